@@ -1,0 +1,1 @@
+"""Skirmish: a live tactical map with a referee in it."""

@@ -1,0 +1,72 @@
+"""A small vocabulary for setting a scene."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from skirmish.geometry.shapes import Point, Points, rectangle
+from skirmish.rules.actor import THE_GM
+from skirmish.rules.battle import Battle
+from skirmish.rules.chance import Chance
+from skirmish.rules.command import Command
+from skirmish.rules.commands import drawing
+from skirmish.rules.commands.sides import AddSide
+from skirmish.rules.engine import Outcome, execute
+from skirmish.rules.events import Event
+from skirmish.rules.plan import TerrainKind
+from skirmish.rules.rulesets import new_battle
+from skirmish.rules.words import Phrase
+
+
+class Stage:
+    """Sets a battle up with the GM's own commands, so that an example is nothing a GM could not have made."""
+
+    def __init__(self, battle: Battle, chance: Chance) -> None:
+        self._chance = chance
+        self._events: list[Event] = []
+        self.state = new_battle(battle, [], chance)
+
+    @property
+    def outcome(self) -> Outcome:
+        """The battle as it stands, and what has happened since the start."""
+        return Outcome(self.state, tuple(self._events))
+
+    def do(self, *commands: Command) -> None:
+        for command in commands:
+            outcome = execute(self.state, THE_GM, command, self._chance)
+            self.state = outcome.state
+            if self.state.turn.phase != "deployment":
+                self._events += outcome.events
+
+    def side(self, name: str, *, run_by_players: bool = True) -> str:
+        self.do(AddSide(name=name, run_by_players=run_by_players))
+        return self.state.sides[-1].id
+
+    def unit(self, name: str) -> str:
+        return next(unit.id for unit in self.state.units.values() if unit.name == name)
+
+    def house(
+        self, name: str, box: tuple[float, float, float, float], height_m: float, doors: Points, windows: Points = ()
+    ) -> None:
+        self.do(drawing.DrawBuilding(points=rectangle(*box), name=name, roof_height_m=height_m))
+        self.do(*(drawing.AddDoor(points=(point,)) for point in doors))
+        self.do(*(drawing.AddWindow(points=(point,)) for point in windows))
+
+    def ground(self, kind: TerrainKind, *points: Point) -> None:
+        self.do(drawing.DrawTerrain(points=points, kind=kind))
+
+    def tree(self, x: float, y: float, radius_m: float) -> None:
+        angles = [math.tau * corner / 14 for corner in range(14)]
+        self.ground("woods", *((x + radius_m * math.cos(each), y + radius_m * math.sin(each)) for each in angles))
+
+    def prop(self, name: str, x: float, y: float, **properties: Any) -> None:
+        self.do(drawing.AddProp(points=((x, y),), name=name, **properties))
+
+
+@dataclass(frozen=True)
+class Example:
+    key: str
+    title: Phrase
+    summary: Phrase
+    stage: Callable[[Chance], Stage]

@@ -1,0 +1,50 @@
+"""Records and events as versioned JSON: the form that history stores.
+
+To change a stored shape, raise `VERSION` and add an upgrader from the version before. Adding a field with a default
+needs neither.
+"""
+
+from collections.abc import Callable, Iterable
+
+from skirmish.rules.events import Event
+from skirmish.rules.record import Json, Record, from_json, to_json
+from skirmish.rules.state import RECORD_KINDS, Change
+
+VERSION = 1
+
+# By the version each one reads. It takes the kind (`event`, or a record's) and the data, and returns the data.
+UPGRADERS: dict[int, Callable[[str, Json], Json]] = {}
+
+KINDS: dict[str, type[Record]] = {kind.__name__.lower(): kind for kind in RECORD_KINDS}
+
+
+def kind_name(record: Record) -> str:
+    return type(record).__name__.lower()
+
+
+def upgraded(kind: str, data: Json, version: int) -> Json:
+    for older in range(version, VERSION):
+        data = UPGRADERS[older](kind, data)
+    return data
+
+
+def pack_changes(changes: Iterable[Change]) -> list[Json]:
+    return [
+        {
+            "kind": kind_name(change.record),
+            "before": change.before and to_json(change.before),
+            "after": change.after and to_json(change.after),
+        }
+        for change in changes
+    ]
+
+
+def unpack_changes(packed: Iterable[Json], version: int) -> list[Change]:
+    def record(kind: str, data: Json | None) -> Record | None:
+        return None if data is None else from_json(upgraded(kind, data, version), KINDS[kind])
+
+    return [Change(record(each["kind"], each["before"]), record(each["kind"], each["after"])) for each in packed]
+
+
+def unpack_event(data: Json, version: int) -> Event:
+    return from_json(upgraded("event", data, version), Event)

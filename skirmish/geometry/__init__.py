@@ -1,0 +1,1 @@
+"""Grids, obstacles, paths and sight. Lengths are metres; x runs right and y down."""

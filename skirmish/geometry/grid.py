@@ -1,0 +1,129 @@
+"""Square and hex grids behind one protocol."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from skirmish.geometry.shapes import Point, Points, rectangle
+
+GROUND = 0
+ROOF = 1
+
+
+class Position(NamedTuple):
+    col: int
+    row: int
+    level: int = GROUND
+
+    def on(self, level: int) -> "Position":
+        return Position(self.col, self.row, level)
+
+
+@dataclass(frozen=True)
+class Grid(ABC):
+    """Cells whose nearest neighbours are `cell_m` apart, centre to centre."""
+
+    cols: int
+    rows: int
+    cell_m: float
+
+    @property
+    @abstractmethod
+    def size_m(self) -> Point: ...
+
+    @abstractmethod
+    def centre(self, cell: Position) -> Point: ...
+
+    @abstractmethod
+    def corners(self, cell: Position) -> Points: ...
+
+    @abstractmethod
+    def cell_at(self, point: Point) -> Position:
+        """The cell under a point, which may be off the map."""
+
+    @abstractmethod
+    def offsets(self, row: int) -> tuple[tuple[int, int], ...]:
+        """From a cell of this row to each of its neighbours."""
+
+    def flanks(self, a: Position, b: Position) -> tuple[Position, ...]:
+        """The cells whose corners a step between two neighbours brushes."""
+        return ()
+
+    def holds(self, cell: Position) -> bool:
+        return 0 <= cell.col < self.cols and 0 <= cell.row < self.rows
+
+    def on_edge(self, cell: Position) -> bool:
+        return cell.col in (0, self.cols - 1) or cell.row in (0, self.rows - 1)
+
+    def neighbours(self, cell: Position) -> list[Position]:
+        around = (Position(cell.col + dc, cell.row + dr, cell.level) for dc, dr in self.offsets(cell.row))
+        return [neighbour for neighbour in around if self.holds(neighbour)]
+
+    def distance_m(self, a: Position, b: Position) -> float:
+        return math.dist(self.centre(a), self.centre(b))
+
+    def around(self, point: Point, radius: int) -> Iterator[Position]:
+        """The ground cells within `radius` columns and rows of a point, nearest first."""
+        col, row, _ = self.cell_at(point)
+        cells = [
+            Position(c, r)
+            for c in range(max(0, col - radius), min(self.cols, col + radius + 1))
+            for r in range(max(0, row - radius), min(self.rows, row + radius + 1))
+        ]
+        return iter(sorted(cells, key=lambda cell: (round(math.dist(self.centre(cell), point), 6), cell)))
+
+
+class SquareGrid(Grid):
+    @property
+    def size_m(self) -> Point:
+        return self.cols * self.cell_m, self.rows * self.cell_m
+
+    def centre(self, cell: Position) -> Point:
+        return (cell.col + 0.5) * self.cell_m, (cell.row + 0.5) * self.cell_m
+
+    def corners(self, cell: Position) -> Points:
+        size = self.cell_m
+        return rectangle(cell.col * size, cell.row * size, (cell.col + 1) * size, (cell.row + 1) * size)
+
+    def cell_at(self, point: Point) -> Position:
+        return Position(math.floor(point[0] / self.cell_m), math.floor(point[1] / self.cell_m))
+
+    def offsets(self, row: int) -> tuple[tuple[int, int], ...]:
+        return (1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)
+
+    def flanks(self, a: Position, b: Position) -> tuple[Position, ...]:
+        if a.col == b.col or a.row == b.row:
+            return ()
+        return Position(a.col, b.row, a.level), Position(b.col, a.row, a.level)
+
+
+class HexGrid(Grid):
+    """Pointy-topped hexes; odd rows are shifted half a cell to the right."""
+
+    @property
+    def radius_m(self) -> float:
+        return self.cell_m / math.sqrt(3)
+
+    @property
+    def size_m(self) -> Point:
+        return (self.cols + 0.5) * self.cell_m, (1.5 * self.rows + 0.5) * self.radius_m
+
+    def centre(self, cell: Position) -> Point:
+        return (cell.col + 0.5 + cell.row % 2 / 2) * self.cell_m, (1 + 1.5 * cell.row) * self.radius_m
+
+    def corners(self, cell: Position) -> Points:
+        x, y = self.centre(cell)
+        angles = (math.radians(30 + 60 * corner) for corner in range(6))
+        return tuple((x + self.radius_m * math.cos(angle), y + self.radius_m * math.sin(angle)) for angle in angles)
+
+    def cell_at(self, point: Point) -> Position:
+        above = math.floor((point[1] / self.radius_m - 1) / 1.5)
+        candidates = (Position(math.floor(point[0] / self.cell_m - row % 2 / 2), row) for row in (above, above + 1))
+        return min(candidates, key=lambda cell: math.dist(self.centre(cell), point))
+
+    def offsets(self, row: int) -> tuple[tuple[int, int], ...]:
+        """Clockwise from the east."""
+        shift = row % 2
+        return (1, 0), (shift, 1), (shift - 1, 1), (-1, 0), (shift - 1, -1), (shift, -1)

@@ -1,0 +1,95 @@
+"""Points, segments and outlines."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import shapely
+
+Point = tuple[float, float]
+Points = tuple[Point, ...]
+Segment = tuple[Point, Point]
+
+
+def between(a: Point, b: Point, fraction: float) -> Point:
+    return a[0] + (b[0] - a[0]) * fraction, a[1] + (b[1] - a[1]) * fraction
+
+
+def side_of(point: Point, a: Point, b: Point) -> float:
+    """Positive on one side of the line from a to b, negative on the other."""
+    return (b[0] - a[0]) * (point[1] - a[1]) - (b[1] - a[1]) * (point[0] - a[0])
+
+
+def fraction_along(point: Point, a: Point, b: Point) -> float:
+    """Where the foot of the perpendicular from the point falls: 0 at a, 1 at b, and on past both."""
+    dx, dy = b[0] - a[0], b[1] - a[1]
+    squared = dx * dx + dy * dy
+    return ((point[0] - a[0]) * dx + (point[1] - a[1]) * dy) / squared if squared else 0.0
+
+
+def distance_to_segment(point: Point, a: Point, b: Point) -> float:
+    return math.dist(point, between(a, b, min(1.0, max(0.0, fraction_along(point, a, b)))))
+
+
+def gap(a: Point, b: Point, c: Point, d: Point) -> float:
+    """The least distance between the segments ab and cd."""
+    if side_of(a, c, d) * side_of(b, c, d) < 0 and side_of(c, a, b) * side_of(d, a, b) < 0:
+        return 0.0
+    return min(
+        distance_to_segment(a, c, d),
+        distance_to_segment(b, c, d),
+        distance_to_segment(c, a, b),
+        distance_to_segment(d, a, b),
+    )
+
+
+def edges(points: Sequence[Point], *, closed: bool) -> list[Segment]:
+    return list(pairwise([*points, points[0]] if closed else points))
+
+
+def turned(point: Point, pivot: Point, degrees: float) -> Point:
+    """The point turned clockwise, as seen on the map."""
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    dx, dy = point[0] - pivot[0], point[1] - pivot[1]
+    return pivot[0] + dx * cos - dy * sin, pivot[1] + dx * sin + dy * cos
+
+
+def bounds(points: Sequence[Point]) -> tuple[float, float, float, float]:
+    xs, ys = [x for x, _ in points], [y for _, y in points]
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def rectangle(left: float, top: float, right: float, bottom: float) -> Points:
+    return (left, top), (right, top), (right, bottom), (left, bottom)
+
+
+def is_simple_outline(points: Sequence[Point]) -> bool:
+    """Whether the points enclose some ground without the outline crossing itself."""
+    return len(points) >= 3 and (polygon := shapely.Polygon(points)).is_valid and polygon.area > 0.01
+
+
+def encloses(outline: Sequence[Point], point: Point) -> bool:
+    return shapely.Polygon(outline).intersects(shapely.Point(point))
+
+
+def heart(outline: Sequence[Point]) -> Point:
+    """A point well inside the outline, where its name can be written."""
+    polygon = shapely.Polygon(outline)
+    point = polygon.centroid if polygon.contains(polygon.centroid) else polygon.representative_point()
+    return point.x, point.y
+
+
+def polygons_in(geometry: shapely.Geometry) -> Iterator[shapely.Polygon]:
+    """The polygons in whatever an overlay returned."""
+    for part in shapely.get_parts(shapely.get_parts(geometry)):
+        if isinstance(part, shapely.Polygon) and not part.is_empty:
+            yield part
+
+
+def rings_of(geometry: shapely.Geometry) -> tuple[Points, ...]:
+    """Every outline and hole of an area, to be filled by the even-odd rule."""
+    return tuple(
+        tuple((x, y) for x, y in shapely.get_coordinates(ring).tolist()[:-1])
+        for polygon in polygons_in(geometry)
+        for ring in (polygon.exterior, *polygon.interiors)
+    )

@@ -1,0 +1,186 @@
+"""Where a unit can stand, and the single steps that lead from there.
+
+Steps are worked out on first use and remembered. They name the doors they pass and do not depend on their state.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from skirmish.geometry.grid import GROUND, ROOF, Position
+from skirmish.geometry.obstacles import PARTY_WALL_M, Barrier, Obstacles
+from skirmish.geometry.shapes import Point, between, distance_to_segment, gap, side_of
+
+# Passing nearer than this grazes a wall. It also seals the hairline gaps that drawn and imported walls have.
+CLEARANCE_M = 0.05
+VAULT_HEIGHT_M = 1.5
+VAULT_COST_M = 2.0
+WINDOW_COST_M = 3.0
+ROOF_STEP_M = 1.5
+ROOFS_TOUCH_M = 0.3
+SAFE_DROP_M = 3.0
+SLOW_FACTOR = 2
+SEARCH_CELLS = 3
+
+Manner = Literal["walk", "vault", "climb", "drop"]
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    to: Position
+    cost_m: float
+    manner: Manner = "walk"
+    doors: tuple[str, ...] = ()
+    windows: tuple[str, ...] = ()
+    flanks: tuple[Position, ...] = ()
+    via: Point | None = None
+
+
+class Steps:
+    def __init__(self, obstacles: Obstacles) -> None:
+        self._obstacles = obstacles
+        self._grid = obstacles.grid
+        self._standable: dict[Position, bool] = {}
+        self._steps: dict[Position, tuple[Step, ...]] = {}
+
+    def can_stand(self, position: Position) -> bool:
+        if position not in self._standable:
+            self._standable[position] = self._has_floor(position) and not self._on_a_wall(position)
+        return self._standable[position]
+
+    def leaving(self, position: Position) -> tuple[Step, ...]:
+        if position not in self._steps:
+            steps = list(self._to_neighbours(position))
+            taken = {step.to for step in steps}
+            steps += [step for step in self._links.get(position, ()) if step.to not in taken]
+            self._steps[position] = tuple(steps)
+        return self._steps[position]
+
+    def ladder_ends(self, roof: int, foot: Point) -> tuple[Position, Position] | None:
+        """The ground cell under a ladder and the nearest cell of its roof."""
+        bottom = self._grid.cell_at(foot)
+        tops = (cell.on(ROOF) for cell in self._grid.around(self._grid.centre(bottom), 1))
+        top = next((cell for cell in tops if self._obstacles.roof_over(cell) == roof and self.can_stand(cell)), None)
+        return (bottom, top) if top and self.can_stand(bottom) else None
+
+    def _has_floor(self, position: Position) -> bool:
+        if not self._grid.holds(position):
+            return False
+        if position.level == ROOF:
+            return self._obstacles.roof_over(position) is not None
+        return position.level == GROUND and not self._is_solid(position)
+
+    def _is_solid(self, cell: Position) -> bool:
+        obstacles = self._obstacles
+        return cell in obstacles.blocked_cells or bool(obstacles.impassable_ground.at(self._grid.centre(cell)))
+
+    def _on_a_wall(self, position: Position) -> bool:
+        centre, floor = self._grid.centre(position), self._obstacles.elevation_m(position)
+        return any(
+            barrier.height_m > floor and distance_to_segment(centre, barrier.a, barrier.b) < CLEARANCE_M
+            for barrier in self._obstacles.barriers_near(centre, CLEARANCE_M)
+        )
+
+    def _to_neighbours(self, start: Position) -> Iterator[Step]:
+        near = self._obstacles.barriers_near(self._grid.centre(start), self._grid.cell_m + CLEARANCE_M)
+        for end in self._grid.neighbours(start):
+            if start.level == ROOF and self._obstacles.roof_over(end) is None:
+                end = end.on(GROUND)
+            if self.can_stand(end) and (step := self._step(start, end, near)):
+                yield step
+
+    def _step(self, start: Position, end: Position, near: Sequence[Barrier]) -> Step | None:
+        obstacles = self._obstacles
+        a, b = self._grid.centre(start), self._grid.centre(end)
+        flanks = self._grid.flanks(start, end)
+        if start.level == GROUND:
+            if obstacles.impassable_ground.along(a, b) or not obstacles.blocked_cells.isdisjoint(flanks):
+                return None
+        elif not self._can_leave_roof(start, end):
+            return None
+
+        from_m, to_m = obstacles.elevation_m(start), obstacles.elevation_m(end)
+        floor = max(from_m, to_m)
+        met = [each for each in near if each.height_m > floor and gap(a, b, each.a, each.b) < CLEARANCE_M]
+        walls = [each for each in met if not each.opening or start.level == ROOF]
+        if any(wall.height_m - floor > VAULT_HEIGHT_M for wall in walls):
+            return None
+
+        cost_m = math.dist(a, b) * self._going(end) + (VAULT_COST_M if walls else 0)
+        manner: Manner = "vault" if walls else "walk"
+        if end.level < start.level or from_m - to_m > ROOF_STEP_M:
+            cost_m, manner = cost_m + from_m - to_m, "drop"
+        return _through([each for each in met if each not in walls], end, cost_m, manner, flanks)
+
+    def _can_leave_roof(self, start: Position, end: Position) -> bool:
+        obstacles = self._obstacles
+        rise_m = obstacles.elevation_m(end) - obstacles.elevation_m(start)
+        if not -SAFE_DROP_M <= rise_m <= ROOF_STEP_M:
+            return False
+        here, there = obstacles.roof_over(start), obstacles.roof_over(end)
+        if here is None or there is None or here == there:
+            return True
+        return obstacles.roofs.polygons[here].distance(obstacles.roofs.polygons[there]) <= ROOFS_TOUCH_M
+
+    def _going(self, cell: Position) -> int:
+        slow = cell.level == GROUND and self._obstacles.slow_ground.at(self._grid.centre(cell))
+        return SLOW_FACTOR if slow else 1
+
+    @cached_property
+    def _links(self) -> dict[Position, list[Step]]:
+        """Steps that the grid does not give: up ladders, and through openings that lie askew to it."""
+        links = defaultdict(list)
+        for start, step in (*self._ladder_steps(), *self._opening_steps()):
+            links[start].append(step)
+        return links
+
+    def _ladder_steps(self) -> Iterator[tuple[Position, Step]]:
+        for index, roof in enumerate(self._obstacles.layout.roofs):
+            for ends in filter(None, (self.ladder_ends(index, foot) for foot in roof.ladders)):
+                for start, end in (ends, ends[::-1]):
+                    yield start, Step(end, self._grid.distance_m(start, end) + roof.height_m, "climb")
+
+    def _opening_steps(self) -> Iterator[tuple[Position, Step]]:
+        for opening in self._obstacles.layout.openings:
+            middle = between(opening.a, opening.b, 0.5)
+            near = self._obstacles.barriers_near(middle, (SEARCH_CELLS + 1) * self._grid.cell_m)
+            leaves = [
+                each for each in near if each.opening and distance_to_segment(middle, each.a, each.b) <= PARTY_WALL_M
+            ]
+            others = [each for each in near if each not in leaves]
+            front, back = (self._threshold(opening, side, others) for side in (1, -1))
+            if front is None or back is None:
+                continue
+            length_m = math.dist(self._grid.centre(front), middle) + math.dist(middle, self._grid.centre(back))
+            for start, end in ((front, back), (back, front)):
+                yield start, _through(leaves, end, length_m * self._going(end), via=middle)
+
+    def _threshold(self, opening: Barrier, side: int, barriers: Sequence[Barrier]) -> Position | None:
+        """The nearest cell on one side of an opening with a clear walk to its middle."""
+        middle = between(opening.a, opening.b, 0.5)
+        for cell in self._grid.around(middle, SEARCH_CELLS):
+            centre = self._grid.centre(cell)
+            if (
+                side * side_of(centre, opening.a, opening.b) > 0
+                and self.can_stand(cell)
+                and all(gap(centre, middle, each.a, each.b) >= CLEARANCE_M for each in barriers)
+                and not self._obstacles.impassable_ground.along(centre, between(centre, middle, 0.9))
+            ):
+                return cell
+        return None
+
+
+def _through(
+    openings: Sequence[Barrier],
+    end: Position,
+    cost_m: float,
+    manner: Manner = "walk",
+    flanks: tuple[Position, ...] = (),
+    via: Point | None = None,
+) -> Step:
+    doors = tuple(each.opening for each in openings if not each.is_window)
+    windows = tuple(each.opening for each in openings if each.is_window)
+    return Step(end, cost_m + (WINDOW_COST_M if windows else 0), manner, doors, windows, flanks, via)

@@ -1,0 +1,103 @@
+"""The ground in sight of one position, as an outline for shading the rest.
+
+This is only the picture. Who sees whom is decided by `Sight`.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Set
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from skirmish.geometry import rays
+from skirmish.geometry.grid import GROUND, Position
+from skirmish.geometry.shapes import Point, Points, edges, rectangle, rings_of
+from skirmish.geometry.sight import EYES_M, SCREEN_DEPTH_M, Sight
+
+PAST_A_CORNER_RADIANS = 1e-4
+EVEN_RAYS = 360
+DETAIL_M = 0.05
+REMEMBERED_VISTAS = 2_000
+
+
+@dataclass(frozen=True)
+class Vista:
+    rings: tuple[Points, ...]
+    doors: frozenset[str]
+    shut: frozenset[str]
+
+
+class Vistas:
+    def __init__(self, sight: Sight) -> None:
+        self._sight = sight
+        self._obstacles = sight.obstacles
+        self._frame = rays.as_array(edges(rectangle(0, 0, *self._obstacles.grid.size_m), closed=True))
+        self._screen_edges = rays.as_array(
+            edge for ring in rings_of(sight.screens) for edge in edges(ring, closed=True)
+        )
+        self._vistas: dict[tuple[Position, float | None], Vista] = {}
+
+    def ground_seen(self, position: Position, shut: Set[str], range_m: float | None) -> tuple[Points, ...]:
+        """A vista is worked out again only when a door in view has opened or shut."""
+        vista = self._vistas.get((position, range_m))
+        if vista is None or vista.doors & shut != vista.shut:
+            if len(self._vistas) > REMEMBERED_VISTAS:
+                self._vistas = {}
+            vista = self._vistas[position, range_m] = self._survey(position, shut, range_m)
+        return vista.rings
+
+    def _survey(self, position: Position, shut: Set[str], range_m: float | None) -> Vista:
+        sight, barriers = self._sight, self._obstacles.barriers
+        origin, eye_m = sight.eyes(position)
+        opaque = sight.heights >= eye_m
+        if position.level == GROUND:
+            is_shut = np.array([barrier.opening in shut for barrier in barriers], dtype=bool)
+            opaque &= ~sight.is_window & (is_shut | ~sight.is_door)
+
+        ground = self._fan(origin, np.concatenate([sight.segments[opaque], self._frame]), range_m)
+        door_lines = shapely.linestrings(sight.segments[sight.is_door])
+        in_view = np.flatnonzero(sight.is_door)[shapely.dwithin(door_lines, ground, DETAIL_M * 2)]
+        doors = frozenset(barriers[index].opening for index in in_view)
+        if position.level != GROUND:
+            ground = ground.difference(self._dead_ground(origin, eye_m, ~opaque & (sight.heights > EYES_M)))
+        return Vista(rings_of(ground), doors, doors & frozenset(shut))
+
+    def _fan(self, origin: Point, segments: rays.Floats, range_m: float | None) -> shapely.geometry.base.BaseGeometry:
+        corners = rays.bearings(origin, segments).ravel()
+        even = np.linspace(-np.pi, np.pi, EVEN_RAYS, endpoint=False)
+        angles = np.concatenate([corners - PAST_A_CORNER_RADIANS, corners + PAST_A_CORNER_RADIANS, even])
+        angles = np.unique((angles + np.pi) % (2 * np.pi) - np.pi)
+
+        lengths = np.full(len(angles), range_m or math.hypot(*self._obstacles.grid.size_m))
+        hits = rays.cast(origin, angles, segments)
+        np.minimum.at(lengths, hits.ray, hits.distance)
+        self._fade_in_screens(origin, angles, lengths)
+        ends = np.column_stack([np.cos(angles), np.sin(angles)]) * lengths[:, None] + origin
+        return shapely.Polygon(ends).simplify(DETAIL_M, preserve_topology=False).buffer(0)
+
+    def _fade_in_screens(self, origin: Point, angles: rays.Floats, lengths: rays.Floats) -> None:
+        """Ends each ray where it has been through as much woods or smoke as the eye can pierce."""
+        hits = rays.cast(origin, angles, self._screen_edges)
+        crossings = defaultdict(set)
+        for ray, distance in zip(hits.ray.tolist(), hits.distance.round(6).tolist(), strict=True):
+            crossings[ray].add(distance)
+        start = [0.0] if self._sight.screens.intersects(shapely.Point(origin)) else []
+        for ray, distances in crossings.items():
+            marks, depth_m = start + sorted(distances), SCREEN_DEPTH_M
+            for enter, leave in zip(marks[::2], marks[1::2], strict=False):
+                if leave - enter > depth_m:
+                    lengths[ray] = min(lengths[ray], enter + depth_m)
+                    break
+                depth_m -= leave - enter
+
+    def _dead_ground(self, origin: Point, eye_m: float, lower: NDArray[np.bool_]) -> shapely.Geometry:
+        """What a viewer on a roof cannot see: the ground under roofs, and close behind the walls he looks over."""
+        near = self._sight.segments[lower]
+        stretch = (eye_m - EYES_M) / (eye_m - self._sight.heights[lower])
+        far = (near - origin) * stretch[:, None, None] + origin
+        shadows = shapely.polygons(np.concatenate([near, far[:, ::-1]], axis=1))
+        shadows = shadows[shapely.area(shadows) > 1e-6]
+        return shapely.union_all([*shadows, *self._obstacles.roofs.polygons], grid_size=0.001)

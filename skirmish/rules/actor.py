@@ -1,0 +1,36 @@
+"""Who is at the table, and from where they look at it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from skirmish.rules.forces import Unit
+
+# A viewpoint is one of these two, or a side's id.
+GM = "gm"
+SPECTATORS = "spectators"
+
+
+@dataclass(frozen=True)
+class Actor:
+    """`teammates` are the side's other seats: a tie to a seat that has since been removed binds nobody."""
+
+    role: Literal["gm", "player", "spectator"]
+    name: str = ""
+    side: str = ""
+    seat: str = ""
+    teammates: frozenset[str] = frozenset()
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role == "gm"
+
+    @property
+    def viewpoint(self) -> str:
+        return {"gm": GM, "player": self.side, "spectator": SPECTATORS}[self.role]
+
+    def runs(self, unit: Unit) -> bool:
+        return self.is_gm or (unit.side == self.side and unit.seat not in self.teammates)
+
+
+THE_GM = Actor("gm")
+A_SPECTATOR = Actor("spectator")

@@ -1,0 +1,152 @@
+"""What one actor can do now. It is the part of a perspective that differs from seat to seat."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from skirmish.geometry.grid import Position
+from skirmish.geometry.shapes import between
+from skirmish.rules.actor import Actor
+from skirmish.rules.commands.answering import may_answer
+from skirmish.rules.commands.doors import DEEDS, UseDoor, doors_beside
+from skirmish.rules.commands.moving import TakeBack, movable_unit
+from skirmish.rules.commands.play import EndTurn, Escape, Finish, Start, Surrender
+from skirmish.rules.commands.sides import UseRealDice
+from skirmish.rules.commands.units import EditUnit, RemoveUnit
+from skirmish.rules.forces import Unit
+from skirmish.rules.memory import LastMove, Option, Question
+from skirmish.rules.movement import in_contact, move_left_m, reach
+from skirmish.rules.offers import Offer, allowed, offer, side_options
+from skirmish.rules.plan import Opening
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.state import State
+from skirmish.rules.table import Table
+from skirmish.rules.witness import Witness
+from skirmish.rules.words import Mention, Phrase, Value, _
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A question this actor may answer. `for_side` is empty when it is the GM's own."""
+
+    id: str
+    prompt: Value
+    options: tuple[Option, ...]
+    default: str
+    dice: int
+    for_side: str
+
+
+class Choices:
+    def __init__(self, state: State, actor: Actor) -> None:
+        self._state = state
+        self._table = Table(state, actor)
+        self.actor = actor
+
+    @cached_property
+    def movable(self) -> tuple[str, ...]:
+        return tuple(unit.id for unit in self._table.outlook.units if self.why_not_move(unit.id) is None)
+
+    @cached_property
+    def to_act(self) -> tuple[str, ...]:
+        """The actor's units whose turn it is."""
+        turn = self._state.turn
+        acting = (self._state.units[each] for each in turn.acting) if turn.phase == "play" else ()
+        return tuple(unit.id for unit in acting if self.actor.runs(unit))
+
+    @cached_property
+    def questions(self) -> tuple[Asked, ...]:
+        hears = Witness(self._table.outlook).hears
+        return tuple(
+            Asked(
+                id=question.id,
+                prompt=hears(query.prompt),
+                options=tuple(Option(each.value, hears(each.label)) for each in query.options),
+                default=query.default,
+                dice=query.dice,
+                for_side=query.side,
+            )
+            for _id, question in sorted(self._state.all(Question).items())
+            if may_answer(self.actor, query := question.query)
+        )
+
+    def why_not_move(self, unit_id: str) -> Phrase | None:
+        if self.actor.role == "spectator":
+            return _("Spectators only watch.")
+        try:
+            movable_unit(self._table, unit_id)
+        except Refusal as refusal:
+            return refusal.reason
+        return None
+
+    def reach(self, unit_id: str) -> dict[Position, float]:
+        state = self._state
+        if state.turn.phase != "play" or self.why_not_move(unit_id):
+            return {}
+        return reach(state, state.units[unit_id], move_left_m(state, state.units[unit_id]))
+
+    def contacts(self, unit_id: str) -> tuple[Mention, ...]:
+        """The enemies in sight that a unit in sight touches."""
+        unit, sees = self._table.unit(unit_id), self._table.outlook.sees
+        touched = () if unit.fate else in_contact(self._state, unit)
+        return tuple(other.mention for other in touched if other.side != unit.side and sees(other.id))
+
+    def table_offers(self) -> Iterator[Offer]:
+        table, state = self._table, self._state
+        if self.actor.role == "spectator":
+            return
+        yield from state.ruleset.table_offers(table)
+        if self.actor.is_gm and state.turn.phase != "play":
+            label = _("Start the battle") if state.turn.phase == "deployment" else _("Fight on")
+            yield offer(table, Start(), label, primary=True)
+
+    def own_offers(self) -> list[Offer]:
+        """The less usual choices, kept in a menu."""
+        table, actor = self._table, self.actor
+        if actor.is_gm:
+            return allowed([offer(table, Finish(), _("End the battle"))])
+        if not actor.seat:
+            return []
+        real = actor.seat in table.side(actor.side).real_dice_seats
+        return [offer(table, UseRealDice(real=not real), _("Let the server roll") if real else _("Roll real dice"))]
+
+    def unit_offers(self, unit_id: str) -> Iterator[Offer]:
+        table, unit = self._table, self._table.unit(unit_id)
+        if not self.actor.runs(unit):
+            return
+        yield from allowed([offer(table, EndTurn(unit=unit.id), _("End turn"), primary=True)])
+        if unit.id in self._state.all(LastMove):
+            yield offer(table, TakeBack(unit=unit.id), _("Take back"))
+        if not unit.fate:
+            yield from allowed(self._door_offers(unit))
+        yield from allowed([offer(table, Escape(unit=unit.id), _("Escape"))])
+        yield from self._state.ruleset.unit_offers(table, unit)
+
+    def rare_unit_offers(self, unit_id: str, seats: Sequence[Option]) -> Iterator[Offer]:
+        """Surrender and the GM's rulings. `seats` are those of the unit's side."""
+        table, unit = self._table, self._table.unit(unit_id)
+        if self.actor.runs(unit):
+            yield from allowed([offer(table, Surrender(unit=unit.id), _("Surrender"))])
+        if not self.actor.is_gm:
+            return
+        yield offer(table, EditUnit(unit=unit.id, hidden=not unit.hidden), _("Reveal") if unit.hidden else _("Hide"))
+        yield offer(table, RemoveUnit(unit=unit.id), _("Remove"))
+        ask = ["name", "side", "seat", "fate", "spent_m", *(["move_limit_m"] * self._state.ruleset.has_move_limit)]
+        command = EditUnit(unit=unit.id, **{name: getattr(unit, name) for name in ask})
+        options = {"side": side_options(table), "seat": [Option("", _("Anyone on the side")), *seats]}
+        yield offer(table, command, _("Edit unit"), ask=ask, options=options)
+
+    def _door_offers(self, unit: Unit) -> Iterator[Offer]:
+        doors = doors_beside(self._state, unit)
+        for door in doors:
+            for deed, handling in DEEDS.items():
+                label = handling.label
+                if len(doors) > 1:
+                    label = _("%(deed)s (%(where)s)", deed=label, where=self._bearing(unit, door))
+                yield offer(self._table, UseDoor(unit=unit.id, door=door.id, deed=deed), label)
+
+    def _bearing(self, unit: Unit, door: Opening) -> Phrase:
+        (x, y), (door_x, door_y) = self._state.field.grid.centre(unit.position), between(*self._state.span_of(door), 0.5)
+        if abs(door_x - x) > abs(door_y - y):
+            return _("east") if door_x > x else _("west")
+        return _("south") if door_y > y else _("north")

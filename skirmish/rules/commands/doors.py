@@ -1,0 +1,129 @@
+"""What a unit can do with a door beside it."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
+
+from skirmish.geometry.paths import OPEN_DOOR_COST_M, TOLERANCE_M, Route
+from skirmish.geometry.shapes import distance_to_segment, side_of
+from skirmish.rules.command import Command, UnitId
+from skirmish.rules.events import Wording
+from skirmish.rules.forces import Unit
+from skirmish.rules.inputs import Choice, Ref
+from skirmish.rules.knowledge import shut_openings
+from skirmish.rules.memory import Option
+from skirmish.rules.movement import move_left_m
+from skirmish.rules.plan import Opening, OpeningState
+from skirmish.rules.procedure import Procedure
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.state import State
+from skirmish.rules.table import Table
+from skirmish.rules.words import Length, Phrase, _
+
+Deed = Literal["open", "close", "bar", "unbar", "force"]
+
+ARMS_REACH_CELLS = 0.75
+
+
+@dataclass(frozen=True)
+class Handling:
+    label: Phrase
+    works_on: tuple[OpeningState, ...]
+    leaves: OpeningState
+    wording: Wording
+
+
+DEEDS: dict[Deed, Handling] = {
+    "open": Handling(_("Open the door"), ("closed",), "open", Wording("door-opened", _("%(unit)s opens a door"))),
+    "close": Handling(_("Close the door"), ("open",), "closed", Wording("door-closed", _("%(unit)s closes a door"))),
+    "bar": Handling(_("Bar the door"), ("open", "closed"), "barred", Wording("door-barred", _("%(unit)s bars a door"))),
+    "unbar": Handling(_("Unbar the door"), ("barred",), "closed", Wording("door-unbarred", _("%(unit)s unbars a door"))),
+    "force": Handling(
+        _("Force the door"), ("locked", "barred"), "open", Wording("door-forced", _("%(unit)s forces a door"))
+    ),
+}
+DOOR_HELD = Wording("door-held", _("%(unit)s tries to force a door, and it holds"))
+
+
+def doors_beside(state: State, unit: Unit) -> list[Opening]:
+    field = state.field
+    centre, reach_m = field.grid.centre(unit.position), ARMS_REACH_CELLS * field.grid.cell_m
+    shut = shut_openings(state.all(Opening).values())
+    beside = {door for step in field.steps.leaving(unit.position) for door in step.doors} | {
+        each.opening
+        for each in field.obstacles.barriers_near(centre, reach_m)
+        if each.opening
+        and not each.is_window
+        and not unit.level
+        and distance_to_segment(centre, each.a, each.b) <= reach_m
+        and field.sight.sees_opening(unit.position, each.opening, shut)
+    }
+    return [state.all(Opening)[door] for door in sorted(beside)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class UseDoor(Command):
+    verb = "use-door"
+    for_players = True
+
+    unit: UnitId
+    door: Annotated[str, Ref(_("Door"))]
+    deed: Annotated[Deed, Choice(_("Deed"), {deed: handling.label for deed, handling in DEEDS.items()})]
+
+    def check(self, table: Table) -> None:
+        state, unit = table.state, table.acting_unit(self.unit)
+        state.ruleset.check_move(table, unit)
+        door = next((door for door in doors_beside(state, unit) if door.id == self.door), None)
+        if door is None:
+            raise Refusal("no-door", _("%(unit)s is not beside such a door.", unit=unit.mention))
+        if not state.ruleset.gait(unit).opens_doors:
+            raise Refusal("no-hands", _("%(unit)s cannot handle doors.", unit=unit.mention))
+        if door.state not in DEEDS[self.deed].works_on:
+            raise Refusal("door-state", _("That cannot be done with the door as it is."))
+        if self.deed == "unbar" and door.bar_side != _side_of_door(state, unit, door):
+            raise Refusal("barred", _("The bar is on the other side."))
+        if self.deed == "open" and move_left_m(state, unit) < OPEN_DOOR_COST_M - TOLERANCE_M:
+            raise Refusal("too-far", _("Opening a door takes %(length)s of movement.", length=Length(OPEN_DOOR_COST_M)))
+
+    def run(self, table: Table) -> None:
+        unit = table.state.units[self.unit]
+        if self.deed == "open":
+            table.put(unit := replace(unit, spent_m=unit.spent_m + OPEN_DOOR_COST_M))
+        table.state.ruleset.moved(table, unit, Route(unit.position))
+        if self.deed == "force":
+            table.start(ForceDoor(unit=unit.id, door=self.door))
+        else:
+            _handle(table, unit, table.state.all(Opening)[self.door], self.deed)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ForceDoor(Procedure):
+    kind = "force-door"
+
+    unit: str
+    door: str
+
+    def participants(self) -> tuple[str, ...]:
+        return (self.unit,)
+
+    def run(self, table: Table) -> None:
+        unit, door = table.state.units[self.unit], table.state.all(Opening).get(self.door)
+        if door is None or door.state not in DEEDS["force"].works_on:
+            raise Refusal("door-state", _("That cannot be done with the door as it is."))
+        prompt = _("%(unit)s tries to force a door. Does it give?", unit=unit.mention)
+        if table.ask("door", prompt, [Option("no", _("It holds")), Option("yes", _("It gives"))], of=None) == "yes":
+            _handle(table, unit, door, "force")
+        else:
+            table.tell(DOOR_HELD, unit=unit)
+
+
+def _handle(table: Table, unit: Unit, door: Opening, deed: Deed) -> None:
+    bar_side = _side_of_door(table.state, unit, door) if deed == "bar" else 0
+    table.put(replace(door, state=DEEDS[deed].leaves, bar_side=bar_side))
+    table.tell(DEEDS[deed].wording, unit=unit)
+
+
+def _side_of_door(state: State, unit: Unit, door: Opening) -> int:
+    return 1 if side_of(state.field.grid.centre(unit.position), *state.span_of(door)) > 0 else -1
+
+
+COMMANDS = (UseDoor,)

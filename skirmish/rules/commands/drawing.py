@@ -1,0 +1,186 @@
+"""Adding things to the plan."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from skirmish.geometry.shapes import Points, between, distance_to_segment, encloses
+from skirmish.rules import limits
+from skirmish.rules.command import Command
+from skirmish.rules.drafting import DREW, commit, nearest_edge, tidy
+from skirmish.rules.inputs import Choice, Flag, Number, Outline, Ref, Text
+from skirmish.rules.plan import (
+    DOOR_STATES,
+    TERRAIN_KINDS,
+    WINDOW_STATES,
+    Building,
+    Label,
+    Ladder,
+    Opening,
+    OpeningKind,
+    OpeningState,
+    Prop,
+    Terrain,
+    TerrainKind,
+    Wall,
+    Zone,
+)
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.state import State
+from skirmish.rules.table import Table
+from skirmish.rules.words import _
+
+NAME = Text(_("Name"), optional=True)
+ROOF_HEIGHT = Number(_("Roof height (m)"), limits.MIN_ROOF_M, limits.MAX_HEIGHT_M)
+ROOFED = Flag(_("Has a roof"))
+WALL_HEIGHT = Number(_("Height (m)"), 0.1, limits.MAX_HEIGHT_M, hint=_("Up to 1.5 m it can be vaulted."))
+WIDTH = Number(_("Width (m)"), 0.3, 50)
+DOOR_STATE = Choice(_("State"), DOOR_STATES)
+TERRAIN_KIND = Choice(_("Kind"), TERRAIN_KINDS)
+BLOCKS = Flag(_("Blocks the way"))
+TEXT = Text(_("Text"), limits.NOTE_LENGTH)
+SECRET = Flag(_("For the GM alone"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draw(Command):
+    points: Annotated[Points, Outline(_("Points"))]
+
+    def outline(self) -> Points:
+        return tidy(self.points, closed=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DrawBuilding(Draw):
+    verb = "draw-building"
+
+    name: Annotated[str, NAME] = ""
+    roof_height_m: Annotated[float, ROOF_HEIGHT] = Building.roof_height_m
+    roofed: Annotated[bool, ROOFED] = True
+
+    def run(self, table: Table) -> None:
+        building = self.amend(Building(id=table.chance.new_id(), points=()))
+        commit(table, DREW, [replace(building, points=self.outline())])
+
+
+@dataclass(frozen=True, kw_only=True)
+class DrawWall(Draw):
+    verb = "draw-wall"
+
+    height_m: Annotated[float, WALL_HEIGHT] = Wall.height_m
+
+    def run(self, table: Table) -> None:
+        points = tidy(self.points, closed=False)
+        commit(table, DREW, [Wall(id=table.chance.new_id(), points=points, height_m=self.height_m)])
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddDoor(Draw):
+    """Goes into the wall nearest its one point."""
+
+    verb = "add-door"
+
+    width_m: Annotated[float, WIDTH] = Opening.width_m
+    state: Annotated[OpeningState, DOOR_STATE] = "closed"
+
+    def run(self, table: Table) -> None:
+        self.pierce(table, "door")
+
+    def pierce(self, table: Table, kind: OpeningKind) -> None:
+        state = table.state
+        nearest = nearest_edge([*state.all(Building).values(), *state.all(Wall).values()], self.points[0])
+        if nearest is None or nearest[0] > max(1.0, state.battle.cell_m):
+            raise Refusal("no-wall", _("Doors and windows go in a wall: click on one."))
+        _distance, host, edge, along = nearest
+        opening = self.amend(Opening(id=table.chance.new_id(), host=host, edge=edge, along=along, kind=kind))
+        require_clear_wall(state, opening)
+        commit(table, DREW, [opening])
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddWindow(AddDoor):
+    verb = "add-window"
+
+    state: Annotated[OpeningState, Choice(_("State"), WINDOW_STATES)] = "open"
+
+    def run(self, table: Table) -> None:
+        self.pierce(table, "window")
+
+
+def require_clear_wall(state: State, opening: Opening) -> None:
+    a, b = state.span_of(opening)
+    for other in state.all(Opening).values():
+        if other.id != opening.id and (other.host, other.edge) == (opening.host, opening.edge):
+            c, d = state.span_of(other)
+            if math.dist(between(a, b, 0.5), between(c, d, 0.5)) < (math.dist(a, b) + math.dist(c, d)) / 2 - 0.01:
+                raise Refusal("overlap", _("There is already a door or window there."))
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddLadder(Draw):
+    """Leads to the roof over its foot, or else to the nearest one beside it."""
+
+    verb = "add-ladder"
+
+    def run(self, table: Table) -> None:
+        ladder = Ladder(id=table.chance.new_id(), points=self.points, building="")
+        commit(table, DREW, [leaned(table.state, ladder)])
+
+
+def leaned(state: State, ladder: Ladder) -> Ladder:
+    grid = state.battle.grid
+    foot = grid.centre(grid.cell_at(ladder.points[0]))
+    distances = [
+        (0.0 if encloses(each.points, foot) else min(distance_to_segment(foot, *edge) for edge in each.edges), each.id)
+        for each in state.all(Building).values()
+        if each.roofed
+    ]
+    distance_m, building = min(distances, default=(math.inf, ""))
+    if distance_m > 0.75 * grid.cell_m:
+        raise Refusal("no-roof", _("A ladder goes inside a roofed building, or on a cell right beside one."))
+    return replace(ladder, points=(foot,), building=building)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DrawTerrain(Draw):
+    verb = "draw-terrain"
+
+    kind: Annotated[TerrainKind, TERRAIN_KIND] = "woods"
+
+    def run(self, table: Table) -> None:
+        commit(table, DREW, [Terrain(id=table.chance.new_id(), points=self.outline(), kind=self.kind)])
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddProp(Draw):
+    verb = "add-object"
+
+    name: Annotated[str, NAME] = ""
+    blocks: Annotated[bool, BLOCKS] = False
+
+    def run(self, table: Table) -> None:
+        commit(table, DREW, [self.amend(Prop(id=table.chance.new_id(), points=()))])
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddLabel(Draw):
+    verb = "add-label"
+
+    text: Annotated[str, TEXT]
+    secret: Annotated[bool, SECRET] = False
+
+    def run(self, table: Table) -> None:
+        commit(table, DREW, [self.amend(Label(id=table.chance.new_id(), points=(), text=""))])
+
+
+@dataclass(frozen=True, kw_only=True)
+class DrawZone(Draw):
+    verb = "draw-zone"
+
+    side: Annotated[str, Ref(_("Side"))]
+
+    def run(self, table: Table) -> None:
+        commit(table, DREW, [Zone(id=table.chance.new_id(), points=self.outline(), side=table.side(self.side).id)])
+
+
+COMMANDS = (DrawBuilding, DrawWall, AddDoor, AddWindow, AddLadder, DrawTerrain, AddProp, AddLabel, DrawZone)

@@ -1,0 +1,63 @@
+"""Changing the properties of things on the plan."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Annotated
+
+from skirmish.rules.command import KEEP, Command, Keep
+from skirmish.rules.commands import drawing
+from skirmish.rules.drafting import ALTERED, commit, find
+from skirmish.rules.inputs import Choice, Ref, Refs
+from skirmish.rules.plan import TERRAIN_KINDS, WINDOW_STATES, Opening, OpeningState, Terrain, Thing, Zone
+from skirmish.rules.refusals import Malformed
+from skirmish.rules.table import Table
+from skirmish.rules.words import _
+
+OPENING_KINDS = {"door": _("Door"), "window": _("Window")}
+
+ThingIds = Annotated[tuple[str, ...], Refs(_("Things"))]
+
+
+@dataclass(frozen=True, kw_only=True)
+class EditThings(Command):
+    """Each thing takes the properties it has."""
+
+    verb = "edit-things"
+
+    things: ThingIds
+    name: Annotated[str | Keep, drawing.NAME] = KEEP
+    text: Annotated[str | Keep, drawing.TEXT] = KEEP
+    kind: Annotated[str | Keep, Choice(_("Kind"), {**OPENING_KINDS, **TERRAIN_KINDS})] = KEEP
+    state: Annotated[OpeningState | Keep, drawing.DOOR_STATE] = KEEP
+    side: Annotated[str | Keep, Ref(_("Side"))] = KEEP
+    roof_height_m: Annotated[float | Keep, drawing.ROOF_HEIGHT] = KEEP
+    height_m: Annotated[float | Keep, drawing.WALL_HEIGHT] = KEEP
+    width_m: Annotated[float | Keep, drawing.WIDTH] = KEEP
+    roofed: Annotated[bool | Keep, drawing.ROOFED] = KEEP
+    blocks: Annotated[bool | Keep, drawing.BLOCKS] = KEEP
+    secret: Annotated[bool | Keep, drawing.SECRET] = KEEP
+
+    def run(self, table: Table) -> None:
+        commit(table, ALTERED, [self._edited(table, find(table, thing_id)) for thing_id in self.things])
+
+    def _edited(self, table: Table, before: Thing) -> Thing:
+        thing = self.amend(before)
+        if isinstance(thing, Zone):
+            table.side(thing.side)
+        if isinstance(thing, Terrain | Opening) and (thing.kind in OPENING_KINDS) != isinstance(thing, Opening):
+            raise Malformed("bad-field", _("That kind does not suit this thing."), "kind")
+        if isinstance(thing, Opening) and isinstance(before, Opening):
+            if thing.kind == "window" and thing.state not in WINDOW_STATES:
+                thing = replace(thing, state="barred" if thing.state == "locked" else "open")
+            if thing.state != before.state:
+                thing = replace(thing, bar_side=0)
+            if thing.width_m > before.width_m:
+                drawing.require_clear_wall(table.state, thing)
+        return thing
+
+
+def properties_of(thing: Thing) -> list[str]:
+    own = {each.name for each in fields(thing)}
+    return [each.name for each in fields(EditThings) if each.name in own]
+
+
+COMMANDS = (EditThings,)

@@ -1,0 +1,92 @@
+"""The battle's settings and the size of its map."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from skirmish.geometry.grid import Position
+from skirmish.rules import limits
+from skirmish.rules.battle import FULL_VIEW, SHARED_VIEW, GridKind
+from skirmish.rules.command import KEEP, Command, Keep
+from skirmish.rules.events import Wording
+from skirmish.rules.inputs import Choice, Flag, Number, Ref, Text, Whole
+from skirmish.rules.marching import put_at
+from skirmish.rules.memory import Knowledge, LastMove
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.table import ONLY_GM, Table
+from skirmish.rules.words import Length, _
+
+LIMIT_CHANGED = Wording("limit-changed", _("Ruling: the movement limit is now %(length)s"))
+ROUND_LIMIT_CHANGED = Wording("round-limit-changed", _("Ruling: this round the movement limit is %(length)s"))
+CONFIGURED = Wording("configured", _("The GM changes the settings"))
+RESIZED = Wording("resized", _("The GM changes the grid"))
+
+NAME = Text(_("Name"))
+MOVE_LIMIT = Number(_("Movement limit (m)"), limits.MIN_MOVE_M, limits.MAX_MOVE_M, hint=_("10 to 20 m a round."))
+COLS = Whole(_("Width in cells"), 2, limits.MAP_CELLS)
+ROWS = Whole(_("Height in cells"), 2, limits.MAP_CELLS)
+CELL = Number(_("Cell size (m)"), limits.MIN_CELL_M, limits.MAX_CELL_M)
+GRID_KIND = Choice(_("Grid"), {"square": _("Squares"), "hex": _("Hexes")})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Configure(Command):
+    verb = "configure"
+
+    name: Annotated[str | Keep, NAME] = KEEP
+    move_limit_m: Annotated[float | Keep, MOVE_LIMIT] = KEEP
+    round_limit_m: Annotated[
+        float | Keep | None, replace(MOVE_LIMIT, label=_("This round only (m)"), optional=True, hint=None)
+    ] = KEEP
+    fog: Annotated[bool | Keep, Flag(_("Fog: each side sees only what its units see"))] = KEEP
+    sight_range_m: Annotated[
+        float | Keep | None, Number(_("Range of sight (m)"), 2, optional=True, hint=_("For night or mist."))
+    ] = KEEP
+    sheets_open: Annotated[bool | Keep, Flag(_("Enemy sheets are open to all"))] = KEEP
+    spectators_see: Annotated[str | Keep, Ref(_("Spectators see"))] = KEEP
+    real_dice: Annotated[bool | Keep, Flag(_("Everyone rolls real dice and types them in"))] = KEEP
+
+    def run(self, table: Table) -> None:
+        before = table.state.battle
+        battle = self.amend(before)
+        if battle.spectators_see not in (SHARED_VIEW, FULL_VIEW):
+            table.side(battle.spectators_see)
+        table.put(battle)
+        if battle.move_limit_m != before.move_limit_m:
+            table.tell(LIMIT_CHANGED, length=Length(battle.move_limit_m))
+        if battle.round_limit_m != before.round_limit_m:
+            table.tell(ROUND_LIMIT_CHANGED, length=Length(battle.round_limit_m or battle.move_limit_m))
+        if battle != before and not table.events:
+            table.tell(CONFIGURED, to=ONLY_GM)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResizeMap(Command):
+    """The plan stays where it is, in metres, even off the map. Units keep their spots as nearly as they can."""
+
+    verb = "resize-map"
+
+    cols: Annotated[int | Keep, COLS] = KEEP
+    rows: Annotated[int | Keep, ROWS] = KEEP
+    cell_m: Annotated[float | Keep, CELL] = KEEP
+    grid_kind: Annotated[GridKind | Keep, GRID_KIND] = KEEP
+
+    def run(self, table: Table) -> None:
+        state = table.state
+        old, battle = state.battle.grid, state.ruleset.fit(self.amend(state.battle))
+        table.put(battle)
+        table.tell(RESIZED, to=ONLY_GM)
+        if (type(old), old.cell_m) == (type(battle.grid), battle.cell_m):
+            return
+        table.drop(*state.all(LastMove).values())
+        table.put(*(replace(each, markers=(), in_sight=()) for each in state.all(Knowledge).values()))
+        taken: set[Position] = set()
+        for position, unit in state.occupants.items():
+            spot = battle.grid.cell_at(old.centre(position)).on(position.level)
+            found = table.state.field.free_near(spot, taken)
+            if found is None:
+                raise Refusal("no-room", _("That would leave %(unit)s nowhere to stand.", unit=unit.mention))
+            taken.add(found)
+            put_at(table, unit, found)
+
+
+COMMANDS = (Configure, ResizeMap)

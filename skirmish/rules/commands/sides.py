@@ -1,0 +1,96 @@
+"""Adding, changing and removing sides."""
+
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Annotated
+
+from skirmish.rules import limits
+from skirmish.rules.battle import SHARED_VIEW
+from skirmish.rules.command import KEEP, Command, Keep
+from skirmish.rules.forces import Side
+from skirmish.rules.inputs import Flag, Ref, Text
+from skirmish.rules.plan import Zone
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.table import Table
+from skirmish.rules.words import _
+
+SideId = Annotated[str, Ref(_("Side"))]
+RUN_BY_PLAYERS = Flag(_("Run by players"))
+
+
+def _require_own_name(table: Table, side: Side) -> None:
+    if any(other.id != side.id and other.name.casefold() == side.name.casefold() for other in table.state.sides):
+        raise Refusal("name-taken", _("There is already a side called “%(name)s”.", name=side.name), "name")
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddSide(Command):
+    verb = "add-side"
+
+    name: Annotated[str, Text(_("Name"))]
+    run_by_players: Annotated[bool, RUN_BY_PLAYERS] = True
+
+    def run(self, table: Table) -> None:
+        ranks = {side.rank for side in table.state.sides}
+        if len(ranks) >= limits.SIDES:
+            raise Refusal("limit", _("A battle has at most %(limit)s sides.", limit=limits.SIDES))
+        rank = next(rank for rank in count() if rank not in ranks)
+        side = Side(id=table.chance.new_id(), name=self.name, rank=rank, run_by_players=self.run_by_players)
+        _require_own_name(table, side)
+        table.put(side)
+
+
+@dataclass(frozen=True, kw_only=True)
+class EditSide(Command):
+    verb = "edit-side"
+
+    side: SideId
+    name: Annotated[str | Keep, Text(_("Name"))] = KEEP
+    run_by_players: Annotated[bool | Keep, RUN_BY_PLAYERS] = KEEP
+
+    def run(self, table: Table) -> None:
+        side = self.amend(table.side(self.side))
+        _require_own_name(table, side)
+        table.put(side)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemoveSide(Command):
+    verb = "remove-side"
+
+    side: SideId
+
+    def check(self, table: Table) -> None:
+        side = table.side(self.side)
+        if len(table.state.sides) == 1:
+            raise Refusal("last-side", _("A battle needs at least one side."))
+        if any(unit.side == side.id for unit in table.state.units.values()):
+            raise Refusal("side-in-use", _("Remove its units, or give them to another side, first."))
+
+    def run(self, table: Table) -> None:
+        state = table.state
+        table.drop(table.side(self.side), *(zone for zone in state.all(Zone).values() if zone.side == self.side))
+        if state.battle.spectators_see == self.side:
+            table.put(replace(state.battle, spectators_see=SHARED_VIEW))
+
+
+@dataclass(frozen=True, kw_only=True)
+class UseRealDice(Command):
+    """A player chooses between typing in the faces of real dice and having the server roll."""
+
+    verb = "use-real-dice"
+    for_players = True
+
+    real: Annotated[bool, Flag(_("I roll real dice"))]
+
+    def check(self, table: Table) -> None:
+        if not table.actor.seat:
+            raise Refusal("no-seat", _("This is a player's own choice. The GM's is in the battle's settings."))
+
+    def run(self, table: Table) -> None:
+        actor, side = table.actor, table.side(table.actor.side)
+        seats = actor.teammates.intersection(side.real_dice_seats) | ({actor.seat} if self.real else set())
+        table.put(replace(side, real_dice_seats=tuple(sorted(seats))))
+
+
+COMMANDS = (AddSide, EditSide, RemoveSide, UseRealDice)

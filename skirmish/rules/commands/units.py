@@ -1,0 +1,76 @@
+"""The GM's changes to a unit, apart from its sheet."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from skirmish.rules import limits
+from skirmish.rules.command import KEEP, Command, Keep, UnitId
+from skirmish.rules.events import Wording
+from skirmish.rules.forces import FATES, Fate
+from skirmish.rules.inputs import Choice, Flag, Number, Ref, Text
+from skirmish.rules.marching import REVEALED, put_at
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.table import ONLY_GM, Table
+from skirmish.rules.words import _
+
+RULED = Wording("unit-ruled", _("Ruling: the GM changes %(unit)s"))
+REMOVED = Wording("unit-removed", _("The GM removes %(unit)s"))
+HIDDEN = Wording("unit-hidden", _("The GM hides %(unit)s"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class EditUnit(Command):
+    verb = "edit-unit"
+
+    unit: UnitId
+    name: Annotated[str | Keep, Text(_("Name"))] = KEEP
+    side: Annotated[str | Keep, Ref(_("Side"))] = KEEP
+    seat: Annotated[str | Keep, Ref(_("Played by"), optional=True)] = KEEP
+    hidden: Annotated[bool | Keep, Flag(_("Hidden"))] = KEEP
+    fate: Annotated[Fate | Keep, Choice(_("Whereabouts"), FATES)] = KEEP
+    spent_m: Annotated[float | Keep, Number(_("Moved this round (m)"), 0, 1000)] = KEEP
+    move_limit_m: Annotated[
+        float | Keep | None,
+        Number(
+            _("Own limit (m)"),
+            limits.MIN_MOVE_M,
+            limits.MAX_MOVE_M,
+            optional=True,
+            hint=_("Blank uses the battle's."),
+        ),
+    ] = KEEP
+
+    def run(self, table: Table) -> None:
+        state, before = table.state, table.own_unit(self.unit)
+        unit = self.amend(before)
+        table.side(unit.side)
+        if unit.fate or unit.side != before.side:
+            unit = replace(unit, carrier="")
+        table.put(unit)
+        if not unit.fate and not unit.carrier and (before.fate or before.carrier):
+            position = state.field.free_near(unit.position, state.occupants)
+            if position is None:
+                raise Refusal("no-room", _("There is no free cell left on the map."))
+            put_at(table, unit, position)
+
+        if unit.hidden != before.hidden:
+            table.put(*(replace(each, hidden=unit.hidden) for each in table.state.fielded if each.carrier == unit.id))
+        if unit.hidden and not before.hidden:
+            table.tell(HIDDEN, to=ONLY_GM, unit=unit)
+        elif state.turn.phase == "play" and unit != before:
+            table.tell(REVEALED if before.hidden and not unit.hidden else RULED, unit=unit)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemoveUnit(Command):
+    verb = "remove-unit"
+
+    unit: UnitId
+
+    def run(self, table: Table) -> None:
+        unit = table.own_unit(self.unit)
+        table.drop(unit)
+        table.tell(REMOVED, to=None if table.state.turn.phase == "play" else ONLY_GM, unit=unit)
+
+
+COMMANDS = (EditUnit, RemoveUnit)

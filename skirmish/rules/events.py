@@ -1,0 +1,72 @@
+"""What happened, as data for the log."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
+
+from skirmish.geometry.grid import Position
+from skirmish.rules.words import Mention, Phrase, Value
+
+Mark = Literal["", "hit", "miss"]
+
+
+@dataclass(frozen=True)
+class Wording:
+    """One kind of event and its sentence. History stores the kind, so the sentence is free to improve."""
+
+    kind: str
+    phrase: Phrase
+
+    known: ClassVar[dict[str, "Wording"]] = {}
+
+    def __post_init__(self) -> None:
+        assert self.kind not in self.known, f"two wordings for {self.kind}"
+        self.known[self.kind] = self
+
+
+@dataclass(frozen=True)
+class Throw:
+    """Dice on the table. `typed` dice were real ones, read off by a person."""
+
+    faces: tuple[int, ...]
+    typed: bool = False
+
+    @property
+    def total(self) -> int:
+        return sum(self.faces)
+
+
+@dataclass(frozen=True)
+class Modifier:
+    label: Value
+    amount: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Roll:
+    """A throw and what it meant. `base`, `modifiers`, `target` and `detail` are for those who may read the sheet."""
+
+    throw: Throw
+    purpose: Value
+    unit: Mention | None = None
+    marks: tuple[Mark, ...] = ()
+    outcome: Value = ""
+    base: int | None = None
+    modifiers: tuple[Modifier, ...] = ()
+    target: int | None = None
+    detail: Value = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """`audience` holds the viewpoints that are told of it. It is None until the command ends and it is worked out."""
+
+    kind: str
+    values: dict[str, Value] = field(default_factory=dict)
+    rolls: tuple[Roll, ...] = ()
+    path: tuple[Position, ...] = ()
+    audience: tuple[str, ...] | None = None
+
+    @property
+    def phrase(self) -> Phrase:
+        wording = Wording.known[self.kind].phrase
+        return Phrase(wording.text, {**wording.values, **self.values}, wording.plural)

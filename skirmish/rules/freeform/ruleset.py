@@ -1,0 +1,77 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from skirmish.rules.forces import Unit
+from skirmish.rules.freeform import order
+from skirmish.rules.freeform.commands import (
+    COMMANDS,
+    AddUnit,
+    AdjustHp,
+    EditSheet,
+    InitiativeRoll,
+    Reorder,
+    RollInitiative,
+    SetInitiativeDice,
+)
+from skirmish.rules.freeform.sheet import ShownSheet, house_rules, sheet_of
+from skirmish.rules.knowledge import Outlook
+from skirmish.rules.offers import Offer, allowed, offer, side_options
+from skirmish.rules.ruleset import Place, Ruleset
+from skirmish.rules.state import State
+from skirmish.rules.table import Table
+from skirmish.rules.words import _
+
+
+class Freeform(Ruleset):
+    key = "freeform"
+    title = _("Freeform")
+    summary = _("Initiative, hit points and conditions. Suits any game.")
+    commands = COMMANDS
+    procedures = (InitiativeRoll,)
+
+    def show_sheet(self, state: State, unit: Unit, *, is_open: bool) -> ShownSheet:
+        sheet = sheet_of(unit)
+        return ShownSheet(sheet.hp < sheet.max_hp, sheet.hp <= 0, sheet if is_open else None)
+
+    def end_turn(self, table: Table, unit: Unit) -> None:
+        current = order.order_of(table.state)
+        order.keep(table, replace(current, acted=(*current.acted, unit.id)))
+
+    def settle(self, table: Table) -> None:
+        order.settle(table)
+
+    def queue(self, outlook: Outlook) -> Iterator[Place]:
+        state, current = outlook.state, order.order_of(outlook.state)
+        for unit in (state.units[each] for each in current.units if outlook.sees(each)):
+            initiative = sheet_of(unit).initiative if outlook.reads_sheets_of(unit.side) else None
+            yield Place(
+                id=unit.id,
+                label=unit.name,
+                side=unit.side,
+                status="acting" if unit.id in state.turn.acting else "acted" if unit.id in current.acted else "waiting",
+                unit=unit.id,
+                note="" if initiative is None else initiative,
+            )
+
+    def recruit_offers(self, table: Table) -> Iterator[Offer]:
+        command = AddUnit(name="", side=table.state.sides[0].id, col=0, row=0)
+        ask = ("name", "side", "max_hp", "initiative", "hidden")
+        yield offer(table, command, _("Unit"), ask=ask, options={"side": side_options(table)})
+
+    def unit_offers(self, table: Table, unit: Unit) -> Iterator[Offer]:
+        yield offer(table, AdjustHp(unit=unit.id, by=-1), _("−1 HP"))
+        yield offer(table, AdjustHp(unit=unit.id, by=1), _("+1 HP"))
+        optional = [offer(table, RollInitiative(unit=unit.id), _("Roll initiative"))]
+        if table.actor.is_gm:
+            optional.append(offer(table, Reorder(unit=unit.id, by=-1), _("↑ Earlier")))
+            optional.append(offer(table, Reorder(unit=unit.id, by=1), _("↓ Later")))
+        yield from allowed(optional)
+        ask = ("hp", "max_hp", "initiative", "initiative_bonus", "conditions")
+        yield offer(table, EditSheet.describing(sheet_of(unit), unit=unit.id), _("Edit sheet"), ask=ask)
+
+    def table_offers(self, table: Table) -> list[Offer]:
+        return allowed([offer(table, RollInitiative(), _("Roll initiative"))])
+
+    def settings_offers(self, table: Table) -> Iterator[Offer]:
+        command = SetInitiativeDice.describing(house_rules(table.state))
+        yield offer(table, command, _("Initiative dice"), ask=("dice", "die_sides"))

@@ -1,0 +1,96 @@
+"""What the table remembers between commands: each side's knowledge, moves that can be taken back, open questions."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from skirmish.geometry.grid import Position
+from skirmish.rules.battle import Agenda, Turn
+from skirmish.rules.forces import Unit
+from skirmish.rules.plan import Opening, OpeningState
+from skirmish.rules.record import Json, Record
+from skirmish.rules.words import Phrase, Value
+
+
+@dataclass(frozen=True)
+class Marker:
+    """Where a unit was last seen."""
+
+    unit: str
+    name: str
+    side: str
+    position: Position
+    round: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Knowledge(Record):
+    """What one viewpoint knows. `doors` holds only those that have changed since it last saw them."""
+
+    in_sight: tuple[str, ...] = ()
+    markers: tuple[Marker, ...] = ()
+    doors: dict[str, OpeningState] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Moment:
+    """The records that one move changed, on one side of it."""
+
+    units: tuple[Unit, ...]
+    openings: tuple[Opening, ...]
+    turn: Turn
+    agenda: Agenda
+
+
+@dataclass(frozen=True, kw_only=True)
+class LastMove(Record):
+    """A unit's latest move this turn, under the unit's id, kept so that its player can take it back."""
+
+    side: str
+    seat: str
+    before: Moment
+    after: Moment
+    spoiled_by: Literal["", "dice", "discovery"] = ""
+
+
+@dataclass(frozen=True)
+class Option:
+    value: str
+    label: Value
+
+
+@dataclass(frozen=True)
+class Reply:
+    """One roll or answer that a procedure has already had, labelled by its purpose."""
+
+    label: str
+    value: str
+    typed: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Query:
+    """What is asked, and of whom: a side (and perhaps one seat of it), or with no side the GM.
+
+    It offers `options`, or asks for the faces of `dice` dice. The default for dice is that the server rolls them.
+    """
+
+    label: str
+    prompt: Phrase
+    side: str = ""
+    seat: str = ""
+    options: tuple[Option, ...] = ()
+    default: str = ""
+    dice: int = 0
+    die_sides: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question(Record):
+    """A procedure that stopped to ask, with all it needs to be run again. `told` counts its events already logged."""
+
+    query: Query
+    procedure: str
+    arguments: Json
+    participants: tuple[str, ...]
+    replies: tuple[Reply, ...] = ()
+    told: int = 0

@@ -1,0 +1,107 @@
+"""Planning a move from what the mover's side knows. Previews, reach and the move itself all come through here."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from skirmish.geometry.grid import GROUND, ROOF, Position
+from skirmish.geometry.paths import TOLERANCE_M, Gait, Going, Route
+from skirmish.rules.forces import Unit
+from skirmish.rules.knowledge import Outlook, shut_openings
+from skirmish.rules.plan import Opening
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.state import State
+from skirmish.rules.words import Length, _
+
+# How far past the allowance a route is still looked for, so that a refusal can say how long it is.
+OVERSHOOT_CELLS = 40
+
+
+def move_left_m(state: State, unit: Unit) -> float:
+    return max(0.0, state.ruleset.allowance_m(state, unit) - unit.spent_m)
+
+
+def going_for(state: State, unit: Unit) -> Going:
+    outlook = Outlook(state, unit.side)
+    closed = frozenset(opening.id for opening in outlook.openings.values() if opening.state == "closed")
+    enemies = (other for other in outlook.units if other.side != unit.side and not state.ruleset.is_down(other))
+    return Going(closed, outlook.shut - closed, frozenset(each.position for each in enemies), state.ruleset.gait(unit))
+
+
+def reach(state: State, unit: Unit, allowance_m: float) -> dict[Position, float]:
+    """Where the unit could stop, and at what cost."""
+    costs = state.field.paths.reach(unit.position, going_for(state, unit), allowance_m)
+    taken = {other.position for other in Outlook(state, unit.side).units} - {unit.position}
+    return {position: cost_m for position, cost_m in costs.items() if position not in taken}
+
+
+def destination(state: State, col: int, row: int, level: int) -> Position:
+    """The level matters only where a cell has two."""
+    cell = Position(col, row)
+    has_roof = state.field.grid.holds(cell) and state.field.obstacles.roof_over(cell) is not None
+    return cell.on(ROOF if level == ROOF and has_roof else GROUND)
+
+
+def require_footing(state: State, position: Position) -> None:
+    if not state.field.grid.holds(position):
+        raise Refusal("off-map", _("That is off the map."))
+    if not state.field.steps.can_stand(position):
+        raise Refusal("no-footing", _("Nobody can stand there."))
+
+
+def require_room(outlook: Outlook, position: Position, unit: Unit | None = None) -> None:
+    """Refuses a place that the viewpoint knows to be no place to stand."""
+    require_footing(outlook.state, position)
+    other = outlook.state.occupants.get(position)
+    if other and outlook.sees(other.id) and (unit is None or other.id != unit.id):
+        raise Refusal("occupied", _("%(unit)s is standing there.", unit=other.mention))
+
+
+def plan_route(state: State, unit: Unit, stops: Sequence[Position], allowance_m: float) -> Route:
+    """The cheapest route through the stops, or the refusal that says why there is none."""
+    for stop in stops:
+        require_footing(state, stop)
+    require_room(Outlook(state, unit.side), stops[-1], unit)
+    going, paths = going_for(state, unit), state.field.paths
+    horizon_m = allowance_m + OVERSHOOT_CELLS * state.battle.cell_m
+    route = paths.route(unit.position, stops, going, horizon_m)
+    if route is None:
+        raise _why_no_route(state, unit, stops, going, horizon_m)
+    if not route.steps:
+        raise Refusal("already-there", _("%(unit)s is already there.", unit=unit.mention))
+    if route.cost_m > allowance_m + TOLERANCE_M:
+        reason = _(
+            "Too far: the way there is %(length)s, and %(unit)s has %(left)s left.",
+            length=Length(route.cost_m),
+            unit=unit.mention,
+            left=Length(allowance_m),
+        )
+        raise Refusal("too-far", reason)
+    return route
+
+
+def _why_no_route(state: State, unit: Unit, stops: Sequence[Position], going: Going, horizon_m: float) -> Refusal:
+    if state.field.grid.distance_m(unit.position, stops[-1]) > horizon_m / 2:
+        return Refusal("too-far", _("Too far: %(unit)s cannot get there this round.", unit=unit.mention))
+    for eased, reason in (
+        (replace(going, sealed=frozenset()), _("A locked or barred door or window is in the way.")),
+        (replace(going, enemies=frozenset()), _("The enemy blocks the way.")),
+        (replace(going, gait=Gait()), _("%(unit)s cannot use the doors or ladders on the way.", unit=unit.mention)),
+    ):
+        if eased != going and state.field.paths.route(unit.position, stops, eased, horizon_m):
+            return Refusal("no-way", reason)
+    if stops[-1].level != unit.level:
+        return Refusal("no-way", _("There is no ladder near enough, and a drop of over 3 m is for the GM to rule on."))
+    return Refusal("no-way", _("There is no way through: walls block it."))
+
+
+def in_contact(state: State, unit: Unit, at: Position | None = None) -> list[Unit]:
+    """The units a unit touches, or would touch from another position. Hidden ones touch nobody."""
+    touching = state.field.touching(at or unit.position, shut_openings(state.all(Opening).values()))
+    return [other for other in state.fielded if other.position in touching and other.id != unit.id and not other.hidden]
+
+
+def foreseen_contact(outlook: Outlook, unit: Unit, route: Route) -> list[Unit]:
+    """The enemies a unit would touch at the end of a route, as far as a viewpoint knows."""
+    opened = {door for step in route.steps for door in step.doors}
+    touching = outlook.state.field.touching(route.end, outlook.shut - opened)
+    return [other for other in outlook.units if other.position in touching and other.side != unit.side]

@@ -1,0 +1,213 @@
+"""What one viewpoint may know, built from allowed fields. Everything shown to anyone comes from here."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from skirmish.geometry.grid import GROUND, Grid, Position
+from skirmish.geometry.shapes import Point, Points
+from skirmish.rules.actor import GM
+from skirmish.rules.battle import Phase, Picture
+from skirmish.rules.forces import Fate, Side, Unit
+from skirmish.rules.knowledge import Lookout, Outlook
+from skirmish.rules.memory import Marker, Question
+from skirmish.rules.movement import move_left_m
+from skirmish.rules.plan import Building, Label, Ladder, OpeningKind, OpeningState, Prop, Terrain, Wall, Zone
+from skirmish.rules.ruleset import Measure, Place
+from skirmish.rules.state import State
+from skirmish.rules.turns import round_name
+from skirmish.rules.words import Phrase
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    ruleset: str
+    queue_title: Phrase
+    measure: Measure
+    grid: Grid
+    picture: Picture | None
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`acting` holds the acting units in sight. `others_acting` is all that is said of the rest."""
+
+    phase: Phase
+    round: int
+    round_name: Phrase
+    limit_m: float | None
+    acting: tuple[str, ...]
+    others_acting: bool
+    waiting_for: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class SeenSide:
+    id: str
+    name: str
+    rank: int
+    run_by_players: bool
+
+
+@dataclass(frozen=True)
+class SeenUnit:
+    """`allowance_m` and `move_left_m` are on the sheet, and None when that is closed."""
+
+    id: str
+    name: str
+    side: SeenSide
+    position: Position
+    centre: Point
+    elevation_m: float
+    hidden: bool
+    carrier: str
+    fate: Fate
+    is_acting: bool
+    allowance_m: float | None
+    move_left_m: float | None
+    sheet: object
+
+
+@dataclass(frozen=True)
+class SeenOpening:
+    id: str
+    host: str
+    kind: OpeningKind
+    state: OpeningState
+    a: Point
+    b: Point
+
+
+@dataclass(frozen=True)
+class SeenPlan:
+    buildings: tuple[Building, ...]
+    walls: tuple[Wall, ...]
+    openings: tuple[SeenOpening, ...]
+    terrain: tuple[Terrain, ...]
+    ladders: tuple[Ladder, ...]
+    props: tuple[Prop, ...]
+    labels: tuple[Label, ...]
+    zones: tuple[Zone, ...]
+
+
+class Perspective:
+    """Each part is worked out when first asked for. Templates are handed the parts, never the state."""
+
+    def __init__(self, state: State, viewpoint: str) -> None:
+        self._state = state
+        self._outlook = Outlook(state, viewpoint)
+        self.viewpoint = viewpoint
+        self.is_gm = viewpoint == GM
+
+    @cached_property
+    def setting(self) -> Setting:
+        battle, ruleset = self._state.battle, self._state.ruleset
+        return Setting(battle.name, ruleset.key, ruleset.queue_title, ruleset.measure, battle.grid, battle.picture)
+
+    @cached_property
+    def progress(self) -> Progress:
+        state, turn, battle = self._state, self._state.turn, self._state.battle
+        acting = tuple(filter(self._outlook.sees, turn.acting)) if turn.phase == "play" else ()
+        asked = {
+            question.query.side or GM
+            for question in state.all(Question).values()
+            if self.is_gm or any(map(self._outlook.sees, question.participants))
+        }
+        return Progress(
+            phase=turn.phase,
+            round=turn.round,
+            round_name=round_name(state),
+            limit_m=(battle.round_limit_m or battle.move_limit_m) if state.ruleset.has_move_limit else None,
+            acting=acting,
+            others_acting=turn.phase == "play" and bool(turn.acting) and not acting,
+            waiting_for=tuple(sorted(asked)),
+        )
+
+    @cached_property
+    def sides(self) -> dict[str, SeenSide]:
+        return {side.id: _seen_side(side) for side in self._state.sides}
+
+    @cached_property
+    def units(self) -> dict[str, SeenUnit]:
+        """Those in sight on the map."""
+        return {unit.id: self._seen_unit(unit) for unit in self._outlook.units}
+
+    @cached_property
+    def departed(self) -> dict[str, SeenUnit]:
+        """Its own units that have left the map."""
+        gone = (unit for unit in self._state.units.values() if unit.fate and self._outlook.sees(unit.id))
+        return {unit.id: self._seen_unit(unit) for unit in sorted(gone, key=lambda unit: (unit.name, unit.id))}
+
+    @property
+    def markers(self) -> tuple[Marker, ...]:
+        return self._outlook.knowledge.markers
+
+    @cached_property
+    def queue(self) -> tuple[Place, ...]:
+        places = self._state.ruleset.queue(self._outlook)
+        if self._state.turn.phase == "play":
+            return tuple(places)
+        return tuple(replace(place, status="waiting") for place in places)
+
+    @cached_property
+    def panel(self) -> object:
+        return self._state.ruleset.show_panel(self._outlook)
+
+    @cached_property
+    def plan(self) -> SeenPlan:
+        state = self._state
+        zones = state.all(Zone) if state.turn.phase == "deployment" else {}
+        return SeenPlan(
+            buildings=tuple(each for _id, each in sorted(state.all(Building).items())),
+            walls=tuple(each for _id, each in sorted(state.all(Wall).items())),
+            openings=tuple(
+                SeenOpening(each.id, each.host, each.kind, each.state, *state.span_of(each))
+                for _id, each in sorted(self._outlook.openings.items())
+            ),
+            terrain=tuple(each for _id, each in sorted(state.all(Terrain).items())),
+            ladders=tuple(each for _id, each in sorted(state.all(Ladder).items())),
+            props=tuple(each for _id, each in sorted(state.all(Prop).items())),
+            labels=tuple(each for _id, each in sorted(state.all(Label).items()) if self.is_gm or not each.secret),
+            zones=tuple(each for _id, each in sorted(zones.items()) if self.is_gm or each.side == self._outlook.side),
+        )
+
+    @cached_property
+    def cut_away(self) -> frozenset[str]:
+        """The buildings with a unit in sight inside."""
+        obstacles = self._state.field.obstacles
+        indoors = (unit.centre for unit in self.units.values() if unit.position.level == GROUND)
+        return frozenset(obstacles.layout.roofs[roof].id for centre in indoors for roof in obstacles.roofs.at(centre))
+
+    @cached_property
+    def vistas(self) -> dict[Position, tuple[Points, ...]] | None:
+        """The ground in sight from each of a side's posts, or None when nothing is shaded.
+
+        Spectators of several sides get no shading: its outline would show where unseen units stand.
+        """
+        state, side = self._state, self._outlook.side
+        if not (state.battle.fog and side):
+            return None
+        ground_seen, shut = state.field.vistas.ground_seen, self._outlook.shut
+        return {post: ground_seen(post, shut, state.battle.sight_range_m) for post in sorted(Lookout(state).posts(side))}
+
+    def _seen_unit(self, unit: Unit) -> SeenUnit:
+        state, is_open = self._state, self._outlook.reads_sheets_of(unit.side)
+        return SeenUnit(
+            id=unit.id,
+            name=unit.name,
+            side=self.sides[unit.side],
+            position=unit.position,
+            centre=state.field.grid.centre(unit.position),
+            elevation_m=state.field.obstacles.elevation_m(unit.position),
+            hidden=unit.hidden,
+            carrier=unit.carrier if self._outlook.sees(unit.carrier) else "",
+            fate=unit.fate,
+            is_acting=unit.id in self.progress.acting,
+            allowance_m=state.ruleset.allowance_m(state, unit) if is_open else None,
+            move_left_m=move_left_m(state, unit) if is_open else None,
+            sheet=state.ruleset.show_sheet(state, unit, is_open=is_open),
+        )
+
+
+def _seen_side(side: Side) -> SeenSide:
+    return SeenSide(side.id, side.name, side.rank, side.run_by_players)

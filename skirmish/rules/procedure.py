@@ -1,0 +1,56 @@
+"""Rules that may have to stop and ask.
+
+A procedure is straight-line code that calls `table.roll` and `table.ask`. When an answer is missing, its changes are
+dropped and it is stored as a question with the replies so far. When the answer comes it is run again from the top.
+"""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, ClassVar
+
+from skirmish.rules.memory import Query, Reply
+
+if TYPE_CHECKING:
+    from skirmish.rules.table import Table
+
+
+@dataclass(frozen=True, kw_only=True)
+class Procedure:
+    """Its fields are stored as JSON, and `kind` is how it is found again."""
+
+    kind: ClassVar[str]
+
+    def participants(self) -> tuple[str, ...]:
+        """The units that wait for it. A change to one of them while it waits cancels it."""
+        raise NotImplementedError
+
+    def run(self, table: "Table") -> None:
+        raise NotImplementedError
+
+
+class Unanswered(Exception):
+    def __init__(self, query: Query) -> None:
+        self.query = query
+
+
+class OffScript(Exception):
+    """Run again, a procedure asked for something other than it did before."""
+
+
+@dataclass
+class Script:
+    replies: list[Reply] = field(default_factory=list)
+    used: int = 0
+
+    def next(self, label: str) -> Reply | None:
+        if self.used == len(self.replies):
+            return None
+        reply = self.replies[self.used]
+        if reply.label != label:
+            raise OffScript
+        self.used += 1
+        return reply
+
+    def add(self, reply: Reply) -> Reply:
+        self.replies.append(reply)
+        self.used += 1
+        return reply

@@ -1,0 +1,71 @@
+"""Bringing units onto the map, whatever their sheets."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import Annotated
+
+from skirmish.geometry.grid import GROUND, Position
+from skirmish.rules import limits
+from skirmish.rules.command import Col, Command, Level, Row
+from skirmish.rules.events import Wording
+from skirmish.rules.forces import Unit
+from skirmish.rules.inputs import Flag, Ref, Text
+from skirmish.rules.movement import destination, require_room
+from skirmish.rules.record import to_json
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.table import Table
+from skirmish.rules.words import _
+
+ARRIVED = Wording("arrived", _("%(unit)s joins the battle"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recruit(Command):
+    """The fields and steps common to every ruleset's commands for adding units."""
+
+    name: Annotated[str, Text(_("Name"))]
+    side: Annotated[str, Ref(_("Side"))]
+    col: Col
+    row: Row
+    level: Level = None
+    hidden: Annotated[bool, Flag(_("Hidden"), hint=_("Unseen even in plain sight, until revealed."))] = False
+
+    def enlist(self, table: Table, *sheets: object) -> list[Unit]:
+        """One unit for each sheet, the first on the cell named and the rest around it."""
+        position = destination(table.state, self.col, self.row, self.level or GROUND)
+        require_room(table.outlook, position)
+        return [enlist(table, self.name, self.side, position, sheet, hidden=self.hidden) for sheet in sheets]
+
+
+def enlist(table: Table, name: str, side: str, near: Position, sheet: object, *, hidden: bool = False) -> Unit:
+    """Adds a unit on the nearest free cell. A name its side already has gets a number."""
+    state = table.state
+    table.side(side)
+    if len(state.units) >= limits.UNITS:
+        raise Refusal("limit", _("A battle holds at most %(limit)s units.", limit=limits.UNITS))
+    position = state.field.free_near(near, state.occupants)
+    if position is None:
+        raise Refusal("no-room", _("There is no free cell left on the map."))
+    # Hidden units are numbered apart, or a gap in the numbers would give them away.
+    taken = {unit.name for unit in state.units.values() if unit.side == side and (hidden or not unit.hidden)}
+    unit = Unit(
+        id=table.chance.new_id(),
+        name=next(each for each in _numbered(name) if each not in taken),
+        side=side,
+        col=position.col,
+        row=position.row,
+        level=position.level,
+        hidden=hidden,
+        sheet=to_json(sheet),
+    )
+    table.put(unit)
+    if state.turn.phase == "play":
+        table.tell(ARRIVED, unit=unit)
+    return unit
+
+
+def _numbered(name: str) -> Iterator[str]:
+    yield name
+    for number in count(2):
+        yield f"{name[: limits.NAME_LENGTH - 5]} {number}"

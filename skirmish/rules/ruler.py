@@ -1,0 +1,31 @@
+"""The ruler: how far it is between two cells, and whether one is in sight of the other."""
+
+from dataclasses import dataclass
+
+from skirmish.geometry.grid import Position
+from skirmish.geometry.shapes import Point
+from skirmish.rules.knowledge import Outlook
+from skirmish.rules.movement import destination
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.state import State
+from skirmish.rules.words import _
+
+
+@dataclass(frozen=True)
+class Reading:
+    a: Point
+    b: Point
+    length_m: float
+    in_sight: bool
+    has_cover: bool
+
+
+def measure(state: State, viewpoint: str, start: Position, end: Position) -> Reading:
+    """Doors count as the viewpoint last saw them, so the ruler gives nothing away."""
+    grid, sight = state.field.grid, state.field.sight
+    if not (grid.holds(start) and grid.holds(end)):
+        raise Refusal("off-map", _("That is off the map."))
+    start, end = destination(state, *start), destination(state, *end)
+    in_sight = bool(sight.seen_from(start, [end], Outlook(state, viewpoint).shut, state.battle.sight_range_m))
+    has_cover = in_sight and sight.has_cover(end, start)
+    return Reading(grid.centre(start), grid.centre(end), sight.distance_m(start, end), in_sight, has_cover)

@@ -1,0 +1,134 @@
+"""A whole battle at one moment."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from skirmish.geometry.field import Field
+from skirmish.geometry.grid import Position
+from skirmish.geometry.shapes import Segment
+from skirmish.rules.battle import Agenda, Battle, Turn
+from skirmish.rules.forces import Side, Unit
+from skirmish.rules.memory import Knowledge, LastMove, Question
+from skirmish.rules.plan import THING_KINDS, Building, Opening, Thing, Wall
+from skirmish.rules.record import Record
+from skirmish.rules.survey import Survey, reshapes
+
+if TYPE_CHECKING:
+    from skirmish.rules.ruleset import Ruleset
+
+R = TypeVar("R", bound=Record)
+
+RECORD_KINDS: tuple[type[Record], ...] = (Battle, Turn, Agenda, Side, Unit, *THING_KINDS, Knowledge, LastMove, Question)
+
+
+@dataclass(frozen=True)
+class Change:
+    """One record before and after. It is made when `before` is None, and removed when `after` is."""
+
+    before: Record | None
+    after: Record | None
+
+    @property
+    def record(self) -> Record:
+        record = self.after or self.before
+        assert record is not None
+        return record
+
+    @property
+    def inverse(self) -> "Change":
+        return Change(self.after, self.before)
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """Records come in no particular order: sort them wherever order shows or decides."""
+
+    ruleset: "Ruleset"
+    records: Mapping[type[Record], Mapping[str, Any]]
+    survey: Survey
+
+    @classmethod
+    def of(cls, ruleset: "Ruleset", records: Iterable[Record], survey: Survey | None = None) -> "State":
+        by_kind: dict[type[Record], dict[str, Any]] = {kind: {} for kind in RECORD_KINDS}
+        for record in (Turn(), Agenda(), *records):
+            by_kind[type(record)][record.id] = record
+        return cls(ruleset, by_kind, survey or Survey(by_kind))
+
+    def __iter__(self) -> Iterator[Record]:
+        return (record for records in self.records.values() for record in records.values())
+
+    def all(self, kind: type[R]) -> Mapping[str, R]:
+        return self.records[kind]
+
+    def holds(self, record: Record) -> bool:
+        return bool(self.records[type(record)].get(record.id) == record)
+
+    @property
+    def battle(self) -> Battle:
+        return self.all(Battle)[Battle.id]
+
+    @property
+    def turn(self) -> Turn:
+        return self.all(Turn)[Turn.id]
+
+    @property
+    def agenda(self) -> Agenda:
+        return self.all(Agenda)[Agenda.id]
+
+    @property
+    def units(self) -> Mapping[str, Unit]:
+        return self.all(Unit)
+
+    @property
+    def field(self) -> Field:
+        return self.survey.field
+
+    @cached_property
+    def sides(self) -> list[Side]:
+        return sorted(self.all(Side).values(), key=lambda side: side.rank)
+
+    @cached_property
+    def fielded(self) -> list[Unit]:
+        """The units on the map, by name."""
+        return sorted((unit for unit in self.units.values() if not unit.fate), key=lambda unit: (unit.name, unit.id))
+
+    @cached_property
+    def occupants(self) -> dict[Position, Unit]:
+        return {unit.position: unit for unit in self.fielded if not unit.carrier}
+
+    def thing(self, thing_id: str) -> Thing | None:
+        return next((found for kind in THING_KINDS if (found := self.records[kind].get(thing_id))), None)
+
+    def host_of(self, opening: Opening) -> Building | Wall:
+        return self.all(Building).get(opening.host) or self.all(Wall)[opening.host]
+
+    def span_of(self, opening: Opening) -> Segment:
+        return opening.span(self.host_of(opening))
+
+    def changed(self, changes: Iterable[Change]) -> "State":
+        records: dict[type[Record], Any] = dict(self.records)
+        reshaped = False
+        for change in changes:
+            kind, record_id = type(change.record), change.record.id
+            if records[kind] is self.records[kind]:
+                records[kind] = dict(records[kind])
+            reshaped = reshaped or reshapes(records[kind].get(record_id), change.after)
+            if change.after:
+                records[kind][record_id] = change.after
+            else:
+                records[kind].pop(record_id, None)
+        return State(self.ruleset, records, Survey(records) if reshaped else self.survey)
+
+    def having(self, *records: Record) -> "State":
+        return self.changed(Change(None, record) for record in records)
+
+    def changes_since(self, earlier: "State") -> list[Change]:
+        return [
+            Change(old.get(record_id), new.get(record_id))
+            for kind in RECORD_KINDS
+            if (old := earlier.records[kind]) is not (new := self.records[kind])
+            for record_id in sorted(old.keys() | new.keys())
+            if old.get(record_id) is not new.get(record_id) and old.get(record_id) != new.get(record_id)
+        ]

@@ -1,0 +1,95 @@
+"""The GM's forms for drawing, for the properties of what is drawn, and for the battle's settings."""
+
+from collections.abc import Iterator, Sequence
+
+from skirmish.rules.actor import Actor
+from skirmish.rules.battle import FULL_VIEW, SHARED_VIEW
+from skirmish.rules.command import Command
+from skirmish.rules.commands import drawing
+from skirmish.rules.commands.arranging import Delete, Duplicate, Rotate
+from skirmish.rules.commands.properties import OPENING_KINDS, EditThings, properties_of
+from skirmish.rules.commands.setup import Configure, ResizeMap
+from skirmish.rules.commands.sides import AddSide, EditSide, RemoveSide
+from skirmish.rules.drafting import summary
+from skirmish.rules.engine import authorise
+from skirmish.rules.memory import Option
+from skirmish.rules.offers import Offer, offer, side_options
+from skirmish.rules.plan import TERRAIN_KINDS, Opening, Thing
+from skirmish.rules.state import State
+from skirmish.rules.table import Table
+from skirmish.rules.words import Listing, _
+
+
+class Workbench:
+    def __init__(self, state: State, actor: Actor) -> None:
+        authorise(actor, for_players=False)
+        self._state = state
+        self._table = Table(state, actor)
+
+    def drawing_offers(self) -> dict[str, Offer]:
+        """By verb. The map supplies each one's `points`."""
+        table, cell_m = self._table, self._state.battle.cell_m
+        forms: Sequence[tuple[Command, tuple[str, ...]]] = (
+            (drawing.DrawBuilding(points=()), ("name", "roof_height_m", "roofed")),
+            (drawing.DrawWall(points=()), ("height_m",)),
+            (drawing.AddDoor(points=(), width_m=cell_m), ("state", "width_m")),
+            (drawing.AddWindow(points=(), width_m=cell_m), ("state", "width_m")),
+            (drawing.AddLadder(points=()), ()),
+            (drawing.DrawTerrain(points=()), ("kind",)),
+            (drawing.AddProp(points=()), ("name", "blocks")),
+            (drawing.AddLabel(points=(), text=""), ("text", "secret")),
+            (drawing.DrawZone(points=(), side=self._state.sides[0].id), ("side",)),
+        )
+        options = {"side": side_options(table)}
+        return {command.verb: offer(table, command, "", ask=ask, options=options) for command, ask in forms}
+
+    def recruit_offers(self) -> list[Offer]:
+        return list(self._state.ruleset.recruit_offers(self._table))
+
+    def describe(self, thing_ids: Sequence[str]) -> Listing:
+        return summary(self._things(thing_ids))
+
+    def thing_offers(self, thing_ids: Sequence[str]) -> Iterator[Offer]:
+        """Several things share a form for those properties in which they are all alike."""
+        table, things = self._table, self._things(thing_ids)
+        if not things:
+            return
+        ids, first, step = tuple(thing.id for thing in things), things[0], self._state.battle.cell_m
+        alike = [name for name in properties_of(first) if len({getattr(each, name, None) for each in things}) == 1]
+        if alike:
+            kinds = OPENING_KINDS.items() if isinstance(first, Opening) else TERRAIN_KINDS.items()
+            options = {"side": side_options(table), "kind": [Option(kind, label) for kind, label in kinds]}
+            command = EditThings(things=ids, **{name: getattr(first, name) for name in alike})
+            yield offer(table, command, _("Properties"), ask=alike, options=options, primary=True)
+        yield offer(table, Duplicate(things=ids, dx=step, dy=step), _("Duplicate"))
+        if not all(isinstance(thing, Opening) for thing in things):
+            yield offer(table, Rotate(things=ids, degrees=90), _("Turn 90°"))
+            yield offer(table, Rotate(things=ids, degrees=15), _("Turn by…"), ask=["degrees"])
+        yield offer(table, Delete(things=ids), _("Delete"))
+
+    def settings_offers(self) -> Iterator[Offer]:
+        table, state = self._table, self._state
+        limits = ("move_limit_m", "round_limit_m") if state.ruleset.has_move_limit else ()
+        views = [
+            Option(SHARED_VIEW, _("What every player side sees")),
+            Option(FULL_VIEW, _("Everything not hidden")),
+            *(Option(side.id, _("What %(side)s sees", side=side.name)) for side in state.sides),
+        ]
+        ask = ("name", *limits, "sight_range_m", "spectators_see", "fog", "sheets_open", "real_dice")
+        yield offer(
+            table, Configure.describing(state.battle), _("Battle"), ask=ask, options={"spectators_see": views}, primary=True
+        )
+        yield offer(table, ResizeMap.describing(state.battle), _("Map size"), ask=("cols", "rows", "cell_m", "grid_kind"))
+        yield from state.ruleset.settings_offers(table)
+
+    def side_offers(self) -> Iterator[Offer]:
+        table, ask = self._table, ("name", "run_by_players")
+        for side in self._state.sides:
+            yield offer(table, EditSide.describing(side, side=side.id), side.name, ask=ask)
+            removal = offer(table, RemoveSide(side=side.id), _("Remove %(side)s", side=side.name))
+            if removal.refusal is None:
+                yield removal
+        yield offer(table, AddSide(name=""), _("Add a side"), ask=ask)
+
+    def _things(self, thing_ids: Sequence[str]) -> list[Thing]:
+        return [thing for thing_id in thing_ids if (thing := self._state.thing(thing_id))]
