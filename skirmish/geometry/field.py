@@ -35,7 +35,9 @@ class Field:
 
     def free_near(self, position: Position, taken: Container[Position]) -> Position | None:
         """The nearest place to stand, on the same level where there is one."""
-        return next((each for each in self._outward(position) if self.steps.can_stand(each) and each not in taken), None)
+        return next(
+            (each for each in self._outward(position) if self.steps.can_stand(each) and each not in taken), None
+        )
 
     def _outward(self, position: Position) -> Iterator[Position]:
         grid = self.grid

@@ -29,7 +29,7 @@ class Going:
     closed: frozenset[str] = frozenset()
     sealed: frozenset[str] = frozenset()
     enemies: frozenset[Position] = frozenset()
-    gait: Gait = Gait()  # noqa: RUF009 - frozen
+    gait: Gait = Gait()
 
     def price(self, step: Step) -> float | None:
         """What the step costs, or None when it cannot be taken."""

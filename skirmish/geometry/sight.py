@@ -74,7 +74,7 @@ class Sight:
             return True
         floor = self.obstacles.elevation_m(target)
         return any(
-            (each.is_window and floor == 0 or 0 < each.height_m - floor <= VAULT_HEIGHT_M)
+            ((each.is_window and floor == 0) or 0 < each.height_m - floor <= VAULT_HEIGHT_M)
             and gap(a, b, each.a, each.b) < 1e-9
             and (
                 distance_to_segment(b, each.a, each.b) <= LEANING_M

@@ -98,6 +98,6 @@ class Vistas:
         near = self._sight.segments[lower]
         stretch = (eye_m - EYES_M) / (eye_m - self._sight.heights[lower])
         far = (near - origin) * stretch[:, None, None] + origin
-        shadows = shapely.polygons(np.concatenate([near, far[:, ::-1]], axis=1))
+        shadows = np.asarray(shapely.polygons(np.concatenate([near, far[:, ::-1]], axis=1)))
         shadows = shadows[shapely.area(shadows) > 1e-6]
         return shapely.union_all([*shadows, *self._obstacles.roofs.polygons], grid_size=0.001)

@@ -146,7 +146,10 @@ class Choices:
                 yield offer(self._table, UseDoor(unit=unit.id, door=door.id, deed=deed), label)
 
     def _bearing(self, unit: Unit, door: Opening) -> Phrase:
-        (x, y), (door_x, door_y) = self._state.field.grid.centre(unit.position), between(*self._state.span_of(door), 0.5)
+        (x, y), (door_x, door_y) = (
+            self._state.field.grid.centre(unit.position),
+            between(*self._state.span_of(door), 0.5),
+        )
         if abs(door_x - x) > abs(door_y - y):
             return _("east") if door_x > x else _("west")
         return _("south") if door_y > y else _("north")

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import MISSING, dataclass, fields, replace
 from enum import Enum
-from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Final, Self, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Final, Self, TypeVar, get_args
 
 from skirmish.geometry.paths import Route
 from skirmish.rules.inputs import FURTHEST_M, Input, Ref, Whole
@@ -59,17 +58,18 @@ class Command:
 
     @classmethod
     def read(cls, form: Mapping[str, str]) -> Self:
-        values = {}
+        values, inputs = {}, inputs_of(cls)
         for each in fields(cls):
             if each.name in form or each.default is MISSING:
                 try:
-                    values[each.name] = inputs_of(cls)[each.name].read(form.get(each.name, ""))
+                    values[each.name] = inputs[each.name].read(form.get(each.name, ""))
                 except Malformed as fault:
                     raise Malformed(fault.code, fault.reason, each.name) from None
         return cls(**values)
 
     def as_form(self) -> dict[str, str]:
-        return {name: inputs_of(type(self))[name].show(value) for name, value in self.given().items()}
+        inputs = inputs_of(type(self))
+        return {name: inputs[name].show(value) for name, value in self.given().items()}
 
     def given(self) -> dict[str, Any]:
         return {each.name: value for each in fields(self) if (value := getattr(self, each.name)) is not KEEP}
@@ -86,7 +86,5 @@ class Command:
         return cls(**{name: getattr(original, name) for name in shared} | values)
 
 
-@cache
 def inputs_of(kind: type[Command]) -> dict[str, Input]:
-    hints = get_type_hints(kind, include_extras=True, localns={"Table": object})
-    return {each.name: hints[each.name].__metadata__[0] for each in fields(kind)}
+    return {each.name: get_args(each.type)[1] for each in fields(kind)}

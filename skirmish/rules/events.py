@@ -55,6 +55,10 @@ class Roll:
     target: int | None = None
     detail: Value = ""
 
+    @property
+    def dice(self) -> list[tuple[int, Mark]]:
+        return [(face, self.marks[index] if self.marks else "") for index, face in enumerate(self.throw.faces)]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Event:

@@ -153,9 +153,7 @@ def _markers(was: Outlook, state: State, in_sight: Set[str], glimpsed: Mapping[s
 def _doors(was: Outlook, lookout: Lookout, behind: list[str]) -> dict[str, OpeningState]:
     """Everyone knows the plan as it is drawn before the fight. After that, a change must be seen to be known."""
     state = lookout.state
-    if state.turn.phase == "deployment" or (
-        not was.knowledge.doors and was.state.all(Opening) is state.all(Opening)
-    ):
+    if state.turn.phase == "deployment" or (not was.knowledge.doors and was.state.all(Opening) is state.all(Opening)):
         return {}
     return {
         known.id: known.state

@@ -8,7 +8,7 @@ from skirmish.rules.inputs import Choice, Input
 from skirmish.rules.memory import Option
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.table import Table
-from skirmish.rules.words import Phrase, Value
+from skirmish.rules.words import Phrase, Value, in_english
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,11 @@ class Blank:
     input: Input
     value: str
     options: tuple[Option, ...] = ()
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it holds more than a word or a number."""
+        return self.input.widget == "text" or any(len(in_english(each.label)) > 18 for each in self.options)
 
 
 @dataclass(frozen=True)

@@ -188,7 +188,9 @@ class Perspective:
         if not (state.battle.fog and side):
             return None
         ground_seen, shut = state.field.vistas.ground_seen, self._outlook.shut
-        return {post: ground_seen(post, shut, state.battle.sight_range_m) for post in sorted(Lookout(state).posts(side))}
+        return {
+            post: ground_seen(post, shut, state.battle.sight_range_m) for post in sorted(Lookout(state).posts(side))
+        }
 
     def _seen_unit(self, unit: Unit) -> SeenUnit:
         state, is_open = self._state, self._outlook.reads_sheets_of(unit.side)

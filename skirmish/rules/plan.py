@@ -12,6 +12,7 @@ OpeningKind = Literal["door", "window"]
 OpeningState = Literal["open", "closed", "locked", "barred", "secret"]
 TerrainKind = Literal["road", "rough", "water", "woods", "impassable", "smoke"]
 
+OPENING_KINDS: dict[OpeningKind, Phrase] = {"door": _("Door"), "window": _("Window")}
 DOOR_STATES: dict[OpeningState, Phrase] = {
     "closed": _("Closed"),
     "open": _("Open"),
@@ -87,7 +88,7 @@ class Opening(Record):
 
     @property
     def title(self) -> Phrase:
-        return _("Door") if self.kind == "door" else _("Window")
+        return OPENING_KINDS[self.kind]
 
     def span(self, host: Building | Wall) -> Segment:
         """Its two ends, kept within the edge."""

@@ -8,7 +8,7 @@ from skirmish.rules.knowledge import Outlook
 from skirmish.rules.movement import destination
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.state import State
-from skirmish.rules.words import _
+from skirmish.rules.words import Length, Value, _
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,12 @@ class Reading:
     length_m: float
     in_sight: bool
     has_cover: bool
+
+    @property
+    def lines(self) -> tuple[Value, ...]:
+        if not self.in_sight:
+            return Length(self.length_m), _("no line of sight")
+        return Length(self.length_m), _("in sight, behind cover") if self.has_cover else _("in sight")
 
 
 def measure(state: State, viewpoint: str, start: Position, end: Position) -> Reading:

@@ -66,7 +66,7 @@ class Ruleset(ABC):
 
     @abstractmethod
     def show_sheet(self, state: State, unit: Unit, *, is_open: bool) -> object:
-        """What the templates get of a unit's sheet: an immutable value that holds no secret when the sheet is closed."""
+        """What the templates get of a unit's sheet: an immutable value, with no secret when the sheet is closed."""
 
     def is_down(self, unit: Unit) -> bool:
         """Whether it lies senseless, and so sees nothing for its side."""

@@ -45,7 +45,7 @@ def opposing_sides(battle: Battle, names: Sequence[str], chance: Chance) -> list
     return [*sides, *zones]
 
 
-def plan_only(state: State, name: str, chance: Chance) -> State:
+def plan_only(state: State, chance: Chance) -> State:
     """A new battle on the same ground, with the same sides and no units."""
     kept = [record for record in state if isinstance(record, (Side, *THING_KINDS))]
-    return new_battle(replace(state.battle, name=name, round_limit_m=None), kept, chance)
+    return new_battle(replace(state.battle, round_limit_m=None), kept, chance)

@@ -98,6 +98,11 @@ class State:
     def occupants(self) -> dict[Position, Unit]:
         return {unit.position: unit for unit in self.fielded if not unit.carrier}
 
+    @property
+    def hosts(self) -> list[Building | Wall]:
+        """Whatever can have a door or window in it."""
+        return [*self.all(Building).values(), *self.all(Wall).values()]
+
     def thing(self, thing_id: str) -> Thing | None:
         return next((found for kind in THING_KINDS if (found := self.records[kind].get(thing_id))), None)
 

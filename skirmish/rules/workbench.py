@@ -7,14 +7,14 @@ from skirmish.rules.battle import FULL_VIEW, SHARED_VIEW
 from skirmish.rules.command import Command
 from skirmish.rules.commands import drawing
 from skirmish.rules.commands.arranging import Delete, Duplicate, Rotate
-from skirmish.rules.commands.properties import OPENING_KINDS, EditThings, properties_of
+from skirmish.rules.commands.properties import EditThings, properties_of
 from skirmish.rules.commands.setup import Configure, ResizeMap
 from skirmish.rules.commands.sides import AddSide, EditSide, RemoveSide
 from skirmish.rules.drafting import summary
 from skirmish.rules.engine import authorise
 from skirmish.rules.memory import Option
 from skirmish.rules.offers import Offer, offer, side_options
-from skirmish.rules.plan import TERRAIN_KINDS, Opening, Thing
+from skirmish.rules.plan import OPENING_KINDS, TERRAIN_KINDS, Opening, Thing
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
 from skirmish.rules.words import Listing, _
@@ -77,9 +77,16 @@ class Workbench:
         ]
         ask = ("name", *limits, "sight_range_m", "spectators_see", "fog", "sheets_open", "real_dice")
         yield offer(
-            table, Configure.describing(state.battle), _("Battle"), ask=ask, options={"spectators_see": views}, primary=True
+            table,
+            Configure.describing(state.battle),
+            _("Battle"),
+            ask=ask,
+            options={"spectators_see": views},
+            primary=True,
         )
-        yield offer(table, ResizeMap.describing(state.battle), _("Map size"), ask=("cols", "rows", "cell_m", "grid_kind"))
+        yield offer(
+            table, ResizeMap.describing(state.battle), _("Map size"), ask=("cols", "rows", "cell_m", "grid_kind")
+        )
         yield from state.ruleset.settings_offers(table)
 
     def side_offers(self) -> Iterator[Offer]:

@@ -10,7 +10,7 @@ from skirmish.rules.events import Wording
 from skirmish.rules.inputs import Ref, Text
 from skirmish.rules.limits import NOTE_LENGTH
 from skirmish.rules.memory import Query, Question, Reply
-from skirmish.rules.procedure import OffScript
+from skirmish.rules.procedure import OffScript, Procedure
 from skirmish.rules.record import from_json
 from skirmish.rules.refusals import Malformed, NotYours, Refusal, Stale
 from skirmish.rules.table import Table
@@ -57,7 +57,8 @@ class Answer(Command):
         question = _pending(table, self.question)
         query = question.query
         reply = self._faces(table, query) if query.dice else self._choice(query)
-        kind = next(each for each in (ForceDoor, *table.state.ruleset.procedures) if each.kind == question.procedure)
+        procedures: list[type[Procedure]] = [ForceDoor, *table.state.ruleset.procedures]
+        kind = next(each for each in procedures if each.kind == question.procedure)
         table.drop(question)
         try:
             table.start(from_json(question.arguments, kind), replace(question, replies=(*question.replies, reply)))

@@ -96,8 +96,7 @@ def _moved(state: State, things: Sequence[Thing], motion: Motion) -> list[Thing]
     for thing in things:
         if isinstance(thing, Opening):
             if thing.host not in ids:
-                hosts = [*state.all(Building).values(), *state.all(Wall).values()]
-                thing = _refitted(thing, hosts, motion(between(*state.span_of(thing), 0.5)))
+                thing = _refitted(thing, state.hosts, motion(between(*state.span_of(thing), 0.5)))
                 require_clear_wall(state, thing)
         else:
             thing = replace(thing, points=tuple((round(x, 3), round(y, 3)) for x, y in map(motion, thing.points)))

@@ -36,7 +36,9 @@ DEEDS: dict[Deed, Handling] = {
     "open": Handling(_("Open the door"), ("closed",), "open", Wording("door-opened", _("%(unit)s opens a door"))),
     "close": Handling(_("Close the door"), ("open",), "closed", Wording("door-closed", _("%(unit)s closes a door"))),
     "bar": Handling(_("Bar the door"), ("open", "closed"), "barred", Wording("door-barred", _("%(unit)s bars a door"))),
-    "unbar": Handling(_("Unbar the door"), ("barred",), "closed", Wording("door-unbarred", _("%(unit)s unbars a door"))),
+    "unbar": Handling(
+        _("Unbar the door"), ("barred",), "closed", Wording("door-unbarred", _("%(unit)s unbars a door"))
+    ),
     "force": Handling(
         _("Force the door"), ("locked", "barred"), "open", Wording("door-forced", _("%(unit)s forces a door"))
     ),

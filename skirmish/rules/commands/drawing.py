@@ -88,7 +88,7 @@ class AddDoor(Draw):
 
     def pierce(self, table: Table, kind: OpeningKind) -> None:
         state = table.state
-        nearest = nearest_edge([*state.all(Building).values(), *state.all(Wall).values()], self.points[0])
+        nearest = nearest_edge(state.hosts, self.points[0])
         if nearest is None or nearest[0] > max(1.0, state.battle.cell_m):
             raise Refusal("no-wall", _("Doors and windows go in a wall: click on one."))
         _distance, host, edge, along = nearest

@@ -32,7 +32,9 @@ class ToCell(Command):
 
     def goal(self, state: State) -> Position:
         """With no level named, a unit keeps to its own."""
-        return destination(state, self.col, self.row, state.units[self.unit].level if self.level is None else self.level)
+        return destination(
+            state, self.col, self.row, state.units[self.unit].level if self.level is None else self.level
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,12 +7,10 @@ from skirmish.rules.command import KEEP, Command, Keep
 from skirmish.rules.commands import drawing
 from skirmish.rules.drafting import ALTERED, commit, find
 from skirmish.rules.inputs import Choice, Ref, Refs
-from skirmish.rules.plan import TERRAIN_KINDS, WINDOW_STATES, Opening, OpeningState, Terrain, Thing, Zone
+from skirmish.rules.plan import OPENING_KINDS, TERRAIN_KINDS, WINDOW_STATES, Opening, OpeningState, Terrain, Thing, Zone
 from skirmish.rules.refusals import Malformed
 from skirmish.rules.table import Table
 from skirmish.rules.words import _
-
-OPENING_KINDS = {"door": _("Door"), "window": _("Window")}
 
 ThingIds = Annotated[tuple[str, ...], Refs(_("Things"))]
 

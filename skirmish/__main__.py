@@ -1,0 +1,3 @@
+from skirmish.cli.main import main
+
+main()

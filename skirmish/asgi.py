@@ -1,0 +1,19 @@
+"""The ASGI application: Django for HTTP, and one socket route for the live table."""
+
+import os
+
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "skirmish.settings")
+django_application = get_asgi_application()
+
+# These import models, so Django must be set up first.
+from channels.auth import AuthMiddlewareStack  # noqa: E402
+from channels.routing import ProtocolTypeRouter  # noqa: E402
+
+from skirmish.web.body_limit import BodyLimit  # noqa: E402
+from skirmish.web.live.consumer import TableConsumer  # noqa: E402
+
+application = ProtocolTypeRouter(
+    {"http": BodyLimit(django_application), "websocket": AuthMiddlewareStack(TableConsumer.as_asgi())}
+)

@@ -1,0 +1,41 @@
+"""The owner's account, and one-use sign-in links."""
+
+import hashlib
+from datetime import timedelta
+
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from skirmish.battles.models import SignInToken
+from skirmish.battles.models.access import new_token
+
+OWNER_NAME = "owner"
+TOKEN_LIFE = timedelta(hours=24)
+
+
+def owner() -> User:
+    """Whoever runs the server: the first account, made with no password if there is none."""
+    first = User.objects.order_by("pk").first()
+    return first or User.objects.get_or_create(username=OWNER_NAME, defaults={"password": make_password(None)})[0]
+
+
+def digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def issue_token(user: User) -> str:
+    SignInToken.objects.filter(expires_at__lte=timezone.now()).delete()
+    token = new_token()
+    SignInToken.objects.create(user=user, digest=digest(token), expires_at=timezone.now() + TOKEN_LIFE)
+    return token
+
+
+def find_token(token: str) -> SignInToken | None:
+    return SignInToken.objects.filter(digest=digest(token), expires_at__gt=timezone.now(), user__is_active=True).first()
+
+
+def use_token(token: str) -> User | None:
+    """Of two requests with one token, only the one whose delete removes the row signs in."""
+    found = find_token(token)
+    return found.user if found and SignInToken.objects.filter(pk=found.pk).delete()[0] else None

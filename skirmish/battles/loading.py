@@ -1,0 +1,77 @@
+"""A battle's current state, kept in memory between commands.
+
+States are immutable and revisions are never reused, so a kept one is either current or can be brought up to date from
+history. Its geometry travels with it for as long as the plan is unchanged.
+"""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from skirmish.battles.models import Battle
+from skirmish.battles.storing import read_rows
+from skirmish.formats.records import unpack_changes
+from skirmish.rules.record import Record
+from skirmish.rules.rulesets import RULESETS
+from skirmish.rules.state import Change, State
+
+KEPT_BATTLES = 64
+CATCH_UP_ENTRIES = 100
+
+
+@dataclass(frozen=True)
+class Current:
+    revision: int
+    state: State
+    changed_in: Mapping[tuple[type[Record], str], int]
+
+    def changed_since(self, revision: int, record: Record) -> bool:
+        return self.changed_in.get((type(record), record.id), 0) > revision
+
+    def followed_by(self, state: State, changes: Sequence[Change]) -> "Current":
+        revision = self.revision + 1
+        touched = {(type(change.record), change.record.id): revision for change in changes}
+        return Current(revision, state, {**self.changed_in, **touched})
+
+
+_kept: OrderedDict[str, Current] = OrderedDict()
+_lock = threading.Lock()
+
+
+def load(battle: Battle) -> Current:
+    """The state at the row's revision, or a later one."""
+    current = _kept.get(battle.uid)
+    if current is None or battle.revision - current.revision > CATCH_UP_ENTRIES:
+        current = _read(battle)
+    elif current.revision < battle.revision:
+        for entry in battle.entries.filter(revision__gt=current.revision).order_by("revision"):
+            changes = unpack_changes(entry.changes, entry.version)
+            current = current.followed_by(current.state.changed(changes), changes)
+    keep(battle.uid, current)
+    return current
+
+
+def keep(battle_id: str, current: Current) -> None:
+    """Only committed states may be kept."""
+    with _lock:
+        if _kept.setdefault(battle_id, current).revision < current.revision:
+            _kept[battle_id] = current
+        _kept.move_to_end(battle_id)
+        if len(_kept) > KEPT_BATTLES:
+            _kept.popitem(last=False)
+
+
+def forget_all() -> None:
+    with _lock:
+        _kept.clear()
+
+
+def _read(battle: Battle) -> Current:
+    with transaction.atomic():  # Held like a command, so that none lands between two tables.
+        battle = Battle.objects.select_for_update().get(pk=battle.pk)
+        rows = read_rows(battle)
+    state = State.of(RULESETS[battle.ruleset], (record for record, _revision in rows))
+    return Current(battle.revision, state, {(type(record), record.id): revision for record, revision in rows})

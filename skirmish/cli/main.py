@@ -1,0 +1,40 @@
+"""Reads the command line. Each subcommand's module adds its own parser, and imports Django only when it runs."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from django.core.exceptions import ImproperlyConfigured
+from django.db import DatabaseError
+
+from skirmish.cli import accounts, demo, serve
+from skirmish.cli.startup import Failure
+from skirmish.rules.refusals import Refusal
+
+SUBCOMMANDS = (serve, demo, accounts)
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"skirmish: {message} (see {self.prog} --help)\n")
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = Parser(prog="skirmish", description="A live tactical map for tabletop fights. With no command, it serves.")
+    subparsers = parser.add_subparsers(metavar="COMMAND")
+    for subcommand in SUBCOMMANDS:
+        subcommand.add_parser(subparsers)
+
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+        words.insert(0, "serve")
+    arguments = parser.parse_args(words)
+    try:
+        arguments.run(arguments)
+    except (Failure, Refusal, ImproperlyConfigured) as error:
+        sys.exit(f"skirmish: {error}")
+    except DatabaseError as error:
+        sys.exit(f"skirmish: Cannot use the database: {' '.join(str(error).split())}")
+    except KeyboardInterrupt:
+        sys.exit(130)

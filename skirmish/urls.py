@@ -1,0 +1,40 @@
+from django.urls import include, path
+
+from skirmish.web.views import accounts, battles, commands, fragments, invitations, joining, table
+
+battle_patterns = [
+    path("", table.show_table, name="table"),
+    path("state.json", table.show_state, name="state"),
+    path("commands/", commands.post_command, name="commands"),
+    path("preview/", commands.preview_command, name="preview"),
+    path("card/", fragments.show_card, name="card"),
+    path("ruler/", fragments.show_ruler, name="ruler"),
+    path("tools/", fragments.show_tools, name="tools"),
+    path("properties/", fragments.show_properties, name="properties"),
+    path("settings/", fragments.show_settings, name="settings"),
+    path("invite/", invitations.show_invitations, name="invitations"),
+    path("invite/replace/", invitations.replace_link, name="replace-link"),
+    path("invite/unseat/", invitations.remove_seat, name="remove-seat"),
+    path("join/<slug:token>/", joining.take_seat, name="join"),
+    path("seat/<slug:token>/", joining.return_to_seat, name="seat"),
+    path("watch/<slug:token>/", joining.watch, name="watch"),
+    path("copy/", battles.copy_battle, name="copy-battle"),
+    path("delete/", battles.delete_battle, name="delete-battle"),
+    path("restore/", battles.restore_battle, name="restore-battle"),
+]
+
+urlpatterns = [
+    path("", battles.list_battles, name="battles"),
+    path("new/", battles.create_battle, name="new-battle"),
+    path("examples/<slug:key>/", battles.open_example, name="example"),
+    path("battles/<slug:battle_id>/", include(battle_patterns)),
+    path("sign-in/", accounts.sign_in, name="sign-in"),
+    path("sign-in/<slug:token>/", accounts.use_sign_in_link, name="sign-in-link"),
+    path("sign-up/", accounts.sign_up, name="sign-up"),
+    path("sign-out/", accounts.sign_out, name="sign-out"),
+]
+
+handler400 = "skirmish.web.views.errors.bad_request"
+handler403 = "skirmish.web.views.errors.forbidden"
+handler404 = "skirmish.web.views.errors.not_found"
+handler500 = "skirmish.web.views.errors.server_error"

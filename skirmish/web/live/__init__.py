@@ -1,0 +1,1 @@
+"""Pushing the table to browsers."""

@@ -1,0 +1,57 @@
+"""The socket at /battles/ID/live/. It only pushes: whatever a browser sends on it is ignored."""
+
+import re
+from typing import Any
+from urllib.parse import parse_qs
+
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest
+from django.utils.translation import get_language_from_request
+
+from skirmish.web.grants import Grants
+from skirmish.web.live import hub
+from skirmish.web.live.broadcast import Ticket
+from skirmish.web.security import is_own_origin
+from skirmish.web.visits import admit, find_battle
+
+ROUTE = re.compile(r"/battles/(\w+)/live/", re.ASCII)
+
+
+class TableConsumer(AsyncWebsocketConsumer):
+    # The hub listens to the channel layer once for all its sockets.
+    channel_layer_alias = "none"
+    ticket: Ticket
+    _hub: hub.Hub | None = None
+
+    async def connect(self) -> None:
+        scope: Any = self.scope
+        headers = {name.decode("latin1"): value.decode("latin1") for name, value in scope["headers"]}
+        route = ROUTE.fullmatch(scope["path"])
+        if not route or not is_own_origin(headers, is_secure=scope.get("scheme") == "wss"):
+            await self.close()
+            return
+        try:
+            self.ticket = await database_sync_to_async(_ticket, thread_sensitive=False)(route[1], scope, headers)
+        except (Http404, PermissionDenied):
+            await self.close()
+            return
+        await self.accept()
+        self._hub = hub.join(route[1], self)
+
+    async def disconnect(self, code: int) -> None:
+        if self._hub:
+            self._hub.leave(self)
+
+
+def _ticket(battle_id: str, scope: Any, headers: dict[str, str]) -> Ticket:
+    """It names the viewer it was admitted as, so that a socket never turns into another viewer's."""
+    grants = Grants.read(scope["cookies"], scope["user"].pk)
+    wanted = parse_qs(scope["query_string"].decode("latin1")).get("as", [""])[0]
+    viewer = admit(find_battle(battle_id), grants, wanted).viewer
+
+    request = HttpRequest()
+    request.COOKIES, request.META = scope["cookies"], {"HTTP_ACCEPT_LANGUAGE": headers.get("accept-language", "")}
+    session = scope["session"].session_key if viewer.is_owner else ""
+    return Ticket(grants, viewer.name, get_language_from_request(request), session)

@@ -1,0 +1,128 @@
+"""One hub for each battle in each process. It alone writes to that battle's sockets, so they hear things in order."""
+
+import asyncio
+import contextvars
+import logging
+import time
+from contextlib import suppress
+from typing import Protocol
+
+from channels.db import database_sync_to_async
+from channels.layers import get_channel_layer
+from django.conf import settings
+
+from skirmish.battles.announcing import group_of
+from skirmish.web.live.broadcast import Broadcast, Ticket
+
+logger = logging.getLogger(__name__)
+
+# The browser reconnects after the second, and not after the first.
+TURNED_AWAY = 4403
+TRY_AGAIN = 4503
+
+
+class Socket(Protocol):
+    ticket: Ticket
+
+    async def send(self, text_data: str) -> None: ...
+
+    async def close(self, code: int) -> None: ...
+
+
+_hubs: dict[str, "Hub"] = {}
+
+
+def join(battle_id: str, socket: Socket) -> "Hub":
+    if battle_id not in _hubs:
+        _hubs[battle_id] = Hub(battle_id)
+    _hubs[battle_id].add(socket)
+    return _hubs[battle_id]
+
+
+class Hub:
+    def __init__(self, battle_id: str) -> None:
+        self._battle_id = battle_id
+        self._broadcast = Broadcast(battle_id)
+        # Each socket, and whether it has had its snapshot.
+        self._sockets: dict[Socket, bool] = {}
+        self._wake = asyncio.Event()
+        # It outlives the socket that caused it, so it must not inherit that one's context.
+        self._task = asyncio.create_task(self._run(), context=contextvars.Context())
+
+    def add(self, socket: Socket) -> None:
+        self._sockets[socket] = False
+        self._wake.set()
+
+    def leave(self, socket: Socket) -> None:
+        self._sockets.pop(socket, None)
+
+    async def _run(self) -> None:
+        listening = asyncio.create_task(self._listen())
+        next_heartbeat = time.monotonic() + settings.HEARTBEAT_SECONDS
+        try:
+            while self._sockets:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._wake.wait(), next_heartbeat - time.monotonic())
+                self._wake.clear()
+                is_heartbeat = time.monotonic() >= next_heartbeat
+                if is_heartbeat:
+                    next_heartbeat = time.monotonic() + settings.HEARTBEAT_SECONDS
+                await self._tell_all(is_heartbeat=is_heartbeat)
+        finally:
+            del _hubs[self._battle_id]
+            listening.cancel()
+
+    async def _tell_all(self, *, is_heartbeat: bool) -> None:
+        sockets = dict(self._sockets)
+        prepare = database_sync_to_async(self._broadcast.prepare, thread_sensitive=False)
+        try:
+            bulletins = await prepare({socket.ticket for socket in sockets})
+        except Exception:
+            logger.exception("Could not read battle %s", self._battle_id)
+            for socket in sockets:
+                await self._close(socket, TRY_AGAIN)
+            return
+        for socket, has_snapshot in sockets.items():
+            bulletin = bulletins.get(socket.ticket)
+            if bulletin is None:
+                await self._close(socket, TURNED_AWAY)
+            elif not has_snapshot:
+                await self._send(socket, bulletin.snapshot)
+            elif bulletin.is_news or is_heartbeat:
+                await self._send(socket, bulletin.update)
+
+    async def _send(self, socket: Socket, text: str) -> None:
+        if socket in self._sockets:
+            self._sockets[socket] = True
+            try:
+                await socket.send(text)
+            except Exception:
+                await self._close(socket, TRY_AGAIN)
+
+    async def _close(self, socket: Socket, code: int) -> None:
+        self.leave(socket)
+        with suppress(Exception):  # It may be gone already.
+            await socket.close(code)
+
+    async def _listen(self) -> None:
+        """Passes on announcements. While the channel layer is down, heartbeats carry the changes instead."""
+        while True:
+            try:
+                await self._listen_on_a_channel()
+            except Exception as error:
+                logger.warning("Lost the channel layer for battle %s: %r", self._battle_id, error)
+                await asyncio.sleep(settings.HEARTBEAT_SECONDS)
+
+    async def _listen_on_a_channel(self) -> None:
+        layer, group = get_channel_layer(), group_of(self._battle_id)
+        assert layer is not None
+        channel = await layer.new_channel()
+        try:
+            await layer.group_add(group, channel)
+            self._wake.set()  # For whatever was announced before we joined.
+            while True:
+                await layer.receive(channel)
+                self._wake.set()
+                await layer.group_add(group, channel)  # A membership lapses after a day unless renewed.
+        finally:
+            await layer.group_discard(group, channel)

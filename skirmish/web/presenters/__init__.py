@@ -1,0 +1,1 @@
+"""From perspectives to what templates draw."""

@@ -1,0 +1,60 @@
+"""A perspective as JSON, for scripts and bots. Lengths are in the battle's unit; points on the plan are in metres."""
+
+from typing import Any
+
+import msgspec
+
+from skirmish.rules.choices import Choices
+from skirmish.rules.perspective import Perspective, SeenUnit
+from skirmish.web.presenters.plan import Paper
+from skirmish.web.wording import as_text
+
+
+def state_json(revision: int, perspective: Perspective, choices: Choices) -> dict[str, Any]:
+    setting, progress = perspective.setting, perspective.progress
+    grid, measure = setting.grid, setting.measure
+
+    def length(metres: float | None) -> float | None:
+        return None if metres is None else round(metres / measure.metres, 3)
+
+    def unit_json(unit: SeenUnit) -> dict[str, Any]:
+        return {
+            "id": unit.id,
+            "name": unit.name,
+            "side": unit.side.name,
+            **unit.position._asdict(),
+            "move_left": length(unit.move_left_m),
+            "can_act": unit.id in choices.movable,
+            "acting": unit.is_acting,
+            "hidden": unit.hidden,
+            "fate": unit.fate or None,
+            "sheet": msgspec.to_builtins(unit.sheet),
+        }
+
+    return {
+        "revision": revision,
+        "name": setting.name,
+        "ruleset": setting.ruleset,
+        "phase": progress.phase,
+        "round": progress.round,
+        "move_limit": length(progress.limit_m),
+        "grid": {"kind": Paper(grid).kind, "cols": grid.cols, "rows": grid.rows, "cell": length(grid.cell_m)},
+        "sides": [{"id": side.id, "name": side.name} for side in perspective.sides.values()],
+        "units": [unit_json(unit) for unit in perspective.units.values()],
+        "departed": [unit_json(unit) for unit in perspective.departed.values()],
+        "markers": [{"unit": each.unit, "name": each.name, **each.position._asdict()} for each in perspective.markers],
+        "queue": [
+            {"label": as_text(place.label), "unit": place.unit or None, "status": place.status}
+            for place in perspective.queue
+        ],
+        "questions": [
+            {
+                "id": asked.id,
+                "prompt": as_text(asked.prompt, measure),
+                "options": {option.value: as_text(option.label, measure) for option in asked.options},
+                "dice": asked.dice,
+            }
+            for asked in choices.questions
+        ],
+        "plan": msgspec.to_builtins(perspective.plan),
+    }

@@ -1,0 +1,54 @@
+"""The editor's tools."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from skirmish.rules.offers import Offer
+from skirmish.rules.words import Phrase, _
+
+
+@dataclass(frozen=True)
+class Tool:
+    """`gesture` is how the map gathers the points. `name` is also that of its icon."""
+
+    name: str
+    key: str
+    gesture: Literal["select", "area", "line", "wall-point", "cell-point", "cell"]
+    title: Phrase
+    hint: Phrase
+    verb: str = ""
+    preset: tuple[tuple[str, str], ...] = ()
+
+    def form(self, offers: Mapping[str, Offer]) -> Offer | None:
+        if not self.verb:
+            return None
+        offer = offers[self.verb]
+        blanks = tuple(blank for blank in offer.blanks if blank.name not in dict(self.preset))
+        return replace(offer, fixed=offer.fixed + self.preset, blanks=blanks)
+
+
+AREA = _("Drag a rectangle, or click corner by corner and close the outline.")
+
+TOOLS = (
+    Tool(
+        "select",
+        "V",
+        "select",
+        _("Select"),
+        _("Click a thing, or drag a box round several. Drag to move; drag a corner to reshape. Shift adds."),
+    ),
+    Tool("building", "B", "area", _("Building"), AREA, "draw-building"),
+    Tool(
+        "wall", "W", "line", _("Wall"), _("Drag a straight wall, or click point by point and press Enter."), "draw-wall"
+    ),
+    Tool("door", "D", "wall-point", _("Door"), _("Click on a wall."), "add-door"),
+    Tool("window", "N", "wall-point", _("Window"), _("Click on a wall."), "add-window"),
+    Tool("ladder", "L", "cell-point", _("Ladder"), _("Click a cell inside a building, or beside one."), "add-ladder"),
+    Tool("terrain", "T", "area", _("Terrain"), AREA, "draw-terrain"),
+    Tool("smoke", "K", "area", _("Smoke"), AREA, "draw-terrain", (("kind", "smoke"),)),
+    Tool("object", "O", "cell-point", _("Object"), _("Click where the lever, barrel or cart stands."), "add-object"),
+    Tool("label", "A", "cell-point", _("Label"), _("Type the text, then click where it goes."), "add-label"),
+    Tool("zone", "Z", "area", _("Deployment zone"), AREA, "draw-zone"),
+    Tool("unit", "U", "cell", _("Unit"), _("Fill in the form, then click a cell for each unit.")),
+)

@@ -1,0 +1,67 @@
+"""A GM's list of battles."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from skirmish.battles import shelf
+from skirmish.battles.writing import CHANCE, create
+from skirmish.examples import EXAMPLES
+from skirmish.rules import limits
+from skirmish.rules.engine import Outcome
+from skirmish.rules.rulesets import RULESETS, new_battle, opposing_sides
+from skirmish.web.forms import BattleForm
+from skirmish.web.visits import own_battle, signed_in
+
+
+@login_required(redirect_field_name=None)
+def list_battles(request: HttpRequest) -> HttpResponse:
+    battles = [(battle, RULESETS[battle.ruleset]) for battle in signed_in(request).battles.order_by("-played_at")]
+    context = {
+        "battles": [(battle, ruleset) for battle, ruleset in battles if not battle.deleted_at],
+        "deleted": [battle for battle, _ruleset in battles if battle.deleted_at],
+        "examples": EXAMPLES.values(),
+    }
+    return render(request, "pages/battles.html", context)
+
+
+@login_required(redirect_field_name=None)
+def create_battle(request: HttpRequest) -> HttpResponse:
+    form = BattleForm(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        context = {"form": form, "rulesets": RULESETS.values()}
+        return render(request, "pages/new_battle.html", context, status=400 if form.is_bound else 200)
+    settings = form.battle()
+    state = new_battle(settings, opposing_sides(settings, form.cleaned_data["sides"], CHANCE), CHANCE)
+    return redirect(reverse("table", args=[create(signed_in(request), Outcome(state)).uid], fragment="draw"))
+
+
+@require_POST
+def open_example(request: HttpRequest, key: str) -> HttpResponse:
+    if key not in EXAMPLES:
+        raise Http404
+    return redirect("table", shelf.add_example(signed_in(request), key).uid)
+
+
+@require_POST
+def copy_battle(request: HttpRequest, battle_id: str) -> HttpResponse:
+    battle = own_battle(request, battle_id)
+    name = (_("Copy of %(name)s") % {"name": battle.name})[: limits.NAME_LENGTH]
+    return redirect("table", shelf.copy(battle, name, with_units=request.POST.get("only") != "plan").uid)
+
+
+@require_POST
+def delete_battle(request: HttpRequest, battle_id: str) -> HttpResponse:
+    shelf.delete(battle := own_battle(request, battle_id))
+    messages.info(request, _("“%(name)s” is in the bin, below.") % {"name": battle.name})
+    return redirect("battles")
+
+
+@require_POST
+def restore_battle(request: HttpRequest, battle_id: str) -> HttpResponse:
+    shelf.restore(own_battle(request, battle_id))
+    return redirect("battles")

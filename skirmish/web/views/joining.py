@@ -1,0 +1,72 @@
+"""The links that players and spectators come in by. A GET of any of them writes nothing."""
+
+from dataclasses import replace
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_safe
+
+from skirmish.battles import seating
+from skirmish.battles.accounts import digest
+from skirmish.battles.loading import load
+from skirmish.battles.models import Battle, Seat
+from skirmish.rules.actor import SPECTATORS
+from skirmish.rules.perspective import Perspective, SeenSide
+from skirmish.rules.refusals import Refusal
+from skirmish.web.forms import SeatForm
+from skirmish.web.grants import AS_SPECTATOR, grant_seat, grant_watching
+from skirmish.web.views.table import table_page
+from skirmish.web.visits import admit, doorkeeper_of, find_battle, grants_of
+from skirmish.web.wording import as_text
+
+
+@ensure_csrf_cookie
+def take_seat(request: HttpRequest, battle_id: str, token: str) -> HttpResponse:
+    battle = find_battle(battle_id)
+    side = _side(battle, get_object_or_404(battle.links, token=token).viewpoint)
+    form = SeatForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            return _sit(request, battle, seating.take_seat(battle, side.id, form.cleaned_data["name"]))
+        except Refusal as refusal:
+            form.add_error("name", as_text(refusal.reason))
+    held = [seat for seat in doorkeeper_of(battle, load(battle)).held_seats(grants_of(request)) if seat.side == side.id]
+    context = {"battle_id": battle.uid, "title": battle.name, "side": side, "form": form, "held": held}
+    return render(request, "pages/join.html", context, status=400 if form.is_bound else 200)
+
+
+@ensure_csrf_cookie
+def return_to_seat(request: HttpRequest, battle_id: str, token: str) -> HttpResponse:
+    battle = find_battle(battle_id)
+    seat = get_object_or_404(battle.seats, token=token)
+    side = _side(battle, seat.side)
+    if request.method == "POST":
+        return _sit(request, battle, seat)
+    return render(request, "pages/return.html", {"title": battle.name, "side": side, "name": seat.name})
+
+
+@require_safe
+@ensure_csrf_cookie
+def watch(request: HttpRequest, battle_id: str, token: str) -> HttpResponse:
+    battle = find_battle(battle_id)
+    get_object_or_404(battle.links, token=token, viewpoint=SPECTATORS)
+    # Shown as to a stranger even in the GM's browser, which may be on the TV.
+    grants = replace(grants_of(request), user_id=None, watch=digest(token))
+    response = table_page(request, admit(battle, grants, AS_SPECTATOR))
+    grant_watching(response, battle, token)
+    return response
+
+
+def _side(battle: Battle, side_id: str) -> SeenSide:
+    side = Perspective(load(battle).state, SPECTATORS).sides.get(side_id)
+    if side is None:
+        raise Http404
+    return side
+
+
+def _sit(request: HttpRequest, battle: Battle, seat: Seat) -> HttpResponse:
+    response = redirect(reverse("table", args=[battle.uid], query={"as": seat.uid}))
+    grant_seat(response, battle, grants_of(request), seat.token)
+    return response

@@ -1,0 +1,87 @@
+// Pan and zoom. The camera's transform is the browser's own, and no push touches it.
+
+import { cellSize, paper, readPoints } from "./grid.js";
+import { $, emit } from "./page.js";
+
+const map = $("#map");
+const view = { x: 0, y: 0, scale: 1 };
+const MOST_PIXELS_A_CELL = 160;
+const FINGER_PIXELS = 26;
+
+function apply() {
+  $("#camera").setAttribute("transform", `translate(${view.x} ${view.y}) scale(${view.scale})`);
+  emit("camera");
+}
+
+function fittingScale(inset = 0) {
+  const [[width, height]] = readPoints(paper().size);
+  return Math.min((map.clientWidth - inset - 16) / width, (map.clientHeight - 16) / height);
+}
+
+export const metres = (pixels) => pixels / view.scale;
+
+export function toMap({ x, y }) {
+  const box = map.getBoundingClientRect();
+  return [(x - box.left - view.x) / view.scale, (y - box.top - view.y) / view.scale];
+}
+
+export function toScreen([x, y]) {
+  const box = map.getBoundingClientRect();
+  return { x: box.left + view.x + x * view.scale, y: box.top + view.y + y * view.scale };
+}
+
+export function panBy(dx, dy) {
+  view.x += dx;
+  view.y += dy;
+  apply();
+}
+
+export function zoomBy(factor, about) {
+  const box = map.getBoundingClientRect();
+  const [x, y] = about ? [about.x - box.left, about.y - box.top] : [box.width / 2, box.height / 2];
+  const scale = Math.min(MOST_PIXELS_A_CELL / cellSize(), Math.max(fittingScale() / 2, view.scale * factor));
+  view.x = x - ((x - view.x) * scale) / view.scale;
+  view.y = y - ((y - view.y) * scale) / view.scale;
+  view.scale = scale;
+  apply();
+}
+
+function centreOn([x, y], inset = 0) {
+  const [[width, height]] = readPoints(paper().size);
+  // Show as little beyond the map's edge as can be helped.
+  const offset = (at, size, room) =>
+    size * view.scale <= room ? (room - size * view.scale) / 2 : Math.min(0, Math.max(room - size * view.scale, room / 2 - at * view.scale));
+  view.x = inset + offset(x, width, map.clientWidth - inset);
+  view.y = offset(y, height, map.clientHeight);
+  apply();
+}
+
+export function fit() {
+  const toolbox = $(".toolbox");
+  const inset = toolbox && toolbox.offsetHeight > toolbox.offsetWidth ? toolbox.offsetWidth + 12 : 0;
+  view.scale = fittingScale(inset);
+  centreOn([0, 0], inset);
+}
+
+export function bringIntoView(point) {
+  const box = map.getBoundingClientRect();
+  const { x, y } = toScreen(point);
+  if (x < box.left + 20 || x > box.right - 20 || y < box.top + 20 || y > box.bottom - 60) centreOn(point);
+}
+
+// A small screen opens close enough for a finger to pick a cell.
+export function openOn(point) {
+  fit();
+  if (!point || view.scale * cellSize() >= FINGER_PIXELS / 2) return;
+  view.scale = FINGER_PIXELS / cellSize();
+  centreOn(point);
+}
+
+map.addEventListener("wheel", (event) => {
+  event.preventDefault();
+  const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
+  zoomBy(Math.exp(-pixels * (event.ctrlKey ? 0.01 : 0.0015)), event);
+}, { passive: false });
+$("#zoom-in").addEventListener("click", () => zoomBy(1.4));
+$("#zoom-out").addEventListener("click", () => zoomBy(1 / 1.4));
+$("#zoom-fit").addEventListener("click", fit);

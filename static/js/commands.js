@@ -1,0 +1,85 @@
+// Sends commands one at a time. Each has a key, so one whose answer is lost can safely be sent again.
+
+import { hideRefusal, showRefusal } from "./notices.js";
+import { $, csrfToken, page, url } from "./page.js";
+
+const RETRY_DELAYS_MS = [300, 1000, 2000];
+const PATIENCE_MS = 15000;
+
+let queue = Promise.resolve();
+let ownRevision = 0;
+
+// `crypto.randomUUID` is missing on plain HTTP, which is how phones reach a LAN server.
+export function newKey() {
+  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join("-");
+}
+
+async function post(body) {
+  const headers = { "X-CSRFToken": csrfToken(), Accept: "application/json" };
+  for (const delay of [...RETRY_DELAYS_MS, 0]) {
+    try {
+      const signal = AbortSignal.timeout(PATIENCE_MS);
+      const reply = await fetch(url("commands/"), { method: "POST", body, headers, signal });
+      const text = await reply.text();
+      if (reply.headers.get("Content-Type") === "application/json") return { ok: reply.ok, ...JSON.parse(text) };
+      if (reply.status === 413) return { ok: false, reason: text };
+    } catch {
+      // No answer: try again with the same key.
+    }
+    await new Promise((resolve) => setTimeout(resolve, delay));
+  }
+  return { ok: false, reason: $("#refusal").dataset.unreachable };
+}
+
+// Resolves to whether it was done. A refusal is shown `near` an element or point, or at its field in `form`.
+export function send(fields, { near, form, overrule } = {}) {
+  const seen = Number(page.revision);
+  queue = queue.then(async () => {
+    const revision = Math.max(seen, ownRevision);
+    const answer = await post(new URLSearchParams({ ...fields, key: newKey(), revision }));
+    const field = answer.field && form?.querySelector(`[name="${answer.field}"]:not([type=hidden])`);
+    const where = field || near;
+    for (const each of form?.querySelectorAll("[aria-invalid]") ?? []) each.removeAttribute("aria-invalid");
+    if (!answer.ok) {
+      if (field) field.setAttribute("aria-invalid", "true");
+      showRefusal(answer.reason, where, { overrule: answer.code !== "stale" && overrule });
+      return false;
+    }
+    ownRevision = Math.max(ownRevision, answer.revision);
+    if (answer.notice) showRefusal(answer.notice, where, { kind: "notice" });
+    else hideRefusal();
+    return true;
+  });
+  return queue;
+}
+
+// A box left unticked is sent as blank, and several ticked under one name are joined.
+export function fieldsOf(form, submitter) {
+  const fields = {};
+  for (const box of form.querySelectorAll("[type=checkbox]")) fields[box.name] = "";
+  for (const [name, value] of new FormData(form, submitter)) fields[name] = `${fields[name] ?? ""} ${value}`.trim();
+  return fields;
+}
+
+document.addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event;
+  if (!form.matches("[data-command], [data-tool-command]")) return;
+  event.preventDefault();
+  const command = submitter?.dataset.command ?? form.dataset.command;
+  if (!command) return document.activeElement.blur();
+  const box = (submitter ?? form).getBoundingClientRect();
+  // A point and not the button, which a push may have removed by the time the answer comes.
+  const near = { x: box.left + box.width / 2, y: box.top + box.height / 2 };
+  if (await send({ ...fieldsOf(form, submitter), command }, { near, form })) {
+    form.dispatchEvent(new Event("done", { bubbles: true }));
+  }
+});
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-send]");
+  if (button) send({ command: button.dataset.send }, { near: button });
+});
+
+document.addEventListener("htmx:config:request", (event) => {
+  event.detail.ctx.request.headers["X-CSRFToken"] = csrfToken();
+});

@@ -1,0 +1,108 @@
+// The tools that add things. Each gathers points on the map and sends them with its form.
+
+import { metres } from "../camera.js";
+import { fieldsOf, send } from "../commands.js";
+import { between, cellAt, cellSize, centre, corners, distance, lengthText, writePoints } from "../grid.js";
+import { hideTip, showTip } from "../notices.js";
+import { $ } from "../page.js";
+import { level } from "../picking.js";
+import { area, box, dot, line, sketch } from "../sketch.js";
+import { isSnapping, snapped, spanOnWall } from "./things.js";
+
+const CLOSING_PIXELS = 9;
+
+const formOf = (tool) => $(`#tool-${tool} > form, #tool-${tool} details[open] > form`) ?? $(`#tool-${tool} form`);
+
+function clear() {
+  sketch();
+  hideTip();
+}
+
+async function submit(tool, fields, at) {
+  const form = formOf(tool);
+  clear();
+  const done = await send({ ...fieldsOf(form), ...fields, command: form.dataset.toolCommand }, { near: at.screen, form });
+  if (done && tool === "building") form.querySelector("[name=name]").value = "";
+}
+
+// Drag a rectangle or a straight line, or click point by point.
+function outlineTool(tool, isArea) {
+  let points = [];
+  let last = null;
+  const finish = (all, at) => {
+    points = [];
+    submit(tool, { points: writePoints(all) }, at);
+  };
+  const isOn = (point, at) => point && distance(point, snapped(at)) < metres(CLOSING_PIXELS);
+  const hover = (at) => {
+    const next = snapped(at);
+    last = at;
+    sketch((isArea && points.length > 1 ? area : line)([...points, next]), dot(next, metres(4), "handle"));
+    if (points.length) showTip(lengthText(distance(points.at(-1), next)), at.screen);
+  };
+
+  return {
+    hover,
+    leave: () => points.length || clear(),
+    reset() {
+      points = [];
+      clear();
+    },
+    tap(at) {
+      if (points.length > 2 && isOn(points[0], at)) return finish([...points, points[0]], at);
+      if (isOn(points.at(-1), at)) return points.length > (isArea ? 2 : 1) && finish(points, at);
+      points.push(snapped(at));
+      hover(at);
+    },
+    grab(start) {
+      if (points.length) return null;
+      const from = snapped(start);
+      const shape = (at) => (isArea ? box(from, snapped(at)) : [from, snapped(at)]);
+      return {
+        move(at) {
+          const to = snapped(at);
+          const sizes = isArea ? [0, 1].map((axis) => Math.abs(to[axis] - from[axis])) : [distance(from, to)];
+          sketch((isArea ? area : line)(shape(at)));
+          showTip(sizes.map(lengthText).join(" × "), at.screen);
+        },
+        drop: (at) => (isOn(from, at) ? this.tap(at) : finish(shape(at), at)),
+      };
+    },
+    key({ key }) {
+      if (!points.length) return false;
+      if (key === "Enter") finish(points, last);
+      else if (key === "Escape") this.reset();
+      else if (key === "Backspace") points.pop(), hover(last);
+      else return false;
+      return true;
+    },
+  };
+}
+
+function openingTool(tool) {
+  const span = (at) => spanOnWall(at, parseFloat(formOf(tool)?.elements.width_m.value.replace(",", ".")) || cellSize());
+  return {
+    reset: clear,
+    leave: clear,
+    hover: (at) => (span(at) ? sketch(line(span(at))) : clear()),
+    tap: (at) => submit(tool, { points: writePoints([span(at) ? between(...span(at), 0.5) : at.point]) }, at),
+  };
+}
+
+function cellTool(tool, fieldsAt) {
+  return {
+    reset: clear,
+    leave: clear,
+    hover: (at) => sketch(area(corners(cellAt(at.point)))),
+    tap: (at) => submit(tool, fieldsAt(at), at),
+  };
+}
+
+export function drawingTool(tool, gesture) {
+  if (gesture === "wall-point") return openingTool(tool);
+  if (gesture === "cell") return cellTool(tool, (at) => ({ ...cellAt(at.point), level: level() }));
+  if (gesture === "cell-point") {
+    return cellTool(tool, (at) => ({ points: writePoints([isSnapping(at) ? centre(cellAt(at.point)) : at.point]) }));
+  }
+  return outlineTool(tool, gesture === "area");
+}

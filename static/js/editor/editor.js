@@ -1,0 +1,56 @@
+// The GM's panels and toolbox.
+
+import { isPressed, isTyping, $, bus, emit, latestOnly, mark, page, press, swapIn } from "../page.js";
+import { drawingTool } from "./drawing.js";
+import { selecting } from "./selecting.js";
+
+const buttons = [...document.querySelectorAll(".toolbox button")];
+let current = buttons[0];
+
+const markTool = () => mark("data-picked", ".tool-form", ({ id }) => id === `tool-${current.dataset.tool}`);
+const loadPanel = latestOnly((text) => swapIn(text).then(markTool));
+
+function refreshPanel() {
+  loadPanel({ draw: "tools/", settings: "settings/" }[page.tab]);
+}
+
+export function currentTool() {
+  const { tool, gesture } = current.dataset;
+  for (const button of buttons) press(button, button === current);
+  markTool();
+  return [tool, gesture === "select" ? selecting : drawingTool(tool, gesture)];
+}
+
+export function showTab() {
+  const tabs = [...document.querySelectorAll(".tabs a")];
+  const shown = tabs.find((tab) => tab.hash === location.hash) ?? tabs[0];
+  for (const tab of tabs) tab.toggleAttribute("aria-current", false);
+  shown.setAttribute("aria-current", "page");
+  page.tab = shown.hash.slice(1);
+  refreshPanel();
+  emit("tool");
+}
+
+function takeUp(button) {
+  current = button;
+  emit("tool");
+  $("#map").focus({ preventScroll: true });
+}
+
+for (const button of buttons) button.addEventListener("click", () => takeUp(button));
+$("#snap").addEventListener("click", ({ currentTarget: button }) => press(button, !isPressed(button)));
+addEventListener("hashchange", showTab);
+bus.addEventListener("changed", refreshPanel);
+
+document.addEventListener("keydown", (event) => {
+  if (isTyping() || event.defaultPrevented) return;
+  const key = event.key.toUpperCase();
+  if (event.ctrlKey || event.metaKey) {
+    if (key !== "Z" && key !== "Y") return;
+    event.preventDefault();
+    $(`[data-send="${key === "Y" || event.shiftKey ? "redo" : "undo"}"]`).click();
+  } else if (page.tab === "draw") {
+    const button = key === "ESCAPE" ? buttons[0] : buttons.find(({ dataset }) => dataset.key === key);
+    if (button) takeUp(button);
+  }
+});

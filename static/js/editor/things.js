@@ -1,0 +1,43 @@
+// The things on the plan, as the map's elements describe them.
+
+import { between, cellSize, distance, fractionAlong, nearest, paper, readPoints, snap } from "../grid.js";
+import { $, isPressed } from "../page.js";
+
+export const isSnapping = (at) => isPressed($("#snap")) && !at.alt;
+export const snapped = (at) => (isSnapping(at) ? snap(at.point) : at.point);
+
+// `form` is "area", "line", "span" (a door or window) or "spot".
+function describe({ dataset }) {
+  return { id: dataset.thing, form: dataset.form, points: readPoints(dataset.points) };
+}
+
+export const things = (selector = "") => [...document.querySelectorAll(`[data-form]${selector}`)].map(describe);
+export const thingById = (id) => things(`[data-thing="${id}"]`)[0];
+
+export function edgesOf({ form, points }) {
+  const ends = form === "area" ? [...points, points[0]] : points;
+  return ends.slice(1).map((point, index) => [ends[index], point]);
+}
+
+// The nearest point on any of these things' edges.
+export function nearestOn(candidates, point) {
+  const spots = candidates.flatMap((thing) =>
+    edgesOf(thing).map(([a, b]) => {
+      const on = between(a, b, fractionAlong(point, a, b));
+      return { thing, a, b, on, away: distance(on, point) };
+    }),
+  );
+  return nearest(spots, ({ away }) => away);
+}
+
+// Where a door or window of some width would go. Snapped, it fills whole cells along its wall.
+export function spanOnWall(at, width) {
+  const spot = nearestOn(things("[data-edged]"), at.point);
+  if (!spot || spot.away > Math.max(1, cellSize())) return null;
+  const { a, b, on } = spot;
+  const length = distance(a, b);
+  let start = distance(a, on) - width / 2;
+  if (isSnapping(at) && paper().kind === "square") start = Math.round(start / cellSize()) * cellSize();
+  start = Math.max(0, Math.min(start, length - width));
+  return [between(a, b, start / length), between(a, b, Math.min(1, (start + width) / length))];
+}

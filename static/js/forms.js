@@ -1,0 +1,68 @@
+// Forms live through pushes: what someone has changed in one stays, and the rest follows the server.
+
+import { fieldsOf } from "./commands.js";
+import { $, latestOnly } from "./page.js";
+
+const touched = new WeakSet();
+let previewed = null;
+
+const askPreview = latestOnly((text) => {
+  const { lines, drawing } = JSON.parse(text);
+  const spans = lines.map((line) => Object.assign(document.createElement("span"), { textContent: line }));
+  previewed.querySelector("[data-notes]").replaceChildren(...spans);
+  if (previewed.matches("[data-picks-cell]")) $("#drawing").innerHTML = drawing;
+});
+
+// Shows what a form's command would come to, such as its odds.
+export function preview(form) {
+  previewed = form;
+  askPreview("preview/", { ...fieldsOf(form), command: form.dataset.command });
+}
+
+export function setField(form, name, value) {
+  const field = form.querySelector(`[name="${name}"]`);
+  if (!field) return;
+  field.value = value;
+  touched.add(field);
+}
+
+// The open form, if any, that is waiting for a cell to be picked on the map.
+export function formPickingCell() {
+  return [...document.querySelectorAll("details[open] > [data-picks-cell]")].find((form) => form.checkVisibility());
+}
+
+function follow(field) {
+  if (field.type === "checkbox") field.checked = field.defaultChecked;
+  else if (field.options) for (const option of field.options) option.selected = option.defaultSelected;
+  else if (field.type !== "file") field.value = field.defaultValue;
+}
+
+// Call before a swap, and call what it returns after.
+function holdForms() {
+  const fields = () => [...document.querySelectorAll("aside :is(input, select)")];
+  const held = fields().filter((field) => touched.has(field)).map((field) => [field, field.value, field.checked]);
+  return () => {
+    fields().filter((field) => !touched.has(field)).forEach(follow);
+    for (const [field, value, checked] of held) {
+      if (field.type !== "file" && field.value !== value) field.value = value;
+      field.checked = checked;
+    }
+    if (previewed?.checkVisibility() && [...previewed].some((field) => touched.has(field))) preview(previewed);
+  };
+}
+
+document.addEventListener("input", ({ target }) => {
+  touched.add(target);
+  if (target.form?.matches("[data-previews]")) preview(target.form);
+});
+
+document.addEventListener("done", ({ target: form }) => {
+  for (const field of form.elements) touched.delete(field);
+});
+
+let release = null;
+document.addEventListener("htmx:before:swap", () => (release ??= holdForms()));
+document.addEventListener("htmx:finally:swap", () => {
+  release?.();
+  release = null;
+});

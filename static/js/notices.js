@@ -1,0 +1,49 @@
+// The tip that follows the pointer, and the refusal that appears where someone acted.
+
+import { $ } from "./page.js";
+
+const MARGIN = 8;
+const SHOWN_MS = 9000;
+let timer;
+
+// `near` is an element, or a point on the screen.
+function placeNear(box, near) {
+  const spot = near instanceof Element ? near.getBoundingClientRect() : new DOMRect(near.x, near.y - 22, 0, 44);
+  box.hidden = false;
+  const { width, height } = box.getBoundingClientRect();
+  const floor = near instanceof Element ? innerHeight : $(".controls").getBoundingClientRect().top;
+  const below = spot.bottom + MARGIN;
+  const top = below + height < floor ? below : spot.top - MARGIN - height;
+  const left = spot.left + spot.width / 2 - width / 2;
+  box.style.left = `${Math.max(MARGIN, Math.min(left, innerWidth - width - MARGIN))}px`;
+  box.style.top = `${Math.max(MARGIN, Math.min(top, innerHeight - height - MARGIN))}px`;
+}
+
+export function showTip(text, near, kind = "") {
+  if (!$("#refusal").hidden) return;
+  $("#tip-text").textContent = text;
+  $("#tip").dataset.kind = kind;
+  placeNear($("#tip"), near);
+}
+
+export function hideTip() {
+  $("#tip").hidden = true;
+}
+
+export function showRefusal(text, near, { kind = "refusal", overrule } = {}) {
+  hideTip();
+  $("#refusal").dataset.kind = kind;
+  $("#refusal-text").textContent = text;
+  $("#overrule").hidden = !overrule;
+  $("#overrule").onclick = overrule;
+  placeNear($("#refusal"), near);
+  clearTimeout(timer);
+  timer = setTimeout(hideRefusal, SHOWN_MS);
+}
+
+export function hideRefusal() {
+  $("#refusal").hidden = true;
+}
+
+document.addEventListener("pointerdown", (event) => event.target.closest("#refusal") || hideRefusal());
+document.addEventListener("keydown", hideRefusal, { capture: true });

@@ -1,0 +1,62 @@
+// What the page says about itself, and requests for parts of it.
+
+export const $ = (selector) => document.querySelector(selector);
+export const page = document.body.dataset;
+
+// Events: "changed" (a push was applied), "picked" (a unit), "aim" (the level changed), "tool" and "camera".
+export const bus = new EventTarget();
+export const emit = (name) => bus.dispatchEvent(new Event(name));
+
+export function url(path, fields = {}) {
+  return `${page.url}${path}?${new URLSearchParams({ ...fields, as: page.as })}`;
+}
+
+export function csrfToken() {
+  return document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
+}
+
+// A GET of which only the latest matters: one is in flight at a time, and an overtaken answer is dropped.
+// Call it with no path to drop whatever is on its way.
+export function latestOnly(onAnswer) {
+  let wanted = null;
+  let busy = false;
+  return async (path, fields) => {
+    wanted = path ? { address: url(path, fields) } : null;
+    if (busy) return;
+    busy = true;
+    try {
+      while (wanted) {
+        const asked = wanted;
+        // A failure is being offline, and the connection's own notice says so.
+        const text = await fetch(asked.address).then((reply) => (reply.ok ? reply.text() : null)).catch(() => null);
+        if (asked !== wanted) continue;
+        wanted = null;
+        if (text !== null) await onAnswer(text);
+      }
+    } finally {
+      busy = false;
+    }
+  };
+}
+
+// Fragments name their own targets, as pushes do.
+export function swapIn(text) {
+  return htmx.swap({ sourceElement: document.body, target: document.body, swap: "none", text });
+}
+
+// Marks the elements that match, and unmarks the rest. Pushes leave these attributes alone.
+export function mark(attribute, among, isMarked) {
+  for (const element of document.querySelectorAll(among)) element.toggleAttribute(attribute, isMarked(element));
+}
+
+export function isTyping() {
+  return document.activeElement.matches("input, select, textarea") || $("dialog").open;
+}
+
+export function isPressed(button) {
+  return button.getAttribute("aria-pressed") === "true";
+}
+
+export function press(button, pressed) {
+  button.setAttribute("aria-pressed", pressed);
+}

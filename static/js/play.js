@@ -1,0 +1,138 @@
+// The tool for playing: pick a unit, see what a move would cost, and ask for it. The server decides everything.
+
+import { bringIntoView, toScreen } from "./camera.js";
+import { send } from "./commands.js";
+import { formPickingCell, preview, setField } from "./forms.js";
+import { ARROWS } from "./gestures.js";
+import { placeOf } from "./glide.js";
+import { cellAt, cellSize, centre, corners } from "./grid.js";
+import { hideTip, showTip } from "./notices.js";
+import { $, bus, latestOnly, page } from "./page.js";
+import { aimAt, level, listed, pick, pickedUnit, tokenOf } from "./picking.js";
+import { area, dot, sketch } from "./sketch.js";
+
+let aim = null;
+let waypoints = [];
+
+const isSame = (a, b) => a && b && a.col === b.col && a.row === b.row;
+const canMove = () => listed("movable").includes(pickedUnit());
+// A unit that cannot move now is still worth asking for, to hear why: by its own side, and by the GM.
+const isOurs = (token) => page.role === "gm" || token?.dataset.side === $("#call-text").dataset.side;
+
+function order({ col, row }) {
+  const via = waypoints.map((each) => `${each.col},${each.row},${each.level}`).join(" ");
+  return { unit: pickedUnit(), col, row, level: level(), via };
+}
+
+const waypointMarks = () => waypoints.map((each) => dot(centre(each), cellSize() / 5, "handle"));
+
+const askRoute = latestOnly((text) => {
+  const { ok, lines, drawing } = JSON.parse(text);
+  $("#drawing").innerHTML = drawing;
+  sketch(...waypointMarks(), ...(ok ? [] : [area(corners(aim), "refused")]));
+  showTip(lines.join(" · "), toScreen(centre(aim)), ok ? aim.by : "refused");
+});
+
+function aimFor(cell, by) {
+  aim = { ...cell, by };
+  askRoute("preview/", { command: "move", ...order(cell) });
+}
+
+function stopAiming() {
+  aim = null;
+  askRoute(null);
+  if (!formPickingCell()) $("#drawing").replaceChildren();
+  sketch(...waypointMarks());
+  hideTip();
+}
+
+function reset() {
+  waypoints = [];
+  stopAiming();
+}
+
+function addWaypoint(cell) {
+  waypoints.push({ ...cell, level: level() });
+  stopAiming();
+}
+
+function move(cell) {
+  const near = toScreen(centre(cell));
+  const fields = order(cell);
+  const overrule = page.role === "gm" && (() => send({ ...fields, command: "place" }, { near }));
+  reset();
+  send({ ...fields, command: "move" }, { near, overrule });
+}
+
+function choose(cell, { shift, touch }) {
+  const form = formPickingCell();
+  if (shift) addWaypoint(cell);
+  else if (form) {
+    for (const [name, value] of Object.entries(order(cell))) if (name !== "unit") setField(form, name, value);
+    reset();
+    preview(form);
+  } else if (touch && canMove() && !isSame(aim, cell)) aimFor(cell, "touch");
+  else move(cell);
+}
+
+export const playing = {
+  reset,
+  leave: stopAiming,
+
+  hover({ point, target }) {
+    const cell = cellAt(point);
+    if (!canMove() || formPickingCell() || target.closest("[data-unit]")) stopAiming();
+    else if (!isSame(aim, cell)) aimFor(cell, "mouse");
+  },
+
+  tap(at) {
+    const token = at.target.closest("[data-unit]");
+    const marker = at.target.closest("[data-marker]");
+    if (token) {
+      if (!aimAt(token.dataset.unit)) pick(token.dataset.unit);
+    } else if (marker && !canMove()) pick(marker.dataset.marker);
+    else if (canMove() || formPickingCell() || (pickedUnit() && isOurs(tokenOf(pickedUnit())))) choose(cellAt(at.point), at);
+    else pick("");
+  },
+
+  grab({ target }) {
+    const token = target.closest("[data-unit]");
+    if (!token || !(isOurs(token) || listed("movable").includes(token.dataset.unit))) return null;
+    if (token.dataset.unit !== pickedUnit()) pick(token.dataset.unit);
+    const origin = cellAt(placeOf(token));
+    return {
+      move({ point }) {
+        const cell = cellAt(point);
+        if (isSame(cell, origin)) stopAiming();
+        else if (!isSame(aim, cell)) aimFor(cell, "drag");
+      },
+      drop({ point }) {
+        if (isSame(cellAt(point), origin)) stopAiming();
+        else choose(cellAt(point), {});
+      },
+    };
+  },
+
+  key(event) {
+    const token = tokenOf(pickedUnit());
+    if (event.key === "Escape") {
+      if (aim || waypoints.length) reset();
+      else pick("");
+    } else if (event.key === "Enter" && aim) choose(aim, { shift: event.shiftKey });
+    else if (event.key in ARROWS && token && !event.target.matches("#log")) {
+      const from = aim ?? waypoints.at(-1) ?? cellAt(placeOf(token));
+      const cell = { col: from.col + ARROWS[event.key][0], row: from.row + ARROWS[event.key][1] };
+      $("#map").focus();
+      bringIntoView(centre(cell));
+      aimFor(cell, "mouse");
+    } else return false;
+    return true;
+  },
+};
+
+const aimAgain = () => aim && (canMove() ? aimFor(aim, aim.by) : stopAiming());
+bus.addEventListener("changed", aimAgain);
+bus.addEventListener("aim", aimAgain);
+bus.addEventListener("picked", () => page.tab !== "draw" && reset());
+document.addEventListener("done", ({ target }) => target.matches("[data-picks-cell]") && $("#drawing").replaceChildren());
+$("#add-waypoint").addEventListener("click", () => addWaypoint(aim));

@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import pytest
+
+from tests.server import Server
+
+SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "samples"
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """Shared by the tests that neither stop it nor mind other battles on it."""
+    with Server(tmp_path_factory.mktemp("data")) as running:
+        yield running
+        assert "Traceback" not in running.log, running.log
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    with Server(tmp_path / "data") as running:
+        yield running
+
+
+@pytest.fixture
+def samples():
+    """Other people's map and character files, which are not part of the project."""
+    if not SAMPLES.is_dir():
+        pytest.skip("no real sample files in ../shared/samples")
+    return SAMPLES

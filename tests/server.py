@@ -1,0 +1,128 @@
+"""A real `skirmish serve` on loopback, and a scripted visitor for it."""
+
+import json
+import os
+import re
+import secrets
+import socket
+import subprocess
+import sys
+
+import httpx
+from websockets.sync.client import connect
+
+SKIRMISH = (sys.executable, "-m", "skirmish")
+
+
+def run_skirmish(data, *words, command=SKIRMISH, env=None, **options):
+    return subprocess.run(
+        [*command, *map(str, words)], env=environment(data, env), capture_output=True, text=True, timeout=120, **options
+    )
+
+
+def environment(data, extra=None):
+    inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+    return inherited | {"SKIRMISH_DATA": str(data), **(extra or {})}
+
+
+class Server:
+    def __init__(self, data, command=SKIRMISH, env=None):
+        self.data, self.command, self.env = data, command, env
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *exception):
+        self.kill()
+
+    def start(self):
+        self.data.mkdir(exist_ok=True)
+        with (self.data / "server.log").open("a") as log:
+            self.process = subprocess.Popen(
+                [*self.command, "serve", "--port", str(self.port), "--no-browser"],
+                env=environment(self.data, self.env),
+                cwd=self.data,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+            )
+        self.banner = ""
+        while "Ctrl+C" not in self.banner:
+            line = self.process.stdout.readline()
+            assert line, self.log
+            self.banner += line
+
+    def kill(self):
+        """As `kill -9`."""
+        self.process.kill()
+        self.process.communicate()
+
+    @property
+    def log(self):
+        return (self.data / "server.log").read_text()
+
+    @property
+    def sign_in_path(self):
+        return re.search(r"/sign-in/\S+", self.banner)[0]
+
+    def run(self, *words):
+        result = run_skirmish(self.data, *words, command=self.command, env=self.env, cwd=self.data)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    def demo(self, name="tavern"):
+        return json.loads(self.run("demo", name, "--json"))
+
+
+class Visitor:
+    """Uses only the public routes, as an outside script would."""
+
+    def __init__(self, server, links):
+        self.server, self.links = server, links
+        self.table = f"/battles/{links['battle']}/"
+        self.http = httpx.Client(base_url=server.url, follow_redirects=True, trust_env=False, timeout=30)
+
+    def as_gm(self):
+        return self._enter(self.links["sign_in"])
+
+    def as_player(self, side, name="Player"):
+        return self._enter(self.links["sides"][side], name=name)
+
+    def as_spectator(self):
+        self.http.get(self.links["spectator"]).raise_for_status()
+        return self
+
+    def _enter(self, path, **fields):
+        self.http.get(path).raise_for_status()
+        self.post(path, **fields).raise_for_status()
+        return self
+
+    def post(self, path, **fields):
+        return self.http.post(path, data=fields, headers={"X-CSRFToken": self.http.cookies["csrftoken"]})
+
+    def state(self):
+        return self.http.get(f"{self.table}state.json").raise_for_status().json()
+
+    def unit(self, name):
+        return next(unit for unit in self.state()["units"] if unit["name"] == name)
+
+    def send(self, command, **fields):
+        fields.setdefault("key", secrets.token_hex(8))
+        if "revision" not in fields:
+            fields["revision"] = self.state()["revision"]
+        return self.post(f"{self.table}commands/", command=command, **fields)
+
+    def do(self, command, **fields):
+        reply = self.send(command, **fields)
+        assert reply.status_code == 200, reply.text
+        return reply.json()
+
+    def socket(self, origin=None):
+        cookies = "; ".join(f"{cookie.name}={cookie.value}" for cookie in self.http.cookies.jar)
+        address = f"ws://127.0.0.1:{self.server.port}{self.table}live/"
+        origin = self.server.url if origin is None else origin or None
+        return connect(address, origin=origin, additional_headers={"Cookie": cookies}, proxy=None, max_size=None)
