@@ -75,7 +75,10 @@ TEMPLATES = [
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, Any] = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "skirmish.db"}}
 if _database := os.environ.get("DATABASE_URL"):
-    DATABASES["default"] = dj_database_url.parse(_database)
+    try:
+        DATABASES["default"] = dj_database_url.parse(_database)
+    except ValueError:
+        raise ImproperlyConfigured("DATABASE_URL must be an address such as postgres://user@host/name.") from None
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # SQLite has no row locks: an immediate transaction is what serialises commands. FULL syncs each commit to disk.
     DATABASES["default"]["OPTIONS"] = {

@@ -7,7 +7,7 @@ from skirmish.geometry.grid import GROUND, Position
 from skirmish.geometry.obstacles import Layout, Obstacles
 from skirmish.geometry.paths import Paths
 from skirmish.geometry.sight import Sight
-from skirmish.geometry.steps import Steps
+from skirmish.geometry.steps import ROOF_STEP_M, Steps
 from skirmish.geometry.vistas import Vistas
 
 
@@ -30,7 +30,7 @@ class Field:
             step.to
             for step in self.steps.leaving(position)
             if shut.isdisjoint(step.doors + step.windows)
-            and (step.manner != "drop" or elevation_m(position) - elevation_m(step.to) <= 1.5)
+            and (step.manner != "drop" or elevation_m(position) - elevation_m(step.to) <= ROOF_STEP_M)
         }
 
     def free_near(self, position: Position, taken: Container[Position]) -> Position | None:

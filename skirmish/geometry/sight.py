@@ -8,8 +8,8 @@ import shapely
 
 from skirmish.geometry import rays
 from skirmish.geometry.grid import Position
-from skirmish.geometry.obstacles import PARTY_WALL_M, Obstacles
-from skirmish.geometry.shapes import Point, between, distance_to_segment, gap
+from skirmish.geometry.obstacles import Obstacles
+from skirmish.geometry.shapes import Point, between, distance_to_segment, gap, side_of
 from skirmish.geometry.steps import VAULT_HEIGHT_M
 
 EYES_M = 1.6
@@ -18,6 +18,7 @@ LINTEL_M = 2.2
 SCREEN_DEPTH_M = 5.0
 # Whoever stands this near a low wall or a window shoots over it unhindered.
 LEANING_M = 1.5
+FACE_M = 0.02
 REMEMBERED_LINES = 100_000
 
 Spot = tuple[Point, float]
@@ -61,11 +62,12 @@ class Sight:
     def sees_opening(self, origin: Position, opening: str, shut: Set[str], range_m: float | None = None) -> bool:
         """Whether some part of a door or window is in sight."""
         barrier, eyes = self.obstacles.openings[opening], self.eyes(origin)
-        spots = []
-        for point in (between(barrier.a, barrier.b, fraction) for fraction in (0.1, 0.5, 0.9)):
-            away = math.dist(eyes[0], point)
-            if range_m is None or away <= range_m:
-                spots.append((between(point, eyes[0], PARTY_WALL_M / max(away, PARTY_WALL_M)), EYES_M))
+        (x0, y0), (x1, y1) = barrier.a, barrier.b
+        # The points looked at lie just off its nearer face.
+        off = math.copysign(FACE_M, side_of(eyes[0], barrier.a, barrier.b)) / math.dist(barrier.a, barrier.b)
+        points = (between(barrier.a, barrier.b, fraction) for fraction in (0.1, 0.5, 0.9))
+        faces = ((x - (y1 - y0) * off, y + (x1 - x0) * off) for x, y in points)
+        spots = [(face, EYES_M) for face in faces if range_m is None or math.dist(eyes[0], face) <= range_m]
         return bool(spots) and any(_is_clear(line, shut - {opening}) for line in self._trace(eyes, spots))
 
     def has_cover(self, target: Position, shooter: Position) -> bool:

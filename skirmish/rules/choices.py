@@ -108,7 +108,13 @@ class Choices:
         if not actor.seat:
             return []
         real = actor.seat in table.side(actor.side).real_dice_seats
-        return [offer(table, UseRealDice(real=not real), _("Let the server roll") if real else _("Roll real dice"))]
+        return [
+            offer(
+                table,
+                UseRealDice(real=not real),
+                _("Let the server roll my dice") if real else _("I will roll real dice"),
+            )
+        ]
 
     def unit_offers(self, unit_id: str) -> Iterator[Offer]:
         table, unit = self._table, self._table.unit(unit_id)

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Final, Self, TypeVar, get_args
 
 from skirmish.geometry.paths import Route
-from skirmish.rules.inputs import FURTHEST_M, Input, Ref, Whole
+from skirmish.rules.inputs import Input, Ref, Whole
 from skirmish.rules.refusals import Malformed
 from skirmish.rules.words import Phrase, _
 
@@ -27,8 +27,9 @@ class Keep(Enum):
 KEEP: Final = Keep.KEEP
 
 UnitId = Annotated[str, Ref(_("Unit"))]
-Col = Annotated[int, Whole(_("Column"), -FURTHEST_M, FURTHEST_M)]
-Row = Annotated[int, Whole(_("Row"), -FURTHEST_M, FURTHEST_M)]
+# Any whole number is a well-formed cell; the rules say when it is off the map.
+Col = Annotated[int, Whole(_("Column"), -(10**9), 10**9)]
+Row = Annotated[int, Whole(_("Row"), -(10**9), 10**9)]
 Level = Annotated[int | None, Whole(_("Level"), 0, 1, optional=True)]
 
 

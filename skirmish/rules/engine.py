@@ -76,7 +76,7 @@ def conclude(before: State, table: Table) -> Outcome:
     table.put(*learn(before, table.state, table.glimpses))
 
     witnesses = [
-        Witness(Outlook(before, each), Outlook(table.state, each), glimpsed=table.glimpses.get(each, ()))
+        Witness(Outlook(before, each), Outlook(table.state, each), glimpsed=table.glimpses[each].units)
         for each in viewpoints(table.state)
     ]
     events = addressed(table.events, witnesses)
@@ -124,6 +124,6 @@ def _age_last_moves(before: State, table: Table, events: list[Event]) -> None:
         elif any(event.rolls and move.side in (event.audience or ()) for event in events):
             table.put(replace(move, spoiled_by="dice"))
         elif is_news(
-            Outlook(before, move.side).knowledge, state.all(Knowledge)[move.side], table.glimpses.get(move.side, ())
+            Outlook(before, move.side).knowledge, state.all(Knowledge)[move.side], table.glimpses[move.side].units
         ):
             table.put(replace(move, spoiled_by="discovery"))

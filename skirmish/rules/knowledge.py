@@ -1,7 +1,8 @@
 """What each viewpoint knows, and how a command changes that."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Set
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from skirmish.geometry.grid import Position
@@ -12,8 +13,16 @@ from skirmish.rules.memory import Knowledge, Marker
 from skirmish.rules.plan import Opening, OpeningState
 from skirmish.rules.state import State
 
-# For each viewpoint, the units it saw in passing during a command and where it saw them last.
-Glimpses = dict[str, dict[str, Position]]
+
+@dataclass
+class Glimpse:
+    """What one viewpoint saw in passing during a command: doors, and units with where it saw them last."""
+
+    units: dict[str, Position] = field(default_factory=dict)
+    doors: set[str] = field(default_factory=set)
+
+
+Glimpses = defaultdict[str, Glimpse]
 
 
 def viewpoints(state: State) -> list[str]:
@@ -107,10 +116,10 @@ class Lookout:
         }
 
     def sees_opening(self, side: str, opening: Opening) -> bool:
-        battle, sight = self.state.battle, self.state.field.sight
-        return not battle.fog or any(
-            sight.sees_opening(post, opening.id, self.shut, battle.sight_range_m) for post in self.posts(side)
-        )
+        return not self.state.battle.fog or any(self.opening_seen_from(post, opening.id) for post in self.posts(side))
+
+    def opening_seen_from(self, origin: Position, opening_id: str) -> bool:
+        return self.state.field.sight.sees_opening(origin, opening_id, self.shut, self.state.battle.sight_range_m)
 
 
 def learn(before: State, state: State, glimpses: Glimpses) -> list[Knowledge]:
@@ -130,8 +139,8 @@ def learn(before: State, state: State, glimpses: Glimpses) -> list[Knowledge]:
             Knowledge(
                 id=viewpoint,
                 in_sight=tuple(sorted(in_sight)),
-                markers=_markers(was, state, in_sight, glimpses.get(viewpoint, {})),
-                doors=_doors(was, lookout, behind),
+                markers=_markers(was, state, in_sight, glimpses[viewpoint].units),
+                doors=_doors(was, lookout, behind, glimpses),
             )
         )
     return learned
@@ -150,7 +159,7 @@ def _markers(was: Outlook, state: State, in_sight: Set[str], glimpsed: Mapping[s
     return tuple(marker for unit_id, marker in sorted(markers.items()) if unit_id not in in_sight)
 
 
-def _doors(was: Outlook, lookout: Lookout, behind: list[str]) -> dict[str, OpeningState]:
+def _doors(was: Outlook, lookout: Lookout, behind: list[str], glimpses: Glimpses) -> dict[str, OpeningState]:
     """Everyone knows the plan as it is drawn before the fight. After that, a change must be seen to be known."""
     state = lookout.state
     if state.turn.phase == "deployment" or (not was.knowledge.doors and was.state.all(Opening) is state.all(Opening)):
@@ -161,7 +170,7 @@ def _doors(was: Outlook, lookout: Lookout, behind: list[str]) -> dict[str, Openi
         if (opening := state.all(Opening).get(known.id))
         and opening.state not in (known.state, "secret")
         and opening.kind == known.kind
-        and not all(lookout.sees_opening(side, opening) for side in behind)
+        and not all(opening.id in glimpses[side].doors or lookout.sees_opening(side, opening) for side in behind)
     }
 
 

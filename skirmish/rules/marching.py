@@ -71,7 +71,7 @@ def _surprise(table: Table, unit: Unit, step: Step, known: Outlook, *, is_last: 
 
 
 def _watch(table: Table, unit: Unit, route: Route) -> None:
-    """Tells each viewpoint the part of the route it saw, and notes whom the mover saw on the way."""
+    """Tells each viewpoint the part of the route it saw."""
     if not route.steps:
         return
     state = table.state
@@ -86,20 +86,21 @@ def _watch(table: Table, unit: Unit, route: Route) -> None:
         elif seen:
             table.tell(SEEN_MOVING, to=[viewpoint], unit=unit, path=seen)
         if seen:
-            table.glimpses.setdefault(viewpoint, {})[unit.id] = seen[-1]
+            table.glimpses[viewpoint].units[unit.id] = seen[-1]
 
 
 def _sightings(table: Table, unit: Unit, route: Route) -> list[set[str]]:
-    """For each position of the route, the sides that saw the unit there."""
+    """For each position of the route, the sides that saw the unit there. Notes what the mover saw from each."""
     state = table.state
     shut = set(shut_openings(state.all(Opening).values()))
     lookout = Lookout(state, shut)
+    glimpse, misremembered = table.glimpses[unit.side], Outlook(state, unit.side).knowledge.doors
     sightings = []
     for position, doors in zip(route.positions, [(), *(step.doors for step in route.steps)], strict=True):
         shut.difference_update(doors)
         sightings.append({side.id for side in state.sides if lookout.sees(side.id, unit.at(position))})
-        for other in _in_view(state, lookout, unit, position):
-            table.glimpses.setdefault(unit.side, {})[other.id] = other.position
+        glimpse.units.update((other.id, other.position) for other in _in_view(state, lookout, unit, position))
+        glimpse.doors.update(doors, (door for door in misremembered if lookout.opening_seen_from(position, door)))
     return sightings
 
 

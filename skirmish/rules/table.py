@@ -1,5 +1,6 @@
 """The table is a command's working copy of the battle: it changes records, tells events, rolls and asks."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ from skirmish.rules.actor import GM, Actor
 from skirmish.rules.chance import Chance
 from skirmish.rules.events import Event, Roll, Throw, Wording
 from skirmish.rules.forces import Side, Unit
-from skirmish.rules.knowledge import Glimpses, Outlook
+from skirmish.rules.knowledge import Glimpse, Glimpses, Outlook
 from skirmish.rules.memory import Option, Query, Question, Reply
 from skirmish.rules.procedure import OffScript, Procedure, Script, Unanswered
 from skirmish.rules.record import Record, to_json
@@ -30,7 +31,7 @@ class Table:
         self.actor = actor
         self.outlook = Outlook(state, actor.viewpoint)
         self.events: list[Event] = []
-        self.glimpses: Glimpses = {}
+        self.glimpses: Glimpses = defaultdict(Glimpse)
         self.notice: Phrase | None = None
         self._chance = chance
         self._changed_since_seen = changed_since_seen

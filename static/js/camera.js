@@ -1,21 +1,26 @@
 // Pan and zoom. The camera's transform is the browser's own, and no push touches it.
 
 import { cellSize, paper, readPoints } from "./grid.js";
-import { $, emit } from "./page.js";
+import { $, bus, emit } from "./page.js";
 
 const map = $("#map");
 const view = { x: 0, y: 0, scale: 1 };
 const MOST_PIXELS_A_CELL = 160;
 const FINGER_PIXELS = 26;
+const CONTROLS_PIXELS = 62;
+
+// Until the viewer pans or zooms, the map stays fitted as its frame or size changes.
+let isFitted = false;
 
 function apply() {
+  isFitted = false;
   $("#camera").setAttribute("transform", `translate(${view.x} ${view.y}) scale(${view.scale})`);
   emit("camera");
 }
 
 function fittingScale(inset = 0) {
   const [[width, height]] = readPoints(paper().size);
-  return Math.min((map.clientWidth - inset - 16) / width, (map.clientHeight - 16) / height);
+  return Math.min((map.clientWidth - inset - 16) / width, (map.clientHeight - CONTROLS_PIXELS - 8) / height);
 }
 
 export const metres = (pixels) => pixels / view.scale;
@@ -52,7 +57,7 @@ function centreOn([x, y], inset = 0) {
   const offset = (at, size, room) =>
     size * view.scale <= room ? (room - size * view.scale) / 2 : Math.min(0, Math.max(room - size * view.scale, room / 2 - at * view.scale));
   view.x = inset + offset(x, width, map.clientWidth - inset);
-  view.y = offset(y, height, map.clientHeight);
+  view.y = offset(y, height, map.clientHeight - CONTROLS_PIXELS + 8);
   apply();
 }
 
@@ -61,9 +66,11 @@ export function fit() {
   const inset = toolbox && toolbox.offsetHeight > toolbox.offsetWidth ? toolbox.offsetWidth + 12 : 0;
   view.scale = fittingScale(inset);
   centreOn([0, 0], inset);
+  isFitted = true;
 }
 
 export function bringIntoView(point) {
+  if (isFitted) return;
   const box = map.getBoundingClientRect();
   const { x, y } = toScreen(point);
   if (x < box.left + 20 || x > box.right - 20 || y < box.top + 20 || y > box.bottom - 60) centreOn(point);
@@ -85,3 +92,7 @@ map.addEventListener("wheel", (event) => {
 $("#zoom-in").addEventListener("click", () => zoomBy(1.4));
 $("#zoom-out").addEventListener("click", () => zoomBy(1 / 1.4));
 $("#zoom-fit").addEventListener("click", fit);
+const refit = () => isFitted && fit();
+new ResizeObserver(refit).observe(map);
+bus.addEventListener("tool", refit);
+bus.addEventListener("changed", refit);

@@ -7,23 +7,24 @@ const SHOWN_MS = 9000;
 let timer;
 
 // `near` is an element, or a point on the screen.
-function placeNear(box, near) {
+function placeNear(box, near, above = false) {
   const spot = near instanceof Element ? near.getBoundingClientRect() : new DOMRect(near.x, near.y - 22, 0, 44);
   box.hidden = false;
   const { width, height } = box.getBoundingClientRect();
   const floor = near instanceof Element ? innerHeight : $(".controls").getBoundingClientRect().top;
   const below = spot.bottom + MARGIN;
-  const top = below + height < floor ? below : spot.top - MARGIN - height;
+  const over = spot.top - MARGIN - height;
+  const top = below + height >= floor || (above && over > $("#map").getBoundingClientRect().top) ? over : below;
   const left = spot.left + spot.width / 2 - width / 2;
   box.style.left = `${Math.max(MARGIN, Math.min(left, innerWidth - width - MARGIN))}px`;
   box.style.top = `${Math.max(MARGIN, Math.min(top, innerHeight - height - MARGIN))}px`;
 }
 
-export function showTip(text, near, kind = "") {
+export function showTip(text, near, kind = "", above = false) {
   if (!$("#refusal").hidden) return;
   $("#tip-text").textContent = text;
   $("#tip").dataset.kind = kind;
-  placeNear($("#tip"), near);
+  placeNear($("#tip"), near, above);
 }
 
 export function hideTip() {

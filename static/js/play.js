@@ -30,7 +30,9 @@ const askRoute = latestOnly((text) => {
   const { ok, lines, drawing } = JSON.parse(text);
   $("#drawing").innerHTML = drawing;
   sketch(...waypointMarks(), ...(ok ? [] : [area(corners(aim), "refused")]));
-  showTip(lines.join(" · "), toScreen(centre(aim)), ok ? aim.by : "refused");
+  const token = tokenOf(pickedUnit());
+  const goesUp = token && centre(aim)[1] < placeOf(token)[1]; // The tip keeps off the route.
+  showTip(lines.join(" · "), toScreen(centre(aim)), ok ? aim.by : "refused", goesUp);
 });
 
 function aimFor(cell, by) {

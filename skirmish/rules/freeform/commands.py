@@ -126,7 +126,7 @@ class InitiativeRoll(Procedure):
     def run(self, table: Table) -> None:
         unit, rules = table.state.units[self.unit], house_rules(table.state)
         sheet, purpose = sheet_of(unit), _("Initiative")
-        throw = table.roll("initiative", rules.dice, rules.die_sides, purpose=purpose, by=unit)
+        throw = table.roll("initiative", rules.die_count, rules.die_sides, purpose=purpose, by=unit)
         total = throw.total + sheet.initiative_bonus
         table.put(unit := with_sheet(unit, replace(sheet, initiative=float(total))))
         take_place(table, unit)
@@ -163,12 +163,12 @@ class Reorder(Command):
 class SetInitiativeDice(Command):
     verb = "house-rules"
 
-    dice: Annotated[int, Whole(_("Number of dice"), 1, 10)]
+    die_count: Annotated[int, Whole(_("Number of dice"), 1, 10)]
     die_sides: Annotated[int, Whole(_("Sides of each"), 2, 100)]
 
     def run(self, table: Table) -> None:
         table.put(replace(table.state.battle, house_rules=to_json(self.amend(house_rules(table.state)))))
-        table.tell(DICE_CHANGED, dice=f"{self.dice}d{self.die_sides}")
+        table.tell(DICE_CHANGED, dice=f"{self.die_count}d{self.die_sides}")
 
 
 COMMANDS = (AddUnit, EditSheet, AdjustHp, RollInitiative, Reorder, SetInitiativeDice)

@@ -74,4 +74,4 @@ class Freeform(Ruleset):
 
     def settings_offers(self, table: Table) -> Iterator[Offer]:
         command = SetInitiativeDice.describing(house_rules(table.state))
-        yield offer(table, command, _("Initiative dice"), ask=("dice", "die_sides"))
+        yield offer(table, command, _("Initiative dice"), ask=("die_count", "die_sides"))

@@ -20,7 +20,7 @@ class Sheet:
 class HouseRules:
     """The dice thrown for initiative."""
 
-    dice: int = 1
+    die_count: int = 1
     die_sides: int = 20
 
 

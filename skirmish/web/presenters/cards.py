@@ -31,7 +31,11 @@ def unit_card(
         "sheet_template": f"rulesets/{perspective.setting.ruleset}/sheet.html",
         "is_in_play": perspective.progress.phase == "play",
         "can_move": choices.why_not_move(unit.id) is None,
-        "reach": reach_outlines(perspective.setting.grid, choices.reach(unit.id)),
+        "reach": reach_outlines(
+            perspective.setting.grid,
+            choices.reach(unit.id).keys(),
+            (each.position for each in perspective.units.values()),
+        ),
         "contacts": Listing(choices.contacts(unit.id)),
         "offers": by_target.pop("", []),
         "targets": [(perspective.units[target], offers) for target, offers in by_target.items()],

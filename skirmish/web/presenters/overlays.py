@@ -1,6 +1,6 @@
 """What is drawn over the map for one browser: a unit's reach, and a route."""
 
-from collections.abc import Collection
+from collections.abc import Iterable, Set
 
 import shapely
 
@@ -9,8 +9,9 @@ from skirmish.geometry.paths import Route
 from skirmish.geometry.shapes import Points, rings_of
 
 
-def reach_outlines(grid: Grid, reach: Collection[Position]) -> dict[int, tuple[Points, ...]]:
-    """By level."""
+def reach_outlines(grid: Grid, reach: Set[Position], tokens: Iterable[Position]) -> dict[int, tuple[Points, ...]]:
+    """By level. A token in the midst of the reach leaves no hole in it, which would only be clutter."""
+    reach = {*reach, *(each for each in tokens if sum(near in reach for near in grid.neighbours(each)) > 4)}
     outlines = {}
     for level in sorted({position.level for position in reach}):
         # Rounding makes neighbours share their corners exactly, which the fast union needs.

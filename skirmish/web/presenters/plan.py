@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from skirmish.geometry.grid import Grid, HexGrid, Position
-from skirmish.geometry.shapes import Point, Points, between, bounds, heart, side_of
+from skirmish.geometry.shapes import Point, Points, between, bounds, encloses, heart, side_of
 from skirmish.geometry.steps import VAULT_HEIGHT_M
 from skirmish.rules.perspective import Perspective, SeenOpening
 from skirmish.rules.plan import DOOR_STATES, OPENING_KINDS, TERRAIN_KINDS, Building, Terrain
@@ -51,11 +51,17 @@ class House:
         return heart(self.building.points)
 
     @property
+    def top(self) -> Point:
+        """Where the name goes when the roof is off, out of the way of those inside."""
+        point = self.middle[0], bounds(self.building.points)[1] + 1
+        return point if encloses(self.building.points, point) else self.middle
+
+    @property
     def name_scale(self) -> str:
         """As large as suits a house, but no wider than this one."""
         left, _top, right, _bottom = bounds(self.building.points)
-        letters = max(5, len(self.building.name))
-        return f"{min(0.03 + (right - left) / 1500, (right - left) / letters / 12):.4f}"
+        letters = len(self.building.name) + 4
+        return f"{min(0.03 + (right - left) / 1500, (right - left) / letters / 10):.4f}"
 
     @property
     def shadow(self) -> Point:

@@ -49,6 +49,6 @@ TOOLS = (
     Tool("smoke", "K", "area", _("Smoke"), AREA, "draw-terrain", (("kind", "smoke"),)),
     Tool("object", "O", "cell-point", _("Object"), _("Click where the lever, barrel or cart stands."), "add-object"),
     Tool("label", "A", "cell-point", _("Label"), _("Type the text, then click where it goes."), "add-label"),
-    Tool("zone", "Z", "area", _("Deployment zone"), AREA, "draw-zone"),
+    Tool("zone", "Z", "area", _("Deploy zone"), AREA, "draw-zone"),
     Tool("unit", "U", "cell", _("Unit"), _("Fill in the form, then click a cell for each unit.")),
 )

@@ -1,0 +1,140 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from skirmish.battles import loading, writing
+from skirmish.battles.history import log_of
+from skirmish.battles.models import ROW_MODELS, Battle
+from skirmish.battles.storing import column_names
+from skirmish.formats import records
+from skirmish.rules.commands.moving import Move
+from skirmish.rules.freeform.ruleset import Freeform
+from skirmish.rules.words import in_english
+from tests.web.tables import Party
+
+
+@pytest.fixture
+def party(db):
+    return Party.at_tavern()
+
+
+def stored(party):
+    """The records as a process that has just started would read them."""
+    loading.forget_all()
+    return {(type(each), each.id): each for each in loading.load(Battle.objects.get(pk=party.battle.pk)).state}
+
+
+def an_evening(party):
+    gm, plan = party.gm, party.gm.state()["plan"]
+    fighter, ranger = party.id_of("Fighter"), party.id_of("Ranger")
+    inn = next(each["id"] for each in plan["buildings"] if "Lantern" in each["name"])
+    yield party.blue.do("move", unit=fighter, col=21, row=12)
+    yield gm.do("adjust-hp", unit=fighter, by=-5)
+    yield party.blue.do("end-turn", unit=fighter)
+    yield gm.do("place", unit=ranger, col=20, row=5, level=1)
+    yield gm.do("delete-things", things=inn)
+    yield gm.do("remove-unit", unit=party.id_of("Doorman"))
+    yield gm.do("configure", move_limit_m=20, real_dice="yes")
+    yield gm.do("roll-initiative", unit=ranger)
+
+
+def test_every_kind_of_record_has_a_model_with_its_fields():
+    for name, kind in records.KINDS.items():
+        model = ROW_MODELS.get(name, Battle)
+        assert set(column_names(kind)) <= {field.name for field in model._meta.fields}, name
+
+
+def test_the_gm_undoes_anything_step_by_step_and_redoes_it(party):
+    states = [stored(party), *(stored(party) for _ in an_evening(party))]
+    for state in states[-2::-1]:
+        party.gm.do("undo")
+        assert stored(party) == state
+    assert party.gm.send("undo").json()["code"] == "nothing-to-undo"
+    for state in states[1:]:
+        party.gm.do("redo")
+        assert stored(party) == state
+    assert party.gm.state()["revision"] == 1 + 3 * (len(states) - 1)
+
+
+def test_a_state_caught_up_from_history_equals_the_rows(party):
+    for _ in an_evening(party):
+        pass
+    caught_up = loading.load(Battle.objects.get(pk=party.battle.pk))
+    assert {(type(each), each.id): each for each in caught_up.state} == stored(party)
+
+
+def test_a_battle_resumes_mid_turn_with_spent_movement_and_its_question(party):
+    party.blue.do("move", unit=party.id_of("Fighter"), col=15, row=16)
+    party.gm.do("configure", real_dice="yes")
+    party.gm.do("roll-initiative", unit=party.id_of("Ranger"))
+    before = party.blue.state()
+    loading.forget_all()
+    assert party.blue.state() == before
+    party.blue.do("answer", question=before["questions"][0]["id"], answer="3")
+    assert (party.blue.unit("Ranger")["sheet"]["numbers"]["initiative"], party.blue.unit("Fighter")["move_left"]) == (
+        3,
+        11,
+    )
+
+
+def test_a_new_command_ends_the_chance_to_redo(party):
+    party.gm.do("adjust-hp", unit=party.id_of("Boss"), by=-1)
+    party.gm.do("undo")
+    party.gm.do("adjust-hp", unit=party.id_of("Boss"), by=-2)
+    assert party.gm.send("redo").json()["code"] == "nothing-to-redo"
+
+
+def test_an_undo_is_stale_when_something_has_happened_since(party):
+    seen = party.gm.do("adjust-hp", unit=party.id_of("Boss"), by=-1)["revision"]
+    party.blue.do("end-turn", unit=party.id_of("Fighter"))
+    assert party.gm.send("undo", revision=seen).status_code == 409
+
+
+def test_undone_lines_stay_in_the_log_marked(party):
+    party.blue.do("end-turn", unit=party.id_of("Fighter"))
+    revision = party.gm.do("undo")["revision"]
+    lines = [(in_english(told.event.phrase), told.is_undone) for told in log_of(party.battle, party.sides[0], revision)]
+    assert lines == [("The GM undoes a step", False), ("Fighter ends the turn", True), ("Round 1 begins", False)]
+
+
+def test_undo_and_redo_run_no_rules(party, monkeypatch):
+    party.blue.do("move", unit=party.id_of("Fighter"), col=15, row=16)
+    monkeypatch.setattr(Move, "run", None)
+    monkeypatch.setattr(Freeform, "settle", None)
+    party.gm.do("undo")
+    party.gm.do("redo")
+    assert party.gm.unit("Fighter")["col"] == 15
+
+
+def test_an_entry_of_an_older_version_is_upgraded_as_it_is_read(party, monkeypatch):
+    party.gm.do("edit-unit", unit=party.id_of("Boss"), name="Chief")
+    party.gm.state()
+    monkeypatch.setattr(records, "VERSION", 2)
+    monkeypatch.setitem(records.UPGRADERS, 1, lambda kind, data: data | {"name": data["name"].upper()})
+    party.gm.do("undo")
+    assert party.gm.unit("BOSS")
+
+
+def test_nothing_is_kept_or_announced_unless_the_command_commits(
+    party, monkeypatch, django_capture_on_commit_callbacks
+):
+    before, append = stored(party), writing._append
+
+    def fail_at_the_last(*arguments):
+        append(*arguments)
+        raise OSError("disk full")
+
+    monkeypatch.setattr(writing, "_append", fail_at_the_last)
+    with django_capture_on_commit_callbacks() as after_commit, pytest.raises(OSError, match="disk full"):
+        party.blue.send("end-turn", unit=party.id_of("Fighter"))
+    assert (after_commit, party.gm.unit("Fighter")["acting"], stored(party)) == ([], True, before)
+
+
+def test_a_move_writes_only_the_rows_it_changes(party):
+    fields = {"unit": party.id_of("Fighter"), "col": 12, "row": 16, "revision": 1}
+    with CaptureQueriesContext(connection) as queries:
+        party.blue.do("move", **fields)
+    written = [
+        query["sql"].split('"')[1] for query in queries if query["sql"].startswith(("INSERT", "UPDATE", "DELETE"))
+    ]
+    assert written == [f"battles_{name}" for name in ("battle", "unit", "lastmove", "entry", "logline")]

@@ -1,0 +1,131 @@
+"""What must hold on any map, tried on seeded random ones against slow, independent reckonings."""
+
+import math
+import random
+from itertools import pairwise, product
+
+import pytest
+import shapely
+
+from skirmish.geometry.grid import Position
+from skirmish.geometry.paths import Going
+from skirmish.geometry.shapes import between, rectangle, turned
+from skirmish.rules.knowledge import shut_openings
+from skirmish.rules.movement import move_left_m
+from skirmish.rules.plan import Building, Opening
+from skirmish.rules.refusals import Refusal
+from tests.random_fields import SIZE, random_scene
+from tests.rules.scenes import BLUE, Scene
+
+on_random_maps = pytest.mark.parametrize(("grid_kind", "seed"), list(product(["square", "hex"], range(12))))
+
+
+def footholds(field):
+    return [
+        Position(*each) for each in product(range(SIZE), range(SIZE), (0, 1)) if field.steps.can_stand(Position(*each))
+    ]
+
+
+def solid_walls(state):
+    """Everything on the ground that can be neither vaulted nor passed through, straight from the records."""
+    passable = [each for each in state.all(Opening).values() if each.state in ("open", "closed")]
+    gaps = shapely.union_all(
+        [shapely.LineString(state.span_of(each)).buffer(0.16, cap_style="flat") for each in passable]
+    )
+    lines = [shapely.LineString(edge) for host in state.hosts if host.height_m > 1.5 for edge in host.edges]
+    return shapely.union_all(lines).difference(gaps)
+
+
+@on_random_maps
+def test_no_accepted_move_crosses_a_wall_or_exceeds_the_allowance(grid_kind, seed):
+    rng = random.Random(seed)
+    scene = random_scene(rng, grid_kind, move_limit_m=rng.uniform(10, 20))
+    state = scene.state
+    scene.add("a", "blue", *rng.choice([each for each in footholds(state.field) if not each.level])[:2]).start()
+    walls, grid, accepted, walked_m = solid_walls(state), state.field.grid, 0, 0.0
+    for _ in range(40):
+        col, row = scene["a"].col + rng.randint(-5, 5), scene["a"].row + rng.randint(-5, 5)
+        via = f"{rng.randrange(SIZE)},{rng.randrange(SIZE)}" if rng.random() < 0.2 else ""
+        try:
+            path = scene.do("move", BLUE, unit="a", col=col, row=row, level=rng.randint(0, 1), via=via).events[0].path
+        except Refusal:
+            continue
+        accepted += 1
+        for here, there in pairwise(path):
+            step = next(each for each in state.field.steps.leaving(here) if each.to == there)
+            line = shapely.LineString([grid.centre(here), *filter(None, [step.via]), grid.centre(there)])
+            assert here.level or there.level or line.distance(walls) > 0.01
+            walked_m += line.length
+        assert walked_m <= scene["a"].spent_m + 1e-6 <= state.battle.move_limit_m + 2e-6
+        if move_left_m(scene.state, scene["a"]) < 2:
+            scene.do("end-turn", BLUE, unit="a")
+            walked_m = 0.0
+    assert accepted
+
+
+@on_random_maps
+def test_paths_cost_what_a_brute_force_search_finds(grid_kind, seed):
+    rng = random.Random(seed)
+    state = random_scene(rng, grid_kind).state
+    field, places = state.field, footholds(state.field)
+    closed = frozenset(each.id for each in state.all(Opening).values() if each.state == "closed")
+    start, *enemies = rng.sample(places, 5)
+    going = Going(closed, shut_openings(state.all(Opening).values()) - closed, frozenset(enemies))
+
+    best, improved = {start: 0.0}, True
+    while improved:
+        improved = False
+        for here in list(best):
+            for step in field.steps.leaving(here):
+                price = going.price(step)
+                if price is not None and best[here] + price < best.get(step.to, math.inf) - 1e-9:
+                    best[step.to], improved = best[here] + price, True
+
+    assert field.paths.reach(start, going, 1000) == pytest.approx(best)
+    assert field.paths.reach(start, going, 7.3).keys() == {each for each, cost in best.items() if cost <= 7.3}
+    for goal in rng.sample(places, 25):
+        route = field.paths.route(start, [goal], going, 1000)
+        assert (route and route.cost_m) == pytest.approx(best.get(goal))
+
+
+@on_random_maps
+def test_sight_is_mutual(grid_kind, seed):
+    one, other = (random_scene(random.Random(seed), grid_kind).state for _ in range(2))
+    shut = shut_openings(one.all(Opening).values())
+    places = random.Random(seed).sample(footholds(one.field), 40)
+    # A field remembers each line for both its ends, so the way back is asked of a second field.
+    there = {(a, b) for index, a in enumerate(places) for b in one.field.sight.seen_from(a, places[index + 1 :], shut)}
+    back = {(a, b) for index, b in enumerate(places) for a in other.field.sight.seen_from(b, places[:index], shut)}
+    assert there == back
+    assert 0 < len(there) < 40 * 39 / 2
+
+
+@on_random_maps
+def test_the_shading_agrees_with_sight_on_the_ground(grid_kind, seed):
+    rng = random.Random(seed)
+    state = random_scene(rng, grid_kind).state
+    field, shut = state.field, shut_openings(state.all(Opening).values())
+    ground = [each for each in footholds(field) if not each.level]
+    origin = rng.choice(ground)
+    lit = shapely.union_all([shapely.Polygon(ring) for ring in field.vistas.ground_seen(origin, shut, None)])
+    seen = field.sight.seen_from(origin, ground, shut)
+    for cell in ground:
+        point = shapely.Point(field.grid.centre(cell))
+        assert lit.contains(point) == (cell in seen) or lit.boundary.distance(point) < 0.25
+
+
+@pytest.mark.parametrize("grid_kind", ["square", "hex"])
+@pytest.mark.parametrize("cell_m", [0.5, 1, 1.524, 5])
+def test_every_door_can_be_walked_through(grid_kind, cell_m):
+    rng = random.Random(cell_m)
+    for _ in range(40):
+        middle = tuple(cell_m * rng.choice([6, 5.5, rng.uniform(5, 6)]) for _ in "xy")
+        half, degrees = cell_m * rng.choice([2, 2.5, rng.uniform(1.5, 3)]), rng.choice([0, 45, rng.uniform(0, 360)])
+        box = rectangle(middle[0] - half, middle[1] - half, middle[0] + half, middle[1] + half)
+        house = Building(id="house", points=tuple(turned(corner, middle, degrees) for corner in box))
+        door = Opening(id="door", host="house", along=rng.random(), width_m=rng.choice([0.3, 0.7, 1]))
+        field = Scene(house, door, cols=SIZE, rows=14, cell_m=cell_m, grid_kind=grid_kind).state.field
+        inside, outside = field.grid.cell_at(between(*house.points[::2], 0.5)), Position(0, 0)
+        assert field.paths.route(outside, [inside], Going(), 1000), (house, door)
+        assert field.paths.route(inside, [outside], Going(), 1000)
+        assert not field.paths.route(outside, [inside], Going(sealed=frozenset({"door"})), 1000)

@@ -1,0 +1,59 @@
+from dataclasses import replace
+
+from skirmish.rules.memory import LastMove
+from skirmish.rules.refusals import NotYours
+from tests.rules.scenes import BLUE
+from tests.sketches import sketch
+
+
+def moved(row="a .D. . b"):
+    scene = sketch(row)
+    scene.do("move", BLUE, unit="a", col=2, row=0)
+    return scene
+
+
+def test_a_take_back_restores_the_place_the_movement_and_the_doors():
+    scene = sketch("a .D. . b")
+    before = scene.state
+    scene.do("move", BLUE, unit="a", col=3, row=0)
+    scene.do("take-back", BLUE, unit="a")
+    assert scene.state.changes_since(before) == []
+
+
+def test_only_the_last_move_can_be_taken_back():
+    scene = moved()
+    scene.do("move", BLUE, unit="a", col=3, row=0)
+    scene.do("take-back", BLUE, unit="a")
+    assert (scene["a"].col, scene.refusal("take-back", BLUE, unit="a").code) == (2, "no-move")
+
+
+def test_it_is_refused_once_the_move_has_shown_something():
+    assert moved("a .D. . x").refusal("take-back", BLUE, unit="a").code == "learned"
+
+
+def test_it_is_refused_once_dice_have_been_rolled():
+    scene = moved()
+    scene.do("roll-initiative", BLUE, unit="b")
+    assert scene.refusal("take-back", BLUE, unit="a").code == "dice-rolled"
+
+
+def test_it_is_refused_once_the_unit_has_changed_or_its_cell_is_taken():
+    hurt, crowded = moved(), moved()
+    hurt.do("adjust-hp", unit="a", by=-1)
+    crowded.do("place", unit="b", col=0, row=0)
+    assert [scene.refusal("take-back", BLUE, unit="a").code for scene in (hurt, crowded)] == ["changed", "occupied"]
+
+
+def test_it_belongs_to_the_player_who_moved_and_to_that_turn():
+    scene = moved()
+    assert isinstance(scene.refusal("take-back", replace(BLUE, seat="another"), unit="a"), NotYours)
+    scene.do("end-turn", BLUE, unit="a")
+    assert (scene.refusal("take-back", BLUE, unit="a").code, scene.state.all(LastMove)) == ("no-move", {})
+
+
+def test_what_the_gm_does_with_a_hidden_unit_does_not_spoil_it():
+    scene = moved("a . . . . .").add("x", "red", 5, 0, hidden="yes")
+    scene.do("move", unit="x", col=4, row=0)
+    scene.do("roll-initiative", unit="x")
+    scene.do("take-back", BLUE, unit="a")
+    assert scene["a"].col == 0
