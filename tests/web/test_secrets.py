@@ -1,4 +1,4 @@
-"""The side-door test: two battles that differ only in a secret must look the same, byte for byte, to those not in on it."""
+"""The side-door test: two battles that differ only in a secret look the same, byte for byte, to outsiders."""
 
 import re
 from dataclasses import replace
