@@ -1,0 +1,26 @@
+"""What an import would read from a file, whose kind is found from its content."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from skirmish.formats.reading import bad_file, read_json
+from skirmish.rules.record import Json
+from skirmish.rules.words import Listing, Phrase, _
+
+
+class FileKind(NamedTuple):
+    name: Phrase
+    recognises: Callable[[Json], bool]
+    describe: Callable[[Json], Json]
+
+
+FILE_KINDS: tuple[FileKind, ...] = ()
+
+
+def inspect(data: bytes) -> Json:
+    document = read_json(data)
+    for kind in FILE_KINDS:
+        if kind.recognises(document):
+            return kind.describe(document)
+    known = Listing(tuple(kind.name for kind in FILE_KINDS))
+    raise bad_file("unknown-format", _("This JSON is none of the kinds that can be read: %(known)s.", known=known))
