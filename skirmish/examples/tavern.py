@@ -28,7 +28,7 @@ def stage_tavern(chance: Chance) -> Stage:
         doors=((21.5, 13), (30, 5.5)),
         windows=((18.5, 13), (24.5, 13), (27.5, 13), (16, 8.5)),
     )
-    stage.do(DrawWall(points=((26, 3), (26, 8), (30, 8))), AddDoor(points=((27.5, 8),)))
+    stage.do(DrawWall(points=((27, 3), (27, 8), (30, 8))), AddDoor(points=((28.5, 8),)))
     stage.do(DrawWall(points=((18, 5), (24, 5)), height_m=1.1), AddLadder(points=((29.5, 3.5),)))
     stage.house("Stable", (33, 5, 40, 12), 3, doors=((35.5, 12), (33, 7.5)))
     stage.house("Smithy", (4, 6, 12, 13), 4, doors=((7.5, 13),), windows=((10.5, 13),))

@@ -3,7 +3,6 @@
 import tempfile
 from pathlib import Path
 
-from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.seats import Room, launch
@@ -13,9 +12,7 @@ IMAGES = Path(__file__).resolve().parents[2] / "docs" / "images"
 
 
 def save(seat, name):
-    path = IMAGES / f"{name}.png"
-    seat.caught_up().page.screenshot(path=path)
-    Image.open(path).convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+    seat.caught_up().page.screenshot(path=IMAGES / f"{name}.png")
 
 
 def tavern(room):
