@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from skirmish.web.views import accounts, battles, commands, fragments, invitations, joining, table
+from skirmish.web.views import accounts, battles, commands, fragments, invitations, joining, replay, table, talk
 
 battle_patterns = [
     path("", table.show_table, name="table"),
@@ -12,6 +12,13 @@ battle_patterns = [
     path("tools/", fragments.show_tools, name="tools"),
     path("properties/", fragments.show_properties, name="properties"),
     path("settings/", fragments.show_settings, name="settings"),
+    path("chat/", talk.post_message, name="chat"),
+    path("ping/", talk.post_ping, name="ping"),
+    path("pause/", talk.pause, name="pause"),
+    path("replay/", replay.show_replay, name="replay"),
+    path("replay/step/", replay.show_step, name="replay-step"),
+    path("replay/branch/", replay.branch, name="branch"),
+    path("replay/open/", replay.open_replay, name="open-replay"),
     path("invite/", invitations.show_invitations, name="invitations"),
     path("invite/replace/", invitations.replace_link, name="replace-link"),
     path("invite/unseat/", invitations.remove_seat, name="remove-seat"),

@@ -1,50 +1,62 @@
-"""Reading history: a viewpoint's log, and the entries that undo and redo act on."""
+"""Reading history: a viewpoint's log, the whole chronicle, and the states that undo, redo and rewind lead to."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import cast
 
+from skirmish.battles.loading import Current, load
 from skirmish.battles.models import Battle, Entry, LogLine
+from skirmish.battles.replaying import state_at
+from skirmish.formats.chronicle import Chronicle, Step, StepKind
 from skirmish.formats.records import unpack_changes, unpack_event
 from skirmish.rules.actor import GM
 from skirmish.rules.engine import Outcome
 from skirmish.rules.events import Event, Wording
+from skirmish.rules.inputs import Whole
+from skirmish.rules.knowledge import viewpoints
 from skirmish.rules.refusals import Refusal
-from skirmish.rules.state import State
+from skirmish.rules.turns import round_name
 from skirmish.rules.words import _
 
 LOG_LINES = 60
 
 UNDONE = Wording("undone", _("The GM undoes a step"))
+REWOUND = Wording("rewound", _("The GM winds the battle back to: %(when)s"))
 REDONE = Wording("redone", _("The GM redoes a step"))
 
 
 @dataclass(frozen=True)
 class Told:
-    id: str
+    revision: int
+    number: int
     event: Event
     is_undone: bool
 
 
-def log_of(battle: Battle, viewpoint: str, revision: int, count: int = LOG_LINES) -> list[Told]:
-    """A viewpoint's latest lines up to a revision, newest first."""
+def log_of(battle: Battle, viewpoint: str, revision: int, count: int | None = LOG_LINES) -> list[Told]:
+    """A viewpoint's latest lines as they stood at a revision, newest first."""
     lines = LogLine.objects.filter(battle=battle, viewpoint=viewpoint, entry__revision__lte=revision).order_by("-id")
-    found = lines.values_list("entry__revision", "number", "event", "entry__version", "entry__undone_in")[:count]
+    found = list(lines.values_list("entry__revision", "number", "event", "entry__version")[:count])
+    later = battle.entries.filter(revision__gt=found[-1][0] if found else revision, revision__lte=revision)
+    fates = dict(later.exclude(target=None).order_by("revision").values_list("target", "kind"))
     return [
-        Told(f"{made_in}-{number}", unpack_event(event, version), undone_in is not None)
-        for made_in, number, event, version, undone_in in found
+        Told(made_in, number, unpack_event(event, version), fates.get(made_in) == Entry.Kind.UNDO)
+        for made_in, number, event, version in found
     ]
 
 
-def undo(battle: Battle, state: State) -> Outcome:
+def undo(battle: Battle, current: Current, form: Mapping[str, str]) -> tuple[Entry, Outcome]:
     """Reverses the newest command that still stands, from its stored changes and not by running any rule."""
     entry = battle.entries.filter(kind=Entry.Kind.COMMAND, undone_in=None).order_by("revision").last()
     if entry is None:
         raise Refusal("nothing-to-undo", _("There is nothing to undo."))
     battle.entries.filter(pk=entry.pk).update(undone_in=battle.revision + 1)
-    changes = (change.inverse for change in unpack_changes(entry.changes, entry.version))
-    return Outcome(state.changed(changes), (_event(UNDONE, entry),))
+    state = current.state.changed(change.inverse for change in unpack_changes(entry.changes, entry.version))
+    return Entry(kind=Entry.Kind.UNDO, target=entry.revision), Outcome(state, (_event(UNDONE, entry),))
 
 
-def redo(battle: Battle, state: State) -> Outcome:
+def redo(battle: Battle, current: Current, form: Mapping[str, str]) -> tuple[Entry, Outcome]:
     """Restores the command undone last, unless a new one has been given since."""
     commands = battle.entries.filter(kind=Entry.Kind.COMMAND)
     newest = commands.order_by("revision").values_list("revision", flat=True).last() or 0
@@ -52,7 +64,40 @@ def redo(battle: Battle, state: State) -> Outcome:
     if entry is None:
         raise Refusal("nothing-to-redo", _("There is nothing to redo."))
     battle.entries.filter(pk=entry.pk).update(undone_in=None)
-    return Outcome(state.changed(unpack_changes(entry.changes, entry.version)), (_event(REDONE, entry),))
+    state = current.state.changed(unpack_changes(entry.changes, entry.version))
+    return Entry(kind=Entry.Kind.REDO, target=entry.revision), Outcome(state, (_event(REDONE, entry),))
+
+
+def rewind(battle: Battle, current: Current, form: Mapping[str, str]) -> tuple[Entry, Outcome]:
+    """Puts everything back as it was at the revision `to`, in one step that can itself be undone."""
+    state = state_at(battle, current, int(Whole(_("Step"), 1, current.revision).read(form.get("to", ""))))
+    when = round_name(state) if state.turn.round else _("Deployment")
+    event = Event(kind=REWOUND.kind, values={"when": when}, audience=tuple(viewpoints(state)))
+    return Entry(kind=Entry.Kind.COMMAND), Outcome(state, (event,))
+
+
+def chronicle_of(battle: Battle, revision: int | None = None) -> Chronicle:
+    """The history up to a revision, or all of it."""
+    current = load(battle)
+    revision = revision or current.revision
+    events: dict[int, list[Event]] = defaultdict(list)
+    lines = LogLine.objects.filter(battle=battle, entry__revision__lte=revision).order_by("id")
+    for made_in, version, viewpoint, data in lines.values_list(
+        "entry__revision", "entry__version", "viewpoint", "event"
+    ):
+        events[made_in].append(replace(unpack_event(data, version), audience=(viewpoint,)))
+    steps = tuple(
+        Step(
+            kind=cast(StepKind, entry.kind),
+            by=entry.sender_name,
+            command=entry.command,
+            target=entry.target,
+            changes=tuple(unpack_changes(entry.changes, entry.version)),
+            events=tuple(events[entry.revision]),
+        )
+        for entry in battle.entries.filter(revision__lte=revision).order_by("revision")
+    )
+    return Chronicle(state_at(battle, current, revision), steps)
 
 
 def _event(wording: Wording, entry: Entry) -> Event:

@@ -37,29 +37,30 @@ class Current:
         return Current(revision, state, {**self.changed_in, **touched})
 
 
-_kept: OrderedDict[str, Current] = OrderedDict()
+_kept: OrderedDict[tuple[str, int], Current] = OrderedDict()
 _lock = threading.Lock()
 
 
 def load(battle: Battle) -> Current:
     """The state at the row's revision, or a later one."""
-    current = _kept.get(battle.uid)
+    current = _kept.get((battle.uid, battle.epoch))
     if current is None or battle.revision - current.revision > CATCH_UP_ENTRIES:
         current = _read(battle)
     elif current.revision < battle.revision:
         for entry in battle.entries.filter(revision__gt=current.revision).order_by("revision"):
             changes = unpack_changes(entry.changes, entry.version)
             current = current.followed_by(current.state.changed(changes), changes)
-    keep(battle.uid, current)
+    keep(battle, current)
     return current
 
 
-def keep(battle_id: str, current: Current) -> None:
+def keep(battle: Battle, current: Current) -> None:
     """Only committed states may be kept."""
+    key = battle.uid, battle.epoch
     with _lock:
-        if _kept.setdefault(battle_id, current).revision < current.revision:
-            _kept[battle_id] = current
-        _kept.move_to_end(battle_id)
+        if _kept.setdefault(key, current).revision < current.revision:
+            _kept[key] = current
+        _kept.move_to_end(key)
         if len(_kept) > KEPT_BATTLES:
             _kept.popitem(last=False)
 

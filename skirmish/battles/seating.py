@@ -1,4 +1,4 @@
-"""Seats and links."""
+"""Who may sit and act at a table: seats, links and the pause."""
 
 from django.db import transaction
 
@@ -40,3 +40,9 @@ def replace_personal_link(battle: Battle, seat_id: str) -> str:
     battle.seats.filter(uid=seat_id).update(token=(token := new_token()))
     announce(battle.uid)
     return token
+
+
+def pause(battle: Battle, *, paused: bool) -> None:
+    """Outside history, so that the GM can undo moves while the players wait."""
+    Battle.objects.filter(pk=battle.pk).update(paused=paused)
+    announce(battle.uid)

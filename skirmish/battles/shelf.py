@@ -3,13 +3,16 @@
 from dataclasses import replace
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.utils import timezone
 
 from skirmish.battles.announcing import announce
+from skirmish.battles.history import chronicle_of
 from skirmish.battles.loading import load
 from skirmish.battles.models import Battle
-from skirmish.battles.writing import CHANCE, create
+from skirmish.battles.writing import CHANCE, create, create_with_history, perform
 from skirmish.examples import EXAMPLES
+from skirmish.rules.actor import THE_GM
 from skirmish.rules.engine import Outcome
 from skirmish.rules.rulesets import plan_only
 
@@ -25,6 +28,19 @@ def copy(battle: Battle, name: str, *, with_units: bool) -> Battle:
     units = [replace(unit, seat="") for unit in state.units.values()]
     state = state.having(replace(state.battle, name=name), *sides, *units)
     return create(battle.owner, Outcome(state if with_units else plan_only(state, CHANCE)))
+
+
+def branch(battle: Battle, revision: int, name: str) -> Battle:
+    """A copy as it stood at a revision, with its history up to there."""
+    with transaction.atomic():
+        branched = create_with_history(battle.owner, chronicle_of(battle, revision))
+        perform(branched, THE_GM, {"command": "configure", "name": name, "key": "name", "revision": str(revision)})
+    return branched
+
+
+def open_replay(battle: Battle, *, is_open: bool) -> None:
+    """Lets everyone replay from any viewpoint, whenever the battle is over."""
+    Battle.objects.filter(pk=battle.pk).update(replay_open=is_open)
 
 
 def delete(battle: Battle) -> None:

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -15,11 +15,14 @@ from skirmish.battles.loading import Current, keep, load
 from skirmish.battles.models import Battle, Entry, Link, LogLine
 from skirmish.battles.models.history import KEY_LENGTH
 from skirmish.battles.storing import write_rows
+from skirmish.formats.chronicle import Chronicle, Step
 from skirmish.formats.records import VERSION, pack_changes
-from skirmish.rules.actor import SPECTATORS, THE_GM, Actor
+from skirmish.rules.actor import SPECTATORS, Actor
+from skirmish.rules.battle import Turn
 from skirmish.rules.chance import Chance
 from skirmish.rules.command import Command
 from skirmish.rules.engine import Outcome, authorise, execute, read_command
+from skirmish.rules.events import Event
 from skirmish.rules.forces import Side
 from skirmish.rules.inputs import Text, Whole
 from skirmish.rules.record import Json, from_json, to_json
@@ -31,7 +34,7 @@ CHANCE = Chance(random.SystemRandom())
 
 KEY = Text(Phrase("key"), KEY_LENGTH)
 REVISION = Whole(Phrase("revision"), 0, 2**31 - 1)
-REWINDS = {Entry.Kind.UNDO: history.undo, Entry.Kind.REDO: history.redo}
+RETRACINGS = {"undo": history.undo, "redo": history.redo, "rewind": history.rewind}
 
 
 @dataclass(frozen=True)
@@ -42,10 +45,26 @@ class Receipt:
 
 def create(owner: User, outcome: Outcome) -> Battle:
     """Stores a new battle. Its first entry holds every record, and cannot be undone."""
+    changes = tuple(Change(None, record) for record in outcome.state)
+    first = Step(kind="set-up", command={}, changes=changes, events=outcome.events)
+    return create_with_history(owner, Chronicle(outcome.state, (first,)))
+
+
+def create_with_history(owner: User, chronicle: Chronicle) -> Battle:
+    """Stores a battle that has a past, from a file or as a branch. It gets new links, and nobody is seated."""
     with transaction.atomic():
-        battle = Battle(uid=CHANCE.new_id(), owner=owner)
-        changes = [Change(None, record) for record in outcome.state]
-        _append(battle, Entry(kind=Entry.Kind.SET_UP, command={}), THE_GM, outcome, changes)
+        battle = Battle(uid=CHANCE.new_id(), owner=owner, revision=len(chronicle.steps))
+        write_rows(battle, [Change(None, record) for record in chronicle.state])
+        numbered = list(enumerate(chronicle.steps, start=1))
+        undone_in = {step.target: revision if step.kind == "undo" else None for revision, step in numbered}
+        round_number = 0
+        for revision, step in numbered:
+            turns = (change.after for change in step.changes if isinstance(change.after, Turn))
+            round_number = next((turn.round for turn in turns), round_number)
+            entry = Entry(battle=battle, revision=revision, round=round_number, kind=step.kind, command=step.command)
+            entry.sender_name, entry.key = step.by, str(revision)
+            entry.target, entry.undone_in = step.target, undone_in.get(revision)
+            _append(entry, step.changes, step.events)
         Link.objects.create(battle=battle, viewpoint=SPECTATORS)
     return battle
 
@@ -61,17 +80,21 @@ def perform(
     key, seen = KEY.read(form.get("key", "")), int(REVISION.read(form.get("revision", "")))
     with transaction.atomic():
         battle = Battle.objects.select_for_update().get(pk=battle.pk)
-        if first := battle.entries.filter(sender=_sender(actor), key=key).values_list("revision", "notice").first():
+        if first := battle.entries.filter(sender=actor.sender, key=key).values_list("revision", "notice").first():
             return Receipt(first[0], first[1] and from_json(first[1], Phrase))
 
         current = load(battle)
         entry, outcome = _decide(battle, current, actor, form, command, seen, chance)
         changes = outcome.state.changes_since(current.state)
-        entry.key = key
         if entry.kind == Entry.Kind.COMMAND and not changes:
             entry.kind = Entry.Kind.IDLE
-        _append(battle, entry, actor, outcome, changes)
-        transaction.on_commit(partial(keep, battle.uid, current.followed_by(outcome.state, changes)))
+        battle.revision += 1
+        write_rows(battle, changes)
+        entry.battle, entry.revision, entry.round = battle, battle.revision, outcome.state.turn.round
+        entry.sender, entry.sender_name, entry.key = actor.sender, actor.name, key
+        entry.notice = outcome.notice and to_json(outcome.notice)
+        _append(entry, changes, outcome.events)
+        transaction.on_commit(partial(keep, battle, current.followed_by(outcome.state, changes)))
         announce(battle.uid)
     return Receipt(battle.revision, outcome.notice)
 
@@ -85,28 +108,26 @@ def _decide(
     seen: int,
     chance: Chance,
 ) -> tuple[Entry, Outcome]:
-    if command is None and (verb := form.get("command")) in REWINDS:
+    if command is None and (verb := form.get("command", "")) in RETRACINGS:
         authorise(actor, for_players=False)
         if seen < current.revision:
             raise Stale("stale", _("Something else has just happened. Look again, then try again."))
-        return Entry(kind=verb, command={"command": verb}), REWINDS[Entry.Kind(verb)](battle, current.state)
+        entry, outcome = RETRACINGS[verb](battle, current, form)
+        entry.command = {"command": verb}
+        return entry, outcome
     command = command or read_command(current.state, actor, form)
     outcome = execute(current.state, actor, command, chance, partial(current.changed_since, seen))
     given: Json = {"command": command.verb, **to_json(command.given())}
     return Entry(kind=Entry.Kind.COMMAND, command=given), outcome
 
 
-def _append(battle: Battle, entry: Entry, actor: Actor, outcome: Outcome, changes: list[Change]) -> None:
-    battle.revision += 1
-    write_rows(battle, changes)
-    entry.battle, entry.revision = battle, battle.revision
-    entry.sender, entry.sender_name = _sender(actor), actor.name
+def _append(entry: Entry, changes: Sequence[Change], events: Sequence[Event]) -> None:
+    battle = entry.battle
     entry.version, entry.changes = VERSION, pack_changes(changes)
-    entry.notice = outcome.notice and to_json(outcome.notice)
     entry.save()
 
     lines, counts = [], Counter[str]()
-    for event in outcome.events:
+    for event in events:
         data = to_json(replace(event, audience=None))
         for viewpoint in event.audience or ():
             counts[viewpoint] += 1
@@ -116,7 +137,3 @@ def _append(battle: Battle, entry: Entry, actor: Actor, outcome: Outcome, change
     # A side that is removed keeps its link, which works again if the removal is undone.
     new_sides = (change.after for change in changes if isinstance(change.after, Side) and not change.before)
     Link.objects.bulk_create([Link(battle=battle, viewpoint=side.id) for side in new_sides], ignore_conflicts=True)
-
-
-def _sender(actor: Actor) -> str:
-    return actor.seat or actor.viewpoint

@@ -17,10 +17,16 @@ class Subparsers(Protocol):
 
 
 def start_django() -> None:
-    """Sets Django up and brings the database up to date."""
+    set_up_django()
+    migrate()
+
+
+def set_up_django() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "skirmish.settings")
     django.setup()
 
+
+def migrate() -> None:
     from django.db import connection
     from django.db.migrations.executor import MigrationExecutor
 

@@ -61,6 +61,7 @@ def execute(
 ) -> Outcome:
     authorise(actor, for_players=command.for_players)
     table = Table(state, actor, chance, changed_since_seen)
+    table.require_unpaused()
     command.check(table)
     command.run(table)
     return conclude(state, table)

@@ -50,6 +50,7 @@ class Table:
         unit = self.unit(unit_id)
         if not self.actor.runs(unit):
             raise NotYours("not-yours", _("%(unit)s is not yours to command.", unit=unit.mention))
+        self.require_unpaused()
         self.require_fresh(unit)
         return unit
 
@@ -73,6 +74,10 @@ class Table:
         if side_id not in self.state.all(Side):
             raise Refusal("unknown-side", _("There is no such side."), "side")
         return self.state.all(Side)[side_id]
+
+    def require_unpaused(self) -> None:
+        if self.actor.is_paused and not self.actor.is_gm:
+            raise Refusal("paused", _("The GM has paused the game."))
 
     def require_fresh(self, record: Record) -> None:
         if self._changed_since_seen(record):
@@ -172,7 +177,8 @@ class Table:
     def _uses_real_dice(self, unit: Unit | None) -> bool:
         if self.state.battle.real_dice or unit is None:
             return self.state.battle.real_dice
-        seats = self.side(unit.side).real_dice_seats
+        seated = self.actor.seated
+        seats = [seat for seat in self.side(unit.side).real_dice_seats if seated is None or seat in seated]
         roller = unit.seat or (self.actor.seat if self.actor.side == unit.side else "")
         return roller in seats if roller else bool(seats)
 

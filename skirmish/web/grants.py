@@ -4,7 +4,7 @@ One browser may hold several grants. Each request names the viewer it wants with
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from django.conf import settings
@@ -68,6 +68,13 @@ class Doorkeeper:
 
     def admit(self, grants: Grants, wanted: str = "") -> Viewer | None:
         """With no viewer named: the GM, or else the newest seat, or else a spectator."""
+        viewer = self._identify(grants, wanted)
+        if viewer is None:
+            return None
+        seated = frozenset(seat.uid for seat in self.seats)
+        return replace(viewer, actor=replace(viewer.actor, seated=seated, is_paused=self._battle.paused))
+
+    def _identify(self, grants: Grants, wanted: str) -> Viewer | None:
         is_owner = grants.user_id == self._battle.owner_id
         if is_owner and wanted in ("", AS_GM):
             return Viewer(AS_GM, THE_GM, is_owner)

@@ -7,10 +7,12 @@ const map = $("#map");
 const view = { x: 0, y: 0, scale: 1 };
 const MOST_PIXELS_A_CELL = 160;
 const FINGER_PIXELS = 26;
+const GLIDE_MS = 900;
 const CONTROLS_PIXELS = 62;
 
 // Until the viewer pans or zooms, the map stays fitted as its frame or size changes.
 let isFitted = false;
+let gliding;
 
 function apply() {
   isFitted = false;
@@ -74,6 +76,23 @@ export function bringIntoView(point) {
   const box = map.getBoundingClientRect();
   const { x, y } = toScreen(point);
   if (x < box.left + 20 || x > box.right - 20 || y < box.top + 20 || y > box.bottom - 60) centreOn(point);
+}
+
+// Eases the camera to show a number of cells across, about a point.
+export function glideTo(point, cellsAcross) {
+  const from = { ...view };
+  view.scale = Math.max(fittingScale(), map.clientWidth / (cellsAcross * cellSize()));
+  centreOn(point);
+  const [to, start] = [{ ...view }, performance.now()];
+  const duration = matchMedia("(prefers-reduced-motion: reduce)").matches ? 1 : GLIDE_MS;
+  const step = () => {
+    const done = Math.min(1, (performance.now() - start) / duration);
+    for (const key of Object.keys(view)) view[key] = from[key] + (to[key] - from[key]) * (1 - (1 - done) ** 3);
+    apply();
+    if (done < 1) gliding = requestAnimationFrame(step);
+  };
+  cancelAnimationFrame(gliding);
+  step();
 }
 
 // A small screen opens close enough for a finger to pick a cell.

@@ -1,7 +1,7 @@
 // Sends commands one at a time. Each has a key, so one whose answer is lost can safely be sent again.
 
 import { hideRefusal, showRefusal } from "./notices.js";
-import { $, csrfToken, page, url } from "./page.js";
+import { $, bus, csrfToken, page, url } from "./page.js";
 
 const RETRY_DELAYS_MS = [300, 1000, 2000];
 const PATIENCE_MS = 15000;
@@ -14,12 +14,12 @@ export function newKey() {
   return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join("-");
 }
 
-async function post(body) {
+async function post(path, body) {
   const headers = { "X-CSRFToken": csrfToken(), Accept: "application/json" };
   for (const delay of [...RETRY_DELAYS_MS, 0]) {
     try {
       const signal = AbortSignal.timeout(PATIENCE_MS);
-      const reply = await fetch(url("commands/"), { method: "POST", body, headers, signal });
+      const reply = await fetch(url(path), { method: "POST", body, headers, signal });
       const text = await reply.text();
       if (reply.headers.get("Content-Type") === "application/json") return { ok: reply.ok, ...JSON.parse(text) };
       if (reply.status === 413) return { ok: false, reason: text };
@@ -32,11 +32,11 @@ async function post(body) {
 }
 
 // Resolves to whether it was done. A refusal is shown `near` an element or point, or at its field in `form`.
-export function send(fields, { near, form, overrule } = {}) {
+export function send(fields, { near, form, overrule, path = "commands/" } = {}) {
   const seen = Number(page.revision);
   queue = queue.then(async () => {
     const revision = Math.max(seen, ownRevision);
-    const answer = await post(new URLSearchParams({ ...fields, key: newKey(), revision }));
+    const answer = await post(path, new URLSearchParams({ ...fields, key: newKey(), revision }));
     const field = answer.field && form?.querySelector(`[name="${answer.field}"]:not([type=hidden])`);
     const where = field || near;
     for (const each of form?.querySelectorAll("[aria-invalid]") ?? []) each.removeAttribute("aria-invalid");
@@ -45,7 +45,7 @@ export function send(fields, { near, form, overrule } = {}) {
       showRefusal(answer.reason, where, { overrule: answer.code !== "stale" && overrule });
       return false;
     }
-    ownRevision = Math.max(ownRevision, answer.revision);
+    ownRevision = Math.max(ownRevision, answer.revision ?? 0);
     if (answer.notice) showRefusal(answer.notice, where, { kind: "notice" });
     else hideRefusal();
     return true;
@@ -60,6 +60,9 @@ export function fieldsOf(form, submitter) {
   for (const [name, value] of new FormData(form, submitter)) fields[name] = `${fields[name] ?? ""} ${value}`.trim();
   return fields;
 }
+
+// Restoring a backup is the one thing that makes revisions fall.
+bus.addEventListener("restored", () => (ownRevision = 0));
 
 document.addEventListener("submit", async (event) => {
   const { target: form, submitter } = event;

@@ -50,6 +50,7 @@ export function goLive() {
     const text = event.detail.message.data;
     const [stamp, revision] = text.match(STAMP);
     const isNews = revision !== page.revision || text.length > `${stamp}</i>`.length;
+    if (Number(revision) < Number(page.revision)) emit("restored");
     page.revision = revision;
     page.link = "live";
     expectNews();

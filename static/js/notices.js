@@ -28,7 +28,7 @@ export function showTip(text, near, kind = "", above = false) {
 }
 
 export function hideTip() {
-  $("#tip").hidden = true;
+  $("#tip")?.toggleAttribute("hidden", true);
 }
 
 export function showRefusal(text, near, { kind = "refusal", overrule } = {}) {

@@ -3,7 +3,8 @@
 export const $ = (selector) => document.querySelector(selector);
 export const page = document.body.dataset;
 
-// Events: "changed" (a push was applied), "picked" (a unit), "aim" (the level changed), "tool" and "camera".
+// Events: "changed" (a push was applied), "picked" (a unit), "aim" (the level changed), "tool", "camera"
+// and "restored".
 export const bus = new EventTarget();
 export const emit = (name) => bus.dispatchEvent(new Event(name));
 
@@ -50,7 +51,7 @@ export function mark(attribute, among, isMarked) {
 }
 
 export function isTyping() {
-  return document.activeElement.matches("input, select, textarea") || $("dialog").open;
+  return document.activeElement.matches("input, select, textarea") || Boolean($("dialog[open]"));
 }
 
 export function isPressed(button) {

@@ -1,6 +1,7 @@
 // Starts the table, and decides which tool is in hand.
 
 import { openOn } from "./camera.js";
+import "./cue.js";
 import "./dialog.js";
 import { useTool } from "./gestures.js";
 import { placeOf } from "./glide.js";
@@ -9,11 +10,13 @@ import { $, bus, isPressed, page, press } from "./page.js";
 import { followTurn, listed, tokenOf } from "./picking.js";
 import { playing } from "./play.js";
 import { measuring } from "./ruler.js";
+import { isPinging, pinging } from "./talk.js";
 
 const editor = page.role === "gm" ? await import("./editor/editor.js") : null;
 
 function takeUpTool() {
   if (isPressed($("#ruler"))) useTool("ruler", measuring);
+  else if (isPinging()) useTool("ping", pinging);
   else if (page.tab === "draw") useTool(...editor.currentTool());
   else useTool("play", playing);
 }
@@ -39,3 +42,4 @@ const focus = tokenOf(listed("toAct")[0]) ?? $(`[data-unit][data-side="${$("#cal
 openOn(focus && placeOf(focus));
 followTurn();
 goLive();
+if (page.role === "spectator") import("./tv.js");

@@ -71,7 +71,8 @@ def test_a_pushed_token_glides_along_its_path(room, links, gm):
     spectator = room.spectator(links["spectator"])
     spectator.page.evaluate(
         "() => { const animate = Element.prototype.animate;"
-        " Element.prototype.animate = function (frames, options) { window.frames_ = frames; return animate.call(this, frames, options); } }"
+        " Element.prototype.animate = function (frames, options) {"
+        " window.frames_ = frames; return animate.call(this, frames, options); } }"
     )
     gm.do("move", unit=gm.unit("Fighter")["id"], col=14, row=16)
     frames = spectator.page.wait_for_function("() => window.frames_").json_value()

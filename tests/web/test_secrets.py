@@ -34,7 +34,7 @@ def play(records, behind_the_scenes):
     broadcast, received = Broadcast(party.battle.uid), []
 
     def look():
-        bulletins = broadcast.prepare(tickets)
+        bulletins = broadcast.prepare(dict.fromkeys(tickets, 1))
         for guest, ticket in zip(guests, tickets, strict=True):
             received.extend(each for each in [bulletins[ticket].update] if not each.endswith("</i>"))
             received.extend([bulletins[ticket].snapshot, guest.get().text, guest.get("state.json").text])
@@ -56,6 +56,7 @@ def play(records, behind_the_scenes):
         party.red.do("end-turn", unit="guard")
         look()
 
+    received += [guest.get("replay/step/", at=at).text for guest in guests for at in (0, 10**6)]
     text = "\n".join(received).replace(party.battle.uid, "BATTLE").replace(party.blue.seat, "SEAT")
     return re.sub(r'(data-revision="|data-since="|"revision": |line-)\d+', r"\1#", text).splitlines()
 

@@ -17,6 +17,10 @@ class Battle(models.Model):
     uid = models.CharField(max_length=ID_LENGTH, unique=True)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="battles")
     revision = models.PositiveIntegerField(default=0)
+    # Raised when a backup is restored, after which revisions come round again.
+    epoch = models.PositiveBigIntegerField(default=0)
+    paused = models.BooleanField(default=False)
+    replay_open = models.BooleanField(default=False)
     played_at = models.DateTimeField(auto_now=True)
     deleted_at = models.DateTimeField(null=True, blank=True)
 

@@ -21,6 +21,8 @@ class Entry(models.Model):
     battle = models.ForeignKey(Battle, models.CASCADE, related_name="entries", db_index=False)
     revision = models.PositiveIntegerField()
     kind = models.CharField(max_length=10, choices=Kind)
+    # The round after it, which is 0 before the start.
+    round = models.PositiveIntegerField()
     made_at = models.DateTimeField(auto_now_add=True)
     # A seat's id, or the GM's viewpoint.
     sender = models.CharField(max_length=ID_LENGTH)
@@ -30,6 +32,8 @@ class Entry(models.Model):
     version = models.PositiveSmallIntegerField()
     changes = models.JSONField()
     notice = models.JSONField(null=True, blank=True)
+    # The revision that an undo or redo acts on.
+    target = models.PositiveIntegerField(null=True, blank=True)
     undone_in = models.PositiveIntegerField(null=True, blank=True)
 
     class Meta:

@@ -5,9 +5,11 @@ A part is rendered again only when its data has changed, and pushed only when it
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 from django.template.loader import render_to_string
+from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 
@@ -46,6 +48,7 @@ class Frame:
     def html(self) -> dict[str, SafeString]:
         return {name: mark_safe(_joined(parts.values())) for name, parts in self._rendered.items()}
 
+    @cached_property
     def snapshot(self) -> str:
         return "".join(map(self._whole, self._layers))
 
@@ -90,4 +93,4 @@ def _joined(parts: Iterable[Rendered]) -> str:
 def _swap(layer: Layer, how: str, html: str) -> str:
     """The wrapper gives the parser the right namespace, and htmx strips it."""
     wrapper = "svg" if layer.is_svg else "div"
-    return f'<{wrapper} hx-swap-oob="{how}">{html}</{wrapper}>'
+    return f'<{wrapper} hx-swap-oob="{escape(how)}">{html}</{wrapper}>'

@@ -4,6 +4,7 @@ import asyncio
 import contextvars
 import logging
 import time
+from collections import Counter
 from contextlib import suppress
 from typing import Protocol
 
@@ -12,6 +13,9 @@ from channels.layers import get_channel_layer
 from django.conf import settings
 
 from skirmish.battles.announcing import group_of
+from skirmish.battles.talking import Ping
+from skirmish.rules.record import from_json
+from skirmish.web.grants import AS_SPECTATOR
 from skirmish.web.live.broadcast import Broadcast, Ticket
 
 logger = logging.getLogger(__name__)
@@ -45,6 +49,7 @@ class Hub:
         self._broadcast = Broadcast(battle_id)
         # Each socket, and whether it has had its snapshot.
         self._sockets: dict[Socket, bool] = {}
+        self._pings: list[Ping] = []
         self._wake = asyncio.Event()
         # It outlives the socket that caused it, so it must not inherit that one's context.
         self._task = asyncio.create_task(self._run(), context=contextvars.Context())
@@ -54,7 +59,8 @@ class Hub:
         self._wake.set()
 
     def leave(self, socket: Socket) -> None:
-        self._sockets.pop(socket, None)
+        if self._sockets.pop(socket, None) and socket.ticket.wanted != AS_SPECTATOR:
+            self._wake.set()  # So that the others see a player go.
 
     async def _run(self) -> None:
         listening = asyncio.create_task(self._listen())
@@ -73,10 +79,10 @@ class Hub:
             listening.cancel()
 
     async def _tell_all(self, *, is_heartbeat: bool) -> None:
-        sockets = dict(self._sockets)
+        sockets, pings, self._pings = dict(self._sockets), self._pings, []
         prepare = database_sync_to_async(self._broadcast.prepare, thread_sensitive=False)
         try:
-            bulletins = await prepare({socket.ticket for socket in sockets})
+            bulletins = await prepare(Counter(socket.ticket for socket in sockets), pings, is_heartbeat=is_heartbeat)
         except Exception:
             logger.exception("Could not read battle %s", self._battle_id)
             for socket in sockets:
@@ -121,7 +127,8 @@ class Hub:
             await layer.group_add(group, channel)
             self._wake.set()  # For whatever was announced before we joined.
             while True:
-                await layer.receive(channel)
+                if ping := (await layer.receive(channel)).get("ping"):
+                    self._pings.append(from_json(ping, Ping))
                 self._wake.set()
                 await layer.group_add(group, channel)  # A membership lapses after a day unless renewed.
         finally:

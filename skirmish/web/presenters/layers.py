@@ -1,8 +1,5 @@
 """The table's layers: those shared by everyone with one viewpoint, and those of one seat."""
 
-from collections.abc import Sequence
-
-from skirmish.battles.history import Told
 from skirmish.rules.choices import Choices
 from skirmish.rules.forces import FATES
 from skirmish.rules.perspective import Perspective
@@ -11,7 +8,7 @@ from skirmish.web.presenters.plan import plan_layers
 from skirmish.web.presenters.tokens import token_layers
 
 
-def shared_layers(battle_id: str, perspective: Perspective, log: Sequence[Told]) -> list[Layer]:
+def shared_layers(battle_id: str, perspective: Perspective) -> list[Layer]:
     setting, progress = perspective.setting, perspective.progress
     heading = {"name": setting.name, "progress": progress, "measure": setting.measure}
     panel = {"panel": perspective.panel, "sides": perspective.sides, "measure": setting.measure}
@@ -25,7 +22,6 @@ def shared_layers(battle_id: str, perspective: Perspective, log: Sequence[Told])
         *token_layers(perspective),
         Layer("queue", [*_queue(perspective), *departed]),
         Layer("panel", [Part("ruleset-panel", f"rulesets/{setting.ruleset}/panel.html", panel)]),
-        Layer("log", [_log_line(told, perspective) for told in log]),
     ]
 
 
@@ -34,6 +30,7 @@ def seat_layers(perspective: Perspective, choices: Choices) -> list[Layer]:
     call = {
         "progress": progress,
         "role": choices.actor.role,
+        "is_paused": choices.actor.is_paused,
         "side": perspective.sides.get(choices.actor.side),
         "acting": [perspective.units[each].name for each in progress.acting],
         "to_act": choices.to_act,
@@ -55,7 +52,9 @@ def seat_layers(perspective: Perspective, choices: Choices) -> list[Layer]:
         for asked in choices.questions
     ]
     offers = {"offers": list(choices.table_offers()), "measure": measure}
+    listeners = [side for side in perspective.sides.values() if choices.actor.is_gm or side.id == choices.actor.side]
     return [
+        Layer("audiences", [Part("audience", "table/audiences.html", {"sides": listeners})]),
         Layer("call", [Part("call-text", "table/call.html", call)]),
         Layer("prompts", [*questions, Part("table-offers", "table/offers.html", offers)]),
         Layer("own", [Part("own-offers", "table/offers.html", {"offers": choices.own_offers(), "measure": measure})]),
@@ -82,14 +81,3 @@ def _queue(perspective: Perspective) -> list[Part]:
     if progress.others_acting or not rows:
         rows.insert(0, Part("queue-note", "table/queue_note.html", {"others_acting": progress.others_acting}))
     return rows
-
-
-def _log_line(told: Told, perspective: Perspective) -> Part:
-    setting, event = perspective.setting, told.event
-    data = {
-        "event": event,
-        "is_undone": told.is_undone,
-        "trail": [setting.grid.centre(position) for position in event.path],
-        "measure": setting.measure,
-    }
-    return Part(f"line-{told.id}", "table/log_line.html", data)

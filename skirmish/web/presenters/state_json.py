@@ -36,6 +36,7 @@ def state_json(revision: int, perspective: Perspective, choices: Choices) -> dic
         "name": setting.name,
         "ruleset": setting.ruleset,
         "phase": progress.phase,
+        "paused": choices.actor.is_paused,
         "round": progress.round,
         "move_limit": length(progress.limit_m),
         "grid": {"kind": Paper(grid).kind, "cols": grid.cols, "rows": grid.rows, "cell": length(grid.cell_m)},

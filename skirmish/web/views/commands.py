@@ -26,9 +26,8 @@ def post_command(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 def carry_out(request: HttpRequest, visit: Visit, make_command: Callable[[], Command] | None = None) -> HttpResponse:
     """Answers with a command's receipt or refusal. An upload passes `make_command`, which may itself refuse."""
-    if not COMMANDS.take((visit.battle.uid, visit.viewer.name)):
-        reason = _("Too many commands: at most %(limit)s a second.") % {"limit": COMMANDS.per_second}
-        return JsonResponse({"code": "too-fast", "reason": reason}, status=429)
+    if too_fast := throttled(visit):
+        return too_fast
     try:
         receipt = perform(visit.battle, visit.actor, _form(request), make_command() if make_command else None)
     except Refusal as refusal:
@@ -49,6 +48,13 @@ def preview_command(request: HttpRequest, battle_id: str) -> HttpResponse:
     drawing = foreseen.route and render_to_string("map/route.html", route_drawing(setting.grid, foreseen.route))
     lines = [as_text(line, setting.measure) for line in foreseen.lines]
     return JsonResponse({"ok": True, "lines": lines, "drawing": drawing or ""})
+
+
+def throttled(visit: Visit) -> HttpResponse | None:
+    if COMMANDS.take((visit.battle.uid, visit.viewer.name)):
+        return None
+    reason = _("Too many commands: at most %(limit)s a second.") % {"limit": COMMANDS.per_second}
+    return JsonResponse({"code": "too-fast", "reason": reason}, status=429)
 
 
 def refused(visit: Visit, refusal: Refusal) -> HttpResponse:

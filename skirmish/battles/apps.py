@@ -1,0 +1,22 @@
+import sys
+from typing import Any
+
+from django.apps import AppConfig
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models.signals import pre_migrate
+
+
+class BattlesConfig(AppConfig):
+    name = "skirmish.battles"
+
+    def ready(self) -> None:
+        pre_migrate.connect(back_up_before_migrating, sender=self)
+
+
+def back_up_before_migrating(plan: list[Any], **signal: Any) -> None:
+    """Whether `skirmish` or `manage.py migrate` runs it. A new, empty database needs none."""
+    from skirmish.battles import backups
+
+    if plan and backups.can_back_up() and MigrationRecorder(connection).applied_migrations():
+        print(f"Saved a backup before upgrading the database: {backups.back_up_before('migration')}", file=sys.stderr)

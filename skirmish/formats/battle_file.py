@@ -1,0 +1,159 @@
+"""The battle file: a ZIP of `battle.json` and the pictures it names. docs/battle-file.md describes it."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import msgspec
+
+from skirmish.formats.chronicle import Chronicle, Step, StepKind
+from skirmish.formats.reading import bad_file, check_size
+from skirmish.formats.records import KINDS, VERSION, kind_name, pack_changes, unpack_changes, unpack_event, upgraded
+from skirmish.rules import limits
+from skirmish.rules.battle import Battle
+from skirmish.rules.knowledge import viewpoints
+from skirmish.rules.perspective import Perspective
+from skirmish.rules.record import Json, from_json, to_json
+from skirmish.rules.refusals import Malformed
+from skirmish.rules.rulesets import RULESETS
+from skirmish.rules.soundness import is_sound, is_within_limits
+from skirmish.rules.state import State
+from skirmish.rules.words import _, in_english
+
+FORMAT = "skirmish-battle"
+DOCUMENT = "battle.json"
+SUFFIX = ".skirmish"
+
+
+@dataclass(frozen=True)
+class BattleFile:
+    chronicle: Chronicle
+    pictures: Mapping[str, bytes]
+
+
+class Heading(msgspec.Struct):
+    format: str
+    version: int
+
+
+class Document(Heading):
+    records: list[Json]
+    # Decoded one at a time, so that a long history is never in memory twice over.
+    history: list[msgspec.Raw]
+
+
+class Entry(msgspec.Struct):
+    kind: StepKind
+    by: str
+    command: Json
+    target: int | None
+    changes: list[Json]
+    events: list[Json]
+
+
+def write_battle_file(file: BattleFile) -> bytes:
+    state, steps = file.chronicle.state, file.chronicle.steps
+    entries = (
+        Entry(each.kind, each.by, each.command, each.target, pack_changes(each.changes), [*map(to_json, each.events)])
+        for each in steps
+    )
+    records = sorted(state, key=lambda record: (kind_name(record), record.id))
+    document = Document(
+        FORMAT,
+        VERSION,
+        [{"kind": kind_name(record), "record": to_json(record)} for record in records],
+        [msgspec.Raw(msgspec.json.encode(entry)) for entry in entries],
+    )
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr(DOCUMENT, msgspec.json.encode(document), zipfile.ZIP_DEFLATED)
+        for name, picture in file.pictures.items():
+            archive.writestr(f"pictures/{name}", picture)
+    return packed.getvalue()
+
+
+def is_battle_file(data: bytes) -> bool:
+    """By the name in its directory or, for one cut short, in its first header."""
+    return data.startswith(b"PK\x03\x04") and DOCUMENT.encode() in data[:100] + data[-65536:]
+
+
+def read_battle_file(data: bytes) -> BattleFile:
+    check_size(len(data))
+    if not is_battle_file(data):
+        raise bad_file("not-a-battle", _("This is not a Skirmish battle file."))
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(each.file_size for each in archive.infolist()) > limits.UPLOAD_BYTES:
+                reason = _("Unpacked, the file is larger than the limit of %(mb)s MB.", mb=limits.UPLOAD_BYTES >> 20)
+                raise bad_file("too-large", reason)
+            chronicle = _read_chronicle(_member(archive, DOCUMENT))
+            return BattleFile(chronicle, {name: _member(archive, f"pictures/{name}") for name in chronicle.pictures})
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError):
+        raise bad_file("damaged", _("The battle file is damaged or cut short.")) from None
+    except (msgspec.MsgspecError, LookupError, TypeError, ValueError, AssertionError, ArithmeticError) as error:
+        raise _unsound(str(error)) from None
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    with archive.open(name) as member:
+        return member.read(archive.getinfo(name).file_size)  # No more than it declared.
+
+
+def _read_chronicle(text: bytes) -> Chronicle:
+    heading = msgspec.json.decode(text := text.removeprefix(b"\xef\xbb\xbf"), type=Heading)
+    if heading.format != FORMAT or heading.version < 1:
+        raise bad_file("not-a-battle", _("This is not a Skirmish battle file."))
+    if heading.version > VERSION:
+        reason = _(
+            "The battle file is of version %(found)s, and this Skirmish reads up to %(known)s. Upgrade it first.",
+            found=heading.version,
+            known=VERSION,
+        )
+        raise bad_file("newer", reason)
+    document, version = msgspec.json.decode(text, type=Document), heading.version
+    records = [
+        from_json(upgraded(each["kind"], each["record"], version), KINDS[each["kind"]]) for each in document.records
+    ]
+    (battle,) = (record for record in records if isinstance(record, Battle))
+    steps = tuple(_step(msgspec.json.decode(raw, type=Entry), version) for raw in document.history)
+    chronicle = Chronicle(State.of(RULESETS[battle.ruleset], records), steps)
+    _verify(chronicle)
+    return chronicle
+
+
+def _step(entry: Entry, version: int) -> Step:
+    return Step(
+        kind=entry.kind,
+        by=entry.by[: limits.NAME_LENGTH],
+        command=entry.command,
+        target=entry.target,
+        changes=tuple(unpack_changes(entry.changes, version)),
+        events=tuple(unpack_event(each, version) for each in entry.events),
+    )
+
+
+def _verify(chronicle: Chronicle) -> None:
+    """The history must lead, step by step, to the records, and everything must be fit to show."""
+    final = chronicle.state
+    state = replace(final, records={kind: {} for kind in final.records})
+    for revision, step in enumerate(chronicle.steps, start=1):
+        follows = all(state.all(type(each.record)).get(each.record.id) == each.before for each in step.changes)
+        state = state.changed(step.changes)
+        is_placed = (step.kind == "set-up") == (revision == 1) and 0 <= (step.target or 0) < revision
+        if not (follows and is_placed and all(is_sound(each.after, state) for each in step.changes if each.after)):
+            raise _unsound(f"history[{revision - 1}]")
+        for event in step.events:
+            in_english(event.phrase)
+    if final.changes_since(state) or not (is_within_limits(final) and all(is_sound(each, final) for each in final)):
+        raise _unsound("records")
+    for viewpoint in viewpoints(final):
+        view = Perspective(final, viewpoint)
+        _shown = view.units, view.departed, view.queue, view.panel, view.plan
+
+
+def _unsound(where: str) -> Malformed:
+    return bad_file(
+        "damaged", _("The battle file is damaged: its contents do not add up (%(where)s).", where=where[:120])
+    )

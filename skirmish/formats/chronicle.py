@@ -1,0 +1,50 @@
+"""A battle's whole history, apart from any database: what a battle file holds, and what a branch is made from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from skirmish.rules.battle import Battle
+from skirmish.rules.events import Event
+from skirmish.rules.record import Json, Record
+from skirmish.rules.state import Change, State
+
+StepKind = Literal["set-up", "command", "idle", "undo", "redo"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """One entry. Its revision is its place in the history, from 1. An undo or redo names its `target`'s revision."""
+
+    kind: StepKind
+    by: str = ""
+    command: Json
+    target: int | None = None
+    changes: tuple[Change, ...]
+    events: tuple[Event, ...]
+
+
+@dataclass(frozen=True)
+class Chronicle:
+    state: State
+    steps: tuple[Step, ...]
+
+    @property
+    def pictures(self) -> list[str]:
+        """The file of every picture the battle has ever had."""
+        records = (change.after for step in self.steps for change in step.changes)
+        return sorted({each.picture.file for each in records if isinstance(each, Battle) and each.picture})
+
+    def with_pictures(self, files: Mapping[str, str]) -> "Chronicle":
+        """The same history, with its pictures under other names."""
+
+        def renamed(record: Record | None) -> Record | None:
+            if isinstance(record, Battle) and record.picture:
+                return replace(record, picture=replace(record.picture, file=files[record.picture.file]))
+            return record
+
+        steps = tuple(
+            replace(step, changes=tuple(Change(renamed(each.before), renamed(each.after)) for each in step.changes))
+            for step in self.steps
+        )
+        return Chronicle(self.state.changed([Change(None, renamed(self.state.battle))]), steps)

@@ -1,0 +1,61 @@
+"""Replaying a battle, and branching from any point of it."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_POST, require_safe
+
+from skirmish.battles import shelf
+from skirmish.rules import limits
+from skirmish.web.replays import Replay
+from skirmish.web.visits import visit_battle
+
+
+@require_safe
+@ensure_csrf_cookie
+def show_replay(request: HttpRequest, battle_id: str) -> HttpResponse:
+    visit = visit_battle(request, battle_id)
+    replay = Replay(visit, request.GET.get("view", ""))
+    revision = replay.clamp(_revision(request.GET.get("at"), replay.start))
+    context = {
+        "battle_id": battle_id,
+        "revision": revision,
+        "viewer": visit.viewer,
+        "setting": visit.perspective.setting,
+        "layers": replay.still(revision).frame.html,
+        "replay": replay,
+        "replay_open": visit.battle.replay_open,
+    }
+    return render(request, "table/replay.html", context)
+
+
+@require_safe
+def show_step(request: HttpRequest, battle_id: str) -> HttpResponse:
+    """The swaps that bring a page showing revision `from` to revision `at`, or without `from` any page."""
+    replay = Replay(visit_battle(request, battle_id), request.GET.get("view", ""))
+    shown = replay.still(_revision(request.GET["from"], 0)).frame if "from" in request.GET else None
+    frame = replay.still(_revision(request.GET.get("at"), 0)).frame
+    return HttpResponse(frame.changes_since(shown) if shown else frame.snapshot)
+
+
+@require_POST
+def branch(request: HttpRequest, battle_id: str) -> HttpResponse:
+    visit = visit_battle(request, battle_id)
+    visit.require_gm()
+    revision = Replay(visit, "").clamp(_revision(request.POST.get("to"), visit.current.revision))
+    name = (_("Branch of %(name)s") % {"name": visit.battle.name})[: limits.NAME_LENGTH]
+    return redirect("table", shelf.branch(visit.battle, revision, name).uid)
+
+
+@require_POST
+def open_replay(request: HttpRequest, battle_id: str) -> HttpResponse:
+    visit = visit_battle(request, battle_id)
+    visit.require_gm()
+    shelf.open_replay(visit.battle, is_open=request.POST.get("open") == "1")
+    return redirect(reverse("replay", args=[battle_id]))
+
+
+def _revision(text: str | None, default: int) -> int:
+    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 10 else default
