@@ -20,7 +20,7 @@ def a_fight(party):
     fighter, doorman = party.id_of("Fighter"), party.id_of("Doorman")
     yield party.blue.do("move", unit=fighter, col=21, row=12)
     yield party.gm.do("move", unit=party.id_of("Cutthroat"), col=35, row=13)
-    yield party.gm.do("roll-initiative", unit=party.id_of("Boss"))
+    yield party.gm.do("roll-initiative", unit=fighter)
     yield party.gm.do("undo")
     yield party.gm.do("redo")
     yield party.blue.do("end-turn", unit=fighter)
