@@ -1,0 +1,187 @@
+"""What every action shares: whose turn it is, walking up to another unit, and ending the turn."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from skirmish.geometry.paths import Route
+from skirmish.rules.command import Command, UnitId
+from skirmish.rules.events import Wording
+from skirmish.rules.forces import Unit
+from skirmish.rules.inputs import Ref
+from skirmish.rules.knowledge import Outlook
+from skirmish.rules.marching import march, reveal
+from skirmish.rules.memory import Question
+from skirmish.rules.monastyr.contact import part_fighters, touch
+from skirmish.rules.monastyr.house import house_rules
+from skirmish.rules.monastyr.order import note, order_of
+from skirmish.rules.monastyr.sheets import heroes_in, is_hero, on_field, squad_of
+from skirmish.rules.movement import move_left_m, plan_route, reach
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.state import State
+from skirmish.rules.table import Table
+from skirmish.rules.turns import give_turn
+from skirmish.rules.words import Length, Phrase, _
+
+HELD = Wording("monastyr-held", _("%(unit)s holds its place"))
+
+TargetId = Annotated[str, Ref(_("Target"))]
+
+# Ladders and vaults aside, no step into contact is longer than a diagonal.
+DIAGONAL_CELLS = 1.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Action(Command):
+    for_players = True
+
+    unit: UnitId
+
+    def doer(self, table: Table) -> Unit:
+        unit, order = table.acting_unit(self.unit), order_of(table.state)
+        # Only a hidden unit, which acts out of turn, can fail these.
+        if order.has_had_turn(unit):
+            raise Refusal("acted", _("%(unit)s has already acted this round.", unit=unit.mention))
+        if order.stage != "turns":
+            raise Refusal("round-ending", _("Wait until the round's melees and morale are settled."))
+        return unit
+
+    def hero(self, table: Table) -> Unit:
+        return require_hero(self.doer(table))
+
+
+def require_hero(unit: Unit) -> Unit:
+    if not is_hero(unit):
+        raise Refusal("not-a-hero", _("%(unit)s is a squad, not a hero.", unit=unit.mention))
+    return unit
+
+
+def require_squad(unit: Unit) -> Unit:
+    if is_hero(unit):
+        raise Refusal("not-a-squad", _("%(unit)s is a hero, not a squad.", unit=unit.mention))
+    return unit
+
+
+def require_present(unit: Unit) -> Unit:
+    if unit.fate:
+        raise Refusal("gone", _("%(unit)s has left the battle.", unit=unit.mention))
+    return unit
+
+
+def is_waited_on(state: State, unit: Unit) -> bool:
+    return any(unit.id in question.participants for question in state.all(Question).values())
+
+
+def require_play(table: Table) -> None:
+    if table.state.turn.phase != "play":
+        raise Refusal("not-in-play", _("The battle is not in play."))
+
+
+def require_unpinned(table: Table, squad: Unit) -> None:
+    if squad.id in order_of(table.state).pinned:
+        reason = _("%(unit)s began the round fighting, and may only stay or withdraw.", unit=squad.mention)
+        raise Refusal("pinned", reason)
+
+
+def enemy_of(table: Table, unit: Unit, target_id: str) -> Unit:
+    target = require_present(table.unit(target_id))
+    if target.side == unit.side:
+        raise Refusal("friend", _("%(unit)s is on the same side.", unit=target.mention))
+    if not Outlook(table.state, unit.side).sees(target.id):
+        raise Refusal("unseen", _("Nobody on that side can see %(unit)s.", unit=target.mention))
+    return target
+
+
+def friendly_squad(table: Table, unit: Unit, target_id: str) -> Unit:
+    squad = require_squad(require_present(table.unit(target_id)))
+    if squad.side != unit.side:
+        raise Refusal("enemy", _("%(unit)s is on another side.", unit=squad.mention))
+    return squad
+
+
+def approach(state: State, unit: Unit, target: Unit) -> Route:
+    """The cheapest way into contact that the unit's side knows of. It has no steps if they already touch."""
+    shut, left_m = Outlook(state, unit.side).shut, move_left_m(state, unit)
+    if touch(state, unit, target, shut):
+        return Route(unit.position)
+    if unit.carrier:
+        raise Refusal("carried", _("%(unit)s moves with the unit it has joined.", unit=unit.mention))
+    away_m = state.field.grid.distance_m(unit.position, target.position)
+    costs = reach(state, unit, left_m) if away_m <= left_m + DIAGONAL_CELLS * state.battle.cell_m else {}
+    spots = [(costs[spot], spot) for spot in state.field.touching(target.position, shut) if spot in costs]
+    if not spots:
+        reason = _("Out of reach: there is no way into contact within %(left)s.", left=Length(left_m))
+        raise Refusal("out-of-reach", reason)
+    return plan_route(state, unit, [min(spots)[1]], left_m)
+
+
+def walk_lines(route: Route) -> tuple[Phrase, ...]:
+    return (_("Moves %(length)s into contact", length=Length(route.cost_m)),) if route.steps else ()
+
+
+def close_with(table: Table, unit: Unit, target: Unit) -> Unit | None:
+    """Walks into contact. A unit stopped on the way keeps its turn, and None is returned."""
+    route = approach(table.state, unit, target)
+    walked = march(table, unit, route) if route.steps else route
+    moved(table, unit := table.state.units[unit.id], walked)
+    if touch(table.state, unit, target):
+        return unit
+    table.notice = table.notice or _("The way is shut.")
+    return None
+
+
+def allowance_m(state: State, unit: Unit) -> float:
+    """A joined hero keeps his squad's pace, and it goes no further than he still can."""
+    if is_hero(unit):
+        return _pace_m(state, state.units.get(unit.carrier, unit))
+    head_start_m = max((hero.spent_m - unit.spent_m for hero in heroes_in(state, unit)), default=0.0)
+    return max(0.0, _pace_m(state, unit) - max(0.0, head_start_m))
+
+
+def _pace_m(state: State, unit: Unit) -> float:
+    is_fast = not is_hero(unit) and squad_of(unit).troops.is_fast
+    usual_m = house_rules(state).fast_move_m if is_fast else state.battle.move_limit_m
+    return unit.move_limit_m or state.battle.round_limit_m or usual_m
+
+
+def moved(table: Table, unit: Unit, route: Route) -> None:
+    """The first thing a squad does takes its side's slot. The turn's number stays, so the move can be taken back."""
+    table.put(*(replace(hero, spent_m=hero.spent_m + route.cost_m) for hero in heroes_in(table.state, unit)))
+    if unit.id in table.state.turn.acting:
+        table.put(replace(table.state.turn, acting=(unit.id,)))
+        note(table, chosen=unit.id)
+    part_fighters(table)
+
+
+def end_turn(table: Table, unit: Unit) -> None:
+    note(table, acted=(*order_of(table.state).acted, unit.id))
+    if unit.id in table.state.turn.acting:
+        give_turn(table)
+
+
+def show_self(table: Table, unit: Unit) -> None:
+    """Attacking gives away a hidden unit, and all who share its cell."""
+    for squad in on_field(table.state, [unit.carrier or unit.id]):
+        for each in [squad, *heroes_in(table.state, squad), unit]:
+            reveal(table, table.state.units[each.id])
+
+
+@dataclass(frozen=True, kw_only=True)
+class HoldAll(Command):
+    """Every squad that the sender could pick for the present slot waits, or stays in its fight."""
+
+    verb = "hold-all"
+    for_players = True
+
+    def check(self, table: Table) -> None:
+        if len(self._squads(table)) < 2:
+            raise Refusal("no-slot", _("It is not your side's turn to pick among its squads."))
+
+    def run(self, table: Table) -> None:
+        for squad in self._squads(table):
+            table.tell(HELD, unit=squad)
+            end_turn(table, squad)
+
+    def _squads(self, table: Table) -> list[Unit]:
+        table.require_fresh(table.state.turn)
+        units = on_field(table.state, table.state.turn.acting)
+        return [table.acting_unit(unit.id) for unit in units if table.actor.runs(unit)]

@@ -1,0 +1,145 @@
+"""Who places whom before the battle."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
+
+from skirmish.rules.command import Command
+from skirmish.rules.events import Wording
+from skirmish.rules.forces import Side, Unit
+from skirmish.rules.inputs import Choice, Ref
+from skirmish.rules.monastyr.dice import attribute_test
+from skirmish.rules.monastyr.house import house_rules
+from skirmish.rules.monastyr.order import Placing, note, order_of, schedule
+from skirmish.rules.monastyr.sheets import hero_of, is_hero, on_field
+from skirmish.rules.procedure import Procedure
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.state import State
+from skirmish.rules.table import Table
+from skirmish.rules.turns import in_the_order
+from skirmish.rules.words import Phrase, _
+
+ARRANGED = Wording("monastyr-deployment", _("Deployment: %(placing)s"))
+CONTESTED = Wording("monastyr-contest", _("The commanders test Authority. %(placing)s"))
+
+FORMS = {
+    "zones": _("Each side places its units in its zone"),
+    "gm": _("The GM places everyone"),
+    "foreseen": _("A hero foresaw the fight: his side places its units"),
+    "contest": _("Both sides are surprised: an Authority contest"),
+}
+
+
+def deploys(state: State, side: str, unit: Unit) -> Literal["zone", "anywhere"] | None:
+    placing = order_of(state).placing
+    is_own, has_say = unit.side == side, side == placing.side
+    match placing.form:
+        case "zones" if is_own:
+            return "zone"
+        case "foreseen" if is_own and has_say:
+            return "anywhere"
+        case "advantage" if is_own and side in yet_to_place(state):
+            return "zone"
+        case "advantage" if is_own and has_say and not yet_to_place(state):
+            return "anywhere"
+        case "control" if has_say:
+            return "anywhere"
+    return None
+
+
+def yet_to_place(state: State) -> list[str]:
+    """The sides that lost the contest and must take their places before the winner does."""
+    placing = order_of(state).placing
+    losers = (side.id for side in state.sides if placing.form == "advantage" and side.id != placing.side)
+    return [side for side in losers if side not in placing.ready]
+
+
+def described(state: State) -> Phrase:
+    placing = order_of(state).placing
+    side = state.all(Side).get(placing.side)
+    if side is None:
+        return FORMS["zones" if placing.form == "zones" else "gm"]
+    if placing.form == "foreseen":
+        return _("%(side)s foresaw the fight, and may stand anywhere", side=side.name)
+    if placing.form == "control":
+        return _("Full control for %(side)s, who place both sides", side=side.name)
+    if yet_to_place(state):
+        return _("A decisive advantage for %(side)s: the others take their places first", side=side.name)
+    return _("A decisive advantage for %(side)s, who may now stand anywhere", side=side.name)
+
+
+def _require_deployment(table: Table) -> None:
+    if table.state.turn.phase != "deployment":
+        raise Refusal("in-play", _("The battle has already begun."))
+
+
+def _commanders(state: State) -> tuple[str, ...]:
+    """Each side's hero with the best Authority."""
+    heroes = sorted(filter(is_hero, in_the_order(state)), key=lambda hero: hero_of(hero).authority)
+    best = {hero.side: hero.id for hero in heroes}
+    return tuple(best[side.id] for side in state.sides if side.id in best)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetDeployment(Command):
+    verb = "deployment"
+
+    form: Annotated[Literal["zones", "gm", "foreseen", "contest"], Choice(_("Who places the units"), FORMS)]
+    side: Annotated[str, Ref(_("If foreseen, by"), optional=True)] = ""
+
+    def check(self, table: Table) -> None:
+        _require_deployment(table)
+        if self.form == "foreseen":
+            table.side(self.side)
+        if self.form == "contest" and len(_commanders(table.state)) < 2:
+            raise Refusal("no-commanders", _("A contest needs a hero on each of two sides."), "form")
+
+    def run(self, table: Table) -> None:
+        if self.form == "contest":
+            note(table, placing=Placing("gm"))
+            schedule(table, Contest(heroes=_commanders(table.state)))
+        else:
+            note(table, placing=Placing(self.form, self.side if self.form == "foreseen" else ""))
+            table.tell(ARRANGED, placing=described(table.state))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contest(Procedure):
+    kind = "contest"
+
+    heroes: tuple[str, ...]
+
+    def participants(self) -> tuple[str, ...]:
+        return self.heroes
+
+    def run(self, table: Table) -> None:
+        rules, heroes = house_rules(table.state), on_field(table.state, self.heroes)
+        if len(heroes) < 2 or table.state.turn.phase != "deployment":
+            return
+        tests = [(*attribute_test(rules, hero, "authority").roll(table), hero.side) for hero in heroes]
+        (best, _roll, side), (second, *_rest), *_others = sorted(tests, key=lambda test: -test[0])
+        if best - second >= rules.full_placing_lead:
+            note(table, placing=Placing("control", side))
+        elif best - second >= rules.own_placing_lead:
+            note(table, placing=Placing("advantage", side))
+        table.tell(CONTESTED, rolls=[roll for _margin, roll, _side in tests], placing=described(table.state))
+
+
+@dataclass(frozen=True, kw_only=True)
+class TakePlaces(Command):
+    """A side that lost the contest has finished placing. The GM says so for all of them."""
+
+    verb = "placed"
+    for_players = True
+
+    def check(self, table: Table) -> None:
+        _require_deployment(table)
+        if not self._sides(table):
+            raise Refusal("not-deploying", _("Nobody is waiting for you to take your places."))
+
+    def run(self, table: Table) -> None:
+        placing = order_of(table.state).placing
+        note(table, placing=replace(placing, ready=(*placing.ready, *self._sides(table))))
+        table.tell(ARRANGED, placing=described(table.state))
+
+    def _sides(self, table: Table) -> list[str]:
+        return [side for side in yet_to_place(table.state) if table.actor.is_gm or side == table.actor.side]

@@ -1,0 +1,212 @@
+"""Duels: who is locked with whom, the GM's prompt for each round's exchanges, and our quick way to roll one."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from skirmish.geometry.paths import Route
+from skirmish.rules.command import Command, Preview, UnitId
+from skirmish.rules.events import Wording
+from skirmish.rules.forces import Unit
+from skirmish.rules.inputs import Whole
+from skirmish.rules.memory import Option
+from skirmish.rules.monastyr import acting
+from skirmish.rules.monastyr.acting import Action, TargetId
+from skirmish.rules.monastyr.dice import Blows, attribute_test
+from skirmish.rules.monastyr.house import house_rules
+from skirmish.rules.monastyr.melee import roll_pools, score_line
+from skirmish.rules.monastyr.order import Duel, note, order_of, schedule
+from skirmish.rules.monastyr.pools import Pool, blows_of, victory
+from skirmish.rules.monastyr.sheets import MOST_MEN, Men, is_hero
+from skirmish.rules.monastyr.spending import choose_wounds, prices
+from skirmish.rules.monastyr.wounds import wound_hero, wound_men
+from skirmish.rules.procedure import Procedure
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.state import State
+from skirmish.rules.table import Table
+from skirmish.rules.words import Phrase, Value, _, ngettext
+
+BEGUN = Wording("monastyr-duel", _("A duel begins: %(duel)s"))
+ENDED = Wording("monastyr-duel-ended", _("The duel is broken off: %(duel)s"))
+EXCHANGE_WON = Wording("monastyr-exchange-won", _("Duel: %(winner)s over %(loser)s, %(score)s"))
+EXCHANGE_TIED = Wording("monastyr-exchange-tied", _("Duel: a tie between %(unit)s and %(other)s, %(score)s"))
+
+USUAL_EXCHANGES, MOST_EXCHANGES = 2, 3
+
+
+def described(state: State, duel: Duel) -> Phrase:
+    hero, foe = (state.units[each].mention for each in duel.pair)
+    men: Value = ngettext("%(count)s man of %(unit)s", "%(count)s men of %(unit)s", len(duel.men), unit=foe)
+    return _("%(unit)s against %(other)s", unit=hero, other=men if duel.men else foe)
+
+
+def rewrite_duel(table: Table, duel: Duel, new: Duel | None) -> None:
+    duels = (new if each.pair == duel.pair else each for each in order_of(table.state).duels)
+    note(table, duels=tuple(filter(None, duels)))
+
+
+def _break_off(table: Table, duel: Duel) -> None:
+    table.tell(ENDED, duel=described(table.state, duel))
+    rewrite_duel(table, duel, None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Challenge(Action):
+    """A hero takes on a hero or some men of a squad, or a squad sets some men on a hero. It walks into contact."""
+
+    verb = "duel"
+
+    target: TargetId
+    men: Annotated[int, Whole(_("Men in the duel"), 1, MOST_MEN)] = 1
+
+    def check(self, table: Table) -> None:
+        self._plan(table)
+
+    def preview(self, table: Table) -> Preview:
+        _duel, route = self._plan(table)
+        return Preview(acting.walk_lines(route), route)
+
+    def run(self, table: Table) -> None:
+        (duel, _route), target = self._plan(table), table.state.units[self.target]
+        if unit := acting.close_with(table, table.state.units[self.unit], target):
+            acting.show_self(table, unit)
+            note(table, duels=(*order_of(table.state).duels, duel))
+            table.tell(BEGUN, duel=described(table.state, duel))
+            # The rest of a squad that singles out a joined hero may still engage his men.
+            if is_hero(unit) or not target.carrier:
+                acting.end_turn(table, unit)
+
+    def _plan(self, table: Table) -> tuple[Duel, Route]:
+        unit = self.doer(table)
+        target = acting.enemy_of(table, unit, self.target)
+        hero, foe = (unit, target) if is_hero(unit) else (acting.require_hero(target), unit)
+        if order_of(table.state).duel_between(hero.id, foe.id):
+            raise Refusal("duelling", _("They are already locked in a duel."))
+        men = Men() if is_hero(foe) else self._men(table, foe)
+        route = acting.approach(table.state, unit, target)
+        if route.steps or unit.spent_m:
+            acting.require_unpinned(table, unit)
+        return Duel(hero.id, foe.id, men), route
+
+    def _men(self, table: Table, squad: Unit) -> Men:
+        free, most = order_of(table.state).free_men(squad), house_rules(table.state).forced_duel_men
+        if self.men > len(free):
+            reason = _("%(unit)s has only %(number)s free to fight.", unit=squad.mention, number=len(free))
+            raise Refusal("too-many", reason, "men")
+        if squad.id == self.unit and self.men > most:
+            raise Refusal("too-many", _("At most %(limit)s men can force a duel.", limit=most), "men")
+        return free.fittest(self.men)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BreakOff(Command):
+    """Either party, on its turn and without spending it; or the GM at any time."""
+
+    verb = "break-off"
+    for_players = True
+
+    unit: UnitId
+    target: TargetId
+
+    def check(self, table: Table) -> None:
+        self._duel(table)
+
+    def run(self, table: Table) -> None:
+        unit = table.state.units[self.unit]
+        _break_off(table, self._duel(table))
+        if not table.actor.is_gm:
+            acting.moved(table, unit, Route(unit.position))
+
+    def _duel(self, table: Table) -> Duel:
+        unit = table.own_unit(self.unit) if table.actor.is_gm else table.acting_unit(self.unit)
+        duel = order_of(table.state).duel_between(unit.id, table.unit(self.target).id)
+        if duel is None:
+            raise Refusal("no-duel", _("There is no duel between them."))
+        return duel
+
+
+@dataclass(frozen=True, kw_only=True)
+class DuelRound(Procedure):
+    """Asks the GM what becomes of a duel, after `fought` exchanges this round."""
+
+    kind = "duel-round"
+
+    hero: str
+    foe: str
+    fought: int = 0
+
+    def participants(self) -> tuple[str, ...]:
+        """Nobody: the GM records the wounds of a rulebook duel while this question stands."""
+        return ()
+
+    def run(self, table: Table) -> None:
+        duel = order_of(table.state).duel_between(self.hero, self.foe)
+        if duel is None:
+            return
+        is_quick = house_rules(table.state).quick_duels
+        answer = "two" if is_quick else self._ask(table, duel)
+        if answer == "end":
+            _break_off(table, duel)
+        exchanges = [Exchange(hero=self.hero, foe=self.foe)] * {"one": 1, "two": USUAL_EXCHANGES}.get(answer, 0)
+        goes_on = answer == "one" and self.fought + 1 < MOST_EXCHANGES
+        schedule(table, *exchanges, *[replace(self, fought=self.fought + 1)] * goes_on)
+
+    def _ask(self, table: Table, duel: Duel) -> str:
+        prompt = _(
+            "%(duel)s: a round is 2 or 3 exchanges, and %(fought)s have been rolled here. "
+            "If you play them by the rulebook, record wounds on the units' cards.",
+            duel=described(table.state, duel),
+            fought=self.fought,
+        )
+        options = [
+            *[Option("two", _("Two quick exchanges"))] * (not self.fought),
+            Option("one", _("One quick exchange")),
+            Option("done", _("Done for this round")),
+            Option("end", _("End the duel")),
+        ]
+        return table.ask("exchange", prompt, options, of=None, default="done" * (self.fought >= USUAL_EXCHANGES))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exchange(Procedure):
+    """One exchange of a quick duel, read as a melee."""
+
+    kind = "exchange"
+
+    hero: str
+    foe: str
+
+    def participants(self) -> tuple[str, ...]:
+        return self.hero, self.foe
+
+    def run(self, table: Table) -> None:
+        duel = order_of(table.state).duel_between(self.hero, self.foe)
+        if duel is None:
+            return
+        hero, foe = (table.state.units[each] for each in duel.pair)
+        pools = [_pool(table.state, each, duel) for each in (hero, foe)]
+        scores, rolls = roll_pools(table, pools)
+        won = victory(house_rules(table.state), pools, scores)
+        if won is None:
+            table.tell(EXCHANGE_TIED, rolls=rolls, unit=hero, other=foe, score=score_line(scores))
+            return
+        winner, loser = (hero, foe) if won[0] is pools[0] else (foe, hero)
+        table.tell(EXCHANGE_WON, rolls=rolls, winner=winner, loser=loser, score=score_line(scores))
+        _strike(table, duel, winner, loser, won[1][loser.side])
+
+
+def _pool(state: State, unit: Unit, duel: Duel) -> Pool:
+    rules = house_rules(state)
+    if not is_hero(unit):
+        return Pool(
+            (unit,), blows_of(rules, replace(order_of(state), charging=()), unit, duel.men, rules.duel_man_dice)
+        )
+    aim = attribute_test(rules, unit, "fencing")
+    return Pool((unit,), (Blows(unit, aim.purpose, aim.base, aim.modifiers, rules.duel_hero_dice),))
+
+
+def _strike(table: Table, duel: Duel, winner: Unit, loser: Unit, points: int) -> None:
+    if not is_hero(loser):
+        (wounds,) = choose_wounds(table, winner, [(loser, duel.men)], points)
+        rewrite_duel(table, duel, replace(duel, men=wound_men(table, loser, duel.men, wounds)))
+    elif worst := next((wound for wound, cost in prices(house_rules(table.state)).items() if cost <= points), None):
+        wound_hero(table, loser, worst)

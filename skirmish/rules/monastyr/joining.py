@@ -1,0 +1,151 @@
+"""Heroes joining and leaving squads, and the player who has the last word on a squad."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
+
+from skirmish.geometry.paths import Route
+from skirmish.rules.actor import GM
+from skirmish.rules.command import Command, Preview, UnitId
+from skirmish.rules.events import Wording
+from skirmish.rules.forces import Unit
+from skirmish.rules.inputs import Choice
+from skirmish.rules.marching import march
+from skirmish.rules.monastyr import acting
+from skirmish.rules.monastyr.acting import TargetId
+from skirmish.rules.monastyr.deployment import deploys
+from skirmish.rules.monastyr.sheets import squad_of, with_sheet
+from skirmish.rules.movement import move_left_m, plan_route, reach
+from skirmish.rules.refusals import NotYours, Refusal
+from skirmish.rules.table import Table
+from skirmish.rules.words import _
+
+JOINED = Wording("monastyr-joined", _("%(unit)s joins %(squad)s"))
+LEFT = Wording("monastyr-left", _("%(unit)s leaves %(squad)s"))
+LAST_WORD = Wording("monastyr-last-word", _("%(name)s has the last word on %(unit)s"))
+RESERVED = Wording("monastyr-reserved", _("%(name)s alone runs %(unit)s"))
+UNCOMMANDED = Wording("monastyr-uncommanded", _("%(unit)s is run by its whole side"))
+
+# Far enough to step out of any squad before the battle, when nobody has an allowance.
+DEPLOYING_M = 10.0
+
+
+def _is_deploying(table: Table, hero: Unit) -> bool:
+    if table.state.turn.phase != "deployment":
+        return False
+    if not (table.actor.is_gm or deploys(table.state, table.actor.side, hero)):
+        raise Refusal("not-deploying", _("You cannot place %(unit)s now.", unit=hero.mention))
+    return True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Join(Command):
+    """Walks a hero up to a squad and into it. It is movement, so he still has his action."""
+
+    verb = "join"
+    for_players = True
+
+    unit: UnitId
+    target: TargetId
+
+    def check(self, table: Table) -> None:
+        self.preview(table)
+
+    def preview(self, table: Table) -> Preview:
+        hero = acting.require_hero(acting.require_present(table.own_unit(self.unit)))
+        squad = acting.friendly_squad(table, hero, self.target)
+        if hero.carrier:
+            raise Refusal("joined", _("%(unit)s must leave his squad first.", unit=hero.mention))
+        if hero.hidden != squad.hidden:
+            raise Refusal("hidden", _("One of them is hidden and the other is not."))
+        if _is_deploying(table, hero):
+            return Preview()
+        route = acting.approach(table.state, table.acting_unit(hero.id), squad)
+        return Preview(acting.walk_lines(route), route)
+
+    def run(self, table: Table) -> None:
+        state = table.state
+        hero, squad = state.units[self.unit], state.units[self.target]
+        if state.turn.phase == "play":
+            arrived = acting.close_with(table, hero, squad)
+            if arrived is None:
+                return
+            hero = replace(
+                arrived, spent_m=arrived.spent_m + state.field.sight.distance_m(arrived.position, squad.position)
+            )
+        table.put(replace(hero, carrier=squad.id).at(squad.position))
+        table.tell(JOINED, unit=hero, squad=squad)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Leave(Command):
+    """Steps a hero out of his squad, on his turn or on the squad's."""
+
+    verb = "leave"
+    for_players = True
+
+    unit: UnitId
+
+    def check(self, table: Table) -> None:
+        self._step(table)
+
+    def run(self, table: Table) -> None:
+        route, hero = self._step(table), table.state.units[self.unit]
+        squad = table.state.units[hero.carrier]
+        if table.state.turn.phase == "play":
+            route = march(table, hero, route)
+        elif route.end in table.state.occupants:
+            route = Route(table.state.field.free_near(route.end, table.state.occupants) or route.start)
+        if route.end != squad.position:
+            table.put(replace(table.state.units[hero.id], carrier="").at(route.end))
+            table.tell(LEFT, unit=hero, squad=squad)
+
+    def _step(self, table: Table) -> Route:
+        state, hero = table.state, table.own_unit(self.unit)
+        if not hero.carrier:
+            raise Refusal("not-joined", _("%(unit)s is in no squad.", unit=hero.mention))
+        left_m = DEPLOYING_M
+        if not _is_deploying(table, hero):
+            table.acting_unit(hero.carrier if hero.carrier in state.turn.acting else hero.id)
+            left_m = move_left_m(state, hero)
+        spots = [(cost_m, spot) for spot, cost_m in reach(state, hero, left_m).items() if spot != hero.position]
+        if not spots:
+            raise Refusal("no-room", _("%(unit)s has no movement left, or nowhere to step.", unit=hero.mention))
+        return plan_route(state, hero, [min(spots)[1]], left_m)
+
+
+Claim = Literal["command", "reserve", "release"]
+CLAIMS = {"command": _("Take the last word"), "reserve": _("Reserve it for myself"), "release": _("Give up command")}
+
+
+def commanders_seat(squad: Unit) -> str:
+    """A seat that the GM tied the squad to commands it too."""
+    return squad.seat or squad_of(squad).commander
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClaimSquad(Command):
+    """A player becomes a squad's commander, shuts his teammates out of it, or steps down. The GM can depose him."""
+
+    verb = "claim"
+    for_players = True
+
+    unit: UnitId
+    claim: Annotated[Claim, Choice(_("Claim"), CLAIMS)]
+
+    def check(self, table: Table) -> None:
+        squad, actor = acting.require_squad(table.own_unit(self.unit)), table.actor
+        if self.claim != "release" and not actor.seat:
+            raise Refusal("no-seat", _("Only a seated player can command a squad."))
+        # A change to the squad would start its question afresh, and with it the dice.
+        if acting.is_waited_on(table.state, squad):
+            raise Refusal("waiting", _("%(unit)s is waiting for an answer.", unit=squad.mention))
+        if commanders_seat(squad) in actor.teammates and not actor.is_gm:
+            raise NotYours("not-yours", _("Another player has the last word on %(unit)s.", unit=squad.mention))
+
+    def run(self, table: Table) -> None:
+        squad, actor = table.state.units[self.unit], table.actor
+        seat, name = ("", "") if self.claim == "release" else (actor.seat, actor.name)
+        sheet = replace(squad_of(squad), commander=seat, commander_name=name)
+        table.put(replace(with_sheet(squad, sheet), seat=seat if self.claim == "reserve" else ""))
+        wording = {"command": LAST_WORD, "reserve": RESERVED, "release": UNCOMMANDED}[self.claim]
+        table.tell(wording, to=(GM, squad.side), unit=squad, name=name)

@@ -1,0 +1,178 @@
+"""Engaging an enemy squad, and the melee that is rolled at the round's end."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from skirmish.geometry.paths import TOLERANCE_M, Route
+from skirmish.rules.command import Preview
+from skirmish.rules.events import Roll, Wording
+from skirmish.rules.forces import Unit
+from skirmish.rules.monastyr import acting
+from skirmish.rules.monastyr.acting import Action, TargetId
+from skirmish.rules.monastyr.contact import melees
+from skirmish.rules.monastyr.dice import percent
+from skirmish.rules.monastyr.house import house_rules
+from skirmish.rules.monastyr.order import Order, keep, order_of, schedule, shake
+from skirmish.rules.monastyr.pools import Odds, Pool, melee_odds, pools_of, victory, within_reach
+from skirmish.rules.monastyr.sheets import on_field, squad_of, with_sheet
+from skirmish.rules.monastyr.spending import choose_wounds
+from skirmish.rules.monastyr.wounds import wound_men
+from skirmish.rules.procedure import Procedure
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.state import State
+from skirmish.rules.table import Table
+from skirmish.rules.words import Listing, _
+
+ENGAGED = Wording("monastyr-engaged", _("%(unit)s engages %(target)s"))
+CHARGED = Wording("monastyr-charged", _("%(unit)s charges %(target)s"))
+WON = Wording("monastyr-melee-won", _("Melee: %(winners)s over %(losers)s, %(score)s"))
+TIED = Wording("monastyr-melee-tied", _("Melee: a tie between %(units)s, %(score)s"))
+
+
+def engaging(order: Order, squad: Unit, target: Unit) -> Order:
+    """A squad drawn into a fight before it has acted loses its turn."""
+    is_caught = not order.has_had_turn(target) and target.id not in order.pinned
+    is_new = {squad.id, target.id} not in map(set, order.engagements)
+    return replace(
+        order,
+        engagements=order.engagements + ((squad.id, target.id),) * is_new,
+        caught=order.caught + (target.id,) * is_caught,
+    )
+
+
+def _attacking(state: State, squad: Unit, target: Unit) -> Order:
+    sheet, order = squad_of(squad), engaging(order_of(state), squad, target)
+    has_run_up = squad.spent_m + TOLERANCE_M >= house_rules(state).charge_run_m
+    is_charge = sheet.troops.charges and not sheet.has_fought and has_run_up
+    return replace(order, charging=order.charging + (squad.id,) * is_charge)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Engage(Action):
+    """Walks a squad into contact with an enemy squad and draws it into a fight."""
+
+    verb = "engage"
+
+    target: TargetId
+
+    def check(self, table: Table) -> None:
+        self._plan(table)
+
+    def preview(self, table: Table) -> Preview:
+        squad, target, route = self._plan(table)
+        order, odds = self._foresee(table, squad, target, route)
+        lines = list(acting.walk_lines(route))
+        if squad.id in order.charging:
+            lines.append(_("A charge: extra dice, and a beaten enemy tests Composure"))
+        if odds:
+            ours, theirs = (round(odds.losses[each.side], 1) for each in (squad, target))
+            lines.append(
+                _("Loses %(chance)s of the time", chance=percent(sum(odds.wins.values()) - odds.wins[squad.side]))
+            )
+            lines.append(_("Expected losses: %(ours)s of ours, %(theirs)s of theirs", ours=ours, theirs=theirs))
+        return Preview(tuple(lines), route)
+
+    def chance_to_win(self, table: Table) -> float | None:
+        squad, target, route = self._plan(table)
+        _order, odds = self._foresee(table, squad, target, route)
+        return odds.wins[squad.side] if odds else None
+
+    def run(self, table: Table) -> None:
+        target = table.state.units[self.target]
+        if squad := acting.close_with(table, table.state.units[self.unit], target):
+            acting.show_self(table, squad)
+            keep(table, order := _attacking(table.state, squad, target))
+            table.tell(CHARGED if squad.id in order.charging else ENGAGED, unit=squad, target=target)
+            acting.end_turn(table, squad)
+
+    def _plan(self, table: Table) -> tuple[Unit, Unit, Route]:
+        squad = acting.require_squad(self.doer(table))
+        target = acting.require_squad(acting.enemy_of(table, squad, self.target))
+        acting.require_unpinned(table, squad)
+        if not order_of(table.state).free_men(squad):
+            raise Refusal("all-duelling", _("Every man of %(unit)s is in a duel.", unit=squad.mention))
+        return squad, target, acting.approach(table.state, squad, target)
+
+    def _foresee(self, table: Table, squad: Unit, target: Unit, route: Route) -> tuple[Order, Odds | None]:
+        """The melee as it would stand, among the squads that the sender sees."""
+        squad = replace(squad.at(route.end), spent_m=squad.spent_m + route.cost_m)
+        order = _attacking(table.state, squad, target)
+        seen = melees(pair for pair in order.engagements if all(map(table.outlook.sees, pair)))
+        others = [table.state.units[each] for group in seen if squad.id in group for each in group if each != squad.id]
+        return order, melee_odds(table.outlook, order, [squad, *others])
+
+
+def roll_pools(table: Table, pools: Sequence[Pool]) -> tuple[dict[str, int], list[Roll]]:
+    """Each side's successes."""
+    thrown = [(pool.side, *blows.roll(table)) for pool in pools for blows in pool.blows]
+    scores = {pool.side: sum(hits for side, hits, _roll in thrown if side == pool.side) for pool in pools}
+    return scores, [roll for _side, _hits, roll in thrown]
+
+
+def score_line(scores: dict[str, int]) -> str:
+    return "–".join(map(str, sorted(scores.values(), reverse=True)))
+
+
+def names(units: Sequence[Unit]) -> Listing:
+    return Listing(tuple(unit.mention for unit in units))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Melee(Procedure):
+    kind = "melee"
+
+    squads: tuple[str, ...]
+
+    def participants(self) -> tuple[str, ...]:
+        return self.squads
+
+    def run(self, table: Table) -> None:
+        rules, order = house_rules(table.state), order_of(table.state)
+        squads = on_field(table.state, (each for each in self.squads if each in order.engaged))
+        pools = pools_of(rules, order, squads)
+        if len(pools) < 2:
+            return
+        scores, rolls = roll_pools(table, pools)
+        table.put(*(with_sheet(each, replace(squad_of(each), has_fought=True)) for each in squads))
+        won = victory(rules, pools, scores)
+        if won is None:
+            table.tell(TIED, rolls=rolls, units=names(squads), score=score_line(scores))
+            return
+        winner, points = won
+        losers = [squad for squad in squads if squad.side != winner.side]
+        table.tell(WON, rolls=rolls, winners=names(winner.units), losers=names(losers), score=score_line(scores))
+        for squad in squads:
+            shake(table, squad, "beaten" if squad in losers else "won")
+        schedule(table, *(_aftermath(table, winner, pool, points[pool.side]) for pool in pools if pool is not winner))
+
+
+def _aftermath(table: Table, winner: Pool, loser: Pool, points: int) -> "DealWounds":
+    order = order_of(table.state)
+    reached = within_reach(table.state, order, winner, loser)
+    if any(each.id in order.charging for each in winner.units):
+        for squad in reached:
+            shake(table, squad, "charged")
+    return DealWounds(winner=winner.units[0].id, losers=tuple(each.id for each in reached), points=points)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DealWounds(Procedure):
+    """Apart from the melee, so that a ruling made while the winner is choosing does not throw its dice away."""
+
+    kind = "deal-wounds"
+
+    winner: str
+    losers: tuple[str, ...]
+    points: int
+
+    def participants(self) -> tuple[str, ...]:
+        return self.winner, *self.losers
+
+    def run(self, table: Table) -> None:
+        order, winner = order_of(table.state), table.state.units.get(self.winner)
+        losers = [(squad, men) for squad in on_field(table.state, self.losers) if (men := order.free_men(squad))]
+        if winner is None or not losers:
+            return
+        for (squad, men), wounds in zip(losers, choose_wounds(table, winner, losers, self.points), strict=True):
+            if len(wound_men(table, squad, men, wounds)) < len(men):
+                shake(table, squad, "bloodied")

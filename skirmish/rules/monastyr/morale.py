@@ -1,0 +1,174 @@
+"""Composure tests, routs, and the heroes who keep a broken squad fighting."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from skirmish.rules.command import Command, UnitId
+from skirmish.rules.events import Modifier, Wording
+from skirmish.rules.forces import Unit
+from skirmish.rules.inputs import Whole
+from skirmish.rules.memory import Option
+from skirmish.rules.monastyr.acting import require_play, require_present, require_squad
+from skirmish.rules.monastyr.contact import faces_enemy
+from skirmish.rules.monastyr.dice import Test, attribute_test, difficulty, percent
+from skirmish.rules.monastyr.house import HouseRules, house_rules
+from skirmish.rules.monastyr.order import Cause, order_of, schedule
+from skirmish.rules.monastyr.sheets import Rally, heroes_in, is_hero, on_field, squad_of, with_sheet
+from skirmish.rules.monastyr.wounds import leave_field
+from skirmish.rules.procedure import Procedure
+from skirmish.rules.state import State
+from skirmish.rules.table import Table
+from skirmish.rules.words import Listing, Phrase, Secret, _
+
+HELD = Wording("monastyr-holds", _("%(unit)s holds its ground"))
+STEADIED = Wording("monastyr-steadied", _("%(unit)s is steady again"))
+STILL_WAVERING = Wording("monastyr-wavers", _("%(unit)s still wavers"))
+BROKE = Wording("monastyr-broke", _("%(unit)s breaks"))
+RULED_TO_FLEE = Wording("monastyr-flees", _("Ruling: %(unit)s turns to flee"))
+RALLIED = Wording("monastyr-rallied", _("%(hero)s keeps %(unit)s fighting to the end of round %(round)s"))
+SCATTERED = Wording("monastyr-scattered", _("%(unit)s scatters and leaves the battle"))
+
+DIFFICULTY_A_MAN = 2
+RALLY_DIFFICULTY = 3
+
+# The causes for which the GM may call a test.
+GROUNDS: dict[Cause, Phrase] = {
+    "bloodied": _("lost a melee and a man"),
+    "halved": _("is down to half strength"),
+    "leaderless": _("saw its commander fall"),
+    "shot-at": _("was shot at"),
+}
+
+
+def composure_test(rules: HouseRules, unit: Unit) -> Test:
+    squad = squad_of(unit)
+    shares_lost = squad.out * rules.morale_shares // squad.size
+    harder = rules.share_difficulty * shares_lost if rules.mass_battle else DIFFICULTY_A_MAN * squad.out
+    return attribute_test(rules, unit, "composure", Modifier(_("losses"), -harder))
+
+
+def _squads(state: State) -> list[Unit]:
+    return [] if house_rules(state).no_morale else [unit for unit in state.fielded if not is_hero(unit)]
+
+
+def tests_due(state: State) -> Iterator["ComposureTest"]:
+    """At the round's end: at most one for each squad, however many its causes."""
+    noted, asks = order_of(state).causes, house_rules(state).ask_morale
+    for unit in _squads(state):
+        squad, causes = squad_of(unit), {cause for each, cause in noted if each == unit.id}
+        grounds = tuple(cause for cause in GROUNDS if cause in causes)
+        may_steady = squad.rally and ("won" in causes or not faces_enemy(state, unit))
+        if may_steady or "charged" in causes or ("beaten" in causes and squad.was_tested):
+            yield ComposureTest(squad=unit.id)
+        elif grounds:
+            yield ComposureTest(squad=unit.id, ask_for=grounds if asks else ())
+
+
+def rallies_due(state: State) -> Iterator["RallyTest"]:
+    """At a round's start, for the squads whose countdown ran out with the last."""
+    for unit in _squads(state):
+        if (rally := squad_of(unit).rally) and rally.last_round < state.turn.round:
+            yield RallyTest(squad=unit.id, difficulty=rally.difficulty, by_ruling=rally.by_ruling)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ComposureTest(Procedure):
+    """With causes in `ask_for`, the GM is first asked whether they call for a test."""
+
+    kind = "composure"
+
+    squad: str
+    ask_for: tuple[Cause, ...] = ()
+
+    def participants(self) -> tuple[str, ...]:
+        return (self.squad,)
+
+    def run(self, table: Table) -> None:
+        for unit in on_field(table.state, [self.squad]):
+            test = composure_test(house_rules(table.state), unit)
+            if not self.ask_for or self._is_called(table, test):
+                self._take(table, test)
+
+    def _is_called(self, table: Table, test: Test) -> bool:
+        grounds = Listing(tuple(GROUNDS[each] for each in self.ask_for))
+        prompt = _("%(unit)s %(grounds)s. Test its Composure?", unit=test.unit.mention, grounds=grounds)
+        options = [
+            Option("test", _("Test · holds %(chance)s", chance=percent(test.chance))),
+            Option("no", _("No test")),
+        ]
+        return table.ask("call", prompt, options, of=None) == "test"
+
+    def _take(self, table: Table, test: Test) -> None:
+        unit, squad = test.unit, squad_of(test.unit)
+        margin, roll = test.roll(table)
+        table.put(with_sheet(unit, replace(squad, was_tested=True, rally=squad.rally if margin < 0 else None)))
+        if margin >= 0:
+            table.tell(STEADIED if squad.rally else HELD, rolls=[roll], unit=unit)
+        elif squad.rally:
+            table.tell(STILL_WAVERING, rolls=[roll], unit=unit)
+        else:
+            table.tell(BROKE, rolls=[roll], unit=unit)
+            schedule(table, RallyTest(squad=unit.id, difficulty=RALLY_DIFFICULTY - margin))
+
+
+@dataclass(frozen=True, kw_only=True)
+class RallyTest(Procedure):
+    """Each hero in the squad tests Authority and the best counts. With no pass, or no hero, the squad scatters."""
+
+    kind = "rally"
+
+    squad: str
+    difficulty: int
+    by_ruling: bool = False
+
+    def participants(self) -> tuple[str, ...]:
+        return (self.squad,)
+
+    def run(self, table: Table) -> None:
+        for unit in on_field(table.state, [self.squad]):
+            self._rally(table, unit)
+
+    def _rally(self, table: Table, unit: Unit) -> None:
+        state, rules = table.state, house_rules(table.state)
+        heroes = heroes_in(state, unit)
+        if self.by_ruling:
+            leaders = on_field(state, [order_of(state).leaders.get(unit.id, "")])
+            heroes = [each for each in leaders if each.side == unit.side] or heroes
+        tests = [attribute_test(rules, hero, "authority", difficulty(self.difficulty)).roll(table) for hero in heroes]
+        margins, rolls = [margin for margin, _roll in tests], [roll for _margin, roll in tests]
+        if max(margins, default=-1) < 0:
+            table.tell(SCATTERED, rolls=rolls, unit=unit)
+            leave_field(table, unit, "scattered")
+            return
+        rally = Rally(self.difficulty, state.turn.round + max(margins), self.by_ruling)
+        table.put(with_sheet(unit, replace(squad_of(unit), was_tested=True, rally=rally)))
+        hero = heroes[margins.index(max(margins))]
+        table.tell(RALLIED, rolls=rolls, hero=hero, unit=unit, round=Secret(unit.id, rally.last_round))
+
+
+@dataclass(frozen=True, kw_only=True)
+class CallComposure(Command):
+    verb = "test-composure"
+
+    unit: UnitId
+
+    def check(self, table: Table) -> None:
+        require_play(table)
+        require_squad(require_present(table.own_unit(self.unit)))
+
+    def run(self, table: Table) -> None:
+        schedule(table, ComposureTest(squad=self.unit))
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleFlight(CallComposure):
+    verb = "flee"
+
+    difficulty: Annotated[int, Whole(_("Its commander's Authority difficulty"), RALLY_DIFFICULTY, 40)] = (
+        RALLY_DIFFICULTY
+    )
+
+    def run(self, table: Table) -> None:
+        table.tell(RULED_TO_FLEE, unit=table.unit(self.unit))
+        schedule(table, RallyTest(squad=self.unit, difficulty=self.difficulty, by_ruling=True))

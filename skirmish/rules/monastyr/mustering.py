@@ -1,0 +1,252 @@
+"""Putting heroes and squads on the map, and splitting and merging squads."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Annotated, Literal
+
+from skirmish.geometry.grid import GROUND
+from skirmish.rules import limits
+from skirmish.rules.command import Command, UnitId
+from skirmish.rules.events import Wording
+from skirmish.rules.forces import Unit
+from skirmish.rules.inputs import Choice, Flag, Whole
+from skirmish.rules.monastyr.acting import TargetId, friendly_squad, require_present, require_squad
+from skirmish.rules.monastyr.house import HouseRules, house_rules
+from skirmish.rules.monastyr.order import note, order_of
+from skirmish.rules.monastyr.sheets import (
+    ATTRIBUTES,
+    FIREARMS,
+    MOST_MEN,
+    PROFESSIONS,
+    Firearm,
+    Hero,
+    Men,
+    Profession,
+    Squad,
+    is_hero,
+    squad_of,
+    with_sheet,
+)
+from skirmish.rules.monastyr.troops import TROOPS, Kind, Span
+from skirmish.rules.movement import destination, require_room
+from skirmish.rules.recruiting import Recruit, enlist
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.table import Table
+from skirmish.rules.turns import in_the_order
+from skirmish.rules.words import _
+
+SPLIT = Wording("monastyr-split", _("Ruling: %(new)s splits off from %(unit)s"))
+MERGED = Wording("monastyr-merged", _("Ruling: %(other)s merges into %(unit)s"))
+
+Grade = Literal["low", "middle", "high", "random"]
+
+SMALL_BATTLE_MEN, SMALL_SQUAD, USUAL_SQUAD = 10, 3, 5
+MOST_MUSTERED = 2000
+
+REFLEX, AUTHORITY, FENCING, SHOOTING, ENDURANCE, COMPOSURE = (Whole(name, 0, 30) for name in ATTRIBUTES.values())
+PISTOL_SKILL, MUSKET_SKILL = Whole(_("Pistol skill"), 0, 20), Whole(_("Musket skill"), 0, 20)
+PROFESSION, FIREARM = Choice(_("Profession"), PROFESSIONS), Choice(_("Firearm"), FIREARMS)
+DRILLED = Flag(_("Ucz się pan! (an Officer with it acts first)"))
+KIND = Choice(_("Troops"), {kind: troops.name for kind, troops in TROOPS.items()})
+GRADE = Choice(_("Quality"), {"low": _("Low"), "middle": _("Middle"), "high": _("High"), "random": _("Random")})
+
+
+def squad_size(rules: HouseRules, largest_side: int) -> int:
+    if largest_side > rules.large_battle_men:
+        return MOST_MEN
+    return USUAL_SQUAD if largest_side > SMALL_BATTLE_MEN else SMALL_SQUAD
+
+
+def split_evenly(men: int, size: int) -> list[int]:
+    """As many full squads as there are men for, with the rest spread among them."""
+    squads = max(men // size, -(-men // MOST_MEN))
+    return [men // squads + (index < men % squads) for index in range(squads)]
+
+
+def _roman(number: int) -> str:
+    if number >= 40:
+        return str(number)
+    return "X" * (number // 10) + ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")[number % 10]
+
+
+def require_fit_firearm(squad: Squad) -> None:
+    if squad.firearm != "none" and squad.troops.shooting is None:
+        raise Refusal("no-hands", _("%(troops)s carry no firearms.", troops=squad.troops.name), "firearm")
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddHero(Recruit):
+    verb = "add-hero"
+
+    profession: Annotated[Profession, PROFESSION] = Hero.profession
+    firearm: Annotated[Firearm, FIREARM] = Hero.firearm
+    reflex: Annotated[int, REFLEX] = Hero.reflex
+    authority: Annotated[int, AUTHORITY] = Hero.authority
+    fencing: Annotated[int, FENCING] = Hero.fencing
+    shooting: Annotated[int, SHOOTING] = Hero.shooting
+    endurance: Annotated[int, ENDURANCE] = Hero.endurance
+    composure: Annotated[int, COMPOSURE] = Hero.composure
+    pistol_skill: Annotated[int, PISTOL_SKILL] = Hero.pistol_skill
+    musket_skill: Annotated[int, MUSKET_SKILL] = Hero.musket_skill
+    drilled: Annotated[bool, DRILLED] = False
+
+    def run(self, table: Table) -> None:
+        self.enlist(table, self.amend(Hero()))
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddSquad(Recruit):
+    """A statistic left blank comes from the preset."""
+
+    verb = "add-squad"
+
+    men: Annotated[int, Whole(_("Men"), 1, MOST_MEN)] = USUAL_SQUAD
+    kind: Annotated[Kind, KIND] = "infantry"
+    grade: Annotated[Grade, GRADE] = "middle"
+    firearm: Annotated[Firearm, FIREARM] = "none"
+    fencing: Annotated[int | None, replace(FENCING, optional=True, hint=_("Blank uses the preset."))] = None
+    shooting: Annotated[int | None, replace(SHOOTING, optional=True)] = None
+    endurance: Annotated[int | None, replace(ENDURANCE, optional=True)] = None
+    composure: Annotated[int | None, replace(COMPOSURE, optional=True)] = None
+
+    def run(self, table: Table) -> None:
+        self.enlist(table, replace(self.sheet(table), fresh=self.men))
+
+    def sheet(self, table: Table) -> Squad:
+        troops, rules = TROOPS[self.kind], house_rules(table.state)
+        composure = troops.composure or (rules.infantry_composure_low, rules.infantry_composure_high)
+        squad = Squad(
+            kind=self.kind,
+            firearm=self.firearm,
+            fencing=self._pick(table, self.fencing, troops.fencing),
+            shooting=self._pick(table, self.shooting, troops.shooting or (0, 0)),
+            endurance=self._pick(table, self.endurance, troops.endurance),
+            composure=self._pick(table, self.composure, composure),
+        )
+        require_fit_firearm(squad)
+        return squad
+
+    def _pick(self, table: Table, given: int | None, span: Span) -> int:
+        low, high = span
+        if given is not None:
+            return given
+        if self.grade == "random":
+            return low + table.chance.die(high - low + 1) - 1
+        return {"low": low, "middle": (low + high) // 2, "high": high}[self.grade]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Muster(AddSquad):
+    """Splits a head count into numbered squads, sized for the largest side."""
+
+    verb = "muster"
+
+    men: Annotated[int, Whole(_("Head count"), 1, MOST_MUSTERED)] = 20
+    enemies: Annotated[
+        int | None,
+        Whole(_("Enemy head count"), 0, 20 * MOST_MUSTERED, optional=True, hint=_("If not on the map yet.")),
+    ] = None
+    size: Annotated[
+        int | None, Whole(_("Men a squad"), 1, MOST_MEN, optional=True, hint=_("Blank follows the rules."))
+    ] = None
+
+    def run(self, table: Table) -> None:
+        state, sheet = table.state, self.sheet(table)
+        position = destination(state, self.col, self.row, self.level or GROUND)
+        require_room(table.outlook, position)
+        strengths = Counter({self.side: self.men, "": self.enemies or 0})
+        for unit in in_the_order(state):
+            strengths[unit.side] += 0 if is_hero(unit) else squad_of(unit).standing
+        size = self.size or squad_size(house_rules(state), max(strengths.values()))
+        for men, name in zip(split_evenly(self.men, size), self._names(table), strict=False):
+            enlist(table, name, self.side, position, replace(sheet, fresh=men), hidden=self.hidden)
+
+    def _names(self, table: Table) -> Iterator[str]:
+        # A gap in the numbers would give a hidden squad away.
+        taken = {unit.name for unit in table.state.units.values() if unit.side == self.side and not unit.hidden}
+        names = (f"{self.name[: limits.NAME_LENGTH - 8]} {_roman(number)}" for number in count(1))
+        return (name for name in names if name not in taken)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SplitSquad(Command):
+    """The new squad takes its share of the wounded and of the losses, and the old one's place in the round."""
+
+    verb = "split"
+
+    unit: UnitId
+    men: Annotated[int, Whole(_("Men to split off"), 1, MOST_MEN - 1)]
+
+    def check(self, table: Table) -> None:
+        unit = require_squad(require_present(table.own_unit(self.unit)))
+        most = min(len(order_of(table.state).free_men(unit)), squad_of(unit).standing - 1)
+        if self.men > most:
+            raise Refusal("too-many", _("%(unit)s can spare at most %(most)s.", unit=unit.mention, most=most), "men")
+
+    def run(self, table: Table) -> None:
+        unit, order = table.state.units[self.unit], order_of(table.state)
+        squad, free = squad_of(unit), order.free_men(unit)
+        wounded = free.wounded * self.men // len(free)
+        men, out = Men(self.men - wounded, wounded), squad.out * self.men // squad.standing
+        table.put(with_sheet(unit, _manned(squad, squad.men - men, squad.out - out)))
+        new = enlist(table, unit.name, unit.side, unit.position, _manned(squad, men, out), hidden=unit.hidden)
+        table.put(replace(new, spent_m=unit.spent_m, move_limit_m=unit.move_limit_m, seat=unit.seat))
+        _inherit(table, new, unit)
+        table.tell(SPLIT, unit=unit, new=new)
+
+
+@dataclass(frozen=True, kw_only=True)
+class MergeSquads(Command):
+    """The target's men, boxes and heroes go over to the unit, and take its statistics."""
+
+    verb = "merge"
+
+    unit: UnitId
+    target: TargetId
+
+    def check(self, table: Table) -> None:
+        unit = require_squad(require_present(table.own_unit(self.unit)))
+        other = friendly_squad(table, unit, self.target)
+        if other.id == unit.id or other.hidden != unit.hidden or squad_of(other).kind != squad_of(unit).kind:
+            raise Refusal("unlike", _("Only two squads of one kind, both hidden or neither, can merge."), "target")
+        if squad_of(unit).size + squad_of(other).size > MOST_MEN:
+            raise Refusal("limit", _("A squad has at most %(limit)s boxes.", limit=MOST_MEN), "target")
+
+    def run(self, table: Table) -> None:
+        state = table.state
+        unit, other = state.units[self.unit], state.units[self.target]
+        squad, theirs = squad_of(unit), squad_of(other)
+        merged = with_sheet(unit, _manned(squad, squad.men + theirs.men, squad.out + theirs.out))
+        table.put(replace(merged, spent_m=max(unit.spent_m, other.spent_m)))
+        table.put(
+            *(replace(each, carrier=unit.id).at(unit.position) for each in state.fielded if each.carrier == other.id)
+        )
+        _inherit(table, unit, other)
+        table.drop(other)
+        table.tell(MERGED, unit=unit, other=other)
+
+
+def _manned(squad: Squad, men: Men, out: int) -> Squad:
+    return replace(squad, fresh=men.fresh, wounded=men.wounded, out=out)
+
+
+def _inherit(table: Table, heir: Unit, source: Unit) -> None:
+    """Men who have had their turn get no second one in another squad, and stay in the fights they still touch."""
+    order = order_of(table.state)
+
+    def extended(squads: tuple[str, ...]) -> tuple[str, ...]:
+        return (*squads, heir.id) if source.id in squads and not order.has_had_turn(heir) else squads
+
+    foes = [each for pair in order.engagements if source.id in pair for each in pair if each != source.id]
+    fights = [(heir.id, foe) for foe in foes if {heir.id, foe} not in map(set, order.engagements)]
+    bonuses = {heir.id: order.bonuses[source.id]} if source.id in order.bonuses else {}
+    note(
+        table,
+        acted=extended(order.acted),
+        caught=extended(order.caught),
+        pinned=extended(order.pinned),
+        engagements=(*order.engagements, *fights),
+        bonuses=bonuses | order.bonuses,
+    )

@@ -1,0 +1,127 @@
+"""What these rules remember about the round, kept in the battle's agenda."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from skirmish.rules.battle import Agenda
+from skirmish.rules.forces import Unit
+from skirmish.rules.monastyr.sheets import Men, squad_of
+from skirmish.rules.procedure import Procedure
+from skirmish.rules.record import Json, from_json, to_json
+from skirmish.rules.state import State
+from skirmish.rules.table import Table
+
+Stage = Literal["turns", "melees", "morale"]
+Cause = Literal["won", "beaten", "bloodied", "charged", "halved", "leaderless", "shot-at"]
+
+
+@dataclass(frozen=True)
+class Rank:
+    """A hero's Reflex test: `margin` is None until it is rolled, and `lot` breaks the last ties."""
+
+    lot: str
+    margin: int | None = None
+
+
+@dataclass(frozen=True)
+class Duel:
+    """`men` are those of the foe who are locked with the hero, when the foe is a squad."""
+
+    hero: str
+    foe: str
+    men: Men
+
+    @property
+    def pair(self) -> tuple[str, str]:
+        return self.hero, self.foe
+
+
+@dataclass(frozen=True)
+class Placing:
+    """Who deploys. `side` foresaw the fight or won the contest; `ready` are the losers who have taken their places."""
+
+    form: Literal["zones", "gm", "foreseen", "advantage", "control"] = "zones"
+    side: str = ""
+    ready: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Task:
+    """A procedure waiting to be started."""
+
+    kind: str
+    arguments: Json
+
+
+@dataclass(frozen=True, kw_only=True)
+class Order:
+    placing: Placing = Placing()
+    ranks: dict[str, Rank] = field(default_factory=dict)
+    engagements: tuple[tuple[str, str], ...] = ()
+    duels: tuple[Duel, ...] = ()
+    # For each squad, the hero who last commanded it.
+    leaders: dict[str, str] = field(default_factory=dict)
+    tasks: tuple[Task, ...] = ()
+
+    # The rest lasts for one round.
+    stage: Stage = "turns"
+    acted: tuple[str, ...] = ()
+    # Squads drawn into a fight before their turn, and those that began the round in one.
+    caught: tuple[str, ...] = ()
+    pinned: tuple[str, ...] = ()
+    # The side that had the latest slot, and the unit that has begun the present turn.
+    slot: str = ""
+    chosen: str = ""
+    bonuses: dict[str, int] = field(default_factory=dict)
+    charging: tuple[str, ...] = ()
+    causes: tuple[tuple[str, Cause], ...] = ()
+
+    @property
+    def engaged(self) -> set[str]:
+        return {each for pair in self.engagements for each in pair}
+
+    def has_had_turn(self, unit: Unit) -> bool:
+        return unit.id in self.acted or unit.id in self.caught
+
+    def duels_of(self, unit: Unit) -> list[Duel]:
+        return [duel for duel in self.duels if unit.id in duel.pair]
+
+    def duel_between(self, a: str, b: str) -> Duel | None:
+        return next((duel for duel in self.duels if {a, b} == set(duel.pair)), None)
+
+    def free_men(self, squad: Unit) -> Men:
+        """Those standing who are in no duel."""
+        return squad_of(squad).men - sum((duel.men for duel in self.duels if duel.foe == squad.id), Men())
+
+    def for_next_round(self) -> "Order":
+        return Order(
+            ranks=self.ranks,
+            engagements=self.engagements,
+            duels=self.duels,
+            leaders=self.leaders,
+            pinned=tuple(sorted(self.engaged)),
+        )
+
+
+def order_of(state: State) -> Order:
+    return from_json(state.agenda.data, Order)
+
+
+def keep(table: Table, order: Order) -> None:
+    if (data := to_json(order)) != table.state.agenda.data:
+        table.put(Agenda(data=data))
+
+
+def note(table: Table, **changes: Any) -> None:
+    keep(table, replace(order_of(table.state), **changes))
+
+
+def schedule(table: Table, *procedures: Procedure) -> None:
+    """Has these started one after another, before any that were already waiting."""
+    tasks = (Task(each.kind, to_json(each)) for each in procedures)
+    note(table, tasks=(*tasks, *order_of(table.state).tasks))
+
+
+def shake(table: Table, squad: Unit, cause: Cause) -> None:
+    """Notes something that bears on the squad's morale at the round's end."""
+    note(table, causes=(*order_of(table.state).causes, (squad.id, cause)))

@@ -1,0 +1,208 @@
+"""Shots by squads and by heroes."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from skirmish.geometry.paths import TOLERANCE_M
+from skirmish.rules.command import Preview
+from skirmish.rules.events import Modifier, Wording
+from skirmish.rules.forces import Unit
+from skirmish.rules.inputs import Whole
+from skirmish.rules.knowledge import Outlook
+from skirmish.rules.memory import Option
+from skirmish.rules.monastyr import acting
+from skirmish.rules.monastyr.acting import Action, TargetId
+from skirmish.rules.monastyr.contact import faces_enemy, in_sight
+from skirmish.rules.monastyr.dice import Blows, Test, attribute_test, difficulty, telling
+from skirmish.rules.monastyr.house import house_rules
+from skirmish.rules.monastyr.order import order_of, schedule, shake
+from skirmish.rules.monastyr.sheets import WOUNDS, Wound, hero_of, is_hero, on_field, sheet_of, squad_of, with_sheet
+from skirmish.rules.monastyr.wounds import wound_hero, wound_men
+from skirmish.rules.procedure import Procedure
+from skirmish.rules.refusals import NotYours, Refusal
+from skirmish.rules.state import State
+from skirmish.rules.table import Table
+from skirmish.rules.words import Length, Listing, Value, _, ngettext
+
+HIT = Wording(
+    "monastyr-hit", ngettext("%(unit)s shoots %(target)s: a hit", "%(unit)s shoots %(target)s: %(count)s hits")
+)
+MISSED = Wording("monastyr-missed", _("%(unit)s shoots at %(target)s and misses"))
+RELOADED = Wording("monastyr-reloaded", _("%(unit)s reloads"))
+
+SQUAD_DIFFICULTY = 10
+MEN_PER_STEP_EASIER = 2
+HARDEST_OFFERED = 15
+
+
+def base_difficulty(state: State, unit: Unit, target: Unit) -> int:
+    if not is_hero(unit):
+        return SQUAD_DIFFICULTY
+    rules = house_rules(state)
+    step_m = rules.pistol_step_m if hero_of(unit).firearm == "pistol" else rules.musket_step_m
+    return int((state.field.sight.distance_m(unit.position, target.position) + TOLERANCE_M) // step_m)
+
+
+def hindrances(state: State, unit: Unit, target: Unit, base: int | None) -> tuple[Modifier, ...]:
+    """A crowd makes the shot easier, but never brings its difficulty below 0."""
+    base = base_difficulty(state, unit, target) if base is None else base
+    cover = house_rules(state).cover_difficulty * state.field.sight.has_cover(target.position, unit.position)
+    crowd = 0 if is_hero(target) else squad_of(target).standing // MEN_PER_STEP_EASIER
+    return telling(difficulty(base), Modifier(_("cover"), -cover), Modifier(_("crowd"), min(crowd, base + cover)))
+
+
+def shots(state: State, unit: Unit, target: Unit, base: int | None) -> list[Test | Blows]:
+    rules, modifiers = house_rules(state), hindrances(state, unit, target, base)
+    if is_hero(unit):
+        hero = hero_of(unit)
+        skill = hero.pistol_skill if hero.firearm == "pistol" else hero.musket_skill
+        return [replace(attribute_test(rules, unit, "shooting", *modifiers), skill=skill)]
+    order, squad = order_of(state), squad_of(unit)
+    men = order.free_men(unit)
+    men = men.fittest(max(1, len(men) // rules.men_per_shot) if rules.mass_battle else 1)
+    command = Modifier(_("command"), order.bonuses.get(unit.id, 0))
+    tests = [
+        attribute_test(rules, unit, "shooting", command, *modifiers, Modifier(_("wounded"), -penalty))
+        for penalty in [0] * men.fresh + [squad.wound_penalty(rules)] * men.wounded
+    ]
+    return [
+        each if rules.squads_test_shots else Blows(unit, each.purpose, each.base, each.modifiers, sure=rules.sure_hit)
+        for each in tests
+    ]
+
+
+def wound_from(unit: Unit) -> Wound:
+    return "light" if sheet_of(unit).firearm == "pistol" else "heavy"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shoot(Action):
+    verb = "shoot"
+
+    target: TargetId
+    difficulty: Annotated[
+        int | None, Whole(_("Difficulty"), 0, 40, optional=True, hint=_("Before cover and the target's numbers."))
+    ] = None
+
+    def check(self, table: Table) -> None:
+        unit = self.doer(table)
+        target = acting.enemy_of(table, unit, self.target)
+        if self.difficulty is not None and not table.actor.is_gm:
+            raise NotYours("gm-only", _("Only the GM can change the difficulty."))
+        _require_ready(table, unit)
+        _require_clear_shot(table.state, unit, target)
+
+    def preview(self, table: Table) -> Preview:
+        self.check(table)
+        state = table.state
+        unit, target = state.units[self.unit], state.units[self.target]
+        aimed = shots(state, unit, target, self.difficulty)
+        facts: list[Value] = [
+            Length(state.field.sight.distance_m(unit.position, target.position)),
+            *[_("in cover")] * state.field.sight.has_cover(target.position, unit.position),
+            ngettext("needs %(target)s", "%(count)s shots that need %(target)s", len(aimed), target=aimed[0].target),
+        ]
+        line = _("%(facts)s; a hit is a %(wound)s wound", facts=Listing(tuple(facts)), wound=WOUNDS[wound_from(unit)])
+        return Preview((line,))
+
+    def chance_to_hit(self, table: Table) -> float:
+        """At least once. It needs nothing of the target's but what can be seen."""
+        misses, units = 1.0, table.state.units
+        for shot in shots(table.state, units[self.unit], units[self.target], self.difficulty):
+            misses *= 1 - shot.chance
+        return 1 - misses
+
+    def run(self, table: Table) -> None:
+        unit = table.state.units[self.unit]
+        acting.show_self(table, unit)
+        acting.end_turn(table, unit)
+        schedule(table, Volley(unit=self.unit, target=self.target, difficulty=self.difficulty))
+
+
+def _require_ready(table: Table, unit: Unit) -> None:
+    if sheet_of(unit).firearm == "none":
+        raise Refusal("unarmed", _("%(unit)s has no firearm.", unit=unit.mention))
+    if is_hero(unit):
+        if not hero_of(unit).loaded:
+            raise Refusal("unloaded", _("%(unit)s must reload first.", unit=unit.mention))
+        return
+    acting.require_unpinned(table, unit)
+    if faces_enemy(table.state, unit) or order_of(table.state).duels_of(unit):
+        raise Refusal("in-contact", _("A squad in contact with an enemy cannot shoot."))
+
+
+def _require_clear_shot(state: State, unit: Unit, target: Unit) -> None:
+    known, rules = Outlook(state, unit.side), house_rules(state)
+    if known.sees(target.carrier):
+        raise Refusal("joined", _("%(unit)s is in a squad, and cannot be singled out.", unit=target.mention))
+    if not in_sight(state, unit, target, known.shut):
+        raise Refusal("no-sight", _("%(unit)s has no line of sight.", unit=unit.mention))
+    range_m = rules.pistol_range_m if sheet_of(unit).firearm == "pistol" else rules.musket_range_m
+    away_m = state.field.sight.distance_m(unit.position, target.position)
+    if away_m > range_m + TOLERANCE_M:
+        reason = _("Out of range: %(away)s away, and it carries %(range)s.", away=Length(away_m), range=Length(range_m))
+        raise Refusal("out-of-range", reason)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Volley(Procedure):
+    """One shot, or in a mass battle several."""
+
+    kind = "volley"
+
+    unit: str
+    target: str
+    difficulty: int | None = None
+
+    def participants(self) -> tuple[str, ...]:
+        return self.unit, self.target
+
+    def run(self, table: Table) -> None:
+        parties = on_field(table.state, self.participants())
+        if len(parties) < 2:
+            return
+        unit, target = parties
+        hits, rolls = 0, []
+        for shot in shots(table.state, unit, target, self._difficulty(table, unit, target)):
+            result, roll = shot.roll(table)
+            hits += result >= 0 if isinstance(shot, Test) else result
+            rolls.append(roll)
+        table.tell(HIT if hits else MISSED, rolls=rolls, unit=unit, target=target, count=hits)
+        if is_hero(unit) and house_rules(table.state).heroes_reload:
+            table.put(with_sheet(unit, replace(hero_of(unit), loaded=False)))
+        if not is_hero(target) and squad_of(target).troops.is_beast:
+            shake(table, target, "shot-at")
+        for _hit in range(hits):
+            self._strike(table, wound_from(unit))
+
+    def _strike(self, table: Table, wound: Wound) -> None:
+        """Each hit finds its man afresh."""
+        for target in on_field(table.state, [self.target]):
+            if is_hero(target):
+                wound_hero(table, target, wound)
+            else:
+                wound_men(table, target, order_of(table.state).free_men(target), [wound])
+
+    def _difficulty(self, table: Table, unit: Unit, target: Unit) -> int | None:
+        if self.difficulty is not None or not (is_hero(unit) and house_rules(table.state).ask_shot_difficulty):
+            return self.difficulty
+        usual = base_difficulty(table.state, unit, target)
+        prompt = _("%(unit)s shoots at %(target)s. At what difficulty?", unit=unit.mention, target=target.mention)
+        options = [Option(str(each), each) for each in sorted({*range(HARDEST_OFFERED + 1), usual})]
+        return int(table.ask("difficulty", prompt, options, of=None, default=str(usual)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reload(Action):
+    verb = "reload"
+
+    def check(self, table: Table) -> None:
+        unit = self.hero(table)
+        if hero_of(unit).loaded or hero_of(unit).firearm == "none":
+            raise Refusal("loaded", _("%(unit)s has nothing to reload.", unit=unit.mention))
+
+    def run(self, table: Table) -> None:
+        unit = table.state.units[self.unit]
+        table.put(with_sheet(unit, replace(hero_of(unit), loaded=True)))
+        table.tell(RELOADED, unit=unit)
+        acting.end_turn(table, unit)

@@ -1,0 +1,122 @@
+"""Wounds to the men of a squad and to heroes, and leaving the field."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from skirmish.rules.events import Roll, Wording
+from skirmish.rules.forces import Fate, Unit
+from skirmish.rules.monastyr.contact import in_sight
+from skirmish.rules.monastyr.dice import attribute_test
+from skirmish.rules.monastyr.house import HouseRules, house_rules
+from skirmish.rules.monastyr.order import order_of, shake
+from skirmish.rules.monastyr.sheets import WOUNDS, Men, Wound, hero_of, is_hero, on_field, squad_of, with_sheet
+from skirmish.rules.table import Table
+from skirmish.rules.words import Listing, Phrase, Secret, Value, _
+
+SQUAD_HURT = Wording("monastyr-squad-hurt", _("%(unit)s takes %(wounds)s: %(result)s"))
+WIPED_OUT = Wording("monastyr-wiped-out", _("%(unit)s has no man left standing"))
+HERO_HURT = Wording("monastyr-hero-hurt", _("%(unit)s is wounded (%(wound)s): difficulty %(total)s from now on"))
+HERO_DOWN = Wording("monastyr-hero-down", _("%(unit)s is wounded (%(wound)s) and goes down"))
+
+WORST_FIRST: tuple[Wound, ...] = ("mortal", "heavy", "light", "scratch")
+STROKES_TO_FALL = 2
+
+
+def strokes(rules: HouseRules, wound: Wound, *, endured: bool) -> int:
+    """What a wound does to a common man's box."""
+    if endured:
+        return {"mortal": STROKES_TO_FALL, "heavy": int(rules.heavy_always_marks)}.get(wound, 0)
+    return {"mortal": STROKES_TO_FALL, "heavy": STROKES_TO_FALL, "light": 1}.get(wound, 0)
+
+
+def named(wounds: Sequence[Wound]) -> Listing:
+    counts = ((wounds.count(wound), WOUNDS[wound]) for wound in WORST_FIRST)
+    return Listing(tuple(_("%(number)s %(wound)s", number=number, wound=name) for number, name in counts if number))
+
+
+def wound_men(table: Table, squad: Unit, men: Men, wounds: Iterable[Wound]) -> Men:
+    """Gives each wound to a different one of these men, the worst first. Returns those of them left standing."""
+    rules, unhit, after = house_rules(table.state), men, men
+    dealt = sorted(wounds, key=WORST_FIRST.index)[: len(men)]
+    rolls: list[Roll] = []
+    newly_wounded = 0
+    for wound in dealt:
+        victim = _victim(table, squad, unhit, rolls)
+        unhit -= victim
+        marks = victim.wounded + strokes(rules, wound, endured=_endures(table, squad, wound, rolls))
+        after = after - victim + Men(int(marks == 0), int(marks == 1))
+        newly_wounded += marks == 1 and not victim.wounded
+    if dealt:
+        result = _result(len(men) - len(after), newly_wounded)
+        table.tell(SQUAD_HURT, rolls=rolls, unit=squad, wounds=named(dealt), result=result)
+        _cross_boxes(table, table.state.units[squad.id], men, after)
+    return after
+
+
+def _victim(table: Table, squad: Unit, unhit: Men, rolls: list[Roll]) -> Men:
+    if not (unhit.fresh and unhit.wounded):
+        return unhit.fittest(1)
+    purpose = _("Who is hit (d%(sides)s, up to %(wounded)s are the wounded)", sides=len(unhit), wounded=unhit.wounded)
+    throw = table.roll("victim", 1, len(unhit), purpose=purpose, by=squad)
+    is_wounded = throw.total <= unhit.wounded
+    outcome = _("a wounded man") if is_wounded else _("a fresh man")
+    rolls.append(Roll(throw=throw, purpose=purpose, unit=squad.mention, outcome=outcome))
+    return Men(0, 1) if is_wounded else Men(1, 0)
+
+
+def _endures(table: Table, unit: Unit, wound: Wound, rolls: list[Roll]) -> bool:
+    rules = house_rules(table.state)
+    if wound in ("scratch", "mortal") or (rules.skip_endurance and not is_hero(unit)):
+        return False
+    purpose = _("%(wound)s wound, Endurance", wound=WOUNDS[wound])
+    margin, roll = replace(attribute_test(rules, unit, "endurance"), purpose=purpose).roll(table)
+    rolls.append(roll)
+    return margin >= 0
+
+
+def _result(out: int, wounded: int) -> Value:
+    parts: list[Phrase] = [_("%(number)s out", number=out)] * bool(out)
+    parts += [_("%(number)s wounded", number=wounded)] * bool(wounded)
+    return Listing(tuple(parts)) if parts else _("no harm done")
+
+
+def _cross_boxes(table: Table, unit: Unit, before: Men, after: Men) -> None:
+    old = squad_of(unit)
+    men = old.men - before + after
+    table.put(unit := with_sheet(unit, replace(old, fresh=men.fresh, wounded=men.wounded, out=old.size - len(men))))
+    if not men:
+        table.tell(WIPED_OUT, unit=unit)
+        leave_field(table, unit, "fallen")
+    elif len(men) * 100 <= old.size * house_rules(table.state).shaken_at_percent < old.standing * 100:
+        shake(table, unit, "halved")
+
+
+def wound_hero(table: Table, unit: Unit, wound: Wound) -> None:
+    rules, hero = house_rules(table.state), hero_of(unit)
+    rolls: list[Roll] = []
+    endured = _endures(table, unit, wound, rolls)
+    gained = {
+        "scratch": rules.scratch_difficulty,
+        "light": rules.light_passed if endured else rules.light_failed,
+        "heavy": rules.heavy_passed if endured else rules.heavy_failed,
+        "mortal": 0,
+    }[wound]
+    total = hero.wounds + gained
+    table.put(unit := with_sheet(unit, replace(hero, wounds=total)))
+    if wound != "mortal" and total < rules.hero_out_at:
+        table.tell(HERO_HURT, rolls=rolls, unit=unit, wound=WOUNDS[wound], total=Secret(unit.id, total))
+        return
+    table.tell(HERO_DOWN, rolls=rolls, unit=unit, wound=WOUNDS[wound])
+    led = [squad for squad, leader in order_of(table.state).leaders.items() if leader == unit.id]
+    for squad in on_field(table.state, [unit.carrier, *led]):
+        if in_sight(table.state, squad, unit):
+            shake(table, squad, "leaderless")
+    leave_field(table, unit, "fallen")
+
+
+def leave_field(table: Table, unit: Unit, fate: Fate) -> None:
+    """A squad's heroes stay behind: the first on its cell, and any others beside him."""
+    table.put(replace(unit, fate=fate, carrier=""))
+    for hero in [each for each in table.state.fielded if each.carrier == unit.id]:
+        spot = table.state.field.free_near(unit.position, table.state.occupants)
+        table.put(replace(hero, carrier="").at(spot or unit.position))
