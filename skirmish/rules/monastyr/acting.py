@@ -1,8 +1,10 @@
 """What every action shares: whose turn it is, walking up to another unit, and ending the turn."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Annotated
 
+from skirmish.geometry.grid import Position
 from skirmish.geometry.paths import Route
 from skirmish.rules.command import Command, UnitId
 from skirmish.rules.events import Wording
@@ -106,12 +108,19 @@ def approach(state: State, unit: Unit, target: Unit) -> Route:
     if unit.carrier:
         raise Refusal("carried", _("%(unit)s moves with the unit it has joined.", unit=unit.mention))
     away_m = state.field.grid.distance_m(unit.position, target.position)
-    costs = reach(state, unit, left_m) if away_m <= left_m + DIAGONAL_CELLS * state.battle.cell_m else {}
+    costs = _reach(state, unit.id) if away_m <= left_m + DIAGONAL_CELLS * state.battle.cell_m else {}
     spots = [(costs[spot], spot) for spot in state.field.touching(target.position, shut) if spot in costs]
     if not spots:
         reason = _("Out of reach: there is no way into contact within %(left)s.", left=Length(left_m))
         raise Refusal("out-of-reach", reason)
     return plan_route(state, unit, [min(spots)[1]], left_m)
+
+
+@lru_cache(maxsize=2)
+def _reach(state: State, unit_id: str) -> dict[Position, float]:
+    """Remembered, because a card asks the way to every other unit in turn."""
+    unit = state.units[unit_id]
+    return reach(state, unit, move_left_m(state, unit))
 
 
 def walk_lines(route: Route) -> tuple[Phrase, ...]:
@@ -160,9 +169,8 @@ def end_turn(table: Table, unit: Unit) -> None:
 
 def show_self(table: Table, unit: Unit) -> None:
     """Attacking gives away a hidden unit, and all who share its cell."""
-    for squad in on_field(table.state, [unit.carrier or unit.id]):
-        for each in [squad, *heroes_in(table.state, squad), unit]:
-            reveal(table, table.state.units[each.id])
+    for each in filter(None, (unit.carrier, unit.id)):
+        reveal(table, table.state.units[each])
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -57,6 +57,12 @@ class GiveCommand(Action):
         if state.field.sight.distance_m(hero.position, squad.position) > earshot_m + TOLERANCE_M:
             raise Refusal("out-of-earshot", _("Out of earshot, which is %(length)s.", length=Length(earshot_m)))
 
+    def preview(self, table: Table) -> Preview:
+        self.check(table)
+        test = command_test(table.state, table.state.units[self.unit])
+        line = _("%(chance)s for +1 or more to Fencing and Shooting", chance=percent(test.chance))
+        return Preview((line,))
+
     def run(self, table: Table) -> None:
         acting.end_turn(table, table.state.units[self.unit])
         schedule(table, CommandTest(hero=self.unit, squad=self.target))

@@ -65,7 +65,7 @@ class Engage(Action):
         if squad.id in order.charging:
             lines.append(_("A charge: extra dice, and a beaten enemy tests Composure"))
         if odds:
-            ours, theirs = (round(odds.losses[each.side], 1) for each in (squad, target))
+            ours, theirs = (round(odds.losses[each.side], 2) for each in (squad, target))
             lines.append(
                 _("Loses %(chance)s of the time", chance=percent(sum(odds.wins.values()) - odds.wins[squad.side]))
             )

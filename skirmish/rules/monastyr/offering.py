@@ -100,16 +100,20 @@ def _partings(table: Table, unit: Unit) -> Iterator[Offer]:
 
 
 def _heroics(table: Table, hero: Unit, friends: list[Unit]) -> Iterator[Offer]:
-    """A command that can be given is one click. Picking the squad on the map brings up the rest."""
-    chance = percent(command_test(table.state, hero).chance)
-    for squad in friends:
-        command = GiveCommand(unit=hero.id, target=squad.id)
-        order = offer(table, command, _("Command %(unit)s · %(chance)s", unit=squad.name, chance=chance))
-        yield replace(order, label=_("Command %(unit)s", unit=squad.name), target=squad.id) if order.refusal else order
+    """The nearest squad in a fight, or else the nearest, is one click away. Any can be picked on the map."""
+    chance, in_hearing = percent(command_test(table.state, hero).chance), []
+    engaged = order_of(table.state).engaged
+    for squad in sorted(friends, key=lambda each: each.id not in engaged):
+        label = _("Command %(unit)s", unit=squad.name)
+        order = offer(table, GiveCommand(unit=hero.id, target=squad.id), label, target=squad.id)
+        in_hearing += [] if order.refusal else [Option(squad.id, squad.name)]
+        yield order
         if not hero.carrier:
-            yield offer(
-                table, Join(unit=hero.id, target=squad.id), _("Join %(unit)s", unit=squad.name), target=squad.id
-            )
+            label = _("Join %(unit)s", unit=squad.name)
+            yield offer(table, Join(unit=hero.id, target=squad.id), label, target=squad.id)
+    if in_hearing:
+        command, label = GiveCommand(unit=hero.id, target=in_hearing[0].value), _("Command · %(chance)s", chance=chance)
+        yield offer(table, command, label, ask=["target"], options={"target": in_hearing}, primary=True)
     yield from allowed([offer(table, Reload(unit=hero.id), _("Reload"))])
     yield offer(table, Act(unit=hero.id, deed=""), _("Do something else"), ask=("deed", "attribute", "difficulty"))
 

@@ -12,7 +12,7 @@ from skirmish.rules.monastyr.dice import Blows, telling
 from skirmish.rules.monastyr.house import HouseRules, house_rules
 from skirmish.rules.monastyr.order import Order
 from skirmish.rules.monastyr.sheets import Men, is_hero, squad_of
-from skirmish.rules.monastyr.spending import best_plan, expected_out, victims_in
+from skirmish.rules.monastyr.spending import expected_out, victims_in
 from skirmish.rules.state import State
 from skirmish.rules.words import _
 
@@ -140,4 +140,4 @@ def _tolls(state: State, order: Order, winner: Pool, loser: Pool) -> list[float]
     squads = within_reach(state, order, winner, loser)
     victims = tuple(victims_in(rules, squad, order.free_men(squad)) for squad in squads)
     most = max(sum(each.dice for each in winner.blows), rules.least_points, rules.elf_tie_margin)
-    return [expected_out(rules, victims, best_plan(rules, victims, points)) for points in range(most + 1)]
+    return [expected_out(rules, victims, points) for points in range(most + 1)]

@@ -1,7 +1,7 @@
 """Drives the battle on after every command: tasks first, then turns, then the round's melees and morale.
 
-Only one of these rules' procedures is ever waiting for an answer. A task leaves the list as it is started, so one
-that the GM calls off is simply skipped.
+No task is started while a question stands. A task leaves the list as it is started, so one that the GM calls off is
+simply skipped.
 """
 
 from dataclasses import replace

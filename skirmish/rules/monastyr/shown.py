@@ -21,7 +21,7 @@ from skirmish.rules.words import Mention, Phrase, _
 
 Box = Literal["fresh", "wounded", "out"]
 
-PIPS_A_ROW, PIP_SPACING, FIRST_PIP_ROW = 5, 9, 27
+PIPS_A_ROW, PIP_SPACING, FIRST_PIP_ROW = 5, 8, 27
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ def _hero_sheet(state: State, hero: Hero, *, is_open: bool) -> ShownSheet:
         is_hurt=bool(hero.wounds),
         stats=tuple(Stat(key, name, getattr(hero, key)) for key, name in ATTRIBUTES.items()),
         arms=arms,
-        remarks=(_("Ucz się pan!: acts before the other heroes."),) * hero.goes_first,
+        remarks=(_("Has “Ucz się pan!”, and so acts first."),) * hero.goes_first,
         warning=wounds if hero.wounds else None,
     )
 

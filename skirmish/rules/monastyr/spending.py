@@ -79,8 +79,16 @@ def _best_plans(rules: HouseRules, victims: tuple[Victims, ...]) -> list[tuple[t
     return [bought for _value, bought in best]
 
 
-def expected_out(rules: HouseRules, victims: Sequence[Victims], plan: Plan) -> float:
-    return sum(each.expected(rules, wound)[0] for each, wounds in zip(victims, plan, strict=True) for wound in wounds)
+def expected_toll(rules: HouseRules, victims: Sequence[Victims], plan: Plan) -> tuple[float, float]:
+    """The men put out, and the men newly wounded."""
+    tolls = [each.expected(rules, wound) for each, wounds in zip(victims, plan, strict=True) for wound in wounds]
+    return sum(out for out, _marked in tolls), sum(marked for _out, marked in tolls)
+
+
+@lru_cache(maxsize=4096)
+def expected_out(rules: HouseRules, victims: tuple[Victims, ...], points: int) -> float:
+    """If the points are spent as suggested."""
+    return expected_toll(rules, victims, best_plan(rules, victims, points))[0]
 
 
 def choose_wounds(table: Table, winner: Unit, losers: Sequence[tuple[Unit, Men]], points: int) -> Plan:
@@ -95,7 +103,7 @@ def choose_wounds(table: Table, winner: Unit, losers: Sequence[tuple[Unit, Men]]
     plans = _sensible_plans(rules, victims, points, best)
     options = {_code(plan): plan for plan in plans[:MOST_PLANS]}
     buttons = [
-        Option(code, _label(squads, plan, expected_out(rules, victims, plan) if is_open else None))
+        Option(code, _label(squads, plan, expected_toll(rules, victims, plan) if is_open else None))
         for code, plan in options.items()
     ]
     if len(plans) > MOST_PLANS or len(losers) > 1:
@@ -167,11 +175,14 @@ def _prompt(winner: Unit, squads: Sequence[Unit], points: int) -> Phrase:
     )
 
 
-def _label(squads: Sequence[Unit], plan: Plan, out: float | None) -> Value:
+def _label(squads: Sequence[Unit], plan: Plan, toll: tuple[float, float] | None) -> Value:
     shares = (
         _("%(wounds)s on %(unit)s", wounds=named(wounds), unit=squad.mention)
         for squad, wounds in zip(squads, plan, strict=True)
         if wounds
     )
     wounds = named(plan[0]) if len(plan) == 1 else Listing(tuple(shares))
-    return wounds if out is None else _("%(wounds)s · about %(out)s out", wounds=wounds, out=round(out, 1))
+    if toll is None:
+        return wounds
+    out, hurt = (round(each, 1) for each in toll)
+    return _("%(wounds)s · expect %(out)s out, %(hurt)s hurt", wounds=wounds, out=out, hurt=hurt)
