@@ -1,0 +1,94 @@
+"""Monastyr, played in the browser."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.seats import PHONE
+
+
+def press(seat, pattern):
+    seat.does(lambda: seat.page.get_by_role("button", name=re.compile(pattern)).click())
+
+
+def aim_at(seat, name):
+    unit = seat.unit(name)
+    seat.page.mouse.click(*seat.cell(unit["col"], unit["row"]))
+
+
+def throws(seat, faces):
+    seat.caught_up().page.get_by_label("The faces of the dice").fill(faces)
+    seat.presses("Done")
+
+
+def test_the_street_is_played_through_a_command_a_melee_a_shot_and_a_rout(room, server):
+    links = server.demo("street")
+    gm, smuggler = room.gm(links), room.player(links["sides"]["Smugglers"])
+    gm.tab("Settings")
+    form = gm["form[data-command=configure]"].filter(has_text="real dice")
+    form.evaluate("(form) => form.closest('details').open = true")
+    form.get_by_label("Everyone rolls real dice").check()
+    gm.does(lambda: form.get_by_role("button").click())
+    gm.tab("Play")
+
+    smuggler.caught_up().page.get_by_label("Target").select_option(label="Smugglers I")
+    smuggler.presses("Command · 90%")
+    throws(smuggler, "4 12 17")
+    expect(smuggler["#log"]).to_contain_text("The Captain commands Smugglers I: +2 Fencing and Shooting")
+    gm.pick("The Sergeant")
+    gm.presses("End turn")
+
+    smuggler.pick("Smugglers I")
+    expect(smuggler["#card .bonus"]).to_have_text(["+2", "+2"])
+    aim_at(smuggler, "Watch A")
+    press(smuggler, r"Fight Watch A · wins \d+%")
+    expect(smuggler["#queue"]).to_contain_text("drawn into a fight")
+
+    gm.caught_up()["#panel"].get_by_role("button", name="Musketeers").click()
+    expect(gm["#card h2"]).to_contain_text("Musketeers")
+    aim_at(gm, "Smugglers II")
+    press(gm, r"Shoot Smugglers II · hits \d+%")
+    throws(gm, "1")
+    throws(smuggler, "19 20 20")
+    expect(smuggler.token("Smugglers II").locator(".pip.out")).to_have_count(1)
+
+    smuggler.presses("All remaining squads hold")
+    gm.caught_up().presses("End turn")
+    throws(smuggler, "1 2 3 15 15")
+    throws(gm, "14 15 16 17 18")
+    press(smuggler, "1 Mortal, 1 Heavy")
+    throws(gm, "18 19 20")
+    press(gm, "Test · holds")
+    throws(gm, "17 18 19")
+
+    expect(smuggler["#log"]).to_contain_text("Watch A scatters and leaves the battle")
+    expect(smuggler.token("Watch A")).to_have_count(0)
+    expect(smuggler["#heading"]).to_contain_text("Round 2")
+    melee = smuggler[".monastyr-melee-won"]
+    melee.locator("summary").click()
+    expect(melee).to_contain_text(re.compile(r"Fencing 14, command \+2\s+· against 16\s+· 5 successes\s+\(typed in\)"))
+    assert "Reserve" not in smuggler.page.content()
+
+
+def test_the_gm_changes_a_house_rule_and_a_box_and_a_phone_sees_both(room, server):
+    links = server.demo("siege")
+    gm, phone = room.gm(links), room.player(links["sides"]["Garrison"], device=PHONE)
+    gm.tab("Settings")
+    section = gm["details.offer"].filter(has_text="House rules: melee")
+    section.locator("summary").click()
+    expect(section).to_contain_text("Skirmish's reconstruction")
+    section.get_by_label("A win gives at least").fill("3")
+    gm.does(lambda: section.get_by_role("button").click())
+    expect(phone["#log"]).to_contain_text("A win gives at least: 3")
+
+    gm.tab("Play")
+    gm.click("Put the unit down")
+    gm.pick("Pikes 4")
+    gm["#more > summary"].click()
+    sheet = gm["details.offer"].filter(has_text="Edit sheet")
+    sheet.locator("summary").click()
+    sheet.get_by_label("Unhurt").fill("18")
+    sheet.get_by_label("Wounded").fill("2")
+    gm.does(lambda: sheet.get_by_role("button").click())
+    expect(gm["#card .box.wounded"]).to_have_count(2)
+    expect(phone.token("Pikes 4").locator(".pip.wounded")).to_have_count(2)
