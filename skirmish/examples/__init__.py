@@ -1,6 +1,8 @@
 """The battles that come with Skirmish, ready to play."""
 
+from skirmish.examples.siege import SIEGE
 from skirmish.examples.staging import Example
+from skirmish.examples.street import STREET
 from skirmish.examples.tavern import TAVERN
 
-EXAMPLES: dict[str, Example] = {example.key: example for example in (TAVERN,)}
+EXAMPLES: dict[str, Example] = {example.key: example for example in (STREET, SIEGE, TAVERN)}

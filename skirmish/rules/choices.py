@@ -133,6 +133,7 @@ class Choices:
         table, unit = self._table, self._table.unit(unit_id)
         if self.actor.runs(unit):
             yield from allowed([offer(table, Surrender(unit=unit.id), _("Surrender"))])
+            yield from self._state.ruleset.rare_unit_offers(table, unit)
         if not self.actor.is_gm:
             return
         yield offer(table, EditUnit(unit=unit.id, hidden=not unit.hidden), _("Reveal") if unit.hidden else _("Hide"))

@@ -43,6 +43,7 @@ def reveal(table: Table, unit: Unit) -> Unit:
     """A hidden unit gives itself away, by attacking or being walked into."""
     if unit.hidden:
         table.put(unit := replace(unit, hidden=False))
+        table.put(*(replace(each, hidden=False) for each in table.state.fielded if each.carrier == unit.id))
         table.tell(REVEALED, unit=unit)
     return unit
 

@@ -122,6 +122,10 @@ class Ruleset(ABC):
         """What the viewer can do with a unit they run."""
         return ()
 
+    def rare_unit_offers(self, table: Table, unit: Unit) -> Iterable[Offer]:
+        """The same, but seldom wanted and so folded away, such as the GM's rulings."""
+        return ()
+
     def table_offers(self, table: Table) -> Iterable[Offer]:
         """What the viewer, GM or player, can do with no unit picked."""
         return ()

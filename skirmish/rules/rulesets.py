@@ -10,6 +10,7 @@ from skirmish.rules.chance import Chance
 from skirmish.rules.engine import conclude
 from skirmish.rules.forces import Side
 from skirmish.rules.freeform.ruleset import Freeform
+from skirmish.rules.monastyr.ruleset import Monastyr
 from skirmish.rules.plan import THING_KINDS, Zone
 from skirmish.rules.record import Record
 from skirmish.rules.ruleset import Ruleset
@@ -17,7 +18,7 @@ from skirmish.rules.state import State
 from skirmish.rules.table import Table
 
 # The first is the default for a new battle.
-RULESETS: dict[str, Ruleset] = {ruleset.key: ruleset for ruleset in (Freeform(),)}
+RULESETS: dict[str, Ruleset] = {ruleset.key: ruleset for ruleset in (Monastyr(), Freeform())}
 
 ZONE_DEPTH = 0.15
 

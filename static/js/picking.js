@@ -7,6 +7,8 @@ import { $, bus, emit, isPressed, latestOnly, mark, press, swapIn } from "./page
 let picked = "";
 let pickedLevel = null;
 let wasToAct = [];
+// The picked unit has had a turn since it was picked, though questions or other turns may have come between.
+let hadTurn = false;
 
 export const pickedUnit = () => picked;
 export const tokenOf = (id) => $(`[data-unit="${id}"]`);
@@ -37,7 +39,7 @@ const loadCard = latestOnly(async (text) => {
 });
 
 export function pick(id) {
-  if (id !== picked) pickedLevel = null;
+  if (id !== picked) [pickedLevel, hadTurn] = [null, false];
   picked = id;
   markPicked();
   emit("picked");
@@ -61,9 +63,11 @@ function pickAndShow(id) {
 // A new turn picks up its unit, unless the viewer is busy with another.
 export function followTurn() {
   const toAct = listed("toAct");
-  const isFree = !picked || (wasToAct.includes(picked) && !document.activeElement.matches("#card :is(input, select)"));
+  hadTurn ||= wasToAct.includes(picked);
+  const isFree = !picked || (hadTurn && !document.activeElement.matches("#card :is(input, select)"));
   const isOwn = tokenOf(picked)?.dataset.side === $("#call-text").dataset.side && !$("#card details[open]");
-  if (toAct.length === 1 && toAct.join() !== wasToAct.join() && (isFree || isOwn)) pickAndShow(toAct[0]);
+  const isNew = toAct.length && toAct.join() !== wasToAct.join();
+  if (isNew && (isFree || isOwn)) pickAndShow(toAct.includes(picked) ? picked : toAct[0]);
   else if (picked) loadCard("card/", { unit: picked });
   wasToAct = toAct;
   markPicked();
