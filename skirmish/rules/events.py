@@ -43,7 +43,7 @@ class Modifier:
 
 @dataclass(frozen=True, kw_only=True)
 class Roll:
-    """A throw and what it meant. `base`, `modifiers`, `target` and `detail` are for those who may read the sheet."""
+    """A throw and what it meant. Whoever may not read the sheet gets only the throw, its purpose and its outcome."""
 
     throw: Throw
     purpose: Value

@@ -57,7 +57,7 @@ class Witness:
 
     def _roll(self, roll: Roll) -> Roll:
         if roll.unit and not self.reads_sheet(roll.unit.id):
-            roll = replace(roll, base=None, modifiers=(), target=None, detail="")
+            roll = replace(roll, marks=(), base=None, modifiers=(), target=None, detail="")
         return replace(
             roll,
             purpose=self.hears(roll.purpose),
