@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from skirmish.formats.maps.kinds import MAPS, describe_map, is_map
 from skirmish.formats.reading import bad_file, read_json
 from skirmish.rules.record import Json
 from skirmish.rules.words import Listing, Phrase, _
@@ -14,7 +15,7 @@ class FileKind(NamedTuple):
     describe: Callable[[Json], Json]
 
 
-FILE_KINDS: tuple[FileKind, ...] = ()
+FILE_KINDS: tuple[FileKind, ...] = (FileKind(MAPS, is_map, describe_map),)
 
 
 def inspect(data: bytes) -> Json:

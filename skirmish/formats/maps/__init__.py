@@ -1,0 +1,1 @@
+"""Maps made elsewhere: Universal VTT, Watabou's dungeons and towns, and plain pictures."""

@@ -1,0 +1,29 @@
+"""The kinds of map file, told apart by their content."""
+
+from skirmish.formats.maps.dungeon import Dungeon
+from skirmish.formats.maps.source import MapSource
+from skirmish.formats.maps.town import Town
+from skirmish.formats.maps.uvtt import UniversalVtt
+from skirmish.formats.reading import bad_file
+from skirmish.rules.record import Json
+from skirmish.rules.words import _
+
+MAP_KINDS = (UniversalVtt, Dungeon, Town)
+MAPS = _("a Universal VTT map, a Watabou dungeon, village or city")
+
+
+def is_map(document: Json) -> bool:
+    return any(kind.recognises(document) for kind in MAP_KINDS)
+
+
+def read_map(document: Json) -> MapSource:
+    for kind in MAP_KINDS:
+        if kind.recognises(document):
+            return kind(document)
+    if "profile" in document:
+        raise bad_file("not-a-map", _("This looks like a character sheet, not a map."))
+    raise bad_file("not-a-map", _("This JSON is none of the maps that can be read: %(known)s.", known=MAPS))
+
+
+def describe_map(document: Json) -> Json:
+    return read_map(document).describe()

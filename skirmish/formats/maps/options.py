@@ -1,0 +1,59 @@
+"""What a map file cannot say, and the GM is asked."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from skirmish.rules import limits
+from skirmish.rules.battle import GridKind
+from skirmish.rules.commands import drawing, setup
+from skirmish.rules.inputs import Choice, Flag, Input, Number, Text
+from skirmish.rules.rulesets import RULESETS
+from skirmish.rules.words import _
+
+WIDEST_M = limits.MAP_CELLS * limits.MAX_CELL_M
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    name: str = ""
+    ruleset: str = next(iter(RULESETS))
+    grid_kind: GridKind = "square"
+    square_m: float = 1.5
+    clear_portals: Literal["window", "door"] = "window"
+    objects: bool = True
+    roof_height_m: float = 6.0
+    house_doors: bool = True
+    part_m: float | None = None
+    part_across: float = 50.0
+    part_down: float = 50.0
+    picture_width_m: float = 40.0
+
+
+# Every map is asked these. Each kind adds its own.
+ALWAYS_ASKED = ("name", "ruleset", "grid_kind")
+
+QUESTIONS: dict[str, Input] = {
+    "name": Text(_("Name")),
+    "ruleset": Choice(_("Rules"), {key: ruleset.title for key, ruleset in RULESETS.items()}),
+    "grid_kind": setup.GRID_KIND,
+    "square_m": Number(
+        _("One square is (m)"), limits.MIN_CELL_M, limits.MAX_CELL_M, hint=_("5 feet is 1.5 m, and 10 feet is 3 m.")
+    ),
+    "clear_portals": Choice(
+        _("Openings that let light through"),
+        {"window": _("Windows"), "door": _("Open doors")},
+        hint=_("The file does not tell the two apart. Each can be changed later."),
+    ),
+    "objects": Flag(_("Pillars and furniture block the way and the view")),
+    "roof_height_m": drawing.ROOF_HEIGHT,
+    "house_doors": Flag(_("Give each house a door toward the road")),
+    "part_m": Number(_("Only a part, this wide (m)"), 20, WIDEST_M, optional=True, hint=_("Blank for the whole town.")),
+    "part_across": Number(_("Its middle, from the left (%%)"), 0, 100),
+    "part_down": Number(_("Its middle, from the top (%%)"), 0, 100),
+    "picture_width_m": Number(
+        _("Width of the picture (m)"),
+        2,
+        WIDEST_M,
+        hint=_("A guess will do: you can align it in the battle's settings."),
+    ),
+}
