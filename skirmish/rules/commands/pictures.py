@@ -1,0 +1,139 @@
+"""The background picture: putting one under the map, lining it up with the grid, and taking it away."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from skirmish.geometry.shapes import Point, Points
+from skirmish.rules import limits
+from skirmish.rules.battle import Battle, Picture
+from skirmish.rules.command import KEEP, Command, Keep
+from skirmish.rules.events import Wording
+from skirmish.rules.inputs import FURTHEST_M, Flag, Number, Outline
+from skirmish.rules.plan import Zone
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.table import ONLY_GM, Table
+from skirmish.rules.words import _
+
+PICTURE_SET = Wording("picture-set", _("The GM puts a picture under the map"))
+PICTURE_MOVED = Wording("picture-moved", _("The GM lines up the picture"))
+PICTURE_REMOVED = Wording("picture-removed", _("The GM takes the picture away"))
+
+SAME_SHAPE = 0.01
+CLOSEST_MARKS = 0.005
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetPicture(Command):
+    """Made only by the server, from an upload. It is not in `COMMANDS`, so no browser can name a file."""
+
+    verb = "set-picture"
+
+    file: str
+    aspect: float
+
+    def run(self, table: Table) -> None:
+        battle, old = table.state.battle, table.state.battle.picture
+        if old and math.isclose(old.width_m / old.height_m, self.aspect, rel_tol=SAME_SHAPE):
+            picture = replace(old, file=self.file)  # Another version of the same map keeps its alignment.
+        else:
+            width_m = min(battle.grid.size_m[0], battle.grid.size_m[1] * self.aspect)
+            picture = Picture(file=self.file, width_m=width_m, height_m=width_m / self.aspect)
+        table.put(replace(battle, picture=picture))
+        table.tell(PICTURE_SET, to=ONLY_GM)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChangePicture(Command):
+    def picture(self, table: Table) -> Picture:
+        table.require_fresh(table.state.battle)
+        if table.state.battle.picture is None:
+            raise Refusal("no-picture", _("The map has no picture."))
+        return table.state.battle.picture
+
+    def put(self, table: Table, picture: Picture) -> None:
+        battle = table.state.battle
+        width, height = battle.grid.size_m
+        if not 1 <= max(picture.width_m, picture.height_m) <= FURTHEST_M:
+            raise Refusal("limit", _("A picture must be from 1 to %(limit)s m across.", limit=FURTHEST_M))
+        if not (-picture.width_m < picture.x_m < width and -picture.height_m < picture.y_m < height):
+            raise Refusal("off-map", _("That would put the picture off the map."))
+        table.put(replace(battle, picture=picture))
+        table.tell(PICTURE_MOVED, to=ONLY_GM)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AlignPicture(ChangePicture):
+    """Scales the picture so that two points on it are a distance apart, and sets the first on a corner of the grid."""
+
+    verb = "align-picture"
+
+    points: Annotated[Points, Outline(_("Points"), optional=True)]
+    distance_m: Annotated[float, Number(_("Distance between them (m)"), 0.1, FURTHEST_M)]
+    fit_map: Annotated[bool, Flag(_("Fit the map to the picture"))] = False
+
+    def run(self, table: Table) -> None:
+        old, battle = self.picture(table), table.state.battle
+        if len(self.points) != 2 or math.dist(*self.points) < CLOSEST_MARKS * old.width_m:
+            raise Refusal("two-points", _("First mark two different points on the picture."))
+        scale, (x, y) = self.distance_m / math.dist(*self.points), self.points[0]
+        offset = (x - old.x_m) * scale, (y - old.y_m) * scale
+        # To fit the map, the picture goes to its top left. Otherwise the first point stays about where it is.
+        left, top = _near(battle, offset if self.fit_map else (x, y), offset)
+        picture = replace(old, x_m=left, y_m=top, width_m=old.width_m * scale, height_m=old.height_m * scale)
+        if self.fit_map:
+            _fit_map(table, picture)
+        self.put(table, picture)
+
+
+def _near(battle: Battle, mark: Point, offset: Point) -> Point:
+    """The picture's top left when the point `offset` into it lies on the grid's corner nearest the mark."""
+    grid = battle.grid
+    x, y = min(grid.corners(grid.cell_at(mark)), key=lambda corner: math.dist(corner, mark))
+    return x - offset[0], y - offset[1]
+
+
+def _fit_map(table: Table, picture: Picture) -> None:
+    """The deployment zones are stretched with the map, so that none is left off it."""
+    battle = table.state.battle
+    far_corner = picture.x_m + picture.width_m, picture.y_m + picture.height_m
+    last = battle.grid.cell_at((far_corner[0] - battle.cell_m / 4, far_corner[1] - battle.cell_m / 4))
+    if max(last.col, last.row) >= limits.MAP_CELLS:
+        reason = _("The map would be over the limit of %(limit)s cells a side.", limit=limits.MAP_CELLS)
+        raise Refusal("limit", reason, "distance_m")
+    fitted = replace(battle, cols=max(2, last.col + 1), rows=max(2, last.row + 1))
+    across, down = (new / old for new, old in zip(fitted.grid.size_m, battle.grid.size_m, strict=True))
+    zones = table.state.all(Zone).values()
+    table.put(
+        fitted,
+        *(
+            replace(each, points=tuple((round(x * across, 3), round(y * down, 3)) for x, y in each.points))
+            for each in zones
+        ),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlacePicture(ChangePicture):
+    verb = "place-picture"
+
+    x_m: Annotated[float | Keep, Number(_("Left (m)"))] = KEEP
+    y_m: Annotated[float | Keep, Number(_("Top (m)"))] = KEEP
+    width_m: Annotated[float | Keep, Number(_("Width (m)"), 0.1)] = KEEP
+    height_m: Annotated[float | Keep, Number(_("Height (m)"), 0.1)] = KEEP
+
+    def run(self, table: Table) -> None:
+        self.put(table, self.amend(self.picture(table)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemovePicture(ChangePicture):
+    verb = "remove-picture"
+
+    def run(self, table: Table) -> None:
+        self.picture(table)
+        table.put(replace(table.state.battle, picture=None))
+        table.tell(PICTURE_REMOVED, to=ONLY_GM)
+
+
+COMMANDS = (AlignPicture, PlacePicture, RemovePicture)

@@ -1,0 +1,28 @@
+"""The preview of an import, drawn with the table's own layers."""
+
+from collections import Counter
+from dataclasses import replace
+
+from skirmish.formats.maps.setting_up import Imported
+from skirmish.rules.actor import GM
+from skirmish.rules.drafting import segment_count
+from skirmish.rules.perspective import Perspective
+from skirmish.web.live.frames import Frame
+from skirmish.web.presenters.plan import plan_layers
+
+
+def import_preview(imported: Imported) -> dict[str, object]:
+    """The picture is left out of the layers and drawn under them, since no battle serves it yet."""
+    state = imported.state
+    perspective = Perspective(state.having(replace(state.battle, picture=None)), GM)
+    plan, setting = perspective.plan, perspective.setting
+    return {
+        "layers": Frame(plan_layers("", perspective)).html,
+        "picture": state.battle.picture,
+        "grid": setting.grid,
+        "measure": setting.measure,
+        "segments": segment_count(state),
+        "buildings": len(plan.buildings),
+        "openings": dict(Counter(opening.kind for opening in plan.openings)),
+        "warnings": imported.warnings,
+    }

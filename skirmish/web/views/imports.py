@@ -1,0 +1,90 @@
+"""Importing a map: the upload, its preview, and the battle made from it."""
+
+from django.contrib.auth.decorators import login_required
+from django.core.files.uploadedfile import UploadedFile
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from skirmish.battles import importing
+from skirmish.formats.reading import bad_file, check_size
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.words import _
+from skirmish.web.import_form import ImportForm
+from skirmish.web.presenters.imports import import_preview
+from skirmish.web.visits import signed_in
+from skirmish.web.wording import as_text
+
+
+def uploaded_file(request: HttpRequest) -> tuple[str, bytes]:
+    """The name and contents of the request's `file`."""
+    file = request.FILES.get("file")
+    if not isinstance(file, UploadedFile):
+        raise bad_file("no-file", _("Choose a file."))
+    check_size(file.size or 0)
+    return file.name or "", file.read()
+
+
+@require_POST
+def upload_map(request: HttpRequest) -> HttpResponse:
+    owner = signed_in(request)
+    try:
+        ticket = importing.hold(owner, importing.read_upload(*uploaded_file(request)))
+    except Refusal as refusal:
+        return JsonResponse({"code": refusal.code, "reason": as_text(refusal.reason)}, status=400)
+    return JsonResponse({"preview": reverse("import", args=[ticket])})
+
+
+@login_required(redirect_field_name=None)
+@require_http_methods(["GET", "HEAD", "POST"])
+def confirm_import(request: HttpRequest, ticket: str) -> HttpResponse:
+    upload, owner = _held(request, ticket), signed_in(request)
+    form = ImportForm(upload, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            battle, _warnings = importing.add_map(owner, upload, form.options(), as_text)
+        except Refusal as refusal:
+            form.add_error(None, as_text(refusal.reason))
+        else:
+            importing.release(owner, ticket)
+            return redirect(reverse("table", args=[battle.uid], fragment="draw"))
+    context = {"form": form, "ticket": ticket, "upload": upload}
+    return render(request, "pages/import.html", context, status=400 if form.is_bound else 200)
+
+
+@require_safe
+def preview_import(request: HttpRequest, ticket: str) -> HttpResponse:
+    """What the answers so far would come to. A refusal is an answer too, so it comes with status 200."""
+    upload = _held(request, ticket)
+    form = ImportForm(upload, request.GET)
+    context: dict[str, object] = {"ticket": ticket, "form": form}
+    if form.is_valid():
+        options = form.options()
+        context["overview"] = upload.source.overview(options)
+        try:
+            context |= import_preview(importing.foresee(upload, options, as_text))
+        except Refusal as refusal:
+            form.add_error(None, as_text(refusal.reason))
+    return render(request, "pages/import_preview.html", context)
+
+
+@require_safe
+def show_held_picture(request: HttpRequest, ticket: str) -> HttpResponse:
+    picture = _held(request, ticket).picture
+    if picture is None:
+        raise Http404
+    return HttpResponse(picture.webp, "image/webp", headers={"Cache-Control": "private, max-age=3600"})
+
+
+@require_POST
+def cancel_import(request: HttpRequest, ticket: str) -> HttpResponse:
+    importing.release(signed_in(request), ticket)
+    return redirect("battles")
+
+
+def _held(request: HttpRequest, ticket: str) -> importing.Upload:
+    upload = importing.held(signed_in(request), ticket)
+    if upload is None:
+        raise Http404
+    return upload

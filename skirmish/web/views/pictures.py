@@ -1,0 +1,38 @@
+"""A battle's background picture, in and out."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST, require_safe
+
+from skirmish.battles import pictures
+from skirmish.rules.commands.pictures import SetPicture
+from skirmish.rules.engine import authorise
+from skirmish.web.views.commands import carry_out
+from skirmish.web.views.imports import uploaded_file
+from skirmish.web.visits import visit_battle
+
+
+@require_POST
+def upload_picture(request: HttpRequest, battle_id: str) -> HttpResponse:
+    visit = visit_battle(request, battle_id)
+    stored: list[str] = []
+
+    def set_picture() -> SetPicture:
+        authorise(visit.actor, for_players=False)
+        _name, data = uploaded_file(request)
+        picture = pictures.re_encode(data)
+        stored.append(pictures.store(picture))
+        return SetPicture(file=stored[0], aspect=picture.width / picture.height)
+
+    response = carry_out(request, visit, set_picture)
+    if stored and response.status_code != 200:
+        pictures.discard(stored[0])
+    return response
+
+
+@require_safe
+def show_picture(request: HttpRequest, battle_id: str, file: str) -> HttpResponse:
+    """Only the picture that the battle has now. Its name is in the address so that a browser can keep it."""
+    picture = visit_battle(request, battle_id).perspective.setting.picture
+    if picture is None or picture.file != file or not (path := pictures.path_of(file)).is_file():
+        raise Http404
+    return HttpResponse(path.read_bytes(), "image/webp", headers={"Cache-Control": "private, max-age=604800"})

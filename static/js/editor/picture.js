@@ -1,0 +1,59 @@
+// The GM's background picture: uploading one, and marking the two points that align it.
+
+import { metres } from "../camera.js";
+import { newKey } from "../commands.js";
+import { setField } from "../forms.js";
+import { useTool } from "../gestures.js";
+import { writePoints } from "../grid.js";
+import { $, bus, emit, page, url } from "../page.js";
+import { dot, line, sketch } from "../sketch.js";
+import { onFile, upload } from "../upload.js";
+
+// Null while the tool is not in hand.
+let marks = null;
+
+function draw(pointer) {
+  const ends = marks.length === 1 && pointer ? [...marks, pointer] : marks;
+  sketch(line(ends), ...marks.map((mark) => dot(mark, metres(5), "handle")));
+}
+
+function setMarks(points) {
+  marks = points;
+  setField($("#align-picture form"), "points", writePoints(marks));
+  draw();
+}
+
+const aligning = {
+  hover: ({ point }) => draw(point),
+  tap({ point, touch }) {
+    setMarks(marks.length === 1 ? [...marks, point] : [point]);
+    if (marks.length === 2 && !touch) $('#align-picture [name="distance_m"]').select();
+  },
+  key({ key }) {
+    if (key === "Escape") emit("tool");
+    return key === "Escape";
+  },
+  reset() {
+    marks = null;
+    sketch();
+    $("#align-picture")?.removeAttribute("open");
+  },
+};
+
+// The tool is in hand for as long as its form is open.
+function followForm() {
+  const isOpen = Boolean($("#align-picture")?.open);
+  if (isOpen && !marks) {
+    useTool("align", aligning);
+    setMarks([]);
+  } else if (!isOpen && marks) emit("tool");
+}
+
+document.addEventListener("toggle", followForm, { capture: true });
+document.addEventListener("htmx:finally:swap", followForm);
+document.addEventListener("done", ({ target }) => target.closest("#align-picture")?.removeAttribute("open"));
+bus.addEventListener("camera", () => marks && draw());
+
+onFile("#choose-picture", async (file) => {
+  if (await upload(url("picture/upload/"), file, { key: newKey(), revision: page.revision })) location.hash = "settings";
+});

@@ -1,0 +1,75 @@
+// Takes a file that is dropped on the page or chosen from a dialog, and uploads it with a progress bar.
+
+import { $, csrfToken } from "./page.js";
+
+const box = $("#upload");
+const chooser = $("#upload input");
+const bar = $("#upload progress");
+const isBusy = () => ["sending", "reading"].includes(box.dataset.stage);
+
+function show(stage) {
+  if (stage) box.dataset.stage = stage;
+  else delete box.dataset.stage;
+}
+
+function refuse(reason) {
+  show("refused");
+  $("#upload .reason").textContent = reason;
+  $("#upload button").focus();
+}
+
+// `fetch` cannot report how much has been sent.
+function post(address, body) {
+  return new Promise((resolve) => {
+    const request = new XMLHttpRequest();
+    request.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / total);
+    request.upload.onload = () => show("reading");
+    request.onloadend = () => resolve({ ok: request.status === 200, ...request.response });
+    request.responseType = "json";
+    request.open("POST", address);
+    request.setRequestHeader("X-CSRFToken", csrfToken());
+    request.setRequestHeader("Accept", "application/json");
+    request.send(body);
+  });
+}
+
+// Resolves to the server's answer, or to null once a refusal has been shown.
+export async function upload(address, file, fields = {}) {
+  $("#upload .file").textContent = file.name;
+  bar.value = 0;
+  show("sending");
+  const body = new FormData();
+  for (const [name, value] of Object.entries({ ...fields, file })) body.append(name, value);
+  const answer = file.size > Number(box.dataset.limit) ? { reason: box.dataset.tooLarge } : await post(address, body);
+  if (answer.ok) show(null);
+  else refuse(answer.reason ?? box.dataset.failed);
+  return answer.ok ? answer : null;
+}
+
+// Calls `take` with each file dropped, or chosen after a click on something that matches `opener`.
+export function onFile(opener, take) {
+  const hasFiles = (event) => event.dataTransfer.types.includes("Files");
+  document.addEventListener("click", ({ target }) => target.closest(opener) && chooser.click());
+  chooser.addEventListener("change", () => {
+    if (chooser.files.length) take(chooser.files[0]);
+    chooser.value = "";
+  });
+  document.addEventListener("dragover", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    if (!isBusy()) show("dragging");
+  });
+  document.addEventListener("dragleave", ({ relatedTarget }) => {
+    if (!relatedTarget && box.dataset.stage === "dragging") show(null);
+  });
+  document.addEventListener("drop", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    if (isBusy()) return;
+    show(null);
+    if (event.dataTransfer.files.length) take(event.dataTransfer.files[0]);
+  });
+}
+
+$("#upload button").addEventListener("click", () => show(null));
+document.addEventListener("keydown", ({ key }) => key === "Escape" && !isBusy() && show(null));
