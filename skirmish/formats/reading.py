@@ -45,7 +45,8 @@ def read_json(data: bytes) -> Json:
     if text.startswith("<"):
         raise bad_file("xml", _("This is XML or HTML, not JSON. Save or export the file again as JSON."))
     if not text.startswith(("{", "[")):
-        raise bad_file("not-json", _("This file is not JSON: it does not begin with “{”."))
+        start = "".join(filter(str.isprintable, text[:20].splitlines()[0]))
+        raise bad_file("not-json", _("This file is not JSON: it begins with “%(start)s”, not “{”.", start=start))
     if sum(map(text.count, ",[{")) > MAX_VALUES:
         raise bad_file("too-large", _("The file holds more than the limit of %(count)s values.", count=MAX_VALUES))
     document = _parsed(text)
@@ -110,7 +111,11 @@ def _diagnosis(text: str, fault: str) -> Malformed:
         pass  # An integer of thousands of digits.
     if "surrogate" in fault or "escape" in fault:
         return bad_file("not-json", _("The file holds text with a broken character escape."))
-    return bad_file("not-a-number", _("The file holds a number that is NaN, infinite or far too large."))
+    offset = re.search(r"byte (\d+)", fault)
+    if offset is None:
+        return bad_file("not-a-number", _("The file holds a number that is far too large."))
+    line = len(text.encode()[: int(offset[1]) + 1].splitlines())
+    return bad_file("not-a-number", _("Line %(line)s holds a number that is NaN or infinite.", line=line))
 
 
 def _check_depth(document: Json) -> None:

@@ -19,7 +19,8 @@ async function redraw() {
     const reply = await fetch(`${preview.dataset.address}?${answers}`, { signal });
     if (!reply.ok) throw new Error(reply.statusText);
     preview.innerHTML = await reply.text();
-    $("#overview").replaceChildren(...preview.querySelectorAll(".overview"));
+    const overview = preview.querySelector(".overview");
+    if (overview) $("#overview").replaceChildren(overview);
   } catch {
     if (signal.aborted) return;
     preview.textContent = preview.dataset.failed;

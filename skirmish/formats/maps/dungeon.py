@@ -65,8 +65,8 @@ class Door(msgspec.Struct):
 
 class Note(msgspec.Struct):
     pos: XY
-    text: str = ""
-    ref: str | int = ""
+    text: str | None = None
+    ref: str | int | None = None
 
 
 class File(msgspec.Struct):
@@ -90,7 +90,7 @@ class Dungeon(MapSource):
 
     def __init__(self, document: Json) -> None:
         self._file = file = shaped(document, File)
-        self.title = file.title or ""
+        self.title = (file.title or "").strip()
         rects = [rect for rect in file.rects if rect.w and rect.h]
         if not rects:
             raise bad_file("empty", _("The dungeon has no rooms."))
@@ -159,7 +159,7 @@ class Dungeon(MapSource):
     def _add_notes(self, draft: Draft, scale: float) -> None:
         """They give away treasure and traps, so they are the GM's alone."""
         for note in self._file.notes or ():
-            text = f"{note.ref}. {note.text}" if note.ref != "" else note.text
+            text = ". ".join(str(part) for part in (note.ref, note.text) if part)
             draft.captions.append(Caption(self._point_m((note.pos.x, note.pos.y), scale), text, secret=True))
         if self._file.story:
             draft.captions.append(Caption((draft.size_m[0] / 2, 0.5 * scale), self._file.story, secret=True))

@@ -1,6 +1,6 @@
 """What a map file cannot say, and the GM is asked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from skirmish.rules import limits
@@ -35,7 +35,7 @@ ALWAYS_ASKED = ("name", "ruleset", "grid_kind")
 QUESTIONS: dict[str, Input] = {
     "name": Text(_("Name")),
     "ruleset": Choice(_("Rules"), {key: ruleset.title for key, ruleset in RULESETS.items()}),
-    "grid_kind": setup.GRID_KIND,
+    "grid_kind": replace(setup.GRID_KIND, hint=_("Some rules insist on their own.")),
     "square_m": Number(
         _("One square is (m)"), limits.MIN_CELL_M, limits.MAX_CELL_M, hint=_("5 feet is 1.5 m, and 10 feet is 3 m.")
     ),

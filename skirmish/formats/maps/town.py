@@ -23,7 +23,8 @@ from skirmish.rules.record import Json
 from skirmish.rules.rulesets import RULESETS
 from skirmish.rules.words import Length, _, ngettext
 
-HOUSE_SEGMENTS = 0.8 * limits.WALL_SEGMENTS
+# About 1,200 houses. More can be asked for, up to the limit of any map, but are slow to import and to draw.
+HOUSE_SEGMENTS = 6000
 OUTSKIRTS_M = 15
 TREE_RADIUS_M = 3
 SMOOTHING_M = 0.15
@@ -58,7 +59,7 @@ class Town(MapSource):
 
     @cached_property
     def defaults(self) -> Options:
-        """The whole town, or if that has too many walls, as much of its middle as leaves room to draw more."""
+        """The whole town, or the middle of a very large one."""
         corners = shapely.get_num_coordinates(self._houses) - 1
         if corners.sum() <= HOUSE_SEGMENTS:
             return Options()

@@ -49,7 +49,7 @@ def confirm_import(request: HttpRequest, ticket: str) -> HttpResponse:
         else:
             importing.release(owner, ticket)
             return redirect(reverse("table", args=[battle.uid], fragment="draw"))
-    context = {"form": form, "ticket": ticket, "upload": upload}
+    context = {"form": form, "ticket": ticket, "upload": upload, "overview": upload.source.overview(upload.defaults)}
     return render(request, "pages/import.html", context, status=400 if form.is_bound else 200)
 
 

@@ -46,6 +46,7 @@ function followForm() {
   if (isOpen && !marks) {
     useTool("align", aligning);
     setMarks([]);
+    $("#align-picture").scrollIntoView({ block: "nearest" });
   } else if (!isOpen && marks) emit("tool");
 }
 
