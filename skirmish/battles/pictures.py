@@ -15,9 +15,12 @@ from django.conf import settings
 from PIL import Image
 
 from skirmish.battles import pictures_worker
+from skirmish.battles.models import Battle
 from skirmish.battles.pictures_worker import Exit
 from skirmish.formats.maps.picture import is_picture
 from skirmish.formats.reading import bad_file, check_size
+from skirmish.formats.records import unpack_changes
+from skirmish.rules import battle as records
 from skirmish.rules import limits
 from skirmish.rules.words import Phrase, _
 
@@ -66,6 +69,15 @@ def _failure(code: int) -> Phrase:
 
 def path_of(file: str) -> Path:
     return Path(settings.DATA_DIR, "pictures", Path(file).name)
+
+
+def was_shown(battle: Battle, file: str, *, since: int) -> bool:
+    """Whether the battle had this picture at a revision and has since lost it."""
+    for entry in battle.entries.filter(revision__gt=since, changes__icontains=file):
+        for change in unpack_changes(entry.changes, entry.version):
+            if isinstance(before := change.before, records.Battle) and before.picture and before.picture.file == file:
+                return True
+    return False
 
 
 def store(picture: Encoded) -> str:

@@ -12,6 +12,7 @@ from django.test import Client
 from skirmish.battles import pictures, shelf
 from skirmish.battles.models import Battle
 from tests.formats.maps.files import as_file, cottage, crypt, picture, uvtt
+from tests.rules.scenes import Scene
 from tests.web.tables import Guest, Party, new_gm
 
 ANSWERS = {"name": "Inn", "ruleset": "freeform", "grid_kind": "square", "square_m": "2", "clear_portals": "door"}
@@ -128,7 +129,9 @@ def test_a_picture_is_served_only_to_those_at_its_table(party):
     address, elsewhere = picture_address(party.blue), Party.at_tavern()
     assert [guest.client.get(address).status_code for guest in (party.gm, party.blue, party.spectator)] == [200] * 3
     assert [client.get(address).status_code for client in (Client(), elsewhere.gm.client)] == [403] * 2
-    assert elsewhere.gm.get(f"picture/{address.rpartition('/')[2]}").status_code == 404
+    file = address.rpartition("/")[2]
+    elsewhere.gm.do("configure", name=file)
+    assert elsewhere.gm.get(f"picture/{file}").status_code == 404
 
 
 def test_only_the_gm_gets_a_picture_decoded(party, monkeypatch):
@@ -142,7 +145,15 @@ def test_a_refused_picture_leaves_no_file(party, files, data, fields):
     assert (upload_picture(party.gm, data, **fields).status_code, files()) == (400, [])
 
 
-def test_a_removed_picture_is_withheld_until_undo_and_stays_in_a_copy(party):
+def test_a_picture_removed_in_play_is_still_served_for_the_replay(party):
+    upload_picture(party.gm, picture())
+    address = picture_address(party.blue)
+    party.gm.do("remove-picture")
+    assert party.blue.client.get(address).status_code == 200
+
+
+def test_a_picture_removed_before_play_is_withheld_until_undo_and_stays_in_a_copy(db):
+    party = Party.at(Scene())
     upload_picture(party.gm, picture())
     address = picture_address(party.blue)
     party.battle.refresh_from_db()

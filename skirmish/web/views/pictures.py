@@ -4,6 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
 from skirmish.battles import pictures
+from skirmish.battles.replaying import start_of_play
 from skirmish.rules.commands.pictures import SetPicture
 from skirmish.rules.engine import authorise
 from skirmish.web.views.commands import carry_out
@@ -31,8 +32,10 @@ def upload_picture(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 @require_safe
 def show_picture(request: HttpRequest, battle_id: str, file: str) -> HttpResponse:
-    """Only the picture that the battle has now. Its name is in the address so that a browser can keep it."""
-    picture = visit_battle(request, battle_id).perspective.setting.picture
-    if picture is None or picture.file != file or not (path := pictures.path_of(file)).is_file():
+    """The battle's picture, or one that this viewer's replay shows. With its name in the address it can be cached."""
+    visit = visit_battle(request, battle_id)
+    picture, first = visit.perspective.setting.picture, 1 if visit.actor.is_gm else start_of_play(visit.battle)
+    may_see = (picture and picture.file == file) or pictures.was_shown(visit.battle, file, since=first)
+    if not (may_see and (path := pictures.path_of(file)).is_file()):
         raise Http404
     return HttpResponse(path.read_bytes(), "image/webp", headers={"Cache-Control": "private, max-age=604800"})

@@ -18,6 +18,7 @@ from skirmish.rules.actor import THE_GM
 from skirmish.rules.chance import Chance
 from skirmish.rules.drafting import DREW, commit
 from skirmish.rules.plan import THING_KINDS, Opening, Zone
+from skirmish.rules.soundness import is_sound
 from skirmish.rules.table import Table
 from skirmish.rules.words import in_english
 
@@ -87,11 +88,12 @@ def as_file(document):
 
 
 def imported(document, **answers):
-    """The state and the warnings. Whatever was imported must be something the editor would accept."""
+    """The state and the warnings. Whatever was imported must be fit to edit and to export."""
     source = read_map(read_json(document if isinstance(document, bytes) else as_file(document)))
     options = replace(source.defaults, name="Test", **answers)
     result = set_up(source, options, Chance(random.Random(0)), "picture.webp" if source.picture else "")
     commit(Table(result.state, THE_GM), DREW, [each for each in result.state if isinstance(each, THING_KINDS)])
+    assert all(is_sound(record, result.state) for record in result.state)
     return result.state, " ".join(map(in_english, result.warnings))
 
 
