@@ -1,6 +1,18 @@
 from django.urls import include, path
 
-from skirmish.web.views import accounts, battles, commands, fragments, invitations, joining, replay, table, talk
+from skirmish.web.views import (
+    accounts,
+    battles,
+    commands,
+    fragments,
+    imports,
+    invitations,
+    joining,
+    pictures,
+    replay,
+    table,
+    talk,
+)
 
 battle_patterns = [
     path("", table.show_table, name="table"),
@@ -19,6 +31,8 @@ battle_patterns = [
     path("replay/step/", replay.show_step, name="replay-step"),
     path("replay/branch/", replay.branch, name="branch"),
     path("replay/open/", replay.open_replay, name="open-replay"),
+    path("picture/upload/", pictures.upload_picture, name="upload-picture"),
+    path("picture/<str:file>", pictures.show_picture, name="picture"),
     path("invite/", invitations.show_invitations, name="invitations"),
     path("invite/replace/", invitations.replace_link, name="replace-link"),
     path("invite/unseat/", invitations.remove_seat, name="remove-seat"),
@@ -33,6 +47,11 @@ battle_patterns = [
 urlpatterns = [
     path("", battles.list_battles, name="battles"),
     path("new/", battles.create_battle, name="new-battle"),
+    path("import/upload/", imports.upload_map, name="upload-map"),
+    path("import/<slug:ticket>/", imports.confirm_import, name="import"),
+    path("import/<slug:ticket>/preview/", imports.preview_import, name="import-preview"),
+    path("import/<slug:ticket>/picture/", imports.show_held_picture, name="import-picture"),
+    path("import/<slug:ticket>/cancel/", imports.cancel_import, name="cancel-import"),
     path("examples/<slug:key>/", battles.open_example, name="example"),
     path("battles/<slug:battle_id>/", include(battle_patterns)),
     path("sign-in/", accounts.sign_in, name="sign-in"),

@@ -8,6 +8,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from skirmish.geometry.shapes import Point, Points
+from skirmish.rules import limits
 from skirmish.rules.offers import Offer
 from skirmish.rules.ruleset import METRES
 from skirmish.rules.words import Length, Value
@@ -36,6 +37,11 @@ def distance(context: template.Context, metres: float) -> str:
 @register.simple_tag
 def icon(name: str) -> SafeString:
     return format_html('<svg class="icon" aria-hidden="true"><use href="#icon-{}"/></svg>', name)
+
+
+@register.simple_tag
+def upload_limit() -> int:
+    return limits.UPLOAD_BYTES
 
 
 @register.filter

@@ -1,7 +1,19 @@
 """The commands that every ruleset shares."""
 
 from skirmish.rules.command import Command
-from skirmish.rules.commands import answering, arranging, doors, drawing, moving, play, properties, setup, sides, units
+from skirmish.rules.commands import (
+    answering,
+    arranging,
+    doors,
+    drawing,
+    moving,
+    pictures,
+    play,
+    properties,
+    setup,
+    sides,
+    units,
+)
 
 COMMANDS: tuple[type[Command], ...] = (
     *answering.COMMANDS,
@@ -9,6 +21,7 @@ COMMANDS: tuple[type[Command], ...] = (
     *doors.COMMANDS,
     *drawing.COMMANDS,
     *moving.COMMANDS,
+    *pictures.COMMANDS,
     *play.COMMANDS,
     *properties.COMMANDS,
     *setup.COMMANDS,

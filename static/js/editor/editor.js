@@ -2,6 +2,7 @@
 
 import { isPressed, isTyping, $, bus, emit, latestOnly, mark, page, press, swapIn } from "../page.js";
 import { drawingTool } from "./drawing.js";
+import "./picture.js";
 import { selecting } from "./selecting.js";
 
 const buttons = [...document.querySelectorAll(".toolbox button")];
