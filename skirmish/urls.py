@@ -40,6 +40,7 @@ battle_patterns = [
     path("seat/<slug:token>/", joining.return_to_seat, name="seat"),
     path("watch/<slug:token>/", joining.watch, name="watch"),
     path("copy/", battles.copy_battle, name="copy-battle"),
+    path("export/", battles.download_battle, name="export-battle"),
     path("delete/", battles.delete_battle, name="delete-battle"),
     path("restore/", battles.restore_battle, name="restore-battle"),
 ]

@@ -7,14 +7,15 @@ from pathlib import Path
 
 from skirmish.cli.demo import print_links
 from skirmish.cli.inspect import read_file
-from skirmish.cli.startup import Subparsers, start_django
+from skirmish.cli.startup import Failure, Subparsers, start_django
+from skirmish.formats.battle_file import is_battle_file
 from skirmish.formats.maps.options import ALWAYS_ASKED, QUESTIONS
 from skirmish.rules.inputs import Choice, Flag
 from skirmish.rules.words import in_english
 
 
 def add_parser(subparsers: Subparsers) -> None:
-    parser = subparsers.add_parser("import", help="add a battle made from a map file, and print its links")
+    parser = subparsers.add_parser("import", help="add a battle from a battle file or a map, and print its links")
     parser.add_argument("file", type=Path)
     parser.add_argument("--json", action="store_true", help="print the links as JSON")
     for name, question in QUESTIONS.items():
@@ -34,7 +35,13 @@ def import_file(arguments: Namespace) -> None:
 
     from skirmish.battles.accounts import owner
     from skirmish.battles.importing import add_map, read_upload
+    from skirmish.battles.transferring import import_battle
 
+    if is_battle_file(data):
+        if answers:
+            raise Failure(f"{_flag(next(iter(answers)))} is for maps. A battle file comes in as it is.")
+        print_links(import_battle(owner(), data), as_json=arguments.json)
+        return
     upload = read_upload(arguments.file.name, data)
     for name in answers.keys() - {*ALWAYS_ASKED, *upload.source.questions}:
         print(f"skirmish: {_flag(name)} makes no difference to this file.", file=sys.stderr)

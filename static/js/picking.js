@@ -78,7 +78,10 @@ export function followTurn() {
 }
 
 bus.addEventListener("changed", followTurn);
-document.addEventListener("toggle", markPicked, { capture: true });
+document.addEventListener("toggle", ({ target }) => {
+  markPicked();
+  if (target.open && target.matches("#card .target")) target.scrollIntoView({ block: "nearest" });
+}, { capture: true });
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-pick]");
   if (!button) return;

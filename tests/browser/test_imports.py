@@ -56,7 +56,7 @@ def test_a_dropped_map_is_previewed_and_opens_with_its_walls_on_its_picture(room
 
 def test_a_part_of_a_town_is_picked_by_a_tap_on_a_phone(room, links):
     gm = room.signed_in(links["sign_in"], PHONE)
-    choose(gm, "Import a map", "town.json", as_file(town(houses=[(0, 0), (0, 20), (300, 300)])))
+    choose(gm, "Import a map or battle", "town.json", as_file(town(houses=[(0, 0), (0, 20), (300, 300)])))
     expect(gm["#preview"]).to_contain_text("3 buildings")
     gm[".overview svg"].tap(position={"x": 20, "y": 160})
     expect(gm["#preview"]).to_contain_text("2 buildings")

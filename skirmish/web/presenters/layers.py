@@ -33,6 +33,7 @@ def seat_layers(perspective: Perspective, choices: Choices) -> list[Layer]:
         "is_paused": choices.actor.is_paused,
         "side": perspective.sides.get(choices.actor.side),
         "acting": [perspective.units[each].name for each in progress.acting],
+        "acting_sides": sorted({perspective.units[each].side.name for each in progress.acting}),
         "to_act": choices.to_act,
         "movable": choices.movable,
         "is_asked": any(not (asked.for_side and choices.actor.is_gm) for asked in choices.questions),

@@ -5,17 +5,24 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from skirmish.battles import shelf
+from skirmish.battles.transferring import export_battle
 from skirmish.battles.writing import CHANCE, create
 from skirmish.examples import EXAMPLES
+from skirmish.formats.battle_file import SUFFIX
 from skirmish.rules import limits
 from skirmish.rules.engine import Outcome
+from skirmish.rules.refusals import Refusal
 from skirmish.rules.rulesets import RULESETS, new_battle, opposing_sides
 from skirmish.web.forms import BattleForm
+from skirmish.web.views.errors import error_page
 from skirmish.web.visits import own_battle, signed_in
+from skirmish.web.wording import as_text
 
 
 @login_required(redirect_field_name=None)
@@ -52,6 +59,18 @@ def copy_battle(request: HttpRequest, battle_id: str) -> HttpResponse:
     battle = own_battle(request, battle_id)
     name = (_("Copy of %(name)s") % {"name": battle.name})[: limits.NAME_LENGTH]
     return redirect("table", shelf.copy(battle, name, with_units=request.POST.get("only") != "plan").uid)
+
+
+@require_safe
+def download_battle(request: HttpRequest, battle_id: str) -> HttpResponse:
+    battle = own_battle(request, battle_id)
+    try:
+        response = HttpResponse(export_battle(battle), "application/zip")
+    except Refusal as refusal:
+        return error_page(request, 422, _("The battle cannot be exported"), as_text(refusal.reason))
+    name = f"{slugify(battle.name, allow_unicode=True) or battle.uid}{SUFFIX}"
+    response["Content-Disposition"] = str(content_disposition_header(as_attachment=True, filename=name))
+    return response
 
 
 @require_POST

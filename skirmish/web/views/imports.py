@@ -1,4 +1,4 @@
-"""Importing a map: the upload, its preview, and the battle made from it."""
+"""Importing a map: the upload, its preview, and the battle made from it. A battle file needs no preview."""
 
 from django.contrib.auth.decorators import login_required
 from django.core.files.uploadedfile import UploadedFile
@@ -8,6 +8,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from skirmish.battles import importing
+from skirmish.battles.transferring import import_battle
+from skirmish.formats.battle_file import is_battle_file
 from skirmish.formats.reading import bad_file, check_size
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.words import _
@@ -30,7 +32,10 @@ def uploaded_file(request: HttpRequest) -> tuple[str, bytes]:
 def upload_map(request: HttpRequest) -> HttpResponse:
     owner = signed_in(request)
     try:
-        ticket = importing.hold(owner, importing.read_upload(*uploaded_file(request)))
+        name, data = uploaded_file(request)
+        if is_battle_file(data):
+            return JsonResponse({"table": reverse("table", args=[import_battle(owner, data).uid])})
+        ticket = importing.hold(owner, importing.read_upload(name, data))
     except Refusal as refusal:
         return JsonResponse({"code": refusal.code, "reason": as_text(refusal.reason)}, status=400)
     return JsonResponse({"preview": reverse("import", args=[ticket])})

@@ -1,0 +1,33 @@
+"""A battle out to its file, and in from one."""
+
+from contextlib import ExitStack
+
+from django.contrib.auth.models import User
+
+from skirmish.battles import pictures
+from skirmish.battles.history import chronicle_of
+from skirmish.battles.models import Battle
+from skirmish.battles.writing import create_with_history
+from skirmish.formats.battle_file import BattleFile, read_battle_file, write_battle_file
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.words import _
+
+
+def export_battle(battle: Battle) -> bytes:
+    chronicle = chronicle_of(battle)
+    try:
+        files = {name: pictures.path_of(name).read_bytes() for name in chronicle.pictures}
+    except OSError:
+        raise Refusal("no-picture", _("One of the battle's pictures is missing from the data folder.")) from None
+    return write_battle_file(BattleFile(chronicle, files))
+
+
+def import_battle(owner: User, data: bytes) -> Battle:
+    """Its pictures come from outside, so they are re-encoded like any upload."""
+    file = read_battle_file(data)
+    with ExitStack() as stored:
+        names = {
+            name: stored.enter_context(pictures.storing(pictures.re_encode(picture)))
+            for name, picture in file.pictures.items()
+        }
+        return create_with_history(owner, file.chronicle.with_pictures(names))

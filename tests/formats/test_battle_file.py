@@ -1,0 +1,75 @@
+import io
+import json
+import random
+import zipfile
+
+import pytest
+
+from skirmish.formats.battle_file import read_battle_file
+from skirmish.rules import limits
+from skirmish.rules.refusals import Refusal
+from tests.kept import KEPT
+
+FILE = (KEPT / "v1" / "street.skirmish").read_bytes()
+
+
+def rewritten(change, pictures=True):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(FILE)) as original, zipfile.ZipFile(packed, "w") as archive:
+        document = json.loads(original.read("battle.json"))
+        change(document)
+        archive.writestr("battle.json", json.dumps(document))
+        for name in original.namelist()[1:] if pictures else ():
+            archive.writestr(name, original.read(name))
+    return packed.getvalue()
+
+
+def everywhere(kind, **fields):
+    """Changes every record of a kind, in the history too, so that the two still agree."""
+
+    def change(document):
+        changes = [each for entry in document["history"] for each in entry["changes"]]
+        for each in (*document["records"], *changes):
+            for record in filter(None, map(each.get, ("record", "before", "after"))) if each["kind"] == kind else ():
+                record.update(fields)
+
+    return change
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (FILE[: len(FILE) // 2], "damaged or cut short"),
+        (FILE[:200] + bytes(20) + FILE[220:], "damaged or cut short"),
+        (b"{}", "not a Skirmish battle file"),
+        (rewritten(lambda document: document.update(version=99)), "version 99.*Upgrade"),
+        (rewritten(lambda document: document.update(format="other")), "not a Skirmish battle file"),
+        (rewritten(lambda document: document["history"].pop(1)), "do not add up"),
+        (rewritten(lambda document: document.update(history=[])), "do not add up"),
+        (rewritten(lambda document: None, pictures=False), "do not add up"),
+        (rewritten(everywhere("battle", cols=10**9)), "do not add up"),
+        (rewritten(everywhere("unit", side="nobody")), "do not add up"),
+        (rewritten(everywhere("unit", sheet={"men": "many"})), "do not add up"),
+        (rewritten(everywhere("opening", edge=99)), "do not add up"),
+    ],
+    ids=range(12),
+)
+def test_a_newer_or_damaged_file_is_refused_clearly(data, cause):
+    with pytest.raises(Refusal, match=cause):
+        read_battle_file(data)
+
+
+def test_a_file_is_measured_unpacked(monkeypatch):
+    monkeypatch.setattr(limits, "UPLOAD_BYTES", len(FILE) + 1)
+    with pytest.raises(Refusal, match="Unpacked"):
+        read_battle_file(FILE)
+
+
+def test_a_byte_changed_anywhere_is_refused_or_harmless():
+    rng, sound = random.Random(1), read_battle_file(FILE)
+    for at in [*range(60), *range(len(FILE) - 200, len(FILE), 3), *rng.sample(range(len(FILE)), 30)]:
+        try:
+            read = read_battle_file(FILE[:at] + bytes([FILE[at] ^ 1 << rng.randrange(8)]) + FILE[at + 1 :])
+        except Refusal:
+            continue
+        assert (read.chronicle.steps, read.pictures) == (sound.chronicle.steps, sound.pictures)

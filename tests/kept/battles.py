@@ -1,0 +1,41 @@
+"""Battles with some of everything that is stored."""
+
+import io
+
+from PIL import Image
+
+IN_MID_QUESTION = ("tavern", "street", "standoff")
+
+
+def play_to_a_question(gm):
+    """A picture, a move, an undo and a redo, a line of chat, and then dice that wait to be typed in."""
+    picture = io.BytesIO()
+    Image.new("RGB", (40, 30), "tan").save(picture, "PNG")
+    gm.http.post(
+        f"{gm.table}picture/upload/",
+        data={"key": "picture", "revision": 1},
+        files={"file": picture.getvalue()},
+        headers={"X-CSRFToken": gm.http.cookies["csrftoken"]},
+    ).raise_for_status()
+    unit = next(unit for unit in gm.state()["units"] if not unit["hidden"])
+    gm.do("place", unit=unit["id"], col=unit["col"], row=unit["row"] + 1)
+    gm.do("undo")
+    gm.do("redo")
+    gm.post(f"{gm.table}chat/", text="/roll 3d6 for luck", key="chat").raise_for_status()
+    gm.do("configure", real_dice="yes")
+    verb = {"freeform": "roll-initiative", "monastyr": "test-composure", "gurps": "reveal"}[gm.state()["ruleset"]]
+    gm.do(verb, unit=next(each["id"] for each in gm.state()["units"] if not each["sheet"].get("is_hero")))
+    assert gm.state()["questions"]
+    return gm
+
+
+def outline(gm):
+    """What a later version must still find, whatever it has added."""
+    state = gm.state()
+    return {
+        "revision": state["revision"],
+        "round": state["round"],
+        "units": [[unit[key] for key in ("id", "name", "side", "col", "row", "move_left")] for unit in state["units"]],
+        "questions": [question["id"] for question in state["questions"]],
+        "buildings": len(state["plan"]["buildings"]),
+    }
