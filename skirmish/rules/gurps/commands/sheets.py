@@ -1,0 +1,249 @@
+"""Bringing fighters onto the map, typed in or imported, and editing their sheets."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from skirmish.geometry.grid import Position
+from skirmish.rules.actor import GM
+from skirmish.rules.command import KEEP, Command, Keep, UnitId
+from skirmish.rules.events import Wording
+from skirmish.rules.forces import Unit
+from skirmish.rules.gurps.agenda import order_of
+from skirmish.rules.gurps.bearings import facing_towards
+from skirmish.rules.gurps.character import MOST_HP, MOST_MOVE, MOST_SCORE, MOST_TIME_RATE, MOST_WEAPONS, Character
+from skirmish.rules.gurps.commands.fields import DamageText, SkillList, WeaponLabel
+from skirmish.rules.gurps.fighter import Fighter, change, fighter_of
+from skirmish.rules.gurps.rolling import awaited
+from skirmish.rules.gurps.weapons import ANY_RANGE, CARRIES, WEAPON_KINDS, Carry, Damage, Weapon, WeaponKind
+from skirmish.rules.inputs import Choice, Flag, Number, Ref, Text, Upload, Whole
+from skirmish.rules.plan import Zone
+from skirmish.rules.recruiting import Recruit, enlist
+from skirmish.rules.refusals import Malformed, NotYours, Refusal
+from skirmish.rules.state import State
+from skirmish.rules.table import Table
+from skirmish.rules.words import Phrase, _, ngettext
+
+EDITED = Wording("gurps-sheet-edited", _("The sheet of %(unit)s is changed"))
+IMPORTED = Wording("gurps-sheet-imported", _("%(unit)s gets a sheet from a GCS file"))
+
+
+@dataclass(frozen=True)
+class Imported:
+    """A character out of a file, with the name and the wounds he has there."""
+
+    name: str
+    character: Character
+    injury: int = 0
+
+
+GcsFile = Annotated[Imported | None, Upload(_("GCS file"), reader="gcs", accept=".gcs", optional=True)]
+
+
+def _score(label: Phrase, hint: Phrase | None = None) -> Whole:
+    """One with a hint may be left blank, and the hint says what that means."""
+    return Whole(label, 0, MOST_SCORE, optional=bool(hint), hint=hint)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Statistics(Command):
+    st: Annotated[int | Keep, Whole(_("ST"), 0, MOST_HP)] = KEEP
+    dx: Annotated[int | Keep, _score(_("DX"))] = KEEP
+    iq: Annotated[int | Keep, _score(_("IQ"))] = KEEP
+    ht: Annotated[int | Keep, _score(_("HT"))] = KEEP
+    per: Annotated[int | Keep | None, _score(_("Per"), _("Blank: IQ."))] = KEEP
+    will: Annotated[int | Keep | None, _score(_("Will"), _("Blank: IQ."))] = KEEP
+    hp: Annotated[int | Keep | None, Whole(_("HP"), 1, MOST_HP, optional=True, hint=_("Blank: ST."))] = KEEP
+    dr: Annotated[int | Keep, Whole(_("DR"), 0, MOST_HP)] = KEEP
+    speed: Annotated[
+        float | Keep | None, Number(_("Basic Speed"), 0, MOST_SCORE, optional=True, hint=_("Blank: from DX and HT."))
+    ] = KEEP
+    move: Annotated[
+        int | Keep | None, Whole(_("Basic Move"), 0, MOST_MOVE, optional=True, hint=_("Blank: from Speed."))
+    ] = KEEP
+    dodge: Annotated[int | Keep | None, _score(_("Dodge, with bonuses"), _("Blank: from Speed."))] = KEEP
+    block: Annotated[int | Keep | None, _score(_("Block, with bonuses"), _("Blank: from Shield skill."))] = KEEP
+    skills: Annotated[
+        dict[str, int] | Keep, SkillList(_("Skills"), hint=_("Such as Fast-Draw (Pistol) 14, Shield 12."))
+    ] = KEEP
+    altered_time_rate: Annotated[int | Keep, Whole(_("Altered Time Rate"), 0, MOST_TIME_RATE)] = KEEP
+    combat_reflexes: Annotated[bool | Keep, Flag(_("Combat Reflexes"))] = KEEP
+    enhanced_time_sense: Annotated[bool | Keep, Flag(_("Enhanced Time Sense"))] = KEEP
+    high_pain_threshold: Annotated[bool | Keep, Flag(_("High Pain Threshold"))] = KEEP
+    bonuses_included: Annotated[bool | Keep, Flag(_("Fast-Draw already has the +1 for Combat Reflexes"))] = KEEP
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddFighter(Statistics, Recruit):
+    verb = "add-unit"
+
+    def run(self, table: Table) -> None:
+        for unit in self.enlist(table, Fighter(character=self.amend(Character()))):
+            _face_the_middle(table, unit)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BringFighter(Command):
+    """A new fighter in his side's zone, from a file or with a blank sheet. A player's is tied to their seat."""
+
+    verb = "bring-fighter"
+    for_players = True
+
+    side: Annotated[str, Ref(_("Side"))]
+    name: Annotated[str, Text(_("Name"), optional=True, hint=_("With no file, the sheet is yours to type in."))] = ""
+    file: GcsFile = None
+
+    def check(self, table: Table) -> None:
+        table.side(self.side)
+        if table.actor.is_gm:
+            return
+        if self.side != table.actor.side:
+            raise NotYours("not-yours", _("That is not your side."))
+        if table.state.turn.phase != "deployment":
+            raise Refusal("in-play", _("Once the battle has begun, only the GM can add a fighter."))
+
+    def run(self, table: Table) -> None:
+        if not (self.file or self.name):
+            raise Malformed("bad-field", _("Choose a file, or give a name."), "name")
+        imported = self.file or Imported(self.name, Character())
+        fighter = Fighter(character=imported.character, injury=imported.injury)
+        unit = enlist(table, self.name or imported.name, self.side, self._spot(table), fighter)
+        table.put(replace(_face_the_middle(table, unit), seat=table.actor.seat))
+        if self.file:
+            _report(table, unit, imported)
+
+    def _spot(self, table: Table) -> Position:
+        state = table.state
+        for _id, zone in sorted(state.all(Zone).items()):
+            if zone.side == self.side:
+                xs, ys = zip(*zone.points, strict=True)
+                col, row, _level = state.field.grid.cell_at((sum(xs) / len(xs), sum(ys) / len(ys)))
+                return Position(max(0, col), max(0, row))
+        if friend := next((unit for unit in state.fielded if unit.side == self.side), None):
+            return friend.position
+        if table.actor.is_gm:
+            return _middle(state)
+        raise Refusal("no-zone", _("The GM has not given your side a deployment zone."))
+
+
+@dataclass(frozen=True, kw_only=True)
+class SheetEdit(Command):
+    """A player cannot edit a sheet at a moment when that would call off a question or change a revealed score."""
+
+    for_players = True
+
+    unit: UnitId
+
+    def check(self, table: Table) -> None:
+        unit = table.own_unit(self.unit)
+        contest = order_of(table.state).contest_at("revealed", "rolling")
+        if not table.actor.is_gm and (unit.id in awaited(table.state) or (contest and unit.id in contest.entries)):
+            raise Refusal("waiting", _("Wait until the dice are settled, or ask the GM."))
+
+    def rewrite(self, table: Table, character: Character) -> None:
+        unit = change(table, table.unit(self.unit), character=character)
+        if table.state.turn.phase != "deployment":
+            table.tell(EDITED, to=(GM, unit.side), unit=unit)
+
+
+@dataclass(frozen=True, kw_only=True)
+class EditSheet(Statistics, SheetEdit):
+    verb = "edit-sheet"
+
+    def run(self, table: Table) -> None:
+        self.rewrite(table, self.amend(fighter_of(table.unit(self.unit)).character))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportSheet(SheetEdit):
+    """The unit keeps its name and, once the battle has begun, its wounds."""
+
+    verb = "import-sheet"
+
+    file: GcsFile = None
+
+    def run(self, table: Table) -> None:
+        if self.file is None:
+            raise Malformed("bad-field", _("Choose a file."), "file")
+        unit = change(table, table.unit(self.unit), character=self.file.character, aim=None)
+        if table.state.turn.phase == "deployment":
+            change(table, unit, injury=self.file.injury)
+        _report(table, unit, self.file)
+
+
+@dataclass(frozen=True, kw_only=True)
+class EditWeapon(SheetEdit):
+    """Changes the weapon named by `weapon` or, with none named, adds one."""
+
+    verb = "edit-weapon"
+
+    weapon: WeaponLabel = ""
+    name: Annotated[str | Keep, Text(_("Name"))] = KEEP
+    usage: Annotated[str | Keep, Text(_("Way of use"), optional=True, hint=_("Such as “thrust”."))] = KEEP
+    kind: Annotated[WeaponKind | Keep, Choice(_("Kind"), WEAPON_KINDS)] = KEEP
+    carry: Annotated[Carry | Keep, Choice(_("Carried"), CARRIES)] = KEEP
+    damage: Annotated[Damage | Keep | None, DamageText(_("Damage"), optional=True, hint=_("Such as 2d+2 pi."))] = KEEP
+    skill: Annotated[int | Keep, _score(_("Skill"))] = KEEP
+    reach: Annotated[int | Keep, Whole(_("Reach or range (yd)"), 1, ANY_RANGE)] = KEEP
+    least_reach: Annotated[int | Keep, Whole(_("Least reach (yd)"), 1, ANY_RANGE)] = KEEP
+    acc: Annotated[int | Keep, _score(_("Acc"))] = KEEP
+    bulk: Annotated[int | Keep, Whole(_("Bulk"), -99, 0)] = KEEP
+    shots: Annotated[int | Keep | None, Whole(_("Shots"), 1, 100_000, optional=True, hint=_("Blank: no limit."))] = KEEP
+    fired: Annotated[int | Keep, Whole(_("Shots fired"), 0, 100_000)] = KEEP
+    fast_draw: Annotated[int | Keep | None, _score(_("Fast-Draw"), _("Blank: from the skills."))] = KEEP
+    parry: Annotated[int | Keep | None, _score(_("Parry, with bonuses"), _("Blank: from the skill."))] = KEEP
+    parries: Annotated[bool | Keep, Flag(_("Can parry, if a melee weapon"))] = KEEP
+
+    def run(self, table: Table) -> None:
+        character = fighter_of(table.unit(self.unit)).character
+        old = _listed(character, self.weapon) if self.weapon else None
+        new = self.amend(old or Weapon(name=""))
+        if not new.name:
+            raise Malformed("bad-field", _("Give the weapon a name."), "name")
+        if new.least_reach > new.reach:
+            raise Malformed("bad-field", _("The least reach cannot be more than the reach."), "least_reach")
+        if character.weapon(new.label) not in (None, old):
+            raise Refusal("same-name", _("There is such a weapon already. Give it another way of use."), "usage")
+        weapons = [new if each is old else each for each in character.weapons] + [new] * (old is None)
+        if len(weapons) > MOST_WEAPONS:
+            raise Refusal("limit", _("A sheet holds at most %(limit)s weapons.", limit=MOST_WEAPONS))
+        self.rewrite(table, replace(character, weapons=tuple(weapons)).handling(new, carry=new.carry))
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemoveWeapon(SheetEdit):
+    verb = "remove-weapon"
+
+    weapon: WeaponLabel
+
+    def run(self, table: Table) -> None:
+        character = fighter_of(table.unit(self.unit)).character
+        old = _listed(character, self.weapon)
+        self.rewrite(table, replace(character, weapons=tuple(each for each in character.weapons if each is not old)))
+
+
+def _listed(character: Character, label: str) -> Weapon:
+    if weapon := character.weapon(label):
+        return weapon
+    raise Refusal("no-weapon", _("There is no such weapon on the sheet."), "weapon")
+
+
+def _middle(state: State) -> Position:
+    return Position(state.battle.cols // 2, state.battle.rows // 2)
+
+
+def _face_the_middle(table: Table, unit: Unit) -> Unit:
+    return change(table, unit, facing=facing_towards(table.state, unit.position, _middle(table.state)))
+
+
+def _report(table: Table, unit: Unit, imported: Imported) -> None:
+    table.tell(IMPORTED, to=(GM, unit.side), unit=unit)
+    if count := len(imported.character.warnings):
+        table.notice = ngettext(
+            "Imported with %(count)s warning. It is on the card of %(unit)s.",
+            "Imported with %(count)s warnings. They are on the card of %(unit)s.",
+            count,
+            unit=unit.mention,
+        )
+
+
+COMMANDS = (AddFighter, BringFighter, EditSheet, ImportSheet, EditWeapon, RemoveWeapon)

@@ -1,0 +1,78 @@
+"""Drawing, aiming and handling things: the same on an ordinary turn as when declared."""
+
+from dataclasses import dataclass
+
+from skirmish.rules.events import Wording
+from skirmish.rules.forces import Unit
+from skirmish.rules.gurps.attacks import shock_of
+from skirmish.rules.gurps.bearings import facing_towards
+from skirmish.rules.gurps.dice import PASSES, Score
+from skirmish.rules.gurps.fighter import Aim, change, fighter_of, handle
+from skirmish.rules.gurps.rolling import success_roll, watchers
+from skirmish.rules.gurps.weapons import Weapon
+from skirmish.rules.procedure import Procedure
+from skirmish.rules.table import Table
+from skirmish.rules.words import _
+
+READIED = Wording("gurps-readied", _("%(unit)s readies %(weapon)s"))
+RELOADED = Wording("gurps-reloaded", _("%(unit)s reloads %(weapon)s"))
+TOLD = Wording("gurps-told", _("%(unit)s acts: %(words)s"))
+AIMED = Wording("gurps-aimed", _("%(unit)s aims %(weapon)s at %(target)s"))
+DREW = Wording("gurps-fast-drew", _("%(unit)s fast-draws %(weapon)s"))
+DREW_SLOWLY = Wording("gurps-drew-slowly", _("%(unit)s takes the whole second to draw %(weapon)s"))
+DROPPED = Wording("gurps-dropped", _("%(unit)s fumbles the draw and drops %(weapon)s"))
+
+
+def ready_weapon(table: Table, unit: Unit, weapon: Weapon) -> None:
+    """Draws it or picks it up or, if it is in hand already, reloads it."""
+    if weapon.carry == "ready":
+        handle(table, unit, weapon, fired=0)
+    else:
+        handle(table, unit, weapon, carry="ready")
+    change(table, unit, manoeuvre="ready", done=True)
+    table.tell(RELOADED if weapon.carry == "ready" else READIED, unit=unit, weapon=weapon.name)
+
+
+def do_in_words(table: Table, unit: Unit, manoeuvre: str, words: str) -> None:
+    change(table, unit, manoeuvre=manoeuvre, done=True)
+    if words:
+        table.tell(TOLD, unit=unit, words=words)
+
+
+def take_aim(table: Table, unit: Unit, target: Unit, weapon: Weapon) -> None:
+    aim = Aim(target.id, weapon.label, fighter_of(unit).seconds_aimed(target, weapon) + 1)
+    facing = facing_towards(table.state, unit.position, target.position)
+    change(table, unit, manoeuvre="aim", done=True, aim=aim, facing=facing)
+    table.tell(AIMED, to=watchers(table.state, unit), unit=unit, weapon=weapon.name, target=target)
+
+
+def fast_draw_score(unit: Unit, weapon: Weapon) -> Score:
+    fighter = fighter_of(unit)
+    level = fighter.character.fast_draw_with(weapon)
+    assert level is not None
+    return Score(_("Fast-Draw"), level, shock_of(fighter))
+
+
+def fast_draw(table: Table, unit: Unit, weapon: Weapon) -> bool:
+    """Part of a procedure. Says whether he still has his manoeuvre."""
+    verdict, roll = success_roll(table, unit, "fast-draw", fast_draw_score(unit, weapon))
+    handle(table, unit, weapon, carry="dropped" if verdict == "fumble" else "ready")
+    if verdict not in PASSES:
+        change(table, unit, manoeuvre="ready", done=True)
+    wording = DREW if verdict in PASSES else DROPPED if verdict == "fumble" else DREW_SLOWLY
+    table.tell(wording, rolls=[roll], unit=unit, weapon=weapon.name)
+    return verdict in PASSES
+
+
+@dataclass(frozen=True, kw_only=True)
+class FastDrawRoll(Procedure):
+    kind = "gurps-fast-draw"
+
+    unit: str
+    weapon: Weapon
+
+    def participants(self) -> tuple[str, ...]:
+        return (self.unit,)
+
+    def run(self, table: Table) -> None:
+        fast_draw(table, table.state.units[self.unit], self.weapon)

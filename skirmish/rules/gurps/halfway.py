@@ -1,0 +1,80 @@
+"""Meeting halfway: two fighters who have declared moves at each other both move at once."""
+
+from dataclasses import replace
+from itertools import accumulate, combinations
+
+from skirmish.geometry.paths import TOLERANCE_M, Route
+from skirmish.rules.events import Wording
+from skirmish.rules.forces import Unit
+from skirmish.rules.gurps.agenda import Contest, Declaration, note_entry
+from skirmish.rules.gurps.bearings import hexes_between
+from skirmish.rules.gurps.fighter import fighter_of
+from skirmish.rules.gurps.house_rules import house_rules
+from skirmish.rules.gurps.manoeuvres import ACTIONS
+from skirmish.rules.gurps.rolling import watchers
+from skirmish.rules.gurps.turn import allowance_at, face_along
+from skirmish.rules.knowledge import Outlook
+from skirmish.rules.marching import march
+from skirmish.rules.movement import OVERSHOOT_CELLS, going_for
+from skirmish.rules.ruleset import YARD_M
+from skirmish.rules.state import State
+from skirmish.rules.table import Table
+from skirmish.rules.words import _
+
+MET = Wording("gurps-met", _("%(unit)s and %(other)s rush at each other"))
+
+
+def split(gap: int, moves: tuple[int, int], limits: tuple[int, int]) -> tuple[int, int]:
+    """Their shares of the hexes between them. An odd hex is the faster's, and each makes up what the other cannot."""
+    fast = int(moves[1] > moves[0])
+    total = sum(moves) or 1
+    fair = (2 * gap * moves[fast] + total) // (2 * total)
+    faster = min(limits[fast], max(fair, gap - limits[1 - fast]))
+    slower = min(limits[1 - fast], gap - faster)
+    return (slower, faster) if fast else (faster, slower)
+
+
+def meet_halfway(table: Table, contest: Contest) -> None:
+    for (one, first), (other, second) in combinations(contest.entries.items(), 2):
+        a, b = table.state.units[one], table.state.units[other]
+        if _closes_on(a, first.declared, b) and _closes_on(b, second.declared, a):
+            _meet(table, (a, first.declared), (b, second.declared))
+
+
+def _closes_on(unit: Unit, declared: Declaration, other: Unit) -> bool:
+    if declared.target != other.id or not declared.stops:
+        return False
+    return hexes_between(declared.stops[-1], other.position) < hexes_between(unit.position, other.position)
+
+
+def _meet(table: Table, first: tuple[Unit, Declaration], second: tuple[Unit, Declaration]) -> None:
+    state, (a, _declared), (b, _also_declared) = table.state, first, second
+    allowances = [allowance_at(state, unit, ACTIONS[declared.action].pace) for unit, declared in (first, second)]
+    there = _way(state, a, b, None, sum(allowances))
+    back = there and _way(state, b, a, there, sum(allowances))
+    if not (there and back):
+        return
+    moves = (fighter_of(a).move, fighter_of(b).move) if house_rules(state).split_by_move else (1, 1)
+    limits = _hexes_within(there, allowances[0]), _hexes_within(back, allowances[1])
+    table.tell(MET, to=sorted({*watchers(state, a)} & {*watchers(state, b)}), unit=a, other=b)
+    for unit, route, share in zip((a, b), (there, back), split(len(there.steps) - 1, moves, limits), strict=True):
+        taken = {each.position for each in Outlook(table.state, unit.side).units}
+        steps = list(route.steps[:share])
+        while steps and steps[-1].to in taken:
+            steps.pop()
+        face_along(table, unit, march(table, unit, Route(route.start, tuple(steps))))
+        note_entry(table, unit.id, moved=True)
+
+
+def _way(state: State, unit: Unit, other: Unit, retracing: Route | None, allowance_m: float) -> Route | None:
+    """The whole way to where the other stands."""
+    going = going_for(state, unit)
+    stops = retracing.positions[-2::-1] if retracing else (other.position,)
+    horizon_m = allowance_m + OVERSHOOT_CELLS * YARD_M
+    return state.field.paths.route(
+        unit.position, stops, replace(going, enemies=going.enemies - {other.position}), horizon_m
+    )
+
+
+def _hexes_within(route: Route, allowance_m: float) -> int:
+    return sum(cost_m <= allowance_m + TOLERANCE_M for cost_m in accumulate(step.cost_m for step in route.steps))

@@ -1,0 +1,155 @@
+"""One attack from the first die to the last: the roll to hit, the defender's choice, the damage."""
+
+from dataclasses import dataclass, replace
+
+from skirmish.rules.events import Modifier, Roll, Wording
+from skirmish.rules.forces import Unit
+from skirmish.rules.gurps.agenda import Wound, note, order_of
+from skirmish.rules.gurps.bearings import facing_towards
+from skirmish.rules.gurps.deeds import fast_draw
+from skirmish.rules.gurps.defences import defences, why_defenceless
+from skirmish.rules.gurps.dice import PASSES, Score, chance_of, percent
+from skirmish.rules.gurps.fighter import change, fighter_of
+from skirmish.rules.gurps.house_rules import house_rules
+from skirmish.rules.gurps.manoeuvres import MANOEUVRES
+from skirmish.rules.gurps.rolling import clear_rulings, rulings_on, success_roll, throw_for
+from skirmish.rules.gurps.weapons import Damage, Weapon
+from skirmish.rules.memory import Option
+from skirmish.rules.procedure import Procedure
+from skirmish.rules.state import State
+from skirmish.rules.table import Table
+from skirmish.rules.words import Listing, Phrase, Secret, _
+
+ATTACKED = Wording("gurps-attacked", _("%(unit)s attacks %(target)s (%(how)s): %(outcome)s"))
+DEFENDED = Wording("gurps-defended", _("%(unit)s defends: %(defence)s"))
+DEFENCE_FAILED = Wording("gurps-defence-failed", _("%(unit)s fails to defend: %(defence)s"))
+UNDEFENDED = Wording("gurps-undefended", _("%(unit)s has no defence: %(reason)s"))
+DAMAGED = Wording("gurps-damaged", _("The damage is rolled against %(unit)s"))
+SPECIAL = Wording("gurps-special", _("%(unit)s is hit, and the GM rules on the effect"))
+
+OUTCOMES = {
+    "critical": _("a critical hit"),
+    "success": _("on target"),
+    "failure": _("a miss"),
+    "fumble": _("a critical miss"),
+}
+
+
+def odds(table: Table, unit: Unit, target: Unit, weapon: Weapon, score: Score) -> tuple[Phrase, ...]:
+    """The chance to get past the defence needs the target's numbers, and so is only for those who read his sheet."""
+    state = table.state
+    score = score.plus(rulings_on(state, unit, "attack"))
+    on_target, critical = chance_of(score.total), chance_of(score.total, ("critical",))
+    lines = [
+        _("%(working)s", working=Listing(score.lines)),
+        _("Roll %(score)s or less: on target %(chance)s", score=score.total, chance=percent(on_target)),
+    ]
+    if reason := why_defenceless(state, target, unit):
+        lines.append(_("No defence: %(reason)s", reason=reason))
+    elif table.outlook.reads_sheets_of(target.side):
+        best = next(iter(_open_defences(state, target, unit, weapon).values()))
+        lands = critical + (on_target - critical) * (1 - chance_of(best.total))
+        line = _("Past %(defence)s %(score)s: %(chance)s", defence=best.label, score=best.total, chance=percent(lands))
+        lines.append(line)
+    return tuple(lines)
+
+
+def acting_together(state: State, unit: Unit) -> tuple[str, ...]:
+    """Everyone in a fighter's tie, if he is acting in one."""
+    order = order_of(state)
+    contest = order.contest_at("acting")
+    tied = contest.tied_with(unit.id) if contest and unit.id in contest.entries and not order.interrupter else []
+    return tuple(tied) if len(tied) > 1 and house_rules(state).ties_hold_injuries else ()
+
+
+def _open_defences(state: State, defender: Unit, attacker: Unit, weapon: Weapon) -> dict[str, Score]:
+    ruled = rulings_on(state, defender, "defence")
+    return {name: score.plus(ruled) for name, score in defences(state, defender, attacker, weapon).items()}
+
+
+def _option(defence: str, score: Score) -> Option:
+    chance = percent(chance_of(score.total))
+    return Option(
+        defence, _("%(defence)s %(score)s (%(chance)s)", defence=score.label, score=score.total, chance=chance)
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Strike(Procedure):
+    """The score is fixed beforehand, so that a door or a wall changed while it waits cannot turn a hit into a miss."""
+
+    kind = "gurps-strike"
+
+    unit: str
+    target: str
+    weapon: Weapon
+    manoeuvre: str
+    score: Score
+
+    def participants(self) -> tuple[str, ...]:
+        return self.unit, self.target
+
+    def run(self, table: Table) -> None:
+        unit, target = table.state.units[self.unit], table.state.units[self.target]
+        if self.weapon.carry == "holstered" and not fast_draw(table, unit, self.weapon):
+            return
+        self._commit(table, table.state.units[self.unit], target)
+        verdict, roll = success_roll(table, unit, "attack", self.score)
+        how = _("%(weapon)s, %(manoeuvre)s", weapon=self.weapon.label, manoeuvre=MANOEUVRES[self.manoeuvre].label)
+        how_told = self.weapon.label if self.manoeuvre == "attack" else how
+        table.tell(ATTACKED, rolls=[roll], unit=unit, target=target, how=how_told, outcome=OUTCOMES[verdict])
+        if verdict not in PASSES or (verdict != "critical" and self._defends(table, unit, target)):
+            return
+        if self.weapon.damage:
+            self._wound(table, unit, target, self.weapon.damage)
+        else:
+            table.tell(SPECIAL, unit=target)
+
+    def _commit(self, table: Table, unit: Unit, target: Unit) -> None:
+        character = fighter_of(unit).character
+        weapons = tuple(
+            replace(each, fired=each.fired + 1) if each.label == self.weapon.label and each.shots else each
+            for each in character.weapons
+        )
+        facing = facing_towards(table.state, unit.position, target.position)
+        character = replace(character, weapons=weapons)
+        change(table, unit, character=character, manoeuvre=self.manoeuvre, done=True, aim=None, facing=facing)
+
+    def _defends(self, table: Table, unit: Unit, target: Unit) -> bool:
+        state = table.state
+        if reason := why_defenceless(state, target, unit):
+            table.tell(UNDEFENDED, unit=target, reason=reason)
+            return False
+        options = [_option(*each) for each in _open_defences(state, target, unit, self.weapon).items()]
+        options.append(Option("none", _("None: keep the aim") if fighter_of(target).aim else _("None")))
+        prompt = _("%(unit)s is on target. How does %(target)s defend?", unit=unit.mention, target=target.mention)
+        choice = table.ask("choice of defence", prompt, options, of=target)
+        if choice == "none":
+            table.tell(UNDEFENDED, unit=target, reason=_("by choice"))
+            return False
+        score = defences(state, target, unit, self.weapon)[choice]
+        verdict, roll = success_roll(table, target, "defence", score)
+        # A shot fired at the same instant is away before the dodge can spoil it.
+        if target.id not in acting_together(state, unit) or fighter_of(target).done:
+            change(table, target, aim=None)
+        table.tell(DEFENDED if verdict in PASSES else DEFENCE_FAILED, rolls=[roll], unit=target, defence=score.label)
+        return verdict in PASSES
+
+    def _wound(self, table: Table, unit: Unit, target: Unit, damage: Damage) -> None:
+        throw, ruled = throw_for(table, unit, "damage", _("Damage"), damage.dice), clear_rulings(table, unit, "damage")
+        rolled = max(0, (throw.total + damage.adds) * damage.times + sum(each.amount for each in ruled))
+        adds = [Modifier(self.weapon.name, damage.adds)] if damage.adds else []
+        detail = _("%(damage)s comes to %(total)s", damage=str(damage), total=rolled)
+        roll = Roll(throw=throw, purpose=_("Damage"), unit=unit.mention, modifiers=(*adds, *ruled), detail=detail)
+        table.tell(DAMAGED, rolls=[roll], unit=target)
+
+        dr = fighter_of(target).character.dr
+        working = _(
+            "(%(rolled)s − DR %(dr)s) × %(wounding)s",
+            rolled=Secret(unit.id, rolled),
+            dr=damage.armour(dr),
+            wounding=Secret(unit.id, damage.wounding),
+        )
+        awaits = acting_together(table.state, unit)
+        wound = Wound(unit=target.id, injury=damage.injury(rolled, dr), working=working, awaits=awaits)
+        note(table, wounds=(*order_of(table.state).wounds, wound))

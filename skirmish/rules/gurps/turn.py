@@ -1,0 +1,108 @@
+"""One fighter's turn: what he is still free to do in it, and how far he may move."""
+
+from dataclasses import replace
+
+from skirmish.geometry.paths import TOLERANCE_M, Route
+from skirmish.rules.forces import Unit
+from skirmish.rules.gurps.agenda import Entry, order_of
+from skirmish.rules.gurps.bearings import facing_towards, hexes_between
+from skirmish.rules.gurps.fighter import change, fighter_of
+from skirmish.rules.gurps.house_rules import house_rules
+from skirmish.rules.gurps.manoeuvres import ACTIONS, INTERRUPTIONS, MANOEUVRES, Pace, hexes_at
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.ruleset import YARD_M
+from skirmish.rules.state import State
+from skirmish.rules.table import Table
+from skirmish.rules.words import Length, _
+
+
+def entry_in_play(state: State, unit: Unit) -> Entry | None:
+    """His part in the contest, while he is on the manoeuvre that he declared for."""
+    order = order_of(state)
+    contest = order.contest_at("acting")
+    if contest is None or unit.id == order.interrupter or fighter_of(unit).earlier:
+        return None
+    return contest.entries.get(unit.id)
+
+
+def allowance_at(state: State, unit: Unit, pace: Pace) -> float:
+    fighter = fighter_of(unit)
+    hexes = 0 if fighter.stunned or fighter.senseless else hexes_at(pace, fighter.move)
+    return (min(hexes, house_rules(state).crawl) if fighter.lying else hexes) * YARD_M
+
+
+def allowance_m(state: State, unit: Unit) -> float:
+    """Until he chooses a manoeuvre he may use his whole Move, and what he has used narrows the choice."""
+    order, manoeuvre = order_of(state), fighter_of(unit).manoeuvre
+    pace: Pace = "full"
+    if unit.id == order.interrupter:
+        pace = MANOEUVRES[manoeuvre].pace if manoeuvre else "step"
+    elif (entry := entry_in_play(state, unit)) and ACTIONS[entry.declared.action].manoeuvre == manoeuvre:
+        pace = ACTIONS[entry.declared.action].pace
+    elif manoeuvre and (unit.id in order.opened or unit.hidden):
+        pace = MANOEUVRES[manoeuvre].pace
+    return allowance_at(state, unit, pace)
+
+
+def fits(state: State, unit: Unit, manoeuvre: str) -> bool:
+    """Whether a manoeuvre allows the movement he has already made."""
+    return unit.spent_m <= allowance_at(state, unit, MANOEUVRES[manoeuvre].pace) + TOLERANCE_M
+
+
+def require_able(unit: Unit) -> None:
+    fighter = fighter_of(unit)
+    if fighter.senseless:
+        raise Refusal("senseless", _("%(unit)s is unconscious.", unit=unit.mention))
+    if fighter.stunned:
+        raise Refusal("stunned", _("%(unit)s is stunned, and can only Do Nothing.", unit=unit.mention))
+
+
+def require_unbound(state: State, unit: Unit) -> None:
+    require_able(unit)
+    if entry_in_play(state, unit) and house_rules(state).binding:
+        raise Refusal("declared", _("This second %(unit)s does what was declared, or nothing.", unit=unit.mention))
+
+
+def require_undone(unit: Unit) -> None:
+    if fighter_of(unit).done:
+        raise Refusal("done", _("%(unit)s has already used this manoeuvre.", unit=unit.mention))
+
+
+def free_fighter(table: Table, unit_id: str, manoeuvre: str = "") -> Unit:
+    """An acting unit that may still choose what to do, and may choose this manoeuvre if one is named."""
+    state, unit = table.state, table.acting_unit(unit_id)
+    require_unbound(state, unit)
+    require_undone(unit)
+    if not manoeuvre:
+        return unit
+    if unit.id == order_of(state).interrupter and manoeuvre not in INTERRUPTIONS:
+        raise Refusal("interrupting", _("A Wait ends in an Attack, an All-Out Attack or a Ready."), "manoeuvre")
+    if not fits(state, unit, manoeuvre):
+        reason = _(
+            "%(unit)s has moved %(length)s, which is too far for %(manoeuvre)s.",
+            unit=unit.mention,
+            length=Length(unit.spent_m),
+            manoeuvre=MANOEUVRES[manoeuvre].label,
+        )
+        raise Refusal("moved-too-far", reason, "manoeuvre")
+    return unit
+
+
+def face_along(table: Table, unit: Unit, route: Route) -> None:
+    """A climb straight up or down a ladder turns nobody."""
+    if route.steps and hexes_between(*route.positions[-2:]):
+        change(table, unit, facing=facing_towards(table.state, *route.positions[-2:]))
+
+
+def close_manoeuvre(table: Table, unit: Unit) -> Unit:
+    """Settles what the manoeuvre was, if he never said. An aim lasts only through more aiming or a Wait."""
+    fighter = fighter_of(unit)
+    manoeuvre = fighter.manoeuvre or ("move" if unit.spent_m else "do-nothing")
+    if entry_in_play(table.state, unit) and not (fighter.done or unit.spent_m or MANOEUVRES[manoeuvre].guards):
+        manoeuvre = "do-nothing"
+    keeps_aim = fighter.done and manoeuvre in ("aim", "wait")
+    return change(table, unit, manoeuvre=manoeuvre, done=True, aim=fighter.aim if keeps_aim else None)
+
+
+def restore_movement(table: Table, unit: Unit) -> None:
+    table.put(replace(table.state.units[unit.id], spent_m=0.0))

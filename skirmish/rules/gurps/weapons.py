@@ -1,0 +1,96 @@
+"""Weapons, and damage as it is written on a sheet."""
+
+import math
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from skirmish.rules import limits
+from skirmish.rules.words import Phrase, _
+
+WeaponKind = Literal["melee", "gun", "missile"]
+Carry = Literal["ready", "holstered", "dropped"]
+
+WEAPON_KINDS: dict[WeaponKind, Phrase] = {"melee": _("Melee"), "gun": _("Gun or beam"), "missile": _("Bow or thrown")}
+CARRIES: dict[Carry, Phrase] = {"ready": _("ready"), "holstered": _("holstered"), "dropped": _("dropped")}
+
+ANY_RANGE = 1_000_000
+WOUNDING = {"pi-": 0.5, "cut": 1.5, "pi+": 1.5, "imp": 2.0, "pi++": 2.0}
+DAMAGE = re.compile(
+    r"(?P<dice>\d{1,3})d6?\s*(?P<adds>[+-]\s*\d{1,3})?\s*(?:[x×*]\s*(?P<times>[1-9]\d{0,2}))?\s*"
+    r"(?:\((?P<divisor>\d{1,3}(?:\.\d{1,2})?)\))?\s*(?P<kind>pi\+\+|pi\+|pi-|pi|cut|imp|cr|burn|cor|tox)(?=$|[\s,])"
+)
+
+
+@dataclass(frozen=True)
+class Damage:
+    dice: int
+    adds: int = 0
+    kind: str = "cr"
+    times: int = 1
+    armour_divisor: float = 1.0
+
+    def __str__(self) -> str:
+        adds = f"{self.adds:+}" if self.adds else ""
+        times = f"x{self.times}" if self.times != 1 else ""
+        divisor = f"({self.armour_divisor:g})" if self.armour_divisor != 1 else ""
+        return f"{self.dice}d{adds}{times}{divisor} {self.kind}"
+
+    @property
+    def wounding(self) -> float:
+        return WOUNDING.get(self.kind, 1.0)
+
+    def armour(self, dr: int) -> int:
+        return math.floor(dr / self.armour_divisor)
+
+    def injury(self, rolled: int, dr: int) -> int:
+        through = rolled - self.armour(dr)
+        return max(1, math.floor(through * self.wounding)) if through > 0 else 0
+
+
+def read_damage(text: str) -> tuple[Damage | None, str]:
+    """The damage that a text such as `2d+1 cut` begins with, and whatever follows it."""
+    text = text.strip().lower().replace("−", "-").replace("–", "-")
+    match = DAMAGE.match(text)
+    if not match or not 0 < int(match["dice"]) <= limits.DICE or not float(match["divisor"] or 1):
+        return None, text
+    adds = int("".join((match["adds"] or "0").split()))
+    damage = Damage(int(match["dice"]), adds, match["kind"], int(match["times"] or 1), float(match["divisor"] or 1))
+    return damage, text[match.end() :].strip(" ,")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weapon:
+    """One way of using a weapon. Those of one `name` are one object, drawn and dropped together.
+
+    `reach` is in yards, and for a ranged weapon is its greatest range. With no `damage`, the GM rules on a hit.
+    `parry` and `fast_draw` are None when they follow from the character's skills.
+    """
+
+    name: str
+    usage: str = ""
+    kind: WeaponKind = "melee"
+    skill: int = 10
+    damage: Damage | None = None
+    reach: int = 1
+    least_reach: int = 1
+    acc: int = 0
+    bulk: int = 0
+    shots: int | None = None
+    fired: int = 0
+    parries: bool = True
+    parry: int | None = None
+    fast_draw: int | None = None
+    carry: Carry = "ready"
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}, {self.usage}" if self.usage else self.name
+
+    @property
+    def is_ranged(self) -> bool:
+        return self.kind != "melee"
+
+    @property
+    def shots_left(self) -> int | None:
+        return None if self.shots is None else max(0, self.shots - self.fired)
