@@ -1,0 +1,206 @@
+"""Reads a character from the results that GCS stored when it saved. The file's own formulas are never evaluated."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from skirmish.formats.gcs.rows import Row, as_number, is_enabled, is_equipped
+from skirmish.formats.gcs.weapons import leading_number, name_of, read_weapons
+from skirmish.formats.reading import bad_file
+from skirmish.rules.gurps.character import MOST_HP, MOST_MOVE, MOST_SCORE, MOST_SKILLS, MOST_TIME_RATE, Character
+from skirmish.rules.record import Json
+from skirmish.rules.words import Listing, Phrase, _, in_english
+
+NEWEST_VERSION = 5
+MOST_WARNINGS = 50
+# By id: the name on the sheet, and the most that can be played.
+ATTRIBUTES = {
+    "st": ("ST", MOST_HP),
+    "dx": ("DX", MOST_SCORE),
+    "iq": ("IQ", MOST_SCORE),
+    "ht": ("HT", MOST_SCORE),
+    "per": ("Per", MOST_SCORE),
+    "will": ("Will", MOST_SCORE),
+    "hp": ("HP", MOST_HP),
+    "basic_speed": ("Basic Speed", MOST_SCORE),
+    "basic_move": ("Basic Move", MOST_MOVE),
+}
+RESAVE = _("This is an old GCS file. Open it in a recent GCS and re-save it, then try again.")
+
+
+@dataclass(frozen=True)
+class GcsSheet:
+    """`attributes` and `dodge` are as stored, with None for whatever could not be read."""
+
+    name: str | None
+    attributes: dict[str, float | None]
+    dodge: int | None
+    traits: tuple[str, ...]
+    character: Character
+    injury: int
+
+
+def is_gcs(document: Json) -> bool:
+    """Any file of GCS's, even one that holds no character and will be refused."""
+    root = Row(document)
+    kind = root.text("type")
+    if kind in ("character", "template") or kind.endswith("_list") or ("ST" in root and "DX" in root):
+        return True
+    if any("attr_id" in row for row in root.rows("attributes")):
+        return True
+    lists = ("rows", "traits", "advantages", "skills", "equipment")
+    return "version" in root and ("profile" in root or any(root.rows(each) for each in lists))
+
+
+def read_sheet(document: Json) -> GcsSheet:
+    root = Row(document)
+    if not is_gcs(document):
+        raise bad_file("unknown-format", _("This is not a GCS character sheet."))
+    if root.text("type") not in ("", "character") or "rows" in root or root.text("id").startswith("B"):
+        raise bad_file("not-a-character", _("This is a GCS template or library, and not a character sheet."))
+    if root.number("version") == 1 or ("ST" in root and "attributes" not in root):
+        raise bad_file("old-gcs", RESAVE)
+    return _SheetReader(root).read()
+
+
+class _SheetReader:
+    def __init__(self, root: Row) -> None:
+        self._root = root
+        self._warnings: list[Phrase] = []
+        self._stored = {row.text("attr_id"): row.part("calc") for row in root.rows("attributes")}
+        self._traits = [*root.walk("traits", is_enabled), *root.walk("advantages", is_enabled)]
+        self._equipment = list(root.walk("equipment", is_equipped))
+
+    def read(self) -> GcsSheet:
+        if (version := self._root.number("version") or 0) > NEWEST_VERSION:
+            self._warn(_("Version %(version)s is newer than those known here: check every number.", version=version))
+        name = self._root.part("profile").text("name") or None
+        if name is None:
+            self._warn(_("The sheet has no name."))
+        values = {key: self._attribute(key) for key in ATTRIBUTES}
+        if all(value is None for value in values.values()):
+            raise bad_file("no-calc", _("The file stores no attributes. Open it in a recent GCS and re-save it."))
+        whole = {key: None if value is None else math.floor(value) for key, value in values.items()}
+        hp, left = whole["hp"], self._stored.get("hp", Row({})).number("current")
+        injury = max(0, min(10 * MOST_HP, hp - math.floor(left))) if hp and left is not None else 0
+        dodge = self._dodge(values["basic_speed"])
+        # GCS has already halved the Dodge of a badly hurt character, and play would halve it again.
+        unhurt_dodge = self._derived_dodge(values["basic_speed"]) if hp and (hp - injury) * 3 < hp else dodge
+        traits = tuple(dict.fromkeys(filter(None, (row.text("name") for row in self._traits if not row.is_container))))
+        character = self._character(whole, values["basic_speed"], unhurt_dodge, {each.lower() for each in traits})
+        return GcsSheet(name, values, dodge, traits, character, injury)
+
+    def _character(
+        self, whole: dict[str, int | None], speed: float | None, dodge: int | None, traits: set[str]
+    ) -> Character:
+        skills, known = self._skills(), {key: value for key, value in whole.items() if value is not None}
+        owners = [*self._equipment, *self._traits, *self._root.walk("skills"), *self._root.walk("spells")]
+        weapons, dr, time_rate = read_weapons(owners, skills, self._warnings), self._dr(), self._time_rate()
+        self._note_unequipped()
+        blocks = (leading_number(row.part("calc").text("block")) for owner in owners for row in owner.rows("weapons"))
+        return Character(
+            st=known.get("st", Character.st),
+            dx=known.get("dx", Character.dx),
+            iq=known.get("iq", Character.iq),
+            ht=known.get("ht", Character.ht),
+            per=whole["per"],
+            will=whole["will"],
+            hp=whole["hp"] or None,
+            speed=speed,
+            move=whole["basic_move"],
+            dodge=dodge,
+            block=max((each for each in blocks if each and each > 0), default=None),
+            dr=dr,
+            combat_reflexes="combat reflexes" in traits,
+            enhanced_time_sense="enhanced time sense" in traits,
+            high_pain_threshold="high pain threshold" in traits,
+            altered_time_rate=time_rate,
+            skills=skills,
+            weapons=weapons,
+            bonuses_included=True,
+            warnings=self._distinct_warnings(),
+        )
+
+    def _attribute(self, key: str) -> float | None:
+        (label, most), value = ATTRIBUTES[key], self._stored.get(key, Row({})).number("value")
+        if value is not None and 0 <= value <= most:
+            return value
+        problem = _("is not stored") if value is None else _("is not from 0 to %(most)s", most=most)
+        self._warn(_("%(label)s %(problem)s. The default stands until it is typed in.", label=label, problem=problem))
+        return None
+
+    def _dodge(self, speed: float | None) -> int | None:
+        """Unencumbered, with every bonus that the sheet has."""
+        by_encumbrance = self._root.part("calc").data.get("dodge")
+        stored = as_number(by_encumbrance[0]) if isinstance(by_encumbrance, list) and by_encumbrance else None
+        if stored is not None and 0 <= stored <= MOST_SCORE:
+            return int(stored)
+        self._warn(_("Dodge is not stored, so it is worked out from Basic Speed and the sheet's bonuses."))
+        return self._derived_dodge(speed)
+
+    def _derived_dodge(self, speed: float | None) -> int | None:
+        base = self._stored.get("dodge", Row({})).number("value") or (None if speed is None else speed + 3)
+        return None if base is None else max(1, min(MOST_SCORE, math.floor(base + sum(self._dodge_bonuses()))))
+
+    def _dodge_bonuses(self) -> Iterator[float]:
+        for owner in (*self._traits, *self._equipment):
+            for source in (owner, *owner.walk("modifiers", is_enabled)):
+                for feature in source.rows("features"):
+                    if (feature.text("type"), feature.text("attribute")) == ("attribute_bonus", "dodge"):
+                        levels = source.number("levels") or owner.number("levels") or 0
+                        yield (feature.number("amount") or 0) * (levels if feature.flag("per_level") else 1)
+
+    def _time_rate(self) -> int:
+        total = 0
+        for row in self._traits:
+            if row.text("name").lower() == "altered time rate" and not row.is_container:
+                levels = row.part("calc").number("current_level") or row.number("levels")
+                if levels is None:
+                    self._warn(_("Altered Time Rate has no level stored, so it is left out."))
+                total += math.floor(levels or 0)
+        return max(0, min(MOST_TIME_RATE, total))
+
+    def _skills(self) -> dict[str, int]:
+        """A skill listed twice has the better of its levels."""
+        skills: dict[str, int] = {}
+        for row in self._root.walk("skills"):
+            if row.is_container or not row.text("name"):
+                continue
+            name, specialty = row.text("name"), row.text("specialization")
+            name, level = f"{name} ({specialty})" if specialty else name, row.part("calc").number("level")
+            if level is None or not 0 <= level <= MOST_SCORE:
+                self._warn(_("%(skill)s has no level stored, so it is left out.", skill=name))
+            elif len(skills) == MOST_SKILLS:
+                self._warn(_("Only the first %(limit)s skills are read.", limit=MOST_SKILLS))
+                break
+            else:
+                skills[name] = max(int(level), skills.get(name, 0))
+        return skills
+
+    def _dr(self) -> int:
+        """The torso's, since that is where every blow lands."""
+        settings = self._root.part("settings")
+        body = settings.part("body_type" if "body_type" in settings else "hit_locations")
+        calc = next((row.part("calc") for row in body.rows("locations") if row.text("id") == "torso"), Row({}))
+        by_type = calc.part("dr")
+        dr = by_type.number("all") or 0 if isinstance(calc.data.get("dr"), dict) else calc.number("dr")
+        if dr is None or not 0 <= dr <= MOST_HP:
+            self._warn(_("No DR is stored for a torso. It is 0 until it is typed in."))
+            return 0
+        if any(key != "all" and by_type.number(key) for key in by_type.data):
+            self._warn(_("DR against particular kinds of damage is left to the GM."))
+        return int(dr)
+
+    def _note_unequipped(self) -> None:
+        equipped = {id(row.data) for row in self._equipment}
+        stowed = [row for row in self._root.walk("equipment") if row.rows("weapons") and id(row.data) not in equipped]
+        if names := tuple(dict.fromkeys(map(name_of, stowed))):
+            self._warn(_("Not equipped, and so left out: %(weapons)s.", weapons=Listing(names[:MOST_WARNINGS])))
+
+    def _distinct_warnings(self) -> tuple[Phrase, ...]:
+        distinct = list({in_english(each): each for each in self._warnings}.values())
+        more = len(distinct) - MOST_WARNINGS
+        return (*distinct[:MOST_WARNINGS], *([_("And %(count)s more.", count=more)] if more > 0 else []))
+
+    def _warn(self, warning: Phrase) -> None:
+        self._warnings.append(warning)

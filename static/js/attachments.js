@@ -1,0 +1,16 @@
+// A command with a file attached goes as multipart, to the one route that takes a body so large.
+
+export const isFile = (value) => value instanceof File;
+
+// Where a command's fields are sent, and as what.
+export function parcel(fields) {
+  if (!Object.values(fields).some(isFile)) return { path: "commands/", body: new URLSearchParams(fields) };
+  const body = new FormData();
+  for (const [name, value] of Object.entries(fields)) body.append(name, value);
+  return { path: "commands/upload/", body };
+}
+
+// A file left in its box would be sent again with the next use of the form.
+document.addEventListener("done", ({ target: form }) => {
+  for (const box of form.querySelectorAll("[type=file]")) box.value = "";
+});
