@@ -3,11 +3,11 @@
 export const isFile = (value) => value instanceof File;
 
 // Where a command's fields are sent, and as what.
-export function parcel(fields) {
-  if (!Object.values(fields).some(isFile)) return { path: "commands/", body: new URLSearchParams(fields) };
+export function parcel(path, fields) {
+  if (!Object.values(fields).some(isFile)) return [path, new URLSearchParams(fields)];
   const body = new FormData();
   for (const [name, value] of Object.entries(fields)) body.append(name, value);
-  return { path: "commands/upload/", body };
+  return [`${path}upload/`, body];
 }
 
 // A file left in its box would be sent again with the next use of the form.
