@@ -6,13 +6,14 @@ from skirmish.rules.events import Wording
 from skirmish.rules.forces import Unit
 from skirmish.rules.gurps.attacks import shock_of
 from skirmish.rules.gurps.bearings import facing_towards
-from skirmish.rules.gurps.dice import PASSES, Score
+from skirmish.rules.gurps.dice import PASSES, Score, chance_of, percent
 from skirmish.rules.gurps.fighter import Aim, change, fighter_of, handle
-from skirmish.rules.gurps.rolling import success_roll, watchers
+from skirmish.rules.gurps.rolling import rulings_on, success_roll, watchers
 from skirmish.rules.gurps.weapons import Weapon
 from skirmish.rules.procedure import Procedure
+from skirmish.rules.state import State
 from skirmish.rules.table import Table
-from skirmish.rules.words import _
+from skirmish.rules.words import Phrase, _
 
 READIED = Wording("gurps-readied", _("%(unit)s readies %(weapon)s"))
 RELOADED = Wording("gurps-reloaded", _("%(unit)s reloads %(weapon)s"))
@@ -51,6 +52,13 @@ def fast_draw_score(unit: Unit, weapon: Weapon) -> Score:
     level = fighter.character.fast_draw_with(weapon)
     assert level is not None
     return Score(_("Fast-Draw"), level, shock_of(fighter))
+
+
+def fast_draw_odds(state: State, unit: Unit, weapon: Weapon) -> Phrase:
+    score = fast_draw_score(unit, weapon).plus(rulings_on(state, unit, "fast-draw")).total
+    return _(
+        "Draws on %(score)s or less (%(chance)s), or loses the second", score=score, chance=percent(chance_of(score))
+    )
 
 
 def fast_draw(table: Table, unit: Unit, weapon: Weapon) -> bool:

@@ -6,7 +6,7 @@ from skirmish.rules.events import Modifier, Roll, Wording
 from skirmish.rules.forces import Unit
 from skirmish.rules.gurps.agenda import Wound, note, order_of
 from skirmish.rules.gurps.bearings import facing_towards
-from skirmish.rules.gurps.deeds import fast_draw
+from skirmish.rules.gurps.deeds import fast_draw, fast_draw_odds
 from skirmish.rules.gurps.defences import defences, why_defenceless
 from skirmish.rules.gurps.dice import PASSES, Score, chance_of, percent
 from skirmish.rules.gurps.fighter import change, fighter_of
@@ -41,6 +41,7 @@ def odds(table: Table, unit: Unit, target: Unit, weapon: Weapon, score: Score) -
     score = score.plus(rulings_on(state, unit, "attack"))
     on_target, critical = chance_of(score.total), chance_of(score.total, ("critical",))
     lines = [
+        *([fast_draw_odds(state, unit, weapon)] if weapon.carry == "holstered" else []),
         _("%(working)s", working=Listing(score.lines)),
         _("Roll %(score)s or less: on target %(chance)s", score=score.total, chance=percent(on_target)),
     ]

@@ -163,6 +163,7 @@ def test_the_contest_has_no_criticals_unless_the_gm_wants_them():
 def test_the_draw_is_a_roll_of_its_own(dice, carry, attacked):
     fight = Fight().fighter("Hero", "blue", 2, 4, HOLSTERED, skills="Fast-Draw 13").fighter("Guard", "red", 4)
     fight.contest().declare("Hero", "fast-draw", target="Guard").roll(Hero=LOW, Guard=HIGH)
+    assert "Draws on 13 or less (83.8%), or loses the second" in fight.foresee("carry-out", unit="Hero")
     fight.do("carry-out", unit="Hero", dice=dice)
     assert fight.sheet("Hero").character.weapons[0].carry == carry
     assert sum("attacks" in line for line in fight.log()) == attacked

@@ -10,11 +10,11 @@ from skirmish.rules.forces import Unit
 from skirmish.rules.gurps import attacks
 from skirmish.rules.gurps.agenda import note, order_of
 from skirmish.rules.gurps.commands.fields import TargetId, WeaponLabel
-from skirmish.rules.gurps.deeds import FastDrawRoll, fast_draw_score, take_aim
-from skirmish.rules.gurps.dice import chance_of, percent, signed
+from skirmish.rules.gurps.deeds import FastDrawRoll, fast_draw_odds, take_aim
+from skirmish.rules.gurps.dice import signed
 from skirmish.rules.gurps.fighter import fighter_of
 from skirmish.rules.gurps.manoeuvres import ATTACKS, MANOEUVRES
-from skirmish.rules.gurps.rolling import awaited, rulings_on
+from skirmish.rules.gurps.rolling import awaited
 from skirmish.rules.gurps.strike import Strike, odds
 from skirmish.rules.gurps.turn import fits, free_fighter
 from skirmish.rules.gurps.weapons import Weapon
@@ -129,10 +129,8 @@ class FastDraw(Command):
         self._weapon(table)
 
     def preview(self, table: Table) -> Preview:
-        weapon, unit = self._weapon(table), table.unit(self.unit)
-        score = fast_draw_score(unit, weapon).plus(rulings_on(table.state, unit, "fast-draw")).total
-        chance = percent(chance_of(score))
-        return Preview((_("Roll %(score)s or less (%(chance)s), or lose the second", score=score, chance=chance),))
+        weapon = self._weapon(table)
+        return Preview((fast_draw_odds(table.state, table.unit(self.unit), weapon),))
 
     def run(self, table: Table) -> None:
         table.start(FastDrawRoll(unit=self.unit, weapon=self._weapon(table)))
