@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from skirmish.web.views import (
     accounts,
+    attachments,
     battles,
     commands,
     fragments,
@@ -18,6 +19,7 @@ battle_patterns = [
     path("", table.show_table, name="table"),
     path("state.json", table.show_state, name="state"),
     path("commands/", commands.post_command, name="commands"),
+    path("commands/upload/", attachments.post_command_with_file, name="commands-with-file"),
     path("preview/", commands.preview_command, name="preview"),
     path("card/", fragments.show_card, name="card"),
     path("ruler/", fragments.show_ruler, name="ruler"),

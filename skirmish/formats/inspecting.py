@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from skirmish.formats.gcs.files import GCS, describe_character, refuse_xml_sheet
+from skirmish.formats.gcs.sheet import is_gcs
 from skirmish.formats.maps.kinds import MAPS, describe_map, is_map
 from skirmish.formats.reading import bad_file, read_json
 from skirmish.rules.record import Json
@@ -15,10 +17,11 @@ class FileKind(NamedTuple):
     describe: Callable[[Json], Json]
 
 
-FILE_KINDS: tuple[FileKind, ...] = (FileKind(MAPS, is_map, describe_map),)
+FILE_KINDS: tuple[FileKind, ...] = (FileKind(MAPS, is_map, describe_map), FileKind(GCS, is_gcs, describe_character))
 
 
 def inspect(data: bytes) -> Json:
+    refuse_xml_sheet(data)
     document = read_json(data)
     for kind in FILE_KINDS:
         if kind.recognises(document):

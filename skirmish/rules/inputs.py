@@ -136,6 +136,22 @@ class Refs(Input):
         return " ".join(value)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Upload(Input):
+    """A file. Its value is whatever the `reader` of that name in `formats.uploads` makes of it."""
+
+    reader: str
+    accept: str
+
+    widget = "file"
+
+    def parse(self, text: str) -> Any:
+        raise self.fault(_("this must be sent as a file"))
+
+    def show(self, value: Any) -> str:
+        return ""
+
+
 class Tuples(Input):
     """Groups of numbers, as in `3,4 5.5,4`."""
 

@@ -23,7 +23,7 @@ class Blank:
     @property
     def is_wide(self) -> bool:
         """Whether it holds more than a word or a number."""
-        return self.input.widget == "text" or any(len(in_english(each.label)) > 18 for each in self.options)
+        return self.input.widget in ("text", "file") or any(len(in_english(each.label)) > 18 for each in self.options)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from skirmish.rules.chance import Chance
 from skirmish.rules.engine import conclude
 from skirmish.rules.forces import Side
 from skirmish.rules.freeform.ruleset import Freeform
+from skirmish.rules.gurps.ruleset import Gurps
 from skirmish.rules.monastyr.ruleset import Monastyr
 from skirmish.rules.plan import THING_KINDS, Zone
 from skirmish.rules.record import Record
@@ -18,7 +19,7 @@ from skirmish.rules.state import State
 from skirmish.rules.table import Table
 
 # The first is the default for a new battle.
-RULESETS: dict[str, Ruleset] = {ruleset.key: ruleset for ruleset in (Monastyr(), Freeform())}
+RULESETS: dict[str, Ruleset] = {ruleset.key: ruleset for ruleset in (Monastyr(), Gurps(), Freeform())}
 
 ZONE_DEPTH = 0.15
 

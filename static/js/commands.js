@@ -1,5 +1,6 @@
 // Sends commands one at a time. Each has a key, so one whose answer is lost can safely be sent again.
 
+import { isFile, parcel } from "./attachments.js";
 import { hideRefusal, showRefusal } from "./notices.js";
 import { $, bus, csrfToken, page, url } from "./page.js";
 
@@ -36,7 +37,7 @@ export function send(fields, { near, form, overrule, path = "commands/" } = {}) 
   const seen = Number(page.revision);
   queue = queue.then(async () => {
     const revision = Math.max(seen, ownRevision);
-    const answer = await post(path, new URLSearchParams({ ...fields, key: newKey(), revision }));
+    const answer = await post(...parcel(path, { ...fields, key: newKey(), revision }));
     const field = answer.field && form?.querySelector(`[name="${answer.field}"]:not([type=hidden])`);
     const where = field || near;
     for (const each of form?.querySelectorAll("[aria-invalid]") ?? []) each.removeAttribute("aria-invalid");
@@ -57,7 +58,10 @@ export function send(fields, { near, form, overrule, path = "commands/" } = {}) 
 export function fieldsOf(form, submitter) {
   const fields = {};
   for (const box of form.querySelectorAll("[type=checkbox]")) fields[box.name] = "";
-  for (const [name, value] of new FormData(form, submitter)) fields[name] = `${fields[name] ?? ""} ${value}`.trim();
+  for (const [name, value] of new FormData(form, submitter)) {
+    if (!isFile(value)) fields[name] = `${fields[name] ?? ""} ${value}`.trim();
+    else if (value.name) fields[name] = value;
+  }
   return fields;
 }
 

@@ -56,13 +56,34 @@ document.addEventListener("input", ({ target }) => {
   if (target.form?.matches("[data-previews]")) preview(target.form);
 });
 
+// The map shows the route of the form that is open, and of no other.
+document.addEventListener("toggle", ({ target }) => {
+  if (!target.matches("details:has(> [data-picks-cell])")) return;
+  const form = formPickingCell();
+  if (form) preview(form);
+  else $("#drawing").replaceChildren();
+}, { capture: true });
+
 document.addEventListener("done", ({ target: form }) => {
   for (const field of form.elements) touched.delete(field);
+  if (form.matches("[data-picks-cell]")) form.parentElement.open = false;
 });
+
+// Of several forms that pick a cell, each opens when the server makes it the one due, unless another is half filled.
+const formDue = () => $("details[name=picking][data-due]");
+let lastDue = formDue();
+
+function openFormDue() {
+  const open = formPickingCell();
+  const isBusy = open && open.parentElement !== lastDue && [...open].some((field) => touched.has(field));
+  if (formDue() !== lastDue && formDue() && !isBusy) formDue().open = true;
+  lastDue = formDue();
+}
 
 let release = null;
 document.addEventListener("htmx:before:swap", () => (release ??= holdForms()));
 document.addEventListener("htmx:finally:swap", () => {
   release?.();
   release = null;
+  openFormDue();
 });

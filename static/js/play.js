@@ -1,7 +1,7 @@
 // The tool for playing: pick a unit, see what a move would cost, and ask for it. The server decides everything.
 
 import { bringIntoView, toScreen } from "./camera.js";
-import { send } from "./commands.js";
+import { fieldsOf, send } from "./commands.js";
 import { formPickingCell, preview, setField } from "./forms.js";
 import { ARROWS } from "./gestures.js";
 import { placeOf } from "./glide.js";
@@ -37,13 +37,17 @@ const askRoute = latestOnly((text) => {
 
 function aimFor(cell, by) {
   aim = { ...cell, by };
-  askRoute("preview/", { command: "move", ...order(cell) });
+  const form = formPickingCell();
+  const { unit, ...where } = order(cell);
+  askRoute("preview/", { unit, ...(form && fieldsOf(form)), ...where, command: form?.dataset.command ?? "move" });
 }
 
 function stopAiming() {
+  const form = formPickingCell();
+  if (!form) $("#drawing").replaceChildren();
+  else if (aim) preview(form); // Its own route comes back in place of the one tried out.
   aim = null;
   askRoute(null);
-  if (!formPickingCell()) $("#drawing").replaceChildren();
   sketch(...waypointMarks());
   hideTip();
 }
@@ -77,13 +81,25 @@ function choose(cell, { shift, touch }) {
   else move(cell);
 }
 
+// While a form picks a cell, its own unit's token means staying put, and another's is its target.
+function fillIn(token) {
+  const form = formPickingCell();
+  const id = token.dataset.unit;
+  if (form?.querySelector(`[name="unit"][value="${id}"]`)) choose(cellAt(placeOf(token)), {});
+  else if (form?.querySelector(`[name="target"] [value="${id}"]`)) {
+    setField(form, "target", id);
+    preview(form);
+  } else return false;
+  return true;
+}
+
 export const playing = {
   reset,
   leave: stopAiming,
 
   hover({ point, target }) {
     const cell = cellAt(point);
-    if (!canMove() || formPickingCell() || target.closest("[data-unit]")) stopAiming();
+    if (!(canMove() || formPickingCell()) || target.closest("[data-unit]")) stopAiming();
     else if (!isSame(aim, cell)) aimFor(cell, "mouse");
   },
 
@@ -91,6 +107,7 @@ export const playing = {
     const token = at.target.closest("[data-unit]");
     const marker = at.target.closest("[data-marker]");
     if (token) {
+      if (fillIn(token)) return;
       if (!aimAt(token.dataset.unit)) pick(token.dataset.unit);
     } else if (marker && !canMove()) pick(marker.dataset.marker);
     else if (canMove() || formPickingCell() || (pickedUnit() && isOurs(tokenOf(pickedUnit())))) choose(cellAt(at.point), at);
@@ -132,7 +149,7 @@ export const playing = {
   },
 };
 
-const aimAgain = () => aim && (canMove() ? aimFor(aim, aim.by) : stopAiming());
+const aimAgain = () => aim && (canMove() || formPickingCell() ? aimFor(aim, aim.by) : stopAiming());
 bus.addEventListener("changed", aimAgain);
 bus.addEventListener("aim", aimAgain);
 bus.addEventListener("picked", () => page.tab !== "draw" && reset());

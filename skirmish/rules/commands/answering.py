@@ -31,6 +31,17 @@ def cancel(table: Table, question: Question) -> None:
     table.tell(CANCELLED, to=sorted({GM, question.query.side, *involved} - {""}), question=question.query.prompt)
 
 
+def resume(table: Table, question: Question) -> None:
+    """Runs a waiting procedure again with the replies it has. With no new one, it asks its question afresh."""
+    procedures: list[type[Procedure]] = [ForceDoor, *table.state.ruleset.procedures]
+    kind = next(each for each in procedures if each.kind == question.procedure)
+    table.drop(question)
+    try:
+        table.start(from_json(question.arguments, kind), question)
+    except (OffScript, Refusal):
+        cancel(table, question)
+
+
 def _pending(table: Table, question_id: str) -> Question:
     question = table.state.all(Question).get(question_id)
     if question is None:
@@ -57,13 +68,7 @@ class Answer(Command):
         question = _pending(table, self.question)
         query = question.query
         reply = self._faces(table, query) if query.dice else self._choice(query)
-        procedures: list[type[Procedure]] = [ForceDoor, *table.state.ruleset.procedures]
-        kind = next(each for each in procedures if each.kind == question.procedure)
-        table.drop(question)
-        try:
-            table.start(from_json(question.arguments, kind), replace(question, replies=(*question.replies, reply)))
-        except (OffScript, Refusal):
-            cancel(table, question)
+        resume(table, replace(question, replies=(*question.replies, reply)))
 
     def _choice(self, query: Query) -> Reply:
         answer = self.answer or query.default
