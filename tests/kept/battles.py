@@ -5,6 +5,11 @@ import io
 from PIL import Image
 
 IN_MID_QUESTION = ("tavern", "street", "standoff")
+CALLS_FOR_DICE = {
+    "freeform": ["roll-initiative"],
+    "monastyr": ["test-composure"],
+    "gurps": ["reveal-declarations", "roll-contest"],
+}
 
 
 def play_to_a_question(gm):
@@ -23,8 +28,9 @@ def play_to_a_question(gm):
     gm.do("redo")
     gm.post(f"{gm.table}chat/", text="/roll 3d6 for luck", key="chat").raise_for_status()
     gm.do("configure", real_dice="yes")
-    verb = {"freeform": "roll-initiative", "monastyr": "test-composure", "gurps": "reveal"}[gm.state()["ruleset"]]
-    gm.do(verb, unit=next(each["id"] for each in gm.state()["units"] if not each["sheet"].get("is_hero")))
+    unit = next(each for each in gm.state()["units"] if not each["sheet"].get("is_hero"))
+    for verb in CALLS_FOR_DICE[gm.state()["ruleset"]]:
+        gm.do(verb, unit=unit["id"])
     assert gm.state()["questions"]
     return gm
 

@@ -134,7 +134,9 @@ def plan_layers(battle_id: str, perspective: Perspective) -> list[Layer]:
     }
 
     def thing(thing_id: str, template: str, **data: object) -> Part:
-        return Part(f"{template}-{thing_id}", f"map/{template}.html", {"paper": paper, **data})
+        return Part(
+            f"{template}-{thing_id}", f"map/{template}.html", {"paper": paper, "measure": setting.measure, **data}
+        )
 
     def leaves(*, in_houses: bool) -> list[Part]:
         openings = (each for each in plan.openings if (each.host in house_ids) == in_houses)

@@ -57,6 +57,13 @@ function thingAt(at) {
   return under;
 }
 
+// A copy starts on top of its original, or under it: a drag takes the one that is selected.
+function selectedAt(at) {
+  if (thingById(thingAt(at))?.form !== "area") return undefined;
+  const stack = document.elementsFromPoint(at.screen.x, at.screen.y).map((each) => each.closest("[data-thing]"));
+  return stack.map((each) => each?.dataset.thing).find((id) => selected.includes(id));
+}
+
 const handleAt = (at) => handles().find(({ point }) => distance(point, at.point) < grip(at));
 
 async function arrange(command, fields, near = toScreen(chosen()[0].points[0])) {
@@ -144,7 +151,7 @@ export const selecting = {
   // Ground moves only once selected, so that a box can be dragged from anywhere on it.
   grab(at) {
     const unit = at.target.closest("[data-unit]")?.dataset.unit;
-    const id = thingAt(at);
+    const id = selectedAt(at) ?? thingAt(at);
     if (unit) return placing(unit);
     if (handleAt(at)) return reshaping(handleAt(at));
     const isGround = $(`[data-thing="${id}"]`)?.matches(".terrain, .zone");
