@@ -18,34 +18,35 @@ LARGEST_SNAPSHOT_BYTES = 32 * 1024 * 1024
 
 
 class LimitedRequest(WebRequest):  # type: ignore[misc]
-    """Throws an oversized body away as it arrives. Reading to its end lets the browser show our answer."""
+    """Refuses an oversized body at once, but reads on and throws it away: a browser that is cut off shows no answer."""
 
     received = 0
-
-    @property
-    def target(self) -> str:
-        # Twisted gives a request its path only once the whole body is in.
-        return str(self.channel._path.decode("latin1").partition("?")[0])
+    is_refused = False
 
     def gotLength(self, length: int | None) -> None:  # noqa: N802
-        self.limit = limit_for(self.target)
-        self.received = length if length and length > self.limit else 0
+        # Twisted gives a request its path only once the whole body is in.
+        self.target = self.channel._path.decode("latin1").partition("?")[0]
         super().gotLength(length)
+        self._hold_to_limit(length or 0)
 
     def handleContentChunk(self, data: bytes) -> None:  # noqa: N802
         self.received += len(data)
-        if self.received <= self.limit:
+        self._hold_to_limit(self.received)
+        if not self.is_refused:
             super().handleContentChunk(data)
 
     def requestReceived(self, command: bytes, path: bytes, version: bytes) -> None:  # noqa: N802
-        if self.received <= self.limit:
-            self._parsePOSTFormSubmission = False  # Twisted would parse an upload in memory, for nobody.
-            super().requestReceived(command, path, version)
+        if self.is_refused:
+            self.channel.transport.loseConnection()
             return
-        body = complaint(path.decode("latin1").partition("?")[0])
-        head = f"HTTP/1.1 413 Content Too Large\r\nContent-Type: text/plain\r\nContent-Length: {len(body)}\r\n"
-        self.channel.transport.write(f"{head}Connection: close\r\n\r\n".encode() + body)
-        self.channel.transport.loseConnection()
+        self._parsePOSTFormSubmission = False  # Twisted would parse an upload in memory, for nobody.
+        super().requestReceived(command, path, version)
+
+    def _hold_to_limit(self, size: int) -> None:
+        if size > limit_for(self.target) and not self.is_refused:
+            self.is_refused, body = True, complaint(self.target)
+            head = f"HTTP/1.1 413 Content Too Large\r\nContent-Type: text/plain\r\nContent-Length: {len(body)}\r\n"
+            self.channel.transport.write(f"{head}Connection: close\r\n\r\n".encode() + body)
 
 
 def run_server(interface: str, port: int, on_ready: Callable[[], None]) -> None:

@@ -19,6 +19,7 @@ from skirmish.rules.movement import in_contact, move_left_m, reach
 from skirmish.rules.offers import Offer, allowed, offer, side_options
 from skirmish.rules.plan import Opening
 from skirmish.rules.refusals import Refusal
+from skirmish.rules.ruleset import Call
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
 from skirmish.rules.witness import Witness
@@ -69,6 +70,10 @@ class Choices:
             for _id, question in sorted(self._state.all(Question).items())
             if may_answer(self.actor, query := question.query)
         )
+
+    @property
+    def call(self) -> Call | None:
+        return self._state.ruleset.call(self._table) if self._state.turn.phase == "play" else None
 
     def why_not_move(self, unit_id: str) -> Phrase | None:
         if self.actor.role == "spectator":

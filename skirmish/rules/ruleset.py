@@ -46,6 +46,14 @@ class Place:
     note: Value = ""
 
 
+@dataclass(frozen=True)
+class Call:
+    """What the table is waiting for while it is nobody's turn. `is_yours` when that is the actor."""
+
+    words: Phrase
+    is_yours: bool = False
+
+
 class Ruleset(ABC):
     key: ClassVar[str]
     title: ClassVar[Phrase]
@@ -88,6 +96,9 @@ class Ruleset(ABC):
     @abstractmethod
     def queue(self, outlook: Outlook) -> Iterable[Place]:
         """The order of play, with no trace of a unit the viewpoint does not see."""
+
+    def call(self, table: Table) -> Call | None:
+        return None
 
     def show_panel(self, outlook: Outlook) -> object:
         """Anything more that a viewpoint should see under the queue, as an immutable value for `panel.html`."""

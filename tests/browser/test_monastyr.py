@@ -92,3 +92,58 @@ def test_the_gm_changes_a_house_rule_and_a_box_and_a_phone_sees_both(room, serve
     gm.does(lambda: sheet.get_by_role("button").click())
     expect(gm["#card .box.wounded"]).to_have_count(2)
     expect(phone.token("Pikes 4").locator(".pip.wounded")).to_have_count(2)
+
+
+def fill_in(seat, title, within="aside", **fields):
+    """Opens a form and fills it in. Returns its button."""
+    form = seat[f"{within} details.offer"].filter(has=seat[f"summary:text-is('{title}')"])
+    if form.get_attribute("open") is None:
+        form.locator("summary").click()
+    for name, value in fields.items():
+        field = form.locator(f"[name={name}]")
+        field.select_option(value) if field.evaluate("(field) => Boolean(field.options)") else field.fill(value)
+    return form.get_by_role("button")
+
+
+def test_a_new_battle_is_mustered_deployed_by_contest_split_merged_and_claimed(room, server):
+    gm = room.signed_in(server.run("link", "--port", server.port).strip())
+    gm.page.get_by_role("link", name="New battle").click()
+    gm.page.get_by_label("Name", exact=True).fill("Ford")
+    gm.click("Create and draw")
+    gm.live().click("Unit")
+    for title, cell, fields in (
+        ("Hero", (2, 5), {"name": "Captain", "side": "Heroes"}),
+        ("Hero", (37, 5), {"name": "Chief", "side": "Villains"}),
+        ("Muster from a head count", (2, 10), {"name": "Guard", "side": "Heroes", "men": "6"}),
+    ):
+        fill_in(gm, title, "#tool-unit", **fields)
+        gm.does(lambda cell=cell: gm.page.mouse.click(*gm.cell(*cell)))
+    squad = next(unit["name"] for unit in gm.state()["units"] if unit["name"].startswith("Guard"))
+    gm.click("Invite")
+    player = room.player(gm["dialog input[readonly]"].first.input_value())
+    gm.click("Close")
+
+    gm.tab("Settings")
+    gm.page.get_by_label("Everyone rolls real dice").check()
+    gm.does(gm["[data-command=configure] button"].click)
+    gm.tab("Play")
+    gm.does(fill_in(gm, "Who deploys", form="contest").click)
+    throws(player, "1 2 3")
+    throws(gm, "18 19 20")
+    expect(player["#panel"]).to_contain_text("Full control for Heroes")
+    player.pick("Chief")
+    player.moves_to(20, 20)
+    assert gm.unit("Chief")["col"] == 20
+
+    gm.pick(squad)
+    gm["#more > summary"].click()
+    gm.does(fill_in(gm, "Split", men="1").click)
+    expect(gm["#card .box"]).to_have_count(2)
+    gm.does(fill_in(gm, "Merge another squad in").click)
+    expect(gm["[data-unit]"]).to_have_count(4)
+
+    player.pick(squad)
+    player["#more > summary"].click()
+    player.presses("Take the last word")
+    player.presses("Reserve it for myself")
+    expect(player.page.get_by_role("button", name="Share it with the side")).to_be_visible()

@@ -23,6 +23,7 @@ def test_the_gunner_shoots_the_technician_away_from_the_alarm(room):
     gm.does(gm["[data-command=configure] button"].click)
     gm.tab("Play")
 
+    expect(runners["#call"]).to_have_text("Declare your action")
     runners.caught_up().presses("Declare for Driver")
     expect(runners[OPEN_FORM]).to_contain_text("Score 23")
     technician = runners.unit("Technician")

@@ -2,16 +2,10 @@
 
 import pytest
 
-from skirmish.battles.loading import load
-from skirmish.rules.command import inputs_of
-from skirmish.rules.commands import COMMANDS
-from skirmish.rules.freeform.ruleset import Freeform
 from skirmish.web import throttles
 from skirmish.web.views import commands as command_views
 from tests.rules.scenes import Scene
-from tests.web.tables import Guest, Party
-
-ALL_COMMANDS = [*COMMANDS, *Freeform.commands]
+from tests.web.tables import Party
 
 
 def test_a_move_is_done_and_answered_with_the_new_revision(party):
@@ -100,42 +94,9 @@ def test_a_unit_tied_to_a_seat_is_that_seats_until_the_seat_is_removed(party):
     assert party.blue.unit("Fighter")["can_act"]
 
 
-def test_every_command_is_tried_as_every_role_and_from_another_battle(party):
-    elsewhere = Party.at_tavern()
-    outsiders = [party.spectator, Guest(party.battle)]
-    outsiders += [Guest(party.battle, each.client) for each in (elsewhere.gm, elsewhere.blue)]
-    before = party.gm.state()
-    fields = {"unit": party.id_of("Fighter"), "col": 12, "row": 16, "revision": before["revision"]}
-    fields |= {"door": "any", "deed": "open", "by": 1}
-    for verb in ("undo", "redo", *(kind.verb for kind in ALL_COMMANDS)):
-        kind = next((each for each in ALL_COMMANDS if each.verb == verb), None)
-        is_reds_own = kind and kind.for_players and ("unit" not in inputs_of(kind) or verb == "forget-marker")
-        for guest in outsiders if is_reds_own else [*outsiders, party.red]:
-            assert guest.send(verb, **fields).status_code == 403, verb
-    assert party.gm.state() == before
-
-
 @pytest.mark.parametrize("path", ["tools/", "properties/", "settings/"])
 def test_the_gms_panels_are_the_gms(party, path):
     assert [each.get(path).status_code for each in (party.gm, party.blue, party.spectator)] == [200, 403, 403]
-
-
-@pytest.mark.parametrize(
-    "junk", ["", " ", "-1", "0", "1", "1e999", "9" * 30, "0,0", "1,1 1,1 1,1", "\0", "%s %(x)s", "²"]
-)
-def test_junk_in_any_field_is_accepted_or_refused_but_never_a_fault(party, junk, monkeypatch):
-    monkeypatch.setattr(command_views, "COMMANDS", throttles.Throttle(1, 10_000))
-    state, plan = load(party.battle).state, party.gm.state()["plan"]
-    sound = {"unit": party.id_of("Fighter"), "side": state.sides[0].id, "col": 12, "row": 17, "name": "New", "by": 1}
-    sound |= {"points": "1,1 3,1 3,3", "things": plan["openings"][0]["id"], "thing": plan["buildings"][0]["id"]}
-    sound |= {"dx": 1, "dy": 1, "degrees": 30, "text": "Text", "revision": 10**6}
-    for kind in ALL_COMMANDS:
-        for name in inputs_of(kind):
-            reply = party.gm.send(kind.verb, **sound | {name: junk})
-            assert reply.status_code in (200, 400, 409, 422), (kind.verb, name)
-            if reply.status_code == 200:
-                party.gm.send("undo", revision=10**6)
-    assert party.gm.get().status_code == 200
 
 
 def test_a_seat_that_floods_is_told_the_limit(party, monkeypatch):

@@ -2,6 +2,7 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from socket import create_connection
 
 import httpx
 import pytest
@@ -113,3 +114,10 @@ def test_an_oversized_body_is_refused_with_the_limit(server, chunked):
     body = b"x" * (3 * 1024 * 1024)
     reply = httpx.post(f"{server.url}/sign-in/", content=iter([body]) if chunked else body, trust_env=False)
     assert (reply.status_code, reply.text) == (413, "Too large: the limit is 1 MB.")
+
+
+def test_an_upload_declared_too_large_is_refused_before_it_is_sent(server):
+    with create_connection(("127.0.0.1", server.port), timeout=15) as connection:
+        connection.sendall(b"POST /import/upload/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 999999999\r\n\r\n")
+        reply = connection.recv(1000)
+    assert (reply.split()[1], reply.endswith(b"the limit is 100 MB.")) == (b"413", True)

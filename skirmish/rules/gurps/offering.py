@@ -19,6 +19,7 @@ from skirmish.rules.memory import Option
 from skirmish.rules.offers import Offer, allowed, offer, side_options
 from skirmish.rules.plan import Prop
 from skirmish.rules.refusals import Refusal
+from skirmish.rules.ruleset import Call
 from skirmish.rules.table import Table
 from skirmish.rules.words import _
 
@@ -46,6 +47,22 @@ def recruit_offers(table: Table) -> Iterator[Offer]:
 def settings_offers(table: Table) -> Iterator[Offer]:
     command = rulings.SetHouseRules.describing(house_rules(table.state))
     yield offer(table, command, _("House rules"), ask=_fields(rulings.SetHouseRules))
+
+
+def call(table: Table) -> Call | None:
+    state, actor, order = table.state, table.actor, order_of(table.state)
+    if order.contest_at("revealed"):
+        return Call(_("Roll for turn order"), is_yours=True) if actor.is_gm else Call(_("Waiting for the GM's roll"))
+    contest = order.contest_at("declaring")
+    if contest is None:
+        return None
+    entrants = (unit for unit in state.fielded if unit.id in contest.entries and actor.runs(unit))
+    owed = any(not contest.entries[unit.id].declaration for unit in entrants)
+    if actor.is_gm and not owed:
+        return Call(_("Everyone has declared"), is_yours=True)
+    return (
+        Call(_("Declare your action"), is_yours=True) if owed and not actor.is_gm else Call(_("Fighters are declaring"))
+    )
 
 
 def table_offers(table: Table) -> Iterator[Offer]:

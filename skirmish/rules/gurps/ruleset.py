@@ -13,7 +13,7 @@ from skirmish.rules.gurps.strike import Strike
 from skirmish.rules.gurps.upkeep import Upkeep
 from skirmish.rules.knowledge import Outlook
 from skirmish.rules.offers import Offer
-from skirmish.rules.ruleset import YARD_M, YARDS, Place, Ruleset
+from skirmish.rules.ruleset import YARD_M, YARDS, Call, Place, Ruleset
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
 from skirmish.rules.words import _
@@ -47,6 +47,9 @@ class Gurps(Ruleset):
 
     def queue(self, outlook: Outlook) -> Iterator[Place]:
         return showing.queue(outlook)
+
+    def call(self, table: Table) -> Call | None:
+        return offering.call(table)
 
     def show_panel(self, outlook: Outlook) -> showing.ContestTable | None:
         return showing.contest_table(outlook)

@@ -34,6 +34,7 @@ def seat_layers(perspective: Perspective, choices: Choices) -> list[Layer]:
         "side": perspective.sides.get(choices.actor.side),
         "acting": [perspective.units[each].name for each in progress.acting],
         "acting_sides": sorted({perspective.units[each].side.name for each in progress.acting}),
+        "call": choices.call,
         "to_act": choices.to_act,
         "movable": choices.movable,
         "is_asked": any(not (asked.for_side and choices.actor.is_gm) for asked in choices.questions),
@@ -64,7 +65,7 @@ def seat_layers(perspective: Perspective, choices: Choices) -> list[Layer]:
 
 def _queue(perspective: Perspective) -> list[Part]:
     places, progress = perspective.queue, perspective.progress
-    waiting = (place for place in places if place.status == "waiting" and progress.phase == "play")
+    waiting = (place for place in places if place.status == "waiting" and (progress.acting or progress.others_acting))
     up_next = next(waiting, None)
     rows = [
         Part(
