@@ -14,7 +14,7 @@ def test_inspect_prints_json_and_needs_no_data_folder(tmp_path):
 
 def test_an_imported_map_can_be_played_at_once_on_the_running_server(server, tmp_path):
     (file := tmp_path / "inn.dd2vtt").write_bytes(as_file(cottage()))
-    links = json.loads(server.run("import", file, "--json", "--square-m", "1,0"))
+    links = json.loads(server.run("import", file, "--json", "--square-m", "1,0", "--ruleset", "freeform"))
     assert (list(links), list(links["sides"])) == (["battle", "sign_in", "sides", "spectator"], ["Heroes", "Villains"])
     gm, player = Visitor(server, links).as_gm(), Visitor(server, links).as_player("Heroes")
     gm.do("add-unit", name="Anna", side=gm.state()["sides"][0]["id"], col=3, row=5)

@@ -49,7 +49,7 @@ def everywhere(kind, **fields):
         (rewritten(lambda document: None, pictures=False), "do not add up"),
         (rewritten(everywhere("battle", cols=10**9)), "do not add up"),
         (rewritten(everywhere("unit", side="nobody")), "do not add up"),
-        (rewritten(everywhere("unit", sheet={"men": "many"})), "do not add up"),
+        (rewritten(everywhere("unit", sheet={"fencing": "good"})), "do not add up"),
         (rewritten(everywhere("opening", edge=99)), "do not add up"),
     ],
     ids=range(12),

@@ -63,8 +63,8 @@ def test_a_town_has_the_expected_figures(samples, expected, name):
 
 @pytest.mark.parametrize("grid", ["squares", "yard hexes"])
 @pytest.mark.parametrize("name", [*UVTT, DUNGEON, *TOWNS])
-def test_every_door_can_be_walked_through_and_the_sides_can_reach_each_other(samples, yard_hexes, name, grid):
-    answers = {"ruleset": yard_hexes} if grid == "yard hexes" else {}
+def test_every_door_can_be_walked_through_and_the_sides_can_reach_each_other(samples, name, grid):
+    answers = {"ruleset": "gurps"} if grid == "yard hexes" else {}
     state, _ = imported(read(samples, name), clear_portals="door", **answers)
     heroes, villains = camps(state)
     assert min(len(heroes), len(villains)) >= 4
@@ -76,8 +76,8 @@ def test_every_door_can_be_walked_through_and_the_sides_can_reach_each_other(sam
 
 
 @pytest.mark.parametrize("grid", ["squares", "yard hexes"])
-def test_all_the_dungeons_floor_can_be_reached_and_none_of_its_rock(samples, expected, yard_hexes, grid):
-    state = unmasked(imported(read(samples, DUNGEON), **({"ruleset": yard_hexes} if grid == "yard hexes" else {}))[0])
+def test_all_the_dungeons_floor_can_be_reached_and_none_of_its_rock(samples, expected, grid):
+    state = unmasked(imported(read(samples, DUNGEON), **({"ruleset": "gurps"} if grid == "yard hexes" else {}))[0])
     floor = standable(state)
     assert set(state.field.paths.reach(camps(state)[0][0], ON_FOOT, 10_000)) == floor
     if grid == "squares":

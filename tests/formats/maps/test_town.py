@@ -60,11 +60,11 @@ def test_a_part_keeps_the_houses_in_it():
     assert "3 houses" in warnings
 
 
-def test_a_wide_town_gets_larger_cells_unless_the_rules_forbid(yard_hexes):
+def test_a_wide_town_gets_larger_cells_unless_the_rules_forbid():
     document = town(houses=[(0, 0), (400, 0), (800, 0)])
     state, _ = imported(document)
     assert (state.battle.cell_m, len(every(state, Building))) == (2, 3)
-    state, warnings = imported(document, ruleset=yard_hexes)
+    state, warnings = imported(document, ruleset="gurps")
     assert (state.battle.cols <= 500, len(every(state, Building))) == (True, 1)
     assert "Only a part" in warnings
 

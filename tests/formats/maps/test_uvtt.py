@@ -146,8 +146,8 @@ def test_a_door_with_no_room_behind_it_on_any_grid_is_pointed_out():
 
 
 @pytest.mark.parametrize("rows", range(4, 9))
-def test_forced_hexes_cover_the_map_and_give_no_way_round_its_walls(yard_hexes, rows):
-    state, _ = imported(uvtt([(4, 0), (4, rows)], size=(8, rows)), ruleset=yard_hexes)
+def test_forced_hexes_cover_the_map_and_give_no_way_round_its_walls(rows):
+    state, _ = imported(uvtt([(4, 0), (4, rows)], size=(8, rows)), ruleset="gurps")
     width, height = state.battle.grid.size_m
     assert (state.battle.grid_kind, 12 <= width < 13, 0 <= height - rows * 1.5 < 0.8) == ("hex", True, True)
     assert route(state, (2, 2), (10, 2)) is None
