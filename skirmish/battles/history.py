@@ -12,7 +12,7 @@ from skirmish.formats.chronicle import Chronicle, Step, StepKind
 from skirmish.formats.records import unpack_changes, unpack_event
 from skirmish.rules.actor import GM
 from skirmish.rules.engine import Outcome
-from skirmish.rules.events import Event, Wording
+from skirmish.rules.events import REDONE, REWOUND, UNDONE, Event, Wording
 from skirmish.rules.inputs import Whole
 from skirmish.rules.knowledge import viewpoints
 from skirmish.rules.refusals import Refusal
@@ -20,10 +20,6 @@ from skirmish.rules.turns import round_name
 from skirmish.rules.words import _
 
 LOG_LINES = 60
-
-UNDONE = Wording("undone", _("The GM undoes a step"))
-REWOUND = Wording("rewound", _("The GM winds the battle back to: %(when)s"))
-REDONE = Wording("redone", _("The GM redoes a step"))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
 from skirmish.geometry.grid import Position
-from skirmish.rules.words import Mention, Phrase, Value
+from skirmish.rules.words import Mention, Phrase, Value, _
 
 Mark = Literal["", "hit", "miss"]
 
@@ -74,3 +74,9 @@ class Event:
     def phrase(self) -> Phrase:
         wording = Wording.known[self.kind].phrase
         return Phrase(wording.text, {**wording.values, **self.values}, wording.plural)
+
+
+# History tells these, not a command. They are here so that a battle file can be read without Django.
+UNDONE = Wording("undone", _("The GM undoes a step"))
+REWOUND = Wording("rewound", _("The GM winds the battle back to: %(when)s"))
+REDONE = Wording("redone", _("The GM redoes a step"))

@@ -2,9 +2,11 @@ import io
 import json
 import random
 import zipfile
+from pathlib import Path
 
 import pytest
 
+import skirmish
 from skirmish.formats.battle_file import read_battle_file
 from skirmish.rules import limits
 from skirmish.rules.refusals import Refusal
@@ -73,3 +75,11 @@ def test_a_byte_changed_anywhere_is_refused_or_harmless():
         except Refusal:
             continue
         assert (read.chronicle.steps, read.pictures) == (sound.chronicle.steps, sound.pictures)
+
+
+def test_every_kind_of_event_is_known_without_django():
+    package = Path(skirmish.__file__).parent
+    defining = {
+        path.relative_to(package).parts[0] for path in package.rglob("*.py") if "Wording(" in path.read_text("utf-8")
+    }
+    assert defining == {"rules"}
