@@ -1,9 +1,9 @@
 """Reading history: a viewpoint's log, the whole chronicle, and the states that undo, redo and rewind lead to."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import cast
+from typing import Any, cast
 
 from skirmish.battles.loading import Current, load
 from skirmish.battles.models import Battle, Entry, LogLine
@@ -35,11 +35,27 @@ def log_of(battle: Battle, viewpoint: str, revision: int, count: int | None = LO
     lines = LogLine.objects.filter(battle=battle, viewpoint=viewpoint, entry__revision__lte=revision).order_by("-id")
     found = list(lines.values_list("entry__revision", "number", "event", "entry__version")[:count])
     later = battle.entries.filter(revision__gt=found[-1][0] if found else revision, revision__lte=revision)
-    fates = dict(later.exclude(target=None).order_by("revision").values_list("target", "kind"))
+    struck = _struck(later.exclude(target=None).order_by("revision").values_list("revision", "kind", "target"))
     return [
-        Told(made_in, number, unpack_event(event, version), fates.get(made_in) == Entry.Kind.UNDO)
+        Told(made_in, number, unpack_event(event, version), made_in in struck)
         for made_in, number, event, version in found
     ]
+
+
+def _struck(retracings: Iterable[tuple[int, str, Any]]) -> set[int]:
+    """The revisions that undos, redos and rewinds, oldest first, leave without effect."""
+    undone, rewinds = set(), {}
+    for revision, kind, target in retracings:
+        if kind == Entry.Kind.UNDO:
+            undone.add(target)
+        elif kind == Entry.Kind.REDO:
+            undone.discard(target)
+        else:
+            rewinds[revision] = target
+    for revision, target in reversed(rewinds.items()):
+        if revision not in undone:
+            undone.update(range(target + 1, revision))
+    return undone
 
 
 def undo(battle: Battle, current: Current, form: Mapping[str, str]) -> tuple[Entry, Outcome]:
@@ -66,10 +82,11 @@ def redo(battle: Battle, current: Current, form: Mapping[str, str]) -> tuple[Ent
 
 def rewind(battle: Battle, current: Current, form: Mapping[str, str]) -> tuple[Entry, Outcome]:
     """Puts everything back as it was at the revision `to`, in one step that can itself be undone."""
-    state = state_at(battle, current, int(Whole(_("Step"), 1, current.revision).read(form.get("to", ""))))
+    target = int(Whole(_("Step"), 1, current.revision).read(form.get("to", "")))
+    state = state_at(battle, current, target)
     when = round_name(state) if state.turn.round else _("Deployment")
     event = Event(kind=REWOUND.kind, values={"when": when}, audience=tuple(viewpoints(state)))
-    return Entry(kind=Entry.Kind.COMMAND), Outcome(state, (event,))
+    return Entry(kind=Entry.Kind.COMMAND, target=target), Outcome(state, (event,))
 
 
 def chronicle_of(battle: Battle, revision: int | None = None) -> Chronicle:

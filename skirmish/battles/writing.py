@@ -56,7 +56,11 @@ def create_with_history(owner: User, chronicle: Chronicle) -> Battle:
         battle = Battle(uid=CHANCE.new_id(), owner=owner, revision=len(chronicle.steps))
         write_rows(battle, [Change(None, record) for record in chronicle.state])
         numbered = list(enumerate(chronicle.steps, start=1))
-        undone_in = {step.target: revision if step.kind == "undo" else None for revision, step in numbered}
+        undone_in = {
+            step.target: revision if step.kind == "undo" else None
+            for revision, step in numbered
+            if step.kind in ("undo", "redo")
+        }
         round_number = 0
         for revision, step in numbered:
             turns = (change.after for change in step.changes if isinstance(change.after, Turn))

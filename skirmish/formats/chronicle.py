@@ -14,7 +14,7 @@ StepKind = Literal["set-up", "command", "idle", "undo", "redo"]
 
 @dataclass(frozen=True, kw_only=True)
 class Step:
-    """One entry. Its revision is its place in the history, from 1. An undo or redo names its `target`'s revision."""
+    """One entry. Its revision is its place in the history, from 1. An undo, redo or rewind has a `target`."""
 
     kind: StepKind
     by: str = ""

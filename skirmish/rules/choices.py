@@ -126,7 +126,7 @@ class Choices:
         if not self.actor.runs(unit):
             return
         yield from allowed([offer(table, EndTurn(unit=unit.id), _("End turn"), primary=True)])
-        if unit.id in self._state.all(LastMove):
+        if unit.id in self._state.all(LastMove) and self._state.turn.phase == "play":
             yield offer(table, TakeBack(unit=unit.id), _("Take back"))
         if not unit.fate:
             yield from allowed(self._door_offers(unit))

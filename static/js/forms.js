@@ -16,6 +16,7 @@ const askPreview = latestOnly((text) => {
 // Shows what a form's command would come to, such as its odds.
 export function preview(form) {
   previewed = form;
+  for (const field of form.elements) field.removeAttribute("aria-invalid");
   askPreview("preview/", { ...fieldsOf(form), command: form.dataset.command });
 }
 

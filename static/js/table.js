@@ -1,5 +1,6 @@
 // Starts the table, and decides which tool is in hand.
 
+import "./attention.js";
 import { openOn } from "./camera.js";
 import "./cue.js";
 import "./dialog.js";

@@ -130,3 +130,23 @@ def test_the_gm_views_as_a_side(room, links):
     expect(gm.token("Cutthroat")).to_have_count(0)
     gm.tab("Back to the GM's view")
     expect(gm.token("Cutthroat")).to_be_visible()
+
+
+def test_on_a_phone_a_question_and_the_newest_lines_come_into_view(room, server, links):
+    gm, phone = Visitor(server, links).as_gm(), room.player(links["sides"]["Adventurers"], device=PHONE)
+    expect(phone["#card h2"]).to_be_visible()
+    phone["#chat"].scroll_into_view_if_needed()
+    gm.do("configure", real_dice="yes")
+    gm.do("adjust-hp", unit=gm.unit("Priest")["id"], by=-2)
+    expect(phone["#latest"]).to_contain_text("Priest goes from 16 to 14")
+    gm.do("roll-initiative", unit=gm.unit("Ranger")["id"])
+    expect(phone[".question"]).to_be_in_viewport(ratio=1)
+
+
+def test_the_second_half_of_a_double_click_does_not_end_the_next_turn(room, links):
+    gm = room.gm(links)
+    gm.presses("End turn")
+    expect(gm["#card h2"]).to_contain_text("Doorman")
+    gm.page.get_by_role("button", name="End turn").dispatch_event("click", {"detail": 2})
+    gm.presses("−1 HP")
+    assert gm.unit("Doorman")["acting"]

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from skirmish.battles.history import log_of
 from skirmish.battles.models import Battle
 from skirmish.web.grants import Grants
 from skirmish.web.live.broadcast import Broadcast, Ticket
@@ -91,3 +92,18 @@ def test_a_branch_has_the_past_up_to_its_step_and_a_future_of_its_own(party, ste
     while branch.send("undo").status_code == 200:
         pass
     assert (branch.unit("Fighter")["col"], party.gm.state()) == (11, states[-1])
+
+
+def test_the_lines_that_a_rewind_discards_are_struck_until_it_is_undone(party):
+    def struck():
+        return [told.is_undone for told in log_of(party.battle, "gm", party.gm.state()["revision"]) if told.event.path]
+
+    for col in (12, 13, 14):
+        party.blue.do("move", unit=party.id_of("Fighter"), col=col, row=16)
+    party.gm.do("rewind", to=2)
+    assert struck() == [True, True, False]
+    party.gm.do("rewind", to=3)
+    assert struck() == [True, False, False]
+    party.gm.do("undo")
+    party.gm.do("undo")
+    assert struck() == [False, False, False]

@@ -32,7 +32,7 @@ class Entry(models.Model):
     version = models.PositiveSmallIntegerField()
     changes = models.JSONField()
     notice = models.JSONField(null=True, blank=True)
-    # The revision that an undo or redo acts on.
+    # The revision that an undo or redo acts on, or that a rewind goes back to.
     target = models.PositiveIntegerField(null=True, blank=True)
     undone_in = models.PositiveIntegerField(null=True, blank=True)
 

@@ -17,11 +17,12 @@ from skirmish.rules.refusals import Refusal
 from skirmish.rules.table import ONLY_GM, Table
 from skirmish.rules.turns import in_the_order
 from skirmish.rules.witness import readers
-from skirmish.rules.words import Secret, _
+from skirmish.rules.words import _
 
 HP_CHANGED = Wording("freeform-hp", _("%(unit)s goes from %(old)s to %(new)s hit points"))
 CONDITIONS = Wording("freeform-conditions", _("%(unit)s: %(conditions)s"))
 INITIATIVE = Wording("freeform-initiative", _("%(unit)s has initiative %(initiative)s"))
+ROLLED = Wording("freeform-rolled", _("%(unit)s rolls for initiative"))
 REORDERED = Wording("freeform-reordered", _("Ruling: the GM moves %(unit)s in the order"))
 DICE_CHANGED = Wording("freeform-dice", _("Initiative is now rolled on %(dice)s"))
 
@@ -70,6 +71,9 @@ class AdjustHp(Command):
     unit: UnitId
     by: Annotated[int, Whole(_("Change"), -MOST_HP, MOST_HP, hint=_("Such as -3 for a wound."))]
 
+    def check(self, table: Table) -> None:
+        table.own_unit(self.unit)
+
     def run(self, table: Table) -> None:
         unit = table.own_unit(self.unit)
         sheet = sheet_of(unit)
@@ -100,7 +104,8 @@ class RollInitiative(Command):
     unit: Annotated[str, Ref(_("Unit"), optional=True)] = ""
 
     def check(self, table: Table) -> None:
-        if not self._rolling(table):
+        table.require_unpaused()
+        if not self._rolling(table) or table.state.turn.phase == "over":
             raise Refusal("has-initiative", _("There is nobody left to roll initiative for."))
 
     def run(self, table: Table) -> None:
@@ -131,8 +136,10 @@ class InitiativeRoll(Procedure):
         table.put(unit := with_sheet(unit, replace(sheet, initiative=float(total))))
         take_place(table, unit)
         bonus = (Modifier(_("bonus"), sheet.initiative_bonus),) if sheet.initiative_bonus else ()
-        roll = Roll(throw=throw, purpose=purpose, unit=unit.mention, modifiers=bonus)
-        table.tell(INITIATIVE, rolls=[roll], unit=unit, initiative=Secret(unit.id, total))
+        roll = Roll(
+            throw=throw, purpose=purpose, unit=unit.mention, modifiers=bonus, detail=_("%(total)s in all", total=total)
+        )
+        table.tell(ROLLED, rolls=[roll], unit=unit)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -59,9 +59,11 @@ class Freeform(Ruleset):
         yield offer(table, command, _("Unit"), ask=ask, options={"side": side_options(table)})
 
     def unit_offers(self, table: Table, unit: Unit) -> Iterator[Offer]:
-        yield offer(table, AdjustHp(unit=unit.id, by=-1), _("−1 HP"))
-        yield offer(table, AdjustHp(unit=unit.id, by=1), _("+1 HP"))
-        optional = [offer(table, RollInitiative(unit=unit.id), _("Roll initiative"))]
+        optional = [
+            offer(table, AdjustHp(unit=unit.id, by=-1), _("−1 HP")),
+            offer(table, AdjustHp(unit=unit.id, by=1), _("+1 HP")),
+            offer(table, RollInitiative(unit=unit.id), _("Roll initiative")),
+        ]
         if table.actor.is_gm:
             optional.append(offer(table, Reorder(unit=unit.id, by=-1), _("↑ Earlier")))
             optional.append(offer(table, Reorder(unit=unit.id, by=1), _("↓ Later")))

@@ -76,7 +76,8 @@ def test_players_roll_initiative_once_and_only_for_their_own():
     assert scene.refusal("roll-initiative", BLUE, unit="a").code == "has-initiative"
     scene.do("roll-initiative", RED, dice=[6, 6])
     assert [(place.label, place.note) for place in scene.view("blue").queue] == [("x", ""), ("a", 9)]
-    assert scene.log("blue")[-2:] == ["a has initiative 9", "x has initiative ?"]
+    own, enemy = (event.rolls[0] for event in scene.events if event.rolls and "blue" in event.audience)
+    assert (own.detail.values, enemy.detail, enemy.throw.faces) == ({"total": 9}, "", (6, 6))
 
 
 def test_hit_points_and_conditions():
