@@ -1,0 +1,71 @@
+"""Picks the next command for the units that the autopilot has been given."""
+
+from collections import defaultdict
+from collections.abc import Set
+from dataclasses import dataclass, field
+
+from skirmish.rules.autopilot.searching import Search
+from skirmish.rules.autopilot.situation import Situation
+from skirmish.rules.command import Command
+from skirmish.rules.commands.answering import Answer
+from skirmish.rules.commands.play import EndTurn
+from skirmish.rules.forces import Unit
+from skirmish.rules.memory import Question
+from skirmish.rules.state import State
+
+
+def strengths(state: State) -> dict[str, int]:
+    """For each side that has anyone left, hidden or not."""
+    totals: dict[str, int] = defaultdict(int)
+    for unit in state.fielded:
+        totals[unit.side] += state.ruleset.strength(unit)
+    return {side: total for side, total in totals.items() if total}
+
+
+def is_decided(state: State) -> bool:
+    return len(strengths(state)) < 2 and not state.all(Question)
+
+
+@dataclass
+class Pilot:
+    """Its commands are the GM's to give. None means that the next word is someone else's."""
+
+    searches: dict[str, Search] = field(default_factory=dict)
+
+    def for_sides(self, state: State, sides: Set[str]) -> Command | None:
+        units = {unit.id for unit in state.units.values() if unit.side in sides}
+        plays_everyone = all(unit.side in sides for unit in state.fielded)
+        if questions := _questions(state):
+            ours = (each for each in questions if plays_everyone or _is_for(each, sides, units))
+            return next((Answer(question=each.id) for each in ours), None)
+        tactics = state.ruleset.tactics
+        if due := [self.situation(state, unit) for unit in tactics.due(state) if unit.id in units]:
+            return _order(min(due, key=_urgency))
+        return tactics.formality(state) if plays_everyone else None
+
+    def for_unit(self, state: State, unit: Unit) -> Command | None:
+        if questions := _questions(state):
+            ours = (each for each in questions if unit.id in each.participants and each.query.side in ("", unit.side))
+            return next((Answer(question=each.id) for each in ours), None)
+        return _order(self.situation(state, unit))
+
+    def situation(self, state: State, unit: Unit) -> Situation:
+        return Situation(state, unit, self.searches.setdefault(unit.side, Search()))
+
+
+def _questions(state: State) -> list[Question]:
+    return [question for _id, question in sorted(state.all(Question).items())]
+
+
+def _is_for(question: Question, sides: Set[str], units: Set[str]) -> bool:
+    """A side's own questions, and the GM's about its units."""
+    return question.query.side in sides if question.query.side else not units.isdisjoint(question.participants)
+
+
+def _urgency(situation: Situation) -> float:
+    """Of several that could act, the one nearest the enemy goes before he can catch it."""
+    return situation.away_m(situation.foes[0]) if situation.foes else 0.0
+
+
+def _order(situation: Situation) -> Command:
+    return situation.first_allowed(situation.state.ruleset.tactics.orders(situation)) or EndTurn(unit=situation.unit.id)

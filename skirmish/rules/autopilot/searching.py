@@ -1,0 +1,57 @@
+"""Where a side has looked for an enemy it cannot see, and where it has yet to."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import product
+
+from skirmish.geometry.grid import GROUND, ROOF, Position
+from skirmish.geometry.shapes import between
+from skirmish.rules.knowledge import Lookout, Outlook
+
+LEAST_SPACING_CELLS = 3
+MOST_SPOTS = 400
+
+
+@dataclass
+class Search:
+    """It is the autopilot's own and no part of the battle: if it is lost, the side only searches afresh.
+
+    `visited` holds where units were last seen, once the side has been there. `sweep` counts the times it has looked
+    everywhere.
+    """
+
+    visited: set[tuple[str, Position]] = field(default_factory=set)
+    seen: set[Position] = field(default_factory=set)
+    sweep: int = 0
+
+    def leads(self, outlook: Outlook) -> set[Position]:
+        """The markers still worth a visit."""
+        state = outlook.state
+        posts = Lookout(state).posts(outlook.side)
+        at_hand = posts.union(*(state.field.touching(post, outlook.shut) for post in posts))
+        markers = {(marker.unit, marker.position) for marker in outlook.knowledge.markers}
+        self.visited.update((unit, position) for unit, position in markers if position in at_hand)
+        self.visited.update((unit.id, unit.position) for unit in outlook.units if not state.ruleset.strength(unit))
+        return {position for _unit, position in markers - self.visited}
+
+    def unseen(self, outlook: Outlook) -> set[Position]:
+        """The spots that this sweep has yet to bring into sight."""
+        lookout, spots = Lookout(outlook.state, outlook.shut), set(self._spots(outlook))
+        for post in lookout.posts(outlook.side):
+            self.seen |= lookout.seen_from(post, spots - self.seen)
+        return spots - self.seen
+
+    def start_over(self) -> None:
+        self.seen.clear()
+        self.sweep += 1
+
+    def _spots(self, outlook: Outlook) -> Iterator[Position]:
+        """A lattice that shifts with each sweep, and both sides of each opening so that no small room is missed."""
+        state, grid = outlook.state, outlook.state.field.grid
+        spacing = max(LEAST_SPACING_CELLS, math.ceil(math.sqrt(grid.cols * grid.rows / MOST_SPOTS)))
+        top, left = divmod(self.sweep % spacing**2, spacing)
+        lattice = product(range(left, grid.cols, spacing), range(top, grid.rows, spacing), (GROUND, ROOF))
+        middles = (between(*state.span_of(opening), 0.5) for opening in outlook.openings.values())
+        thresholds = (cell for middle in middles for cell in grid.around(middle, 1))
+        return filter(state.field.steps.can_stand, (*map(Position._make, lattice), *thresholds))
