@@ -1,0 +1,83 @@
+import secrets
+
+import pytest
+
+from skirmish.battles.shelf import add_example
+from tests.rules.monastyr.muster import Skirmish
+from tests.rules.scenes import Scene
+from tests.web.tables import Party, new_gm
+
+
+@pytest.fixture
+def party(db):
+    return Party.at(Scene().add("Ours", "blue", 2, 5).add("Theirs", "red", 28, 5).start())
+
+
+def post(guest, **fields):
+    fields = {"key": secrets.token_hex(8), "since": guest.state()["revision"], **fields}
+    return guest.client.post(f"{guest.table}autopilot/step/", fields)
+
+
+def step(party, **fields):
+    return post(party.gm, **fields).json()
+
+
+def test_it_plays_its_side_and_waits_for_the_other(party):
+    assert [step(party, sides="blue")["status"] for _step in range(3)] == ["played", "played", "waiting"]
+    assert party.gm.unit("Ours")["col"] == 17
+    party.red.do("end-turn", unit=party.id_of("Theirs"))
+    assert step(party, sides="blue")["status"] == "played"
+
+
+def test_one_turn_ends_with_the_turn(party):
+    first = step(party)
+    assert (first["status"], first["unit"]) == ("played", party.id_of("Ours"))
+    assert step(party, unit=first["unit"])["status"] == "done"
+    assert step(party, unit=first["unit"])["status"] == "done"
+    assert party.red.unit("Theirs")["can_act"]
+    assert party.gm.unit("Theirs")["col"] == 28
+
+
+def test_of_several_squads_the_picked_one_takes_the_turn(db):
+    party = Party.at(Skirmish().squad("A", "blue", 2, 5).squad("B", "blue", 2, 9).squad("N", "red", 9, 5).start())
+    assert step(party, picked=party.id_of("B"))["status"] == "done"
+    assert (party.gm.unit("A")["col"], party.gm.unit("B")["col"]) == (2, 8)
+
+
+def test_a_step_sent_twice_is_played_once(party):
+    assert step(party, sides="blue", key="same")["revision"] == step(party, sides="blue", key="same")["revision"]
+    assert party.blue.state()["revision"] == 2
+
+
+@pytest.mark.parametrize("retracing", ["undo", "take-back"])
+def test_a_step_can_be_undone_and_is_not_played_again_until_the_gm_asks(party, retracing):
+    step(party, sides="blue", since=1)
+    party.gm.do(retracing, unit=party.id_of("Ours"))
+    stopped = step(party, sides="blue", since=1)
+    assert (stopped["status"], "undo" in stopped["notice"]) == ("done", True)
+    assert party.gm.unit("Ours")["col"] == 2
+    assert step(party, sides="blue")["status"] == "played"
+
+
+def test_it_waits_while_the_game_is_paused(party):
+    party.gm.client.post(f"{party.gm.table}pause/", {"paused": "1"})
+    assert step(party, sides="blue")["status"] == "waiting"
+    party.gm.client.post(f"{party.gm.table}pause/", {"paused": "0"})
+    assert step(party, sides="blue")["status"] == "played"
+
+
+def test_on_both_sides_it_plays_the_standoff_from_the_contest_until_nobody_is_left_to_fight(db, monkeypatch):
+    monkeypatch.setattr("skirmish.web.views.autopilot.throttled", lambda visit: None)
+    party = Party(add_example(new_gm(), "standoff"))
+    while (answer := step(party, sides=" ".join(party.sides), since=1))["status"] == "played":
+        pass
+    assert "nobody left" in answer["notice"]
+
+
+def test_it_is_the_gms_alone(party):
+    for guest in (party.blue, party.spectator):
+        assert post(guest, sides="blue").status_code == 403
+        assert guest.get("autopilot/").status_code == 403
+        assert b"autopilot" not in guest.get().content
+    assert post(party.gm, since="soon").status_code == 400
+    assert party.gm.state()["revision"] == 1

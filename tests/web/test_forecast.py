@@ -1,0 +1,112 @@
+import multiprocessing
+import os
+import threading
+
+import pytest
+
+from skirmish.battles import forecasting
+from skirmish.web.presenters.forecast import histogram
+from tests.rules.monastyr.muster import Skirmish
+from tests.web.tables import Party
+
+
+def new_party():
+    scene = Skirmish().squad("Ours", "blue", 2, 5, men=20).squad("Theirs", "red", 12, 5, men=2)
+    scene.do("edit-side", side="blue", name="<i>Blue</i>")
+    return Party.at(scene)
+
+
+@pytest.fixture
+def party(db):
+    yield new_party()
+    for battle_id in list(forecasting._jobs):
+        forecasting.cancel(battle_id)
+    wait()
+
+
+def begin(guest, runs):
+    return guest.client.post(f"{guest.table}forecast/", {"runs": runs})
+
+
+def wait():
+    for thread in threading.enumerate():
+        if thread.name == "forecast":
+            thread.join(60)
+
+
+def page(party):
+    return party.gm.get("forecast/").text
+
+
+def test_a_forecast_is_charted_and_changes_nothing(party):
+    before = party.gm.state()
+    assert begin(party.gm, 10).status_code == 302
+    wait()
+    text = page(party)
+    assert "Runs played: 10 of 10." in text
+    assert '<b>100%</b> <span class="muted">72–100%' in text
+    assert "Red: 2.0 of 2 on average" in text
+    assert "&lt;i&gt;Blue" in text
+    assert "<i>Blue" not in text
+    assert party.gm.state() == before
+
+    assert "has changed" not in text
+    party.gm.do("start")
+    assert "has changed" in page(party)
+
+
+def test_it_runs_at_low_priority_in_a_process_that_cancelling_ends(party):
+    begin(party.gm, 1000)
+    job = forecasting.latest(party.battle.uid)
+    while job.status == "running" and not job.trials:
+        job.cancelled.wait(0.01)
+    (worker,) = multiprocessing.active_children()
+    assert os.getpriority(os.PRIO_PROCESS, worker.pid) == 19
+    party.gm.client.post(f"{party.gm.table}forecast/cancel/")
+    wait()
+    assert "Cancelled." in page(party)
+    assert not multiprocessing.active_children()
+
+
+def test_it_stops_when_its_time_is_up(party, monkeypatch):
+    monkeypatch.setattr(forecasting, "MOST_MINUTES", 0)
+    begin(party.gm, 1000)
+    wait()
+    assert "Stopped at the limit" in page(party)
+
+
+def test_only_so_many_run_at_once(party):
+    second, third = new_party(), new_party()
+    begin(party.gm, 1000)
+    assert "already running" in begin(party.gm, 1000).text
+    assert begin(second.gm, 1000).status_code == 302
+    assert "2 forecasts at a time" in begin(third.gm, 1000).text
+
+
+@pytest.mark.parametrize("runs", ["0", "1001", "many"])
+def test_the_number_of_runs_is_checked(party, runs):
+    reply = begin(party.gm, runs)
+    assert (reply.status_code, 'role="alert"' in reply.text) == (422, True)
+    assert forecasting.latest(party.battle.uid) is None
+
+
+def test_freeform_says_why_it_has_none(db):
+    text = page(Party.at_tavern())
+    assert "Freeform has no attacks" in text
+    assert "Run the forecast" not in text
+
+
+def test_it_is_the_gms_alone(party):
+    for guest in (party.blue, party.spectator):
+        cancel = guest.client.post(f"{guest.table}forecast/cancel/")
+        replies = guest.get("forecast/"), guest.get("forecast/results/"), begin(guest, 1), cancel
+        assert {reply.status_code for reply in replies} == {403}
+
+
+def test_a_wide_histogram_groups_its_columns_and_loses_no_run():
+    columns = histogram([0, 3, 4, 100], 0, 100)
+    assert [(each.least, each.most, each.runs) for each in columns if each.runs] == [
+        (0, 3, 2),
+        (4, 7, 1),
+        (100, 100, 1),
+    ]
