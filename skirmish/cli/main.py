@@ -8,11 +8,11 @@ from typing import NoReturn
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError
 
-from skirmish.cli import accounts, backups, demo, export, importing, inspect, serve
+from skirmish.cli import accounts, backups, demo, export, importing, inspect, serve, simulate
 from skirmish.cli.startup import Failure
 from skirmish.rules.refusals import Refusal
 
-SUBCOMMANDS = (serve, demo, inspect, importing, export, backups, accounts)
+SUBCOMMANDS = (serve, demo, inspect, importing, export, simulate, backups, accounts)
 
 
 class Parser(argparse.ArgumentParser):

@@ -1,8 +1,11 @@
 """The cheapest way across the field, given the doors and enemies a mover knows of."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from itertools import islice
 
 from skirmish.geometry.grid import Grid, Position
 from skirmish.geometry.steps import Step, Steps
@@ -10,6 +13,12 @@ from skirmish.geometry.steps import Step, Steps
 OPEN_DOOR_COST_M = 1.0
 # Sums of square roots differ in their last bits with the order of adding.
 TOLERANCE_M = 1e-6
+REMEMBERED_ROUTES = 512
+# The positions tried before a search with no limit settles for part of the way.
+MOST_TRIED = 20_000
+
+# Where a step came from, and its price.
+Arrival = tuple[Position, Step, float]
 
 
 @dataclass(frozen=True)
@@ -75,45 +84,63 @@ class Paths:
     def __init__(self, grid: Grid, steps: Steps) -> None:
         self._grid = grid
         self._steps = steps
+        # A move is planned for its preview, its check and its run.
+        self.nearest = lru_cache(REMEMBERED_ROUTES)(self._nearest)
 
     def reach(self, start: Position, going: Going, limit_m: float) -> dict[Position, float]:
         """The cost of every position within the limit."""
-        return {position: cost_m for position, cost_m, _ in self._explore(start, going, limit_m, None)}
+        return {position: cost_m for position, cost_m, _, _ in self._explore(start, going, limit_m, None)}
 
     def route(self, start: Position, stops: Sequence[Position], going: Going, limit_m: float) -> Route | None:
         """The cheapest route through the stops in order, if one lies within the limit."""
         route = Route(start)
         for stop in stops:
-            leg = self._leg(route.end, stop, going.after(route), limit_m - route.cost_m)
+            leg = self.nearest(route.end, frozenset([stop]), going.after(route), limit_m - route.cost_m, stop)
             if leg is None:
                 return None
-            route = Route(start, route.steps + leg)
+            route = Route(start, route.steps + leg.steps)
         return route
 
-    def _leg(self, start: Position, goal: Position, going: Going, limit_m: float) -> tuple[Step, ...] | None:
-        arrivals = {}
-        for position, _, arrival in self._explore(start, going, limit_m, goal):
+    def _nearest(
+        self, start: Position, goals: frozenset[Position], going: Going, limit_m: float, around: Position | None
+    ) -> Route | None:
+        """The cheapest route to any of the goals. It is found sooner when they all lie `around` one position.
+
+        With no limit, the route to a goal too far off to be found goes only part of the way.
+        """
+        if not goals:
+            return None
+        spread_m = max(self._grid.distance_m(goal, around) for goal in goals) if around else 0.0
+        arrivals: dict[Position, Arrival | None] = {}
+        found: list[tuple[float, Position]] = []
+        explored = self._explore(start, going, limit_m + spread_m, around)
+        for position, cost_m, estimate_m, arrival in explored if limit_m < math.inf else islice(explored, MOST_TRIED):
+            if found and estimate_m > min(found)[0] + spread_m + TOLERANCE_M:
+                break
             arrivals[position] = arrival
-            if position == goal:
-                steps = []
-                while arrival := arrivals[position]:
-                    position, step, price = arrival
-                    steps.append(replace(step, cost_m=price))
-                return tuple(reversed(steps))
-        return None
+            if position in goals and cost_m <= limit_m + TOLERANCE_M:
+                found.append((round(cost_m, 6), position))
+                if len(found) == len(goals):
+                    break
+        if found:
+            return _retraced(start, min(found)[1], arrivals)
+        if limit_m < math.inf or len(arrivals) < MOST_TRIED:
+            return None
+        aim = around or min(sorted(goals), key=partial(self._grid.distance_m, start))
+        return _retraced(start, min(arrivals, key=partial(self._grid.distance_m, aim)), arrivals)
 
     def _explore(
         self, start: Position, going: Going, limit_m: float, goal: Position | None
-    ) -> Iterator[tuple[Position, float, tuple[Position, Step, float] | None]]:
-        """Positions, cheapest first, each with the step that led there: A* with a goal, Dijkstra without."""
+    ) -> Iterator[tuple[Position, float, float, Arrival | None]]:
+        """Positions, cheapest first, with cost, estimate and last step: A* with a goal, Dijkstra without."""
         costs = {start: 0.0}
-        arrivals: dict[Position, tuple[Position, Step, float]] = {}
+        arrivals: dict[Position, Arrival] = {}
         frontier = [(0.0, 0.0, start)]
         while frontier:
-            _, cost_m, position = heapq.heappop(frontier)
+            estimate, cost_m, position = heapq.heappop(frontier)
             if cost_m > costs[position]:
                 continue
-            yield position, cost_m, arrivals.get(position)
+            yield position, cost_m, estimate, arrivals.get(position)
             for step in self._steps.leaving(position):
                 price = going.price(step)
                 if price is None or (total := cost_m + price) >= costs.get(step.to, float("inf")) - TOLERANCE_M:
@@ -123,3 +150,11 @@ class Paths:
                     costs[step.to] = total
                     arrivals[step.to] = position, step, price
                     heapq.heappush(frontier, (estimate, total, step.to))
+
+
+def _retraced(start: Position, end: Position, arrivals: Mapping[Position, Arrival | None]) -> Route:
+    steps = []
+    while arrival := arrivals[end]:
+        end, step, price = arrival
+        steps.append(step if price == step.cost_m else replace(step, cost_m=price))
+    return Route(start, tuple(reversed(steps)))

@@ -6,7 +6,7 @@ Each also has `sheet.html`, `token.html` and `panel.html` in `templates/rulesets
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from skirmish.geometry.paths import Gait, Route
 from skirmish.rules.battle import Battle
@@ -18,6 +18,9 @@ from skirmish.rules.procedure import Procedure
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
 from skirmish.rules.words import Phrase, Value, _
+
+if TYPE_CHECKING:
+    from skirmish.rules.autopilot.tactics import Tactics
 
 YARD_M = 0.9144
 
@@ -65,6 +68,7 @@ class Ruleset(ABC):
     has_move_limit: ClassVar[bool] = True
     commands: ClassVar[tuple[type[Command], ...]] = ()
     procedures: ClassVar[tuple[type[Procedure], ...]] = ()
+    tactics: ClassVar["Tactics"]
 
     def fit(self, battle: Battle) -> Battle:
         """The settings with whatever these rules insist on, such as the grid."""
@@ -79,6 +83,10 @@ class Ruleset(ABC):
     def is_down(self, unit: Unit) -> bool:
         """Whether it lies senseless, and so sees nothing for its side."""
         return False
+
+    def strength(self, unit: Unit) -> int:
+        """The men it has standing."""
+        return int(not self.is_down(unit))
 
     # The turn order
 

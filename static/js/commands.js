@@ -32,8 +32,9 @@ async function post(path, body) {
   return { ok: false, reason: $("#refusal").dataset.unreachable };
 }
 
-// Resolves to whether it was done. A refusal is shown `near` an element or point, or at its field in `form`.
-export function send(fields, { near, form, overrule, path = "commands/" } = {}) {
+// Resolves to the answer, or to false. A refusal is shown `near` an element or point, or at its field in `form`.
+// One sent `quietly` was no act of the viewer's, and so leaves their last refusal showing.
+export function send(fields, { near, form, overrule, quietly, path = "commands/" } = {}) {
   const seen = Number(page.revision);
   queue = queue.then(async () => {
     const revision = Math.max(seen, ownRevision);
@@ -48,8 +49,8 @@ export function send(fields, { near, form, overrule, path = "commands/" } = {}) 
     }
     ownRevision = Math.max(ownRevision, answer.revision ?? 0);
     if (answer.notice) showRefusal(answer.notice, where, { kind: "notice" });
-    else hideRefusal();
-    return true;
+    else if (!quietly) hideRefusal();
+    return answer;
   });
   return queue;
 }

@@ -43,4 +43,5 @@ const focus = tokenOf(listed("toAct")[0]) ?? $(`[data-unit][data-side="${$("#cal
 openOn(focus && placeOf(focus));
 followTurn();
 goLive();
+if (page.role === "gm") import("./autopilot.js");
 if (page.role === "spectator") import("./tv.js");

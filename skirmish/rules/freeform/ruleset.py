@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from skirmish.rules.autopilot.tactics import Tactics
 from skirmish.rules.forces import Unit
 from skirmish.rules.freeform import order
 from skirmish.rules.freeform.commands import (
@@ -28,10 +29,14 @@ class Freeform(Ruleset):
     summary = _("Initiative, hit points and conditions. Suits any game.")
     commands = COMMANDS
     procedures = (InitiativeRoll,)
+    tactics = Tactics()
 
     def show_sheet(self, state: State, unit: Unit, *, is_open: bool) -> ShownSheet:
         sheet = sheet_of(unit)
         return ShownSheet(sheet.hp < sheet.max_hp, sheet.hp <= 0, sheet if is_open else None)
+
+    def strength(self, unit: Unit) -> int:
+        return int(sheet_of(unit).hp > 0)
 
     def end_turn(self, table: Table, unit: Unit) -> None:
         current = order.order_of(table.state)

@@ -10,6 +10,7 @@ from skirmish.rules.gurps.contest import ContestRoll
 from skirmish.rules.gurps.deeds import FastDrawRoll
 from skirmish.rules.gurps.injury import Endure
 from skirmish.rules.gurps.strike import Strike
+from skirmish.rules.gurps.tactics import GurpsTactics
 from skirmish.rules.gurps.upkeep import Upkeep
 from skirmish.rules.knowledge import Outlook
 from skirmish.rules.offers import Offer
@@ -29,6 +30,7 @@ class Gurps(Ruleset):
     has_move_limit = False
     commands = COMMANDS
     procedures = (ContestRoll, Endure, FastDrawRoll, order.SpeedRoll, Strike, Upkeep)
+    tactics = GurpsTactics()
 
     def fit(self, battle: Battle) -> Battle:
         return replace(battle, grid_kind="hex", cell_m=YARD_M)

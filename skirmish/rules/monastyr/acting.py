@@ -1,10 +1,8 @@
 """What every action shares: whose turn it is, walking up to another unit, and ending the turn."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Annotated
 
-from skirmish.geometry.grid import Position
 from skirmish.geometry.paths import Route
 from skirmish.rules.command import Command, UnitId
 from skirmish.rules.events import Wording
@@ -17,7 +15,7 @@ from skirmish.rules.monastyr.contact import part_fighters, touch
 from skirmish.rules.monastyr.house import house_rules
 from skirmish.rules.monastyr.order import note, order_of
 from skirmish.rules.monastyr.sheets import heroes_in, is_hero, on_field, squad_of
-from skirmish.rules.movement import move_left_m, plan_route, reach
+from skirmish.rules.movement import going_for, move_left_m
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
@@ -102,25 +100,23 @@ def friendly_squad(table: Table, unit: Unit, target_id: str) -> Unit:
 
 def approach(state: State, unit: Unit, target: Unit) -> Route:
     """The cheapest way into contact that the unit's side knows of. It has no steps if they already touch."""
-    shut, left_m = Outlook(state, unit.side).shut, move_left_m(state, unit)
+    known = Outlook(state, unit.side)
+    shut, left_m = known.shut, move_left_m(state, unit)
     if touch(state, unit, target, shut):
         return Route(unit.position)
     if unit.carrier:
         raise Refusal("carried", _("%(unit)s moves with the unit it has joined.", unit=unit.mention))
     away_m = state.field.grid.distance_m(unit.position, target.position)
-    costs = _reach(state, unit.id) if away_m <= left_m + DIAGONAL_CELLS * state.battle.cell_m else {}
-    spots = [(costs[spot], spot) for spot in state.field.touching(target.position, shut) if spot in costs]
-    if not spots:
+    spots = state.field.touching(target.position, shut) - {each.position for each in known.units}
+    is_near = away_m <= left_m + DIAGONAL_CELLS * state.battle.cell_m
+    going = going_for(state, unit)
+    route = (
+        state.field.paths.nearest(unit.position, frozenset(spots), going, left_m, target.position) if is_near else None
+    )
+    if route is None:
         reason = _("Out of reach: there is no way into contact within %(left)s.", left=Length(left_m))
         raise Refusal("out-of-reach", reason)
-    return plan_route(state, unit, [min(spots)[1]], left_m)
-
-
-@lru_cache(maxsize=2)
-def _reach(state: State, unit_id: str) -> dict[Position, float]:
-    """Remembered, because a card asks the way to every other unit in turn."""
-    unit = state.units[unit_id]
-    return reach(state, unit, move_left_m(state, unit))
+    return route
 
 
 def walk_lines(route: Route) -> tuple[Phrase, ...]:

@@ -113,7 +113,9 @@ def keep(table: Table, order: Order) -> None:
 
 
 def note(table: Table, **changes: Any) -> None:
-    keep(table, replace(order_of(table.state), **changes))
+    order = order_of(table.state)
+    if any(getattr(order, name) != value for name, value in changes.items()):
+        keep(table, replace(order, **changes))
 
 
 def schedule(table: Table, *procedures: Procedure) -> None:

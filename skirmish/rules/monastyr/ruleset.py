@@ -22,6 +22,7 @@ from skirmish.rules.monastyr import (
 )
 from skirmish.rules.monastyr.house import SetHouseRules
 from skirmish.rules.monastyr.sheets import is_hero, squad_of
+from skirmish.rules.monastyr.tactics import MonastyrTactics
 from skirmish.rules.monastyr.troops import ON_FOOT
 from skirmish.rules.offers import Offer
 from skirmish.rules.ruleset import Place, Ruleset
@@ -75,9 +76,13 @@ class Monastyr(Ruleset):
         rulings.TakeWound,
         shooting.Volley,
     )
+    tactics = MonastyrTactics()
 
     def show_sheet(self, state: State, unit: Unit, *, is_open: bool) -> shown.ShownSheet:
         return shown.show_sheet(state, unit, is_open=is_open)
+
+    def strength(self, unit: Unit) -> int:
+        return 1 if is_hero(unit) else squad_of(unit).standing
 
     def end_turn(self, table: Table, unit: Unit) -> None:
         acting.end_turn(table, unit)
