@@ -1,0 +1,1 @@
+"""Rosters: lists of units as CSV, read as spreadsheets save them."""

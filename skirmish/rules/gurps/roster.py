@@ -1,0 +1,134 @@
+"""Fighters in rosters, on cards and between battles."""
+
+# ruff: noqa: RUF001 (Russian words are meant to be in Cyrillic)
+
+from dataclasses import replace
+
+from skirmish.rules.command import inputs_of
+from skirmish.rules.gurps.character import MOST_HP, MOST_WEAPONS, Character
+from skirmish.rules.gurps.commands.sheets import EditWeapon, Statistics
+from skirmish.rules.gurps.fighter import Fighter
+from skirmish.rules.gurps.showing import open_numbers
+from skirmish.rules.gurps.weapons import Weapon
+from skirmish.rules.inputs import Text, Whole
+from skirmish.rules.record import Json, from_json
+from skirmish.rules.refusals import Malformed
+from skirmish.rules.roster import Card, Casualties, Cells, Column, Roster, Track
+from skirmish.rules.words import Listing, Value, _
+
+SKILLS_ON_A_CARD = 16
+
+STATISTICS = {
+    "st": "ST, Strength, Siła, СЛ, Сила",
+    "dx": "DX, Dexterity, Zręczność, ZR, ЛВ, Ловкость",
+    "iq": "IQ, Intelligence, Inteligencja, ИН, Интеллект",
+    "ht": "HT, Health, Zdrowie, ZD, ЗД, Здоровье",
+    "per": "Per, Perception, Percepcja, Восприятие",
+    "will": "Will, Wola, Воля",
+    "hp": "HP, Hit points, PW, PŻ, ЕЖ, ОЗ",
+    "dr": "DR, Damage Resistance, Pancerz, СП, Броня",
+    "speed": "Basic Speed, Szybkość, Базовая скорость, Скорость",
+    "move": "Basic Move, Ruch, Базовое движение, Движение, Перемещение",
+    "dodge": "Dodge, Unik, Уклонение",
+    "block": "Block, Blok, Блок",
+    "combat_reflexes": "Combat Reflexes, Refleks bojowy, Боевые рефлексы",
+    "enhanced_time_sense": "Enhanced Time Sense, Wyostrzone poczucie czasu, Улучшенное чувство времени",
+    "altered_time_rate": "Altered Time Rate, Zmienione tempo czasu, Изменённое течение времени",
+    "high_pain_threshold": "High Pain Threshold, High Pain Tolerance, Wysoki próg bólu, Высокий болевой порог",
+    "skills": "Skills, Umiejętności, Умения, Навыки",
+    "bonuses_included": "Bonuses included, Premie wliczone, Бонусы учтены",
+}
+WEAPON = {
+    "usage": "Usage, Użycie, Применение",
+    "kind": "Weapon kind, Weapon type, Rodzaj broni, Тип оружия",
+    "skill": "Weapon skill, Umiejętność, Умение, Навык",
+    "damage": "Damage, Obrażenia, Урон, Повреждения",
+    "reach": "Reach, Range, Zasięg, Досягаемость, Дальность",
+    "least_reach": "Least reach, Najmniejszy zasięg, Наименьшая досягаемость",
+    "acc": "Acc, Accuracy, Celność, Точность",
+    "bulk": "Bulk, Poręczność, Громоздкость",
+    "shots": "Shots, Strzały, Выстрелы",
+    "fired": "Fired, Wystrzelone, Израсходовано",
+    "parries": "Can parry, Paruje, Парирует",
+    "parry": "Parry, Parowanie, Парирование",
+    "fast_draw": "Fast-Draw, Szybkie dobywanie, Быстрое выхватывание",
+    "carry": "Carried, Noszona, Ношение",
+}
+WORDS = {
+    "melee": "biała, wręcz, холодное, контактное",
+    "gun": "palna, огнестрельное",
+    "missile": "bow, thrown, miotana, метательное",
+    "ready": "gotowa, наготове",
+    "holstered": "w kaburze, в кобуре",
+    "dropped": "upuszczona, брошено",
+}
+
+
+class GurpsRoster(Roster[Fighter]):
+    columns = (
+        *(Column(key, inputs_of(Statistics)[key], headings) for key, headings in STATISTICS.items()),
+        Column("injury", Whole(_("Injury"), 0, 100 * MOST_HP), "Injury, Rany, Раны"),
+        Column("weapon", Text(_("Weapon")), "Weapon, Broń, Оружие", repeats=True),
+        *(Column(key, inputs_of(EditWeapon)[key], headings, WORDS, repeats=True) for key, headings in WEAPON.items()),
+    )
+
+    def sheet(self, data: Json) -> Fighter:
+        return from_json(data, Fighter)
+
+    def read(self, cells: Cells) -> Fighter:
+        character = Character(**{key: cells[key] for key in STATISTICS if key in cells})
+        return Fighter(character=character, injury=cells.get("injury", 0))
+
+    def extend(self, sheet: Fighter, cells: Cells) -> Fighter:
+        if "weapon" not in cells:
+            raise Malformed("bad-field", _("Give the weapon a name."), "weapon")
+        character = sheet.character
+        weapon = Weapon(name=cells["weapon"], **{key: cells[key] for key in WEAPON if key in cells})
+        if "kind" not in cells and cells.keys() & {"acc", "bulk", "shots"}:
+            raise Malformed("bad-field", _("Say whether it is a gun or a missile, under “Weapon kind”."), "weapon")
+        if weapon.least_reach > weapon.reach:
+            raise Malformed("bad-field", _("The least reach cannot be more than the reach."), "least_reach")
+        if character.weapon(weapon.label):
+            raise Malformed("bad-field", _("There is such a weapon already. Give it another way of use."), "weapon")
+        if len(character.weapons) >= MOST_WEAPONS:
+            raise Malformed("limit", _("A sheet holds at most %(limit)s weapons.", limit=MOST_WEAPONS), "weapon")
+        return replace(sheet, character=replace(character, weapons=(*character.weapons, weapon)))
+
+    def write(self, sheet: Fighter) -> Cells:
+        return {key: getattr(sheet.character, key) for key in STATISTICS} | {"injury": sheet.injury}
+
+    def extensions(self, sheet: Fighter) -> list[Cells]:
+        return [{"weapon": each.name} | {key: getattr(each, key) for key in WEAPON} for each in sheet.character.weapons]
+
+    def rested(self, sheet: Fighter) -> Fighter:
+        """He is awake and on his feet, has reloaded, and has picked up what he dropped."""
+        weapons = tuple(
+            replace(each, fired=0, carry="holstered" if each.carry == "dropped" else each.carry)
+            for each in sheet.character.weapons
+        )
+        return Fighter(character=replace(sheet.character, weapons=weapons, warnings=()), injury=sheet.injury)
+
+    def healed(self, sheet: Fighter) -> Fighter:
+        return replace(self.rested(sheet), injury=0)
+
+    def casualties(self, sheet: Fighter) -> Casualties:
+        return Casualties(wounded=int(sheet.injury > 0 and not sheet.senseless), out=int(sheet.senseless))
+
+    def card(self, sheet: Fighter, house_rules: Json) -> Card:
+        numbers, full = open_numbers(sheet), sheet.character.full_hp
+        best = sorted(numbers.skills, key=lambda skill: -skill[1])[:SKILLS_ON_A_CARD]
+        lines: list[Value] = [
+            _("%(weapon)s: %(statistics)s", weapon=label, statistics=statistics)
+            for label, _carry, statistics in numbers.weapons
+        ]
+        lines += [Listing(tuple(f"{name} {level}" for name, level in best))] * bool(best)
+        return Card(
+            condition=_("%(left)s of %(full)s HP", left=numbers.hp_left, full=full),
+            kind=Listing(numbers.traits) if numbers.traits else "",
+            stats=(*numbers.attributes, (_("HP"), full), *numbers.vitals),
+            tracks=(
+                Track.of_points(_("Hit points"), full, sheet.injury),
+                Track.of_points(_("Below zero"), full, sheet.injury - full),
+            ),
+            lines=tuple(lines),
+        )

@@ -1,0 +1,115 @@
+"""Units that come from outside the battle, sheet and all: out of the library, or from an earlier fight.
+
+Only the server makes these commands, since nothing here checks a sheet.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from skirmish.geometry.grid import Position
+from skirmish.geometry.shapes import heart
+from skirmish.rules import limits
+from skirmish.rules.actor import THE_GM
+from skirmish.rules.command import Command
+from skirmish.rules.events import Wording
+from skirmish.rules.forces import Side, Unit
+from skirmish.rules.inputs import Ref, Text, Whole
+from skirmish.rules.memory import Option
+from skirmish.rules.offers import Offer, offer, side_options
+from skirmish.rules.plan import Zone
+from skirmish.rules.record import Json, to_json
+from skirmish.rules.recruiting import Recruit, enlist
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.state import State
+from skirmish.rules.table import ONLY_GM, Table
+from skirmish.rules.words import _
+
+SURVIVORS_CAME = Wording("survivors-came", _("Survivors arrive from “%(battle)s”"))
+
+MOST_COPIES = 50
+
+
+@dataclass(frozen=True, kw_only=True)
+class LibraryPick(Recruit):
+    """What the GM's form says. The server finds the entry, and makes an `Enlist` of it."""
+
+    verb = "enlist"
+
+    entry: Annotated[str, Ref(_("Unit"))]
+    name: Annotated[str, Text(_("Name"), optional=True, hint=_("Blank keeps the library's."))] = ""
+    copies: Annotated[int, Whole(_("How many"), 1, MOST_COPIES)] = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Enlist(LibraryPick):
+    sheet: Json
+
+    def run(self, table: Table) -> None:
+        self.enlist(table, *[self.sheet] * self.copies)
+
+
+def library_offer(state: State, entries: Sequence[Option]) -> Offer:
+    table = Table(state, THE_GM)
+    command = LibraryPick(entry=entries[0].value, side=state.sides[0].id, col=0, row=0)
+    ask, options = ("entry", "name", "side", "copies", "hidden"), {"entry": entries, "side": side_options(table)}
+    return offer(table, command, _("From the library"), ask=ask, options=options)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BringSurvivors(Command):
+    """Each joins the side with the name of its old one, which is added if need be, in that side's zone."""
+
+    verb = "bring-survivors"
+
+    origin: str
+    sides: tuple[Side, ...]
+    units: tuple[Unit, ...]
+
+    @classmethod
+    def out_of(cls, state: State, unit_ids: Collection[str]) -> "BringSurvivors":
+        roster = state.ruleset.roster
+        units = tuple(
+            replace(unit, sheet=to_json(roster.rested(roster.sheet(unit.sheet))))
+            for unit in survivors(state)
+            if unit.id in unit_ids
+        )
+        if not units:
+            raise Refusal("no-units", _("Tick at least one survivor."))
+        sides = tuple(side for side in state.sides if any(unit.side == side.id for unit in units))
+        return cls(origin=state.battle.name, sides=sides, units=units)
+
+    def run(self, table: Table) -> None:
+        sides = {side.id: _namesake(table, side) for side in self.sides}
+        for unit in self.units:
+            near = _mustering_ground(table.state, sides[unit.side], unit)
+            new = enlist(table, unit.name, sides[unit.side], near, unit.sheet, hidden=unit.hidden)
+            table.put(replace(new, move_limit_m=unit.move_limit_m))
+        table.tell(SURVIVORS_CAME, to=ONLY_GM, battle=self.origin)
+
+
+def survivors(state: State) -> list[Unit]:
+    """Those who could fight again. Someone who is only down may yet be patched up, so the GM decides."""
+    roster = state.ruleset.roster
+    living = (
+        unit for unit in state.units.values() if unit.fate != "fallen" and roster.is_manned(roster.sheet(unit.sheet))
+    )
+    return sorted(living, key=lambda unit: (unit.name, unit.id))
+
+
+def _namesake(table: Table, old: Side) -> str:
+    sides = table.state.sides
+    if same := next((side for side in sides if side.name.casefold() == old.name.casefold()), None):
+        return same.id
+    free = set(range(limits.SIDES)) - {side.rank for side in sides}
+    if not free:
+        raise Refusal("limit", _("A battle has at most %(limit)s sides.", limit=limits.SIDES))
+    table.put(new := Side(id=table.chance.new_id(), name=old.name, rank=min(free), run_by_players=old.run_by_players))
+    return new.id
+
+
+def _mustering_ground(state: State, side: str, unit: Unit) -> Position:
+    """With no zone, as near as the map allows to where it last stood."""
+    zone = next((zone for _id, zone in sorted(state.all(Zone).items()) if zone.side == side), None)
+    col, row, _level = state.field.grid.cell_at(heart(zone.points)) if zone else unit.position
+    return Position(min(max(0, col), state.battle.cols - 1), min(max(0, row), state.battle.rows - 1))

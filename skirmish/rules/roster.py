@@ -1,0 +1,163 @@
+"""A ruleset's sheets away from the table: as rows of a roster, as printed cards, and between two battles."""
+
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
+
+from skirmish.rules.inputs import Choice, Flag, Input, Number, Text, Whole
+from skirmish.rules.record import Json
+from skirmish.rules.words import Phrase, Value, _, in_english
+
+S = TypeVar("S")
+
+# What the cells of one row hold, by column key. Blank cells are left out.
+Cells = Mapping[str, Any]
+Box = Literal["fresh", "wounded", "out"]
+
+MOST_BOXES = 60
+THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+SPACE_IN_NUMBER = re.compile(r"(?<=\d)\s(?=\d{3}\b)")
+
+
+def folded(text: str) -> str:
+    """Without case, accents, spaces or punctuation: `Wytrzymałość:` and `WYTRZYMALOSC` are one word."""
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("ł", "l"))
+    return "".join(filter(str.isalnum, letters))
+
+
+def spellings(names: str) -> set[str]:
+    return {folded(name) for name in names.split(",")} - {""}
+
+
+YES = spellings("yes, y, true, on, 1, x, tak, t, prawda, да, истина")
+NO = spellings("no, n, false, off, 0, nie, fałsz, нет, ложь")
+NOTHING = {"-", "–", "—", "n/a", "nie dotyczy"}
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`headings` are its names, with commas between; the first is the one exported. `words` name a choice's options.
+
+    One that `repeats` may be filled again on further rows with no name, as for a second weapon.
+    """
+
+    key: str
+    input: Input
+    headings: str
+    words: Mapping[str, str] = field(default_factory=dict)
+    repeats: bool = False
+
+    @property
+    def heading(self) -> str:
+        return self.headings.partition(",")[0]
+
+    @cached_property
+    def names(self) -> set[str]:
+        return spellings(self.headings) | {folded(self.key), folded(in_english(self.input.label))}
+
+    def is_blank(self, text: str) -> bool:
+        return not text or (text.casefold() in NOTHING and not isinstance(self.input, Text))
+
+    def read(self, text: str) -> Any:
+        kind, word = self.input, folded(text)
+        if isinstance(kind, Flag) and word in YES | NO:
+            return word in YES
+        if isinstance(kind, Choice):
+            for option, label in kind.options.items():
+                if word in spellings(f"{option},{in_english(label)},{self.words.get(option, '')}"):
+                    return option
+        if isinstance(kind, Whole) and THOUSANDS_OR_DECIMALS.fullmatch(text):
+            raise kind.fault(_("“%(text)s” could be thousands or decimals, so write it in digits alone", text=text))
+        return kind.read(SPACE_IN_NUMBER.sub("", text) if isinstance(kind, Number) else text)
+
+    def show(self, value: Any) -> str:
+        if value is None:
+            return ""
+        return ("yes" if value else "no") if isinstance(self.input, Flag) else self.input.show(value)
+
+
+NAME = Column("name", Text(_("Name")), "Name, Unit, Character, Nazwa, Imię, Oddział, Postać, Имя, Название, Отряд")
+
+
+class Casualties(NamedTuple):
+    """In men. The wounded are still on their feet."""
+
+    wounded: int
+    out: int
+
+
+@dataclass(frozen=True)
+class Track:
+    """A row of boxes to cross off."""
+
+    label: Phrase
+    boxes: tuple[Box, ...]
+
+    @classmethod
+    def of_points(cls, label: Phrase, points: int, lost: int) -> "Track":
+        """When there are too many for a card, each box stands for several."""
+        each = -(-points // MOST_BOXES)
+        if each > 1:
+            label = _("%(label)s, %(number)s to a box", label=label, number=each)
+        return cls(label, tuple("out" if min(at + each, points) <= lost else "fresh" for at in range(0, points, each)))
+
+
+@dataclass(frozen=True)
+class Card:
+    """`condition` says in a few words how hurt it is."""
+
+    condition: Value
+    stats: tuple[tuple[Phrase, Value], ...]
+    tracks: tuple[Track, ...]
+    kind: Value = ""
+    lines: tuple[Value, ...] = ()
+
+
+class Roster(ABC, Generic[S]):
+    columns: ClassVar[tuple[Column, ...]]
+    # What a new unit in the library can start from, by a key for the address.
+    starters: ClassVar[Mapping[str, tuple[Phrase, Cells]]] = {"unit": (_("New unit"), {})}
+
+    @abstractmethod
+    def sheet(self, data: Json) -> S:
+        """A stored sheet as the other methods take it."""
+
+    @abstractmethod
+    def read(self, cells: Cells) -> S:
+        """The sheet in a row. A refusal's `field` is the key of the column at fault."""
+
+    def extend(self, sheet: S, cells: Cells) -> S:
+        """The sheet with what one row has in the columns that repeat."""
+        return sheet
+
+    @abstractmethod
+    def write(self, sheet: S) -> Cells:
+        """The columns that apply to this sheet and do not repeat."""
+
+    def extensions(self, sheet: S) -> list[Cells]:
+        """What `extend` would add again, row by row."""
+        return []
+
+    def is_manned(self, sheet: S) -> bool:
+        """Whether `rested` would have anyone to bring along."""
+        return True
+
+    @abstractmethod
+    def rested(self, sheet: S) -> S:
+        """As it would enter another battle: with its wounds, and nothing else of this one."""
+
+    @abstractmethod
+    def healed(self, sheet: S) -> S:
+        """Rested, unhurt and at full strength."""
+
+    @abstractmethod
+    def casualties(self, sheet: S) -> Casualties:
+        """No more than anyone who sees the unit can tell."""
+
+    @abstractmethod
+    def card(self, sheet: S, house_rules: Json) -> Card:
+        """What is printed of an open sheet."""
