@@ -20,6 +20,7 @@ Box = Literal["fresh", "wounded", "out"]
 
 MOST_BOXES = 60
 THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+SCIENTIFIC = re.compile(r"[+-]?\d([.,]\d{1,15})?E[+-]0\d", re.IGNORECASE)
 SPACE_IN_NUMBER = re.compile(r"(?<=\d)\s(?=\d{3}\b)")
 
 
@@ -72,6 +73,8 @@ class Column:
                     return option
         if isinstance(kind, Whole) and THOUSANDS_OR_DECIMALS.fullmatch(text):
             raise kind.fault(_("“%(text)s” could be thousands or decimals, so write it in digits alone", text=text))
+        if isinstance(kind, Number) and SCIENTIFIC.fullmatch(text):
+            return kind.read(f"{float(text.replace(',', '.')):f}")
         return kind.read(SPACE_IN_NUMBER.sub("", text) if isinstance(kind, Number) else text)
 
     def show(self, value: Any) -> str:

@@ -1,8 +1,7 @@
 """A roster's units, and every cell that could not be read."""
 
-# ruff: noqa: RUF001 (Russian words are meant to be in Cyrillic)
-
 import csv
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from string import ascii_uppercase
@@ -10,16 +9,19 @@ from typing import Any
 
 from skirmish.formats.reading import bad_file
 from skirmish.formats.rosters.heading import SEPARATORS, Heading, find_heading, rows_of
-from skirmish.formats.rosters.text import decode, unguarded
+from skirmish.formats.rosters.text import TOTAL, decode, unguarded
 from skirmish.rules import limits
 from skirmish.rules.record import Json, to_json
 from skirmish.rules.recruiting import numbered
 from skirmish.rules.refusals import Refusal
-from skirmish.rules.roster import NAME, Cells, folded, spellings
+from skirmish.rules.roster import NAME, Cells, Roster
 from skirmish.rules.words import Listing, Phrase, _, in_english
 
 MOST_FAULTS = 50
-TOTALS = spellings("Total, Totals, Sum, Suma, Razem, Итого, Всего")
+GLANCE_BYTES = 4096
+WORKBOOK_PARTS = re.compile(
+    rb"PK\x03\x04.*(\[Content_Types\]|xl/|opendocument\.spreadsheet)|\xd0\xcf\x11\xe0", re.DOTALL
+)
 
 
 @dataclass(frozen=True)
@@ -67,11 +69,12 @@ def read_roster(data: bytes, preferred: str = "") -> Reading:
 
 
 def may_be_roster(data: bytes) -> bool:
-    """Whether it is text in columns, and not JSON or XML."""
+    """Whether it is text in columns or a workbook, and so is better answered as a roster than as JSON."""
     try:
         text = decode(data)[0].lstrip()
     except Refusal:
-        return False
+        start = data[:GLANCE_BYTES]
+        return bool(WORKBOOK_PARTS.match(start) or (start[:1] != b"{" and find_heading(start.decode(errors="ignore"))))
     if text.startswith(("{", "<", "%PDF")):
         return False
     return find_heading(text) is not None if text.startswith("[") else any(each in text for each in SEPARATORS)
@@ -84,13 +87,13 @@ def describe_roster(data: bytes) -> Json:
     return {
         "format": "roster",
         "ruleset": reading.heading.ruleset.key,
-        "units": [{"name": unit.name, **_described(roster.sheet(unit.sheet), reading)} for unit in reading.units],
+        "units": [{"name": unit.name, **_described(roster, unit)} for unit in reading.units],
         "warnings": [in_english(warning) for warning in reading.warnings],
     }
 
 
-def _described(sheet: object, reading: Reading) -> Json:
-    roster = reading.heading.ruleset.roster
+def _described(roster: Roster[Any], unit: Listed) -> Json:
+    sheet = roster.sheet(unit.sheet)
     more = roster.extensions(sheet)
     return to_json({**roster.write(sheet), **({"more": more} if more else {})})
 
@@ -140,7 +143,7 @@ class Reader:
     def _take(self, row: list[str]) -> None:
         name_place = self._places[NAME.key]
         name = row[name_place] if name_place < len(row) else ""
-        if folded(name) in TOTALS or (len(row) == 1 and name_place == 0 and name.startswith("#")):
+        if TOTAL.fullmatch(name) or (len(row) == 1 and name_place == 0 and name.startswith("#")):
             self._reading.warnings.append(_("Row %(row)s is a total or a remark, and is left out.", row=self._row))
             return
         cells = self._cells(row)

@@ -1,5 +1,7 @@
 """From a spreadsheet's bytes to text, and the guard that keeps a cell from being taken for a formula."""
 
+
+
 import json
 import re
 
@@ -10,8 +12,10 @@ MOST_BYTES = 5 * 1024 * 1024
 
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 WORD = re.compile(rb"[A-Za-z\xa3\xa5\xa8\xaf\xb3\xb8\xb9\x8c\x8f\x9c\x9f\xbf-\xff]+")
-# An apostrophe of the cell's own gets a guard too, so that reading can always take one off.
-FORMULA = re.compile(r"'*[=+\-@\t\r\uff1d\uff0b\uff0d\uff20]")
+TOTAL = re.compile(r"(totals?|sum|suma|razem|итого|всего):?", re.IGNORECASE)
+# A unit that is really called Total is guarded as well. An apostrophe of the cell's own gets a guard too,
+# so that reading can always take one off.
+MISTAKABLE = re.compile(rf"'*([=+\-@\t\r\uff1d\uff0b\uff0d\uff20]|{TOTAL.pattern}$)", re.IGNORECASE)
 NUMBER = re.compile(r"-\d+([.,]\d+)?")
 
 
@@ -39,11 +43,11 @@ def decode(data: bytes) -> tuple[str, str]:
 
 
 def guarded(cell: str) -> str:
-    return f"'{cell}" if FORMULA.match(cell) and not NUMBER.fullmatch(cell) else cell
+    return f"'{cell}" if MISTAKABLE.match(cell) and not NUMBER.fullmatch(cell) else cell
 
 
 def unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
+    return cell[1:] if cell.startswith("'") and MISTAKABLE.match(cell) else cell
 
 
 def _unicode_form(data: bytes) -> str:
