@@ -1,0 +1,63 @@
+"""After the fight: the losses that history shows, and survivors going on to another battle."""
+
+from dataclasses import replace
+
+from skirmish.battles.loading import Current
+from skirmish.battles.models import Battle, Entry
+from skirmish.battles.replaying import state_at
+from skirmish.battles.writing import CHANCE, create, perform
+from skirmish.formats.records import unpack_changes
+from skirmish.rules.actor import THE_GM
+from skirmish.rules.battle import SHARED_VIEW
+from skirmish.rules.engine import execute
+from skirmish.rules.forces import Side
+from skirmish.rules.losses import Ledger
+from skirmish.rules.reinforcing import BringSurvivors
+from skirmish.rules.rulesets import new_battle, opposing_sides, plan_only
+from skirmish.rules.state import State
+
+
+def ledger_of(battle: Battle, current: Current, viewpoint: str) -> Ledger:
+    """A step that was undone leaves nothing in it."""
+    entries = battle.entries.filter(revision__lte=current.revision).order_by("revision")
+    first = entries.filter(round__gt=0).values_list("revision", flat=True).first()
+    if first is None:
+        return Ledger()
+    state = state_at(battle, current, first)
+    ledgers = {first: Ledger().after(None, state, viewpoint)}
+    for entry in entries.filter(revision__gt=first).iterator():
+        before, state = state, state.changed(unpack_changes(entry.changes, entry.version))
+        ledger = ledgers[entry.revision - 1]
+        if entry.target:
+            ledger = ledgers.get(entry.target - (entry.kind == Entry.Kind.UNDO), Ledger())
+        elif entry.command.get("command") == "rewind":
+            ledger = ledger.wound_back(state, viewpoint)
+        else:
+            ledger = ledger.after(before, state, viewpoint)
+        ledgers[entry.revision] = ledger
+    return ledgers[current.revision]
+
+
+def send_survivors(survivors: BringSurvivors, battle: Battle, key: str) -> None:
+    perform(battle, THE_GM, {"key": key, "revision": str(battle.revision)}, survivors)
+
+
+def start_sequel(battle: Battle, state: State, survivors: BringSurvivors, name: str, *, same_ground: bool) -> Battle:
+    """A new battle under the same rules, with these survivors in it."""
+    sides = [replace(side, real_dice_seats=()) for side in state.sides]
+    if same_ground:
+        sequel = plan_only(state.having(replace(state.battle, name=name), *sides), CHANCE)
+    else:
+        settings = replace(state.battle, name=name, picture=None, round_limit_m=None, spectators_see=SHARED_VIEW)
+        records = opposing_sides(settings, [side.name for side in sides], CHANCE)
+        run_by_players = {side.name: side.run_by_players for side in sides}
+        sequel = new_battle(
+            settings,
+            (
+                replace(each, run_by_players=run_by_players[each.name]) if isinstance(each, Side) else each
+                for each in records
+            ),
+            CHANCE,
+        )
+    outcome = execute(sequel, THE_GM, survivors, CHANCE)
+    return create(battle.owner, outcome)

@@ -1,0 +1,77 @@
+"""A GM's library of units. Nothing in it is overwritten: what is replaced or deleted goes to its bin."""
+
+from collections.abc import Collection, Sequence
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from skirmish.battles.models import LibraryUnit
+from skirmish.battles.writing import CHANCE
+from skirmish.formats.records import VERSION, upgraded
+from skirmish.formats.rosters.reading import Listed
+from skirmish.rules import limits
+from skirmish.rules.forces import Unit
+from skirmish.rules.record import to_json
+from skirmish.rules.recruiting import numbered
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.state import State
+from skirmish.rules.words import _
+
+KEPT_IN_BIN = limits.UNITS
+
+
+def entries(owner: User, ruleset: str) -> QuerySet[LibraryUnit]:
+    return owner.library.filter(ruleset=ruleset, deleted_at=None).order_by("name")
+
+
+def binned(owner: User, ruleset: str) -> QuerySet[LibraryUnit]:
+    return owner.library.filter(ruleset=ruleset).exclude(deleted_at=None).order_by("-deleted_at", "name")
+
+
+def listed(entry: LibraryUnit) -> Listed:
+    """Upgraders work on whole records, so the sheet goes through them as a unit's."""
+    unit = to_json(Unit(id=entry.uid, name=entry.name, side="", col=0, row=0, sheet=entry.sheet))
+    return Listed(entry.name, upgraded("unit", unit, entry.version)["sheet"])
+
+
+@transaction.atomic
+def add(owner: User, ruleset: str, units: Sequence[Listed], *, instead_of: LibraryUnit | None = None) -> None:
+    """All of them or none. Each takes the place of any unit with its name."""
+    User.objects.select_for_update().get(pk=owner.pk)
+    if instead_of:
+        delete(instead_of)
+    entries(owner, ruleset).filter(name__in=[unit.name for unit in units]).update(deleted_at=timezone.now())
+    if entries(owner, ruleset).count() + len(units) > limits.UNITS:
+        raise Refusal("limit", _("A library holds at most %(limit)s units of one ruleset.", limit=limits.UNITS))
+    LibraryUnit.objects.bulk_create(
+        LibraryUnit(
+            uid=CHANCE.new_id(), owner=owner, ruleset=ruleset, name=each.name, version=VERSION, sheet=each.sheet
+        )
+        for each in units
+    )
+    LibraryUnit.objects.filter(pk__in=[each.pk for each in binned(owner, ruleset).only("pk")[KEPT_IN_BIN:]]).delete()
+
+
+def delete(entry: LibraryUnit) -> None:
+    LibraryUnit.objects.filter(pk=entry.pk, deleted_at=None).update(deleted_at=timezone.now())
+
+
+@transaction.atomic
+def restore(entry: LibraryUnit) -> None:
+    add(entry.owner, entry.ruleset, [listed(entry)])
+    LibraryUnit.objects.filter(pk=entry.pk).delete()
+
+
+def off_the_field(state: State, unit_ids: Collection[str], *, keep_wounds: bool) -> list[Listed]:
+    """A battle's units as a library or a roster holds them. With their wounds, those wiped out are left out."""
+    roster, sheets = state.ruleset.roster, dict[str, object]()
+    for unit in sorted(state.units.values(), key=lambda unit: (unit.name, unit.id)):
+        sheet = roster.sheet(unit.sheet)
+        if unit.id in unit_ids and (roster.is_manned(sheet) or not keep_wounds):
+            name = next(each for each in numbered(unit.name) if each not in sheets)
+            sheets[name] = roster.rested(sheet) if keep_wounds else roster.healed(sheet)
+    if not sheets:
+        raise Refusal("no-units", _("Tick at least one unit that has someone left in it."))
+    return [Listed(name, to_json(sheet)) for name, sheet in sheets.items()]

@@ -1,0 +1,29 @@
+from typing import ClassVar
+
+from django.conf import settings
+from django.db import models
+
+from skirmish.battles.models.battle import ID_LENGTH
+from skirmish.rules.limits import NAME_LENGTH
+
+
+class LibraryUnit(models.Model):
+    """One of a GM's own units. Its sheet is in the form that `formats.records` gives at `version`."""
+
+    uid = models.CharField(max_length=ID_LENGTH, unique=True)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="library")
+    ruleset = models.CharField(max_length=20)
+    name = models.CharField(max_length=NAME_LENGTH)
+    version = models.PositiveSmallIntegerField()
+    sheet = models.JSONField()
+    deleted_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints: ClassVar = [
+            models.UniqueConstraint(
+                fields=("owner", "ruleset", "name"), condition=models.Q(deleted_at=None), name="library_name"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name

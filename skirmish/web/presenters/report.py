@@ -1,0 +1,101 @@
+"""The battle report: each side's losses, the chart of strength by round, and the log."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from skirmish.battles.history import Told
+from skirmish.geometry.shapes import Points
+from skirmish.rules.forces import FATES
+from skirmish.rules.losses import Ledger, Tally
+from skirmish.rules.perspective import Perspective, SeenSide
+from skirmish.rules.words import Phrase, _
+
+HEADINGS = (_("Men"), _("Standing"), _("Of them wounded"), _("Out"), _("Escaped"), _("Captured"), _("Scattered"))
+# The chart's plotting area, in the units of its drawing.
+LEFT, RIGHT, TOP, BOTTOM = 44, 584, 14, 214
+MOST_TICKS_UP, MOST_TICKS_ACROSS = 5, 12
+
+
+@dataclass(frozen=True)
+class Line:
+    """`figures` go under the `HEADINGS`."""
+
+    name: str
+    figures: tuple[int, ...]
+    note: Phrase | None
+
+
+@dataclass(frozen=True)
+class Losses:
+    side: SeenSide
+    lines: list[Line]
+
+    @property
+    def totals(self) -> list[int]:
+        return [sum(column) for column in zip(*(line.figures for line in self.lines), strict=True)]
+
+
+def losses(perspective: Perspective, ledger: Ledger) -> list[Losses]:
+    tallies = sorted(ledger.latest.values(), key=lambda tally: tally.name)
+    sides = [
+        Losses(side, [_line(each) for each in tallies if each.side == side.id]) for side in perspective.sides.values()
+    ]
+    return [each for each in sides if each.lines]
+
+
+def _line(tally: Tally) -> Line:
+    """A unit merged into another is removed too, so counting one would count its men twice."""
+    if tally.is_removed:
+        return Line(tally.name, (0,) * len(HEADINGS), _("Removed or merged"))
+    gone = (tally.standing * (tally.fate == fate) for fate in ("escaped", "captured", "scattered"))
+    figures = (tally.standing + tally.out, tally.on_field, 0 if tally.fate else tally.wounded, tally.out, *gone)
+    if tally.lost_from_sight_in is not None:
+        return Line(tally.name, figures, _("As last seen, in round %(round)s", round=tally.lost_from_sight_in))
+    return Line(tally.name, figures, FATES[tally.fate] if tally.fate else None)
+
+
+class Chart:
+    """A line for each side. Its first point is the start, or for a copy the round its history begins after."""
+
+    def __init__(self, ledger: Ledger, sides: Iterable[SeenSide]) -> None:
+        self.rounds = range(ledger.since, len(ledger.rounds))
+        self.strengths = [(side, ledger.strengths(side.id)[ledger.since :]) for side in sides]
+        most = max((max(figures) for _side, figures in self.strengths), default=0) or 1
+        self._step = _round_step(most, MOST_TICKS_UP)
+        self._most = -(-most // self._step) * self._step
+
+    @property
+    def levels(self) -> list[tuple[int, float]]:
+        return [(men, self._y(men)) for men in range(0, self._most + 1, self._step)]
+
+    @property
+    def ticks(self) -> list[tuple[int, float]]:
+        step = _round_step(len(self.rounds) - 1, MOST_TICKS_ACROSS)
+        return [(number, self._x(number)) for number in self.rounds[::step]]
+
+    @property
+    def lines(self) -> list[tuple[SeenSide, Points, Points]]:
+        """Each with its points, and those of them that carry the side's shape."""
+        step = _round_step(len(self.rounds) - 1, 2 * MOST_TICKS_ACROSS)
+        courses = (
+            (side, tuple(zip(map(self._x, self.rounds), map(self._y, figures), strict=True)))
+            for side, figures in self.strengths
+        )
+        return [(side, points, points[::step]) for side, points in courses]
+
+    def _x(self, number: int) -> float:
+        return LEFT + (RIGHT - LEFT) * (number - self.rounds[0]) / max(1, len(self.rounds) - 1)
+
+    def _y(self, men: int) -> float:
+        return BOTTOM - (BOTTOM - TOP) * men / self._most
+
+
+def _round_step(span: int, most: int) -> int:
+    """The least of 1, 2, 5, 10, 20… that covers a span in so many steps."""
+    steps: list[int] = [first * 10**power for power in range(10) for first in (1, 2, 5)]
+    return next(step for step in steps if step * most >= span)
+
+
+def story(log: Sequence[Told], since: int) -> list[Told]:
+    """Oldest first."""
+    return [told for told in reversed(log) if told.revision >= since]

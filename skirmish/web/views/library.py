@@ -1,0 +1,140 @@
+"""A GM's library of units, and rosters into and out of it."""
+
+from collections.abc import Iterable
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from skirmish.battles import library
+from skirmish.battles.models import LibraryUnit
+from skirmish.formats.rosters.reading import Listed, read_roster
+from skirmish.formats.rosters.writing import write_roster
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.ruleset import Ruleset
+from skirmish.rules.rulesets import RULESETS
+from skirmish.web.downloads import download
+from skirmish.web.presenters.rosters import roster_preview
+from skirmish.web.sheet_form import SheetForm
+from skirmish.web.views.imports import uploaded_file
+from skirmish.web.visits import signed_in
+from skirmish.web.wording import as_text
+
+SHOWN_IN_BIN = 50
+
+
+def roster_download(ruleset: Ruleset, units: Iterable[Listed], separator: str, title: str) -> HttpResponse:
+    content = write_roster(ruleset.roster, units, ";" if separator == "semicolon" else ",")
+    return download(content, "text/csv; charset=utf-8", title, "csv")
+
+
+@login_required(redirect_field_name=None)
+@require_safe
+def open_library(request: HttpRequest) -> HttpResponse:
+    """At the ruleset played last."""
+    played = signed_in(request).battles.order_by("-played_at").values_list("ruleset", flat=True).first()
+    return redirect("library", played or next(iter(RULESETS)))
+
+
+@login_required(redirect_field_name=None)
+@require_safe
+def show_library(request: HttpRequest, key: str) -> HttpResponse:
+    owner, ruleset = signed_in(request), _ruleset(key)
+    roster = ruleset.roster
+    context = {
+        "ruleset": ruleset,
+        "measure": ruleset.measure,
+        "rulesets": [(each, library.entries(owner, each.key).count()) for each in RULESETS.values()],
+        "entries": [
+            (entry, roster.card(roster.sheet(library.listed(entry).sheet), {})) for entry in library.entries(owner, key)
+        ],
+        "binned": library.binned(owner, key)[:SHOWN_IN_BIN],
+    }
+    return render(request, "library/library.html", context)
+
+
+@require_safe
+def export_library(request: HttpRequest, key: str) -> HttpResponse:
+    units = map(library.listed, library.entries(signed_in(request), key))
+    return roster_download(_ruleset(key), units, request.GET.get("separator", ""), f"{key} roster")
+
+
+@require_POST
+def upload_roster(request: HttpRequest, key: str) -> HttpResponse:
+    """Answers with a preview. The browser keeps the file, and sends it again with `confirm`."""
+    owner = signed_in(request)
+    try:
+        name, data = uploaded_file(request)
+        reading = read_roster(data, preferred=_ruleset(key).key)
+        found = reading.heading.ruleset.key
+        if "confirm" not in request.POST:
+            known = set(library.entries(owner, found).values_list("name", flat=True))
+            context = {"file_name": name, **roster_preview(reading, known)}
+            return JsonResponse({"preview": render_to_string("library/preview.html", context)})
+        reading.require_sound()
+        library.add(owner, found, reading.units)
+    except Refusal as refusal:
+        return JsonResponse({"code": refusal.code, "reason": as_text(refusal.reason)}, status=400)
+    count = len(reading.units)
+    messages.info(request, ngettext("%(count)s unit imported.", "%(count)s units imported.", count) % {"count": count})
+    return JsonResponse({"next": reverse("library", args=[found])})
+
+
+@login_required(redirect_field_name=None)
+@require_http_methods(["GET", "HEAD", "POST"])
+def create_unit(request: HttpRequest, key: str, starter: str) -> HttpResponse:
+    ruleset = _ruleset(key)
+    if starter not in ruleset.roster.starters:
+        raise Http404
+    title, cells = ruleset.roster.starters[starter]
+    return _edit(request, ruleset, as_text(title), ruleset.roster.read(cells), None)
+
+
+@login_required(redirect_field_name=None)
+@require_http_methods(["GET", "HEAD", "POST"])
+def edit_unit(request: HttpRequest, key: str, unit_id: str) -> HttpResponse:
+    ruleset, entry = _ruleset(key), get_object_or_404(library.entries(signed_in(request), key), uid=unit_id)
+    return _edit(request, ruleset, entry.name, ruleset.roster.sheet(library.listed(entry).sheet), entry)
+
+
+@require_POST
+def delete_unit(request: HttpRequest, key: str, unit_id: str) -> HttpResponse:
+    library.delete(entry := get_object_or_404(signed_in(request).library, ruleset=key, uid=unit_id))
+    messages.info(request, _("“%(name)s” is in the bin, below.") % {"name": entry.name})
+    return redirect("library", key)
+
+
+@require_POST
+def restore_unit(request: HttpRequest, key: str, unit_id: str) -> HttpResponse:
+    try:
+        library.restore(get_object_or_404(library.binned(signed_in(request), key), uid=unit_id))
+    except Refusal as refusal:
+        messages.error(request, as_text(refusal.reason))
+    return redirect("library", key)
+
+
+def _edit(request: HttpRequest, ruleset: Ruleset, title: str, sheet: object, entry: LibraryUnit | None) -> HttpResponse:
+    owner, name = signed_in(request), entry.name if entry else ""
+    taken = set(library.entries(owner, ruleset.key).values_list("name", flat=True)) - {name}
+    form = SheetForm(ruleset.roster, name, sheet, taken, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            library.add(owner, ruleset.key, [form.unit], instead_of=entry)
+        except Refusal as refusal:
+            form.add_error(None, as_text(refusal.reason))
+        else:
+            return redirect("library", ruleset.key)
+    context = {"form": form, "title": title, "ruleset": ruleset}
+    return render(request, "library/unit.html", context, status=400 if form.is_bound else 200)
+
+
+def _ruleset(key: str) -> Ruleset:
+    if key not in RULESETS:
+        raise Http404
+    return RULESETS[key]

@@ -1,0 +1,100 @@
+"""Things to print: the plan, whole or in pages, and cards."""
+
+from base64 import b64encode
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from skirmish.battles import pictures
+from skirmish.rules.perspective import Perspective
+from skirmish.web.downloads import download
+from skirmish.web.presenters.printouts import MOST_PAGES, Tiling, drawing
+from skirmish.web.print_form import PrintForm
+from skirmish.web.viewpoints import chosen_viewpoint, open_viewpoints
+from skirmish.web.visits import Visit, visit_battle
+
+
+@dataclass(frozen=True)
+class PrintJob:
+    visit: Visit
+    perspective: Perspective
+    form: PrintForm
+
+    @classmethod
+    def asked_for(cls, request: HttpRequest, battle_id: str) -> "PrintJob":
+        visit = visit_battle(request, battle_id)
+        perspective = Perspective(visit.current.state, chosen_viewpoint(visit, request.GET.get("view", "")))
+        form = PrintForm(request.GET, perspective.setting.grid, open_viewpoints(visit), perspective.viewpoint)
+        return cls(visit, perspective, form)
+
+    @property
+    def context(self) -> dict[str, object]:
+        setting = self.perspective.setting
+        return {
+            "battle_id": self.visit.battle.uid,
+            "viewer": self.visit.viewer,
+            "viewpoint": self.perspective.viewpoint,
+            "is_gm_version": self.perspective.is_gm,
+            "setting": setting,
+            "measure": setting.measure,
+            "form": self.form,
+        }
+
+    @property
+    def plan(self) -> dict[str, object]:
+        with_units = self.form.cleaned_data["units"]
+        return drawing(self.visit.battle.uid, self.perspective, with_units=with_units) | {"area": self.form.area()}
+
+    def page(self, request: HttpRequest, template: str, **context: object) -> HttpResponse:
+        return render(request, template, self.context | context, status=400 if self.form.errors else 200)
+
+
+@require_safe
+def show_pages(request: HttpRequest, battle_id: str) -> HttpResponse:
+    job = PrintJob.asked_for(request, battle_id)
+    form, setting = job.form, job.perspective.setting
+    if not form.is_valid():
+        return job.page(request, "print/pages.html")
+    tiling = Tiling(setting.grid, form.area(), form.cleaned_data["paper"], form.cleaned_data["cell_mm"])
+    if tiling.count > MOST_PAGES:
+        advice = _(
+            "That would take %(count)s pages, and the limit is %(limit)s. Choose smaller cells or fewer of them."
+        )
+        return job.page(request, "print/pages.html", too_many=advice % {"count": tiling.count, "limit": MOST_PAGES})
+    picture = setting.picture and reverse("picture", args=[battle_id, setting.picture.file])
+    notes = [label.text for label in job.perspective.plan.labels if label.secret]
+    return job.page(request, "print/pages.html", tiling=tiling, picture_address=picture, notes=notes, **job.plan)
+
+
+@require_safe
+def download_plan(request: HttpRequest, battle_id: str) -> HttpResponse:
+    job = PrintJob.asked_for(request, battle_id)
+    form, setting = job.form, job.perspective.setting
+    if not form.is_valid():
+        return job.page(request, "print/pages.html")
+    area, mm_per_m = form.area(), form.cleaned_data["cell_mm"] / setting.grid.cell_m
+    context = {
+        "size_mm": (area.width * mm_per_m, area.height * mm_per_m),
+        "styles": (settings.ASSETS_DIR / "static/css/plan.css").read_text(encoding="utf-8"),
+        "picture_address": setting.picture and _embedded(setting.picture.file),
+    }
+    document = render_to_string("print/document.svg", job.context | job.plan | context)
+    title = _("%(battle)s GM") % {"battle": setting.name} if job.perspective.is_gm else setting.name
+    return download(document, "image/svg+xml; charset=utf-8", title, "svg")
+
+
+@require_safe
+def show_cards(request: HttpRequest, battle_id: str) -> HttpResponse:
+    job = PrintJob.asked_for(request, battle_id)
+    return job.page(request, "print/cards.html", cards=job.perspective.cards)
+
+
+def _embedded(file: str) -> str:
+    path = pictures.path_of(file)
+    return f"data:image/webp;base64,{b64encode(path.read_bytes()).decode()}" if path.is_file() else ""

@@ -1,0 +1,76 @@
+"""The library in use, and the PDF that Chromium makes of the print pages."""
+
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+MM_A_POINT = 25.4 / 72
+DOTS_A_MM = 10
+
+
+def page_sizes_mm(pdf):
+    boxes = re.findall(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", pdf)
+    return [tuple(round(float(side) * MM_A_POINT) for side in box) for box in boxes]
+
+
+def printed(room, links, query):
+    gm = room.gm(links)
+    gm.page.goto(f"{gm.page.url}print/{query}")
+    return gm.page.pdf(prefer_css_page_size=True)
+
+
+def test_a_roster_is_looked_over_imported_and_placed_on_the_map(room, server):
+    gm = room.gm(server.demo("street"))
+    table = gm.page.url
+    gm.page.goto(room.url)
+    gm.tab("Library")
+
+    def choose(text):
+        file = {"name": "oddziały.csv", "mimeType": "text/csv", "buffer": text.encode("cp1250")}
+        gm["#upload input"].set_input_files(file)
+
+    choose("Nazwa;Liczebność;Fechtunek\nStraż;5;dużo")
+    expect(gm.page.get_by_role("alert").first).to_contain_text("Row 2, column C")
+    choose("Nazwa;Liczebność;Fechtunek\nStraż;5;14")
+    gm.click("Import 1 unit")
+    expect(gm[".library"]).to_contain_text("Straż")
+
+    gm.page.goto(table)
+    gm.live().tab("Draw")
+    gm[".toolbox [data-tool=unit]"].click()
+    gm.page.get_by_text("From the library").click()
+    gm.moves_to(20, 14)
+    assert (gm.unit("Straż")["col"], gm.unit("Straż")["row"]) == (20, 14)
+
+
+@pytest.mark.parametrize(
+    ("example", "query", "tiles", "size_mm"),
+    [
+        ("street", "?last_col=20&last_row=14", 4, (297, 210)),
+        ("street", "?last_col=14&last_row=9&paper=letter", 2, (216, 279)),
+        ("street", "?last_col=20&last_row=28&cell_mm=18.88", 4, (210, 297)),
+        ("standoff", "?last_col=6&last_row=13", 2, (210, 297)),
+        ("street", "cards/?paper=letter", 0, (216, 279)),
+    ],
+)
+def test_the_pdf_has_one_page_more_than_its_tiles_all_of_the_papers_size(room, server, example, query, tiles, size_mm):
+    assert page_sizes_mm(printed(room, server.demo(example), query)) == [size_mm] * (tiles + 1)
+
+
+@pytest.mark.skipif(not shutil.which("pdftoppm"), reason="pdftoppm, from poppler-utils, is not installed")
+@pytest.mark.parametrize(("query", "cell_mm"), [("?paper=a4", 25.4), ("?paper=letter&cell_mm=30", 30)])
+def test_a_printed_cell_measures_what_was_asked(room, server, tmp_path, query, cell_mm):
+    (tmp_path / "plan.pdf").write_bytes(printed(room, server.demo("street"), query + "&last_col=12&last_row=12"))
+    options = ["-gray", "-singlefile", "-f", "2", "-r", str(DOTS_A_MM * 25.4)]
+    subprocess.run(["pdftoppm", *options, "plan.pdf", "page"], cwd=tmp_path, check=True)
+    page = np.asarray(Image.open(tmp_path / "page.pgm"))
+    # Through the first row and the first column of cells, where nothing is drawn but the grid.
+    for line in (page[28 * DOTS_A_MM], page[14 * DOTS_A_MM :, 22 * DOTS_A_MM][DOTS_A_MM:]):
+        edges = np.flatnonzero(np.diff((line < 200).astype(int)) == 1)
+        assert len(edges) >= 6
+        assert np.diff(edges) / DOTS_A_MM == pytest.approx(cell_mm, abs=0.3)

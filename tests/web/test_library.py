@@ -1,0 +1,106 @@
+"""The GM's library, through its pages."""
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+
+from skirmish.battles import library
+from skirmish.battles.shelf import add_example
+from tests.web.tables import Party, new_gm
+
+ROSTER = "Name,HP\nGoblin,7\nOgre,30\n"
+
+
+def upload(party, text, **fields):
+    file = SimpleUploadedFile("roster.csv", text.encode())
+    return party.gm.client.post("/library/freeform/upload/", {"file": file, **fields})
+
+
+def shelved(party, ruleset="freeform"):
+    return {entry.name: entry for entry in library.entries(party.battle.owner, ruleset)}
+
+
+def test_a_preview_imports_nothing_until_it_is_confirmed(party):
+    assert "Import 2 units" in upload(party, ROSTER).json()["preview"]
+    assert not shelved(party)
+    upload(party, ROSTER, confirm="1")
+    assert {name: entry.sheet["max_hp"] for name, entry in shelved(party).items()} == {"Goblin": 7, "Ogre": 30}
+
+
+def test_one_bad_cell_keeps_the_whole_roster_out(party):
+    spoiled = ROSTER + "<b>Troll</b>,<i>\n<b>Imp</b>,1"
+    preview = upload(party, spoiled).json()["preview"]
+    assert "Row 4, column B" in preview
+    assert not any(each in preview for each in ("data-confirm", "<b>", "<i>"))
+    assert upload(party, spoiled, confirm="1").status_code == 400
+    assert not shelved(party)
+
+
+def test_a_roster_that_would_overfill_the_library_replaces_nothing(party):
+    upload(party, ROSTER, confirm="1")
+    horde = "Name,HP\nGoblin,1\n" + "".join(f"Rat {number},1\n" for number in range(999))
+    assert "at most 1000" in upload(party, horde, confirm="1").json()["reason"]
+    assert shelved(party)["Goblin"].sheet["hp"] == 7
+
+
+def test_a_replaced_unit_can_be_had_back_from_the_bin(party):
+    upload(party, ROSTER, confirm="1")
+    first = shelved(party)["Goblin"]
+    assert "replaces the library" in upload(party, "Name,HP\nGoblin,9").json()["preview"]
+    upload(party, "Name,HP\nGoblin,9", confirm="1")
+    assert shelved(party)["Goblin"].sheet["hp"] == 9
+    party.gm.client.post(f"/library/freeform/units/{first.uid}/restore/")
+    assert shelved(party)["Goblin"].sheet["hp"] == 7
+
+
+def test_library_units_enter_a_battle_as_one_step_that_undo_takes_back(party):
+    upload(party, ROSTER, confirm="1")
+    before = party.gm.state()["units"]
+    party.gm.do("enlist", entry=shelved(party)["Goblin"].uid, side=party.sides[1], col=2, row=2, copies=3)
+    assert {"Goblin", "Goblin 2", "Goblin 3"} <= {unit["name"] for unit in party.gm.state()["units"]}
+    party.gm.do("undo")
+    assert party.gm.state()["units"] == before
+
+
+def test_a_library_is_its_owners_alone(party):
+    upload(party, ROSTER, confirm="1")
+    goblin, other = shelved(party)["Goblin"].uid, Party.at_tavern()
+    assert party.blue.send("enlist", entry=goblin, side=party.sides[0], col=2, row=2).status_code == 403
+    assert other.gm.send("enlist", entry=goblin, side=other.sides[0], col=2, row=2).status_code == 422
+    for path in ("", "delete/", "restore/"):
+        assert other.gm.client.post(f"/library/freeform/units/{goblin}/{path}").status_code == 404
+    assert b"Goblin" not in other.gm.client.get("/library/freeform/roster.csv").content
+    assert Client().get("/library/freeform/roster.csv").status_code == 403
+    assert party.blue.get("save-units/").status_code == 403
+
+
+def test_a_battles_unit_is_saved_unhurt_unless_its_wounds_are_kept(party):
+    fighter = party.id_of("Fighter")
+    party.gm.do("edit-sheet", unit=fighter, hp=4, max_hp=20)
+    party.gm.client.post(party.gm.table + "save-units/", {"units": fighter})
+    assert shelved(party)["Fighter"].sheet["hp"] == 20
+    form = {"units": fighter, "keep_wounds": "on", "separator": "semicolon"}
+    assert b'"Fighter";"4";"20"' in party.gm.client.post(party.gm.table + "save-units/", form).content
+
+
+@pytest.mark.parametrize(
+    ("example", "ruleset"), [("tavern", "freeform"), ("street", "monastyr"), ("standoff", "gurps")]
+)
+def test_saving_a_units_form_untouched_changes_nothing_on_its_sheet(db, example, ruleset):
+    party = Party(add_example(new_gm(), example))
+    party.gm.client.post(party.gm.table + "save-units/", {"units": [unit["id"] for unit in party.gm.state()["units"]]})
+    assert shelved(party, ruleset)
+    for name, entry in shelved(party, ruleset).items():
+        address = f"/library/{ruleset}/units/{entry.uid}/"
+        form = {field.name: field.value() for field in party.gm.client.get(address).context["form"] if field.value()}
+        assert party.gm.client.post(address, form).status_code == 302
+        assert shelved(party, ruleset)[name].sheet == entry.sheet
+
+
+def test_a_new_squad_is_checked_as_a_rosters_row_is(party):
+    form = {"name": "Pack", "kind": "wolves", "men": 4, "firearm": "musket", "wounded": 0, "out": 0}
+    form |= dict.fromkeys(("fencing", "shooting", "endurance", "composure"), 11)
+    assert b"Wolves carry no firearms" in party.gm.client.post("/library/monastyr/new/squad/", form).content
+    party.gm.client.post("/library/monastyr/new/squad/", form | {"firearm": "none"})
+    assert shelved(party, "monastyr")["Pack"].sheet["fresh"] == 4
+    assert b"already has" in party.gm.client.post("/library/monastyr/new/squad/", form).content

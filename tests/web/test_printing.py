@@ -1,0 +1,79 @@
+"""Printouts and reports hold what their version may know, and no more."""
+
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from skirmish.battles.shelf import add_example
+from tests.web.tables import Party, new_gm
+
+PAPERS = ("plan.svg", "print/", "print/cards/", "report/")
+EXAMPLES = ("tavern", "street", "standoff")
+
+
+def papers(guest, **query):
+    replies = [guest.get(path, units="on", **query) for path in PAPERS]
+    assert [reply.status_code for reply in replies] == [200] * len(PAPERS)
+    return [re.sub(rb'csrfmiddlewaretoken" value="\w+', b"", reply.content) for reply in replies]
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_a_hidden_unit_a_secret_door_and_a_note_change_no_byte_of_anyone_elses_papers(db, example):
+    party = Party(add_example(new_gm(), example))
+    party.gm.do("draw-wall", points="1,1 6,1")
+
+    def others():
+        return papers(party.blue), papers(party.spectator), papers(party.gm, view=party.sides[0])
+
+    before, gms_before = others(), papers(party.gm)
+    verb = "add-hero" if example == "street" else "add-unit"
+    party.gm.do(verb, name="Lurker", side=party.sides[1], col=1, row=3, hidden=1)
+    party.gm.do("add-door", points="3.5,1", state="secret")
+    party.gm.do("add-label", points="4,4", text="Trapdoor", secret=1)
+
+    assert others() == before
+    plan, pages, cards, report = papers(party.gm)
+    assert all(b"Lurker" in each for each in (plan, pages, cards, report))
+    assert b"Trapdoor" in plan
+    assert plan.count(b"door secret") == gms_before[0].count(b"door secret") + 1
+
+
+def test_only_the_gm_picks_another_version_until_the_replay_is_opened(party):
+    assert {party.blue.get(path, view=view).status_code for path in PAPERS for view in ("gm", party.sides[1])} == {403}
+    party.gm.do("finish")
+    party.gm.client.post(party.gm.table + "replay/open/", {"open": "1"})
+    assert papers(party.blue, view="gm") != papers(party.blue)
+
+
+def test_a_player_gets_cards_only_for_sheets_that_are_open(party):
+    party.gm.do("configure", sheets_open=0)
+    assert {unit.side.id for unit, _card in party.blue.get("print/cards/").context["cards"]} == {party.sides[0]}
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_the_svg_is_well_formed_stands_alone_and_keeps_text_as_text(db, example):
+    party = Party(add_example(new_gm(), example))
+    party.gm.do("configure", name='<script>"&')
+    party.gm.do("add-label", points="4,4", text="<script>&")
+    reply = party.gm.get("plan.svg", units="on", cell_mm="20", last_col=10)
+    elements = list(ElementTree.fromstring(reply.content).iter())
+    assert reply["Content-Disposition"] == 'attachment; filename="script-gm.svg"'
+    assert elements[0].get("width") == ("210mm" if example == "standoff" else "200mm")
+    assert "<script>&" in {each.text for each in elements}
+    assert {value for each in elements for name, value in each.items() if name.endswith("href")} == {"#row-of-cells"}
+
+
+@pytest.mark.parametrize(
+    ("query", "reason"),
+    [
+        ({"cell_mm": "nan"}, "is not a number"),
+        ({"first_col": 9, "last_col": 3}, "cannot come before"),
+        ({"paper": "scroll"}, "valid choice"),
+        ({"cell_mm": 100}, "the limit is 200"),
+    ],
+)
+def test_what_cannot_be_printed_says_why(party, query, reason):
+    page = party.gm.get("print/", **query).content.decode()
+    assert reason in page
+    assert "sheet tile" not in page
