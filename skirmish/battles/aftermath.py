@@ -45,19 +45,16 @@ def send_survivors(survivors: BringSurvivors, battle: Battle, key: str) -> None:
 def start_sequel(battle: Battle, state: State, survivors: BringSurvivors, name: str, *, same_ground: bool) -> Battle:
     """A new battle under the same rules, with these survivors in it."""
     sides = [replace(side, real_dice_seats=()) for side in state.sides]
-    if same_ground:
-        sequel = plan_only(state.having(replace(state.battle, name=name), *sides), CHANCE)
-    else:
-        settings = replace(state.battle, name=name, picture=None, round_limit_m=None, spectators_see=SHARED_VIEW)
-        records = opposing_sides(settings, [side.name for side in sides], CHANCE)
-        run_by_players = {side.name: side.run_by_players for side in sides}
-        sequel = new_battle(
-            settings,
-            (
-                replace(each, run_by_players=run_by_players[each.name]) if isinstance(each, Side) else each
-                for each in records
-            ),
-            CHANCE,
-        )
-    outcome = execute(sequel, THE_GM, survivors, CHANCE)
-    return create(battle.owner, outcome)
+    state = state.having(replace(state.battle, name=name), *sides)
+    sequel = plan_only(state, CHANCE) if same_ground else _on_a_blank_map(state)
+    return create(battle.owner, execute(sequel, THE_GM, survivors, CHANCE))
+
+
+def _on_a_blank_map(state: State) -> State:
+    """The sides are made anew for the sake of their zones."""
+    settings = replace(state.battle, picture=None, round_limit_m=None, spectators_see=SHARED_VIEW)
+    records = [
+        replace(each, run_by_players=state.sides[each.rank].run_by_players) if isinstance(each, Side) else each
+        for each in opposing_sides(settings, [side.name for side in state.sides], CHANCE)
+    ]
+    return new_battle(settings, records, CHANCE)

@@ -55,7 +55,8 @@ class Ledger:
         was = min((before or state).turn.round, now) if self.rounds else 0
         known = self.rounds[min(was, len(self.rounds) - 1)] if self.rounds else {}
         earlier = Outlook(before, viewpoint) if before else None
-        tallies = {**known, **dict(_news(known, earlier, Outlook(state, viewpoint)))}
+        news = dict(_news(known, earlier, Outlook(state, viewpoint)))
+        tallies = {**known, **news} if any(known.get(key) != each for key, each in news.items()) else known
         kept = self.rounds[:was]
         return Ledger((*kept, *[tallies] * (now + 1 - len(kept))), min(self.since, now - 1) if self.rounds else now - 1)
 

@@ -12,20 +12,17 @@ from skirmish.geometry.shapes import heart
 from skirmish.rules import limits
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.command import Command
-from skirmish.rules.events import Wording
 from skirmish.rules.forces import Side, Unit
 from skirmish.rules.inputs import Ref, Text, Whole
 from skirmish.rules.memory import Option
 from skirmish.rules.offers import Offer, offer, side_options
 from skirmish.rules.plan import Zone
 from skirmish.rules.record import Json, to_json
-from skirmish.rules.recruiting import Recruit, enlist
+from skirmish.rules.recruiting import SURVIVORS_CAME, Recruit, enlist
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.state import State
 from skirmish.rules.table import ONLY_GM, Table
 from skirmish.rules.words import _
-
-SURVIVORS_CAME = Wording("survivors-came", _("Survivors arrive from “%(battle)s”"))
 
 MOST_COPIES = 50
 
@@ -70,13 +67,14 @@ class BringSurvivors(Command):
     def out_of(cls, state: State, unit_ids: Collection[str]) -> "BringSurvivors":
         roster = state.ruleset.roster
         units = tuple(
-            replace(unit, sheet=to_json(roster.rested(roster.sheet(unit.sheet))))
+            replace(unit, seat="", sheet=to_json(roster.rested(roster.sheet(unit.sheet))))
             for unit in survivors(state)
             if unit.id in unit_ids
         )
         if not units:
             raise Refusal("no-units", _("Tick at least one survivor."))
-        sides = tuple(side for side in state.sides if any(unit.side == side.id for unit in units))
+        theirs = {unit.side for unit in units}
+        sides = tuple(replace(side, real_dice_seats=()) for side in state.sides if side.id in theirs)
         return cls(origin=state.battle.name, sides=sides, units=units)
 
     def run(self, table: Table) -> None:

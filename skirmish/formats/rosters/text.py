@@ -1,7 +1,5 @@
 """From a spreadsheet's bytes to text, and the guard that keeps a cell from being taken for a formula."""
 
-
-
 import json
 import re
 
