@@ -11,8 +11,11 @@ from skirmish.web.views import (
     imports,
     invitations,
     joining,
+    library,
     pictures,
+    printing,
     replay,
+    report,
     table,
     talk,
 )
@@ -42,6 +45,12 @@ battle_patterns = [
     path("replay/open/", replay.open_replay, name="open-replay"),
     path("picture/upload/", pictures.upload_picture, name="upload-picture"),
     path("picture/<str:file>", pictures.show_picture, name="picture"),
+    path("report/", report.show_report, name="report"),
+    path("survivors/", report.carry_on, name="survivors"),
+    path("save-units/", report.save_units, name="save-units"),
+    path("print/", printing.show_pages, name="print"),
+    path("print/cards/", printing.show_cards, name="print-cards"),
+    path("plan.svg", printing.download_plan, name="plan-svg"),
     path("invite/", invitations.show_invitations, name="invitations"),
     path("invite/replace/", invitations.replace_link, name="replace-link"),
     path("invite/unseat/", invitations.remove_seat, name="remove-seat"),
@@ -54,6 +63,16 @@ battle_patterns = [
     path("restore/", battles.restore_battle, name="restore-battle"),
 ]
 
+library_patterns = [
+    path("", library.show_library, name="library"),
+    path("roster.csv", library.export_library, name="export-library"),
+    path("upload/", library.upload_roster, name="upload-roster"),
+    path("new/<slug:starter>/", library.create_unit, name="new-library-unit"),
+    path("units/<slug:unit_id>/", library.edit_unit, name="library-unit"),
+    path("units/<slug:unit_id>/delete/", library.delete_unit, name="delete-library-unit"),
+    path("units/<slug:unit_id>/restore/", library.restore_unit, name="restore-library-unit"),
+]
+
 urlpatterns = [
     path("", battles.list_battles, name="battles"),
     path("new/", battles.create_battle, name="new-battle"),
@@ -64,6 +83,8 @@ urlpatterns = [
     path("import/<slug:ticket>/cancel/", imports.cancel_import, name="cancel-import"),
     path("examples/<slug:key>/", battles.open_example, name="example"),
     path("battles/<slug:battle_id>/", include(battle_patterns)),
+    path("library/", library.open_library, name="libraries"),
+    path("library/<slug:key>/", include(library_patterns)),
     path("sign-in/", accounts.sign_in, name="sign-in"),
     path("sign-in/<slug:token>/", accounts.use_sign_in_link, name="sign-in-link"),
     path("sign-up/", accounts.sign_up, name="sign-up"),

@@ -7,6 +7,7 @@ from skirmish.formats.gcs.files import GCS, describe_character, refuse_xml_sheet
 from skirmish.formats.gcs.sheet import is_gcs
 from skirmish.formats.maps.kinds import MAPS, describe_map, is_map
 from skirmish.formats.reading import bad_file, read_json
+from skirmish.formats.rosters.reading import describe_roster, may_be_roster
 from skirmish.rules.record import Json
 from skirmish.rules.words import Listing, Phrase, _
 
@@ -21,6 +22,8 @@ FILE_KINDS: tuple[FileKind, ...] = (FileKind(MAPS, is_map, describe_map), FileKi
 
 
 def inspect(data: bytes) -> Json:
+    if may_be_roster(data):
+        return describe_roster(data)
     refuse_xml_sheet(data)
     document = read_json(data)
     for kind in FILE_KINDS:

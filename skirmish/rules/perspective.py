@@ -12,6 +12,7 @@ from skirmish.rules.knowledge import Lookout, Outlook
 from skirmish.rules.memory import Marker, Question
 from skirmish.rules.movement import move_left_m
 from skirmish.rules.plan import Building, Label, Ladder, OpeningKind, OpeningState, Prop, Terrain, Wall, Zone
+from skirmish.rules.roster import Card
 from skirmish.rules.ruleset import Measure, Place
 from skirmish.rules.state import State
 from skirmish.rules.turns import round_name
@@ -137,6 +138,17 @@ class Perspective:
         """Its own units that have left the map."""
         gone = (unit for unit in self._state.units.values() if unit.fate and self._outlook.sees(unit.id))
         return {unit.id: self._seen_unit(unit) for unit in sorted(gone, key=lambda unit: (unit.name, unit.id))}
+
+    @cached_property
+    def cards(self) -> list[tuple[SeenUnit, Card]]:
+        """For each unit whose sheet is open, on the map or off it, by side and name."""
+        state, roster = self._state, self._state.ruleset.roster
+        units = sorted((self.units | self.departed).values(), key=lambda unit: (unit.side.rank, unit.name, unit.id))
+        return [
+            (unit, roster.card(roster.sheet(state.units[unit.id].sheet), state.battle.house_rules))
+            for unit in units
+            if self._outlook.reads_sheets_of(unit.side.id)
+        ]
 
     @property
     def markers(self) -> tuple[Marker, ...]:

@@ -18,6 +18,7 @@ from skirmish.rules.table import Table
 from skirmish.rules.words import _
 
 ARRIVED = Wording("arrived", _("%(unit)s joins the battle"))
+SURVIVORS_CAME = Wording("survivors-came", _("Survivors arrive from “%(battle)s”"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +52,7 @@ def enlist(table: Table, name: str, side: str, near: Position, sheet: object, *,
     taken = {unit.name for unit in state.units.values() if unit.side == side and (hidden or not unit.hidden)}
     unit = Unit(
         id=table.chance.new_id(),
-        name=next(each for each in _numbered(name) if each not in taken),
+        name=next(each for each in numbered(name) if each not in taken),
         side=side,
         col=position.col,
         row=position.row,
@@ -65,7 +66,7 @@ def enlist(table: Table, name: str, side: str, near: Position, sheet: object, *,
     return unit
 
 
-def _numbered(name: str) -> Iterator[str]:
+def numbered(name: str) -> Iterator[str]:
     yield name
     for number in count(2):
         yield f"{name[: limits.NAME_LENGTH - 5]} {number}"

@@ -6,7 +6,7 @@ Each also has `sheet.html`, `token.html` and `panel.html` in `templates/rulesets
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from skirmish.geometry.paths import Gait, Route
 from skirmish.rules.battle import Battle
@@ -15,6 +15,7 @@ from skirmish.rules.forces import Unit
 from skirmish.rules.knowledge import Outlook
 from skirmish.rules.offers import Offer
 from skirmish.rules.procedure import Procedure
+from skirmish.rules.roster import Roster
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
 from skirmish.rules.words import Phrase, Value, _
@@ -61,6 +62,7 @@ class Ruleset(ABC):
     key: ClassVar[str]
     title: ClassVar[Phrase]
     summary: ClassVar[Phrase]
+    roster: ClassVar[Roster[Any]]
     queue_title: ClassVar[Phrase] = _("Initiative")
     round_title: ClassVar[Phrase] = _("Round %(number)s")
     measure: ClassVar[Measure] = METRES
@@ -85,7 +87,7 @@ class Ruleset(ABC):
         return False
 
     def strength(self, unit: Unit) -> int:
-        """The men it has standing."""
+        """Men standing, or 1 for a fighter still up. Anyone who sees the unit can tell."""
         return int(not self.is_down(unit))
 
     # The turn order

@@ -17,6 +17,7 @@ from skirmish.rules.perspective import Perspective
 from skirmish.web.live.frames import Frame
 from skirmish.web.presenters.layers import shared_layers
 from skirmish.web.presenters.log import log_layer
+from skirmish.web.viewpoints import chosen_viewpoint, open_viewpoints
 from skirmish.web.visits import Visit
 
 KEPT_STILLS = 16
@@ -39,23 +40,11 @@ class Replay:
     def __init__(self, visit: Visit, viewpoint: str) -> None:
         self._visit = visit
         self.is_over = visit.perspective.progress.phase == "over"
-        self.viewpoint = viewpoint or visit.actor.viewpoint
+        self.viewpoint, self.viewpoints = chosen_viewpoint(visit, viewpoint), open_viewpoints(visit)
         self.start, self.last = start_of_play(visit.battle), visit.current.revision
         self.first = 1 if visit.actor.is_gm else self.start
-        if self.viewpoint not in self.viewpoints:
-            raise PermissionDenied(_("That view of the battle is not open to you."))
         if self.first > self.last:
             raise PermissionDenied(_("There is nothing to replay until the battle has started."))
-
-    @property
-    def viewpoints(self) -> dict[str, str]:
-        """Those the viewer may choose, with their names."""
-        visit = self._visit
-        sides = {side.id: side.name for side in visit.perspective.sides.values()}
-        names = {GM: _("Everything"), **sides, SPECTATORS: _("Spectators")}
-        if visit.actor.is_gm or (self.is_over and visit.battle.replay_open):
-            return names
-        return {visit.actor.viewpoint: names[visit.actor.viewpoint]}
 
     def clamp(self, revision: int) -> int:
         return min(self.last, max(self.first, revision))

@@ -14,6 +14,7 @@ from skirmish.rules.freeform.commands import (
     RollInitiative,
     SetInitiativeDice,
 )
+from skirmish.rules.freeform.roster import FreeformRoster
 from skirmish.rules.freeform.sheet import ShownSheet, house_rules, sheet_of
 from skirmish.rules.knowledge import Outlook
 from skirmish.rules.offers import Offer, allowed, offer, side_options
@@ -27,6 +28,7 @@ class Freeform(Ruleset):
     key = "freeform"
     title = _("Freeform")
     summary = _("Initiative, hit points and conditions. Suits any game.")
+    roster = FreeformRoster()
     commands = COMMANDS
     procedures = (InitiativeRoll,)
     tactics = Tactics()

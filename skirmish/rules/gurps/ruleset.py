@@ -9,6 +9,7 @@ from skirmish.rules.gurps.commands import COMMANDS
 from skirmish.rules.gurps.contest import ContestRoll
 from skirmish.rules.gurps.deeds import FastDrawRoll
 from skirmish.rules.gurps.injury import Endure
+from skirmish.rules.gurps.roster import GurpsRoster
 from skirmish.rules.gurps.strike import Strike
 from skirmish.rules.gurps.tactics import GurpsTactics
 from skirmish.rules.gurps.upkeep import Upkeep
@@ -28,6 +29,7 @@ class Gurps(Ruleset):
     round_title = _("Second %(number)s")
     measure = YARDS
     has_move_limit = False
+    roster = GurpsRoster()
     commands = COMMANDS
     procedures = (ContestRoll, Endure, FastDrawRoll, order.SpeedRoll, Strike, Upkeep)
     tactics = GurpsTactics()

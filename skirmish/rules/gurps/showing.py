@@ -63,11 +63,11 @@ def show_sheet(unit: Unit, *, is_open: bool) -> ShownSheet:
         is_stunned=fighter.stunned,
         is_down=fighter.senseless,
         manoeuvre=MANOEUVRES[fighter.manoeuvre].label if fighter.manoeuvre else None,
-        numbers=_numbers(fighter) if is_open else None,
+        numbers=open_numbers(fighter) if is_open else None,
     )
 
 
-def _numbers(fighter: Fighter) -> Numbers:
+def open_numbers(fighter: Fighter) -> Numbers:
     sheet = fighter.character
     defences = [(_("Dodge"), fighter.dodge), (_("Block"), sheet.block_score), (_("DR"), sheet.dr)]
     mind = [(_("Per"), sheet.perception), (_("Will"), sheet.willpower)]

@@ -21,6 +21,7 @@ from skirmish.rules.monastyr import (
     shown,
 )
 from skirmish.rules.monastyr.house import SetHouseRules
+from skirmish.rules.monastyr.roster import MonastyrRoster
 from skirmish.rules.monastyr.sheets import is_hero, squad_of
 from skirmish.rules.monastyr.tactics import MonastyrTactics
 from skirmish.rules.monastyr.troops import ON_FOOT
@@ -35,6 +36,7 @@ class Monastyr(Ruleset):
     key = "monastyr"
     title = _("Monastyr")
     summary = _("Heroes and squads, with command, melee, shooting and morale rolled for you.")
+    roster = MonastyrRoster()
     commands = (
         SetHouseRules,
         acting.HoldAll,
@@ -82,7 +84,7 @@ class Monastyr(Ruleset):
         return shown.show_sheet(state, unit, is_open=is_open)
 
     def strength(self, unit: Unit) -> int:
-        return 1 if is_hero(unit) else squad_of(unit).standing
+        return int(unit.fate != "fallen") if is_hero(unit) else squad_of(unit).standing
 
     def end_turn(self, table: Table, unit: Unit) -> None:
         acting.end_turn(table, unit)

@@ -1,6 +1,7 @@
 """Commands, and previews of them."""
 
 from collections.abc import Callable
+from functools import partial
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
@@ -11,6 +12,8 @@ from skirmish.battles.writing import perform
 from skirmish.rules.command import Command
 from skirmish.rules.engine import preview, read_command
 from skirmish.rules.refusals import Malformed, NotYours, Refusal, Stale
+from skirmish.rules.reinforcing import Enlist
+from skirmish.web.enlisting import enlisting
 from skirmish.web.presenters.overlays import route_drawing
 from skirmish.web.throttles import COMMANDS
 from skirmish.web.visits import Visit, visit_battle
@@ -21,7 +24,8 @@ STATUSES: dict[type[Refusal], int] = {Malformed: 400, NotYours: 403, Stale: 409}
 
 @require_POST
 def post_command(request: HttpRequest, battle_id: str) -> HttpResponse:
-    return carry_out(request, visit_battle(request, battle_id))
+    visit, form = visit_battle(request, battle_id), _form(request)
+    return carry_out(request, visit, partial(enlisting, visit, form) if form.get("command") == Enlist.verb else None)
 
 
 def carry_out(request: HttpRequest, visit: Visit, make_command: Callable[[], Command] | None = None) -> HttpResponse:

@@ -10,6 +10,7 @@ from skirmish.rules.memory import Option
 from skirmish.rules.refusals import Malformed, Refusal
 from skirmish.rules.ruler import measure
 from skirmish.rules.words import _
+from skirmish.web.enlisting import library_offers
 from skirmish.web.presenters.cards import unit_card
 from skirmish.web.presenters.tools import TOOLS
 from skirmish.web.views.commands import refused
@@ -52,7 +53,8 @@ def show_tools(request: HttpRequest, battle_id: str) -> HttpResponse:
     workbench = visit.workbench
     offers = workbench.drawing_offers()
     tools = [(tool, tool.form(offers)) for tool in TOOLS]
-    return _fragment(request, visit, "table/tools.html", {"tools": tools, "recruits": workbench.recruit_offers()})
+    recruits = [*workbench.recruit_offers(), *library_offers(visit)]
+    return _fragment(request, visit, "table/tools.html", {"tools": tools, "recruits": recruits})
 
 
 @require_safe
