@@ -108,7 +108,7 @@ CSRF_FAILURE_VIEW = "skirmish.web.views.errors.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.BODY_BYTES
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English")]
+LANGUAGES = [("en", "English"), ("pl", "Polski"), ("ru", "Русский")]
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 TIME_ZONE = "UTC"
 

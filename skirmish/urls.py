@@ -1,4 +1,5 @@
 from django.urls import include, path
+from django.views.i18n import set_language
 
 from skirmish.web.views import (
     accounts,
@@ -85,6 +86,7 @@ urlpatterns = [
     path("battles/<slug:battle_id>/", include(battle_patterns)),
     path("library/", library.open_library, name="libraries"),
     path("library/<slug:key>/", include(library_patterns)),
+    path("language/", set_language, name="language"),
     path("sign-in/", accounts.sign_in, name="sign-in"),
     path("sign-in/<slug:token>/", accounts.use_sign_in_link, name="sign-in-link"),
     path("sign-up/", accounts.sign_up, name="sign-up"),
