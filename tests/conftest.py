@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.hosting.services import Postgres, Redis
 from tests.server import Server
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "samples"
@@ -18,6 +19,19 @@ def server(tmp_path_factory):
 @pytest.fixture
 def own_server(tmp_path):
     with Server(tmp_path / "data") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """Shared: take a `new_database()`, and start it again if you stop it."""
+    with Postgres() as running:
+        yield running
+
+
+@pytest.fixture
+def redis():
+    with Redis() as running:
         yield running
 
 

@@ -7,11 +7,14 @@ import secrets
 import socket
 import subprocess
 import sys
+import time
 
 import httpx
 from websockets.sync.client import connect
 
 SKIRMISH = (sys.executable, "-m", "skirmish")
+# A test's server must never reach a database that the shell happens to name.
+NOT_INHERITED = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL")
 
 
 def run_skirmish(data, *words, command=SKIRMISH, env=None, **options):
@@ -21,15 +24,29 @@ def run_skirmish(data, *words, command=SKIRMISH, env=None, **options):
 
 
 def environment(data, extra=None):
-    inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+    inherited = {name: value for name, value in os.environ.items() if name not in NOT_INHERITED}
     return inherited | {"SKIRMISH_DATA": str(data), **(extra or {})}
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (outcome := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return outcome
+
+
 class Server:
+    """Several with one data folder and one environment are the workers of one host."""
+
     def __init__(self, data, command=SKIRMISH, env=None):
         self.data, self.command, self.env = data, command, env
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
 
     def __enter__(self):
@@ -95,6 +112,12 @@ class Visitor:
     def as_spectator(self):
         self.http.get(self.links["spectator"]).raise_for_status()
         return self
+
+    def through(self, worker):
+        """The same visitor, sent to another worker."""
+        twin = Visitor(worker, self.links)
+        twin.http.cookies = self.http.cookies
+        return twin
 
     def _enter(self, path, **fields):
         self.http.get(path).raise_for_status()
