@@ -1,4 +1,4 @@
-// The bar's menus, and the dialog that holds links and QR codes.
+// The dialog that holds links and QR codes.
 
 import { $, url } from "./page.js";
 
@@ -12,9 +12,6 @@ function copy(text) {
 }
 
 document.addEventListener("click", async ({ target }) => {
-  for (const menu of document.querySelectorAll(".bar details[open]")) {
-    if (!menu.contains(target) || target.closest("a, button:not([aria-pressed])")) menu.open = false;
-  }
   const opener = target.closest("[data-dialog]");
   if (opener) {
     await htmx.ajax("GET", url(opener.dataset.dialog), { target: "#dialog-body" });

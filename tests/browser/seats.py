@@ -86,6 +86,11 @@ class Seat:
     def tab(self, name):
         self.page.get_by_role("link", name=name, exact=True).click()
 
+    def speaks(self, language):
+        self["#menu > summary"].click()
+        self[f"[name=language][value={language}]"].click()
+        expect(self["html"]).to_have_attribute("lang", language)
+
     def state(self):
         return self.page.evaluate(
             "() => fetch(`${document.body.dataset.url}state.json?as=${document.body.dataset.as}`).then(r => r.json())"
