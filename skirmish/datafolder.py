@@ -34,4 +34,6 @@ def _secret_key(path: Path) -> str:
                     path.hardlink_to(draft)  # Of two processes starting at once, only one makes the key.
             except OSError:
                 draft.replace(path)  # Some file systems have no links.
-    return path.read_text().strip()
+    if not (key := path.read_text(errors="replace").strip()):
+        raise ImproperlyConfigured(f"The secret key in {path} is empty. Restore it, or delete it to get a new one.")
+    return key

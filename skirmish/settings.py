@@ -1,13 +1,11 @@
-"""Settings. The environment variables they read are described in docs/running.md."""
+"""Settings. The environment variables they read are described in docs/hosting.md."""
 
-import os
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
-import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
+from skirmish import environment
 from skirmish.datafolder import open_data_folder
 from skirmish.rules import limits
 
@@ -16,23 +14,29 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 DATA_DIR, SECRET_KEY = open_data_folder()
 
-DEBUG = os.environ.get("SKIRMISH_DEBUG") == "1"
+DEBUG = environment.switch("SKIRMISH_DEBUG")
 
 # A public address makes this a shared host, where GMs sign in with passwords.
-PUBLIC_URL = os.environ.get("SKIRMISH_URL", "").rstrip("/")
-OPEN_SIGN_UP = bool(PUBLIC_URL) and os.environ.get("SKIRMISH_SIGNUP") == "1"
+PUBLIC_URL = environment.origin("SKIRMISH_URL", "https://maps.example.org")
+OPEN_SIGN_UP = environment.switch("SKIRMISH_SIGNUP")
+if OPEN_SIGN_UP and not PUBLIC_URL:
+    raise ImproperlyConfigured("SKIRMISH_SIGNUP is for a shared host: set SKIRMISH_URL too.")
 # Set by `serve --lan`: the address that invitations name.
-LAN_URL = os.environ.get("SKIRMISH_LAN_URL", "")
+LAN_URL = environment.origin("SKIRMISH_LAN_URL", "http://192.168.1.20:8000")
 
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("SKIRMISH_HOSTS", "").replace(",", " ").split()]
-if PUBLIC_URL:
-    _public = urlsplit(PUBLIC_URL)
-    if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
-        raise ImproperlyConfigured("SKIRMISH_URL must be a scheme and a host, such as https://maps.example.org.")
-    ALLOWED_HOSTS.append(_public.hostname)
-    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-if "*" in ALLOWED_HOSTS:
-    raise ImproperlyConfigured("SKIRMISH_HOSTS must name each host: * is not allowed.")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.hosts(PUBLIC_URL, LAN_URL)]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+if PUBLIC_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^health/$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+SILENCED_SYSTEM_CHECKS = [
+    "security.W002",  # X-Frame-Options is sent, by `web.security`.
+    "security.W005",  # HSTS for subdomains and
+    "security.W021",  # its preload list would bind the owner's other sites.
+]
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -74,26 +78,9 @@ TEMPLATES = [
 ]
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-DATABASES: dict[str, Any] = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "skirmish.db"}}
-if _database := os.environ.get("DATABASE_URL"):
-    try:
-        DATABASES["default"] = dj_database_url.parse(_database)
-    except ValueError:
-        raise ImproperlyConfigured("DATABASE_URL must be an address such as postgres://user@host/name.") from None
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    # SQLite has no row locks: an immediate transaction is what serialises commands. FULL syncs each commit to disk.
-    DATABASES["default"]["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 20,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-    }
+DATABASES = {"default": environment.database(DATA_DIR / "skirmish.db")}
 
-CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
-if _redis := os.environ.get("REDIS_URL"):
-    CHANNEL_LAYERS["default"] = {
-        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [_redis]},
-    }
+CHANNEL_LAYERS = {"default": environment.channel_layer()}
 HEARTBEAT_SECONDS = 5.0
 
 LOGIN_URL = "sign-in"
@@ -101,8 +88,8 @@ LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "battles"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"} for name in ("MinimumLength", "CommonPassword")
 ]
-SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_AGE = LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
+LANGUAGE_COOKIE_SAMESITE = "Lax"
 SECURE_REFERRER_POLICY = "same-origin"
 CSRF_FAILURE_VIEW = "skirmish.web.views.errors.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.BODY_BYTES
@@ -121,7 +108,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"redacting": {"()": "skirmish.web.security.RedactingFormatter"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "redacting"}},
+    "filters": {"outages": {"()": "skirmish.web.outages.OneLineForAnOutage"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "redacting", "filters": ["outages"]}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},

@@ -3,8 +3,10 @@
 import hashlib
 from datetime import timedelta
 
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from skirmish.battles.models import SignInToken
@@ -18,6 +20,13 @@ def owner() -> User:
     """Whoever runs the server: the first account, made with no password if there is none."""
     first = User.objects.order_by("pk").first()
     return first or User.objects.get_or_create(username=OWNER_NAME, defaults={"password": make_password(None)})[0]
+
+
+def sign_out_everywhere(user: User) -> None:
+    """Their open sockets close at the next heartbeat."""
+    SignInToken.objects.filter(user=user).delete()
+    theirs = [each.pk for each in Session.objects.all() if each.get_decoded().get(SESSION_KEY) == str(user.pk)]
+    Session.objects.filter(pk__in=theirs).delete()
 
 
 def digest(token: str) -> str:

@@ -4,7 +4,8 @@ from argparse import Namespace
 from datetime import datetime
 from pathlib import Path
 
-from skirmish.cli.startup import Failure, Subparsers, migrate, set_up_django, start_django
+from skirmish.cli.migrating import migrate
+from skirmish.cli.startup import Failure, Subparsers, set_up_django, start_django
 
 
 def add_parser(subparsers: Subparsers) -> None:

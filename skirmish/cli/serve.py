@@ -39,11 +39,15 @@ def serve(arguments: Namespace) -> None:
     start_django()
 
     from django.conf import settings
+    from django.db import connection
 
     from skirmish.battles.accounts import owner
     from skirmish.cli.server import run_server
     from skirmish.web.links import sign_in_path
+    from skirmish.web.reaching import channel_layer_fault
 
+    if fault := channel_layer_fault():
+        raise Failure(f"Cannot use the Redis that REDIS_URL names: {fault}")
     local_url = f"http://{LOOPBACK}:{port}"
     link = "" if settings.PUBLIC_URL else local_url + sign_in_path(owner())
 
@@ -57,6 +61,7 @@ def serve(arguments: Namespace) -> None:
         if link and not arguments.no_browser and _has_desktop():
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
+    connection.close()  # This thread has no more use for it.
     run_server(interface, port, announce)
 
 

@@ -1,8 +1,10 @@
-"""daphne, with the body limit that it lacks."""
+"""daphne, with the body limit that it lacks, and with large bodies kept out of memory."""
 
 # daphne.server chooses Twisted's reactor, so it must be imported before anything else of Twisted's.
 from daphne.server import Server  # isort: skip
 
+import asyncio
+import io
 from collections.abc import Callable
 from typing import Any
 
@@ -11,10 +13,11 @@ from django.conf import settings
 
 from skirmish.asgi import application
 from skirmish.cli.startup import Failure
-from skirmish.web.body_limit import complaint, limit_for
+from skirmish.web.body_limit import PLAIN_TEXT, complaint, limit_for
 
 # daphne's default of 1 MB also applies to what it sends, and the snapshot of a map at the limits is larger.
 LARGEST_SNAPSHOT_BYTES = 32 * 1024 * 1024
+CHUNK_BYTES = 256 * 1024
 
 
 class LimitedRequest(WebRequest):  # type: ignore[misc]
@@ -26,6 +29,8 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
     def gotLength(self, length: int | None) -> None:  # noqa: N802
         # Twisted gives a request its path only once the whole body is in.
         self.target = self.channel._path.decode("latin1").partition("?")[0]
+        if self.requestHeaders.hasHeader(b"Upgrade"):
+            self.target = ""  # daphne reads a handshake's body whole, so none counts as an upload.
         super().gotLength(length)
         self._hold_to_limit(length or 0)
 
@@ -44,9 +49,34 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
 
     def _hold_to_limit(self, size: int) -> None:
         if size > limit_for(self.target) and not self.is_refused:
-            self.is_refused, body = True, complaint(self.target)
-            head = f"HTTP/1.1 413 Content Too Large\r\nContent-Type: text/plain\r\nContent-Length: {len(body)}\r\n"
-            self.channel.transport.write(f"{head}Connection: close\r\n\r\n".encode() + body)
+            headers = ((name, values[-1]) for name, values in self.requestHeaders.getAllRawHeaders())
+            self.is_refused, body = True, complaint(self.target, headers)
+            head = b"HTTP/1.1 413 Content Too Large\r\nContent-Type: %s\r\nContent-Length: %d\r\nConnection: close"
+            self.channel.transport.write(head % (PLAIN_TEXT, len(body)) + b"\r\n\r\n" + body)
+
+
+class SpoolingServer(Server):  # type: ignore[misc]
+    """Twisted keeps a large body in a temporary file, and daphne would queue all of it for the application at once."""
+
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        if scope["type"] == "http" and not isinstance(protocol.content, io.BytesIO):
+            scope["spool"], protocol.content = protocol.content, io.BytesIO()
+        return super().create_application(protocol, scope)
+
+
+async def application_with_spool(scope: Any, receive: Any, send: Any) -> None:
+    async def receive_from_spool() -> Any:
+        if spool.closed:
+            return await receive()
+        if not (chunk := await asyncio.to_thread(spool.read, CHUNK_BYTES)):
+            spool.close()
+        return {"type": "http.request", "body": chunk, "more_body": bool(chunk)}
+
+    if "spool" not in scope:
+        return await application(scope, receive, send)
+    with scope.pop("spool") as spool:
+        await receive()  # The empty body that daphne was left with.
+        return await application(scope, receive_from_spool, send)
 
 
 def run_server(interface: str, port: int, on_ready: Callable[[], None]) -> None:
@@ -63,8 +93,8 @@ def run_server(interface: str, port: int, on_ready: Callable[[], None]) -> None:
 
     # A shared host stands behind a proxy, which is then the only one able to reach loopback with these headers.
     behind_proxy = bool(settings.PUBLIC_URL) and interface.startswith("127.")
-    server = Server(
-        application,
+    server = SpoolingServer(
+        application_with_spool,
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
         ready_callable=ready,
         proxy_forwarded_address_header="X-Real-IP" if behind_proxy else None,

@@ -5,7 +5,8 @@ from argparse import ArgumentParser
 from typing import Any, Protocol
 
 import django
-from django.core.management import call_command
+
+from skirmish.cli.migrating import migrate
 
 
 class Failure(Exception):
@@ -24,12 +25,3 @@ def start_django() -> None:
 def set_up_django() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "skirmish.settings")
     django.setup()
-
-
-def migrate() -> None:
-    from django.db import connection
-    from django.db.migrations.executor import MigrationExecutor
-
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)

@@ -1,11 +1,16 @@
 """Refuses an oversized request before Django reads it. `serve` applies the same limit before daphne does."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
+
+from django.http import HttpRequest, parse_cookie
+from django.utils import translation
+from django.utils.translation import gettext as _
 
 from skirmish.rules import limits
 
 UPLOAD_SUFFIX = "/upload/"
+PLAIN_TEXT = b"text/plain; charset=utf-8"
 
 
 def limit_for(path: str) -> int:
@@ -13,10 +18,15 @@ def limit_for(path: str) -> int:
     return limits.BODY_BYTES + (limits.UPLOAD_BYTES if path.endswith(UPLOAD_SUFFIX) else 0)
 
 
-def complaint(path: str) -> bytes:
-    """In English only: this is sent before a language has been chosen."""
+def complaint(path: str, headers: Iterable[tuple[bytes, bytes]]) -> bytes:
+    """It is sent before Django sees the request, so the language has to be found here."""
+    named = {name.lower(): value.decode("latin1") for name, value in headers}
+    request = HttpRequest()
+    request.COOKIES = parse_cookie(named.get(b"cookie", ""))
+    request.META = {"HTTP_ACCEPT_LANGUAGE": named.get(b"accept-language", "")}
     limit = limits.UPLOAD_BYTES if path.endswith(UPLOAD_SUFFIX) else limits.BODY_BYTES
-    return f"Too large: the limit is {limit >> 20} MB.".encode()
+    with translation.override(translation.get_language_from_request(request)):
+        return (_("Too large: the limit is %(limit)s MB.") % {"limit": limit >> 20}).encode()
 
 
 class BodyLimit:
@@ -32,8 +42,8 @@ class BodyLimit:
             left -= len(message.get("body", b""))
             if left >= 0:
                 return message
-            await send({"type": "http.response.start", "status": 413, "headers": [(b"content-type", b"text/plain")]})
-            await send({"type": "http.response.body", "body": complaint(scope["path"])})
+            await send({"type": "http.response.start", "status": 413, "headers": [(b"content-type", PLAIN_TEXT)]})
+            await send({"type": "http.response.body", "body": complaint(scope["path"], scope["headers"])})
             return {"type": "http.disconnect"}
 
         await self._application(scope, receive_within_limit, send)

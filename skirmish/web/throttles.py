@@ -31,6 +31,11 @@ class Throttle:
                 del self._buckets[next(iter(self._buckets))]
             return True
 
+    def give_back(self, key: Hashable) -> None:
+        with self._lock:
+            if key in self._buckets:
+                self._buckets[key] = self._tokens(key) + 1, self._clock()
+
     def _tokens(self, key: Hashable) -> float:
         now = self._clock()
         tokens, then = self._buckets.get(key, (self.burst, now))

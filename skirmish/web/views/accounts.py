@@ -20,11 +20,12 @@ from skirmish.web.views.errors import error_page
 def sign_in(request: HttpRequest) -> HttpResponse:
     form = AuthenticationForm(request, request.POST or None, label_suffix="")
     if form.is_bound:
-        if not FAILED_SIGN_INS.has_room(_address(request)):
+        # Counted beforehand, or guesses sent together would all pass while the first was being hashed.
+        if not FAILED_SIGN_INS.take(_address(request)):
             return _too_many(request)
         if form.is_valid():
+            FAILED_SIGN_INS.give_back(_address(request))
             return _let_in(request, form.get_user())
-        FAILED_SIGN_INS.take(_address(request))
     context = {"form": form, "is_shared_host": bool(settings.PUBLIC_URL), "open_sign_up": settings.OPEN_SIGN_UP}
     return render(request, "pages/sign_in.html", context)
 

@@ -1,14 +1,23 @@
 """Error pages. A script's request for JSON gets the reason as JSON."""
 
+import sys
+
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
+
+from skirmish.web.outages import Outage, outage_of
+
+RETRY_AFTER_SECONDS = 5
 
 
 def error_page(request: HttpRequest, status: int, title: str, reason: str) -> HttpResponse:
     if request.get_preferred_type(["text/html", "application/json"]) == "application/json":
         return JsonResponse({"code": f"http-{status}", "reason": reason}, status=status)
-    return HttpResponse(render_to_string("pages/error.html", {"title": title, "reason": reason}), status=status)
+    # Rendered without the request, whose user would be read from a database that may be the trouble.
+    context = {"title": title, "reason": reason, "csrf_token": get_token(request)}
+    return HttpResponse(render_to_string("pages/error.html", context), status=status)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -26,8 +35,22 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    """Django calls this while it handles the exception, whether a view or a middleware raised it."""
+    if outage := outage_of(sys.exception()):
+        return unavailable(request, outage)
     reason = _("The server met a fault, and has written it to its log. Try again.")
     return error_page(request, 500, _("Something broke"), reason)
+
+
+def unavailable(request: HttpRequest, outage: Outage) -> HttpResponse:
+    reasons = {
+        Outage.UNREACHABLE: _("The server cannot reach its database. Earlier actions are safe. Try again in a moment."),
+        Outage.BUSY: _("The server's database is busy. Earlier actions are safe. Try again in a moment."),
+        Outage.CANNOT_WRITE: _("The server cannot save, and its disk may be full. Earlier actions are safe."),
+    }
+    response = error_page(request, 503, _("Out of service"), reasons[outage])
+    response["Retry-After"] = RETRY_AFTER_SECONDS
+    return response
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

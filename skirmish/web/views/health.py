@@ -1,0 +1,48 @@
+"""For a monitor or a load balancer. It needs no sign-in, so it says what is wrong and leaves why to the log."""
+
+import logging
+import shutil
+
+from django.conf import settings
+from django.db import Error
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.http import require_safe
+
+from skirmish.battles.models import Battle
+from skirmish.rules import limits
+from skirmish.web.reaching import channel_layer_fault
+
+logger = logging.getLogger(__name__)
+
+# Enough for the largest upload, and the battle made from it.
+AMPLE_BYTES = 2 * limits.UPLOAD_BYTES
+
+
+@require_safe
+def show_health(request: HttpRequest) -> JsonResponse:
+    """Only a lost database is a 503: with the other faults play goes on, so the worker should stay in use."""
+    checks = {"database": _database_answers(), "channel_layer": _channel_layer_answers(), "disk": _disk_has_room()}
+    status = "ok" if all(checks.values()) else "degraded" if checks["database"] else "down"
+    return JsonResponse({"status": status, **checks}, status=200 if checks["database"] else 503)
+
+
+def _database_answers() -> bool:
+    try:
+        Battle.objects.exists()
+    except Error as error:
+        logger.warning("The database does not answer: %s", error)
+        return False
+    return True
+
+
+def _channel_layer_answers() -> bool:
+    if fault := channel_layer_fault():
+        logger.warning("The channel layer does not answer: %s", fault)
+    return not fault
+
+
+def _disk_has_room() -> bool:
+    try:
+        return shutil.disk_usage(settings.DATA_DIR).free >= AMPLE_BYTES
+    except OSError:
+        return False
