@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import ExitStack, contextmanager
 
 import httpx
 from websockets.sync.client import connect
@@ -57,6 +58,10 @@ class Server:
         self.kill()
 
     def start(self):
+        self.launch()
+        self.wait_until_ready()
+
+    def launch(self):
         self.data.mkdir(exist_ok=True)
         with (self.data / "server.log").open("a") as log:
             self.process = subprocess.Popen(
@@ -67,6 +72,8 @@ class Server:
                 stderr=log,
                 text=True,
             )
+
+    def wait_until_ready(self):
         self.banner = ""
         while "Ctrl+C" not in self.banner:
             line = self.process.stdout.readline()
@@ -76,7 +83,8 @@ class Server:
     def kill(self):
         """As `kill -9`."""
         self.process.kill()
-        self.process.communicate()
+        self.process.wait()
+        self.process.stdout.close()
 
     @property
     def log(self):
@@ -95,13 +103,28 @@ class Server:
         return json.loads(self.run("demo", name, "--json"))
 
 
+@contextmanager
+def workers(data, env, count=2):
+    """Started at the same moment, as at a boot."""
+    servers = [Server(data, env=env) for _ in range(count)]
+    with ExitStack() as stack:
+        for server in servers:
+            server.launch()
+            stack.callback(server.kill)
+        for server in servers:
+            server.wait_until_ready()
+        yield servers
+
+
 class Visitor:
     """Uses only the public routes, as an outside script would."""
 
-    def __init__(self, server, links):
-        self.server, self.links = server, links
+    def __init__(self, server, links, tls=None):
+        self.server, self.links, self.tls = server, links, tls
         self.table = f"/battles/{links['battle']}/"
-        self.http = httpx.Client(base_url=server.url, follow_redirects=True, trust_env=False, timeout=30)
+        self.http = httpx.Client(
+            base_url=server.url, follow_redirects=True, trust_env=False, timeout=30, verify=tls or False
+        )
 
     def as_gm(self):
         return self._enter(self.links["sign_in"])
@@ -125,7 +148,13 @@ class Visitor:
         return self
 
     def post(self, path, **fields):
-        return self.http.post(path, data=fields, headers={"X-CSRFToken": self.http.cookies["csrftoken"]})
+        return self.http.post(path, data=fields, headers=self._as_a_page())
+
+    def upload(self, path, file, **fields):
+        return self.http.post(path, data=fields, files={"file": file}, headers=self._as_a_page())
+
+    def _as_a_page(self):
+        return {"X-CSRFToken": self.http.cookies["csrftoken"], "Origin": self.server.url}
 
     def state(self):
         return self.http.get(f"{self.table}state.json").raise_for_status().json()
@@ -146,6 +175,8 @@ class Visitor:
 
     def socket(self, origin=None):
         cookies = "; ".join(f"{cookie.name}={cookie.value}" for cookie in self.http.cookies.jar)
-        address = f"ws://127.0.0.1:{self.server.port}{self.table}live/"
+        address = f"ws{self.server.url.removeprefix('http')}{self.table}live/"
         origin = self.server.url if origin is None else origin or None
-        return connect(address, origin=origin, additional_headers={"Cookie": cookies}, proxy=None, max_size=None)
+        return connect(
+            address, origin=origin, additional_headers={"Cookie": cookies}, proxy=None, max_size=None, ssl=self.tls
+        )

@@ -20,16 +20,19 @@ class Parser(argparse.ArgumentParser):
         self.exit(2, f"skirmish: {message} (see {self.prog} --help)\n")
 
 
-def main(argv: Sequence[str] | None = None) -> None:
+def command_line() -> Parser:
     parser = Parser(prog="skirmish", description="A live tactical map for tabletop fights. With no command, it serves.")
     subparsers = parser.add_subparsers(metavar="COMMAND")
     for subcommand in SUBCOMMANDS:
         subcommand.add_parser(subparsers)
+    return parser
 
+
+def main(argv: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words.insert(0, "serve")
-    arguments = parser.parse_args(words)
+    arguments = command_line().parse_args(words)
     try:
         arguments.run(arguments)
     except (Failure, Refusal, ImproperlyConfigured) as error:
