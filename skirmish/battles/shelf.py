@@ -15,10 +15,11 @@ from skirmish.examples import EXAMPLES
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.engine import Outcome
 from skirmish.rules.rulesets import plan_only
+from skirmish.rules.words import Say, in_english
 
 
-def add_example(owner: User, key: str) -> Battle:
-    return create(owner, EXAMPLES[key].stage(CHANCE).outcome)
+def add_example(owner: User, key: str, say: Say = in_english) -> Battle:
+    return create(owner, EXAMPLES[key].stage(CHANCE, say).outcome)
 
 
 def copy(battle: Battle, name: str, *, with_units: bool) -> Battle:

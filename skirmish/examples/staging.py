@@ -16,7 +16,7 @@ from skirmish.rules.engine import Outcome, execute
 from skirmish.rules.events import Event
 from skirmish.rules.plan import TerrainKind
 from skirmish.rules.rulesets import new_battle
-from skirmish.rules.words import Phrase
+from skirmish.rules.words import Phrase, Say, in_english
 
 
 class Stage:
@@ -43,8 +43,10 @@ class Stage:
         self.do(AddSide(name=name, run_by_players=run_by_players))
         return self.state.sides[-1].id
 
-    def unit(self, name: str) -> str:
-        return next(unit.id for unit in self.state.units.values() if unit.name == name)
+    def unit(self, adding: Command) -> str:
+        before = self.state.units
+        self.do(adding)
+        return next(unit for unit in self.state.units if unit not in before)
 
     def house(
         self, name: str, box: tuple[float, float, float, float], height_m: float, doors: Points, windows: Points = ()
@@ -69,4 +71,8 @@ class Example:
     key: str
     title: Phrase
     summary: Phrase
-    stage: Callable[[Chance], Stage]
+    script: Callable[[Chance, Say], Stage]
+
+    def stage(self, chance: Chance, say: Say = in_english) -> Stage:
+        """Names are stored as text, so they stay in the language that `say` speaks."""
+        return self.script(chance, say)

@@ -73,7 +73,7 @@ class Event:
     @property
     def phrase(self) -> Phrase:
         wording = Wording.known[self.kind].phrase
-        return Phrase(wording.text, {**wording.values, **self.values}, wording.plural)
+        return wording.saying({**wording.values, **self.values})
 
 
 # History tells these, not a command. They are here so that a battle file can be read without Django.

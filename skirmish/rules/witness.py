@@ -51,8 +51,8 @@ class Witness:
             case Listing(items):
                 known = (item for item in items if not isinstance(item, Mention) or self.saw(item.id))
                 return Listing(tuple(map(self.hears, known)))
-            case Phrase(text, values, plural):
-                return Phrase(text, {name: self.hears(each) for name, each in values.items()}, plural)
+            case Phrase(values=values):
+                return value.saying({name: self.hears(each) for name, each in values.items()})
         return value
 
     def _roll(self, roll: Roll) -> Roll:

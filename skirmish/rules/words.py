@@ -1,7 +1,9 @@
 """Sentences as data, to be put into the reader's language when shown.
 
-`_` and `ngettext` have gettext's names so that its tools collect the text. They translate nothing.
+`_`, `ngettext` and `pgettext` have gettext's names so that its tools collect the text. They translate nothing.
 """
+
+from collections.abc import Callable
 
 from msgspec import Struct
 
@@ -34,14 +36,24 @@ class Listing(Struct, frozen=True, tag="list"):
 
 
 class Phrase(Struct, frozen=True, tag="phrase", omit_defaults=True):
-    """English text with `%(name)s` places, and what goes in them. With a plural, `count` picks the form."""
+    """English text with `%(name)s` places, and what goes in them. With a plural, `count` picks the form.
+
+    A `context` tells a translator which of the text's meanings this is.
+    """
 
     text: str
     values: "dict[str, Value]" = {}
     plural: str = ""
+    context: str = ""
+
+    def saying(self, values: "dict[str, Value]") -> "Phrase":
+        """The same text with other values in its places."""
+        return Phrase(self.text, values, self.plural, self.context)
 
 
 Value = str | int | float | Length | Mention | Secret | Listing | Phrase
+# Puts a value into some language: `in_english`, or the web layer's `as_text`.
+Say = Callable[[Value], str]
 
 
 def _(text: str, /, **values: Value) -> Phrase:
@@ -50,6 +62,10 @@ def _(text: str, /, **values: Value) -> Phrase:
 
 def ngettext(singular: str, plural: str, count: int = 1, /, **values: Value) -> Phrase:
     return Phrase(singular, {"count": count, **values}, plural)
+
+
+def pgettext(context: str, text: str, /, **values: Value) -> Phrase:
+    return Phrase(text, values, context=context)
 
 
 def in_english(value: Value) -> str:

@@ -8,7 +8,7 @@ from skirmish.rules.battle import GridKind
 from skirmish.rules.commands import drawing, setup
 from skirmish.rules.inputs import Choice, Flag, Input, Number, Text
 from skirmish.rules.rulesets import RULESETS
-from skirmish.rules.words import _
+from skirmish.rules.words import _, pgettext
 
 WIDEST_M = limits.MAP_CELLS * limits.MAX_CELL_M
 
@@ -33,7 +33,7 @@ class Options:
 ALWAYS_ASKED = ("name", "ruleset", "grid_kind")
 
 QUESTIONS: dict[str, Input] = {
-    "name": Text(_("Name")),
+    "name": Text(pgettext("of a thing", "Name")),
     "ruleset": Choice(_("Rules"), {key: ruleset.title for key, ruleset in RULESETS.items()}),
     "grid_kind": replace(setup.GRID_KIND, hint=_("Some rules insist on their own.")),
     "square_m": Number(

@@ -28,9 +28,9 @@ from skirmish.rules.plan import (
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
-from skirmish.rules.words import _
+from skirmish.rules.words import _, pgettext
 
-NAME = Text(_("Name"), optional=True)
+NAME = Text(pgettext("of a thing", "Name"), optional=True)
 ROOF_HEIGHT = Number(_("Roof height (m)"), limits.MIN_ROOF_M, limits.MAX_HEIGHT_M)
 ROOFED = Flag(_("Has a roof"))
 WALL_HEIGHT = Number(_("Height (m)"), 0.1, limits.MAX_HEIGHT_M, hint=_("Up to 1.5 m it can be vaulted."))

@@ -13,14 +13,14 @@ from skirmish.rules.marching import put_at
 from skirmish.rules.memory import Knowledge, LastMove
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.table import ONLY_GM, Table
-from skirmish.rules.words import Length, _
+from skirmish.rules.words import Length, _, pgettext
 
 LIMIT_CHANGED = Wording("limit-changed", _("Ruling: the movement limit is now %(length)s"))
 ROUND_LIMIT_CHANGED = Wording("round-limit-changed", _("Ruling: this round the movement limit is %(length)s"))
 CONFIGURED = Wording("configured", _("The GM changes the settings"))
 RESIZED = Wording("resized", _("The GM changes the grid"))
 
-NAME = Text(_("Name"))
+NAME = Text(pgettext("of a thing", "Name"))
 MOVE_LIMIT = Number(_("Movement limit (m)"), limits.MIN_MOVE_M, limits.MAX_MOVE_M, hint=_("10 to 20 m a round."))
 COLS = Whole(_("Width in cells"), 2, limits.MAP_CELLS)
 ROWS = Whole(_("Height in cells"), 2, limits.MAP_CELLS)

@@ -12,7 +12,7 @@ from skirmish.rules.inputs import Flag, Ref, Text
 from skirmish.rules.plan import Zone
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.table import Table
-from skirmish.rules.words import _
+from skirmish.rules.words import _, pgettext
 
 SideId = Annotated[str, Ref(_("Side"))]
 RUN_BY_PLAYERS = Flag(_("Run by players"))
@@ -27,7 +27,7 @@ def _require_own_name(table: Table, side: Side) -> None:
 class AddSide(Command):
     verb = "add-side"
 
-    name: Annotated[str, Text(_("Name"))]
+    name: Annotated[str, Text(pgettext("of a thing", "Name"))]
     run_by_players: Annotated[bool, RUN_BY_PLAYERS] = True
 
     def run(self, table: Table) -> None:
@@ -45,7 +45,7 @@ class EditSide(Command):
     verb = "edit-side"
 
     side: SideId
-    name: Annotated[str | Keep, Text(_("Name"))] = KEEP
+    name: Annotated[str | Keep, Text(pgettext("of a thing", "Name"))] = KEEP
     run_by_players: Annotated[bool | Keep, RUN_BY_PLAYERS] = KEEP
 
     def run(self, table: Table) -> None:

@@ -51,7 +51,7 @@ def create_battle(request: HttpRequest) -> HttpResponse:
 def open_example(request: HttpRequest, key: str) -> HttpResponse:
     if key not in EXAMPLES:
         raise Http404
-    return redirect("table", shelf.add_example(signed_in(request), key).uid)
+    return redirect("table", shelf.add_example(signed_in(request), key, as_text).uid)
 
 
 @require_POST

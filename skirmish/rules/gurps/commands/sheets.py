@@ -21,7 +21,7 @@ from skirmish.rules.recruiting import Recruit, enlist
 from skirmish.rules.refusals import Malformed, NotYours, Refusal
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
-from skirmish.rules.words import Phrase, _, ngettext
+from skirmish.rules.words import Phrase, _, ngettext, pgettext
 
 EDITED = Wording("gurps-sheet-edited", _("The sheet of %(unit)s is changed"))
 IMPORTED = Wording("gurps-sheet-imported", _("%(unit)s gets a sheet from a GCS file"))
@@ -177,7 +177,7 @@ class EditWeapon(SheetEdit):
     verb = "edit-weapon"
 
     weapon: WeaponLabel = ""
-    name: Annotated[str | Keep, Text(_("Name"))] = KEEP
+    name: Annotated[str | Keep, Text(pgettext("of a thing", "Name"))] = KEEP
     usage: Annotated[str | Keep, Text(_("Way of use"), optional=True, hint=_("Such as “thrust”."))] = KEEP
     kind: Annotated[WeaponKind | Keep, Choice(_("Kind"), WEAPON_KINDS)] = KEEP
     carry: Annotated[Carry | Keep, Choice(_("Carried"), CARRIES)] = KEEP
