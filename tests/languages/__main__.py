@@ -14,7 +14,7 @@ def main():
     django.setup()
     strings, complete = english_strings(), True
     for language in catalogues.translated_languages():
-        catalogue = catalogues.read(language)
+        catalogue = catalogues.read_or_start(language)
         catalogues.merge(catalogue, strings)
         catalogues.write(language, catalogue)
         faults = catalogues.faults(catalogue, strings)

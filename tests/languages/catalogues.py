@@ -4,7 +4,7 @@ import io
 import re
 from collections import Counter
 
-from babel.messages import mofile, pofile
+from babel.messages import Catalog, mofile, pofile
 from django.conf import settings
 
 from tests.languages.sources import ROOT
@@ -27,7 +27,14 @@ def read(language):
         return pofile.read_po(file, abort_invalid=True)
 
 
+def read_or_start(language):
+    if path_of(language, ".po").exists():
+        return read(language)
+    return Catalog(language, header_comment="", project="Skirmish", fuzzy=False)
+
+
 def write(language, catalogue):
+    path_of(language, ".po").parent.mkdir(parents=True, exist_ok=True)
     with path_of(language, ".po").open("wb") as file:
         pofile.write_po(file, catalogue, width=0, ignore_obsolete=True, include_lineno=False)
     path_of(language, ".mo").write_bytes(compiled(catalogue))
