@@ -39,6 +39,8 @@ def _advisory_lock() -> Iterator[None]:
     """On a connection outside the pool, which would hide why the database cannot be reached."""
     backend: Any = connection
     with closing(backend.Database.connect(**backend.get_connection_params(), autocommit=True)) as lock:
+        if (encoding := lock.info.parameter_status("server_encoding")) != "UTF8":
+            raise ImproperlyConfigured(f"The database in DATABASE_URL must have the encoding UTF8, not {encoding}.")
         lock.execute(f"SET lock_timeout = '{PATIENCE_SECONDS}s'")
         lock.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
         yield

@@ -34,6 +34,7 @@ def test_an_installed_copy_serves_a_playable_battle(tmp_path, source):
         assets = re.findall(r'"(/static/.*?)"', player.http.get(player.table).text)
         assert len(assets) > 5
         assert {player.http.get(path).status_code for path in assets} == {200}
+        assert "Dziennik" in player.http.get(player.table, headers={"Accept-Language": "pl"}).text
         player.do("move", unit=player.unit("Fighter")["id"], col=12, row=16)
         with player.socket() as socket:
             assert "translate(12.5,16.5)" in socket.recv(15)

@@ -139,11 +139,11 @@ class Postgres(Service):
 
         return psycopg.connect(url or self.url_of("postgres"), autocommit=True)
 
-    def new_database(self):
+    def new_database(self, encoding="UTF8"):
         """The address of an empty one."""
         name = f"battles_{secrets.token_hex(4)}"
         with self.connect() as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} ENCODING {encoding} TEMPLATE template0")
         return self.url_of(name)
 
 

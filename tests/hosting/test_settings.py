@@ -80,6 +80,11 @@ def test_a_service_that_cannot_be_used_stops_start_up(server, name, value, cause
     assert "hush" not in line
 
 
+def test_a_database_that_could_not_hold_polish_stops_start_up(tmp_path, postgres):
+    result = run_skirmish(tmp_path, "link", env={"DATABASE_URL": postgres.new_database("SQL_ASCII")})
+    assert "UTF8, not SQL_ASCII" in one_line(result)
+
+
 def test_manage_py_also_fails_in_one_line(tmp_path):
     result = run_skirmish(tmp_path, "check", command=(sys.executable, ROOT / "manage.py"), env={"SKIRMISH_SIGNUP": "1"})
     assert "set SKIRMISH_URL too" in one_line(result)

@@ -4,6 +4,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 
+import httpx
 import pytest
 
 from skirmish.environment import POSTGRESQL_CONNECTIONS
@@ -15,9 +16,15 @@ STAMP = re.compile(r'<i data-revision="(\d+)"(?: data-since="(\d+)")?>')
 
 
 @pytest.fixture(scope="module")
-def both(tmp_path_factory, postgres):
+def redis():
+    with Redis() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def both(tmp_path_factory, postgres, redis):
     """They start together on an empty database, so they also race to migrate it and to make the secret key."""
-    with Redis() as redis, workers(tmp_path_factory.mktemp("host"), shared_by_workers(postgres, redis)) as both:
+    with workers(tmp_path_factory.mktemp("host"), shared_by_workers(postgres, redis)) as both:
         yield both
         assert "Traceback" not in both[0].log, both[0].log
 
@@ -114,3 +121,13 @@ def test_a_crowd_waits_for_a_workers_connections_and_takes_no_more(gms, both, po
             wait_until(lambda: count("wait_event_type = 'Lock'") >= POSTGRESQL_CONNECTIONS)
         assert statuses(replies.result()) == [200] + [409] * (3 * POSTGRESQL_CONNECTIONS - 1)
         assert count(f"pid != {holder.info.backend_pid}") <= 2 * POSTGRESQL_CONNECTIONS
+
+
+def test_without_redis_a_worker_is_degraded_and_stays_in_use(both, redis):
+    def health():
+        return httpx.get(f"{both[0].url}/health/", trust_env=False, timeout=30).raise_for_status().json()
+
+    redis.stop()
+    assert (health()["status"], health()["channel_layer"]) == ("degraded", False)
+    redis.start()
+    wait_until(lambda: health()["channel_layer"])

@@ -2,6 +2,7 @@
 
 import sys
 
+from django.db import DataError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
@@ -38,6 +39,9 @@ def server_error(request: HttpRequest) -> HttpResponse:
     """Django calls this while it handles the exception, whether a view or a middleware raised it."""
     if outage := outage_of(sys.exception()):
         return unavailable(request, outage)
+    if isinstance(sys.exception(), DataError):  # PostgreSQL is stricter than SQLite.
+        reason = _("That holds a character or a number that the database cannot store. Nothing was changed.")
+        return error_page(request, 400, _("Bad request"), reason)
     reason = _("The server met a fault, and has written it to its log. Try again.")
     return error_page(request, 500, _("Something broke"), reason)
 

@@ -1,0 +1,38 @@
+"""What a view's exception becomes."""
+
+import errno
+import shutil
+from types import SimpleNamespace
+
+import pytest
+from django.db import DataError, IntegrityError
+
+from skirmish.web.views import commands
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "saying"),
+    [
+        (DataError("unsupported Unicode escape sequence"), 400, "cannot store"),
+        (OSError(errno.ENOSPC, "No space left on device"), 503, "disk may be full"),
+        (IntegrityError("a fault of ours"), 500, "written it to its log"),
+    ],
+)
+def test_the_sender_is_told_which_kind_it_was(party, monkeypatch, error, status, saying):
+    def fail(*arguments):
+        raise error
+
+    monkeypatch.setattr(commands, "perform", fail)
+    party.gm.client.raise_request_exception = False
+    reply = party.gm.send("undo")
+    assert (reply.status_code, saying in reply.text) == (status, True)
+
+
+def test_a_disk_that_is_nearly_full_degrades_the_health(db, client, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=10**6))
+    assert client.get("/health/").json() == {
+        "status": "degraded",
+        "database": True,
+        "channel_layer": True,
+        "disk": False,
+    }
