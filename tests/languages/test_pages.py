@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections import Counter
 from urllib.parse import urlencode
 
 import pytest
@@ -29,8 +30,8 @@ LATIN = re.compile(
 def check(client, path):
     english, polish, russian = (fetch(client, path, language) for language in ("en", "pl", "ru"))
     # Any attribute with no Russian words in it is for the browser to read.
-    for en, pl, ru in zip(english.attributes, polish.attributes, russian.attributes, strict=True):
-        assert CYRILLIC.search(ru[2]) or en == pl == ru, path
+    for_machines = Counter(each for each in russian.attributes if not CYRILLIC.search(each[2]))
+    assert for_machines - Counter(english.attributes) == for_machines - Counter(polish.attributes) == {}, path
     assert [text for text in russian.texts if re.search(r"[A-Za-z]{2}", LATIN.sub("", text))] == [], path
     assert [text for text in polish.texts + russian.texts if re.search(r"\d\.\d", text)] == [], path
 
