@@ -29,6 +29,7 @@ battle_patterns = [
     path("commands/upload/", attachments.post_command_with_file, name="commands-with-file"),
     path("preview/", commands.preview_command, name="preview"),
     path("card/", fragments.show_card, name="card"),
+    path("units/", fragments.show_units, name="units"),
     path("ruler/", fragments.show_ruler, name="ruler"),
     path("tools/", fragments.show_tools, name="tools"),
     path("properties/", fragments.show_properties, name="properties"),

@@ -1,13 +1,19 @@
-// Keeps what matters in view when the panel is too short for everything, as on a phone.
+// Brings news to the viewer's notice: aloud, and in view when the screen is too small for everything.
 
+import { bringIntoView } from "./camera.js";
+import { placeOf } from "./glide.js";
 import { $, bus } from "./page.js";
+import { listed, tokenOf } from "./picking.js";
+import { announce, wordsOf } from "./speech.js";
 
 const SHOWN_MS = 7000;
 const MOST_LINES = 3;
 
 const ids = (selector) => [...document.querySelectorAll(selector)].map(({ id }) => id);
+const gist = (line) => line.querySelector("summary") ?? line;
 const toTop = () => ($('[data-pane="play"]').scrollTop = 0);
 let known = new Set(ids("#log > *, .question"));
+let lastCall = wordsOf($("#call"));
 let isAwaitingResult = false;
 let timer;
 
@@ -15,7 +21,7 @@ let timer;
 function repeat(lines) {
   const copies = lines.slice(0, MOST_LINES).reverse().map((line) => {
     const copy = document.createElement("p");
-    copy.append(...(line.querySelector("summary") ?? line).cloneNode(true).childNodes);
+    copy.append(...gist(line).cloneNode(true).childNodes);
     return copy;
   });
   $("#latest").replaceChildren(...copies);
@@ -23,11 +29,22 @@ function repeat(lines) {
   timer = setTimeout(() => $("#latest").replaceChildren(), SHOWN_MS);
 }
 
+// A small screen shows little of the map, so it follows other people's moves.
+function watchMover(lines) {
+  const mover = tokenOf(lines.find(({ dataset }) => dataset.mover)?.dataset.mover);
+  if (mover && $("#handle").checkVisibility() && !listed("toAct").length) bringIntoView(placeOf(mover));
+}
+
 bus.addEventListener("changed", () => {
   const fresh = (selector) => [...document.querySelectorAll(selector)].filter(({ id }) => !known.has(id));
-  if (fresh(".question").length || isAwaitingResult) toTop();
+  const [lines, questions, call] = [fresh("#log > :not(.turn-ended)"), fresh(".question"), wordsOf($("#call"))];
+  if (questions.length || isAwaitingResult) toTop();
   isAwaitingResult = false;
-  if (fresh("#log > :not(.turn-ended)").length) repeat(fresh("#log > :not(.turn-ended)"));
+  if (lines.length) repeat(lines);
+  watchMover(lines);
+  const wanted = [call !== lastCall && call, questions[0] && wordsOf(questions[0].querySelector("p"))];
+  announce(lines.map((line) => wordsOf(gist(line))).reverse(), wanted.filter(Boolean).join(". "));
+  lastCall = call;
   known = new Set(ids("#log > *, .question"));
 });
 bus.addEventListener("picked", () => document.activeElement.closest("#chat") || toTop());

@@ -12,10 +12,12 @@ const CONTROLS_PIXELS = 62;
 
 // Until the viewer pans or zooms, the map stays fitted as its frame or size changes.
 let isFitted = false;
+let placedAtHeight = 0;
 let gliding;
 
 function apply() {
   isFitted = false;
+  placedAtHeight = map.clientHeight;
   $("#camera").setAttribute("transform", `translate(${view.x} ${view.y}) scale(${view.scale})`);
   emit("camera");
 }
@@ -98,7 +100,8 @@ export function glideTo(point, cellsAcross) {
 // A small screen opens close enough for a finger to pick a cell.
 export function openOn(point) {
   fit();
-  if (!point || view.scale * cellSize() >= FINGER_PIXELS / 2) return;
+  const leastPixels = FINGER_PIXELS * (matchMedia("(pointer: coarse)").matches ? 0.75 : 0.5);
+  if (!point || view.scale * cellSize() >= leastPixels) return;
   view.scale = FINGER_PIXELS / cellSize();
   centreOn(point);
 }
@@ -112,6 +115,10 @@ $("#zoom-in").addEventListener("click", () => zoomBy(1.4));
 $("#zoom-out").addEventListener("click", () => zoomBy(1 / 1.4));
 $("#zoom-fit").addEventListener("click", fit);
 const refit = () => isFitted && fit();
-new ResizeObserver(refit).observe(map);
+// When the phone's sheet slides, what was in the middle of the map stays in the middle.
+new ResizeObserver(() => {
+  if (isFitted) fit();
+  else panBy(0, (map.clientHeight - placedAtHeight) / 2);
+}).observe(map);
 bus.addEventListener("tool", refit);
 bus.addEventListener("changed", refit);

@@ -2,14 +2,19 @@
 
 import { fieldsOf } from "./commands.js";
 import { $, latestOnly } from "./page.js";
+import { guide } from "./speech.js";
 
 const touched = new WeakSet();
 let previewed = null;
+let lastPreview = "";
 
 const askPreview = latestOnly((text) => {
-  const { lines, drawing } = JSON.parse(text);
+  const { ok, lines, drawing } = JSON.parse(text);
   const spans = lines.map((line) => Object.assign(document.createElement("span"), { textContent: line }));
   previewed.querySelector("[data-notes]").replaceChildren(...spans);
+  if (previewed.matches("[data-previews]")) previewed.querySelector(".primary").ariaDisabled = ok ? null : "true";
+  if (text !== lastPreview) guide(lines.join(", "));
+  lastPreview = text;
   if (previewed.matches("[data-picks-cell]")) $("#drawing").innerHTML = drawing;
 });
 

@@ -1,11 +1,16 @@
 // Turns pointers and keys into taps, drags and hovers for the tool in hand. What no tool wants pans the map.
 //
 // A tool may have: hover(at), tap(at), grab(at) returning { move(at), drop(at) } to claim a drag,
-// key(event) returning whether it was used, leave() and reset(). `at` has point, screen, target, touch, shift and alt.
+// key(event) returning whether it was used, start() giving the cell that the keyboard's cursor sets out from, leave()
+// and reset(). `at` has point, screen, target, touch, shift, alt and isCursor.
 
 import { panBy, toMap, zoomBy } from "./camera.js";
+import { cursorAt, dropCursor, putCursor, stepCursor } from "./cursor.js";
 import { hideTip } from "./notices.js";
 import { $, isTyping } from "./page.js";
+
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const STRIDE = 5;
 
 const map = $("#map");
 const pointers = new Map();
@@ -38,6 +43,7 @@ function abandon() {
 
 map.addEventListener("pointerdown", (event) => {
   const at = describe(event);
+  dropCursor();
   pointers.set(event.pointerId, at.screen);
   map.setPointerCapture(event.pointerId);
   if (pointers.size > 1 || event.button !== 0) abandon();
@@ -47,6 +53,7 @@ map.addEventListener("pointerdown", (event) => {
 map.addEventListener("pointermove", (event) => {
   const at = describe(event);
   const before = pointers.get(event.pointerId);
+  dropCursor();
   if (!before) return tool.hover?.(at);
   if (gesture?.start && !gesture.drag && !gesture.isPanning) {
     const { x, y } = gesture.start.screen;
@@ -78,13 +85,26 @@ map.addEventListener("pointercancel", (event) => {
 map.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && tool.leave?.());
 map.addEventListener("contextmenu", (event) => event.preventDefault());
 
+// Puts the cursor on a cell, and hovers or taps there.
+export function pointAt(cell, { taps }) {
+  putCursor(cell);
+  (taps ? tool.tap : tool.hover)?.(cursorAt());
+}
+
+function steer({ key, shiftKey, target }) {
+  if (key in ARROWS && !target.matches("#log")) {
+    stepCursor(ARROWS[key].map((step) => step * (shiftKey ? STRIDE : 1)), tool.start?.());
+    tool.hover?.(cursorAt());
+  } else if ((key === "Enter" || key === " ") && target === map && cursorAt()) tool.tap?.(cursorAt(shiftKey));
+  else return false;
+  return true;
+}
+
 document.addEventListener("keydown", (event) => {
   if (isTyping() || (event.key === "Enter" && event.target.matches("button, a, summary"))) return;
   if (event.key === "Escape" && gesture?.drag) abandon();
-  else if (tool.key?.(event)) event.preventDefault();
+  else if (tool.key?.(event) || steer(event)) event.preventDefault();
   else if (event.ctrlKey || event.metaKey) return;
   else if (event.key === "+" || event.key === "=") zoomBy(1.4);
   else if (event.key === "-") zoomBy(1 / 1.4);
 });
-
-export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

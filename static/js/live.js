@@ -6,10 +6,13 @@ const STAMP = /^<i data-revision="(\d+)"(?: data-since="(\d+)")?>/;
 const TURNED_AWAY = 4403;
 // The server sends a heartbeat every five seconds.
 const SILENCE_MS = 13000;
+const HEARTBEAT_MISSED_MS = 6000;
 
 let watchdog;
+let heardAt;
 
 function expectNews() {
+  heardAt = Date.now();
   clearTimeout(watchdog);
   watchdog = setTimeout(reconnect, SILENCE_MS);
 }
@@ -64,5 +67,7 @@ export function goLive() {
 
   addEventListener("offline", () => (page.link = "offline"));
   addEventListener("online", reconnect);
+  // A sleeping phone's timers stand still, so on waking only the clock tells how long it has been away.
+  document.addEventListener("visibilitychange", () => !document.hidden && Date.now() - heardAt > HEARTBEAT_MISSED_MS && reconnect());
   connect();
 }

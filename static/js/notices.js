@@ -1,6 +1,7 @@
 // The tip that follows the pointer, and the refusal that appears where someone acted.
 
-import { $ } from "./page.js";
+import { $, letterOf } from "./page.js";
+import { guide } from "./speech.js";
 
 const MARGIN = 8;
 const SHOWN_MS = 9000;
@@ -23,6 +24,7 @@ function placeNear(box, near, above = false) {
 export function showTip(text, near, kind = "", above = false) {
   if (!$("#refusal").hidden) return;
   $("#tip-text").textContent = text;
+  guide(text);
   $("#tip").dataset.kind = kind;
   placeNear($("#tip"), near, above);
 }
@@ -39,7 +41,7 @@ export function showRefusal(text, near, { kind = "refusal", overrule } = {}) {
   $("#overrule").onclick = overrule;
   placeNear($("#refusal"), near);
   clearTimeout(timer);
-  timer = setTimeout(hideRefusal, SHOWN_MS);
+  if (!overrule) timer = setTimeout(hideRefusal, SHOWN_MS);
 }
 
 export function hideRefusal() {
@@ -47,4 +49,8 @@ export function hideRefusal() {
 }
 
 document.addEventListener("pointerdown", (event) => event.target.closest("#refusal") || hideRefusal());
-document.addEventListener("keydown", hideRefusal, { capture: true });
+// It stays for the keys that lead to its button.
+document.addEventListener("keydown", (event) => {
+  const leadsThere = ["TAB", "SHIFT", "A"].includes(letterOf(event)) || (event.key !== "Escape" && event.target.closest("#refusal"));
+  if ($("#overrule").hidden || !leadsThere) hideRefusal();
+}, { capture: true });

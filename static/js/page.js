@@ -54,6 +54,11 @@ export function isTyping() {
   return document.activeElement.matches("input, select, textarea") || Boolean($("dialog[open]"));
 }
 
+// On a keyboard with another alphabet, the Latin letter in the same place.
+export function letterOf({ key, code }) {
+  return key.length === 1 && key > "~" ? code.replace("Key", "") : key.toUpperCase();
+}
+
 export function isPressed(button) {
   return button.getAttribute("aria-pressed") === "true";
 }

@@ -15,7 +15,7 @@ export const tokenOf = (id) => $(`[data-unit="${id}"]`);
 export const listed = (name) => $("#call-text").dataset[name].split(" ").filter(Boolean);
 export const level = () => Number(isPressed($("#level")));
 
-function setLevel(onTop) {
+export function setLevel(onTop) {
   press($("#level"), onTop);
   $("#map").dataset.level = level();
   emit("aim");
@@ -52,10 +52,11 @@ export function aimAt(id) {
   if (!actions) return false;
   actions.open = true;
   actions.scrollIntoView({ block: "nearest" });
+  if (tokenOf(id)) bringIntoView(placeOf(tokenOf(id)));
   return true;
 }
 
-function pickAndShow(id) {
+export function pickAndShow(id) {
   pick(id);
   if (tokenOf(id)) bringIntoView(placeOf(tokenOf(id)));
 }

@@ -1,15 +1,18 @@
 // The tool for playing: pick a unit, see what a move would cost, and ask for it. The server decides everything.
 
-import { bringIntoView, toScreen } from "./camera.js";
+import { metres, toScreen } from "./camera.js";
 import { fieldsOf, send } from "./commands.js";
+import { cursorAt, dropCursor } from "./cursor.js";
+import { goToActions } from "./focus.js";
 import { formPickingCell, preview, setField } from "./forms.js";
-import { ARROWS } from "./gestures.js";
 import { placeOf } from "./glide.js";
-import { cellAt, cellSize, centre, corners } from "./grid.js";
+import { cellAt, cellSize, centre, corners, distance, nearest } from "./grid.js";
 import { hideTip, showTip } from "./notices.js";
 import { $, bus, latestOnly, page } from "./page.js";
 import { aimAt, level, listed, pick, pickedUnit, tokenOf } from "./picking.js";
 import { area, dot, sketch } from "./sketch.js";
+
+const FINGER_RADIUS_PIXELS = 22;
 
 let aim = null;
 let waypoints = [];
@@ -18,6 +21,7 @@ const isSame = (a, b) => a && b && a.col === b.col && a.row === b.row;
 const canMove = () => listed("movable").includes(pickedUnit());
 // A unit that cannot move now is still worth asking for, to hear why: by its own side, and by the GM.
 const isOurs = (token) => page.role === "gm" || token?.dataset.side === $("#call-text").dataset.side;
+const isOnOtherLevel = (token) => Number(token.dataset.level) !== level();
 
 function order({ col, row }) {
   const via = waypoints.map((each) => `${each.col},${each.row},${each.level}`).join(" ");
@@ -54,6 +58,7 @@ function stopAiming() {
 
 function reset() {
   waypoints = [];
+  dropCursor();
   stopAiming();
 }
 
@@ -77,6 +82,7 @@ function choose(cell, { shift, touch }) {
     for (const [name, value] of Object.entries(order(cell))) if (name !== "unit") setField(form, name, value);
     reset();
     preview(form);
+    if ($("#map").matches(":focus-visible")) form.querySelector(".primary").focus();
   } else if (touch && canMove() && !isSame(aim, cell)) aimFor(cell, "touch");
   else move(cell);
 }
@@ -93,22 +99,31 @@ function fillIn(token) {
   return true;
 }
 
+// A token is smaller than a finger, so a near miss counts, unless it could mean a move.
+function tokenUnderFinger({ point }) {
+  const away = (token) => distance(placeOf(token), point);
+  const token = !canMove() && !formPickingCell() && nearest([...$("#units").children], away);
+  return token && away(token) < metres(FINGER_RADIUS_PIXELS) && token;
+}
+
 export const playing = {
   reset,
   leave: stopAiming,
 
-  hover({ point, target }) {
+  hover({ point, target, isCursor }) {
     const cell = cellAt(point);
-    if (!(canMove() || formPickingCell()) || target.closest("[data-unit]")) stopAiming();
-    else if (!isSame(aim, cell)) aimFor(cell, "mouse");
+    const token = target.closest("[data-unit]");
+    if (!(canMove() || formPickingCell()) || (token && !(isCursor && isOnOtherLevel(token)))) stopAiming();
+    else if (!isSame(aim, cell)) aimFor(cell, isCursor && matchMedia("(pointer: coarse)").matches ? "touch" : "mouse");
   },
 
   tap(at) {
-    const token = at.target.closest("[data-unit]");
+    const token = at.target.closest("[data-unit]") ?? (at.touch && tokenUnderFinger(at));
     const marker = at.target.closest("[data-marker]");
     if (token) {
       if (fillIn(token)) return;
       if (!aimAt(token.dataset.unit)) pick(token.dataset.unit);
+      else if (at.isCursor) goToActions();
     } else if (marker && !canMove()) pick(marker.dataset.marker);
     else if (canMove() || formPickingCell() || (pickedUnit() && isOurs(tokenOf(pickedUnit())))) choose(cellAt(at.point), at);
     else pick("");
@@ -132,19 +147,16 @@ export const playing = {
     };
   },
 
-  key(event) {
-    const token = tokenOf(pickedUnit());
-    if (event.key === "Escape") {
-      if (aim || waypoints.length) reset();
-      else pick("");
-    } else if (event.key === "Enter" && aim) choose(aim, { shift: event.shiftKey });
-    else if (event.key in ARROWS && token && !event.target.matches("#log")) {
-      const from = aim ?? waypoints.at(-1) ?? cellAt(placeOf(token));
-      const cell = { col: from.col + ARROWS[event.key][0], row: from.row + ARROWS[event.key][1] };
-      $("#map").focus();
-      bringIntoView(centre(cell));
-      aimFor(cell, "mouse");
-    } else return false;
+  start() {
+    const token = tokenOf(formPickingCell()?.elements.unit?.value ?? pickedUnit()) ?? $(".token.acting");
+    return aim ?? waypoints.at(-1) ?? (token && cellAt(placeOf(token)));
+  },
+
+  key({ key, shiftKey }) {
+    if (key === "Escape" && (aim || waypoints.length || cursorAt())) reset();
+    else if (key === "Escape") pick("");
+    else if (key === "Enter" && aim) choose(aim, { shift: shiftKey });
+    else return false;
     return true;
   },
 };
@@ -154,4 +166,5 @@ bus.addEventListener("changed", aimAgain);
 bus.addEventListener("aim", aimAgain);
 bus.addEventListener("picked", () => page.tab !== "draw" && reset());
 document.addEventListener("done", ({ target }) => target.matches("[data-picks-cell]") && $("#drawing").replaceChildren());
+$("#confirm").addEventListener("click", () => choose(aim, {}));
 $("#add-waypoint").addEventListener("click", () => addWaypoint(aim));

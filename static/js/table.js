@@ -11,6 +11,8 @@ import { $, bus, isPressed, page, press } from "./page.js";
 import { followTurn, listed, tokenOf } from "./picking.js";
 import { playing } from "./play.js";
 import { measuring } from "./ruler.js";
+import "./sheet.js";
+import "./shortcuts.js";
 import { isPinging, pinging } from "./talk.js";
 
 const editor = page.role === "gm" ? await import("./editor/editor.js") : null;

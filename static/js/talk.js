@@ -2,7 +2,7 @@
 
 import { fieldsOf, send } from "./commands.js";
 import { writePoints } from "./grid.js";
-import { $, bus, emit, isPressed, isTyping, page, press } from "./page.js";
+import { $, bus, emit, isPressed, press } from "./page.js";
 
 const [chat, pingButton, pauseButton] = [$("#chat"), $("#ping"), $("#pause")];
 
@@ -34,9 +34,6 @@ chat?.addEventListener("submit", async (event) => {
 });
 
 pingButton?.addEventListener("click", () => setPinging(!isPinging()));
-document.addEventListener("keydown", (event) => {
-  if (event.key === "p" && !event.ctrlKey && !event.metaKey && !isTyping() && page.tab !== "draw") pingButton?.click();
-});
 $("#pings").addEventListener("animationend", ({ target }) => target.matches(".ping") && target.remove());
 
 if (pauseButton) {

@@ -147,7 +147,7 @@ class Seat:
         return self.page.evaluate(
             """() => ["heading", "call", "queue", "log", "camera"].map((id) => {
                 const copy = document.getElementById(id).cloneNode(true);
-                copy.querySelectorAll(".reach, #drawing > *, #sketch > *").forEach((each) => each.remove());
+                copy.querySelectorAll(".reach, :is(#drawing, #sketch, #cursor) > *").forEach((each) => each.remove());
                 return [...copy.querySelectorAll("*")].map((each) => [
                     each.namespaceURI, each.tagName, each.children.length ? "" : each.textContent.trim(),
                     ...[...each.attributes].filter(({ name }) => !/^data-(picked|aimed|htmx)/.test(name))

@@ -40,7 +40,7 @@ def play(records, behind_the_scenes):
             received.extend([bulletins[ticket].snapshot, guest.get().text, guest.get("state.json").text])
             received.append(guest.get("ruler/", ends="2,10 7,2").text)
             for name in ("scout", "guard", "lurker"):
-                received.append(guest.get("card/", unit=name).text)
+                received.extend(guest.get(part, unit=name).text for part in ("card/", "units/"))
                 for col, row in ((8, 10), (7, 2), (9, 4), (6, 11)):
                     received.append(guest.get("preview/", command="move", unit=name, col=col, row=row).text)
 

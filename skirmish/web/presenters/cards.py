@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from skirmish.rules.choices import Choices
+from skirmish.rules.commands.play import EndTurn
 from skirmish.rules.forces import FATES
 from skirmish.rules.memory import Option
 from skirmish.rules.offers import Offer
@@ -37,7 +39,13 @@ def unit_card(
             (each.position for each in perspective.units.values()),
         ),
         "contacts": Listing(choices.contacts(unit.id)),
-        "offers": by_target.pop("", []),
+        "offers": _due_first(by_target.pop("", [])),
         "targets": [(perspective.units[target], offers) for target, offers in by_target.items()],
         "rare_offers": list(choices.rare_unit_offers(unit.id, [seat for side, seat in seats if side == unit.side.id])),
     }
+
+
+def _due_first(offers: list[Offer]) -> list[Offer]:
+    """Ending the turn gives up an action that is due, so it comes second to one and loses its emphasis."""
+    due = [each for each in offers if each.primary and not each.refusal and each.verb != EndTurn.verb]
+    return [*due, *(replace(each, primary=False) for each in offers if each not in due)] if due else offers

@@ -12,6 +12,7 @@ from skirmish.rules.ruler import measure
 from skirmish.rules.words import _
 from skirmish.web.enlisting import library_offers
 from skirmish.web.presenters.cards import unit_card
+from skirmish.web.presenters.sightings import sightings
 from skirmish.web.presenters.tools import TOOLS
 from skirmish.web.views.commands import refused
 from skirmish.web.visits import Visit, visit_battle
@@ -25,6 +26,13 @@ def show_card(request: HttpRequest, battle_id: str) -> HttpResponse:
     seats = [(seat.side, Option(seat.uid, seat.name)) for seat in visit.doorkeeper.seats] if visit.actor.is_gm else []
     card = unit_card(visit.perspective, visit.choices, request.GET.get("unit", ""), seats)
     return _fragment(request, visit, "table/card.html", card)
+
+
+@require_safe
+def show_units(request: HttpRequest, battle_id: str) -> HttpResponse:
+    visit = visit_battle(request, battle_id)
+    context = sightings(visit.perspective, visit.choices, request.GET.get("unit", ""))
+    return _fragment(request, visit, "table/sightings.html", context)
 
 
 @require_safe

@@ -1,6 +1,6 @@
 // The GM's panels and toolbox.
 
-import { isPressed, isTyping, $, bus, emit, latestOnly, mark, page, press, swapIn } from "../page.js";
+import { isPressed, isTyping, $, bus, emit, latestOnly, letterOf, mark, page, press, swapIn } from "../page.js";
 import { drawingTool } from "./drawing.js";
 import "./picture.js";
 import { selecting } from "./selecting.js";
@@ -45,7 +45,7 @@ bus.addEventListener("changed", refreshPanel);
 
 document.addEventListener("keydown", (event) => {
   if (isTyping() || event.defaultPrevented) return;
-  const key = event.key.toUpperCase();
+  const key = letterOf(event);
   if (event.ctrlKey || event.metaKey) {
     if (key !== "Z" && key !== "Y") return;
     event.preventDefault();

@@ -5,7 +5,7 @@ import { send } from "../commands.js";
 import { ARROWS } from "../gestures.js";
 import { between, cellAt, cellSize, centre, corners, distance, lengthText, writePoints } from "../grid.js";
 import { hideTip, showTip } from "../notices.js";
-import { $, bus, latestOnly, swapIn } from "../page.js";
+import { $, bus, latestOnly, letterOf, swapIn } from "../page.js";
 import { level, pick } from "../picking.js";
 import { area, box, dot, line, sketch } from "../sketch.js";
 import { edgesOf, isSnapping, nearestOn, snapped, thingById, things } from "./things.js";
@@ -167,8 +167,8 @@ export const selecting = {
     if (event.key === "Escape") select([]);
     else if (event.key === "Delete" || event.key === "Backspace") arrange("delete-things");
     else if (event.key in ARROWS) arrange("shift-things", { dx: ARROWS[event.key][0] * step, dy: ARROWS[event.key][1] * step });
-    else if (event.key.toUpperCase() === "R" && !withControl) arrange("rotate-things", { degrees: event.shiftKey ? 15 : 90 });
-    else if (event.key.toUpperCase() === "D" && withControl) {
+    else if (letterOf(event) === "R" && !withControl) arrange("rotate-things", { degrees: event.shiftKey ? 15 : 90 });
+    else if (letterOf(event) === "D" && withControl) {
       expectCopies();
       arrange("duplicate-things", { dx: step, dy: step });
     } else return false;

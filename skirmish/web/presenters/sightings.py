@@ -1,0 +1,119 @@
+"""The map in words: how far each thing in sight is from one unit, and which way."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from skirmish.geometry.grid import GROUND, Grid, Position
+from skirmish.geometry.shapes import Point, between
+from skirmish.rules.choices import Choices
+from skirmish.rules.perspective import Perspective, SeenUnit
+from skirmish.rules.plan import DOOR_STATES, OPENING_KINDS
+from skirmish.rules.words import Listing, Phrase, Value, _
+
+# Clockwise from the x axis, as the map's y runs down.
+COMPASS = (
+    _("east"),
+    _("south-east"),
+    _("south"),
+    _("south-west"),
+    _("west"),
+    _("north-west"),
+    _("north"),
+    _("north-east"),
+)
+NEAREST = 20
+
+
+@dataclass(frozen=True)
+class Spot:
+    name: Value
+    point: Point
+    level: int = GROUND
+    elevation_m: float = 0
+    unit: SeenUnit | None = None
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """`approach` is the cell within reach that is nearest to it, if that is nearer than where the unit stands."""
+
+    spot: Spot
+    cell: Position
+    distance_m: float
+    bearing: Phrase | None
+    approach: Position | None
+
+
+def sightings(perspective: Perspective, choices: Choices, unit_id: str) -> dict[str, object]:
+    """From the unit named, or else the one acting, or else one of the viewer's own. Each list is nearest first."""
+    units, grid = perspective.units, perspective.setting.grid
+    origin = max(
+        units.values(),
+        key=lambda unit: (unit.id == unit_id, unit.is_acting, unit.side.id == choices.actor.side),
+        default=None,
+    )
+    if origin is None:
+        return {}
+    surveyor = Surveyor(grid, origin, choices.reach(origin.id))
+    others = (unit for unit in units.values() if unit is not origin)
+    spots = [Spot(unit.name, unit.centre, unit.position.level, unit.elevation_m, unit) for unit in others]
+    return {
+        "origin": origin,
+        "units": surveyor.survey(spots),
+        "places": surveyor.survey(sorted(_places(perspective), key=surveyor.distance_m)[:NEAREST]),
+    }
+
+
+@dataclass(frozen=True)
+class Surveyor:
+    grid: Grid
+    origin: SeenUnit
+    reach: Mapping[Position, float]
+
+    def survey(self, spots: list[Spot]) -> list[Sighting]:
+        return [
+            Sighting(
+                spot=spot,
+                cell=self.grid.cell_at(spot.point).on(spot.level),
+                distance_m=self.distance_m(spot),
+                bearing=self._bearing(spot),
+                approach=self._approach(spot) if rank < NEAREST else None,
+            )
+            for rank, spot in enumerate(sorted(spots, key=self.distance_m))
+        ]
+
+    def distance_m(self, spot: Spot) -> float:
+        return math.dist((*self.origin.centre, self.origin.elevation_m), (*spot.point, spot.elevation_m))
+
+    def _bearing(self, spot: Spot) -> Phrase | None:
+        dx, dy = spot.point[0] - self.origin.centre[0], spot.point[1] - self.origin.centre[1]
+        return COMPASS[round(math.atan2(dy, dx) / math.tau * len(COMPASS))] if dx or dy else None
+
+    def _approach(self, spot: Spot) -> Position | None:
+        costs = {**self.reach, self.origin.position: 0.0}
+
+        def remoteness(cell: Position) -> tuple[bool, float, float]:
+            return cell.level != spot.level, round(math.dist(self.grid.centre(cell), spot.point), 3), costs[cell]
+
+        best = min(costs, key=remoteness)
+        return None if best == self.origin.position else best
+
+
+def _places(perspective: Perspective) -> Iterator[Spot]:
+    plan, grid = perspective.plan, perspective.setting.grid
+    houses = {building.id: building.name for building in plan.buildings if building.name}
+
+    def named(thing: Value, host: str) -> Value:
+        return _("%(building)s: %(thing)s", building=houses[host], thing=thing) if host in houses else thing
+
+    for door in plan.openings:
+        if door.kind == "door":
+            title = Listing((OPENING_KINDS[door.kind], DOOR_STATES[door.state]))
+            yield Spot(named(title, door.host), between(door.a, door.b, 0.5))
+    for ladder in plan.ladders:
+        yield Spot(named(ladder.title, ladder.building), ladder.points[0])
+    for prop in plan.props:
+        yield Spot(prop.name or prop.title, prop.points[0])
+    for marker in perspective.markers:
+        yield Spot(_("%(name)s, as last seen", name=marker.name), grid.centre(marker.position), marker.position.level)

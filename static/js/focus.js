@@ -1,0 +1,30 @@
+// Keeps the keyboard's place when a push takes away the control it was on.
+
+import { $ } from "./page.js";
+
+const CONTROL = ":is(button:enabled, input:not([type=hidden]), select, summary)";
+const DUE = [".question", "#prompts details[open] > form"];
+const ACTIONS = ["#refusal", ...DUE, "#card .target[open] > .offers", "#prompts .offer:has(> .primary)", "#card > div > .offers", "#prompts", "#panel", "#card", "#queue"];
+
+let held = null;
+let isByKeys = false;
+
+const isUsable = (element) => element.isConnected && !element.disabled && element.checkVisibility();
+const firstControl = (places) => places.flatMap((place) => [...document.querySelectorAll(`${place} ${CONTROL}`)]).find(isUsable);
+
+export function goToActions() {
+  firstControl(ACTIONS)?.focus();
+}
+
+// A question takes the focus itself and not its first answer, which a key still held down would choose.
+function restore() {
+  const isLost = held && !isUsable(held) && [held, document.body].includes(document.activeElement);
+  if (isByKeys && isLost) ($(".question") ?? firstControl(DUE) ?? $("#map")).focus();
+}
+
+document.addEventListener("focusin", ({ target }) => (held = target));
+addEventListener("keydown", () => (isByKeys = true), { capture: true });
+// A screen reader's click comes with no key and no pointer.
+addEventListener("click", ({ detail }) => (isByKeys ||= detail === 0), { capture: true });
+addEventListener("pointerdown", () => (isByKeys = false), { capture: true });
+for (const name of ["htmx:finally:swap", "done"]) document.addEventListener(name, () => setTimeout(restore));

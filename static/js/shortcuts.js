@@ -1,0 +1,65 @@
+// Single keys for what is done every turn. templates/table/keys.html lists them.
+
+import { fit } from "./camera.js";
+import { goToActions } from "./focus.js";
+import { $, isTyping, letterOf, page } from "./page.js";
+import { aimAt, listed, pickAndShow, pickedUnit, tokenOf } from "./picking.js";
+import { guide } from "./speech.js";
+
+const values = (selector, name) => [...document.querySelectorAll(selector)].map(({ dataset }) => dataset[name]);
+const click = (selector) => () => $(selector)?.click();
+
+function after(current, all, backwards) {
+  const ring = backwards ? all.toReversed() : all;
+  return ring[(ring.indexOf(current) + 1) % ring.length];
+}
+
+// Among those that may act, when there is a choice, and otherwise among all of the viewer's own.
+function nextUnit({ shiftKey }) {
+  const { side } = $("#call-text").dataset;
+  const ready = [listed("toAct"), listed("movable")].find((ids) => ids.some((id) => id !== pickedUnit()));
+  const id = after(pickedUnit(), ready ?? values(side ? `[data-unit][data-side="${side}"]` : "[data-unit]", "unit"), shiftKey);
+  if (!tokenOf(id)) return;
+  pickAndShow(id);
+  $("#map").focus();
+  guide(tokenOf(id).querySelector("title").textContent);
+}
+
+function nextTarget({ shiftKey }) {
+  const id = after($("#card .target[open]")?.dataset.target, values("#card .target", "target"), shiftKey);
+  if (aimAt(id)) $("#card .target[open] > summary").focus();
+}
+
+const KEYS = {
+  A: goToActions,
+  C: () => $("#chat input")?.focus(),
+  E: ({ shiftKey, repeat }) => shiftKey && !repeat && $('#card [data-command="end-turn"] button')?.click(),
+  F: fit,
+  L: click("#list"),
+  M: () => $("#map").focus(),
+  N: nextUnit,
+  O: click("#level"),
+  P: click("#ping"),
+  R: click("#ruler"),
+  T: nextTarget,
+};
+
+const isSingleKey = (event) => /^\S$/.test(event.key) && !event.ctrlKey && !event.metaKey && !event.altKey && !isTyping();
+
+document.addEventListener("keydown", (event) => {
+  if (!isSingleKey(event)) return;
+  // In the Draw tab the letters belong to the tools.
+  const act = event.key === "?" ? click("#show-keys") : page.tab !== "draw" && KEYS[letterOf(event)];
+  if (!act) return;
+  event.preventDefault();
+  act(event);
+});
+
+// Someone who dictates would set off single keys by accident.
+const allowed = $("#letter-keys");
+allowed.checked = localStorage.getItem("letter-keys") !== "false";
+allowed.addEventListener("change", () => localStorage.setItem("letter-keys", allowed.checked));
+addEventListener("keydown", (event) => !allowed.checked && isSingleKey(event) && event.stopPropagation(), { capture: true });
+
+$("#show-keys").addEventListener("click", () => $("#keys").showModal());
+$("#list").addEventListener("click", async () => (await import("./sightings.js")).showSightings());

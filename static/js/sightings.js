@@ -1,0 +1,26 @@
+// The list of what is in sight. It is fetched only while it is open.
+
+import { formPickingCell } from "./forms.js";
+import { pointAt } from "./gestures.js";
+import { $, bus, latestOnly, swapIn } from "./page.js";
+import { pickedUnit, setLevel } from "./picking.js";
+
+const dialog = $("#sightings");
+const load = latestOnly(swapIn);
+const refresh = () => load("units/", { unit: formPickingCell()?.elements.unit?.value ?? pickedUnit() });
+
+export async function showSightings() {
+  await refresh();
+  dialog.showModal();
+}
+
+bus.addEventListener("changed", () => dialog.open && refresh());
+dialog.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-cell]");
+  if (!button) return;
+  const [col, row, level] = button.dataset.cell.split(" ").map(Number);
+  dialog.close();
+  const taps = "taps" in button.dataset;
+  if (!taps) setLevel(level === 1);
+  pointAt({ col, row }, { taps });
+});
