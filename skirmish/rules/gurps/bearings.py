@@ -4,9 +4,10 @@ import math
 from typing import Literal
 
 from skirmish.geometry.grid import Position
+from skirmish.geometry.shapes import Point
 from skirmish.rules.ruleset import YARD_M
 from skirmish.rules.state import State
-from skirmish.rules.words import _
+from skirmish.rules.words import Length, Listing, _
 
 Arc = Literal["front", "side", "back"]
 
@@ -22,6 +23,13 @@ def yards_between(state: State, a: Position, b: Position) -> int:
     """Counted in hexes, and longer by any difference in height."""
     elevation_m = state.field.obstacles.elevation_m
     return round(math.hypot(hexes_between(a, b), (elevation_m(a) - elevation_m(b)) / YARD_M))
+
+
+def offset(start: Point, end: Point) -> Listing:
+    """Such as “2 yd west, 3 yd north”."""
+    across, down = end[0] - start[0], end[1] - start[1]
+    legs = (across, _("east") if across > 0 else _("west")), (down, _("south") if down > 0 else _("north"))
+    return Listing(tuple(_("%(length)s %(way)s", length=Length(abs(metres)), way=way) for metres, way in legs))
 
 
 def facing_towards(state: State, start: Position, end: Position) -> int:

@@ -1,12 +1,14 @@
 """The ruleset's commands, laid out as the buttons and forms that suit the moment."""
 
+import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import fields, replace
 
 from skirmish.rules.command import Command
 from skirmish.rules.forces import Unit
 from skirmish.rules.gurps.agenda import Contest, Declaration, order_of
-from skirmish.rules.gurps.bearings import hexes_between
+from skirmish.rules.gurps.bearings import hexes_between, offset
 from skirmish.rules.gurps.character import Character
 from skirmish.rules.gurps.commands import calling, declaring, fighting, manoeuvring, rulings, sheets
 from skirmish.rules.gurps.contest import able_fighters
@@ -20,8 +22,9 @@ from skirmish.rules.offers import Offer, allowed, offer, side_options
 from skirmish.rules.plan import Prop
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.ruleset import Call
+from skirmish.rules.state import State
 from skirmish.rules.table import Table
-from skirmish.rules.words import _
+from skirmish.rules.words import Phrase, Value, _
 
 
 def _fields(kind: type[Command], *but: str) -> list[str]:
@@ -103,7 +106,7 @@ def _declaration_offers(table: Table, contest: Contest) -> Iterator[Offer]:
         made = contest.entries[unit.id].declaration
         known = made if made and (actor.is_gm or made.seat in ("", actor.seat)) else None
         label = _("Declare anew for %(unit)s", unit=unit.name) if made else _("Declare for %(unit)s", unit=unit.name)
-        props = [Option(prop.id, prop.name or prop.title) for _id, prop in sorted(table.state.all(Prop).items())]
+        props = _prop_options(table.state, unit)
         weapons = fighter_of(unit).character.weapons
         options = {
             "action": [
@@ -115,6 +118,17 @@ def _declaration_offers(table: Table, contest: Contest) -> Iterator[Offer]:
         command = _redeclare(unit, known) if known else _likely_declaration(table, unit)
         is_open = unit is next_up and not actor.is_gm
         yield offer(table, command, label, ask=[*options, "words"], options=options, picks_cell=True, primary=is_open)
+
+
+def _prop_options(state: State, unit: Unit) -> Iterator[Option]:
+    """Nearest first. Those that share a name are told apart by where they lie."""
+    props, here = state.all(Prop).values(), state.field.grid.centre(unit.position)
+    names = Counter(prop.name for prop in props)
+    for prop in sorted(props, key=lambda prop: (math.dist(here, prop.points[0]), prop.id)):
+        label: Value = prop.name or prop.title
+        if names[prop.name] > 1:
+            label = Phrase("%(thing)s (%(where)s)", {"thing": label, "where": offset(here, prop.points[0])})
+        yield Option(prop.id, label)
 
 
 def _redeclare(unit: Unit, made: Declaration) -> declaring.Declare:

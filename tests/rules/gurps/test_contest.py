@@ -3,11 +3,14 @@ from itertools import product
 
 import pytest
 
+from skirmish.rules.actor import THE_GM
+from skirmish.rules.choices import Choices
 from skirmish.rules.gurps.halfway import split
 from skirmish.rules.gurps.house_rules import HouseRules
 from skirmish.rules.gurps.scores import chances_to_go_first
 from skirmish.rules.plan import Prop
 from skirmish.rules.words import in_english
+from tests.rules.autopilot.flying import example
 from tests.rules.gurps.fights import FAIL, HIT, MISS, PASS, PISTOL, Fight
 from tests.rules.scenes import BLUE, RED
 
@@ -256,3 +259,12 @@ def test_only_the_gm_sees_the_chances():
 )
 def test_the_distance_is_split_by_move_within_each_allowance(gap, moves, limits, shares):
     assert split(gap, moves, limits) == shares
+
+
+def test_objects_of_one_name_are_offered_by_where_they_lie():
+    state = example("standoff")
+    offer = next(each for each in Choices(state, THE_GM).table_offers() if "Gunner" in in_english(each.label))
+    labels = [in_english(each.label) for blank in offer.blanks if blank.name == "target" for each in blank.options]
+    assert "Crates (1.8 m west, 3.2 m north)" in labels
+    assert len(set(labels)) == len(labels)
+    assert "Alarm switch" in labels
