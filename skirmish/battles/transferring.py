@@ -9,6 +9,7 @@ from skirmish.battles.history import chronicle_of
 from skirmish.battles.models import Battle
 from skirmish.battles.writing import create_with_history
 from skirmish.formats.battle_file import BattleFile, read_battle_file, write_battle_file
+from skirmish.rules.recruiting import numbered
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.words import _
 
@@ -23,11 +24,13 @@ def export_battle(battle: Battle) -> bytes:
 
 
 def import_battle(owner: User, data: bytes) -> Battle:
-    """Its pictures come from outside, so they are re-encoded like any upload."""
+    """It is numbered if the GM has a battle of its name. Its pictures are re-encoded like any upload."""
     file = read_battle_file(data)
+    taken = set(owner.battles.filter(deleted_at=None).values_list("name", flat=True))
+    title = next(each for each in numbered(file.chronicle.state.battle.name) if each not in taken)
     with ExitStack() as stored:
         names = {
             name: stored.enter_context(pictures.storing(pictures.re_encode(picture)))
             for name, picture in file.pictures.items()
         }
-        return create_with_history(owner, file.chronicle.with_pictures(names))
+        return create_with_history(owner, file.chronicle.named(title).with_pictures(names))

@@ -1,6 +1,6 @@
 """A battle's whole history, apart from any database: what a battle file holds, and what a branch is made from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -38,13 +38,22 @@ class Chronicle:
     def with_pictures(self, files: Mapping[str, str]) -> "Chronicle":
         """The same history, with its pictures under other names."""
 
-        def renamed(record: Record | None) -> Record | None:
-            if isinstance(record, Battle) and record.picture:
-                return replace(record, picture=replace(record.picture, file=files[record.picture.file]))
-            return record
+        def refiled(battle: Battle) -> Battle:
+            return replace(battle, picture=battle.picture and replace(battle.picture, file=files[battle.picture.file]))
+
+        return self._with_settings(refiled)
+
+    def named(self, name: str) -> "Chronicle":
+        """The same history, with this in place of the battle's present name."""
+        present = self.state.battle.name
+        return self._with_settings(lambda battle: replace(battle, name=name) if battle.name == present else battle)
+
+    def _with_settings(self, change: Callable[[Battle], Battle]) -> "Chronicle":
+        def changed(record: Record | None) -> Record | None:
+            return change(record) if isinstance(record, Battle) else record
 
         steps = tuple(
-            replace(step, changes=tuple(Change(renamed(each.before), renamed(each.after)) for each in step.changes))
+            replace(step, changes=tuple(Change(changed(each.before), changed(each.after)) for each in step.changes))
             for step in self.steps
         )
-        return Chronicle(self.state.changed([Change(None, renamed(self.state.battle))]), steps)
+        return Chronicle(self.state.having(change(self.state.battle)), steps)

@@ -2,7 +2,8 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from skirmish.battles.models import Battle
-from tests.web.tables import Guest
+from skirmish.battles.transferring import export_battle, import_battle
+from tests.web.tables import Guest, new_gm
 
 NEW = {"name": "Ford", "ruleset": "freeform", "cols": "20", "rows": "10", "cell_m": "1,5", "grid_kind": "hex"}
 NEW |= {"move_limit_m": "12,5 m", "sides": "North\r\n\r\nSouth\r\n"}
@@ -54,3 +55,12 @@ def test_a_deleted_battle_can_be_restored(party):
     assert (party.blue.get().status_code, "Restore" in party.gm.client.get("/").text) == (404, True)
     party.gm.client.post(f"{party.gm.table}restore/")
     assert party.blue.state() == before
+
+
+def test_a_battle_imported_beside_its_original_is_numbered(party):
+    party.gm.do("configure", name="Ford")
+    party.battle.refresh_from_db()
+    file = export_battle(party.battle)
+    copies = [import_battle(owner, file) for owner in (party.battle.owner, party.battle.owner, new_gm())]
+    assert [(each.name, each.revision) for each in copies] == [("Ford 2", 2), ("Ford 3", 2), ("Ford", 2)]
+    assert import_battle(new_gm(), export_battle(copies[0])).name == "Ford 2"
