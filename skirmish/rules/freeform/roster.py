@@ -13,8 +13,9 @@ from skirmish.rules.words import _
 
 INPUTS = inputs_of(EditSheet)
 HEADINGS = {
-    "hp": "HP, Current HP, Health, PW, PŻ, Punkty życia, Punkty wytrzymałości, ОЗ, ХП, Хиты, Здоровье",
-    "max_hp": "Max HP, HP max, Maximum HP, Full HP, Maks. PW, Maks. PŻ, Макс. ОЗ, Макс. ХП, Максимум хитов",
+    "hp": "HP, Current HP, Health, PW, PŻ, Punkty życia, Punkty wytrzymałości, ОЗ, ХП, Хиты, Здоровье, Очки здоровья",
+    "max_hp": "Max HP, HP max, Maximum HP, Full HP, Maks. PW, Maks. PŻ, Pełne punkty życia, "
+    "Макс. ОЗ, Макс. ХП, Максимум хитов, Максимум здоровья",
     "initiative": "Initiative, Init, Inicjatywa, Инициатива",
     "initiative_bonus": "Initiative bonus, Init bonus, Premia do inicjatywy, Бонус инициативы",
     "conditions": "Conditions, Condition, Stany, Stan, Состояния, Состояние",

@@ -27,8 +27,8 @@ STATISTICS = {
     "will": "Will, Wola, Воля",
     "hp": "HP, Hit points, PW, PŻ, ЕЖ, ОЗ",
     "dr": "DR, Damage Resistance, Pancerz, СП, Броня",
-    "speed": "Basic Speed, Szybkość, Базовая скорость, Скорость",
-    "move": "Basic Move, Ruch, Базовое движение, Движение, Перемещение",
+    "speed": "Basic Speed, Szybkość, Szybkość bazowa, Базовая скорость, Скорость",
+    "move": "Basic Move, Ruch, Ruch bazowy, Базовое движение, Движение, Перемещение",
     "dodge": "Dodge, Unik, Уклонение",
     "block": "Block, Blok, Блок",
     "combat_reflexes": "Combat Reflexes, Refleks bojowy, Боевые рефлексы",
@@ -55,11 +55,11 @@ WEAPON = {
     "carry": "Carried, Noszona, Ношение",
 }
 WORDS = {
-    "melee": "biała, wręcz, холодное, контактное",
-    "gun": "palna, огнестрельное",
-    "missile": "bow, thrown, miotana, метательное",
+    "melee": "biała, wręcz, холодное, контактное, ближнего боя",
+    "gun": "palna, palna lub energetyczna, огнестрельное, огнестрельное или лучевое",
+    "missile": "bow, thrown, miotana, łuk lub miotana, метательное, лук или метательное",
     "ready": "gotowa, наготове",
-    "holstered": "w kaburze, в кобуре",
+    "holstered": "w kaburze, schowana, в кобуре, зачехлено",
     "dropped": "upuszczona, брошено",
 }
 

@@ -18,13 +18,13 @@ KINDS = {
     "hero": "bohater, герой",
     "infantry": "squad, oddział, piechota, mięso armatnie, отряд, пехота",
     "cavalry": "konnica, jazda, kawaleria, конница, кавалерия",
-    "knights": "rycerze, karyjscy rycerze, рыцари",
+    "knights": "rycerze, karyjscy rycerze, рыцари, карийские рыцари",
     "orcs": "orc, orkowie, orki, орки",
     "elves": "elf, elfy, elfowie, эльфы",
     "wolves": "wolf, wilki, волки",
 }
 ARMS = {
-    "none": "no, brak, nie, нет",
+    "none": "no, brak, nie, bez broni palnej, нет, без огнестрела",
     "pistol": "pistols, pistolet, pistolety, пистолет, пистолеты",
     "musket": "muskets, muszkiet, muszkiety, мушкет, мушкеты",
 }
@@ -36,6 +36,7 @@ CALLINGS = {
     "other": "inna, inny, другая, другое",
 }
 KIND = Choice(_("Kind"), {"hero": _("Hero"), **mustering.KIND.options})
+WOUNDS = Whole(_("Difficulty from wounds"), 0, 100)
 COLUMNS = (
     Column("kind", KIND, "Kind, Type, Troops, Rodzaj, Typ, Тип, Вид, Род войск", KINDS),
     Column("men", Whole(_("Men"), 1, MOST_MEN), "Men, Size, Liczebność, Ludzie, Liczba, Численность, Бойцы, Люди"),
@@ -53,7 +54,7 @@ COLUMNS = (
     Column("musket_skill", mustering.MUSKET_SKILL, "Musket skill, Musket, Muszkiet, Мушкет"),
     Column("drilled", mustering.DRILLED, "Ucz się pan!"),
     Column("commands_afar", Flag(_("Commands from afar")), "Commands from afar, Komendy z daleka, Командует издали"),
-    Column("wounds", Whole(_("Difficulty from wounds"), 0, 100), "Wounds, Rany, PT, Раны"),
+    Column("wounds", WOUNDS, "Wounds, Rany, PT, PT z ran, Раны, Сложность от ран"),
 )
 SQUAD_STATS = ("fencing", "shooting", "endurance", "composure")
 SQUAD_KEYS = ("kind", "men", *SQUAD_STATS, "firearm", "wounded", "out")
