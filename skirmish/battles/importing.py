@@ -17,12 +17,14 @@ from skirmish.battles.writing import CHANCE, create
 from skirmish.formats.maps.kinds import read_map
 from skirmish.formats.maps.options import Options
 from skirmish.formats.maps.picture import PlainPicture, is_picture
-from skirmish.formats.maps.setting_up import Imported, Say, one_line, set_up
+from skirmish.formats.maps.setting_up import Imported, set_up
 from skirmish.formats.maps.source import MapSource
 from skirmish.formats.reading import read_json
 from skirmish.rules.engine import Outcome
+from skirmish.rules.inputs import one_line
+from skirmish.rules.limits import NAME_LENGTH
 from skirmish.rules.record import Json
-from skirmish.rules.words import Phrase, in_english
+from skirmish.rules.words import Phrase, Say, in_english
 
 WAITS_SECONDS = 24 * 60 * 60
 
@@ -45,7 +47,7 @@ class Upload:
     @property
     def defaults(self) -> Options:
         stem = PurePath(self.file_name).stem.replace("_", " ").replace("-", " ").strip()
-        name = one_line(self.source.title) or one_line(stem[:1].upper() + stem[1:])
+        name = one_line(self.source.title, NAME_LENGTH) or one_line(stem[:1].upper() + stem[1:], NAME_LENGTH)
         return replace(self.source.defaults, name=name or in_english(self.source.format_title))
 
 

@@ -18,9 +18,9 @@ from skirmish.rules.perspective import Perspective
 from skirmish.rules.record import Json, from_json, to_json
 from skirmish.rules.refusals import Malformed
 from skirmish.rules.rulesets import RULESETS
-from skirmish.rules.soundness import is_sound, is_within_limits
+from skirmish.rules.soundness import is_plain, is_sound, is_sound_event, is_within_limits
 from skirmish.rules.state import State
-from skirmish.rules.words import _, in_english
+from skirmish.rules.words import _
 
 FORMAT = "skirmish-battle"
 DOCUMENT = "battle.json"
@@ -142,15 +142,22 @@ def _verify(chronicle: Chronicle) -> None:
         follows = all(state.all(type(each.record)).get(each.record.id) == each.before for each in step.changes)
         state = state.changed(step.changes)
         is_placed = (step.kind == "set-up") == (revision == 1) and 0 <= (step.target or 0) < revision
-        if not (follows and is_placed and all(is_sound(each.after, state) for each in step.changes if each.after)):
+        if not (follows and is_placed and _is_sound_step(step, state)):
             raise _unsound(f"history[{revision - 1}]")
-        for event in step.events:
-            in_english(event.phrase)
     if final.changes_since(state) or not (is_within_limits(final) and all(is_sound(each, final) for each in final)):
         raise _unsound("records")
     for viewpoint in viewpoints(final):
         view = Perspective(final, viewpoint)
-        _shown = view.units, view.departed, view.queue, view.panel, view.plan
+        _shown = view.units, view.departed, view.queue, view.panel, view.plan, view.cards
+
+
+def _is_sound_step(step: Step, after: State) -> bool:
+    return (
+        is_plain([step.by, step.command])
+        and (step.target is not None or step.kind not in ("undo", "redo"))
+        and all(is_sound(each.after, after) for each in step.changes if each.after)
+        and all(map(is_sound_event, step.events))
+    )
 
 
 def _unsound(where: str) -> Malformed:

@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
@@ -15,6 +14,13 @@ from skirmish.rules.words import Phrase, Value, _
 
 NUMBER = re.compile(r"([+-]?(?:\d{1,12}(?:[.,]\d{0,20})?|[.,]\d{1,20}))\s*(m|м|°)?", re.IGNORECASE)
 FURTHEST_M = 2 * limits.MAP_CELLS * limits.MAX_CELL_M
+# Control characters and lone surrogates. PostgreSQL stores neither a NUL nor a surrogate.
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def one_line(text: str, length: int | None = None) -> str:
+    """With single spaces between its words and nothing unprintable, and cut short at a `length`."""
+    return " ".join(UNPRINTABLE.sub(" ", text).split())[:length].rstrip()
 
 
 @dataclass(frozen=True)
@@ -28,8 +34,7 @@ class Input:
     blank: ClassVar[Any] = None
 
     def read(self, text: str) -> Any:
-        text = text.strip()
-        if text:
+        if text := one_line(text):
             return self.parse(text)
         if self.optional:
             return self.blank
@@ -52,10 +57,9 @@ class Text(Input):
     blank = ""
 
     def parse(self, text: str) -> str:
-        text = " ".join("".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text).split())
         if len(text) > self.length:
             raise self.fault(_("at most %(limit)s characters", limit=self.length))
-        return text or str(self.read(""))
+        return text
 
 
 @dataclass(frozen=True)
@@ -72,9 +76,12 @@ class Number(Input):
         if not match:
             raise self.fault(_("“%(text)s” is not a number", text=text[:20]))
         number = float(match[1].replace(",", "."))
-        if not self.low <= number <= self.high:
+        if not self.admits(number):
             raise self.fault(_("must be from %(low)s to %(high)s", low=self.low, high=self.high))
         return number
+
+    def admits(self, number: float) -> bool:
+        return self.low <= number <= self.high
 
     def show(self, value: float | None) -> str:
         return "" if value is None else f"{value:.4f}".rstrip("0").rstrip(".")

@@ -1,20 +1,28 @@
 """Whether records that came from outside, and not from commands, are such as commands could have made."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from skirmish.rules import limits
 from skirmish.rules.actor import GM, SPECTATORS
 from skirmish.rules.battle import Battle, Turn
+from skirmish.rules.command import inputs_of
+from skirmish.rules.commands.answering import waiting_procedure
+from skirmish.rules.dice_notation import MOST_SIDES
 from skirmish.rules.drafting import segment_count
+from skirmish.rules.events import Event
 from skirmish.rules.forces import Side, Unit
-from skirmish.rules.inputs import FURTHEST_M
-from skirmish.rules.memory import Knowledge, LastMove, Question
+from skirmish.rules.inputs import FURTHEST_M, Input, Number
+from skirmish.rules.memory import Knowledge, LastMove, Query, Question
 from skirmish.rules.plan import Building, Label, Ladder, Opening, Prop, Shape, Terrain, Wall, Zone
-from skirmish.rules.record import Record
+from skirmish.rules.record import Json, Record, to_json
+from skirmish.rules.refusals import Refusal
 from skirmish.rules.state import State
+from skirmish.rules.words import Listing, in_english
 
-ID = re.compile(r"[\w-]{1,32}", re.ASCII)
+ID_LENGTH = 32
+ID = re.compile(rf"[\w-]{{1,{ID_LENGTH}}}", re.ASCII)
 LARGEST_COUNT = 2**31 - 1
 FEWEST_POINTS: dict[type[Shape], int] = {Building: 3, Terrain: 3, Zone: 3, Wall: 2}
 
@@ -22,6 +30,32 @@ FEWEST_POINTS: dict[type[Shape], int] = {Building: 3, Terrain: 3, Zone: 3, Wall:
 def is_sound(record: Record, state: State) -> bool:
     """Its numbers are in range, and what it names is in the state."""
     return bool(ID.fullmatch(record.id)) and all(_conditions(record, state))
+
+
+def is_sound_event(event: Event) -> bool:
+    """It can be put into words."""
+    said = [each for roll in event.rolls for each in (roll.purpose, roll.outcome, roll.detail)]
+    said += [each.label for roll in event.rolls for each in roll.modifiers]
+    return (
+        is_plain(to_json(event))
+        and bool(in_english(Listing((event.phrase, *said))))
+        and all(map(ID.fullmatch, event.audience or ()))
+        and all(len(roll.marks) in (0, len(roll.throw.faces)) for roll in event.rolls)
+    )
+
+
+def is_plain(value: object) -> bool:
+    """Whether JSON holds only text that can be stored, and numbers that can be reckoned with."""
+    match value:
+        case dict():
+            return all(map(is_plain, (*value, *value.values())))
+        case list():
+            return all(map(is_plain, value))
+        case str():
+            return "\0" not in value
+        case int() | float():
+            return abs(value) < LARGEST_COUNT
+    return True
 
 
 def is_within_limits(state: State) -> bool:
@@ -33,8 +67,9 @@ def is_within_limits(state: State) -> bool:
 
 
 def _conditions(record: Record, state: State) -> Iterator[bool]:
+    yield is_plain(to_json(record))
     if isinstance(record, Battle | Side | Unit | Building | Prop):
-        yield _is_text(record.name, limits.NAME_LENGTH)
+        yield len(record.name) <= limits.NAME_LENGTH
     if isinstance(record, Unit | Zone):
         yield record.side in state.all(Side)
     if isinstance(record, Shape):
@@ -42,16 +77,21 @@ def _conditions(record: Record, state: State) -> Iterator[bool]:
         yield all(abs(x) <= 2 * FURTHEST_M and abs(y) <= 2 * FURTHEST_M for x, y in record.points)
     match record:
         case Battle():
-            yield record.ruleset == state.ruleset.key and len(record.spectators_see) <= 32
+            yield record.ruleset == state.ruleset.key and len(record.spectators_see) <= ID_LENGTH
             yield 0 < record.cols <= limits.MAP_CELLS and 0 < record.rows <= limits.MAP_CELLS
             yield limits.MIN_CELL_M <= record.cell_m <= limits.MAX_CELL_M
             yield _is_limit(record.move_limit_m) and _is_limit(record.round_limit_m)
+            yield record.grid == state.ruleset.fit(record).grid and (record.sight_range_m or 0) >= 0
+            yield not record.picture or min(record.picture.width_m, record.picture.height_m) > 0
+            yield _could_be_typed(record.house_rules, _house_rule_inputs(state))
         case Side():
             yield record.id not in (GM, SPECTATORS) and 0 <= record.rank < limits.SIDES
         case Unit():
             yield bool(record.name.strip()) and record.level in (0, 1) and _is_limit(record.move_limit_m)
             yield 0 <= record.col < limits.MAP_CELLS and 0 <= record.row < limits.MAP_CELLS
             yield not record.carrier or record.carrier in state.units
+            yield record.spent_m >= 0 and len(record.seat) <= ID_LENGTH
+            yield _is_sheet(record.sheet, state)
         case Building() | Wall():
             yield 0 < record.height_m <= limits.MAX_HEIGHT_M
         case Opening():
@@ -61,20 +101,44 @@ def _conditions(record: Record, state: State) -> Iterator[bool]:
         case Ladder():
             yield record.building in state.all(Building)
         case Label():
-            yield _is_text(record.text, limits.NOTE_LENGTH)
+            yield len(record.text) <= limits.NOTE_LENGTH
         case Turn():
-            yield 0 <= record.round < LARGEST_COUNT and 0 <= record.number < LARGEST_COUNT
+            yield record.round >= 0 and record.number >= 0
             yield record.phase != "play" or all(each in state.units for each in record.acting)
         case Knowledge():
             yield all(each in state.units for each in record.in_sight)
         case LastMove():
-            yield record.side in state.all(Side)
-        case Question():
-            yield 0 <= record.query.dice <= limits.UNITS * limits.DICE and 0 <= record.told < LARGEST_COUNT
+            yield record.side in state.all(Side) and len(record.seat) <= ID_LENGTH
+        case Question(query=query):
+            yield record.told >= 0 and waiting_procedure(state, record).participants() == record.participants
+            yield all(each in state.units for each in record.participants)
+            yield bool(in_english(Listing((query.prompt, *(option.label for option in query.options)))))
+            yield 0 <= query.dice <= limits.UNITS * limits.DICE
+            yield 0 < query.die_sides <= MOST_SIDES if query.dice else query.default in _choices(query)
 
 
-def _is_text(text: str, length: int) -> bool:
-    return len(text) <= length and "\0" not in text
+def _choices(query: Query) -> list[str]:
+    return [option.value for option in query.options]
+
+
+def _is_sheet(data: Json, state: State) -> bool:
+    """Wounds are left aside, since they can mount up past anything that could be typed."""
+    roster = state.ruleset.roster
+    inputs = {column.key: column.input for column in roster.columns}
+    try:
+        sheet = roster.healed(roster.sheet(data))
+    except Refusal:
+        return False
+    return all(_could_be_typed(cells, inputs) for cells in (roster.write(sheet), *roster.extensions(sheet)))
+
+
+def _house_rule_inputs(state: State) -> dict[str, Input]:
+    return next((inputs_of(kind) for kind in state.ruleset.commands if kind.verb == "house-rules"), {})
+
+
+def _could_be_typed(values: Mapping[str, Any], inputs: Mapping[str, Input]) -> bool:
+    numbers = ((inputs.get(name), value) for name, value in values.items() if value is not None)
+    return all(field.admits(value) for field, value in numbers if isinstance(field, Number))
 
 
 def _is_limit(metres: float | None) -> bool:

@@ -2,6 +2,7 @@ import io
 import json
 import random
 import zipfile
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -53,8 +54,16 @@ def everywhere(kind, **fields):
         (rewritten(everywhere("unit", side="nobody")), "do not add up"),
         (rewritten(everywhere("unit", sheet={"fencing": "good"})), "do not add up"),
         (rewritten(everywhere("opening", edge=99)), "do not add up"),
+        (rewritten(everywhere("unit", sheet={"fresh": 10**9, "out": 5 - 10**9})), "do not add up"),
+        (rewritten(everywhere("unit", sheet={"role": "hero", "fencing": 10**6})), "do not add up"),
+        (rewritten(everywhere("unit", seat="a\0")), "do not add up"),
+        (rewritten(everywhere("battle", house_rules={"orc_dice": 10**6})), "do not add up"),
+        (rewritten(everywhere("battle", house_rules={"men_per_shot": 0})), "do not add up"),
+        (rewritten(everywhere("question", procedure="unheard-of")), "do not add up"),
+        (rewritten(everywhere("question", participants=["nobody"])), "do not add up"),
+        (rewritten(lambda document: document["history"][1].update(by="a\0")), "do not add up"),
     ],
-    ids=range(12),
+    ids=count(),
 )
 def test_a_newer_or_damaged_file_is_refused_clearly(data, cause):
     with pytest.raises(Refusal, match=cause):

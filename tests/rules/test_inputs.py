@@ -1,6 +1,7 @@
 import pytest
 
 from skirmish.rules.commands.setup import MOVE_LIMIT, NAME
+from skirmish.rules.inputs import Refs
 from skirmish.rules.refusals import Malformed
 
 
@@ -32,3 +33,9 @@ def test_a_name_loses_control_characters_and_has_a_limit():
         NAME.read("x" * 81)
     with pytest.raises(Malformed, match="empty"):
         NAME.read("\0")
+
+
+def test_no_kind_of_field_passes_on_what_cannot_be_stored():
+    assert Refs().read("a\0 \ud800b") == ("a", "b")
+    with pytest.raises(Malformed, match="“1 2” is not a number"):
+        MOVE_LIMIT.read("1\ud8002")

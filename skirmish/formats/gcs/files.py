@@ -3,12 +3,13 @@
 import re
 from pathlib import PurePath
 
-from skirmish.formats.gcs.rows import tidy
 from skirmish.formats.gcs.sheet import ATTRIBUTES, RESAVE, read_sheet
 from skirmish.formats.reading import bad_file, read_json
 from skirmish.rules.gurps.character import Character
 from skirmish.rules.gurps.commands.sheets import Imported
 from skirmish.rules.gurps.weapons import ANY_RANGE, Weapon
+from skirmish.rules.inputs import one_line
+from skirmish.rules.limits import NAME_LENGTH
 from skirmish.rules.record import Json
 from skirmish.rules.words import _, in_english
 
@@ -26,7 +27,8 @@ def refuse_xml_sheet(data: bytes) -> None:
 def import_character(data: bytes, file_name: str) -> Imported:
     refuse_xml_sheet(data)
     sheet = read_sheet(read_json(data))
-    return Imported(sheet.name or tidy(PurePath(file_name).stem) or "?", sheet.character, sheet.injury)
+    name = sheet.name or one_line(PurePath(file_name).stem, NAME_LENGTH) or "?"
+    return Imported(name, sheet.character, sheet.injury)
 
 
 def describe_character(document: Json) -> Json:

@@ -1,12 +1,12 @@
 """The nested lists of a GCS file, read leniently: its fields drift from release to release, and none is certain."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from skirmish.rules import limits
+from skirmish.rules.inputs import one_line
 from skirmish.rules.record import Json
 
 NUMBER = re.compile(r"[+-]?\d{1,9}(?:\.\d{1,9})?")
@@ -34,7 +34,7 @@ class Row:
         value = self.data.get(key)
         if isinstance(value, bool) or not isinstance(value, str | int | float):
             return ""
-        return tidy(PLACEHOLDER.sub(self._replacement, str(value)[:1000]))
+        return one_line(PLACEHOLDER.sub(self._replacement, str(value)[:1000]), limits.NAME_LENGTH)
 
     def number(self, key: str) -> float | None:
         return as_number(self.data.get(key))
@@ -58,12 +58,6 @@ class Row:
     def _replacement(self, match: re.Match[str]) -> str:
         replacement = self.part("replacements").data.get(match[1])
         return replacement[: limits.NAME_LENGTH] if isinstance(replacement, str) else match[0]
-
-
-def tidy(text: str) -> str:
-    """On one line, and no longer than a name may be."""
-    words = "".join(" " if unicodedata.category(each) in ("Cc", "Cs") else each for each in text).split()
-    return " ".join(words)[: limits.NAME_LENGTH].strip()
 
 
 def as_number(value: Any) -> float | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from skirmish.formats.gcs.rows import Row
 from skirmish.rules.gurps.character import MOST_SCORE, MOST_WEAPONS
-from skirmish.rules.gurps.weapons import ANY_RANGE, Damage, Weapon, read_damage
+from skirmish.rules.gurps.weapons import ANY_RANGE, MOST_SHOTS, Damage, Weapon, read_damage
 from skirmish.rules.words import Phrase, _
 
 LEADING_NUMBER = re.compile(r"[+-]?\d{1,3}(?!\d)")
@@ -131,7 +131,7 @@ class _WeaponReader:
         if text.startswith("T"):
             return 1
         if match := SHOTS.match(text.replace(",", "").replace(" ", "")):
-            return int(match[1]) + int(match[2] or 0) or None
+            return min(MOST_SHOTS, int(match[1]) + int(match[2] or 0)) or None
         if text not in ("", "-", "–"):
             self._warn(_("the shots “%(text)s” cannot be read, so they are not counted", text=text))
         return None

@@ -1,6 +1,6 @@
 """From a map file and the GM's answers to a battle that is ready for its units."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from skirmish.formats.maps.deployment import zone_outlines
@@ -12,16 +12,14 @@ from skirmish.rules import limits
 from skirmish.rules.battle import Picture
 from skirmish.rules.chance import Chance
 from skirmish.rules.forces import Side
-from skirmish.rules.inputs import Text
+from skirmish.rules.inputs import one_line
 from skirmish.rules.plan import Label, Opening, Thing, Zone
 from skirmish.rules.record import Record
 from skirmish.rules.rulesets import new_battle
 from skirmish.rules.state import State
-from skirmish.rules.words import Phrase, Value, _, in_english
+from skirmish.rules.words import Phrase, Say, _, in_english
 
 SIDES = _("Heroes"), _("Villains")
-
-Say = Callable[[Value], str]
 
 
 @dataclass(frozen=True)
@@ -43,11 +41,6 @@ def set_up(
         )
     records = [*_with_ids(draft.things, chance), *_labels(draft, chance, say), *_sides(state, draft, chance, say)]
     return Imported(new_battle(battle, records, chance), tuple(draft.warnings))
-
-
-def one_line(text: str, length: int = limits.NAME_LENGTH) -> str:
-    """Text from a file as it could have been typed into a form, shortened if need be."""
-    return str(Text(length=length, optional=True).read(text.strip()[:length]))
 
 
 def _with_ids(things: list[Thing], chance: Chance) -> Iterator[Thing]:

@@ -13,6 +13,7 @@ from skirmish.rules.memory import Query, Question, Reply
 from skirmish.rules.procedure import OffScript, Procedure
 from skirmish.rules.record import from_json
 from skirmish.rules.refusals import Malformed, NotYours, Refusal, Stale
+from skirmish.rules.state import State
 from skirmish.rules.table import Table
 from skirmish.rules.words import _
 
@@ -31,13 +32,16 @@ def cancel(table: Table, question: Question) -> None:
     table.tell(CANCELLED, to=sorted({GM, question.query.side, *involved} - {""}), question=question.query.prompt)
 
 
+def waiting_procedure(state: State, question: Question) -> Procedure:
+    kinds: dict[str, type[Procedure]] = {each.kind: each for each in (ForceDoor, *state.ruleset.procedures)}
+    return from_json(question.arguments, kinds[question.procedure])
+
+
 def resume(table: Table, question: Question) -> None:
     """Runs a waiting procedure again with the replies it has. With no new one, it asks its question afresh."""
-    procedures: list[type[Procedure]] = [ForceDoor, *table.state.ruleset.procedures]
-    kind = next(each for each in procedures if each.kind == question.procedure)
     table.drop(question)
     try:
-        table.start(from_json(question.arguments, kind), question)
+        table.start(waiting_procedure(table.state, question), question)
     except (OffScript, Refusal):
         cancel(table, question)
 

@@ -33,7 +33,7 @@ def keep(table: Table, order: Order) -> None:
 def take_place(table: Table, unit: Unit) -> None:
     """Puts a unit before the first one with a lower initiative. Those with none go last."""
     state, order = table.state, order_of(table.state)
-    others = [each for each in order.units if each != unit.id]
+    others = [each for each in order.units if each != unit.id and each in state.units]
     lower = (index for index, each in enumerate(others) if _rank(state.units[each]) < _rank(unit))
     if unit in in_the_order(state):
         others.insert(next(lower, len(others)), unit.id)

@@ -3,7 +3,9 @@
 import math
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from skirmish.rules import limits
 from skirmish.rules.words import Phrase, _
@@ -15,6 +17,7 @@ WEAPON_KINDS: dict[WeaponKind, Phrase] = {"melee": _("Melee"), "gun": _("Gun or 
 CARRIES: dict[Carry, Phrase] = {"ready": _("ready"), "holstered": _("holstered"), "dropped": _("dropped")}
 
 ANY_RANGE = 1_000_000
+MOST_SHOTS = 100_000
 WOUNDING = {"pi-": 0.5, "cut": 1.5, "pi+": 1.5, "imp": 2.0, "pi++": 2.0}
 DAMAGE = re.compile(
     r"(?P<dice>\d{1,3})d6?\s*(?P<adds>[+-]\s*\d{1,3})?\s*(?:[x×*]\s*(?P<times>[1-9]\d{0,2}))?\s*"
@@ -24,11 +27,11 @@ DAMAGE = re.compile(
 
 @dataclass(frozen=True)
 class Damage:
-    dice: int
+    dice: Annotated[int, Meta(ge=1, le=limits.DICE)]
     adds: int = 0
     kind: str = "cr"
     times: int = 1
-    armour_divisor: float = 1.0
+    armour_divisor: Annotated[float, Meta(ge=0.01)] = 1.0
 
     def __str__(self) -> str:
         adds = f"{self.adds:+}" if self.adds else ""

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from skirmish.rules.forces import Unit
 from skirmish.rules.monastyr.house import HouseRules
@@ -16,6 +18,7 @@ Profession = Literal["officer", "soldier", "inquisitor", "priest", "other"]
 Wound = Literal["scratch", "light", "heavy", "mortal"]
 
 MOST_MEN = 20
+Headcount = Annotated[int, Meta(ge=0, le=MOST_MEN)]
 
 FIREARMS: dict[Firearm, Phrase] = {"none": _("No firearm"), "pistol": _("Pistol"), "musket": _("Musket")}
 PROFESSIONS: dict[Profession, Phrase] = {
@@ -40,8 +43,8 @@ ATTRIBUTES = {
 class Men:
     """Some men on their feet. All of a squad's are alike but for a wound, so they are counted rather than named."""
 
-    fresh: int = 0
-    wounded: int = 0
+    fresh: Headcount = 0
+    wounded: Headcount = 0
 
     def __len__(self) -> int:
         return self.fresh + self.wounded
@@ -77,9 +80,9 @@ class Squad:
     endurance: int = 12
     composure: int = 12
     firearm: Firearm = "none"
-    fresh: int = 5
-    wounded: int = 0
-    out: int = 0
+    fresh: Headcount = 5
+    wounded: Headcount = 0
+    out: Headcount = 0
     has_fought: bool = False
     was_tested: bool = False
     rally: Rally | None = None

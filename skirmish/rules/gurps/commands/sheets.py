@@ -14,7 +14,7 @@ from skirmish.rules.gurps.character import MOST_HP, MOST_MOVE, MOST_SCORE, MOST_
 from skirmish.rules.gurps.commands.fields import DamageText, SkillList, WeaponLabel
 from skirmish.rules.gurps.fighter import Fighter, change, fighter_of
 from skirmish.rules.gurps.rolling import awaited
-from skirmish.rules.gurps.weapons import ANY_RANGE, CARRIES, WEAPON_KINDS, Carry, Damage, Weapon, WeaponKind
+from skirmish.rules.gurps.weapons import ANY_RANGE, CARRIES, MOST_SHOTS, WEAPON_KINDS, Carry, Damage, Weapon, WeaponKind
 from skirmish.rules.inputs import Choice, Flag, Number, Ref, Text, Upload, Whole
 from skirmish.rules.plan import Zone
 from skirmish.rules.recruiting import Recruit, enlist
@@ -187,8 +187,10 @@ class EditWeapon(SheetEdit):
     least_reach: Annotated[int | Keep, Whole(_("Least reach (yd)"), 1, ANY_RANGE)] = KEEP
     acc: Annotated[int | Keep, _score(_("Acc"))] = KEEP
     bulk: Annotated[int | Keep, Whole(_("Bulk"), -99, 0)] = KEEP
-    shots: Annotated[int | Keep | None, Whole(_("Shots"), 1, 100_000, optional=True, hint=_("Blank: no limit."))] = KEEP
-    fired: Annotated[int | Keep, Whole(_("Shots fired"), 0, 100_000)] = KEEP
+    shots: Annotated[int | Keep | None, Whole(_("Shots"), 1, MOST_SHOTS, optional=True, hint=_("Blank: no limit."))] = (
+        KEEP
+    )
+    fired: Annotated[int | Keep, Whole(_("Shots fired"), 0, MOST_SHOTS)] = KEEP
     fast_draw: Annotated[int | Keep | None, _score(_("Fast-Draw"), _("Blank: from the skills."))] = KEEP
     parry: Annotated[int | Keep | None, _score(_("Parry, with bonuses"), _("Blank: from the skill."))] = KEEP
     parries: Annotated[bool | Keep, Flag(_("Can parry, if a melee weapon"))] = KEEP
