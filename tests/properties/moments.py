@@ -1,0 +1,114 @@
+"""One short fight for each ruleset, with some of everything in it. Each step of it is a moment to try commands at."""
+
+from contextlib import contextmanager
+from functools import cache
+
+from skirmish.geometry.shapes import rectangle
+from skirmish.rules.actor import THE_GM
+from skirmish.rules.autopilot.pilot import Pilot, is_decided
+from skirmish.rules.battle import Picture
+from skirmish.rules.engine import execute
+from skirmish.rules.forces import Side
+from skirmish.rules.memory import Question
+from skirmish.rules.plan import Building, Label, Ladder, Opening, Prop, Terrain, Wall, Zone
+from tests.rules.scenes import BLUE, Scene
+
+GROUND = (
+    Building(id="house", points=rectangle(1, 0, 5, 3), name="House"),
+    Opening(id="door", host="house", edge=3, along=0.2),
+    Opening(id="window", host="house", edge=2, kind="window", state="open"),
+    Ladder(id="ladder", points=((5.5, 1.5),), building="house"),
+    Wall(id="wall", points=((7, 2), (7, 6)), height_m=1),
+    Terrain(id="wood", points=rectangle(8, 6, 10, 8), kind="woods"),
+    Prop(id="cart", points=((3.5, 6.5),), name="Cart"),
+    Label(id="label", points=((9, 1),), text="Yard"),
+    Zone(id="zone", points=rectangle(0, 0, 3, 8), side="blue"),
+    Side(id="green", name="Green", rank=2),
+)
+PICTURE = Picture(file="picture.webp", width_m=12, height_m=9)
+STEPS_ON_AUTOPILOT = 16
+
+
+class Fight(Scene):
+    """Blue's `a` acts first, at the map's edge and beside the door."""
+
+    def __init__(self, ruleset):
+        super().__init__(*GROUND, ruleset=ruleset, cols=12, rows=10, picture=PICTURE)
+        self.moments = []
+
+    def do(self, *arguments, **fields):
+        super().do(*arguments, **fields)
+        self.moments.append(self.state)
+
+    @contextmanager
+    def detour(self):
+        """Its moments are kept, but the fight goes on from where it was."""
+        before = self.state
+        yield
+        self.state = before
+
+    def start(self):
+        super().start()
+        with self.detour():
+            self.do("move", BLUE, unit="a", col=0, row=3)
+
+    def pass_the_round(self):
+        """Keeps only the moment at which the next one begins."""
+        this_round, kept = self.state.turn.round, len(self.moments)
+        while self.state.turn.round == this_round:
+            self.answer() if self.state.all(Question) else self.do("end-turn", unit=self.acting[0])
+        del self.moments[kept:-1]
+
+    def finish_on_autopilot(self):
+        """With real dice, so that every roll is a question. First `z` slips out of sight, and leaves a marker."""
+        self.do("place", unit="z", col=3, row=1)
+        self.do("configure", real_dice="yes")
+        pilot = Pilot()
+        for _step in range(STEPS_ON_AUTOPILOT):
+            if is_decided(self.state) or not (command := pilot.for_sides(self.state, {"blue", "red"})):
+                break
+            self.state = execute(self.state, THE_GM, command, self.dice).state
+            self.moments.append(self.state)
+
+
+def _freeform(fight):
+    fight.add("a", "blue", 0, 2).add("n", "red", 1, 5).add("z", "red", 0, 8).start()
+    fight.finish_on_autopilot()
+    fight.do("roll-initiative", unit="a")
+
+
+def _monastyr(fight):
+    fight.do("add-hero", name="a", side="blue", col=0, row=2, profession="officer", drilled="yes")
+    fight.do("add-hero", name="m", side="red", col=2, row=5)
+    for name, side, col, row in (("b", "blue", 0, 4), ("c", "blue", 0, 5), ("n", "red", 1, 5), ("z", "red", 0, 8)):
+        fight.do("add-squad", name=name, side=side, col=col, row=row, firearm="pistol")
+    fight.do("deployment", form="contest", dice=[5, 5, 5, 11, 11, 11])
+    fight.start()
+    for verb, target in (("join", "b"), ("duel", "m"), ("shoot", "n")):
+        with fight.detour():
+            fight.do(verb, unit="a", target=target)
+            fight.pass_the_round()
+    fight.finish_on_autopilot()
+
+
+def _gurps(fight):
+    fight.add("a", "blue", 0, 2, speed=8, altered_time_rate=1, skills="Fast-Draw 14")
+    fight.add("n", "red", 0, 4, speed=7).add("z", "red", 0, 8)
+    for name in "an":
+        fight.do("edit-weapon", unit=name, name="Pistol", kind="gun", damage="1d pi", reach=100, shots=6, skill=16)
+    fight.do("edit-weapon", unit="a", name="Knife", damage="1d-1 imp", carry="holstered")
+    fight.start()
+    fight.do("manoeuvre", unit="a", manoeuvre="wait", words="If he draws")
+    fight.do("end-turn", unit="a")
+    fight.do("call-contest")
+    fight.pass_the_round()
+    fight.finish_on_autopilot()
+
+
+SCRIPTS = {"freeform": _freeform, "monastyr": _monastyr, "gurps": _gurps}
+
+
+@cache
+def moments(ruleset):
+    SCRIPTS[ruleset](fight := Fight(ruleset))
+    return [state for state in fight.moments if len(state.units) > 2]

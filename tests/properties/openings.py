@@ -1,0 +1,101 @@
+"""For any command in the registry: moments at which it is accepted, from whom, and with what in its fields."""
+
+import random
+from dataclasses import MISSING, dataclass, fields, replace
+from functools import cache
+from itertools import islice, product
+
+from skirmish.formats.uploads import READERS
+from skirmish.rules.actor import THE_GM, Actor
+from skirmish.rules.chance import Chance
+from skirmish.rules.command import inputs_of
+from skirmish.rules.commands import COMMANDS
+from skirmish.rules.engine import execute, read_command
+from skirmish.rules.inputs import Choice, Number, Upload
+from skirmish.rules.memory import Question
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.rulesets import RULESETS
+from skirmish.rules.state import State
+from tests.formats.gcs_sheets import REVOLVER, item, sheet
+from tests.properties.moments import GROUND, moments
+from tests.rules.scenes import BLUE, RED
+
+FILES = {"gcs": sheet(equipment=[item("Revolver", REVOLVER)])}
+ACTORS = {"gm": [THE_GM], "player": [BLUE, RED]}
+MOMENTS_A_ROLE = 5
+WEAPONS = ["Pistol", "Knife"]
+THINGS = [each.id for each in GROUND]
+
+
+@dataclass(frozen=True)
+class Opening:
+    state: State
+    actor: Actor
+    form: dict[str, str]
+
+    def __repr__(self):
+        return f"{self.actor.role} gives {self.form} in round {self.state.turn.round}"
+
+    def command(self, **changes):
+        command = read_command(self.state, self.actor, self.form | changes)
+        uploads = {name: each for name, each in inputs_of(type(command)).items() if isinstance(each, Upload)}
+        return replace(
+            command, **{name: READERS[each.reader](FILES[each.reader], "") for name, each in uploads.items()}
+        )
+
+    def outcome(self, seed=0, **changes):
+        return execute(self.state, self.actor, self.command(**changes), Chance(random.Random(f"command {seed}")))
+
+
+def commands_of(ruleset):
+    return {kind.verb: kind for kind in (*COMMANDS, *RULESETS[ruleset].commands)}
+
+
+def ids_in(state):
+    return [*sorted({record.id for record in state}), *WEAPONS]
+
+
+@cache
+def openings(ruleset, verb, role):
+    kind, states, rng = commands_of(ruleset)[verb], moments(ruleset), random.Random(verb + role)
+    if role == "player" and not kind.for_players:
+        return []
+    found = (_first_accepted(kind, state, ACTORS[role], rng) for state in rng.sample(states, len(states)))
+    return list(islice(filter(None, found), MOMENTS_A_ROLE))
+
+
+def _first_accepted(kind, state, actors, rng):
+    guesses = {field.name: each for field in fields(kind) if (each := _guesses(kind, field, state))}
+    for actor, *values in product(actors, *(rng.sample(each, len(each)) for each in guesses.values())):
+        opening = Opening(state, actor, {"command": kind.verb, **dict(zip(guesses, map(str, values), strict=True))})
+        try:
+            opening.outcome()
+        except Refusal:
+            continue
+        return opening
+    return None
+
+
+def _guesses(kind, field, state):
+    """Sound values for a field, or none for one that is best left out."""
+    units, given = sorted(state.units), inputs_of(kind)[field.name]
+    by_name = {
+        "unit": units,
+        "target": units,
+        "weapon": WEAPONS,
+        "side": ["blue", "green"],
+        "question": sorted(state.all(Question)) or [""],
+        "door": ["door"],
+        "thing": THINGS,
+        "things": THINGS,
+        "col": [1],
+        "row": [4, 7],
+        "points": ["5.2,1", "6,7 9,7", "6,7 9,7 9,4"],
+    }
+    if field.name in by_name:
+        return by_name[field.name]
+    if field.default is not MISSING:
+        return []
+    if isinstance(given, Choice):
+        return [*given.options]
+    return [given.show(max(given.low, min(1, given.high))) if isinstance(given, Number) else "1"]
