@@ -74,20 +74,22 @@ class Obstacles:
         self.impassable_ground = Areas(layout.impassable_ground)
         self.blocked_cells = {self.grid.cell_at(point) for point in layout.blocked_spots}
         self._tree = _tree_of(self.barriers)
-        self._roof_over: dict[Position, int | None] = {}
+        self._roofs_over: dict[Position, list[int]] = {}
 
     def barriers_near(self, point: Point, radius_m: float) -> list[Barrier]:
         x, y = point
         found = self._tree.query(shapely.box(x - radius_m, y - radius_m, x + radius_m, y + radius_m))
         return [self.barriers[index] for index in sorted(found.tolist())]
 
-    def roof_over(self, cell: Position) -> int | None:
-        """The index of the highest roof over a cell."""
-        cell = cell.on(GROUND)
-        if cell not in self._roof_over:
+    def roofs_over(self, cell: Position) -> list[int]:
+        """The indices of the roofs over a cell, highest first."""
+        if cell not in self._roofs_over:
             over = self.roofs.at(self.grid.centre(cell))
-            self._roof_over[cell] = max(over, key=lambda index: self.layout.roofs[index].height_m, default=None)
-        return self._roof_over[cell]
+            self._roofs_over[cell] = sorted(over, key=lambda index: -self.layout.roofs[index].height_m)
+        return self._roofs_over[cell]
+
+    def roof_over(self, cell: Position) -> int | None:
+        return next(iter(self.roofs_over(cell)), None)
 
     def elevation_m(self, position: Position) -> float:
         roof = None if position.level == GROUND else self.roof_over(position)

@@ -1,9 +1,10 @@
-"""Many rays from one point against many segments at once."""
+"""Many rays against many segments at once."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from skirmish.geometry.shapes import Point, Segment
@@ -12,13 +13,32 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 # A ray through the very end of a segment hits it, so that nothing is seen through a joint.
-SLACK_RADIANS = 1e-9
+SLACK = 1e-9
+EDGE_ON = 1e-7
 
 
 class Hits(NamedTuple):
     ray: Indices
     segment: Indices
     distance: Floats
+
+
+class Angles(NamedTuple):
+    """Segments as seen from a point: their ends relative to it, and the angles they span."""
+
+    a: Floats
+    b: Floats
+    cross: Floats
+    start: Floats
+    sweep: Floats
+
+    @classmethod
+    def of(cls, origin: Point, segments: Floats) -> "Angles":
+        a, b = segments[:, 0] - origin, segments[:, 1] - origin
+        (ax, ay), (bx, by) = a.T, b.T
+        cross = ax * by - ay * bx
+        start = np.arctan2(np.where(cross > 0, ay, by), np.where(cross > 0, ax, bx))
+        return cls(a, b, cross, start, np.arctan2(np.abs(cross), ax * bx + ay * by))
 
 
 def as_array(segments: Iterable[Segment]) -> Floats:
@@ -29,23 +49,48 @@ def bearings(origin: Point, points: Floats) -> Floats:
     return np.arctan2(points[..., 1] - origin[1], points[..., 0] - origin[0])
 
 
-def cast(origin: Point, angles: Floats, segments: Floats) -> Hits:
-    """Every meeting of a ray with a segment. Only the rays within a segment's span of angles are tried against it."""
-    a, b = segments[:, 0] - origin, segments[:, 1] - origin
-    cross = a[:, 0] * b[:, 1] - a[:, 1] * b[:, 0]
-    first = np.where((cross > 0)[:, None], a, b)
-    start = np.arctan2(first[:, 1], first[:, 0])
-    sweep = np.arctan2(np.abs(cross), (a * b).sum(axis=1))
+def ranges(starts: Indices, counts: Indices) -> tuple[Indices, Indices]:
+    """Every number of several ranges, after the index of the range it is in."""
+    index = np.repeat(np.arange(len(counts)), counts)
+    return index, np.arange(len(index)) + (starts + counts - np.cumsum(counts))[index]
 
+
+def cast(origin: Point, angles: Floats, segments: Floats) -> Hits:
+    """Every meeting of a ray from one point with a segment. Only the rays within a segment's span are tried on it."""
+    a, b, cross, start, sweep = Angles.of(origin, segments)
     order = np.argsort(angles)
     circle = np.concatenate([angles[order] + turn for turn in (-2 * np.pi, 0, 2 * np.pi)])
-    low = np.searchsorted(circle, start - SLACK_RADIANS)
-    high = np.searchsorted(circle, start + sweep + SLACK_RADIANS)
-    counts = np.where(np.abs(cross) > 1e-7, high - low, 0)
+    low, high = np.searchsorted(circle, start - SLACK), np.searchsorted(circle, start + sweep + SLACK)
 
-    segment = np.repeat(np.arange(len(segments)), counts)
-    within = np.arange(len(segment)) - np.repeat(np.cumsum(counts) - counts, counts)
-    ray = order[(low[segment] + within) % max(1, len(angles))]
-    along = (b - a)[segment]
+    segment, place = ranges(low, np.where(np.abs(cross) > EDGE_ON, high - low, 0))
+    ray, along = order[place % max(1, len(angles))], (b - a)[segment]
     distance = cross[segment] / (np.cos(angles)[ray] * along[:, 1] - np.sin(angles)[ray] * along[:, 0])
     return Hits(ray, segment, distance)
+
+
+class Segments:
+    """Segments indexed by place."""
+
+    def __init__(self, ends: Floats) -> None:
+        self.ends = ends
+        low, high = ends.min(axis=1) - 1e-6, ends.max(axis=1) + 1e-6
+        self._tree = shapely.STRtree(np.asarray(shapely.linestrings(np.stack([low, high], axis=1))))
+
+    def near(self, point: Point, radius_m: float) -> Indices:
+        x, y = point
+        return self._tree.query(shapely.linestrings([(x - radius_m, y - radius_m), (x + radius_m, y + radius_m)]))
+
+    def crossed(self, starts: Floats, ways: Floats, since: Floats, until: Floats) -> tuple[Indices, Indices, Floats]:
+        """Which lines cross which segments, and at what fraction of the way. Each line is tried between two fractions.
+
+        A segment seen edge-on, or one on which a line starts or ends, is not crossed.
+        """
+        stretches = np.stack([starts + ways * since[:, None], starts + ways * until[:, None]], axis=1)
+        line, segment = self._tree.query(np.asarray(shapely.linestrings(stretches)))
+        a, b = self.ends[segment, 0], self.ends[segment, 1]
+        (ax, ay), (ex, ey), (wx, wy) = (a - starts[line]).T, (b - a).T, ways[line].T
+        slant = wx * ey - wy * ex
+        slant[np.abs(slant) < SLACK] = np.nan
+        fraction, along = (ax * ey - ay * ex) / slant, (ax * wy - ay * wx) / slant
+        met = (np.abs(fraction - 0.5) < 0.5 - SLACK) & (np.abs(along - 0.5) <= 0.5 + SLACK)
+        return line[met], segment[met], fraction[met]

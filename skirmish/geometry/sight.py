@@ -1,78 +1,103 @@
-"""Lines of sight in three dimensions, and the cover along them."""
+"""Lines of sight, and the cover along them. A line names the doors it passes and does not depend on their state."""
 
 import math
-from collections.abc import Collection, Sequence, Set
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Set
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
-import shapely
 
-from skirmish.geometry import rays
 from skirmish.geometry.grid import Position
 from skirmish.geometry.obstacles import Obstacles
-from skirmish.geometry.shapes import Point, between, distance_to_segment, gap, side_of
+from skirmish.geometry.shapes import Point, between, distance_to_segment, gap
 from skirmish.geometry.steps import VAULT_HEIGHT_M
+from skirmish.geometry.tracing import Tracer
 
 EYES_M = 1.6
-SILL_M = 1.0
-LINTEL_M = 2.2
-SCREEN_DEPTH_M = 5.0
 # Whoever stands this near a low wall or a window shoots over it unhindered.
 LEANING_M = 1.5
-FACE_M = 0.02
-REMEMBERED_LINES = 100_000
+# Lines are remembered one by one only when few are asked for at a time.
+FEW_LINES = 150
+REMEMBERED_LINES = 50_000
+REMEMBERED_SPOTS = 4_096
 
-Spot = tuple[Point, float]
-# The doors a line passes through, or None when something fixed blocks it.
-Line = tuple[str, ...] | None
+# What is looked at: someone at a position, or the door or window with an id.
+Mark = Position | str
+Spot = tuple[float, float, float]
+
+
+class Line(NamedTuple):
+    origin: Position
+    mark: Mark
+    doors: tuple[str, ...]
+    length_m: float
+
+    def is_clear(self, shut: Set[str], range_m: float | None) -> bool:
+        return shut.isdisjoint(self.doors) and (range_m is None or self.length_m <= range_m + 1e-6)
+
+
+class Watch(NamedTuple):
+    origins: frozenset[Position] = frozenset()
+    marks: frozenset[Mark] = frozenset()
+    lines: tuple[Line, ...] = ()
 
 
 class Sight:
     def __init__(self, obstacles: Obstacles) -> None:
         self.obstacles = obstacles
-        barriers = obstacles.barriers
-        self.segments = rays.as_array((barrier.a, barrier.b) for barrier in barriers)
-        self.heights = np.array([barrier.height_m for barrier in barriers], dtype=np.float64)
-        self.is_window = np.array([barrier.is_window for barrier in barriers], dtype=bool)
-        self.is_door = np.array([bool(barrier.opening) for barrier in barriers], dtype=bool) & ~self.is_window
-        self.screens = shapely.union_all([shapely.Polygon(ring).buffer(0) for ring in obstacles.layout.screens])
-        self._screen_parts = shapely.STRtree(shapely.get_parts(self.screens))
-        self._lines: dict[tuple[Position, Position], Line] = {}
+        self.tracer = Tracer(obstacles)
+        self._spots = lru_cache(REMEMBERED_SPOTS)(self._find_spots)
+        self._lines: dict[tuple[Position, Mark], tuple[Line, ...]] = {}
+        self._watches: dict[Hashable, Watch] = {}
 
-    def eyes(self, position: Position) -> Spot:
+    def eyes(self, position: Position) -> tuple[Point, float]:
         return self.obstacles.grid.centre(position), self.obstacles.elevation_m(position) + EYES_M
 
     def distance_m(self, a: Position, b: Position) -> float:
-        (here, height), (there, other_height) = self.eyes(a), self.eyes(b)
-        return math.hypot(math.dist(here, there), height - other_height)
+        return math.dist(self._spots(a)[0], self._spots(b)[0])
 
     def seen_from(
         self, origin: Position, targets: Collection[Position], shut: Set[str], range_m: float | None = None
     ) -> set[Position]:
         """The targets in sight of the origin, which are also those that have the origin in sight."""
-        if len(self._lines) > REMEMBERED_LINES:
-            self._lines = {}
-        lines = self._lines
-        if unknown := [target for target in targets if (origin, target) not in lines]:
-            traced = self._trace(self.eyes(origin), [self.eyes(target) for target in unknown])
-            for target, line in zip(unknown, traced, strict=True):
-                lines[origin, target] = lines[target, origin] = line
-        seen = {target for target in targets if _is_clear(lines[origin, target], shut)}
-        return seen if range_m is None else {each for each in seen if self.distance_m(origin, each) <= range_m + 1e-6}
+        seen = {line.mark for line in self.lines([origin], targets) if line.is_clear(shut, range_m)}
+        return {target for target in targets if target in seen}
 
     def sees_opening(self, origin: Position, opening: str, shut: Set[str], range_m: float | None = None) -> bool:
         """Whether some part of a door or window is in sight."""
-        barrier, eyes = self.obstacles.openings[opening], self.eyes(origin)
-        (x0, y0), (x1, y1) = barrier.a, barrier.b
-        # The points looked at lie just off its nearer face.
-        off = math.copysign(FACE_M, side_of(eyes[0], barrier.a, barrier.b)) / math.dist(barrier.a, barrier.b)
-        points = (between(barrier.a, barrier.b, fraction) for fraction in (0.1, 0.5, 0.9))
-        faces = ((x - (y1 - y0) * off, y + (x1 - x0) * off) for x, y in points)
-        spots = [(face, EYES_M) for face in faces if range_m is None or math.dist(eyes[0], face) <= range_m]
-        return bool(spots) and any(_is_clear(line, shut - {opening}) for line in self._trace(eyes, spots))
+        return any(line.is_clear(shut, range_m) for line in self.lines([origin], [opening]))
+
+    def lines(self, origins: Collection[Position], marks: Collection[Mark]) -> list[Line]:
+        """The lines from any origin to any mark that nothing fixed blocks."""
+        if len(origins) * len(marks) > FEW_LINES:
+            return self._trace(origins, marks)
+        if len(self._lines) > REMEMBERED_LINES:
+            self._lines = {}
+        known, pairs = self._lines, [(origin, mark) for origin in origins for mark in marks]
+        if unknown := [pair for pair in pairs if pair not in known]:
+            traced: dict[tuple[Position, Mark], tuple[Line, ...]] = defaultdict(tuple)
+            for line in self._trace({origin for origin, _mark in unknown}, {mark for _origin, mark in unknown}):
+                traced[line.origin, line.mark] += (line,)
+            known.update({pair: traced[pair] for pair in unknown})
+        return [line for pair in pairs for line in known[pair]]
+
+    def watch(self, watcher: Hashable, origins: Iterable[Position], marks: Iterable[Mark]) -> tuple[Line, ...]:
+        """As `lines`, but it traces only what differs from the same watcher's last question."""
+        last, origins, marks = self._watches.get(watcher, Watch()), frozenset(origins), frozenset(marks)
+        if origins == last.origins and marks == last.marks:
+            return last.lines
+        lines = (
+            *(line for line in last.lines if line.origin in origins and line.mark in marks),
+            *self.lines(origins - last.origins, marks),
+            *self.lines(origins & last.origins, marks - last.marks),
+        )
+        self._watches[watcher] = Watch(origins, marks, lines)
+        return lines
 
     def has_cover(self, target: Position, shooter: Position) -> bool:
         a, b = self.obstacles.grid.centre(shooter), self.obstacles.grid.centre(target)
-        if self._screened_m(a, b) > 0:
+        if self.tracer.screened_m(a, b) > 0:
             return True
         floor = self.obstacles.elevation_m(target)
         return any(
@@ -85,51 +110,17 @@ class Sight:
             for each in self.obstacles.barriers_near(between(a, b, 0.5), math.dist(a, b) / 2)
         )
 
-    def _trace(self, eyes: Spot, spots: Sequence[Spot]) -> list[Line]:
-        origin, eye_m = eyes
-        ends = np.array([point for point, _ in spots])
-        lengths = np.hypot(*(ends - origin).T)
-        rises = np.array([height for _, height in spots]) - eye_m
-
-        hits = rays.cast(origin, rays.bearings(origin, ends), self.segments)
-        short = hits.distance < lengths[hits.ray]
-        ray, segment = hits.ray[short], hits.segment[short]
-        height = np.round(eye_m + rises[ray] * hits.distance[short] / lengths[ray], 6)
-        through_door = self.is_door[segment] & (height <= LINTEL_M)
-        through_window = self.is_window[segment] & (height >= SILL_M) & (height <= LINTEL_M)
-        met = height <= self.heights[segment]
-
-        blocked = set(ray[met & ~through_door & ~through_window].tolist())
-        doors: dict[int, list[str]] = {}
-        for index, door in zip(ray[met & through_door].tolist(), segment[met & through_door].tolist(), strict=True):
-            doors.setdefault(index, []).append(self.obstacles.barriers[door].opening)
+    def _trace(self, origins: Iterable[Position], marks: Iterable[Mark]) -> list[Line]:
+        origins, eyes = zip(*((origin, self._spots(origin)[0]) for origin in origins), strict=True)
+        marks, spots = zip(*((mark, spot) for mark in marks for spot in self._spots(mark)), strict=True)
         return [
-            None if index in blocked or self._is_veiled(eyes, spot) else tuple(doors.get(index, ()))
-            for index, spot in enumerate(spots)
+            Line(origins[eye], marks[spot], doors, math.dist(eyes[eye], spots[spot]))
+            for eye, spot, doors in self.tracer.open_lines(np.array(eyes), np.array(spots))
         ]
 
-    def _is_veiled(self, eyes: Spot, spot: Spot) -> bool:
-        return self._meets_roof(eyes, spot) or self._screened_m(eyes[0], spot[0]) > SCREEN_DEPTH_M + 1e-6
-
-    def _meets_roof(self, eyes: Spot, spot: Spot) -> bool:
-        (a, from_m), (b, to_m) = eyes, spot
-        if from_m == to_m:
-            return False
-        roofs = self.obstacles.roofs
-        for index in roofs.at(a) if a == b else roofs.along(a, b):
-            fraction = (self.obstacles.layout.roofs[index].height_m - from_m) / (to_m - from_m)
-            if 0 <= fraction <= 1 and roofs.polygons[index].distance(shapely.Point(between(a, b, fraction))) < 1e-6:
-                return True
-        return False
-
-    def _screened_m(self, a: Point, b: Point) -> float:
-        """How much woods and smoke lie between two points."""
-        if self.screens.is_empty or a == b:
-            return 0.0
-        line = shapely.LineString([a, b])
-        crossed = self._screen_parts.geometries.take(self._screen_parts.query(line, predicate="intersects"))
-        return float(shapely.length(shapely.intersection(crossed, line)).sum())
-
-
-def _is_clear(line: Line, shut: Set[str]) -> bool:
-    return line is not None and shut.isdisjoint(line)
+    def _find_spots(self, mark: Mark) -> tuple[Spot, ...]:
+        if isinstance(mark, str):
+            opening = self.obstacles.openings[mark]
+            return tuple((*between(opening.a, opening.b, fraction), EYES_M) for fraction in (0.1, 0.5, 0.9))
+        centre, height_m = self.eyes(mark)
+        return ((*centre, height_m),)

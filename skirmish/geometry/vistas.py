@@ -14,8 +14,10 @@ from numpy.typing import NDArray
 
 from skirmish.geometry import rays
 from skirmish.geometry.grid import GROUND, Position
+from skirmish.geometry.horizon import Horizon
 from skirmish.geometry.shapes import Point, Points, edges, rectangle, rings_of
-from skirmish.geometry.sight import EYES_M, SCREEN_DEPTH_M, Sight
+from skirmish.geometry.sight import EYES_M, Sight
+from skirmish.geometry.tracing import SCREEN_DEPTH_M
 
 PAST_A_CORNER_RADIANS = 1e-4
 EVEN_RAYS = 360
@@ -33,37 +35,41 @@ class Vista:
 class Vistas:
     def __init__(self, sight: Sight) -> None:
         self._sight = sight
-        self._obstacles = sight.obstacles
+        self._obstacles, self._tracer = sight.obstacles, sight.tracer
+        self._doors = {
+            self._obstacles.barriers[index].opening: index for index in np.flatnonzero(self._tracer.is_door).tolist()
+        }
         self._frame = rays.as_array(edges(rectangle(0, 0, *self._obstacles.grid.size_m), closed=True))
         self._screen_edges = rays.as_array(
-            edge for ring in rings_of(sight.screens) for edge in edges(ring, closed=True)
+            edge for ring in rings_of(sight.tracer.screens) for edge in edges(ring, closed=True)
         )
         self._vistas: dict[tuple[Position, float | None], Vista] = {}
 
     def ground_seen(self, position: Position, shut: Set[str], range_m: float | None) -> tuple[Points, ...]:
         """A vista is worked out again only when a door in view has opened or shut."""
         vista = self._vistas.get((position, range_m))
-        if vista is None or vista.doors & shut != vista.shut:
+        if vista is None or vista.doors.intersection(shut) != vista.shut:
             if len(self._vistas) > REMEMBERED_VISTAS:
                 self._vistas = {}
             vista = self._vistas[position, range_m] = self._survey(position, shut, range_m)
         return vista.rings
 
     def _survey(self, position: Position, shut: Set[str], range_m: float | None) -> Vista:
-        sight, barriers = self._sight, self._obstacles.barriers
-        origin, eye_m = sight.eyes(position)
-        opaque = sight.heights >= eye_m
+        tracer, segments = self._tracer, self._tracer.segments.ends
+        origin, eye_m = self._sight.eyes(position)
+        opaque = tracer.heights >= eye_m
         if position.level == GROUND:
-            is_shut = np.array([barrier.opening in shut for barrier in barriers], dtype=bool)
-            opaque &= ~sight.is_window & (is_shut | ~sight.is_door)
+            opaque &= ~tracer.is_window
+            opaque[[self._doors[door] for door in self._doors.keys() - shut]] = False
 
-        ground = self._fan(origin, np.concatenate([sight.segments[opaque], self._frame]), range_m)
-        door_lines = shapely.linestrings(sight.segments[sight.is_door])
-        in_view = np.flatnonzero(sight.is_door)[shapely.dwithin(door_lines, ground, DETAIL_M * 2)]
-        doors = frozenset(barriers[index].opening for index in in_view)
+        near = Horizon(origin, segments, opaque).segments_in_view()
+        ground = self._fan(origin, np.concatenate([segments[near[opaque[near]]], self._frame]), range_m)
+        near_doors = near[tracer.is_door[near]]
+        in_view = near_doors[shapely.dwithin(ground, shapely.linestrings(segments[near_doors]), DETAIL_M * 2)]
+        doors = frozenset(self._obstacles.barriers[index].opening for index in in_view)
         if position.level != GROUND:
-            ground = ground.difference(self._dead_ground(origin, eye_m, ~opaque & (sight.heights > EYES_M)))
-        return Vista(rings_of(ground), doors, doors & frozenset(shut))
+            ground = ground.difference(self._dead_ground(origin, eye_m, ~opaque & (tracer.heights > EYES_M)))
+        return Vista(rings_of(ground), doors, doors.intersection(shut))
 
     def _fan(self, origin: Point, segments: rays.Floats, range_m: float | None) -> shapely.geometry.base.BaseGeometry:
         corners = rays.bearings(origin, segments).ravel()
@@ -84,7 +90,7 @@ class Vistas:
         crossings = defaultdict(set)
         for ray, distance in zip(hits.ray.tolist(), hits.distance.round(6).tolist(), strict=True):
             crossings[ray].add(distance)
-        start = [0.0] if self._sight.screens.intersects(shapely.Point(origin)) else []
+        start = [0.0] if self._tracer.screens.intersects(shapely.Point(origin)) else []
         for ray, distances in crossings.items():
             marks, depth_m = start + sorted(distances), SCREEN_DEPTH_M
             for enter, leave in zip(marks[::2], marks[1::2], strict=False):
@@ -95,8 +101,8 @@ class Vistas:
 
     def _dead_ground(self, origin: Point, eye_m: float, lower: NDArray[np.bool_]) -> shapely.Geometry:
         """What a viewer on a roof cannot see: the ground under roofs, and close behind the walls he looks over."""
-        near = self._sight.segments[lower]
-        stretch = (eye_m - EYES_M) / (eye_m - self._sight.heights[lower])
+        near = self._tracer.segments.ends[lower]
+        stretch = (eye_m - EYES_M) / (eye_m - self._tracer.heights[lower])
         far = (near - origin) * stretch[:, None, None] + origin
         shadows = np.asarray(shapely.polygons(np.concatenate([near, far[:, ::-1]], axis=1)))
         shadows = shadows[shapely.area(shadows) > 1e-6]

@@ -46,7 +46,10 @@ class Choices:
 
     @cached_property
     def movable(self) -> tuple[str, ...]:
-        return tuple(unit.id for unit in self._table.outlook.units if self.why_not_move(unit.id) is None)
+        turn, units = self._state.turn, self._table.outlook.units
+        if turn.phase != "deployment":
+            units = [unit for unit in units if unit.hidden or unit.id in turn.acting]
+        return tuple(unit.id for unit in units if self.why_not_move(unit.id) is None)
 
     @cached_property
     def to_act(self) -> tuple[str, ...]:

@@ -9,7 +9,8 @@ from skirmish.rules.command import Command, Preview
 from skirmish.rules.commands import COMMANDS
 from skirmish.rules.commands.answering import cancel
 from skirmish.rules.events import Event, Wording
-from skirmish.rules.knowledge import Outlook, is_news, learn, viewpoints
+from skirmish.rules.knowledge import Outlook, viewpoints
+from skirmish.rules.learning import is_news, learn
 from skirmish.rules.marching import put_at
 from skirmish.rules.memory import Knowledge, LastMove, Question
 from skirmish.rules.record import Record

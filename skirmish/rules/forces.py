@@ -1,6 +1,7 @@
 """Sides and their units."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, Self
 
 from skirmish.geometry.grid import GROUND, Position
@@ -45,7 +46,7 @@ class Unit(Record):
     fate: Fate = ""
     sheet: Json = field(default_factory=dict)
 
-    @property
+    @cached_property
     def position(self) -> Position:
         return Position(self.col, self.row, self.level)
 

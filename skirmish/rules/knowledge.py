@@ -1,7 +1,7 @@
-"""What each viewpoint knows, and how a command changes that."""
+"""What each viewpoint knows, and what each side has in sight."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Set
+from collections.abc import Callable, Collection, Iterable, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -9,7 +9,7 @@ from skirmish.geometry.grid import Position
 from skirmish.rules.actor import GM, SPECTATORS
 from skirmish.rules.battle import FULL_VIEW
 from skirmish.rules.forces import Side, Unit
-from skirmish.rules.memory import Knowledge, Marker
+from skirmish.rules.memory import Knowledge
 from skirmish.rules.plan import Opening, OpeningState
 from skirmish.rules.state import State
 
@@ -53,11 +53,12 @@ class Outlook:
         self.viewpoint = viewpoint
         self.knowledge = state.all(Knowledge).get(viewpoint) or Knowledge(id=viewpoint)
         self._in_sight = frozenset(self.knowledge.in_sight)
+        self._units = state.units
         behind = sides_behind(state, viewpoint)
         self.side = behind[0] if len(behind) == 1 else ""
 
     def sees(self, unit_id: str) -> bool:
-        unit = self.state.units.get(unit_id)
+        unit = self._units.get(unit_id)
         return unit is not None and (self.viewpoint == GM or unit.side == self.side or unit_id in self._in_sight)
 
     def reads_sheets_of(self, side: str) -> bool:
@@ -66,21 +67,38 @@ class Outlook:
     @cached_property
     def units(self) -> list[Unit]:
         """The units it sees on the map."""
-        return [unit for unit in self.state.fielded if self.sees(unit.id)]
+        if self.viewpoint == GM:
+            return self.state.fielded
+        return [unit for unit in self.state.fielded if unit.side == self.side or unit.id in self._in_sight]
+
+    def opening(self, opening_id: str) -> Opening | None:
+        """A door or window as last seen."""
+        opening = self.state.all(Opening).get(opening_id)
+        if opening is None or opening_id in self._unknown:
+            return None
+        remembered = self.knowledge.doors.get(opening_id)
+        return replace(opening, state=remembered) if remembered else opening
 
     @cached_property
     def openings(self) -> dict[str, Opening]:
-        """Each door and window as last seen."""
-        remembered = self.knowledge.doors
-        return {
-            opening.id: replace(opening, state=remembered[opening.id]) if opening.id in remembered else opening
-            for opening in self.state.all(Opening).values()
-            if opening.state != "secret" or self.viewpoint == GM
-        }
+        return {each: opening for each in self.state.all(Opening) if (opening := self.opening(each))}
 
     @cached_property
     def shut(self) -> frozenset[str]:
-        return shut_openings(self.openings.values())
+        return self._as_remembered(self.state.shut, lambda state: state != "open")
+
+    @cached_property
+    def closed(self) -> frozenset[str]:
+        return self._as_remembered(self.state.closed, lambda state: state == "closed")
+
+    @property
+    def _unknown(self) -> frozenset[str]:
+        return frozenset() if self.viewpoint == GM else self.state.secret
+
+    def _as_remembered(self, truly: frozenset[str], holds: Callable[[OpeningState], bool]) -> frozenset[str]:
+        doors, openings = self.knowledge.doors, self.state.all(Opening)
+        supposed = [door for door, state in doors.items() if holds(state) and door in openings]
+        return truly.difference(doors).union(supposed) - self._unknown
 
 
 class Lookout:
@@ -88,92 +106,29 @@ class Lookout:
 
     def __init__(self, state: State, shut: Set[str] | None = None) -> None:
         self.state = state
-        self.shut = shut_openings(state.all(Opening).values()) if shut is None else shut
+        self.shut = state.shut if shut is None else shut
 
     def posts(self, side: str) -> set[Position]:
         """Where the side has eyes."""
-        state = self.state
-        return {unit.position for unit in state.fielded if unit.side == side and not state.ruleset.is_down(unit)}
+        is_down = self.state.ruleset.is_down
+        return {unit.position for unit in self.state.fielded if unit.side == side and not is_down(unit)}
 
     def seen_from(self, origin: Position, targets: Collection[Position]) -> set[Position]:
         return self.state.field.sight.seen_from(origin, targets, self.shut, self.state.battle.sight_range_m)
 
-    def sees(self, side: str, unit: Unit) -> bool:
-        return unit.id in self.units_seen(side, [unit])
-
-    def units_seen(self, side: str, units: Collection[Unit]) -> set[str]:
+    def seen_by(self, side: str, openings: Collection[str]) -> set[str]:
+        """The ids of the units that a side sees, and of those among some doors and windows."""
         state = self.state
-        seen = {unit.id for unit in units if unit.side == side}
-        others = [unit for unit in units if unit.side != side and not unit.hidden]
+        own = [unit.id for unit in state.fielded if unit.side == side]
+        others = [unit for unit in state.fielded if unit.side != side and not unit.hidden]
         if not state.battle.fog:
-            return seen | {unit.id for unit in others}
-        posts = self.posts(side)
-        deploying = state.turn.phase == "deployment"
-        return seen | {
-            unit.id
-            for unit in others
-            if self.seen_from(unit.position, posts) or (deploying and state.ruleset.deploys(state, side, unit))
+            return {*own, *(unit.id for unit in others), *openings}
+        lines = state.field.sight.watch(side, self.posts(side), [*(unit.position for unit in others), *openings])
+        range_m, deploying = state.battle.sight_range_m, state.turn.phase == "deployment"
+        seen = {line.mark for line in lines if line.is_clear(self.shut, range_m)}
+        return {
+            *own,
+            *(unit.id for unit in others if unit.position in seen),
+            *(unit.id for unit in others if deploying and state.ruleset.deploys(state, side, unit)),
+            *(opening for opening in openings if opening in seen),
         }
-
-    def sees_opening(self, side: str, opening: Opening) -> bool:
-        return not self.state.battle.fog or any(self.opening_seen_from(post, opening.id) for post in self.posts(side))
-
-    def opening_seen_from(self, origin: Position, opening_id: str) -> bool:
-        return self.state.field.sight.sees_opening(origin, opening_id, self.shut, self.state.battle.sight_range_m)
-
-
-def learn(before: State, state: State, glimpses: Glimpses) -> list[Knowledge]:
-    """Every viewpoint's knowledge after a command that led from `before` to `state`."""
-    lookout = Lookout(state)
-    seen_by = {side.id: lookout.units_seen(side.id, state.fielded) for side in state.sides}
-    learned = []
-    for viewpoint in viewpoints(state)[1:]:
-        behind = sides_behind(state, viewpoint)
-        in_sight = (
-            set.intersection(*(seen_by[side] for side in behind))
-            if behind
-            else {unit.id for unit in state.fielded if not unit.hidden}
-        )
-        was = Outlook(before, viewpoint)
-        learned.append(
-            Knowledge(
-                id=viewpoint,
-                in_sight=tuple(sorted(in_sight)),
-                markers=_markers(was, state, in_sight, glimpses[viewpoint].units),
-                doors=_doors(was, lookout, behind, glimpses),
-            )
-        )
-    return learned
-
-
-def _markers(was: Outlook, state: State, in_sight: Set[str], glimpsed: Mapping[str, Position]) -> tuple[Marker, ...]:
-    if state.turn.phase == "deployment":
-        return ()
-    now = state.all(Knowledge).get(was.viewpoint)
-    markers = {marker.unit: marker for marker in (now.markers if now else ()) if marker.side in state.all(Side)}
-    last_seen = {unit_id: was.state.units[unit_id].position for unit_id in was.knowledge.in_sight} | dict(glimpsed)
-    for unit_id, position in last_seen.items():
-        unit = state.units.get(unit_id)
-        if unit and not unit.fate and not unit.hidden and not unit.carrier:
-            markers[unit_id] = Marker(unit_id, unit.name, unit.side, position, state.turn.round)
-    return tuple(marker for unit_id, marker in sorted(markers.items()) if unit_id not in in_sight)
-
-
-def _doors(was: Outlook, lookout: Lookout, behind: list[str], glimpses: Glimpses) -> dict[str, OpeningState]:
-    """Everyone knows the plan as it is drawn before the fight. After that, a change must be seen to be known."""
-    state = lookout.state
-    if state.turn.phase == "deployment" or (not was.knowledge.doors and was.state.all(Opening) is state.all(Opening)):
-        return {}
-    return {
-        known.id: known.state
-        for known in was.openings.values()
-        if (opening := state.all(Opening).get(known.id))
-        and opening.state not in (known.state, "secret")
-        and opening.kind == known.kind
-        and not all(opening.id in glimpses[side].doors or lookout.sees_opening(side, opening) for side in behind)
-    }
-
-
-def is_news(before: Knowledge, after: Knowledge, glimpsed: Collection[str]) -> bool:
-    """Whether a side has seen a unit it had not in sight, or found a door other than it remembered."""
-    return not set(before.in_sight).issuperset([*after.in_sight, *glimpsed]) or bool(before.doors.keys() - after.doors)

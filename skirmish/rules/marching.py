@@ -1,14 +1,17 @@
 """Walking a planned route across the field as it really is, and who sees it happen."""
 
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from skirmish.geometry.grid import Position
 from skirmish.geometry.paths import Route
+from skirmish.geometry.sight import Mark
 from skirmish.geometry.steps import Step
 from skirmish.rules.actor import GM
 from skirmish.rules.events import Wording
 from skirmish.rules.forces import Unit
-from skirmish.rules.knowledge import Lookout, Outlook, shut_openings, sides_behind, viewpoints
+from skirmish.rules.knowledge import Outlook, sides_behind, viewpoints
 from skirmish.rules.plan import Opening
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
@@ -62,7 +65,7 @@ def _walkable(table: Table, unit: Unit, planned: Route) -> tuple[Route, Phrase |
 def _surprise(table: Table, unit: Unit, step: Step, known: Outlook, *, is_last: bool) -> Phrase | None:
     state = table.state
     for opening_id in step.doors + step.windows:
-        if state.all(Opening)[opening_id].state not in ("open", known.openings[opening_id].state):
+        if opening_id in state.shut and opening_id in known.knowledge.doors:
             return _("the way is shut")
     other = state.occupants.get(step.to)
     if other and not known.sees(other.id) and (is_last or not state.ruleset.is_down(other)):
@@ -92,20 +95,29 @@ def _watch(table: Table, unit: Unit, route: Route) -> None:
 
 def _sightings(table: Table, unit: Unit, route: Route) -> list[set[str]]:
     """For each position of the route, the sides that saw the unit there. Notes what the mover saw from each."""
-    state = table.state
-    shut = set(shut_openings(state.all(Opening).values()))
-    lookout = Lookout(state, shut)
-    glimpse, misremembered = table.glimpses[unit.side], Outlook(state, unit.side).knowledge.doors
+    state, glimpse = table.state, table.glimpses[unit.side]
+    glimpse.doors.update(door for step in route.steps for door in step.doors)
+    if not state.battle.fog:
+        return [{side.id for side in state.sides if side.id == unit.side or not unit.hidden}] * len(route.positions)
+
+    others: dict[Position, list[Unit]] = defaultdict(list)
+    for other in state.fielded:
+        if other.side != unit.side:
+            others[other.position].append(other)
     sightings = []
-    for position, doors in zip(route.positions, [(), *(step.doors for step in route.steps)], strict=True):
-        shut.difference_update(doors)
-        sightings.append({side.id for side in state.sides if lookout.sees(side.id, unit.at(position))})
-        glimpse.units.update((other.id, other.position) for other in _in_view(state, lookout, unit, position))
-        glimpse.doors.update(doors, (door for door in misremembered if lookout.opening_seen_from(position, door)))
+    for seen in _seen_along(state, route, [*others, *Outlook(state, unit.side).knowledge.doors]):
+        met = [other for mark in seen if isinstance(mark, Position) for other in others[mark]]
+        watchers = (other.side for other in met if not (unit.hidden or state.ruleset.is_down(other)))
+        sightings.append({unit.side, *watchers})
+        glimpse.units.update((other.id, other.position) for other in met if not other.hidden)
+        glimpse.doors.update(mark for mark in seen if isinstance(mark, str))
     return sightings
 
 
-def _in_view(state: State, lookout: Lookout, unit: Unit, position: Position) -> list[Unit]:
-    others = [other for other in state.fielded if other.side != unit.side and not other.hidden]
-    seen = lookout.seen_from(position, {other.position for other in others}) if state.battle.fog else set()
-    return [other for other in others if other.position in seen]
+def _seen_along(state: State, route: Route, marks: Collection[Mark]) -> Iterator[set[Mark]]:
+    """The marks in sight of each position, with the doors passed so far standing open."""
+    lines, shut = state.field.sight.lines(set(route.positions), marks), state.shut
+    range_m = state.battle.sight_range_m
+    for position, doors in zip(route.positions, [(), *(step.doors for step in route.steps)], strict=True):
+        shut = shut.difference(doors) if doors else shut
+        yield {line.mark for line in lines if line.origin == position and line.is_clear(shut, range_m)}

@@ -6,8 +6,7 @@ from dataclasses import replace
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.paths import TOLERANCE_M, Gait, Going, Route
 from skirmish.rules.forces import Unit
-from skirmish.rules.knowledge import Outlook, shut_openings
-from skirmish.rules.plan import Opening
+from skirmish.rules.knowledge import Outlook
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.state import State
 from skirmish.rules.words import Length, _
@@ -22,7 +21,7 @@ def move_left_m(state: State, unit: Unit) -> float:
 
 def going_for(state: State, unit: Unit) -> Going:
     outlook = Outlook(state, unit.side)
-    closed = frozenset(opening.id for opening in outlook.openings.values() if opening.state == "closed")
+    closed = outlook.closed
     enemies = (other for other in outlook.units if other.side != unit.side and not state.ruleset.is_down(other))
     return Going(closed, outlook.shut - closed, frozenset(each.position for each in enemies), state.ruleset.gait(unit))
 
@@ -30,8 +29,10 @@ def going_for(state: State, unit: Unit) -> Going:
 def reach(state: State, unit: Unit, allowance_m: float) -> dict[Position, float]:
     """Where the unit could stop, and at what cost."""
     costs = state.field.paths.reach(unit.position, going_for(state, unit), allowance_m)
-    taken = {other.position for other in Outlook(state, unit.side).units} - {unit.position}
-    return {position: cost_m for position, cost_m in costs.items() if position not in taken}
+    for other in Outlook(state, unit.side).units:
+        if other.position != unit.position:
+            costs.pop(other.position, None)
+    return costs
 
 
 def destination(state: State, col: int, row: int, level: int) -> Position:
@@ -96,7 +97,7 @@ def _why_no_route(state: State, unit: Unit, stops: Sequence[Position], going: Go
 
 def in_contact(state: State, unit: Unit, at: Position | None = None) -> list[Unit]:
     """The units a unit touches, or would touch from another position. Hidden ones touch nobody."""
-    touching = state.field.touching(at or unit.position, shut_openings(state.all(Opening).values()))
+    touching = state.field.touching(at or unit.position, state.shut)
     return [other for other in state.fielded if other.position in touching and other.id != unit.id and not other.hidden]
 
 

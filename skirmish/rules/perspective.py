@@ -6,17 +6,19 @@ from functools import cached_property
 from skirmish.geometry.grid import GROUND, Grid, Position
 from skirmish.geometry.shapes import Point, Points
 from skirmish.rules.actor import GM
-from skirmish.rules.battle import Phase, Picture
+from skirmish.rules.battle import Agenda, Battle, Phase, Picture
 from skirmish.rules.forces import Fate, Side, Unit
 from skirmish.rules.knowledge import Lookout, Outlook
 from skirmish.rules.memory import Marker, Question
 from skirmish.rules.movement import move_left_m
-from skirmish.rules.plan import Building, Label, Ladder, OpeningKind, OpeningState, Prop, Terrain, Wall, Zone
+from skirmish.rules.plan import Building, Label, Ladder, Opening, OpeningKind, OpeningState, Prop, Terrain, Wall, Zone
 from skirmish.rules.roster import Card
 from skirmish.rules.ruleset import Measure, Place
 from skirmish.rules.state import State
 from skirmish.rules.turns import round_name
 from skirmish.rules.words import Phrase
+
+STILL_THINGS = (Building, Wall, Terrain, Ladder, Prop, Label, Zone)
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,20 @@ class Perspective:
         self._outlook = Outlook(state, viewpoint)
         self.viewpoint = viewpoint
         self.is_gm = viewpoint == GM
+        self._kept_units: dict[str, SeenUnit] = {}
+
+    def after(self, state: State) -> "Perspective":
+        """The same viewpoint's perspective of another state. It takes over whatever still holds of this one."""
+        if state is self._state:
+            return self
+        later, before = Perspective(state, self.viewpoint), self._state
+        if state.survey is not before.survey or not state.shares(before, Battle, Side):
+            return later
+        if "units" in vars(self) and state.shares(before, Agenda) and state.turn.round == before.turn.round:
+            later._kept_units = self._units_untouched_in(state)
+        if "plan" in vars(self) and state.turn.phase == before.turn.phase and state.shares(before, *STILL_THINGS):
+            later.plan = self._plan_with_doors_of(later)
+        return later
 
     @cached_property
     def setting(self) -> Setting:
@@ -131,7 +147,8 @@ class Perspective:
     @cached_property
     def units(self) -> dict[str, SeenUnit]:
         """Those in sight on the map."""
-        return {unit.id: self._seen_unit(unit) for unit in self._outlook.units}
+        kept = self._kept_units
+        return {unit.id: kept.get(unit.id) or self._seen_unit(unit) for unit in self._outlook.units}
 
     @cached_property
     def departed(self) -> dict[str, SeenUnit]:
@@ -172,10 +189,7 @@ class Perspective:
         return SeenPlan(
             buildings=tuple(each for _id, each in sorted(state.all(Building).items())),
             walls=tuple(each for _id, each in sorted(state.all(Wall).items())),
-            openings=tuple(
-                SeenOpening(each.id, each.host, each.kind, each.state, *state.span_of(each))
-                for _id, each in sorted(self._outlook.openings.items())
-            ),
+            openings=tuple(self._seen_opening(each) for _id, each in sorted(self._outlook.openings.items())),
             terrain=tuple(each for _id, each in sorted(state.all(Terrain).items())),
             ladders=tuple(each for _id, each in sorted(state.all(Ladder).items())),
             props=tuple(each for _id, each in sorted(state.all(Prop).items())),
@@ -187,8 +201,8 @@ class Perspective:
     def cut_away(self) -> frozenset[str]:
         """The buildings with a unit in sight inside."""
         obstacles = self._state.field.obstacles
-        indoors = (unit.centre for unit in self.units.values() if unit.position.level == GROUND)
-        return frozenset(obstacles.layout.roofs[roof].id for centre in indoors for roof in obstacles.roofs.at(centre))
+        indoors = (unit.position for unit in self._outlook.units if unit.level == GROUND)
+        return frozenset(obstacles.layout.roofs[roof].id for cell in indoors for roof in obstacles.roofs_over(cell))
 
     @cached_property
     def vistas(self) -> dict[Position, tuple[Points, ...]] | None:
@@ -199,10 +213,35 @@ class Perspective:
         state, side = self._state, self._outlook.side
         if not (state.battle.fog and side):
             return None
-        ground_seen, shut = state.field.vistas.ground_seen, self._outlook.shut
-        return {
-            post: ground_seen(post, shut, state.battle.sight_range_m) for post in sorted(Lookout(state).posts(side))
-        }
+        ground_seen, shut, range_m = state.field.vistas.ground_seen, self._outlook.shut, state.battle.sight_range_m
+        return {post: ground_seen(post, shut, range_m) for post in sorted(Lookout(state).posts(side))}
+
+    def _units_untouched_in(self, state: State) -> dict[str, SeenUnit]:
+        """See `Ruleset.show_sheet` for what a unit's looks may depend on."""
+        before, kept = self._state, dict(self.units)
+        if state.turn.phase != before.turn.phase:
+            return {}
+        carried = (unit for each in (before, state) for unit in each.fielded if unit.carrier)
+        for unit_id in (
+            *(change.record.id for change in state.changes_since(before, Unit)),
+            *(each for unit in carried for each in (unit.id, unit.carrier)),
+            *(() if state.turn == before.turn else (*before.turn.acting, *state.turn.acting)),
+        ):
+            kept.pop(unit_id, None)
+        return kept
+
+    def _plan_with_doors_of(self, later: "Perspective") -> SeenPlan:
+        changed = {change.record.id for change in later._state.changes_since(self._state, Opening)}
+        changed.update(
+            door for door, _ in self._outlook.knowledge.doors.items() ^ later._outlook.knowledge.doors.items()
+        )
+        if not changed:
+            return self.plan
+        now = {each: later._seen_opening(opening) for each in changed if (opening := later._outlook.opening(each))}
+        return replace(self.plan, openings=tuple([now.get(each.id, each) for each in self.plan.openings]))
+
+    def _seen_opening(self, opening: Opening) -> SeenOpening:
+        return SeenOpening(opening.id, opening.host, opening.kind, opening.state, *self._state.span_of(opening))
 
     def _seen_unit(self, unit: Unit) -> SeenUnit:
         state, is_open = self._state, self._outlook.reads_sheets_of(unit.side)

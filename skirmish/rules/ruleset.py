@@ -80,7 +80,11 @@ class Ruleset(ABC):
 
     @abstractmethod
     def show_sheet(self, state: State, unit: Unit, *, is_open: bool) -> object:
-        """What the templates get of a unit's sheet: an immutable value, with no secret when the sheet is closed."""
+        """What the templates get of a unit's sheet: an immutable value, with no secret when the sheet is closed.
+
+        It and `allowance_m` are asked again only when the unit, one travelling with it, the round, the settings or the
+        agenda has changed, or its turn has come or gone.
+        """
 
     def is_down(self, unit: Unit) -> bool:
         """Whether it lies senseless, and so sees nothing for its side."""

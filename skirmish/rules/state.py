@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from skirmish.geometry.field import Field
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 R = TypeVar("R", bound=Record)
 
 RECORD_KINDS: tuple[type[Record], ...] = (Battle, Turn, Agenda, Side, Unit, *THING_KINDS, Knowledge, LastMove, Question)
+# A state's cached properties, by the one kind of record each is made from. They pass to the next state with that kind.
+MADE_FROM = {"sides": Side, "fielded": Unit, "occupants": Unit, "shut": Opening, "closed": Opening, "secret": Opening}
 
 
 @dataclass(frozen=True)
@@ -92,11 +95,25 @@ class State:
     @cached_property
     def fielded(self) -> list[Unit]:
         """The units on the map, by name."""
-        return sorted((unit for unit in self.units.values() if not unit.fate), key=lambda unit: (unit.name, unit.id))
+        return sorted([unit for unit in self.units.values() if not unit.fate], key=attrgetter("name", "id"))
 
     @cached_property
     def occupants(self) -> dict[Position, Unit]:
         return {unit.position: unit for unit in self.fielded if not unit.carrier}
+
+    @cached_property
+    def shut(self) -> frozenset[str]:
+        """The ids of the doors and windows that are not open."""
+        return frozenset([each.id for each in self.all(Opening).values() if each.state != "open"])
+
+    @cached_property
+    def closed(self) -> frozenset[str]:
+        """Those of them that anyone can open."""
+        return frozenset([each.id for each in self.all(Opening).values() if each.state == "closed"])
+
+    @cached_property
+    def secret(self) -> frozenset[str]:
+        return frozenset([each.id for each in self.all(Opening).values() if each.state == "secret"])
 
     @property
     def hosts(self) -> list[Building | Wall]:
@@ -117,6 +134,8 @@ class State:
         reshaped = False
         for change in changes:
             kind, record_id = type(change.record), change.record.id
+            if records[kind].get(record_id) == change.after:
+                continue
             if records[kind] is self.records[kind]:
                 records[kind] = dict(records[kind])
             reshaped = reshaped or reshapes(records[kind].get(record_id), change.after)
@@ -124,16 +143,29 @@ class State:
                 records[kind][record_id] = change.after
             else:
                 records[kind].pop(record_id, None)
-        return State(self.ruleset, records, Survey(records) if reshaped else self.survey)
+        state = State(self.ruleset, records, Survey(records) if reshaped else self.survey)
+        for name, source in MADE_FROM.items():
+            if name in vars(self) and state.shares(self, source):
+                vars(state)[name] = vars(self)[name]
+        return state
+
+    def shares(self, other: "State", *kinds: type[Record]) -> bool:
+        """A quick test that no record of these kinds differs. It may say no of two states that were made apart."""
+        return all(self.records[kind] is other.records[kind] for kind in kinds)
 
     def having(self, *records: Record) -> "State":
         return self.changed(Change(None, record) for record in records)
 
-    def changes_since(self, earlier: "State") -> list[Change]:
+    def changes_since(self, earlier: "State", *kinds: type[Record]) -> list[Change]:
+        """Of some kinds of record, or of all."""
         return [
             Change(old.get(record_id), new.get(record_id))
-            for kind in RECORD_KINDS
+            for kind in kinds or RECORD_KINDS
             if (old := earlier.records[kind]) is not (new := self.records[kind])
-            for record_id in sorted(old.keys() | new.keys())
-            if old.get(record_id) is not new.get(record_id) and old.get(record_id) != new.get(record_id)
+            for record_id in sorted(_differing(old, new))
         ]
+
+
+def _differing(old: Mapping[str, Record], new: Mapping[str, Record]) -> list[str]:
+    changed = [key for key, record in new.items() if (was := old.get(key)) is not record and was != record]
+    return [*changed, *old.keys() - new.keys()]
