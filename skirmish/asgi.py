@@ -2,18 +2,19 @@
 
 import os
 
-from django.core.asgi import get_asgi_application
+import django
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "skirmish.settings")
-django_application = get_asgi_application()
+django.setup(set_prefix=False)
 
 # These import models, so Django must be set up first.
 from channels.auth import AuthMiddlewareStack  # noqa: E402
 from channels.routing import ProtocolTypeRouter  # noqa: E402
 
 from skirmish.web.body_limit import BodyLimit  # noqa: E402
+from skirmish.web.handler import PooledHandler  # noqa: E402
 from skirmish.web.live.consumer import TableConsumer  # noqa: E402
 
 application = ProtocolTypeRouter(
-    {"http": BodyLimit(django_application), "websocket": AuthMiddlewareStack(TableConsumer.as_asgi())}
+    {"http": BodyLimit(PooledHandler()), "websocket": AuthMiddlewareStack(TableConsumer.as_asgi())}
 )

@@ -75,7 +75,8 @@ def _sqlite(given: dict[str, Any]) -> dict[str, Any]:
     timeout = given.get("OPTIONS", {}).get("timeout", LOCK_WAIT_SECONDS)
     if not isinstance(timeout, int):
         raise ImproperlyConfigured("The timeout in DATABASE_URL must be a whole number of seconds.")
-    return given | {"OPTIONS": options | {"timeout": timeout}}
+    # Closing the last connection would also write the whole log back to the database, so connections are kept.
+    return given | {"CONN_MAX_AGE": None, "OPTIONS": options | {"timeout": timeout}}
 
 
 def _postgresql(given: dict[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Wakes the hubs that show a battle, in whichever process they are."""
 
+import asyncio
 import logging
 from functools import partial
 
@@ -11,21 +12,31 @@ from skirmish.rules.record import Json
 
 logger = logging.getLogger(__name__)
 
+PATIENCE_SECONDS = 1
+
 
 def group_of(battle_id: str) -> str:
     return f"battle.{battle_id}"
 
 
-def announce(battle_id: str, ping: Json | None = None) -> None:
-    """After the current transaction commits, if there is one."""
-    transaction.on_commit(partial(_wake, battle_id, ping))
+def announce(battle_id: str, ping: Json | None = None, revision: int | None = None) -> None:
+    """After the current transaction commits, if there is one.
+
+    Unless it is of a ping or of a command's revision, the hubs read the seats, links and chat afresh.
+    """
+    transaction.on_commit(partial(_wake, battle_id, {"type": "wake", "ping": ping, "revision": revision}))
 
 
-def _wake(battle_id: str, ping: Json | None) -> None:
+def _wake(battle_id: str, message: Json) -> None:
     try:
-        layer = get_channel_layer()
-        assert layer is not None
-        async_to_sync(layer.group_send)(group_of(battle_id), {"type": "wake", "ping": ping})
+        async_to_sync(_send)(group_of(battle_id), message)
     except Exception as error:
         # The change is saved, so its sender must still hear that. The hubs' next heartbeat finds it.
         logger.warning("Could not announce a change to battle %s: %r", battle_id, error)
+
+
+async def _send(group: str, message: Json) -> None:
+    layer = get_channel_layer()
+    assert layer is not None
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        await layer.group_send(group, message)

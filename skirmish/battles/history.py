@@ -1,8 +1,9 @@
 """Reading history: a viewpoint's log, the whole chronicle, and the states that undo, redo and rewind lead to."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, cast
 
 from skirmish.battles.loading import Current, load
@@ -29,17 +30,37 @@ class Told:
     event: Event
     is_undone: bool
 
+    @cached_property
+    def id(self) -> str:
+        return f"{self.revision}-{self.number}"
+
 
 def log_of(battle: Battle, viewpoint: str, revision: int, count: int | None = LOG_LINES) -> list[Told]:
     """A viewpoint's latest lines as they stood at a revision, newest first."""
     lines = LogLine.objects.filter(battle=battle, viewpoint=viewpoint, entry__revision__lte=revision).order_by("-id")
     found = list(lines.values_list("entry__revision", "number", "event", "entry__version")[:count])
     later = battle.entries.filter(revision__gt=found[-1][0] if found else revision, revision__lte=revision)
-    struck = _struck(later.exclude(target=None).order_by("revision").values_list("revision", "kind", "target"))
+    struck = _struck(later.filter(target__isnull=False).order_by("revision").values_list("revision", "kind", "target"))
     return [
         Told(made_in, number, unpack_event(event, version), made_in in struck)
         for made_in, number, event, version in found
     ]
+
+
+def recent_log(battle: Battle, current: Current, viewpoint: str) -> Sequence[Told]:
+    """As `log_of`, read once for a revision."""
+    if viewpoint not in current.logs:
+        current.logs[viewpoint] = log_of(battle, viewpoint, current.revision)
+    return current.logs[viewpoint]
+
+
+def carry_logs(before: Current, after: Current, entry: Entry, lines: Sequence[LogLine]) -> None:
+    """Spares reading the logs again after an entry that only added lines to them."""
+    if entry.target is None:
+        for viewpoint, log in list(before.logs.items()):
+            own = (line for line in reversed(lines) if line.viewpoint == viewpoint)
+            told = [Told(entry.revision, line.number, unpack_event(line.event, entry.version), False) for line in own]
+            after.logs[viewpoint] = [*told, *log][:LOG_LINES] if told else log
 
 
 def _struck(retracings: Iterable[tuple[int, str, Any]]) -> set[int]:

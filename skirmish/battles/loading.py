@@ -7,7 +7,8 @@ history. Its geometry travels with it for as long as the plan is unchanged.
 import threading
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from django.db import transaction
 
@@ -18,6 +19,9 @@ from skirmish.rules.record import Record
 from skirmish.rules.rulesets import RULESETS
 from skirmish.rules.state import Change, State
 
+if TYPE_CHECKING:
+    from skirmish.battles.history import Told
+
 KEPT_BATTLES = 64
 CATCH_UP_ENTRIES = 100
 
@@ -27,6 +31,8 @@ class Current:
     revision: int
     state: State
     changed_in: Mapping[tuple[type[Record], str], int]
+    # The latest log lines of those viewpoints that have been asked for: see `history.recent_log`.
+    logs: dict[str, "Sequence[Told]"] = field(default_factory=dict)
 
     def changed_since(self, revision: int, record: Record) -> bool:
         return self.changed_in.get((type(record), record.id), 0) > revision

@@ -97,9 +97,10 @@ def perform(
         entry.battle, entry.revision, entry.round = battle, battle.revision, outcome.state.turn.round
         entry.sender, entry.sender_name, entry.key = actor.sender, actor.name, key
         entry.notice = outcome.notice and to_json(outcome.notice)
-        _append(entry, changes, outcome.events)
-        transaction.on_commit(partial(keep, battle, current.followed_by(outcome.state, changes)))
-        announce(battle.uid)
+        following = current.followed_by(outcome.state, changes)
+        history.carry_logs(current, following, entry, _append(entry, changes, outcome.events))
+        transaction.on_commit(partial(keep, battle, following))
+        announce(battle.uid, revision=battle.revision)
     return Receipt(battle.revision, outcome.notice)
 
 
@@ -125,7 +126,7 @@ def _decide(
     return Entry(kind=Entry.Kind.COMMAND, command=given), outcome
 
 
-def _append(entry: Entry, changes: Sequence[Change], events: Sequence[Event]) -> None:
+def _append(entry: Entry, changes: Sequence[Change], events: Sequence[Event]) -> list[LogLine]:
     battle = entry.battle
     entry.version, entry.changes = VERSION, pack_changes(changes)
     entry.save()
@@ -141,3 +142,4 @@ def _append(entry: Entry, changes: Sequence[Change], events: Sequence[Event]) ->
     # A side that is removed keeps its link, which works again if the removal is undone.
     new_sides = (change.after for change in changes if isinstance(change.after, Side) and not change.before)
     Link.objects.bulk_create([Link(battle=battle, viewpoint=side.id) for side in new_sides], ignore_conflicts=True)
+    return lines

@@ -28,7 +28,7 @@ class Horizon:
 
     def may_see(self, points: rays.Floats) -> NDArray[np.bool_]:
         sectors = _in_sectors(rays.bearings(self._origin, points)).astype(np.intp) % SECTORS
-        return np.hypot(*(points - self._origin).T) <= self._depths[sectors]
+        return np.less_equal(np.hypot(*(points - self._origin).T), self._depths[sectors])
 
     def segments_in_view(self) -> rays.Indices:
         """Those of its segments of which some part may be seen."""

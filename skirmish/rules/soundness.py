@@ -107,6 +107,7 @@ def _conditions(record: Record, state: State) -> Iterator[bool]:
             yield record.phase != "play" or all(each in state.units for each in record.acting)
         case Knowledge():
             yield all(each in state.units for each in record.in_sight)
+            yield all(each in state.all(Opening) and each not in state.secret for each in record.doors)
         case LastMove():
             yield record.side in state.all(Side) and len(record.seat) <= ID_LENGTH
         case Question(query=query):

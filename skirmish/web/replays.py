@@ -60,7 +60,7 @@ class Replay:
             known = self.viewpoint in (GM, *(side.id for side in state.sides))
             perspective = Perspective(state, self.viewpoint if known else SPECTATORS)
             log = log_layer(perspective, log_of(battle, self.viewpoint, revision))
-            frame = Frame([*shared_layers(battle.uid, perspective), log], last.frame if last else None)
+            frame = Frame([*shared_layers(battle.uid, perspective), log], *([last.frame] if last else []))
             last = Still(Current(revision, state, {}), frame)
         with _lock:
             _stills[key] = last

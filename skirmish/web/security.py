@@ -2,12 +2,11 @@
 
 import logging
 import re
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port, validate_host
-from django.utils.decorators import async_only_middleware
 
 POLICY = (
     "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'self'; "
@@ -15,13 +14,12 @@ POLICY = (
 )
 TOKEN_IN_PATH = re.compile(r"(/(?:sign-in|join|seat|watch)/)[\w-]+")
 
-View = Callable[[HttpRequest], Awaitable[HttpResponse]]
+View = Callable[[HttpRequest], HttpResponse]
 
 
-@async_only_middleware
 def content_security_policy(get_response: View) -> View:
-    async def add_policy(request: HttpRequest) -> HttpResponse:
-        response = await get_response(request)
+    def add_policy(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
         response.setdefault("Content-Security-Policy", POLICY)
         response.setdefault("X-Frame-Options", "DENY")
         response.setdefault("Cache-Control", "no-store")

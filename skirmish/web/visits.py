@@ -16,6 +16,7 @@ from skirmish.rules.choices import Choices
 from skirmish.rules.perspective import Perspective
 from skirmish.rules.workbench import Workbench
 from skirmish.web.grants import Doorkeeper, Grants, Viewer
+from skirmish.web.live.gallery import gallery_of
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Visit:
 
     @cached_property
     def perspective(self) -> Perspective:
-        return Perspective(self.current.state, self.actor.viewpoint)
+        return gallery_of(self.battle.uid).perspective(self.current.state, self.actor.viewpoint)
 
     @cached_property
     def choices(self) -> Choices:

@@ -42,6 +42,9 @@ class Entry(models.Model):
             models.UniqueConstraint(fields=("battle", "revision"), name="entry_revision"),
             models.UniqueConstraint(fields=("battle", "sender", "key"), name="entry_key"),
         ]
+        indexes: ClassVar = [
+            models.Index(fields=("battle", "revision"), condition=models.Q(target__isnull=False), name="retracings")
+        ]
 
     def __str__(self) -> str:
         return f"{self.revision}: {self.command.get('command', self.kind)}"

@@ -12,7 +12,7 @@ from django.utils.translation import get_language_from_request
 
 from skirmish.web.grants import Grants
 from skirmish.web.live import hub
-from skirmish.web.live.broadcast import Ticket
+from skirmish.web.live.roll_call import Ticket
 from skirmish.web.security import is_own_origin
 from skirmish.web.visits import admit, find_battle
 
@@ -23,6 +23,7 @@ class TableConsumer(AsyncWebsocketConsumer):
     # The hub listens to the channel layer once for all its sockets.
     channel_layer_alias = "none"
     ticket: Ticket
+    edition_held = ""
     _hub: hub.Hub | None = None
 
     async def connect(self) -> None:
@@ -37,6 +38,7 @@ class TableConsumer(AsyncWebsocketConsumer):
         except (Http404, PermissionDenied):
             await self.close()
             return
+        self.edition_held = _argument(scope, "edition")
         await self.accept()
         self._hub = hub.join(route[1], self)
 
@@ -48,10 +50,14 @@ class TableConsumer(AsyncWebsocketConsumer):
 def _ticket(battle_id: str, scope: Any, headers: dict[str, str]) -> Ticket:
     """It names the viewer it was admitted as, so that a socket never turns into another viewer's."""
     grants = Grants.read(scope["cookies"], scope["user"].pk)
-    wanted = parse_qs(scope["query_string"].decode("latin1")).get("as", [""])[0]
-    viewer = admit(find_battle(battle_id), grants, wanted).viewer
+    viewer = admit(find_battle(battle_id), grants, _argument(scope, "as")).viewer
 
     request = HttpRequest()
     request.COOKIES, request.META = scope["cookies"], {"HTTP_ACCEPT_LANGUAGE": headers.get("accept-language", "")}
     session = scope["session"].session_key if viewer.is_owner else ""
     return Ticket(grants, viewer.name, get_language_from_request(request), session)
+
+
+def _argument(scope: Any, name: str) -> str:
+    query: str = scope["query_string"].decode("latin1")
+    return parse_qs(query).get(name, [""])[0]

@@ -5,8 +5,9 @@ import contextvars
 import logging
 import time
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import Protocol
+from typing import Any, Protocol
 
 from channels.db import database_sync_to_async
 from channels.layers import get_channel_layer
@@ -16,7 +17,8 @@ from skirmish.battles.announcing import group_of
 from skirmish.battles.talking import Ping
 from skirmish.rules.record import from_json
 from skirmish.web.grants import AS_SPECTATOR
-from skirmish.web.live.broadcast import Broadcast, Ticket
+from skirmish.web.live.broadcast import Broadcast, News
+from skirmish.web.live.roll_call import Ticket
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +29,7 @@ TRY_AGAIN = 4503
 
 class Socket(Protocol):
     ticket: Ticket
+    edition_held: str
 
     async def send(self, text_data: str) -> None: ...
 
@@ -49,14 +52,14 @@ class Hub:
         self._broadcast = Broadcast(battle_id)
         # Each socket, and whether it has had its snapshot.
         self._sockets: dict[Socket, bool] = {}
-        self._pings: list[Ping] = []
+        self._news = News()
         self._wake = asyncio.Event()
         # It outlives the socket that caused it, so it must not inherit that one's context.
         self._task = asyncio.create_task(self._run(), context=contextvars.Context())
 
     def add(self, socket: Socket) -> None:
         self._sockets[socket] = False
-        self._wake.set()
+        self._hear({})
 
     def leave(self, socket: Socket) -> None:
         if self._sockets.pop(socket, None) and socket.ticket.wanted != AS_SPECTATOR:
@@ -79,10 +82,10 @@ class Hub:
             listening.cancel()
 
     async def _tell_all(self, *, is_heartbeat: bool) -> None:
-        sockets, pings, self._pings = dict(self._sockets), self._pings, []
+        sockets, news, self._news = dict(self._sockets), self._news, News()
         prepare = database_sync_to_async(self._broadcast.prepare, thread_sensitive=False)
         try:
-            bulletins = await prepare(Counter(socket.ticket for socket in sockets), pings, is_heartbeat=is_heartbeat)
+            bulletins = await prepare(Counter(socket.ticket for socket in sockets), news, is_heartbeat=is_heartbeat)
         except Exception:
             logger.exception("Could not read battle %s", self._battle_id)
             for socket in sockets:
@@ -93,7 +96,7 @@ class Hub:
             if bulletin is None:
                 await self._close(socket, TURNED_AWAY)
             elif not has_snapshot:
-                await self._send(socket, bulletin.snapshot)
+                await self._send(socket, bulletin.snapshot_for(socket.edition_held))
             elif bulletin.is_news or is_heartbeat:
                 await self._send(socket, bulletin.update)
 
@@ -125,11 +128,18 @@ class Hub:
         channel = await layer.new_channel()
         try:
             await layer.group_add(group, channel)
-            self._wake.set()  # For whatever was announced before we joined.
+            self._hear({})  # For whatever was announced before we joined.
             while True:
-                if ping := (await layer.receive(channel)).get("ping"):
-                    self._pings.append(from_json(ping, Ping))
-                self._wake.set()
+                self._hear(await layer.receive(channel))
                 await layer.group_add(group, channel)  # A membership lapses after a day unless renewed.
         finally:
             await layer.group_discard(group, channel)
+
+    def _hear(self, announcement: Mapping[str, Any]) -> None:
+        if revision := announcement.get("revision"):
+            self._news.revision = max(revision, self._news.revision)
+        elif ping := announcement.get("ping"):
+            self._news.pings.append(from_json(ping, Ping))
+        else:
+            self._news.is_only_play = False
+        self._wake.set()

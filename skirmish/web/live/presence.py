@@ -27,7 +27,7 @@ class Presence:
             watching=sum(count for viewer, count in sockets if viewer.actor.role == "spectator"),
         )
 
-    def layer(self, sides: Mapping[str, SeenSide]) -> Layer:
+    def layer(self, sides: Mapping[str, SeenSide]) -> Layer[Part]:
         players = [(name, sides[side]) for name, side in self.players]
         data = {"has_gm": self.has_gm, "players": players, "watching": self.watching}
         return Layer("presence", [Part("present", "table/presence.html", data)])

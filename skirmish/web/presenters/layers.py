@@ -1,31 +1,34 @@
 """The table's layers: those shared by everyone with one viewpoint, and those of one seat."""
 
+from operator import itemgetter
+from typing import Any
+
 from skirmish.rules.choices import Choices
 from skirmish.rules.forces import FATES
-from skirmish.rules.perspective import Perspective
+from skirmish.rules.perspective import Perspective, SeenUnit
+from skirmish.rules.ruleset import Place
 from skirmish.web.live.frames import Layer, Part
 from skirmish.web.presenters.plan import plan_layers
 from skirmish.web.presenters.tokens import token_layers
 
+# A row of the queue: its id, what it shows, and whether that is next or, for the note, whether others are acting.
+Row = tuple[str, Place | SeenUnit | None, bool]
 
-def shared_layers(battle_id: str, perspective: Perspective) -> list[Layer]:
+
+def shared_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any]]:
     setting, progress = perspective.setting, perspective.progress
     heading = {"name": setting.name, "progress": progress, "measure": setting.measure}
     panel = {"panel": perspective.panel, "sides": perspective.sides, "measure": setting.measure}
-    departed = [
-        Part(f"gone-{unit.id}", "table/departed.html", {"unit": unit, "fate": FATES[unit.fate]})
-        for unit in perspective.departed.values()
-    ]
     return [
         Layer("heading", [Part("heading-text", "table/heading.html", heading)]),
         *plan_layers(battle_id, perspective),
         *token_layers(perspective),
-        Layer("queue", [*_queue(perspective), *departed]),
+        _queue(perspective),
         Layer("panel", [Part("ruleset-panel", f"rulesets/{setting.ruleset}/panel.html", panel)]),
     ]
 
 
-def seat_layers(perspective: Perspective, choices: Choices) -> list[Layer]:
+def seat_layers(perspective: Perspective, choices: Choices) -> list[Layer[Any]]:
     progress, measure = perspective.progress, perspective.setting.measure
     call = {
         "progress": progress,
@@ -63,23 +66,24 @@ def seat_layers(perspective: Perspective, choices: Choices) -> list[Layer]:
     ]
 
 
-def _queue(perspective: Perspective) -> list[Part]:
-    places, progress = perspective.queue, perspective.progress
+def _queue(perspective: Perspective) -> Layer[Row]:
+    places, progress, sides = perspective.queue, perspective.progress, perspective.sides
+    measure = perspective.setting.measure
     waiting = (place for place in places if place.status == "waiting" and (progress.acting or progress.others_acting))
     up_next = next(waiting, None)
-    rows = [
-        Part(
-            f"place-{place.id}",
-            "table/place.html",
-            {
-                "place": place,
-                "side": perspective.sides.get(place.side),
-                "is_next": place is up_next,
-                "measure": perspective.setting.measure,
-            },
-        )
-        for place in places
+
+    def part(row: Row) -> Part:
+        match row:
+            case row_id, Place() as place, is_next:
+                data = {"place": place, "side": sides.get(place.side), "is_next": is_next, "measure": measure}
+                return Part(row_id, "table/place.html", data)
+            case row_id, SeenUnit() as unit, _:
+                return Part(row_id, "table/departed.html", {"unit": unit, "fate": FATES[unit.fate]})
+        return Part(row[0], "table/queue_note.html", {"others_acting": row[2]})
+
+    rows: list[Row] = [
+        *([("queue-note", None, progress.others_acting)] if progress.others_acting or not places else []),
+        *[(f"place-{place.id}", place, place is up_next) for place in places],
+        *[(f"gone-{unit.id}", unit, False) for unit in perspective.departed.values()],
     ]
-    if progress.others_acting or not rows:
-        rows.insert(0, Part("queue-note", "table/queue_note.html", {"others_acting": progress.others_acting}))
-    return rows
+    return Layer("queue", rows, part, (measure, sides), key=itemgetter(0))

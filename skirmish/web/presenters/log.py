@@ -1,19 +1,23 @@
 """The log, with the chat in its place among the events."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
-from skirmish.battles.history import LOG_LINES, Told
+from skirmish.battles.history import Told
 from skirmish.battles.talking import Said
 from skirmish.rules.perspective import Perspective
 from skirmish.web.live.frames import Layer, Part
 
 
-def log_layer(perspective: Perspective, log: Sequence[Told], chat: Sequence[Said] = ()) -> Layer:
+def log_layer(perspective: Perspective, log: Sequence[Told], chat: Sequence[Said] = ()) -> Layer[Told | Said]:
     """Newest first. A message follows the events of the revision it was sent at."""
-    lines = [(said.revision, 1, _message(said, perspective)) for said in chat]
-    lines += [(told.revision, 0, _event(told, perspective)) for told in log]
-    lines.sort(key=lambda line: line[:2], reverse=True)
-    return Layer("log", [part for *_order, part in lines[: 2 * LOG_LINES]])
+
+    def line(source: Told | Said) -> Part:
+        return _event(source, perspective) if isinstance(source, Told) else _message(source, perspective)
+
+    lines: list[Told | Said] = [*chat, *log]
+    lines.sort(key=attrgetter("revision"), reverse=True)
+    return Layer("log", lines, line, (perspective.setting, perspective.sides))
 
 
 def _event(told: Told, perspective: Perspective) -> Part:
@@ -24,7 +28,7 @@ def _event(told: Told, perspective: Perspective) -> Part:
         "trail": [setting.grid.centre(position) for position in event.path],
         "measure": setting.measure,
     }
-    return Part(f"line-{told.revision}-{told.number}", "table/log_line.html", data)
+    return Part(f"line-{told.id}", "table/log_line.html", data)
 
 
 def _message(said: Said, perspective: Perspective) -> Part:

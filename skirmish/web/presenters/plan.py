@@ -1,17 +1,21 @@
 """The plan's layers on the map."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeVar
 
 from skirmish.geometry.grid import Grid, HexGrid, Position
 from skirmish.geometry.shapes import Point, Points, between, bounds, encloses, heart, side_of
 from skirmish.geometry.steps import VAULT_HEIGHT_M
 from skirmish.rules.perspective import Perspective, SeenOpening
-from skirmish.rules.plan import DOOR_STATES, OPENING_KINDS, TERRAIN_KINDS, Building, Terrain
+from skirmish.rules.plan import DOOR_STATES, OPENING_KINDS, TERRAIN_KINDS, Building, Label, Ladder, Terrain, Thing
 from skirmish.rules.words import Listing, Phrase
 from skirmish.web.live.frames import Layer, Part
+
+T = TypeVar("T")
 
 # Lettering is set in a group scaled so that a cell is this many units: browsers mistreat tiny font sizes.
 CELL_UNITS = 40
@@ -89,6 +93,12 @@ class House:
         return round(1.5 + 1.5 * math.cos(facing - math.radians(65)))
 
 
+class Roofing(NamedTuple):
+    id: str
+    building: Building
+    is_cut: bool
+
+
 @dataclass(frozen=True)
 class Leaf:
     """A door or window, drawn along the x axis and then turned into place."""
@@ -121,10 +131,9 @@ class Leaf:
         return self.opening.a, self.opening.b
 
 
-def plan_layers(battle_id: str, perspective: Perspective) -> list[Layer]:
+def plan_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any]]:
     plan, setting, paper = perspective.plan, perspective.setting, Paper(perspective.setting.grid)
-    houses = [House(building) for building in plan.buildings]
-    house_ids = {building.id for building in plan.buildings}
+    sides, cut_away = perspective.sides, perspective.cut_away
     ground = {
         "paper": paper,
         "picture": setting.picture,
@@ -133,44 +142,39 @@ def plan_layers(battle_id: str, perspective: Perspective) -> list[Layer]:
         "length_pattern": Phrase(setting.measure.phrase.text, {"number": "#"}),
     }
 
-    def thing(thing_id: str, template: str, **data: object) -> Part:
-        return Part(
-            f"{template}-{thing_id}", f"map/{template}.html", {"paper": paper, "measure": setting.measure, **data}
-        )
+    def part(template: str, thing: Thing | SeenOpening, **data: object) -> Part:
+        common = {"paper": paper, "measure": setting.measure, template: thing}
+        return Part(f"{template}-{thing.id}", f"map/{template}.html", {**common, **data})
 
-    def leaves(*, in_houses: bool) -> list[Part]:
-        openings = (each for each in plan.openings if (each.host in house_ids) == in_houses)
-        return [thing(each.id, "opening", leaf=Leaf(each), opening=each) for each in openings]
+    def layer(name: str, sources: Sequence[T], draw: Callable[[T], Part]) -> Layer[T]:
+        return Layer(name, sources, draw, (setting.grid, sides), is_svg=True)
 
-    layers = {
-        "ground": [Part("paper", "map/paper.html", ground)],
-        "terrain": [thing(each.id, "terrain", terrain=each) for each in _in_painting_order(plan.terrain)],
-        "floors": [thing(each.building.id, "floor", house=each, building=each.building) for each in houses],
-        "grid": [Part("grid-lines", "map/grid.html", {"paper": paper})],
-        "zones": [
-            thing(each.id, "zone", zone=each, side=perspective.sides[each.side], middle=heart(each.points))
-            for each in plan.zones
-        ],
-        "props": [thing(each.id, "prop", prop=each) for each in plan.props],
-        "walls": [thing(each.id, "wall", wall=each, is_low=each.height_m <= VAULT_HEIGHT_M) for each in plan.walls],
-        "inner_openings": leaves(in_houses=False),
-        "roofs": [
-            thing(
-                each.building.id,
-                "roof",
-                house=each,
-                building=each.building,
-                is_cut=each.building.id in perspective.cut_away,
-            )
-            for each in sorted(houses, key=lambda each: each.building.roof_height_m)
-        ],
-        "openings": leaves(in_houses=True),
-        "fixtures": [
-            *(thing(each.id, "ladder", ladder=each) for each in plan.ladders),
-            *(thing(each.id, "label", label=each) for each in plan.labels),
-        ],
-    }
-    return [Layer(name, parts, is_svg=True) for name, parts in layers.items()]
+    def leaf(opening: SeenOpening) -> Part:
+        return part("opening", opening, leaf=Leaf(opening))
+
+    def floor(building: Building) -> Part:
+        return part("floor", building, building=building, house=House(building))
+
+    def roof(each: Roofing) -> Part:
+        return part("roof", each.building, building=each.building, house=House(each.building), is_cut=each.is_cut)
+
+    def fixture(thing: Ladder | Label) -> Part:
+        return part("ladder" if isinstance(thing, Ladder) else "label", thing)
+
+    houses, by_height = {each.id for each in plan.buildings}, sorted(plan.buildings, key=attrgetter("roof_height_m"))
+    return [
+        Layer("ground", [Part("paper", "map/paper.html", ground)], is_svg=True),
+        layer("terrain", _in_painting_order(plan.terrain), partial(part, "terrain")),
+        layer("floors", plan.buildings, floor),
+        Layer("grid", [Part("grid-lines", "map/grid.html", {"paper": paper})], is_svg=True),
+        layer("zones", plan.zones, lambda zone: part("zone", zone, side=sides[zone.side], middle=heart(zone.points))),
+        layer("props", plan.props, partial(part, "prop")),
+        layer("walls", plan.walls, lambda wall: part("wall", wall, is_low=wall.height_m <= VAULT_HEIGHT_M)),
+        layer("inner_openings", [each for each in plan.openings if each.host not in houses], leaf),
+        layer("roofs", [Roofing(each.id, each, each.id in cut_away) for each in by_height], roof),
+        layer("openings", [each for each in plan.openings if each.host in houses], leaf),
+        layer("fixtures", (*plan.ladders, *plan.labels), fixture),
+    ]
 
 
 def _in_painting_order(terrain: Iterable[Terrain]) -> list[Terrain]:

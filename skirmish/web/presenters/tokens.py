@@ -1,6 +1,12 @@
 """The layers that change as units move: tokens, last-seen markers and fog."""
 
-from skirmish.rules.perspective import Perspective
+from operator import attrgetter, itemgetter
+from typing import Any
+
+from skirmish.geometry.grid import GROUND, Position
+from skirmish.geometry.shapes import Points
+from skirmish.rules.memory import Marker
+from skirmish.rules.perspective import Perspective, SeenUnit
 from skirmish.web.live.frames import Layer, Part
 from skirmish.web.presenters.plan import Paper
 
@@ -21,35 +27,41 @@ def initials(name: str) -> str:
     return "".join(word[0] for word in words[:2]).upper()
 
 
-def token_layers(perspective: Perspective) -> list[Layer]:
-    setting, vistas = perspective.setting, perspective.vistas
+def token_layers(perspective: Perspective) -> list[Layer[Any]]:
+    setting, vistas, sides = perspective.setting, perspective.vistas, perspective.sides
     paper = Paper(setting.grid)
-    common = {"paper": paper, "measure": setting.measure, "template": f"rulesets/{setting.ruleset}/token.html"}
     # By id, so that renaming a unit does not reorder the layer. Passengers are painted over their carriers.
-    units = sorted(perspective.units.values(), key=lambda unit: (bool(unit.carrier), unit.id))
-    layers = {
-        "vistas": [
-            Part("vista-{}-{}-{}".format(*post), "map/vista.html", {"rings": rings})
-            for post, rings in (vistas or {}).items()
-        ],
-        "fog": [] if vistas is None else [Part("shade", "map/fog.html", {"paper": paper})],
-        "markers": [
-            Part(
-                f"marker-{marker.unit}",
-                "map/marker.html",
-                {
-                    "paper": paper,
-                    "marker": marker,
-                    "centre": setting.grid.centre(marker.position),
-                    "side": perspective.sides[marker.side],
-                    "initials": initials(marker.name),
-                },
-            )
-            for marker in perspective.markers
-        ],
-        "units": [
-            Part(f"unit-{unit.id}", "map/unit.html", {**common, "unit": unit, "initials": initials(unit.name)})
-            for unit in units
-        ],
-    }
-    return [Layer(name, parts, is_svg=True) for name, parts in layers.items()]
+    units = sorted(perspective.units.values(), key=attrgetter("carrier", "id"))
+    roofs = {unit.position.on(GROUND) for unit in units if unit.position.level}
+    stacked = roofs and roofs & {unit.position for unit in units}
+
+    def vista(source: tuple[Position, tuple[Points, ...]]) -> Part:
+        return Part("vista-{}-{}-{}".format(*source[0]), "map/vista.html", {"rings": source[1]})
+
+    def marker(marker: Marker) -> Part:
+        data = {
+            "paper": paper,
+            "marker": marker,
+            "centre": setting.grid.centre(marker.position),
+            "side": sides[marker.side],
+            "initials": initials(marker.name),
+        }
+        return Part(f"marker-{marker.unit}", "map/marker.html", data)
+
+    def token(unit: SeenUnit) -> Part:
+        data = {
+            "paper": paper,
+            "measure": setting.measure,
+            "template": f"rulesets/{setting.ruleset}/token.html",
+            "unit": unit,
+            "initials": initials(unit.name),
+            "is_stacked": not unit.carrier and unit.position.on(GROUND) in stacked,
+        }
+        return Part(f"unit-{unit.id}", "map/unit.html", data)
+
+    return [
+        Layer("vistas", list((vistas or {}).items()), vista, key=itemgetter(0), is_svg=True),
+        Layer("fog", [] if vistas is None else [Part("shade", "map/fog.html", {"paper": paper})], is_svg=True),
+        Layer("markers", perspective.markers, marker, (setting, sides), key=attrgetter("unit"), is_svg=True),
+        Layer("units", units, token, (setting, stacked or None), is_svg=True),
+    ]

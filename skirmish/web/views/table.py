@@ -5,11 +5,8 @@ from django.shortcuts import render
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
-from skirmish.battles.history import log_of
 from skirmish.battles.talking import heard_by
-from skirmish.web.live.frames import Frame
-from skirmish.web.presenters.layers import seat_layers, shared_layers
-from skirmish.web.presenters.log import log_layer
+from skirmish.web.live.gallery import edition, gallery_of
 from skirmish.web.presenters.state_json import state_json
 from skirmish.web.presenters.tools import TOOLS
 from skirmish.web.visits import Visit, visit_battle
@@ -29,17 +26,18 @@ def show_state(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 
 def table_page(request: HttpRequest, visit: Visit) -> HttpResponse:
-    perspective, revision = visit.perspective, visit.current.revision
-    log = log_layer(
-        perspective, log_of(visit.battle, perspective.viewpoint, revision), heard_by(visit.battle, visit.actor)
+    battle, current, actor, gallery = visit.battle, visit.current, visit.actor, gallery_of(visit.battle.uid)
+    view, seat = (
+        gallery.view(current.state, actor.viewpoint),
+        gallery.seat(battle, current, actor, heard_by(battle, actor)),
     )
-    frame = Frame([*shared_layers(visit.battle.uid, perspective), *seat_layers(perspective, visit.choices), log])
     context = {
         "battle_id": visit.battle.uid,
-        "revision": revision,
+        "revision": current.revision,
+        "edition": edition(battle, current),
         "viewer": visit.viewer,
-        "setting": perspective.setting,
-        "layers": frame.html,
+        "setting": visit.perspective.setting,
+        "layers": view.html | seat.html,
         "tools": TOOLS,
     }
     return render(request, "table/page.html", context)

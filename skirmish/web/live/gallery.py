@@ -1,0 +1,81 @@
+"""The latest rendering of each view of each battle, which pages and pushes share and start the next one from."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+from django.utils.translation import get_language
+
+from skirmish.battles.history import recent_log
+from skirmish.battles.loading import KEPT_BATTLES, Current
+from skirmish.battles.models import Battle
+from skirmish.battles.talking import Said
+from skirmish.rules.actor import Actor
+from skirmish.rules.choices import Choices
+from skirmish.rules.perspective import Perspective
+from skirmish.rules.state import State
+from skirmish.web.live.frames import Frame, Layer
+from skirmish.web.presenters.layers import seat_layers, shared_layers
+from skirmish.web.presenters.log import log_layer
+
+# How many other views of a battle are searched for a part before it is rendered.
+NEIGHBOURS = 6
+
+
+class Gallery:
+    """All that it keeps is immutable, so threads that race here only do some work twice."""
+
+    def __init__(self, battle_id: str) -> None:
+        self._battle_id = battle_id
+        self._perspectives: dict[str, Perspective] = {}
+        self._frames: dict[Hashable, dict[str, tuple[Hashable, Frame]]] = {}
+
+    def perspective(self, state: State, viewpoint: str) -> Perspective:
+        last = self._perspectives.get(viewpoint)
+        perspective = self._perspectives[viewpoint] = last.after(state) if last else Perspective(state, viewpoint)
+        return perspective
+
+    def view(self, state: State, viewpoint: str) -> Frame:
+        """What everyone with a viewpoint is shown."""
+        return self._kept("view", viewpoint, state) or self._keep(
+            "view", viewpoint, state, shared_layers(self._battle_id, self.perspective(state, viewpoint))
+        )
+
+    def seat(self, battle: Battle, current: Current, actor: Actor, chat: Sequence[Said]) -> Frame:
+        """What one viewer is shown besides."""
+        state, basis = current.state, (current.state, current.revision, actor, [said.id for said in chat])
+        if kept := self._kept("seat", actor.sender, basis):
+            return kept
+        perspective = self.perspective(state, actor.viewpoint)
+        log = log_layer(perspective, recent_log(battle, current, actor.viewpoint), chat)
+        return self._keep("seat", actor.sender, basis, [*seat_layers(perspective, Choices(state, actor)), log])
+
+    def _kept(self, kind: str, whose: str, basis: object) -> Frame | None:
+        made_from, frame = self._frames.get((kind, get_language()), {}).get(whose, (None, None))
+        return frame if made_from == basis else None
+
+    def _keep(self, kind: str, whose: str, basis: Any, layers: Iterable[Layer[Any]]) -> Frame:
+        frames = dict(self._frames.get((kind, get_language()), {}))
+        own = [frames.pop(whose)] if whose in frames else []
+        frame = Frame(layers, *(frame for _basis, frame in (*own, *list(frames.values())[: -NEIGHBOURS - 1 : -1])))
+        self._frames[kind, get_language()] = {**frames, whose: (basis, frame)}
+        return frame
+
+
+_galleries: OrderedDict[str, Gallery] = OrderedDict()
+_lock = threading.Lock()
+
+
+def gallery_of(battle_id: str) -> Gallery:
+    with _lock:
+        gallery = _galleries.setdefault(battle_id, Gallery(battle_id))
+        _galleries.move_to_end(battle_id)
+        if len(_galleries) > KEPT_BATTLES:
+            _galleries.popitem(last=False)
+    return gallery
+
+
+def edition(battle: Battle, current: Current) -> str:
+    """Names the moment and the language of a page, so that its socket need not send the same view again."""
+    return f"{battle.epoch}.{current.revision}.{get_language()}"
