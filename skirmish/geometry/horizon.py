@@ -28,7 +28,8 @@ class Horizon:
 
     def may_see(self, points: rays.Floats) -> NDArray[np.bool_]:
         sectors = _in_sectors(rays.bearings(self._origin, points)).astype(np.intp) % SECTORS
-        return np.less_equal(np.hypot(*(points - self._origin).T), self._depths[sectors])
+        distances: rays.Floats = np.hypot(*(points - self._origin).T)
+        return distances <= self._depths[sectors]
 
     def segments_in_view(self) -> rays.Indices:
         """Those of its segments of which some part may be seen."""

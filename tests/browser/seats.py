@@ -151,7 +151,7 @@ class Seat:
                 return [...copy.querySelectorAll("*")].map((each) => [
                     each.namespaceURI, each.tagName, each.children.length ? "" : each.textContent.trim(),
                     ...[...each.attributes].filter(({ name }) => !/^data-(picked|aimed|htmx)/.test(name))
-                        .map(({ name, value }) => `${name}=${value}`).sort(),
+                        .map(({ name, value }) => `${name}=${value.split(" ").filter(Boolean).join(" ")}`).sort(),
                 ].join(" "));
             })"""
         )

@@ -58,7 +58,7 @@ def play(records, behind_the_scenes):
 
     received += [guest.get("replay/step/", at=at).text for guest in guests for at in (0, 10**6)]
     text = "\n".join(received).replace(party.battle.uid, "BATTLE").replace(party.blue.seat, "SEAT")
-    return re.sub(r'(data-revision="|data-since="|"revision": |line-)\d+', r"\1#", text).splitlines()
+    return re.sub(r'(data-revision="|data-since="|"revision": |line-|edition=0\.)\d+', r"\1#", text).splitlines()
 
 
 def nothing(gm, moment, row):

@@ -1,0 +1,90 @@
+"""The baseline: it takes a POST, commits one row and pushes a fixed kilobyte to every socket through a hub.
+
+It has the project's settings, middleware and server. `RELAY=stock` runs it as Django and Channels come, and
+`RELAY=trimmed` with the project's own handler and kept connections.
+"""
+
+import asyncio
+import itertools
+import os
+import sys
+
+import django
+from asgiref.sync import async_to_sync
+from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.layers import get_channel_layer
+from django.conf import settings
+from django.db import transaction
+from django.http import JsonResponse
+from django.urls import path
+from django.utils import timezone
+
+sockets, hubs, revisions = set(), [], itertools.count(1)
+
+
+def post(request):
+    from django.contrib.sessions.models import Session
+
+    revision = next(revisions)
+    with transaction.atomic():
+        Session.objects.create(session_key=revision, session_data=request.POST["key"], expire_date=timezone.now())
+    async_to_sync(get_channel_layer().group_send)("relay", {"type": "wake", "revision": revision})
+    return JsonResponse({"revision": revision})
+
+
+urlpatterns = [path("commands/", post)]
+
+
+async def hub():
+    layer = get_channel_layer()
+    await layer.group_add("relay", channel := await layer.new_channel())
+    while True:
+        revision = (await layer.receive(channel))["revision"]
+        text = f'<i data-revision="{revision}" data-since="{revision - 1}"></i>'.ljust(1024)
+        for socket in list(sockets):
+            await socket.send(text)
+
+
+class Viewer(AsyncWebsocketConsumer):
+    channel_layer_alias = "none"
+
+    async def connect(self):
+        if not hubs:
+            hubs.append(asyncio.create_task(hub()))
+        await self.accept()
+        await self.send('<i data-revision="0"></i>')
+        sockets.add(self)
+
+    async def disconnect(self, code):
+        sockets.discard(self)
+
+
+def main(port, is_stock):
+    os.environ["DJANGO_SETTINGS_MODULE"] = "skirmish.settings"
+    settings.ROOT_URLCONF = __name__
+    if is_stock:
+        settings.DATABASES["default"]["CONN_MAX_AGE"] = 0
+        # The project's own two are synchronous, which would cost the stock handler further crossings.
+        settings.MIDDLEWARE = [each for each in settings.MIDDLEWARE if each.startswith("django.")]
+    django.setup()
+
+    from daphne.server import Server  # isort: skip
+    from channels.routing import ProtocolTypeRouter
+    from django.core.handlers.asgi import ASGIHandler
+    from django.db import connection
+
+    from skirmish.cli.startup import migrate
+    from skirmish.web.handler import PooledHandler
+
+    migrate()
+    connection.close()
+    routes = {"http": ASGIHandler() if is_stock else PooledHandler(), "websocket": Viewer.as_asgi()}
+    Server(
+        ProtocolTypeRouter(routes),
+        endpoints=[f"tcp:port={port}:interface=127.0.0.1:backlog=1024"],
+        ready_callable=lambda: print("Press Ctrl+C to stop.", flush=True),
+    ).run()
+
+
+if __name__ == "__main__":
+    main(sys.argv[sys.argv.index("--port") + 1], os.environ["RELAY"] == "stock")
