@@ -16,13 +16,15 @@ from skirmish.rules.forces import Side, Unit
 from skirmish.rules.inputs import FURTHEST_M, Input, Number
 from skirmish.rules.memory import Knowledge, LastMove, Query, Question
 from skirmish.rules.plan import Building, Label, Ladder, Opening, Prop, Shape, Terrain, Wall, Zone
-from skirmish.rules.record import Json, Record, to_json
+from skirmish.rules.record import Json, Record, from_json, to_json
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.state import State
-from skirmish.rules.words import Listing, in_english
+from skirmish.rules.words import Phrase, in_english
 
 ID_LENGTH = 32
 ID = re.compile(rf"[\w-]{{1,{ID_LENGTH}}}", re.ASCII)
+ROLL_LABEL = re.compile(r" \d+d\d+$")
+FACES = re.compile(r"(\d{1,4}( |$))*", re.ASCII)
 LARGEST_COUNT = 2**31 - 1
 FEWEST_POINTS: dict[type[Shape], int] = {Building: 3, Terrain: 3, Zone: 3, Wall: 2}
 
@@ -34,20 +36,23 @@ def is_sound(record: Record, state: State) -> bool:
 
 def is_sound_event(event: Event) -> bool:
     """It can be put into words."""
-    said = [each for roll in event.rolls for each in (roll.purpose, roll.outcome, roll.detail)]
-    said += [each.label for roll in event.rolls for each in roll.modifiers]
     return (
         is_plain(to_json(event))
-        and bool(in_english(Listing((event.phrase, *said))))
+        and bool(in_english(event.phrase))
         and all(map(ID.fullmatch, event.audience or ()))
         and all(len(roll.marks) in (0, len(roll.throw.faces)) for roll in event.rolls)
     )
 
 
 def is_plain(value: object) -> bool:
-    """Whether JSON holds only text that can be stored, and numbers that can be reckoned with."""
+    """Whether JSON holds only text that can be stored, and numbers that can be reckoned with.
+
+    A phrase in it that cannot be put into words raises an error.
+    """
     match value:
         case dict():
+            if value.get("type") == "phrase":
+                in_english(from_json(value, Phrase))
             return all(map(is_plain, (*value, *value.values())))
         case list():
             return all(map(is_plain, value))
@@ -108,12 +113,14 @@ def _conditions(record: Record, state: State) -> Iterator[bool]:
         case Knowledge():
             yield all(each in state.units for each in record.in_sight)
             yield all(each in state.all(Opening) and each not in state.secret for each in record.doors)
+            yield all(marker.side in state.all(Side) for marker in record.markers)
         case LastMove():
             yield record.side in state.all(Side) and len(record.seat) <= ID_LENGTH
+            yield bool(record.spoiled_by) or record.id in (unit.id for unit in record.before.units)
         case Question(query=query):
             yield record.told >= 0 and waiting_procedure(state, record).participants() == record.participants
             yield all(each in state.units for each in record.participants)
-            yield bool(in_english(Listing((query.prompt, *(option.label for option in query.options)))))
+            yield all(FACES.fullmatch(reply.value) for reply in record.replies if ROLL_LABEL.search(reply.label))
             yield 0 <= query.dice <= limits.UNITS * limits.DICE
             yield 0 < query.die_sides <= MOST_SIDES if query.dice else query.default in _choices(query)
 

@@ -61,6 +61,8 @@ def everywhere(kind, **fields):
         (rewritten(everywhere("battle", house_rules={"men_per_shot": 0})), "do not add up"),
         (rewritten(everywhere("question", procedure="unheard-of")), "do not add up"),
         (rewritten(everywhere("question", participants=["nobody"])), "do not add up"),
+        (rewritten(everywhere("question", replies=[{"label": "luck 3d20", "value": "high"}])), "do not add up"),
+        (rewritten(everywhere("agenda", data={"a": {"type": "phrase", "text": "%(missing)s"}})), "do not add up"),
         (rewritten(lambda document: document["history"][1].update(by="a\0")), "do not add up"),
     ],
     ids=count(),

@@ -54,7 +54,7 @@ def with_other_values(draw, document, more_words=("",)):
     for _edit in range(draw(st.sampled_from([1, 1, 1, 2, 3]))):
         if not (paths := list(places(document))):
             break
-        *way, key = draw(st.randoms()).choice(paths)
+        *way, key = draw(st.randoms(use_true_random=True)).choice(paths)
         holder = _at(document, way)
         if draw(st.integers(0, 9)) == 9:
             del holder[key]

@@ -51,6 +51,8 @@ class Fight(Scene):
         super().start()
         with self.detour():
             self.do("move", BLUE, unit="a", col=0, row=3)
+            for unit in [each for each in self.state.fielded if each.side == "blue"]:
+                self.do("edit-unit", unit=unit.id, side="green")
 
     def pass_the_round(self):
         """Keeps only the moment at which the next one begins."""

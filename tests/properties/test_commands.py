@@ -47,7 +47,7 @@ def test_a_command_is_carried_out_or_refused_whatever_is_typed(ruleset, verb, da
 
 @pytest.mark.parametrize("ruleset", RULESETS)
 @tried(6)
-@given(data=st.data(), rng=st.randoms(use_true_random=False))
+@given(data=st.data(), rng=st.randoms(use_true_random=True))
 def test_so_is_each_of_a_run_of_commands_in_any_order(ruleset, data, rng):
     """They lead to states that no script would, such as a duel whose hero has changed sides."""
     state = start = rng.choice(moments(ruleset))

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 from skirmish.rules.memory import LastMove
 from skirmish.rules.refusals import NotYours
+from skirmish.rules.soundness import is_sound
 from tests.rules.scenes import BLUE
 from tests.sketches import sketch
 
@@ -57,3 +58,12 @@ def test_what_the_gm_does_with_a_hidden_unit_does_not_spoil_it():
     scene.do("roll-initiative", unit="x")
     scene.do("take-back", BLUE, unit="a")
     assert scene["a"].col == 0
+
+
+def test_a_side_that_is_removed_leaves_neither_its_last_move_nor_its_knowledge():
+    scene = moved("a . . . n")
+    scene.do("edit-unit", unit="a", side="red")
+    scene.do("remove-side", side="blue")
+    scene.do("remove-unit", unit="n")
+    assert not scene.state.all(LastMove)
+    assert all(is_sound(record, scene.state) and record.id != "blue" for record in scene.state)

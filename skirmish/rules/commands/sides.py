@@ -9,6 +9,7 @@ from skirmish.rules.battle import SHARED_VIEW
 from skirmish.rules.command import KEEP, Command, Keep
 from skirmish.rules.forces import Side
 from skirmish.rules.inputs import Flag, Ref, Text
+from skirmish.rules.memory import Knowledge, LastMove
 from skirmish.rules.plan import Zone
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.table import Table
@@ -69,7 +70,9 @@ class RemoveSide(Command):
 
     def run(self, table: Table) -> None:
         state = table.state
-        table.drop(table.side(self.side), *(zone for zone in state.all(Zone).values() if zone.side == self.side))
+        zones = (zone for zone in state.all(Zone).values() if zone.side == self.side)
+        moves = (move for move in state.all(LastMove).values() if move.side == self.side)
+        table.drop(table.side(self.side), state.all(Knowledge)[self.side], *zones, *moves)
         if state.battle.spectators_see == self.side:
             table.put(replace(state.battle, spectators_see=SHARED_VIEW))
 

@@ -102,7 +102,13 @@ class Order:
 
 
 def order_of(state: State) -> Order:
-    return from_json(state.agenda.data, Order)
+    """A contest's entries come by name, since PostgreSQL does not keep the order of a JSON object's keys."""
+    order = from_json(state.agenda.data, Order)
+    if order.contest is None:
+        return order
+    entries = order.contest.entries
+    by_name = sorted(entries, key=lambda each: (state.units[each].name if each in state.units else "", each))
+    return replace(order, contest=replace(order.contest, entries={each: entries[each] for each in by_name}))
 
 
 def note(table: Table, **changes: Any) -> Order:

@@ -5,6 +5,7 @@ from typing import Any
 
 from skirmish.rules.forces import Unit
 from skirmish.rules.gurps.character import Character
+from skirmish.rules.gurps.manoeuvres import ManoeuvreKey
 from skirmish.rules.gurps.weapons import Weapon
 from skirmish.rules.record import from_json, to_json
 from skirmish.rules.table import Table
@@ -34,9 +35,9 @@ class Fighter:
     senseless: bool = False
     shock: int = 0
     shock_due: int = 0
-    manoeuvre: str = ""
+    manoeuvre: ManoeuvreKey = ""
     done: bool = False
-    earlier: tuple[str, ...] = ()
+    earlier: tuple[ManoeuvreKey, ...] = ()
     extra: int = 0
     trigger: str = ""
     aim: Aim | None = None

@@ -1,7 +1,9 @@
 """What a fighter can do with a second: the manoeuvres of a turn, and the actions declared in a contest."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from skirmish.rules.words import Phrase, _
 
@@ -34,6 +36,8 @@ MANOEUVRES = {
     "other": Manoeuvre(_("Something else"), "step"),
     "do-nothing": Manoeuvre(_("Do Nothing"), "none"),
 }
+# As it is stored: one of those, or blank.
+ManoeuvreKey = Annotated[str, Meta(pattern=f"^({'|'.join(MANOEUVRES)})?$")]
 ATTACKS = ("attack", "all-out-attack", "move-and-attack")
 INTERRUPTIONS = ("attack", "all-out-attack", "ready")
 DEFENCELESS = frozenset({"all-out-attack", "all-out-ready"})

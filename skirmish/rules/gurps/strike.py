@@ -11,7 +11,7 @@ from skirmish.rules.gurps.defences import defences, why_defenceless
 from skirmish.rules.gurps.dice import PASSES, Score, chance_of, percent
 from skirmish.rules.gurps.fighter import change, fighter_of
 from skirmish.rules.gurps.house_rules import house_rules
-from skirmish.rules.gurps.manoeuvres import MANOEUVRES
+from skirmish.rules.gurps.manoeuvres import MANOEUVRES, ManoeuvreKey
 from skirmish.rules.gurps.rolling import clear_rulings, rulings_on, success_roll, throw_for
 from skirmish.rules.gurps.weapons import Damage, Weapon
 from skirmish.rules.memory import Option
@@ -84,7 +84,7 @@ class Strike(Procedure):
     unit: str
     target: str
     weapon: Weapon
-    manoeuvre: str
+    manoeuvre: ManoeuvreKey
     score: Score
 
     def participants(self) -> tuple[str, ...]:

@@ -21,7 +21,7 @@ from skirmish.rules.monastyr.morale import CallComposure, RuleFlight, composure_
 from skirmish.rules.monastyr.mustering import AddHero, AddSquad, MergeSquads, Muster, SplitSquad
 from skirmish.rules.monastyr.order import order_of
 from skirmish.rules.monastyr.rulings import EditHero, EditSquad, RecordWound, RuleFight
-from skirmish.rules.monastyr.sheets import heroes_in, is_hero, sheet_of, squad_of
+from skirmish.rules.monastyr.sheets import heroes_in, is_hero, on_field, sheet_of, squad_of
 from skirmish.rules.monastyr.shooting import Reload, Shoot, base_difficulty
 from skirmish.rules.offers import Offer, allowed, offer, side_options
 from skirmish.rules.table import Table
@@ -95,8 +95,8 @@ def _partings(table: Table, unit: Unit) -> Iterator[Offer]:
     for hero in filter(table.actor.runs, heroes_in(table.state, unit)):
         yield offer(table, Leave(unit=hero.id), _("Leave %(unit)s behind", unit=hero.name))
     for duel in order_of(table.state).duels_of(unit):
-        other = table.state.units[duel.foe if duel.hero == unit.id else duel.hero]
-        yield offer(table, BreakOff(unit=unit.id, target=other.id), _("Break off from %(unit)s", unit=other.name))
+        for other in on_field(table.state, set(duel.pair) - {unit.id}):
+            yield offer(table, BreakOff(unit=unit.id, target=other.id), _("Break off from %(unit)s", unit=other.name))
 
 
 def _heroics(table: Table, hero: Unit, friends: list[Unit]) -> Iterator[Offer]:

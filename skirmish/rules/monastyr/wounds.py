@@ -107,7 +107,7 @@ def wound_hero(table: Table, unit: Unit, wound: Wound) -> None:
         table.tell(HERO_HURT, rolls=rolls, unit=unit, wound=WOUNDS[wound], total=Secret(unit.id, total))
         return
     table.tell(HERO_DOWN, rolls=rolls, unit=unit, wound=WOUNDS[wound])
-    led = [squad for squad, leader in order_of(table.state).leaders.items() if leader == unit.id]
+    led = [squad for squad, leader in sorted(order_of(table.state).leaders.items()) if leader == unit.id]
     for squad in on_field(table.state, [unit.carrier, *led]):
         if in_sight(table.state, squad, unit):
             shake(table, squad, "leaderless")

@@ -4,6 +4,7 @@ from itertools import product
 import pytest
 
 from skirmish.rules.actor import THE_GM
+from skirmish.rules.battle import Agenda
 from skirmish.rules.choices import Choices
 from skirmish.rules.gurps.halfway import split
 from skirmish.rules.gurps.house_rules import HouseRules
@@ -268,3 +269,11 @@ def test_objects_of_one_name_are_offered_by_where_they_lie():
     assert "Crates (1.8 m west, 3.2 m north)" in labels
     assert len(set(labels)) == len(labels)
     assert "Alarm switch" in labels
+
+
+def test_a_contest_is_rolled_in_the_same_order_however_the_database_orders_its_keys():
+    fight = lever_scene()
+    data = fight.state.agenda.data
+    backwards = data["contest"] | {"entries": dict(reversed(data["contest"]["entries"].items()))}
+    fight.state = fight.state.having(Agenda(data=data | {"contest": backwards}))
+    assert fight.roll(Hero=LOW, Villain=HIGH).acting == ["Hero"]
