@@ -69,7 +69,7 @@ def _show(state, events, unit_ids):
             if actor.viewpoint in (each.audience or ())
         ]
         layers = [*shared_layers("battle", view), *seat_layers(view, choices), log_layer(view, told)]
-        _last_frames[rank] = Frame(layers, _last_frames.get(rank))
+        _last_frames[rank] = Frame(layers, *filter(None, [_last_frames.get(rank)]))
         json.dumps(state_json(1, view, choices), allow_nan=False)
         for unit_id in unit_ids:
             card = unit_card(view, choices, unit_id, ())
