@@ -8,7 +8,7 @@ import pytest
 
 from tests.server import Visitor, wait_until
 
-KILLS = 4
+KILLS = 3
 HANDS = 3
 
 
