@@ -8,6 +8,8 @@ const ACTIONS = ["#refusal", ...DUE, "#card .target[open] > .offers", "#prompts 
 
 let held = null;
 let isByKeys = false;
+// Left on the map for want of anything better, and not used there since.
+let isParked = false;
 
 const isUsable = (element) => element.isConnected && !element.disabled && element.checkVisibility();
 const firstControl = (places) => places.flatMap((place) => [...document.querySelectorAll(`${place} ${CONTROL}`)]).find(isUsable);
@@ -19,11 +21,14 @@ export function goToActions() {
 // A question takes the focus itself and not its first answer, which a key still held down would choose.
 function restore() {
   const isLost = held && !isUsable(held) && [held, document.body].includes(document.activeElement);
-  if (isByKeys && isLost) ($(".question") ?? firstControl(DUE) ?? $("#map")).focus();
+  if (!isByKeys || !(isLost || isParked)) return;
+  const next = $(".question") ?? firstControl(DUE) ?? $("#map");
+  next.focus();
+  isParked = next === $("#map");
 }
 
-document.addEventListener("focusin", ({ target }) => (held = target));
-addEventListener("keydown", () => (isByKeys = true), { capture: true });
+document.addEventListener("focusin", ({ target }) => ([held, isParked] = [target, false]));
+addEventListener("keydown", () => ([isByKeys, isParked] = [true, false]), { capture: true });
 // A screen reader's click comes with no key and no pointer.
 addEventListener("click", ({ detail }) => (isByKeys ||= detail === 0), { capture: true });
 addEventListener("pointerdown", () => (isByKeys = false), { capture: true });

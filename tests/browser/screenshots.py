@@ -5,19 +5,20 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.seats import Room, launch
+from tests.browser.seats import LAPTOP, PHONE, Room, launch
 from tests.server import Server
 
 IMAGES = Path(__file__).resolve().parents[2] / "docs" / "images"
+DARK = {"color_scheme": "dark"}
 
 
 def save(seat, name):
-    seat.caught_up().page.screenshot(path=IMAGES / f"{name}.png")
+    seat.caught_up().page.screenshot(path=IMAGES / f"{name}.png", scale="css")
 
 
 def tavern(room):
     links = room.server.demo("tavern")
-    gm, player = room.gm(links), room.player(links["sides"]["Adventurers"], "Player")
+    gm, player = room.gm(links, LAPTOP | DARK), room.player(links["sides"]["Adventurers"], device=LAPTOP | DARK)
     player.pick("Fighter")
     player.moves_to(21, 12)
     player.presses("End turn")
@@ -35,6 +36,26 @@ def tavern(room):
     save(gm, "editor")
 
 
+def street(room):
+    phone = room.player(room.server.demo("street")["sides"]["Smugglers"], device=PHONE | DARK)
+    expect(phone["#card h2"]).to_be_visible()
+    captain = phone.caught_up().unit("The Captain")
+    phone.page.touchscreen.tap(*phone.cell(captain["col"] + 4, captain["row"] - 2))
+    expect(phone["#tip"]).to_be_visible()
+    save(phone, "phone")
+
+
+def standoff(room):
+    links = room.server.demo("standoff")
+    gm = room.gm(links, LAPTOP | {"color_scheme": "light"})
+    for side, names in {"Runners": ("Driver", "Gunner"), "Security": ("Agent", "Technician")}.items():
+        player = room.player(links["sides"][side])
+        for name in names:
+            player.caught_up().presses(f"Declare for {name}")
+    gm.caught_up().presses("Reveal")
+    save(gm, "gurps")
+
+
 if __name__ == "__main__":
     with (
         tempfile.TemporaryDirectory() as data,
@@ -42,4 +63,5 @@ if __name__ == "__main__":
         sync_playwright() as playwright,
         Room(launch(playwright), server) as room,
     ):
-        tavern(room)
+        for play in (tavern, street, standoff):
+            play(room)
