@@ -2,7 +2,7 @@
 
 import { bringIntoView } from "./camera.js";
 import { placeOf } from "./glide.js";
-import { $, bus } from "./page.js";
+import { $, bus, isTyping, page } from "./page.js";
 import { listed, tokenOf } from "./picking.js";
 import { announce, wordsOf } from "./speech.js";
 
@@ -38,7 +38,8 @@ function watchMover(lines) {
 bus.addEventListener("changed", () => {
   const fresh = (selector) => [...document.querySelectorAll(selector)].filter(({ id }) => !known.has(id));
   const [lines, questions, call] = [fresh("#log > :not(.turn-ended)"), fresh(".question"), wordsOf($("#call"))];
-  if (questions.length || isAwaitingResult) toTop();
+  const isPeeking = page.sheet !== "full" && $("#handle").checkVisibility() && !isTyping();
+  if (questions.length || isAwaitingResult || (call !== lastCall && isPeeking)) toTop();
   isAwaitingResult = false;
   if (lines.length) repeat(lines);
   watchMover(lines);
