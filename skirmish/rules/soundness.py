@@ -119,7 +119,8 @@ def _conditions(record: Record, state: State) -> Iterator[bool]:
             yield bool(record.spoiled_by) or record.id in (unit.id for unit in record.before.units)
         case Question(query=query):
             yield record.told >= 0 and waiting_procedure(state, record).participants() == record.participants
-            yield all(each in state.units for each in record.participants)
+            # A melee goes on, and still names a squad that was removed in the middle of it.
+            yield not record.participants or any(each in state.units for each in record.participants)
             yield all(FACES.fullmatch(reply.value) for reply in record.replies if ROLL_LABEL.search(reply.label))
             yield 0 <= query.dice <= limits.UNITS * limits.DICE
             yield 0 < query.die_sides <= MOST_SIDES if query.dice else query.default in _choices(query)

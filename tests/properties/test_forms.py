@@ -163,6 +163,11 @@ def test_each_form_at_the_table(parties, ruleset, data):
         send(guest, asked.method, guest.table + asked.path, form)
 
 
+def test_a_nul_is_not_searched_for(parties):
+    party = parties["freeform"]
+    send(party.gm, "post", f"{party.gm.table}survivors/", {"units": party.known["UNIT"], "to": "a\0"})
+
+
 @tried(8)
 @given(form=filled_in(NEW_BATTLE))
 def test_a_new_battle(parties, form):

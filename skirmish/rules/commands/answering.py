@@ -33,8 +33,8 @@ def cancel(table: Table, question: Question) -> None:
 
 
 def waiting_procedure(state: State, question: Question) -> Procedure:
-    kinds: dict[str, type[Procedure]] = {each.kind: each for each in (ForceDoor, *state.ruleset.procedures)}
-    return from_json(question.arguments, kinds[question.procedure])
+    kinds: list[type[Procedure]] = [ForceDoor, *state.ruleset.procedures]
+    return from_json(question.arguments, {each.kind: each for each in kinds}[question.procedure])
 
 
 def resume(table: Table, question: Question) -> None:

@@ -15,6 +15,7 @@ from skirmish.battles.replaying import start_of_play
 from skirmish.rules import limits
 from skirmish.rules.commands.setup import NAME
 from skirmish.rules.forces import FATES
+from skirmish.rules.inputs import one_line
 from skirmish.rules.perspective import Perspective
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.reinforcing import BringSurvivors, survivors
@@ -75,7 +76,7 @@ def carry_on(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 def _send(request: HttpRequest, visit: Visit, command: BringSurvivors) -> str:
     """The id of the battle they went to."""
-    battle, to = visit.battle, request.POST.get("to", "")
+    battle, to = visit.battle, one_line(request.POST.get("to", ""))
     if to in NEW_GROUNDS:
         name = NAME.read(request.POST.get("name", ""))
         return aftermath.start_sequel(battle, visit.current.state, command, name, same_ground=to == "same").uid

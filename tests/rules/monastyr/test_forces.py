@@ -8,6 +8,7 @@ from skirmish.geometry.shapes import rectangle
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.monastyr.house import HouseRules, house_rules
 from skirmish.rules.plan import Building, Opening
+from skirmish.rules.soundness import is_sound
 from skirmish.rules.table import Table
 from tests.rules.monastyr.muster import Skirmish
 from tests.rules.scenes import BLUE
@@ -119,3 +120,14 @@ def test_a_ruling_says_what_it_changed_and_bad_ones_name_their_cause():
     assert str(fight.refusal("edit-squad", unit="B", out=16)) == "A squad has from 1 to 20 boxes."
     assert str(fight.refusal("edit-squad", unit="B", kind="wolves", firearm="pistol")) == "Wolves carry no firearms."
     assert fight.refusal("edit-squad", BLUE, unit="B", fencing=20).code == "gm-only"
+
+
+def test_a_melee_that_loses_a_squad_in_mid_question_can_still_be_exported():
+    scene = Skirmish().squad("A", "blue", 2, 2).squad("B", "blue", 2, 3).squad("N", "red", 3, 2).start()
+    scene.do("engage", unit="A", target="N")
+    scene.do("configure", real_dice="yes")
+    scene.do("engage", unit="B", target="N")
+    gone = scene["B"].id
+    scene.do("remove-unit", unit="B")
+    assert gone in scene.questions[0].participants
+    assert all(is_sound(record, scene.state) for record in scene.state)
