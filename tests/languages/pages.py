@@ -5,11 +5,12 @@ from html.parser import HTMLParser
 
 CYRILLIC = re.compile(r"[\u0400-\u04ff]")
 RANDOM_ID = re.compile(r"\b[a-z]{10}\b")
+NAME_THE_LANGUAGE = ("lang", "hx-ws:connect")
 READ_BY_PEOPLE = ("title", "alt", "placeholder", "aria-label", "aria-valuetext", "aria-description")
 
 
 class Page(HTMLParser):
-    """Leaves out what must differ by language or by request: the language menu, `lang`, ids and the CSRF token."""
+    """Leaves out what must differ by language or by request: the language's name and menu, ids and the CSRF token."""
 
     def __init__(self, markup):
         super().__init__()
@@ -21,7 +22,9 @@ class Page(HTMLParser):
         is_skipped = attributes.get("name") in ("language", "csrfmiddlewaretoken")
         self._is_prose = not is_skipped and tag not in ("style", "script", "code", "kbd")
         if not is_skipped:
-            self.attributes += [(tag, name, RANDOM_ID.sub("", value or "")) for name, value in attrs if name != "lang"]
+            self.attributes += [
+                (tag, name, RANDOM_ID.sub("", value or "")) for name, value in attrs if name not in NAME_THE_LANGUAGE
+            ]
             self.texts += [attributes[name] for name in READ_BY_PEOPLE if attributes.get(name)]
 
     def handle_endtag(self, tag):

@@ -54,9 +54,10 @@ def play(party, steps):
 def test_only_the_words_of_a_battle_differ_and_none_is_left_in_english(db, example):
     party = opened_in_russian(example)
     play(party, 20)
-    cards = [f"card/?unit={unit['id']}" for unit in party.gm.state()["units"][:3]]
+    units = [unit["id"] for unit in party.gm.state()["units"][:3]]
+    picked = [f"units/?unit={units[0]}", *(f"card/?unit={unit}" for unit in units)]
 
-    for path in ("", *cards, *PATHS, *PRINTED):
+    for path in ("", *picked, *PATHS, *PRINTED):
         check(party.gm.client, party.gm.table + path)
     check(party.blue.client, party.blue.table)
     check(party.gm.client, f"/library/{party.battle.ruleset}/")
