@@ -35,15 +35,17 @@ def write_rows(battle: Battle, changes: Iterable[Change]) -> None:
     """Writes the changes, and the battle's own row with its new revision."""
     saved: dict[str, list[Record]] = defaultdict(list)
     removed: dict[str, list[str]] = defaultdict(list)
+    are_settings_changed = False
     for change in changes:
         if isinstance(change.after, records.Battle):
+            are_settings_changed = True
             for name, value in columns(change.after).items():
                 setattr(battle, name, value)
         elif change.after:
             saved[kind_name(change.after)].append(change.after)
         else:
             removed[kind_name(change.record)].append(change.record.id)
-    battle.save()
+    battle.save(update_fields=None if are_settings_changed else ("revision", "played_at"))
 
     for name, ids in removed.items():
         for start in range(0, len(ids), BATCH):

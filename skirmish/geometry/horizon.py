@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from skirmish.geometry import rays
 from skirmish.geometry.shapes import Point
 
-SECTORS = 1024
+SECTORS = 512
 SECTOR_RADIANS = 2 * np.pi / SECTORS
 
 
@@ -23,8 +23,9 @@ class Horizon:
         first, hides = np.ceil(self._first).astype(np.intp), is_opaque & (np.abs(view.cross) > rays.EDGE_ON)
         segment, sector = rays.ranges(first, np.maximum(self._last.astype(np.intp) - first, 0) * hides)
         self._depths = np.full(SECTORS, np.inf)
-        furthest = np.maximum(np.hypot(*view.a[segment].T), np.hypot(*view.b[segment].T))
-        np.minimum.at(self._depths, sector % SECTORS, furthest)
+        (ax, ay), (bx, by) = view.a.T, view.b.T
+        furthest = np.sqrt(np.maximum(ax * ax + ay * ay, bx * bx + by * by))
+        np.minimum.at(self._depths, sector % SECTORS, furthest[segment])
 
     def may_see(self, points: rays.Floats) -> NDArray[np.bool_]:
         sectors = _in_sectors(rays.bearings(self._origin, points)).astype(np.intp) % SECTORS

@@ -8,8 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import shapely
 
+from skirmish.geometry import rays
 from skirmish.geometry.grid import GROUND, Grid, Position
 from skirmish.geometry.shapes import Point, Points, between, fraction_along, side_of
 
@@ -73,13 +75,16 @@ class Obstacles:
         self.slow_ground = Areas(layout.slow_ground)
         self.impassable_ground = Areas(layout.impassable_ground)
         self.blocked_cells = {self.grid.cell_at(point) for point in layout.blocked_spots}
-        self._tree = _tree_of(self.barriers)
+        self.segments = rays.Segments(rays.as_array((barrier.a, barrier.b) for barrier in self.barriers))
         self._roofs_over: dict[Position, list[int]] = {}
 
     def barriers_near(self, point: Point, radius_m: float) -> list[Barrier]:
-        x, y = point
-        found = self._tree.query(shapely.box(x - radius_m, y - radius_m, x + radius_m, y + radius_m))
-        return [self.barriers[index] for index in sorted(found.tolist())]
+        return [self.barriers[index] for index in sorted(self.segments.near(point, radius_m).tolist())]
+
+    def openings_near(self, point: Point, radius_m: float) -> list[Barrier]:
+        first = len(self.barriers) - len(self.layout.openings)
+        found = self.segments.near(point, radius_m)
+        return [self.barriers[index] for index in sorted(found[found >= first].tolist())]
 
     def roofs_over(self, cell: Position) -> list[int]:
         """The indices of the roofs over a cell, highest first."""
@@ -96,13 +101,9 @@ class Obstacles:
         return 0.0 if roof is None else self.layout.roofs[roof].height_m
 
 
-def _tree_of(barriers: Sequence[Barrier]) -> shapely.STRtree:
-    return shapely.STRtree([shapely.LineString([barrier.a, barrier.b]) for barrier in barriers])
-
-
 def _pierced(walls: Sequence[Barrier], openings: Sequence[Barrier]) -> Iterator[Barrier]:
     """The walls, less the stretches that openings take up."""
-    tree = _tree_of(walls)
+    tree = shapely.STRtree(np.asarray(shapely.linestrings(rays.as_array((wall.a, wall.b) for wall in walls))))
     gaps: dict[int, list[list[float]]] = defaultdict(list)
     for opening in openings:
         line = shapely.LineString([opening.a, opening.b])

@@ -13,7 +13,7 @@ from skirmish.geometry.steps import Step, Steps
 OPEN_DOOR_COST_M = 1.0
 # Sums of square roots differ in their last bits with the order of adding.
 TOLERANCE_M = 1e-6
-REMEMBERED_ROUTES = 512
+REMEMBERED_ROUTES = 64
 # The positions tried before a search with no limit settles for part of the way.
 MOST_TRIED = 20_000
 
@@ -142,8 +142,11 @@ class Paths:
                 continue
             yield position, cost_m, estimate, arrivals.get(position)
             for step in self._steps.leaving(position):
+                known_m = costs.get(step.to, math.inf) - TOLERANCE_M
+                if cost_m + step.cost_m >= known_m:
+                    continue
                 price = going.price(step)
-                if price is None or (total := cost_m + price) >= costs.get(step.to, float("inf")) - TOLERANCE_M:
+                if price is None or (total := cost_m + price) >= known_m:
                     continue
                 estimate = total + (self._grid.distance_m(step.to, goal) if goal else 0)
                 if estimate <= limit_m + TOLERANCE_M:
@@ -156,5 +159,5 @@ def _retraced(start: Position, end: Position, arrivals: Mapping[Position, Arriva
     steps = []
     while arrival := arrivals[end]:
         end, step, price = arrival
-        steps.append(step if price == step.cost_m else replace(step, cost_m=price))
+        steps.append(step if price == step.cost_m else step._replace(cost_m=price))
     return Route(start, tuple(reversed(steps)))

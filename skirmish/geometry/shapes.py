@@ -28,7 +28,8 @@ def fraction_along(point: Point, a: Point, b: Point) -> float:
 
 
 def distance_to_segment(point: Point, a: Point, b: Point) -> float:
-    return math.dist(point, between(a, b, min(1.0, max(0.0, fraction_along(point, a, b)))))
+    fraction = fraction_along(point, a, b)
+    return math.dist(point, a if fraction <= 0 else b if fraction >= 1 else between(a, b, fraction))
 
 
 def gap(a: Point, b: Point, c: Point, d: Point) -> float:
@@ -41,6 +42,15 @@ def gap(a: Point, b: Point, c: Point, d: Point) -> float:
         distance_to_segment(c, a, b),
         distance_to_segment(d, a, b),
     )
+
+
+def passes_within(a: Point, b: Point, c: Point, d: Point, distance: float) -> bool:
+    """Whether the gap between ab and cd is less than a distance. Most pairs are told apart by their boxes."""
+    for axis in (0, 1):
+        low, high = (c[axis], d[axis]) if c[axis] < d[axis] else (d[axis], c[axis])
+        if (a[axis] < low - distance > b[axis]) or (a[axis] > high + distance < b[axis]):
+            return False
+    return gap(a, b, c, d) < distance
 
 
 def edges(points: Sequence[Point], *, closed: bool) -> list[Segment]:

@@ -6,13 +6,12 @@ Steps are worked out on first use and remembered. They name the doors they pass 
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.obstacles import PARTY_WALL_M, Barrier, Obstacles
-from skirmish.geometry.shapes import Point, between, distance_to_segment, gap, side_of
+from skirmish.geometry.shapes import Point, between, distance_to_segment, passes_within, side_of
 
 # Passing nearer than this grazes a wall. It also seals the hairline gaps that drawn and imported walls have.
 CLEARANCE_M = 0.05
@@ -28,8 +27,7 @@ SEARCH_CELLS = 3
 Manner = Literal["walk", "vault", "climb", "drop"]
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(NamedTuple):
     to: Position
     cost_m: float
     manner: Manner = "walk"
@@ -45,6 +43,7 @@ class Steps:
         self._grid = obstacles.grid
         self._standable: dict[Position, bool] = {}
         self._steps: dict[Position, tuple[Step, ...]] = {}
+        self._passages: dict[str, dict[Position, Step]] = {}
 
     def can_stand(self, position: Position) -> bool:
         if position not in self._standable:
@@ -55,7 +54,8 @@ class Steps:
         if position not in self._steps:
             steps = list(self._to_neighbours(position))
             taken = {step.to for step in steps}
-            steps += [step for step in self._links.get(position, ()) if step.to not in taken]
+            links = (*self._ladder_steps.get(position, ()), *self._opening_steps(position))
+            steps += [step for step in links if step.to not in taken]
             self._steps[position] = tuple(steps)
         return self._steps[position]
 
@@ -104,7 +104,7 @@ class Steps:
 
         from_m, to_m = obstacles.elevation_m(start), obstacles.elevation_m(end)
         floor = max(from_m, to_m)
-        met = [each for each in near if each.height_m > floor and gap(a, b, each.a, each.b) < CLEARANCE_M]
+        met = [each for each in near if each.height_m > floor and passes_within(a, b, each.a, each.b, CLEARANCE_M)]
         walls = [each for each in met if not each.opening or start.level == ROOF]
         if any(wall.height_m - floor > VAULT_HEIGHT_M for wall in walls):
             return None
@@ -113,6 +113,8 @@ class Steps:
         manner: Manner = "vault" if walls else "walk"
         if end.level < start.level or from_m - to_m > ROOF_STEP_M:
             cost_m, manner = cost_m + from_m - to_m, "drop"
+        if not met:
+            return Step(end, cost_m, manner, flanks=flanks)
         return _through([each for each in met if each not in walls], end, cost_m, manner, flanks)
 
     def _can_leave_roof(self, start: Position, end: Position) -> bool:
@@ -130,33 +132,35 @@ class Steps:
         return SLOW_FACTOR if slow else 1
 
     @cached_property
-    def _links(self) -> dict[Position, list[Step]]:
-        """Steps that the grid does not give: up ladders, and through openings that lie askew to it."""
-        links = defaultdict(list)
-        for start, step in (*self._ladder_steps(), *self._opening_steps()):
-            links[start].append(step)
-        return links
-
-    def _ladder_steps(self) -> Iterator[tuple[Position, Step]]:
+    def _ladder_steps(self) -> dict[Position, list[Step]]:
+        steps = defaultdict(list)
         for index, roof in enumerate(self._obstacles.layout.roofs):
             for ends in filter(None, (self.ladder_ends(index, foot) for foot in roof.ladders)):
                 for start, end in (ends, ends[::-1]):
-                    yield start, Step(end, self._grid.distance_m(start, end) + roof.height_m, "climb")
+                    steps[start].append(Step(end, self._grid.distance_m(start, end) + roof.height_m, "climb"))
+        return steps
 
-    def _opening_steps(self) -> Iterator[tuple[Position, Step]]:
-        for opening in self._obstacles.layout.openings:
-            middle = between(opening.a, opening.b, 0.5)
-            near = self._obstacles.barriers_near(middle, (SEARCH_CELLS + 1) * self._grid.cell_m)
-            leaves = [
-                each for each in near if each.opening and distance_to_segment(middle, each.a, each.b) <= PARTY_WALL_M
-            ]
-            others = [each for each in near if each not in leaves]
-            front, back = (self._threshold(opening, side, others) for side in (1, -1))
-            if front is None or back is None:
-                continue
-            length_m = math.dist(self._grid.centre(front), middle) + math.dist(middle, self._grid.centre(back))
-            for start, end in ((front, back), (back, front)):
-                yield start, _through(leaves, end, length_m * self._going(end), via=middle)
+    def _opening_steps(self, start: Position) -> Iterator[Step]:
+        """Steps that the grid does not give, through openings that lie askew to it."""
+        for opening in self._obstacles.openings_near(self._grid.centre(start), (SEARCH_CELLS + 2) * self._grid.cell_m):
+            if opening.opening not in self._passages:
+                self._passages[opening.opening] = self._passage(opening)
+            if step := self._passages[opening.opening].get(start):
+                yield step
+
+    def _passage(self, opening: Barrier) -> dict[Position, Step]:
+        middle = between(opening.a, opening.b, 0.5)
+        near = self._obstacles.barriers_near(middle, (SEARCH_CELLS + 1) * self._grid.cell_m)
+        leaves = [each for each in near if each.opening and distance_to_segment(middle, each.a, each.b) <= PARTY_WALL_M]
+        others = [each for each in near if each not in leaves]
+        front, back = (self._threshold(opening, side, others) for side in (1, -1))
+        if front is None or back is None:
+            return {}
+        length_m = math.dist(self._grid.centre(front), middle) + math.dist(middle, self._grid.centre(back))
+        return {
+            start: _through(leaves, end, length_m * self._going(end), via=middle)
+            for start, end in ((front, back), (back, front))
+        }
 
     def _threshold(self, opening: Barrier, side: int, barriers: Sequence[Barrier]) -> Position | None:
         """The nearest cell on one side of an opening with a clear walk to its middle."""
@@ -166,7 +170,7 @@ class Steps:
             if (
                 side * side_of(centre, opening.a, opening.b) > 0
                 and self.can_stand(cell)
-                and all(gap(centre, middle, each.a, each.b) >= CLEARANCE_M for each in barriers)
+                and not any(passes_within(centre, middle, each.a, each.b, CLEARANCE_M) for each in barriers)
                 and not self._obstacles.impassable_ground.along(centre, between(centre, middle, 0.9))
             ):
                 return cell

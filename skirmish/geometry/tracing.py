@@ -27,7 +27,7 @@ class Tracer:
     def __init__(self, obstacles: Obstacles) -> None:
         self._obstacles = obstacles
         barriers = obstacles.barriers
-        self.segments = rays.Segments(rays.as_array((barrier.a, barrier.b) for barrier in barriers))
+        self.segments = obstacles.segments
         self.heights = np.array([barrier.height_m for barrier in barriers], dtype=np.float64)
         self.is_window = np.array([barrier.is_window for barrier in barriers], dtype=bool)
         self.is_door = np.array([bool(barrier.opening) for barrier in barriers], dtype=bool) & ~self.is_window
