@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 
 from skirmish.geometry.grid import GROUND, Grid, Position
 from skirmish.geometry.shapes import Point, Points
@@ -176,7 +177,7 @@ class Perspective:
         places = self._state.ruleset.queue(self._outlook)
         if self._state.turn.phase == "play":
             return tuple(places)
-        return tuple(replace(place, status="waiting") for place in places)
+        return tuple(place._replace(status="waiting") for place in places)
 
     @cached_property
     def panel(self) -> object:
@@ -237,8 +238,9 @@ class Perspective:
         )
         if not changed:
             return self.plan
+        openings = self.plan.openings
         now = {each: later._seen_opening(opening) for each in changed if (opening := later._outlook.opening(each))}
-        return replace(self.plan, openings=tuple([now.get(each.id, each) for each in self.plan.openings]))
+        return replace(self.plan, openings=tuple(map(now.get, map(attrgetter("id"), openings), openings)))
 
     def _seen_opening(self, opening: Opening) -> SeenOpening:
         return SeenOpening(opening.id, opening.host, opening.kind, opening.state, *self._state.span_of(opening))

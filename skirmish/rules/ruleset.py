@@ -6,7 +6,7 @@ Each also has `sheet.html`, `token.html` and `panel.html` in `templates/rulesets
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 from skirmish.geometry.paths import Gait, Route
 from skirmish.rules.battle import Battle
@@ -38,14 +38,16 @@ METRES = Measure(1.0, _("%(number)s m"))
 YARDS = Measure(YARD_M, _("%(number)s yd"))
 
 
-@dataclass(frozen=True)
-class Place:
+Status = Literal["acted", "acting", "waiting"]
+
+
+class Place(NamedTuple):
     """One row of the queue: a unit, or a slot that a side will fill. `id` is unique within the queue."""
 
     id: str
     label: Value
     side: str
-    status: Literal["acted", "acting", "waiting"]
+    status: Status
     unit: str = ""
     note: Value = ""
 

@@ -13,7 +13,7 @@ from skirmish.rules.battle import Agenda, Battle, Turn
 from skirmish.rules.forces import Side, Unit
 from skirmish.rules.memory import Knowledge, LastMove, Question
 from skirmish.rules.plan import THING_KINDS, Building, Opening, Thing, Wall
-from skirmish.rules.record import Record
+from skirmish.rules.record import Record, differing
 from skirmish.rules.survey import Survey, reshapes
 
 if TYPE_CHECKING:
@@ -162,10 +162,5 @@ class State:
             Change(old.get(record_id), new.get(record_id))
             for kind in kinds or RECORD_KINDS
             if (old := earlier.records[kind]) is not (new := self.records[kind])
-            for record_id in sorted(_differing(old, new))
+            for record_id in sorted([*differing(old, new), *old.keys() - new.keys()])
         ]
-
-
-def _differing(old: Mapping[str, Record], new: Mapping[str, Record]) -> list[str]:
-    changed = [key for key, record in new.items() if (was := old.get(key)) is not record and was != record]
-    return [*changed, *old.keys() - new.keys()]

@@ -1,5 +1,6 @@
 """Freeform's own commands."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -7,7 +8,7 @@ from skirmish.rules.command import KEEP, Command, Keep, UnitId
 from skirmish.rules.events import Modifier, Roll, Wording
 from skirmish.rules.forces import Unit
 from skirmish.rules.freeform.order import keep, order_of, take_place
-from skirmish.rules.freeform.sheet import Sheet, house_rules, sheet_of, with_sheet
+from skirmish.rules.freeform.sheet import Sheet, house_rules, initiative_of, sheet_of, with_sheet
 from skirmish.rules.inputs import Number, Ref, Text, Whole
 from skirmish.rules.memory import Question
 from skirmish.rules.procedure import Procedure
@@ -105,18 +106,18 @@ class RollInitiative(Command):
 
     def check(self, table: Table) -> None:
         table.require_unpaused()
-        if not self._rolling(table) or table.state.turn.phase == "over":
+        if not any(self._rolling(table)) or table.state.turn.phase == "over":
             raise Refusal("has-initiative", _("There is nobody left to roll initiative for."))
 
     def run(self, table: Table) -> None:
-        for unit in self._rolling(table):
+        for unit in list(self._rolling(table)):
             table.start(InitiativeRoll(unit=unit.id))
 
-    def _rolling(self, table: Table) -> list[Unit]:
+    def _rolling(self, table: Table) -> Iterator[Unit]:
         asked = {each for question in table.state.all(Question).values() for each in question.participants}
         units = [table.own_unit(self.unit)] if self.unit else filter(table.actor.runs, in_the_order(table.state))
         again = bool(self.unit) and table.actor.is_gm
-        return [unit for unit in units if unit.id not in asked and (again or sheet_of(unit).initiative is None)]
+        return (unit for unit in units if unit.id not in asked and (again or initiative_of(unit) is None))
 
 
 @dataclass(frozen=True, kw_only=True)

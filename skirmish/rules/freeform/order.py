@@ -1,10 +1,11 @@
 """The order of play. The turn always goes to the first unit in it that has not acted, so nobody is skipped."""
 
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 
 from skirmish.rules.battle import Agenda
 from skirmish.rules.forces import Unit
-from skirmish.rules.freeform.sheet import sheet_of
+from skirmish.rules.freeform.sheet import initiative_of
 from skirmish.rules.record import from_json, to_json
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
@@ -18,7 +19,8 @@ class Order:
 
     @property
     def waiting(self) -> list[str]:
-        return [unit_id for unit_id in self.units if unit_id not in self.acted]
+        acted = set(self.acted)
+        return [unit_id for unit_id in self.units if unit_id not in acted]
 
 
 def order_of(state: State) -> Order:
@@ -44,7 +46,7 @@ def settle(table: Table) -> None:
     present = {unit.id: unit for unit in in_the_order(table.state)}
     order = order_of(table.state)
     keep(table, replace(order, units=tuple(each for each in order.units if each in present)))
-    for unit_id in [each for each in present if each not in order.units]:
+    for unit_id in filterfalse(set(order.units).__contains__, present):
         take_place(table, present[unit_id])
 
     turn, order = table.state.turn, order_of(table.state)
@@ -58,5 +60,5 @@ def settle(table: Table) -> None:
 
 
 def _rank(unit: Unit) -> float:
-    initiative = sheet_of(unit).initiative
+    initiative = initiative_of(unit)
     return float("-inf") if initiative is None else initiative

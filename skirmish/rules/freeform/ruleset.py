@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from skirmish.rules.autopilot.tactics import Tactics
-from skirmish.rules.forces import Unit
+from skirmish.rules.forces import Side, Unit
 from skirmish.rules.freeform import order
 from skirmish.rules.freeform.commands import (
     COMMANDS,
@@ -15,10 +15,10 @@ from skirmish.rules.freeform.commands import (
     SetInitiativeDice,
 )
 from skirmish.rules.freeform.roster import FreeformRoster
-from skirmish.rules.freeform.sheet import ShownSheet, house_rules, sheet_of
+from skirmish.rules.freeform.sheet import ShownSheet, house_rules, initiative_of, sheet_of
 from skirmish.rules.knowledge import Outlook
 from skirmish.rules.offers import Offer, allowed, offer, side_options
-from skirmish.rules.ruleset import Place, Ruleset
+from skirmish.rules.ruleset import Place, Ruleset, Status
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
 from skirmish.rules.words import _
@@ -49,16 +49,16 @@ class Freeform(Ruleset):
 
     def queue(self, outlook: Outlook) -> Iterator[Place]:
         state, current = outlook.state, order.order_of(outlook.state)
-        for unit in (state.units[each] for each in current.units if outlook.sees(each)):
-            initiative = sheet_of(unit).initiative if outlook.reads_sheets_of(unit.side) else None
-            yield Place(
-                id=unit.id,
-                label=unit.name,
-                side=unit.side,
-                status="acting" if unit.id in state.turn.acting else "acted" if unit.id in current.acted else "waiting",
-                unit=unit.id,
-                note="" if initiative is None else initiative,
-            )
+        seen, readable = (
+            {unit.id: unit for unit in outlook.units},
+            set(filter(outlook.reads_sheets_of, state.all(Side))),
+        )
+        statuses: dict[str, Status] = dict.fromkeys(current.acted, "acted")
+        statuses.update(dict.fromkeys(state.turn.acting, "acting"))
+        for unit in filter(None, map(seen.get, current.units)):
+            initiative = initiative_of(unit) if unit.side in readable else None
+            note = "" if initiative is None else initiative
+            yield Place(unit.id, unit.name, unit.side, statuses.get(unit.id, "waiting"), unit.id, note)
 
     def recruit_offers(self, table: Table) -> Iterator[Offer]:
         command = AddUnit(name="", side=table.state.sides[0].id, col=0, row=0)

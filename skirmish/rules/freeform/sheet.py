@@ -42,6 +42,12 @@ def sheet_of(unit: Unit) -> Sheet:
     return from_json(unit.sheet, Sheet)
 
 
+def initiative_of(unit: Unit) -> float | None:
+    """The queue asks this of every unit after every command, so it does not read the whole sheet."""
+    initiative: float | None = unit.sheet.get("initiative")
+    return initiative
+
+
 def with_sheet(unit: Unit, sheet: Sheet) -> Unit:
     return replace(unit, sheet=to_json(sheet))
 

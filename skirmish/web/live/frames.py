@@ -5,7 +5,7 @@ A part is rendered again only when what it is made from has changed, and pushed 
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import filterfalse, groupby
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -13,7 +13,11 @@ from django.template.loader import render_to_string
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
+from skirmish.rules.record import differing
+
 T = TypeVar("T")
+
+BY_ID = attrgetter("id")
 
 
 @dataclass(frozen=True)
@@ -37,12 +41,11 @@ class Layer(Generic[T]):
     sources: Sequence[T]
     part: Callable[[T], Part] | None = None
     context: object = None
-    key: Callable[[T], Hashable] = attrgetter("id")
+    key: Callable[[T], Hashable] = BY_ID
     is_svg: bool = False
 
 
 class Piece(NamedTuple):
-    source: object
     id: str
     html: str
 
@@ -52,8 +55,8 @@ class Drawn(NamedTuple):
 
     name: str
     is_svg: bool
-    sources: Sequence[object]
     context: object
+    sources: Mapping[Hashable, object]
     pieces: Mapping[Hashable, Piece]
 
     @property
@@ -91,41 +94,37 @@ class Frame:
 
 def _draw(layer: Layer[Any], others: Sequence[Drawn]) -> Drawn:
     others = [each for each in others if each.context == layer.context]
-    if others and others[0].sources == layer.sources:
-        return others[0]._replace(sources=layer.sources)
-    latest, pieces = others[0].pieces if others else {}, {}
-    for key, source in zip(map(layer.key, layer.sources), layer.sources, strict=True):
-        piece = latest.get(key)
-        if piece is None or piece.source is not source:
-            known = (each for other in others if (each := other.pieces.get(key)) and each.source == source)
-            piece = Piece(source, *(found[1:] if (found := next(known, None)) else _render(layer, source)))
-        pieces[key] = piece
-    return Drawn(layer.name, layer.is_svg, layer.sources, layer.context, pieces)
+    sources = dict(zip(map(layer.key, layer.sources), layer.sources, strict=True))
+    latest = others[0] if others else Drawn(layer.name, layer.is_svg, layer.context, {}, {})
+    pieces: dict[Hashable, Any] = dict(zip(sources, map(latest.pieces.get, sources), strict=True))
+    for key in differing(latest.sources, sources):
+        known = (each.pieces[key] for each in others[1:] if each.sources.get(key) == sources[key])
+        pieces[key] = next(known, None) or _render(layer, sources[key])
+    return latest._replace(sources=sources, pieces=pieces)
 
 
-def _render(layer: Layer[Any], source: Any) -> tuple[str, str]:
+def _render(layer: Layer[Any], source: Any) -> Piece:
     part = layer.part(source) if layer.part else source
     lines = render_to_string(part.template, {"id": part.id, **part.data}).splitlines()
-    return part.id, " ".join(filter(None, map(str.strip, lines)))
+    return Piece(part.id, " ".join(filter(None, map(str.strip, lines))))
 
 
 def _changes(drawn: Drawn, previous: Drawn) -> Iterator[str]:
     new, old = drawn.pieces, previous.pieces
-    if new is old:
-        return
-    if list(filter(old.__contains__, new)) != list(filter(new.__contains__, old)):
-        yield drawn.whole()
-        return
-    last = None
-    for is_known, run in groupby(new, old.__contains__):
-        if not is_known:
-            where = f"afterend:#{last.id}" if last else f"afterbegin:#{drawn.name}"
-            yield drawn.swap(where, _joined(new[key] for key in run))
-            continue
-        for key in run:
-            if (last := new[key]).html != old[key].html:
-                yield drawn.swap(f"outerMorph target:#{last.id} strip:true", last.html)
-    yield from (drawn.swap(f"delete:#{old[key].id}", "") for key in old if key not in new)
+    order = list(new)
+    if order != list(old):
+        if list(filter(old.__contains__, new)) != list(filter(new.__contains__, old)):
+            yield drawn.whole()
+            return
+        yield from (drawn.swap(f"delete:#{old[key].id}", "") for key in filterfalse(new.__contains__, old))
+        where = f"afterbegin:#{drawn.name}"
+        for is_known, run in groupby(order, old.__contains__):
+            pieces = list(map(new.__getitem__, run))
+            if not is_known:
+                yield drawn.swap(where, _joined(pieces))
+            where = f"afterend:#{pieces[-1].id}"
+    for key in filter(old.__contains__, differing(old, new)):
+        yield drawn.swap(f"outerMorph target:#{new[key].id} strip:true", new[key].html)
 
 
 def _joined(pieces: Iterable[Piece]) -> str:

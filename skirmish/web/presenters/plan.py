@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from operator import attrgetter
-from typing import Any, NamedTuple, TypeVar
+from operator import attrgetter, itemgetter
+from typing import Any, TypeVar
 
 from skirmish.geometry.grid import Grid, HexGrid, Position
 from skirmish.geometry.shapes import Point, Points, between, bounds, encloses, heart, side_of
@@ -13,7 +13,7 @@ from skirmish.geometry.steps import VAULT_HEIGHT_M
 from skirmish.rules.perspective import Perspective, SeenOpening
 from skirmish.rules.plan import DOOR_STATES, OPENING_KINDS, TERRAIN_KINDS, Building, Label, Ladder, Terrain, Thing
 from skirmish.rules.words import Listing, Phrase
-from skirmish.web.live.frames import Layer, Part
+from skirmish.web.live.frames import BY_ID, Layer, Part
 
 T = TypeVar("T")
 
@@ -93,12 +93,6 @@ class House:
         return round(1.5 + 1.5 * math.cos(facing - math.radians(65)))
 
 
-class Roofing(NamedTuple):
-    id: str
-    building: Building
-    is_cut: bool
-
-
 @dataclass(frozen=True)
 class Leaf:
     """A door or window, drawn along the x axis and then turned into place."""
@@ -146,8 +140,8 @@ def plan_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any]]:
         common = {"paper": paper, "measure": setting.measure, template: thing}
         return Part(f"{template}-{thing.id}", f"map/{template}.html", {**common, **data})
 
-    def layer(name: str, sources: Sequence[T], draw: Callable[[T], Part]) -> Layer[T]:
-        return Layer(name, sources, draw, (setting.grid, sides), is_svg=True)
+    def layer(name: str, sources: Sequence[T], draw: Callable[[T], Part], key: Callable[[T], str] = BY_ID) -> Layer[T]:
+        return Layer(name, sources, draw, (setting.grid, sides), key, is_svg=True)
 
     def leaf(opening: SeenOpening) -> Part:
         return part("opening", opening, leaf=Leaf(opening))
@@ -155,8 +149,9 @@ def plan_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any]]:
     def floor(building: Building) -> Part:
         return part("floor", building, building=building, house=House(building))
 
-    def roof(each: Roofing) -> Part:
-        return part("roof", each.building, building=each.building, house=House(each.building), is_cut=each.is_cut)
+    def roof(source: tuple[str, Building, bool]) -> Part:
+        _id, building, is_cut = source
+        return part("roof", building, building=building, house=House(building), is_cut=is_cut)
 
     def fixture(thing: Ladder | Label) -> Part:
         return part("ladder" if isinstance(thing, Ladder) else "label", thing)
@@ -171,7 +166,7 @@ def plan_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any]]:
         layer("props", plan.props, partial(part, "prop")),
         layer("walls", plan.walls, lambda wall: part("wall", wall, is_low=wall.height_m <= VAULT_HEIGHT_M)),
         layer("inner_openings", [each for each in plan.openings if each.host not in houses], leaf),
-        layer("roofs", [Roofing(each.id, each, each.id in cut_away) for each in by_height], roof),
+        layer("roofs", [(each.id, each, each.id in cut_away) for each in by_height], roof, itemgetter(0)),
         layer("openings", [each for each in plan.openings if each.host in houses], leaf),
         layer("fixtures", (*plan.ladders, *plan.labels), fixture),
     ]
