@@ -173,10 +173,16 @@ class Visitor:
         assert reply.status_code == 200, reply.text
         return reply.json()
 
-    def socket(self, origin=None):
+    def socket(self, origin=None, **options):
         cookies = "; ".join(f"{cookie.name}={cookie.value}" for cookie in self.http.cookies.jar)
         address = f"ws{self.server.url.removeprefix('http')}{self.table}live/"
         origin = self.server.url if origin is None else origin or None
         return connect(
-            address, origin=origin, additional_headers={"Cookie": cookies}, proxy=None, max_size=None, ssl=self.tls
+            address,
+            origin=origin,
+            additional_headers={"Cookie": cookies},
+            proxy=None,
+            max_size=None,
+            ssl=self.tls,
+            **options,
         )

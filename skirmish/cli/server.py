@@ -1,9 +1,10 @@
-"""daphne, with the body limit that it lacks, and with large bodies kept out of memory."""
+"""daphne, with bounds on what it holds in memory: for a request's body, and for a socket that is not read."""
 
 # daphne.server chooses Twisted's reactor, so it must be imported before anything else of Twisted's.
 from daphne.server import Server  # isort: skip
 
 import asyncio
+import gc
 import io
 from collections.abc import Callable
 from typing import Any
@@ -18,6 +19,10 @@ from skirmish.web.body_limit import PLAIN_TEXT, complaint, limit_for
 # daphne's default of 1 MB also applies to what it sends, and the snapshot of a map at the limits is larger.
 LARGEST_SNAPSHOT_BYTES = 32 * 1024 * 1024
 CHUNK_BYTES = 256 * 1024
+# How far a socket may fall behind, beyond the largest message it has been sent. It gets a snapshot when it is back.
+BACKLOG_BYTES = 1024 * 1024
+# Python looks for cycles after every 700 new objects, and one push makes thousands.
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class LimitedRequest(WebRequest):  # type: ignore[misc]
@@ -64,6 +69,19 @@ class SpoolingServer(Server):  # type: ignore[misc]
         return super().create_application(protocol, scope)
 
 
+class ImpatientServer(SpoolingServer):
+    """daphne would keep everything that a client does not read, until its ping times out."""
+
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        if message["type"] == "websocket.send" and (transport := protocol.transport):
+            protocol.largest = max(len(message["text"]), getattr(protocol, "largest", 0))
+            unsent = len(transport.dataBuffer) - transport.offset + transport._tempDataLen
+            if unsent > 2 * protocol.largest + BACKLOG_BYTES:
+                protocol.dropConnection(abort=True)
+                return
+        await super().handle_reply(protocol, message)
+
+
 async def application_with_spool(scope: Any, receive: Any, send: Any) -> None:
     async def receive_from_spool() -> Any:
         if spool.closed:
@@ -89,11 +107,13 @@ def run_server(interface: str, port: int, on_ready: Callable[[], None]) -> None:
             return protocol
 
         server.http_factory.buildProtocol = build_limited
+        gc.freeze()
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         on_ready()
 
     # A shared host stands behind a proxy, which is then the only one able to reach loopback with these headers.
     behind_proxy = bool(settings.PUBLIC_URL) and interface.startswith("127.")
-    server = SpoolingServer(
+    server = ImpatientServer(
         application_with_spool,
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
         ready_callable=ready,

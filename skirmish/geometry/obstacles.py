@@ -13,10 +13,12 @@ import shapely
 
 from skirmish.geometry import rays
 from skirmish.geometry.grid import GROUND, Grid, Position
+from skirmish.geometry.remembering import remembered
 from skirmish.geometry.shapes import Point, Points, between, fraction_along, side_of
 
 # An opening also pierces any wall this close behind it, such as that of the house next door.
 PARTY_WALL_M = 0.15
+REMEMBERED_CELLS = 24_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +78,6 @@ class Obstacles:
         self.impassable_ground = Areas(layout.impassable_ground)
         self.blocked_cells = {self.grid.cell_at(point) for point in layout.blocked_spots}
         self.segments = rays.Segments(rays.as_array((barrier.a, barrier.b) for barrier in self.barriers))
-        self._roofs_over: dict[Position, list[int]] = {}
 
     def barriers_near(self, point: Point, radius_m: float) -> list[Barrier]:
         return [self.barriers[index] for index in sorted(self.segments.near(point, radius_m).tolist())]
@@ -86,12 +87,11 @@ class Obstacles:
         found = self.segments.near(point, radius_m)
         return [self.barriers[index] for index in sorted(found[found >= first].tolist())]
 
-    def roofs_over(self, cell: Position) -> list[int]:
+    @remembered(REMEMBERED_CELLS)
+    def roofs_over(self, cell: Position) -> tuple[int, ...]:
         """The indices of the roofs over a cell, highest first."""
-        if cell not in self._roofs_over:
-            over = self.roofs.at(self.grid.centre(cell))
-            self._roofs_over[cell] = sorted(over, key=lambda index: -self.layout.roofs[index].height_m)
-        return self._roofs_over[cell]
+        over = self.roofs.at(self.grid.centre(cell))
+        return tuple(sorted(over, key=lambda index: -self.layout.roofs[index].height_m))
 
     def roof_over(self, cell: Position) -> int | None:
         return next(iter(self.roofs_over(cell)), None)

@@ -4,16 +4,17 @@ import heapq
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 from itertools import islice
 
 from skirmish.geometry.grid import Grid, Position
+from skirmish.geometry.remembering import remembered
 from skirmish.geometry.steps import Step, Steps
 
 OPEN_DOOR_COST_M = 1.0
 # Sums of square roots differ in their last bits with the order of adding.
 TOLERANCE_M = 1e-6
-REMEMBERED_ROUTES = 64
+REMEMBERED_ROUTES = 128
 # The positions tried before a search with no limit settles for part of the way.
 MOST_TRIED = 20_000
 
@@ -84,8 +85,6 @@ class Paths:
     def __init__(self, grid: Grid, steps: Steps) -> None:
         self._grid = grid
         self._steps = steps
-        # A move is planned for its preview, its check and its run.
-        self.nearest = lru_cache(REMEMBERED_ROUTES)(self._nearest)
 
     def reach(self, start: Position, going: Going, limit_m: float) -> dict[Position, float]:
         """The cost of every position within the limit."""
@@ -101,7 +100,8 @@ class Paths:
             route = Route(start, route.steps + leg.steps)
         return route
 
-    def _nearest(
+    @remembered(REMEMBERED_ROUTES)  # A move is planned for its preview, its check and its run.
+    def nearest(
         self, start: Position, goals: frozenset[Position], going: Going, limit_m: float, around: Position | None
     ) -> Route | None:
         """The cheapest route to any of the goals. It is found sooner when they all lie `around` one position.

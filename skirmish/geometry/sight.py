@@ -3,13 +3,13 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Set
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from skirmish.geometry.grid import Position
 from skirmish.geometry.obstacles import Obstacles
+from skirmish.geometry.remembering import remembered
 from skirmish.geometry.shapes import Point, between, distance_to_segment, gap
 from skirmish.geometry.steps import VAULT_HEIGHT_M
 from skirmish.geometry.tracing import Tracer
@@ -19,8 +19,8 @@ EYES_M = 1.6
 LEANING_M = 1.5
 # Lines are remembered one by one only when few are asked for at a time.
 FEW_LINES = 150
-REMEMBERED_LINES = 50_000
-REMEMBERED_SPOTS = 4_096
+REMEMBERED_ORIGINS = 2_000
+REMEMBERED_SPOTS = 16_000
 
 # What is looked at: someone at a position, or the door or window with an id.
 Mark = Position | str
@@ -47,8 +47,6 @@ class Sight:
     def __init__(self, obstacles: Obstacles) -> None:
         self.obstacles = obstacles
         self.tracer = Tracer(obstacles)
-        self._spots = lru_cache(REMEMBERED_SPOTS)(self._find_spots)
-        self._lines: dict[tuple[Position, Mark], tuple[Line, ...]] = {}
         self._watches: dict[Hashable, Watch] = {}
 
     def eyes(self, position: Position) -> tuple[Point, float]:
@@ -72,15 +70,14 @@ class Sight:
         """The lines from any origin to any mark that nothing fixed blocks."""
         if len(origins) * len(marks) > FEW_LINES:
             return self._trace(origins, marks)
-        if len(self._lines) > REMEMBERED_LINES:
-            self._lines = {}
-        known, pairs = self._lines, [(origin, mark) for origin in origins for mark in marks]
-        if unknown := [pair for pair in pairs if pair not in known]:
+        known = {(origin, mark): self._lines_from(origin) for origin in origins for mark in marks}
+        if unknown := [pair for pair, lines in known.items() if pair[1] not in lines]:
             traced: dict[tuple[Position, Mark], tuple[Line, ...]] = defaultdict(tuple)
             for line in self._trace({origin for origin, _mark in unknown}, {mark for _origin, mark in unknown}):
                 traced[line.origin, line.mark] += (line,)
-            known.update({pair: traced[pair] for pair in unknown})
-        return [line for pair in pairs for line in known[pair]]
+            for origin, mark in unknown:
+                known[origin, mark][mark] = traced[origin, mark]
+        return [line for (_origin, mark), lines in known.items() for line in lines[mark]]
 
     def watch(self, watcher: Hashable, origins: Iterable[Position], marks: Iterable[Mark]) -> tuple[Line, ...]:
         """As `lines`, but it traces only what differs from the same watcher's last question."""
@@ -110,6 +107,11 @@ class Sight:
             for each in self.obstacles.barriers_near(between(a, b, 0.5), math.dist(a, b) / 2)
         )
 
+    @remembered(REMEMBERED_ORIGINS)
+    def _lines_from(self, origin: Position) -> dict[Mark, tuple[Line, ...]]:
+        """Those traced so far, for `lines` to add to."""
+        return {}
+
     def _trace(self, origins: Iterable[Position], marks: Iterable[Mark]) -> list[Line]:
         origins, eyes = zip(*((origin, self._spots(origin)[0]) for origin in origins), strict=True)
         marks, spots = zip(*((mark, spot) for mark in marks for spot in self._spots(mark)), strict=True)
@@ -118,7 +120,8 @@ class Sight:
             for eye, spot, doors in self.tracer.open_lines(np.array(eyes), np.array(spots))
         ]
 
-    def _find_spots(self, mark: Mark) -> tuple[Spot, ...]:
+    @remembered(REMEMBERED_SPOTS)
+    def _spots(self, mark: Mark) -> tuple[Spot, ...]:
         if isinstance(mark, str):
             opening = self.obstacles.openings[mark]
             return tuple((*between(opening.a, opening.b, fraction), EYES_M) for fraction in (0.1, 0.5, 0.9))

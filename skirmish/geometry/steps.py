@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.obstacles import PARTY_WALL_M, Barrier, Obstacles
+from skirmish.geometry.remembering import remembered
 from skirmish.geometry.shapes import Point, between, distance_to_segment, passes_within, side_of
 
 # Passing nearer than this grazes a wall. It also seals the hairline gaps that drawn and imported walls have.
@@ -23,6 +24,8 @@ ROOFS_TOUCH_M = 0.3
 SAFE_DROP_M = 3.0
 SLOW_FACTOR = 2
 SEARCH_CELLS = 3
+# More than one search may try: see `paths.MOST_TRIED`.
+REMEMBERED_CELLS = 24_000
 
 Manner = Literal["walk", "vault", "climb", "drop"]
 
@@ -41,23 +44,18 @@ class Steps:
     def __init__(self, obstacles: Obstacles) -> None:
         self._obstacles = obstacles
         self._grid = obstacles.grid
-        self._standable: dict[Position, bool] = {}
-        self._steps: dict[Position, tuple[Step, ...]] = {}
         self._passages: dict[str, dict[Position, Step]] = {}
 
+    @remembered(2 * REMEMBERED_CELLS)
     def can_stand(self, position: Position) -> bool:
-        if position not in self._standable:
-            self._standable[position] = self._has_floor(position) and not self._on_a_wall(position)
-        return self._standable[position]
+        return self._has_floor(position) and not self._on_a_wall(position)
 
+    @remembered(REMEMBERED_CELLS)
     def leaving(self, position: Position) -> tuple[Step, ...]:
-        if position not in self._steps:
-            steps = list(self._to_neighbours(position))
-            taken = {step.to for step in steps}
-            links = (*self._ladder_steps.get(position, ()), *self._opening_steps(position))
-            steps += [step for step in links if step.to not in taken]
-            self._steps[position] = tuple(steps)
-        return self._steps[position]
+        steps = list(self._to_neighbours(position))
+        taken = {step.to for step in steps}
+        links = (*self._ladder_steps.get(position, ()), *self._opening_steps(position))
+        return *steps, *(step for step in links if step.to not in taken)
 
     def ladder_ends(self, roof: int, foot: Point) -> tuple[Position, Position] | None:
         """The ground cell under a ladder and the nearest cell of its roof."""

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from skirmish.geometry import rays
 from skirmish.geometry.grid import GROUND, Position
 from skirmish.geometry.horizon import Horizon
+from skirmish.geometry.remembering import remembered
 from skirmish.geometry.shapes import Point, Points, edges, rectangle, rings_of
 from skirmish.geometry.sight import EYES_M, Sight
 from skirmish.geometry.tracing import SCREEN_DEPTH_M
@@ -22,7 +23,7 @@ from skirmish.geometry.tracing import SCREEN_DEPTH_M
 PAST_A_CORNER_RADIANS = 1e-4
 EVEN_RAYS = 360
 DETAIL_M = 0.05
-REMEMBERED_VISTAS = 2_000
+REMEMBERED_VISTAS = 6_000
 
 
 @dataclass(frozen=True)
@@ -43,16 +44,18 @@ class Vistas:
         self._screen_edges = rays.as_array(
             edge for ring in rings_of(sight.tracer.screens) for edge in edges(ring, closed=True)
         )
-        self._vistas: dict[tuple[Position, float | None], Vista] = {}
 
     def ground_seen(self, position: Position, shut: Set[str], range_m: float | None) -> tuple[Points, ...]:
         """A vista is worked out again only when a door in view has opened or shut."""
-        vista = self._vistas.get((position, range_m))
+        last = self._last(position, range_m)
+        vista = last[0]
         if vista is None or vista.doors.intersection(shut) != vista.shut:
-            if len(self._vistas) > REMEMBERED_VISTAS:
-                self._vistas = {}
-            vista = self._vistas[position, range_m] = self._survey(position, shut, range_m)
+            vista = last[0] = self._survey(position, shut, range_m)
         return vista.rings
+
+    @remembered(REMEMBERED_VISTAS)
+    def _last(self, position: Position, range_m: float | None) -> list[Vista | None]:
+        return [None]
 
     def _survey(self, position: Position, shut: Set[str], range_m: float | None) -> Vista:
         tracer, segments = self._tracer, self._tracer.segments.ends

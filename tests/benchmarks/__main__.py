@@ -5,12 +5,15 @@ import asyncio
 import inspect
 import os
 
-from tests.benchmarks import forecast, moves
+from tests.benchmarks import browsing, forecast, memory, moves
 
 BENCHMARKS = {
     "table": moves.at_a_table,
     "crowd": moves.with_a_crowd,
     "city": moves.in_a_city,
+    "soak": memory.soak,
+    "weight": browsing.first_visits,
+    "frames": browsing.frame_times,
     "forecast": forecast.main,
 }
 

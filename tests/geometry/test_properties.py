@@ -93,11 +93,23 @@ def test_sight_is_mutual(grid_kind, seed):
     one, other = (random_scene(random.Random(seed), grid_kind).state for _ in range(2))
     shut = shut_openings(one.all(Opening).values())
     places = random.Random(seed).sample(footholds(one.field), 40)
-    # A field remembers each line for both its ends, so the way back is asked of a second field.
     there = {(a, b) for index, a in enumerate(places) for b in one.field.sight.seen_from(a, places[index + 1 :], shut)}
     back = {(a, b) for index, b in enumerate(places) for a in other.field.sight.seen_from(b, places[:index], shut)}
     assert there == back
     assert 0 < len(there) < 40 * 39 / 2
+
+
+@on_random_maps
+def test_lines_traced_in_bulk_or_kept_by_a_watch_are_those_traced_one_by_one(grid_kind, seed):
+    rng = random.Random(seed)
+    one, other = (random_scene(random.Random(seed), grid_kind).state.field for _ in range(2))
+    origins, marks = rng.sample(footholds(one), 6), [*rng.sample(footholds(one), 40), *one.obstacles.openings]
+    one.sight.watch("side", origins[1:], marks[::2])
+    singly = [line for origin in origins[:-1] for mark in marks for line in other.sight.lines([origin], [mark])]
+    for lines in (one.sight.lines(origins[:-1], marks), one.sight.watch("side", origins[:-1], marks)):
+        assert {(*each[:2], frozenset(each.doors)) for each in lines} == {
+            (*each[:2], frozenset(each.doors)) for each in singly
+        }
 
 
 @on_random_maps
