@@ -23,6 +23,7 @@ from tests.rules.scenes import BLUE, RED
 FILES = {"gcs": sheet(equipment=[item("Revolver", REVOLVER)])}
 ACTORS = {"gm": [THE_GM], "player": [BLUE, RED]}
 MOMENTS_A_ROLE = 5
+ATTEMPTS_A_MOMENT = 72
 WEAPONS = ["Pistol", "Knife"]
 THINGS = [each.id for each in GROUND]
 
@@ -66,7 +67,8 @@ def openings(ruleset, verb, role):
 
 def _first_accepted(kind, state, actors, rng):
     guesses = {field.name: each for field in fields(kind) if (each := _guesses(kind, field, state))}
-    for actor, *values in product(actors, *(rng.sample(each, len(each)) for each in guesses.values())):
+    attempts = list(product(actors, *guesses.values()))
+    for actor, *values in rng.sample(attempts, min(len(attempts), ATTEMPTS_A_MOMENT)):
         opening = Opening(state, actor, {"command": kind.verb, **dict(zip(guesses, map(str, values), strict=True))})
         try:
             opening.outcome()

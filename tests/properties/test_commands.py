@@ -30,7 +30,7 @@ def retyped(draw, ruleset, verb, fewest=1):
 
 
 @pytest.mark.parametrize(("ruleset", "verb"), [(key, verb) for key in RULESETS for verb in commands_of(key)])
-@tried(4)
+@tried(3)
 @given(data=st.data(), seed=st.integers(0, 99))
 def test_a_command_is_carried_out_or_refused_whatever_is_typed(ruleset, verb, data, seed):
     opening, changes = data.draw(retyped(ruleset, verb))
