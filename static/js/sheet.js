@@ -21,7 +21,7 @@ function slideBy(stops) {
 }
 
 function follow() {
-  const isNeeded = page.tab !== "play" || Boolean($(".question, #prompts :is([open], .offer > .primary), #card details[open]:not(.offers > [data-due])"));
+  const isNeeded = page.tab === "settings" || Boolean($(".question, #prompts :is([open], .offer > .primary), #card details[open]:not(.offers > [data-due])"));
   if (isNeeded !== wasNeeded && resting === "low") slideTo(isNeeded ? "half" : "low");
   wasNeeded = isNeeded;
 }

@@ -79,7 +79,7 @@ def test_a_monastyr_squad_is_picked_and_sent_into_a_fight_after_a_question(room,
     keys(player, "Enter")
     expect(player["#card h2 .name"]).to_have_text("Smugglers I")
     keys(player, "t")
-    expect(player["#card .target[open] > summary"]).to_be_focused()
+    expect(player["#card .target[open] > :focus"]).to_contain_text("Watch A")
     opens_the_list(player)
     tab_to(player, "^Watch A")
     keys(player, "Enter")

@@ -1,5 +1,6 @@
 """The card of the unit a viewer has picked."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,6 +28,11 @@ def unit_card(
     by_target: dict[str, list[Offer]] = defaultdict(list)
     for offer in choices.unit_offers(unit.id):
         by_target[offer.target].append(offer)
+    # Enemies before friends, and of each the nearest first.
+    targets = sorted(
+        (perspective.units[each] for each in by_target if each),
+        key=lambda target: (target.side == unit.side, math.dist(target.centre, unit.centre)),
+    )
     return {
         "unit": unit,
         "fate": FATES[unit.fate],
@@ -39,8 +45,8 @@ def unit_card(
             (each.position for each in perspective.units.values()),
         ),
         "contacts": Listing(choices.contacts(unit.id)),
-        "offers": _due_first(by_target.pop("", [])),
-        "targets": [(perspective.units[target], offers) for target, offers in by_target.items()],
+        "offers": _due_first(by_target[""]),
+        "targets": [(target, by_target[target.id]) for target in targets],
         "rare_offers": list(choices.rare_unit_offers(unit.id, [seat for side, seat in seats if side == unit.side.id])),
     }
 
