@@ -49,8 +49,8 @@ INSTALLED_APPS = [
     "skirmish.web",
 ]
 MIDDLEWARE = [
-    "django.middleware.security.SecurityMiddleware",
     "skirmish.web.static_files.static_files",
+    "django.middleware.security.SecurityMiddleware",
     "skirmish.web.security.content_security_policy",
     "django.middleware.gzip.GZipMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -10,11 +10,12 @@ from skirmish.battles.loading import Current, load
 from skirmish.battles.models import Battle
 from skirmish.battles.writing import REVISION, perform
 from skirmish.rules.actor import GM, Actor
-from skirmish.rules.autopilot.pilot import Pilot, is_decided
+from skirmish.rules.autopilot.pilot import Pilot, is_decided, strengths
 from skirmish.rules.command import Command
 from skirmish.rules.commands.play import EndTurn
 from skirmish.rules.forces import Unit
 from skirmish.rules.inputs import Ref, Refs
+from skirmish.rules.memory import Question
 from skirmish.rules.refusals import Stale
 from skirmish.rules.state import State
 from skirmish.rules.words import Phrase, _
@@ -48,7 +49,7 @@ def play_step(battle: Battle, current: Current, gm: Actor, form: Mapping[str, st
     """
     state, since = current.state, int(REVISION.read(form.get("since", "")))
     sides, unit_id = frozenset(SIDES.read(form.get("sides", "")) or ()), UNIT.read(form.get("unit", ""))
-    if reason := _why_stop(battle, current, since, plays_on=bool(sides)):
+    if reason := _why_stop(battle, current, since, sides):
         return Progress("done", current.revision, reason)
     unit = None if sides else _unit_due(state, unit_id, form.get("picked", ""))
     if not (sides or unit):
@@ -68,17 +69,26 @@ def play_step(battle: Battle, current: Current, gm: Actor, form: Mapping[str, st
     return replace(waiting, status="done" if is_done else "played", revision=receipt.revision)
 
 
-def _why_stop(battle: Battle, current: Current, since: int, *, plays_on: bool) -> Phrase | None:
+def _why_stop(battle: Battle, current: Current, since: int, sides: frozenset[str]) -> Phrase | None:
     state = current.state
     if state.turn.phase != "play":
         return _("The battle is not in play.")
     if battle.entries.filter(revision__gt=since, sender=GM, command__command__in=RETRACINGS).exists():
         return _("The autopilot has stopped, so as not to play over an undo.")
-    if plays_on and state.ruleset.tactics.fights and is_decided(state):
+    if sides and state.ruleset.tactics.fights and is_decided(state):
         return _("The autopilot has stopped: there is nobody left to fight.")
+    if state.ruleset.tactics.fights and _only_hunts_its_own_hidden_units(state, sides):
+        return _("The autopilot has stopped: only hidden units are left to fight. Reveal them, or end the battle.")
     if current.revision - since >= MOST_STEPS:
         return _("The autopilot has stopped after %(limit)s steps. Switch it on to go on.", limit=MOST_STEPS)
     return None
+
+
+def _only_hunts_its_own_hidden_units(state: State, sides: frozenset[str]) -> bool:
+    in_the_open = {unit.side for unit in state.fielded if not unit.hidden and state.ruleset.strength(unit)}
+    return (
+        len(in_the_open) < 2 <= len(strengths(state)) and sides >= strengths(state).keys() and not state.all(Question)
+    )
 
 
 def _unit_due(state: State, unit_id: str, picked: str = "") -> Unit | None:

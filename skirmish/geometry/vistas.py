@@ -76,7 +76,8 @@ class Vistas:
 
     def _fan(self, origin: Point, segments: rays.Floats, range_m: float | None) -> shapely.geometry.base.BaseGeometry:
         corners = rays.bearings(origin, segments).ravel()
-        even = np.linspace(-np.pi, np.pi, EVEN_RAYS, endpoint=False)
+        is_curved = range_m or len(self._screen_edges)
+        even = np.linspace(-np.pi, np.pi, EVEN_RAYS if is_curved else 4, endpoint=False)
         angles = np.concatenate([corners - PAST_A_CORNER_RADIANS, corners + PAST_A_CORNER_RADIANS, even])
         angles = np.unique((angles + np.pi) % (2 * np.pi) - np.pi)
 
@@ -89,6 +90,8 @@ class Vistas:
 
     def _fade_in_screens(self, origin: Point, angles: rays.Floats, lengths: rays.Floats) -> None:
         """Ends each ray where it has been through as much woods or smoke as the eye can pierce."""
+        if not len(self._screen_edges):
+            return
         hits = rays.cast(origin, angles, self._screen_edges)
         crossings = defaultdict(set)
         for ray, distance in zip(hits.ray.tolist(), hits.distance.round(6).tolist(), strict=True):

@@ -106,7 +106,7 @@ class Choices:
         yield from state.ruleset.table_offers(table)
         if self.actor.is_gm and state.turn.phase != "play":
             label = _("Start the battle") if state.turn.phase == "deployment" else _("Fight on")
-            yield offer(table, Start(), label, primary=True)
+            yield offer(table, Start(), label, primary=state.turn.phase == "deployment")
 
     def own_offers(self) -> list[Offer]:
         """The less usual choices, kept in a menu."""

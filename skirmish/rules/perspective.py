@@ -111,6 +111,7 @@ class Perspective:
         later, before = Perspective(state, self.viewpoint), self._state
         if state.survey is not before.survey or not state.shares(before, Battle, Side):
             return later
+        later.setting, later.sides = self.setting, self.sides
         if "units" in vars(self) and state.shares(before, Agenda) and state.turn.round == before.turn.round:
             later._kept_units = self._units_untouched_in(state)
         if "plan" in vars(self) and state.turn.phase == before.turn.phase and state.shares(before, *STILL_THINGS):

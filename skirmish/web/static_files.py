@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -13,6 +14,9 @@ from django.utils.cache import get_conditional_response
 
 # Not from `mimetypes`, which on Windows may call a script plain text.
 CONTENT_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+# Whole-line comments go and their lines stay, so an error in the browser still names the right line.
+INDENT_OR_COMMENT = re.compile(rb"^ *(?://.*|/\*[^*\n]*\*/$)?", re.MULTILINE)
 
 View = Callable[[HttpRequest], HttpResponseBase]
 
@@ -51,4 +55,6 @@ def static_files(get_response: View) -> View:
 @lru_cache(256)
 def _read(path: Path, modified: int) -> Asset:
     plain = path.read_bytes()
+    if "vendor" not in path.parts[-3:]:
+        plain = INDENT_OR_COMMENT.sub(b"", plain)
     return Asset(plain, gzip.compress(plain), f'W/"{hashlib.sha256(plain).hexdigest()[:12]}"')

@@ -9,15 +9,33 @@ const MOST_PIXELS_A_CELL = 160;
 const FINGER_PIXELS = 26;
 const GLIDE_MS = 900;
 const CONTROLS_PIXELS = 62;
+// A map this heavy is not drawn again for every frame: its picture is moved, and it is drawn when the camera rests.
+const HEAVY_ELEMENTS = 1500;
+const REST_MS = 200;
 
 // Until the viewer pans or zooms, the map stays fitted as its frame or size changes.
 let isFitted = false;
 let placedAtHeight = 0;
 let gliding;
+let drawn;
+let resting;
 
 function apply() {
   isFitted = false;
   placedAtHeight = map.clientHeight;
+  clearTimeout(resting);
+  if (drawn && map.getElementsByTagName("*").length > HEAVY_ELEMENTS) {
+    const scale = view.scale / drawn.scale;
+    map.style.transform = `translate(${view.x - drawn.x * scale}px, ${view.y - drawn.y * scale}px) scale(${scale})`;
+    map.dataset.moving = "";
+    resting = setTimeout(draw, REST_MS);
+  } else draw();
+}
+
+function draw() {
+  drawn = { ...view };
+  map.style.transform = "";
+  delete map.dataset.moving;
   $("#camera").setAttribute("transform", `translate(${view.x} ${view.y}) scale(${view.scale})`);
   emit("camera");
 }
@@ -27,15 +45,21 @@ function fittingScale(inset = 0) {
   return Math.min((map.clientWidth - inset - 16) / width, (map.clientHeight - CONTROLS_PIXELS - 8) / height);
 }
 
+// The map's box as it is at rest.
+function frame() {
+  const [{ left, top }, shift] = [map.getBoundingClientRect(), new DOMMatrix(map.style.transform)];
+  return new DOMRect(left - shift.e, top - shift.f, map.clientWidth, map.clientHeight);
+}
+
 export const metres = (pixels) => pixels / view.scale;
 
 export function toMap({ x, y }) {
-  const box = map.getBoundingClientRect();
+  const box = frame();
   return [(x - box.left - view.x) / view.scale, (y - box.top - view.y) / view.scale];
 }
 
 export function toScreen([x, y]) {
-  const box = map.getBoundingClientRect();
+  const box = frame();
   return { x: box.left + view.x + x * view.scale, y: box.top + view.y + y * view.scale };
 }
 
@@ -46,7 +70,7 @@ export function panBy(dx, dy) {
 }
 
 export function zoomBy(factor, about) {
-  const box = map.getBoundingClientRect();
+  const box = frame();
   const [x, y] = about ? [about.x - box.left, about.y - box.top] : [box.width / 2, box.height / 2];
   const scale = Math.min(MOST_PIXELS_A_CELL / cellSize(), Math.max(fittingScale() / 2, view.scale * factor));
   view.x = x - ((x - view.x) * scale) / view.scale;
@@ -75,7 +99,7 @@ export function fit() {
 
 export function bringIntoView(point) {
   if (isFitted) return;
-  const box = map.getBoundingClientRect();
+  const box = frame();
   const { x, y } = toScreen(point);
   if (x < box.left + 20 || x > box.right - 20 || y < box.top + 20 || y > box.bottom - 60) centreOn(point);
 }

@@ -103,7 +103,7 @@ def test_sight_is_mutual(grid_kind, seed):
 def test_lines_traced_in_bulk_or_kept_by_a_watch_are_those_traced_one_by_one(grid_kind, seed):
     rng = random.Random(seed)
     one, other = (random_scene(random.Random(seed), grid_kind).state.field for _ in range(2))
-    origins, marks = rng.sample(footholds(one), 6), [*rng.sample(footholds(one), 40), *one.obstacles.openings]
+    origins, marks = rng.sample(footholds(one), 6), [*rng.sample(footholds(one), 90), *one.obstacles.openings]
     one.sight.watch("side", origins[1:], marks[::2])
     singly = [line for origin in origins[:-1] for mark in marks for line in other.sight.lines([origin], [mark])]
     for lines in (one.sight.lines(origins[:-1], marks), one.sight.watch("side", origins[:-1], marks)):

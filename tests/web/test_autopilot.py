@@ -74,6 +74,15 @@ def test_on_both_sides_it_plays_the_standoff_from_the_contest_until_nobody_is_le
     assert "nobody left" in answer["notice"]
 
 
+def test_on_both_sides_it_stops_when_only_a_hidden_reserve_is_left_to_find(db):
+    party = Party(add_example(new_gm(), "street"))
+    reserve = next(unit for unit in party.gm.state()["units"] if unit["hidden"])
+    for unit in party.gm.state()["units"]:
+        if unit["side"] == reserve["side"] and not unit["hidden"]:
+            party.gm.do("remove-unit", unit=unit["id"])
+    assert "only hidden units" in step(party, sides=" ".join(party.sides))["notice"]
+
+
 def test_it_is_the_gms_alone(party):
     for guest in (party.blue, party.spectator):
         assert post(guest, sides="blue").status_code == 403

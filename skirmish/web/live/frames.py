@@ -56,6 +56,7 @@ class Drawn(NamedTuple):
     name: str
     is_svg: bool
     context: object
+    given: Sequence[object]
     sources: Mapping[Hashable, object]
     pieces: Mapping[Hashable, Piece]
 
@@ -93,14 +94,18 @@ class Frame:
 
 
 def _draw(layer: Layer[Any], others: Sequence[Drawn]) -> Drawn:
-    others = [each for each in others if each.context == layer.context]
+    def is_alike(other: Drawn) -> bool:
+        return other.context == layer.context
+
+    latest = next(filter(is_alike, others), None) or Drawn(layer.name, layer.is_svg, layer.context, (), {}, {})
+    if latest.given == layer.sources:
+        return latest if latest.given is layer.sources else latest._replace(given=layer.sources)
     sources = dict(zip(map(layer.key, layer.sources), layer.sources, strict=True))
-    latest = others[0] if others else Drawn(layer.name, layer.is_svg, layer.context, {}, {})
     pieces: dict[Hashable, Any] = dict(zip(sources, map(latest.pieces.get, sources), strict=True))
     for key in differing(latest.sources, sources):
-        known = (each.pieces[key] for each in others[1:] if each.sources.get(key) == sources[key])
+        known = (each.pieces[key] for each in others if each.sources.get(key) == sources[key] and is_alike(each))
         pieces[key] = next(known, None) or _render(layer, sources[key])
-    return latest._replace(sources=sources, pieces=pieces)
+    return Drawn(layer.name, layer.is_svg, layer.context, layer.sources, sources, pieces)
 
 
 def _render(layer: Layer[Any], source: Any) -> Piece:
@@ -111,6 +116,8 @@ def _render(layer: Layer[Any], source: Any) -> Piece:
 
 def _changes(drawn: Drawn, previous: Drawn) -> Iterator[str]:
     new, old = drawn.pieces, previous.pieces
+    if new is old:
+        return
     order = list(new)
     if order != list(old):
         if list(filter(old.__contains__, new)) != list(filter(new.__contains__, old)):
