@@ -1,7 +1,8 @@
 // The keyboard's pointer: a cell that the arrow keys move, and that the tool in hand takes for a hover or a tap.
 
 import { bringIntoView, toMap, toScreen } from "./camera.js";
-import { cellAt, centre, corners, paper } from "./grid.js";
+import { placeOf } from "./glide.js";
+import { cellAt, cellSize, centre, corners, distance, paper } from "./grid.js";
 import { $, bus } from "./page.js";
 import { area } from "./sketch.js";
 import { describeCell } from "./speech.js";
@@ -16,18 +17,19 @@ function middleOfView() {
   return cellAt(toMap({ x: left + width / 2, y: top + height / 2 }));
 }
 
-// What is drawn in the cursor's cell, topmost first. Of two units there, the one on the level aimed at comes first.
-function contents({ x, y }) {
-  const found = document.elementsFromPoint(x, y).map((each) => each.closest("[data-unit], [data-marker], [data-thing]"));
+// What is in the cursor's cell: units, those on the level aimed at first, and then whatever else is drawn there.
+function contents() {
+  const { x, y } = toScreen(centre(cell));
   const isAimedAt = ({ dataset }) => Number(dataset.level === map.dataset.level);
-  return [...new Set(found.filter(Boolean))].sort((a, b) => isAimedAt(b) - isAimedAt(a));
+  const tokens = [...$("#units").children].filter((token) => distance(placeOf(token), centre(cell)) < cellSize() / 2);
+  const things = document.elementsFromPoint(x, y).map((each) => each.closest("[data-marker], [data-thing]"));
+  return [...tokens.sort((a, b) => isAimedAt(b) - isAimedAt(a)), ...new Set(things.filter(Boolean))];
 }
 
 // As a pointer's place is described to a tool, or null while there is no cursor.
 export function cursorAt(shift = false) {
   if (!cell) return null;
-  const screen = toScreen(centre(cell));
-  return { screen, point: centre(cell), target: contents(screen)[0] ?? map, shift, isCursor: true };
+  return { screen: toScreen(centre(cell)), point: centre(cell), target: contents()[0] ?? map, shift, isCursor: true };
 }
 
 export function putCursor({ col, row }) {
@@ -35,7 +37,7 @@ export function putCursor({ col, row }) {
   map.focus({ preventScroll: true });
   bringIntoView(centre(cell));
   $("#cursor").replaceChildren(area(corners(cell)), area(corners(cell)));
-  const names = contents(toScreen(centre(cell))).map((each) => each.querySelector("title, text")?.textContent);
+  const names = contents().map((each) => each.querySelector("title, text")?.textContent);
   describeCell(cell, names.filter(Boolean));
 }
 

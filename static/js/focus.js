@@ -33,3 +33,10 @@ addEventListener("keydown", () => ([isByKeys, isParked] = [true, false]), { capt
 addEventListener("click", ({ detail }) => (isByKeys ||= detail === 0), { capture: true });
 addEventListener("pointerdown", () => (isByKeys = false), { capture: true });
 for (const name of ["htmx:finally:swap", "done"]) document.addEventListener(name, () => setTimeout(restore));
+
+// In a field every letter is text, so Escape is the way back to the map.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || !event.target.matches("aside :is(input, select)")) return;
+  event.stopPropagation();
+  $("#map").focus();
+}, { capture: true });

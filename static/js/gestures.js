@@ -85,10 +85,11 @@ map.addEventListener("pointercancel", (event) => {
 map.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && tool.leave?.());
 map.addEventListener("contextmenu", (event) => event.preventDefault());
 
-// Puts the cursor on a cell, and hovers or taps there.
-export function pointAt(cell, { taps }) {
+// Puts the cursor on a cell, and hovers there or taps the token given.
+export function pointAt(cell, token) {
   putCursor(cell);
-  (taps ? tool.tap : tool.hover)?.(cursorAt());
+  if (token) tool.tap?.({ ...cursorAt(), target: token });
+  else tool.hover?.(cursorAt());
 }
 
 function steer({ key, shiftKey, target }) {

@@ -3,7 +3,7 @@
 import { formPickingCell } from "./forms.js";
 import { pointAt } from "./gestures.js";
 import { $, bus, latestOnly, swapIn } from "./page.js";
-import { pickedUnit, setLevel } from "./picking.js";
+import { pickedUnit, setLevel, tokenOf } from "./picking.js";
 
 const dialog = $("#sightings");
 const load = latestOnly(swapIn);
@@ -20,7 +20,7 @@ dialog.addEventListener("click", ({ target }) => {
   if (!button) return;
   const [col, row, level] = button.dataset.cell.split(" ").map(Number);
   dialog.close();
-  const taps = "taps" in button.dataset;
-  if (!taps) setLevel(level === 1);
-  pointAt({ col, row }, { taps });
+  const token = tokenOf(button.dataset.taps);
+  if (!token) setLevel(level === 1);
+  pointAt({ col, row }, token);
 });

@@ -1,8 +1,10 @@
 """Remakes the pictures in the manual: `uv run python -m tests.browser.screenshots`."""
 
+import io
 import tempfile
 from pathlib import Path
 
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.seats import LAPTOP, PHONE, Room, launch
@@ -13,7 +15,9 @@ DARK = {"color_scheme": "dark"}
 
 
 def save(seat, name):
-    seat.caught_up().page.screenshot(path=IMAGES / f"{name}.png", scale="css")
+    """In 256 colours, which makes the file much smaller."""
+    shot = Image.open(io.BytesIO(seat.caught_up().page.screenshot(scale="css"))).convert("RGB")
+    shot.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=2).save(IMAGES / f"{name}.png", optimize=True)
 
 
 def tavern(room):
@@ -53,6 +57,7 @@ def standoff(room):
         for name in names:
             player.caught_up().presses(f"Declare for {name}")
     gm.caught_up().presses("Reveal")
+    gm.page.mouse.move(0, 0)
     save(gm, "gurps")
 
 

@@ -55,7 +55,8 @@ def test_a_freeform_turn_with_a_refusal_a_move_and_a_door(room, server):
 
     player.does(lambda: keys(player, "Shift+E"))
     expect(player["#news"]).to_contain_text("To act: Doorman")
-    keys(player, "n")
+    keys(player, "c", "n", "Escape", "n")
+    expect(player.page.get_by_label("Message")).to_have_value("n")
     expect(player["#card h2"]).to_contain_text(re.compile("Ranger|Priest"))
 
 
@@ -137,6 +138,22 @@ def test_the_gm_overrules_measures_and_draws_by_keys_and_can_switch_the_letters_
     keys(gm, "ArrowUp", "Space", "Shift+ArrowLeft", "Space")
     confirms(gm)
     assert len(gm.state()["plan"]["walls"]) == walls + 1
+
+
+def test_each_of_two_units_in_one_cell_can_be_picked(room, server):
+    links = server.demo()
+    gm = Visitor(server, links).as_gm()
+    for name, level in (("Ranger", 0), ("Priest", 1)):
+        gm.do("place", unit=gm.unit(name)["id"], col=18, row=23, level=level)
+    player = room.player(links["sides"]["Adventurers"])
+    below, above = (player.token(name).locator(".shape").bounding_box() for name in ("Ranger", "Priest"))
+    assert above["x"] >= below["x"] + below["width"] * 0.8
+    opens_the_list(player)
+    tab_to(player, "^Priest")
+    keys(player, "Enter")
+    expect(player["#card h2"]).to_contain_text("Priest")
+    keys(player, "o", "ArrowUp", "ArrowDown", "Enter")
+    expect(player["#card h2"]).to_contain_text("Ranger")
 
 
 def test_a_burst_of_results_is_announced_in_brief(room, server):
