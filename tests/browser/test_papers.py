@@ -29,6 +29,7 @@ def test_a_roster_is_looked_over_imported_and_placed_on_the_map(room, server):
     table = gm.page.url
     gm.page.goto(room.url)
     gm.tab("Library")
+    gm.page.wait_for_url("**/library/*/")
 
     def choose(text):
         file = {"name": "oddziały.csv", "mimeType": "text/csv", "buffer": text.encode("cp1250")}
