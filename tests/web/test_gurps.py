@@ -68,7 +68,7 @@ def without_the_log(html):
     """The log grows from one try to the next. It must say that he has declared, and nothing of what."""
     lines = re.findall(r'<li id="line-.*?</li>', html)
     assert not re.search(r"XYZZY|hexes|All-Out|Do Nothing", " ".join(lines))
-    return re.sub(r'<li id="line-.*?</li>|line-[\w-]+|data-revision="\d+"', "", html)
+    return re.sub(r'<li id="line-.*?</li>|line-[\w-]+|edition=[\d.]+|data-revision="\d+"', "", html)
 
 
 def test_two_players_declaring_at_once_both_succeed(standoff):
