@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from skirmish.geometry.shapes import Point, Points, rectangle
@@ -19,6 +20,10 @@ class Position(NamedTuple):
 
     def on(self, level: int) -> "Position":
         return Position(self.col, self.row, level)
+
+
+# Remembered steps name each cell some twenty times, and share one object for it.
+_shared = lru_cache(30_000)(Position)
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,7 @@ class Grid(ABC):
         return cell.col in (0, self.cols - 1) or cell.row in (0, self.rows - 1)
 
     def neighbours(self, cell: Position) -> list[Position]:
-        around = (Position(cell.col + dc, cell.row + dr, cell.level) for dc, dr in self.offsets(cell.row))
+        around = (_shared(cell.col + dc, cell.row + dr, cell.level) for dc, dr in self.offsets(cell.row))
         return [neighbour for neighbour in around if self.holds(neighbour)]
 
     def distance_m(self, a: Position, b: Position) -> float:
@@ -96,7 +101,7 @@ class SquareGrid(Grid):
     def flanks(self, a: Position, b: Position) -> tuple[Position, ...]:
         if a.col == b.col or a.row == b.row:
             return ()
-        return Position(a.col, b.row, a.level), Position(b.col, a.row, a.level)
+        return _shared(a.col, b.row, a.level), _shared(b.col, a.row, a.level)
 
 
 class HexGrid(Grid):

@@ -113,8 +113,11 @@ def _pierced(walls: Sequence[Barrier], openings: Sequence[Barrier]) -> Iterator[
             if all(abs(side_of(end, wall.a, wall.b)) <= slack for end in (opening.a, opening.b)):
                 gaps[index].append(sorted(fraction_along(end, wall.a, wall.b) for end in (opening.a, opening.b)))
     for index, wall in enumerate(walls):
+        if index not in gaps:
+            yield wall
+            continue
         start = 0.0
-        for gap_start, gap_end in [*sorted(gaps.get(index, ())), [1.0, 1.0]]:
+        for gap_start, gap_end in [*sorted(gaps[index]), [1.0, 1.0]]:
             end = min(gap_start, 1.0)
             if end - start > 1e-9:
                 yield replace(wall, a=between(wall.a, wall.b, start), b=between(wall.a, wall.b, end))

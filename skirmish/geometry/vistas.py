@@ -5,8 +5,8 @@ This is only the picture. Who sees whom is decided by `Sight`.
 
 import math
 from collections import defaultdict
-from collections.abc import Set
-from dataclasses import dataclass
+from collections.abc import Iterator, Set
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -26,11 +26,22 @@ DETAIL_M = 0.05
 REMEMBERED_VISTAS = 6_000
 
 
-@dataclass(frozen=True)
-class Vista:
-    rings: tuple[Points, ...]
-    doors: frozenset[str]
-    shut: frozenset[str]
+class Ground:
+    """An area, as a sequence of rings that takes a tenth of the memory that tuples would."""
+
+    def __init__(self, area: shapely.Geometry) -> None:
+        self._rings = [np.array(ring, dtype=np.float32) for ring in rings_of(area)]
+
+    def __iter__(self) -> Iterator[Points]:
+        return (ring.tolist() for ring in self._rings)
+
+
+class Vista(NamedTuple):
+    """With the doors in view, and which of them were shut."""
+
+    ground: Ground
+    doors: tuple[str, ...]
+    shut: tuple[bool, ...]
 
 
 class Vistas:
@@ -45,13 +56,13 @@ class Vistas:
             edge for ring in rings_of(sight.tracer.screens) for edge in edges(ring, closed=True)
         )
 
-    def ground_seen(self, position: Position, shut: Set[str], range_m: float | None) -> tuple[Points, ...]:
+    def ground_seen(self, position: Position, shut: Set[str], range_m: float | None) -> Ground:
         """A vista is worked out again only when a door in view has opened or shut."""
         last = self._last(position, range_m)
         vista = last[0]
-        if vista is None or vista.doors.intersection(shut) != vista.shut:
+        if vista is None or tuple(map(shut.__contains__, vista.doors)) != vista.shut:
             vista = last[0] = self._survey(position, shut, range_m)
-        return vista.rings
+        return vista.ground
 
     @remembered(REMEMBERED_VISTAS)
     def _last(self, position: Position, range_m: float | None) -> list[Vista | None]:
@@ -69,10 +80,10 @@ class Vistas:
         ground = self._fan(origin, np.concatenate([segments[near[opaque[near]]], self._frame]), range_m)
         near_doors = near[tracer.is_door[near]]
         in_view = near_doors[shapely.dwithin(ground, shapely.linestrings(segments[near_doors]), DETAIL_M * 2)]
-        doors = frozenset(self._obstacles.barriers[index].opening for index in in_view)
+        doors = tuple(self._obstacles.barriers[index].opening for index in in_view)
         if position.level != GROUND:
             ground = ground.difference(self._dead_ground(origin, eye_m, ~opaque & (tracer.heights > EYES_M)))
-        return Vista(rings_of(ground), doors, doors.intersection(shut))
+        return Vista(Ground(ground), doors, tuple(door in shut for door in doors))
 
     def _fan(self, origin: Point, segments: rays.Floats, range_m: float | None) -> shapely.geometry.base.BaseGeometry:
         corners = rays.bearings(origin, segments).ravel()

@@ -5,7 +5,8 @@ from functools import cached_property
 from operator import attrgetter
 
 from skirmish.geometry.grid import GROUND, Grid, Position
-from skirmish.geometry.shapes import Point, Points
+from skirmish.geometry.shapes import Point
+from skirmish.geometry.vistas import Ground
 from skirmish.rules.actor import GM
 from skirmish.rules.battle import Agenda, Battle, Phase, Picture
 from skirmish.rules.forces import Fate, Side, Unit
@@ -72,7 +73,7 @@ class SeenUnit:
     sheet: object
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class SeenOpening:
     id: str
     host: str
@@ -207,7 +208,7 @@ class Perspective:
         return frozenset(obstacles.layout.roofs[roof].id for cell in indoors for roof in obstacles.roofs_over(cell))
 
     @cached_property
-    def vistas(self) -> dict[Position, tuple[Points, ...]] | None:
+    def vistas(self) -> dict[Position, Ground] | None:
         """The ground in sight from each of a side's posts, or None when nothing is shaded.
 
         Spectators of several sides get no shading: its outline would show where unseen units stand.

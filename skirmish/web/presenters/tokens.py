@@ -4,7 +4,7 @@ from operator import attrgetter, itemgetter
 from typing import Any
 
 from skirmish.geometry.grid import GROUND, Position
-from skirmish.geometry.shapes import Points
+from skirmish.geometry.vistas import Ground
 from skirmish.rules.memory import Marker
 from skirmish.rules.perspective import Perspective, SeenUnit
 from skirmish.web.live.frames import Layer, Part
@@ -35,7 +35,7 @@ def token_layers(perspective: Perspective) -> list[Layer[Any]]:
     roofs = {unit.position.on(GROUND) for unit in units if unit.position.level}
     stacked = roofs and roofs & {unit.position for unit in units}
 
-    def vista(source: tuple[Position, tuple[Points, ...]]) -> Part:
+    def vista(source: tuple[Position, Ground]) -> Part:
         return Part("vista-{}-{}-{}".format(*source[0]), "map/vista.html", {"rings": source[1]})
 
     def marker(marker: Marker) -> Part:
