@@ -4,7 +4,6 @@
 from daphne.server import Server  # isort: skip
 
 import asyncio
-import gc
 import io
 from collections.abc import Callable
 from typing import Any
@@ -13,6 +12,7 @@ from daphne.http_protocol import WebRequest
 from django.conf import settings
 
 from skirmish.asgi import application
+from skirmish.cli.memory import tune_memory
 from skirmish.cli.startup import Failure
 from skirmish.web.body_limit import PLAIN_TEXT, complaint, limit_for
 
@@ -21,8 +21,6 @@ LARGEST_SNAPSHOT_BYTES = 32 * 1024 * 1024
 CHUNK_BYTES = 256 * 1024
 # How far a socket may fall behind, beyond the largest message it has been sent. It gets a snapshot when it is back.
 BACKLOG_BYTES = 1024 * 1024
-# Python looks for cycles after every 700 new objects, and one push makes thousands.
-OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class LimitedRequest(WebRequest):  # type: ignore[misc]
@@ -107,8 +105,7 @@ def run_server(interface: str, port: int, on_ready: Callable[[], None]) -> None:
             return protocol
 
         server.http_factory.buildProtocol = build_limited
-        gc.freeze()
-        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        tune_memory()
         on_ready()
 
     # A shared host stands behind a proxy, which is then the only one able to reach loopback with these headers.

@@ -17,7 +17,7 @@ SCREEN_DEPTH_M = 5.0
 # Most lines are blocked early, so each is followed a stretch at a time, every stretch twice as long as the last.
 FIRST_STRETCH_M = 32.0
 # With this many lines from one point, it pays to rule most out by the walls this near it.
-MANY_LINES = 80
+MANY_LINES = 30
 NEAR_M = 16.0
 
 
