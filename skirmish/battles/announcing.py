@@ -19,12 +19,14 @@ def group_of(battle_id: str) -> str:
     return f"battle.{battle_id}"
 
 
-def announce(battle_id: str, ping: Json | None = None, revision: int | None = None) -> None:
+def announce(battle_id: str, ping: Json | None = None, revision: int | None = None, epoch: int = 0) -> None:
     """After the current transaction commits, if there is one.
 
     Unless it is of a ping or of a command's revision, the hubs read the seats, links and chat afresh.
     """
-    transaction.on_commit(partial(_wake, battle_id, {"type": "wake", "ping": ping, "revision": revision}))
+    transaction.on_commit(
+        partial(_wake, battle_id, {"type": "wake", "ping": ping, "revision": revision, "epoch": epoch})
+    )
 
 
 def _wake(battle_id: str, message: Json) -> None:

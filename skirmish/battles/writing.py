@@ -11,7 +11,7 @@ from django.db import transaction
 
 from skirmish.battles import history
 from skirmish.battles.announcing import announce
-from skirmish.battles.loading import Current, keep, load
+from skirmish.battles.loading import Current, forget_all, keep, load
 from skirmish.battles.models import Battle, Entry, Link, LogLine
 from skirmish.battles.models.history import KEY_LENGTH
 from skirmish.battles.storing import write_rows
@@ -87,7 +87,9 @@ def perform(
         if first := battle.entries.filter(sender=actor.sender, key=key).values_list("revision", "notice").first():
             return Receipt(first[0], first[1] and from_json(first[1], Phrase))
 
-        current = load(battle)
+        if (current := load(battle)).revision != battle.revision:  # The database was put back under a running server.
+            forget_all()
+            current = load(battle)
         entry, outcome = _decide(battle, current, actor, form, command, seen, chance)
         changes = outcome.state.changes_since(current.state)
         if entry.kind == Entry.Kind.COMMAND and not changes:
@@ -100,7 +102,7 @@ def perform(
         following = current.followed_by(outcome.state, changes)
         history.carry_logs(current, following, entry, _append(entry, changes, outcome.events))
         transaction.on_commit(partial(keep, battle, following))
-        announce(battle.uid, revision=battle.revision)
+        announce(battle.uid, revision=battle.revision, epoch=battle.epoch)
     return Receipt(battle.revision, outcome.notice)
 
 

@@ -1,7 +1,7 @@
-"""daphne, with bounds on what it holds in memory: for a request's body, and for a socket that is not read."""
+"""daphne, with the body limit that it lacks, and with large bodies kept out of memory."""
 
-# daphne.server chooses Twisted's reactor, so it must be imported before anything else of Twisted's.
-from daphne.server import Server  # isort: skip
+# It chooses Twisted's reactor, so it must be imported before anything else of Twisted's.
+from skirmish.cli.pushing import PushingServer  # isort: skip
 
 import asyncio
 import io
@@ -16,11 +16,7 @@ from skirmish.cli.memory import tune_memory
 from skirmish.cli.startup import Failure
 from skirmish.web.body_limit import PLAIN_TEXT, complaint, limit_for
 
-# daphne's default of 1 MB also applies to what it sends, and the snapshot of a map at the limits is larger.
-LARGEST_SNAPSHOT_BYTES = 32 * 1024 * 1024
 CHUNK_BYTES = 256 * 1024
-# How far a socket may fall behind, beyond the largest message it has been sent. It gets a snapshot when it is back.
-BACKLOG_BYTES = 1024 * 1024
 
 
 class LimitedRequest(WebRequest):  # type: ignore[misc]
@@ -58,26 +54,13 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
             self.channel.transport.write(head % (PLAIN_TEXT, len(body)) + b"\r\n\r\n" + body)
 
 
-class SpoolingServer(Server):  # type: ignore[misc]
+class SpoolingServer(PushingServer):
     """Twisted keeps a large body in a temporary file, and daphne would queue all of it for the application at once."""
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         if scope["type"] == "http" and not isinstance(protocol.content, io.BytesIO):
             scope["spool"], protocol.content = protocol.content, io.BytesIO()
         return super().create_application(protocol, scope)
-
-
-class ImpatientServer(SpoolingServer):
-    """daphne would keep everything that a client does not read, until its ping times out."""
-
-    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
-        if message["type"] == "websocket.send" and (transport := protocol.transport):
-            protocol.largest = max(len(message["text"]), getattr(protocol, "largest", 0))
-            unsent = len(transport.dataBuffer) - transport.offset + transport._tempDataLen
-            if unsent > 2 * protocol.largest + BACKLOG_BYTES:
-                protocol.dropConnection(abort=True)
-                return
-        await super().handle_reply(protocol, message)
 
 
 async def application_with_spool(scope: Any, receive: Any, send: Any) -> None:
@@ -110,13 +93,12 @@ def run_server(interface: str, port: int, on_ready: Callable[[], None]) -> None:
 
     # A shared host stands behind a proxy, which is then the only one able to reach loopback with these headers.
     behind_proxy = bool(settings.PUBLIC_URL) and interface.startswith("127.")
-    server = ImpatientServer(
+    server = SpoolingServer(
         application_with_spool,
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
         ready_callable=ready,
         proxy_forwarded_address_header="X-Real-IP" if behind_proxy else None,
         proxy_forwarded_proto_header="X-Forwarded-Proto" if behind_proxy else None,
-        websocket_max_message_size=LARGEST_SNAPSHOT_BYTES,
     )
     server.run()
     if server.abort_start:

@@ -1,11 +1,11 @@
 """One battlefield's geometry, ready for questions."""
 
 from collections.abc import Container, Iterator, Set
-from functools import cached_property
 
 from skirmish.geometry.grid import GROUND, Position
 from skirmish.geometry.obstacles import Layout, Obstacles
 from skirmish.geometry.paths import Paths
+from skirmish.geometry.remembering import cached_property
 from skirmish.geometry.sight import Sight
 from skirmish.geometry.steps import ROOF_STEP_M, Steps
 from skirmish.geometry.vistas import Vistas

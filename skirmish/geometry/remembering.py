@@ -1,15 +1,15 @@
-"""A cache for methods with one bound for the whole process, so that memory does not grow with the battles in play."""
+"""Caches for a process whose threads serve many battles."""
 
 import weakref
 from collections.abc import Callable, Hashable
 from functools import lru_cache, wraps
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 def remembered(most: int) -> Callable[[Method], Method]:
-    """Keeps the results used last, of all instances together, and does not keep an instance alive."""
+    """Keeps the results used last, of all instances together, so that memory does not grow with their number."""
 
     def decorate(method: Method) -> Method:
         @lru_cache(most)
@@ -23,3 +23,21 @@ def remembered(most: int) -> Callable[[Method], Method]:
         return cast(Method, call)
 
     return decorate
+
+
+class _CachedProperty:
+    def __init__(self, method: Callable[[Any], Any]) -> None:
+        self._method, self.__doc__ = method, method.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        if instance is None:
+            return self
+        value = vars(instance)[self._method.__name__] = self._method(instance)
+        return value
+
+
+# Before Python 3.12 the standard one takes a lock shared by all instances, so one large battle would hold up the rest.
+if TYPE_CHECKING:
+    from functools import cached_property as cached_property
+else:
+    cached_property = _CachedProperty

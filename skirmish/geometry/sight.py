@@ -20,6 +20,7 @@ LEANING_M = 1.5
 # Lines are remembered one by one only when few are asked for at a time.
 FEW_LINES = 150
 REMEMBERED_ORIGINS = 2_000
+MARKS_AN_ORIGIN = 500
 REMEMBERED_SPOTS = 16_000
 
 # What is looked at: someone at a position, or the door or window with an id.
@@ -70,7 +71,9 @@ class Sight:
         """The lines from any origin to any mark that nothing fixed blocks."""
         if len(origins) * len(marks) > FEW_LINES:
             return self._trace(origins, marks)
-        known = {(origin, mark): self._lines_from(origin) for origin in origins for mark in marks}
+        kept = {origin: self._lines_from(origin) for origin in origins}
+        kept = {origin: lines if len(lines) < MARKS_AN_ORIGIN else {} for origin, lines in kept.items()}
+        known = {(origin, mark): kept[origin] for origin in origins for mark in marks}
         if unknown := [pair for pair, lines in known.items() if pair[1] not in lines]:
             traced: dict[tuple[Position, Mark], tuple[Line, ...]] = defaultdict(tuple)
             for line in self._trace({origin for origin, _mark in unknown}, {mark for _origin, mark in unknown}):

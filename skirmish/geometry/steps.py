@@ -6,12 +6,11 @@ Steps are worked out on first use and remembered. They name the doors they pass 
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.obstacles import PARTY_WALL_M, Barrier, Obstacles
-from skirmish.geometry.remembering import remembered
+from skirmish.geometry.remembering import cached_property, remembered
 from skirmish.geometry.shapes import Point, between, distance_to_segment, passes_within, side_of
 
 # Passing nearer than this grazes a wall. It also seals the hairline gaps that drawn and imported walls have.

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from skirmish.geometry.grid import Position
+from skirmish.geometry.remembering import cached_property
 from skirmish.geometry.shapes import between
 from skirmish.rules.actor import Actor
 from skirmish.rules.commands.answering import may_answer

@@ -1,10 +1,10 @@
 """Sides and their units."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Literal, Self
 
 from skirmish.geometry.grid import GROUND, Position
+from skirmish.geometry.remembering import cached_property
 from skirmish.rules.record import Json, Record
 from skirmish.rules.words import Mention, Phrase, _
 

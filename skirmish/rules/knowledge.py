@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Set
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from skirmish.geometry.grid import Position
+from skirmish.geometry.remembering import cached_property
 from skirmish.rules.actor import GM, SPECTATORS
 from skirmish.rules.battle import FULL_VIEW
 from skirmish.rules.forces import Side, Unit

@@ -1,10 +1,10 @@
 """What one viewpoint may know, built from allowed fields. Everything shown to anyone comes from here."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from operator import attrgetter
 
 from skirmish.geometry.grid import GROUND, Grid, Position
+from skirmish.geometry.remembering import cached_property
 from skirmish.geometry.shapes import Point
 from skirmish.geometry.vistas import Ground
 from skirmish.rules.actor import GM

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from skirmish.geometry.field import Field
 from skirmish.geometry.grid import Position
+from skirmish.geometry.remembering import cached_property
 from skirmish.geometry.shapes import Segment
 from skirmish.rules.battle import Agenda, Battle, Turn
 from skirmish.rules.forces import Side, Unit

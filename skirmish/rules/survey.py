@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, TypeVar
 
 from skirmish.geometry.field import Field
 from skirmish.geometry.obstacles import Barrier, Layout, Roof
+from skirmish.geometry.remembering import cached_property
 from skirmish.geometry.shapes import Point, Points
 from skirmish.rules.battle import Battle
 from skirmish.rules.plan import Building, Ladder, Opening, Prop, Terrain, Wall

@@ -5,7 +5,6 @@ One browser may hold several grants. Each request names the viewer it wants with
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from django.conf import settings
 from django.core import signing
@@ -14,6 +13,7 @@ from django.urls import reverse
 
 from skirmish.battles.accounts import digest
 from skirmish.battles.models import Battle, Seat
+from skirmish.geometry.remembering import cached_property
 from skirmish.rules.actor import A_SPECTATOR, SPECTATORS, THE_GM, Actor
 
 SEATS_COOKIE = "seats"

@@ -14,7 +14,11 @@ from django.core.handlers.asgi import ASGIHandler, get_script_prefix
 from django.http import HttpResponseBase
 from django.urls import set_script_prefix
 
+from skirmish.web.body_limit import UPLOAD_SUFFIX
+
 THREADS = 16
+# Reading a file may take minutes, so uploads queue apart from play.
+UPLOAD_THREADS = 4
 
 
 class PooledHandler(ASGIHandler):
@@ -22,17 +26,18 @@ class PooledHandler(ASGIHandler):
 
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
-        threads = ThreadPoolExecutor(THREADS, thread_name_prefix="request")
-        self._respond = sync_to_async(self._respond_in_thread, thread_sensitive=False, executor=threads)
+        self._threads, self._upload_threads = ThreadPoolExecutor(THREADS), ThreadPoolExecutor(UPLOAD_THREADS)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
             body = await self.read_body(receive)
         except RequestAborted:
             return
-        await self.send_response(await self._respond(scope, body), send)
+        threads = self._upload_threads if scope["path"].endswith(UPLOAD_SUFFIX) else self._threads
+        response = await sync_to_async(self._respond, thread_sensitive=False, executor=threads)(scope, body)
+        await self.send_response(response, send)
 
-    def _respond_in_thread(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
+    def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         with body:
             set_script_prefix(get_script_prefix(scope))
             signals.request_started.send(sender=type(self), scope=scope)

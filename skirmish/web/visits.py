@@ -1,7 +1,6 @@
 """The one call a view makes to fetch a battle and find out who is asking."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
@@ -11,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from skirmish.battles.loading import Current, load
 from skirmish.battles.models import Battle
+from skirmish.geometry.remembering import cached_property
 from skirmish.rules.actor import Actor
 from skirmish.rules.choices import Choices
 from skirmish.rules.perspective import Perspective

@@ -19,6 +19,7 @@ FRAME_TIMES = """async (kind) => {
     const { panBy, zoomBy, fit } = await import("/static/js/camera.js");
     fit();
     zoomBy(kind === "pan" ? 3 : 1);
+    await new Promise((done) => setTimeout(done, 1500));
     const times = [];
     for (let frame = 0; frame <= 240; frame++) {
         if (kind === "pan") panBy(8 * Math.cos(frame / 19), 8 * Math.sin(frame / 19));

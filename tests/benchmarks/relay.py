@@ -1,7 +1,7 @@
 """The baseline: it takes a POST, commits one row and pushes a fixed kilobyte to every socket through a hub.
 
 It has the project's settings, middleware and server. `RELAY=stock` runs it as Django and Channels come, and
-`RELAY=trimmed` with the project's own handler and kept connections.
+`RELAY=trimmed` with the project's own handler, kept connections and way of pushing.
 """
 
 import asyncio
@@ -73,13 +73,14 @@ def main(port, is_stock):
     from django.core.handlers.asgi import ASGIHandler
     from django.db import connection
 
+    from skirmish.cli.pushing import PushingServer
     from skirmish.cli.startup import migrate
     from skirmish.web.handler import PooledHandler
 
     migrate()
     connection.close()
     routes = {"http": ASGIHandler() if is_stock else PooledHandler(), "websocket": Viewer.as_asgi()}
-    Server(
+    (Server if is_stock else PushingServer)(
         ProtocolTypeRouter(routes),
         endpoints=[f"tcp:port={port}:interface=127.0.0.1:backlog=1024"],
         ready_callable=lambda: print("Press Ctrl+C to stop.", flush=True),

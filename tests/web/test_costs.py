@@ -30,7 +30,7 @@ def test_a_move_takes_the_same_few_queries_and_its_push_none(
             with counted() as cost, django_capture_on_commit_callbacks(execute=True):
                 revision = player.do(command, unit=turn.unit, revision=revision, **fields)["revision"]
             with counted() as push:
-                bulletins = broadcast.prepare(tickets, News(revision))
+                bulletins = broadcast.prepare(tickets, News((0, revision)))
             # Four to read; the battle, the entry and its lines; and one for each of five kinds of record at most.
             assert (cost.queries <= 12, push.queries) == (True, 0)
             assert {each.revision for each in bulletins.values()} == {revision}

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from skirmish.battles.models import ROW_MODELS, Battle
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.autopilot.pilot import Pilot
 from skirmish.rules.chance import Chance
@@ -14,11 +15,14 @@ from skirmish.rules.memory import Knowledge
 from skirmish.rules.perspective import Perspective
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
+from skirmish.web.live.broadcast import Broadcast, News
 from skirmish.web.live.frames import Frame
 from skirmish.web.live.gallery import Gallery
 from skirmish.web.presenters.layers import shared_layers
 from tests.benchmarks.town import town
 from tests.rules.autopilot.flying import example
+from tests.web.costs import tickets_of
+from tests.web.tables import Party
 
 
 def played(state, steps):
@@ -41,3 +45,23 @@ def test_a_view_kept_up_step_by_step_equals_a_fresh_one(name):
         for viewpoint in viewpoints(state):
             expected = Frame(shared_layers("battle", Perspective(fresh, viewpoint)))
             assert gallery.view(state, viewpoint).html == expected.html
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_database_put_back_under_a_running_server_is_what_the_next_command_acts_on():
+    party = Party.at_tavern()
+    boss, unit = party.id_of("Boss"), ROW_MODELS["unit"].objects.get(battle=party.battle, name="Boss")
+    party.gm.do("adjust-hp", unit=boss, by=-5)
+    unit.save()
+    party.battle.entries.filter(revision=2).delete()
+    party.battle.save()
+    party.gm.do("adjust-hp", unit=boss, by=-1, revision=1)
+    assert (party.gm.state()["revision"], party.gm.unit("Boss")["sheet"]["numbers"]["hp"]) == (2, 29)
+
+
+def test_a_command_after_a_restore_is_not_pushed_as_if_it_followed_the_old_history(party):
+    broadcast, tickets = Broadcast(party.battle.uid), tickets_of(party, party.blue)
+    broadcast.prepare(tickets)
+    Battle.objects.update(epoch=7, name="Restored")
+    revision = party.gm.do("end-turn", unit=party.id_of("Fighter"))["revision"]
+    assert "Restored" in broadcast.prepare(tickets, News((7, revision))).popitem()[1].update

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from django.template.loader import render_to_string
 from django.utils import translation
 
 from skirmish.battles.loading import Current
 from skirmish.battles.talking import Ping
+from skirmish.geometry.remembering import cached_property
 from skirmish.web.live.frames import Frame
 from skirmish.web.live.gallery import edition, gallery_of
 from skirmish.web.live.presence import Presence
@@ -20,7 +20,8 @@ from skirmish.web.presenters.plan import Paper
 class News:
     """What has been announced since the last bulletins. `is_only_play` holds while that is nothing but commands."""
 
-    revision: int = 0
+    # An epoch and a revision.
+    latest: tuple[int, int] = (0, 0)
     pings: list[Ping] = field(default_factory=list)
     is_only_play: bool = True
 
@@ -89,7 +90,7 @@ class Broadcast:
     ) -> dict[Ticket, Bulletin]:
         """Takes each ticket with the number of its sockets. One that gets no bulletin is no longer good."""
         called, news = self._roll_call, news or News(is_only_play=False)
-        if is_heartbeat or not (news.is_only_play and called and called.follows(tickets, news.revision)):
+        if is_heartbeat or not (news.is_only_play and called and called.follows(tickets, news.latest)):
             called = self._roll_call = RollCall.take(self._battle_id, tickets)
         if called is None:
             return {}

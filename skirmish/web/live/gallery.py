@@ -21,6 +21,7 @@ from skirmish.web.presenters.log import log_layer
 
 # How many other views of a battle are searched for a part before it is rendered.
 NEIGHBOURS = 6
+KEPT_FRAMES = 64
 
 
 class Gallery:
@@ -44,7 +45,7 @@ class Gallery:
 
     def seat(self, battle: Battle, current: Current, actor: Actor, chat: Sequence[Said]) -> Frame:
         """What one viewer is shown besides."""
-        state, basis = current.state, (current.state, current.revision, actor, [said.id for said in chat])
+        state, basis = current.state, (battle.epoch, current.revision, actor, [said.id for said in chat])
         if kept := self._kept("seat", actor.sender, basis):
             return kept
         perspective = self.perspective(state, actor.viewpoint)
@@ -59,7 +60,7 @@ class Gallery:
         frames = dict(self._frames.get((kind, get_language()), {}))
         own = [frames.pop(whose)] if whose in frames else []
         frame = Frame(layers, *(frame for _basis, frame in (*own, *list(frames.values())[: -NEIGHBOURS - 1 : -1])))
-        self._frames[kind, get_language()] = {**frames, whose: (basis, frame)}
+        self._frames[kind, get_language()] = dict([*frames.items(), (whose, (basis, frame))][-KEPT_FRAMES:])
         return frame
 
 

@@ -137,7 +137,7 @@ class Hub:
 
     def _hear(self, announcement: Mapping[str, Any]) -> None:
         if revision := announcement.get("revision"):
-            self._news.revision = max(revision, self._news.revision)
+            self._news.latest = max((announcement["epoch"], revision), self._news.latest)
         elif ping := announcement.get("ping"):
             self._news.pings.append(from_json(ping, Ping))
         else:

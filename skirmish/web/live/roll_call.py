@@ -44,8 +44,11 @@ class RollCall:
         battle = Battle.objects.filter(uid=battle_id, deleted_at=None).first()
         return cls(battle, tickets) if battle else None
 
-    def follows(self, tickets: Collection[Ticket], revision: int) -> bool:
+    def follows(self, tickets: Collection[Ticket], latest: tuple[int, int]) -> bool:
         """Moves on to a revision, and says whether the roll still holds there for these tickets."""
+        epoch, revision = latest
+        if revision and epoch != self.battle.epoch:
+            return False
         before, self.battle.revision = self.current.state, max(revision, self.current.revision)
         self.current = load(self.battle)
         return self._tickets.issuperset(tickets) and self.current.state.shares(before, Side)
