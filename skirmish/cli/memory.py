@@ -10,6 +10,7 @@ M_ARENA_MAX = -8
 
 
 def tune_memory() -> None:
+    gc.collect()
     gc.freeze()
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     if platform.libc_ver()[0] == "glibc":

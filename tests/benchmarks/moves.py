@@ -78,8 +78,10 @@ async def join(rig, links):
 async def with_a_crowd(moves=60):
     script, viewers = list(turns(state := town(), WARM_UP + moves)), 1005
     async with table(state, viewers) as game, relay("stock", viewers) as stock, relay("trimmed", viewers) as trimmed:
+        joined = megabytes(game.server)
         await take_turns(dict.fromkeys((game, stock, trimmed), script))
         report(viewers, script, game, stock, trimmed)
+        print(f"  server memory before the moves: {joined:.0f} MB")
 
 
 async def in_a_city(moves=40):
