@@ -16,6 +16,7 @@ from websockets.sync.client import connect
 SKIRMISH = (sys.executable, "-m", "skirmish")
 # A test's server must never reach a database that the shell happens to name.
 NOT_INHERITED = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL")
+STAMP = re.compile(r'<i data-revision="(\d+)"(?: data-since="(\d+)")?>')
 
 
 def run_skirmish(data, *words, command=SKIRMISH, env=None, **options):
@@ -40,6 +41,17 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.05)
     return outcome
+
+
+def follow(live, revision, *, to):
+    """What a socket is pushed, which must have no gap."""
+    heard = ""
+    while revision < to:
+        heard += (push := live.recv(60))
+        now, since = map(int, STAMP.match(push).groups())
+        assert since == revision
+        revision = now
+    return heard
 
 
 class Server:

@@ -1,26 +1,12 @@
 """What befalls the way from a commit to a browser. Each viewer ends up with every change, once."""
 
-import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import psutil
 
-from tests.server import Server, Visitor, wait_until
-
-STAMP = re.compile(r'<i data-revision="(\d+)"(?: data-since="(\d+)")?>')
-
-
-def follow(live, revision, *, to):
-    """What it is pushed, which must have no gap."""
-    heard = ""
-    while revision < to:
-        heard += (push := live.recv(60))
-        now, since = map(int, STAMP.match(push).groups())
-        assert since == revision
-        revision = now
-    return heard
+from tests.server import STAMP, Server, Visitor, follow, wait_until
 
 
 def test_play_goes_on_while_redis_is_down_and_pushes_are_prompt_again_when_it_is_back(tmp_path, redis):

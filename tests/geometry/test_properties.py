@@ -10,7 +10,6 @@ import shapely
 from skirmish.geometry.grid import Position
 from skirmish.geometry.paths import Going
 from skirmish.geometry.shapes import between, rectangle, turned
-from skirmish.rules.knowledge import shut_openings
 from skirmish.rules.movement import move_left_m
 from skirmish.rules.plan import Building, Opening
 from skirmish.rules.refusals import Refusal
@@ -68,9 +67,9 @@ def test_paths_cost_what_a_brute_force_search_finds(grid_kind, seed):
     rng = random.Random(seed)
     state = random_scene(rng, grid_kind).state
     field, places = state.field, footholds(state.field)
-    closed = frozenset(each.id for each in state.all(Opening).values() if each.state == "closed")
+    closed = state.closed
     start, *enemies = rng.sample(places, 5)
-    going = Going(closed, shut_openings(state.all(Opening).values()) - closed, frozenset(enemies))
+    going = Going(closed, state.shut - closed, frozenset(enemies))
 
     best, improved = {start: 0.0}, True
     while improved:
@@ -91,7 +90,7 @@ def test_paths_cost_what_a_brute_force_search_finds(grid_kind, seed):
 @on_random_maps
 def test_sight_is_mutual(grid_kind, seed):
     one, other = (random_scene(random.Random(seed), grid_kind).state for _ in range(2))
-    shut = shut_openings(one.all(Opening).values())
+    shut = one.shut
     places = random.Random(seed).sample(footholds(one.field), 40)
     there = {(a, b) for index, a in enumerate(places) for b in one.field.sight.seen_from(a, places[index + 1 :], shut)}
     back = {(a, b) for index, b in enumerate(places) for a in other.field.sight.seen_from(b, places[:index], shut)}
@@ -116,7 +115,7 @@ def test_lines_traced_in_bulk_or_kept_by_a_watch_are_those_traced_one_by_one(gri
 def test_the_shading_agrees_with_sight_on_the_ground(grid_kind, seed):
     rng = random.Random(seed)
     state = random_scene(rng, grid_kind).state
-    field, shut = state.field, shut_openings(state.all(Opening).values())
+    field, shut = state.field, state.shut
     ground = [each for each in footholds(field) if not each.level]
     origin = rng.choice(ground)
     lit = shapely.union_all([shapely.Polygon(ring) for ring in field.vistas.ground_seen(origin, shut, None)])

@@ -10,9 +10,8 @@ import pytest
 from skirmish.environment import POSTGRESQL_CONNECTIONS
 from tests.formats.maps.files import picture
 from tests.hosting.services import Redis, shared_by_workers
-from tests.server import Visitor, wait_until, workers
+from tests.server import STAMP, Visitor, follow, wait_until, workers
 
-STAMP = re.compile(r'<i data-revision="(\d+)"(?: data-since="(\d+)")?>')
 
 
 @pytest.fixture(scope="module")
@@ -44,17 +43,6 @@ def race(hands, command, entries):
 
 def statuses(replies):
     return sorted(reply.status_code for reply in replies)
-
-
-def follow(socket, revision, *, to):
-    """What it is pushed, which must have no gap."""
-    heard = ""
-    while revision < to:
-        heard += (push := socket.recv(30))
-        now, since = map(int, STAMP.match(push).groups())
-        assert since == revision
-        revision = now
-    return heard
 
 
 def test_one_battle_is_played_across_both(gms, both):

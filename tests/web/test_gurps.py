@@ -10,9 +10,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from skirmish.battles.shelf import add_example
 from tests.formats.gcs_sheets import REVOLVER, item, sheet
 from tests.rules.gurps.fights import Fight
-from tests.server import Visitor
+from tests.server import STAMP, Visitor
 from tests.web.tables import Party, new_gm
-from tests.web.test_live import STAMP
 
 DECLARATIONS = (
     {"action": "all-out-ready", "col": 16, "row": 5, "words": "pulls the XYZZY"},

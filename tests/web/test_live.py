@@ -8,9 +8,8 @@ import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from tests.server import Server, Visitor
+from tests.server import STAMP, Server, Visitor
 
-STAMP = re.compile(r'<i data-revision="(\d+)"(?: data-since="(\d+)")?>')
 
 
 @pytest.fixture

@@ -9,7 +9,6 @@ from skirmish.rules.command import Command, UnitId
 from skirmish.rules.events import Wording
 from skirmish.rules.forces import Unit
 from skirmish.rules.inputs import Choice, Ref
-from skirmish.rules.knowledge import shut_openings
 from skirmish.rules.memory import Option
 from skirmish.rules.movement import move_left_m
 from skirmish.rules.plan import Opening, OpeningState
@@ -49,7 +48,6 @@ DOOR_HELD = Wording("door-held", _("%(unit)s tries to force a door, and it holds
 def doors_beside(state: State, unit: Unit) -> list[Opening]:
     field = state.field
     centre, reach_m = field.grid.centre(unit.position), ARMS_REACH_CELLS * field.grid.cell_m
-    shut = shut_openings(state.all(Opening).values())
     beside = {door for step in field.steps.leaving(unit.position) for door in step.doors} | {
         each.opening
         for each in field.obstacles.barriers_near(centre, reach_m)
@@ -57,7 +55,7 @@ def doors_beside(state: State, unit: Unit) -> list[Opening]:
         and not each.is_window
         and not unit.level
         and distance_to_segment(centre, each.a, each.b) <= reach_m
-        and field.sight.sees_opening(unit.position, each.opening, shut)
+        and field.sight.sees_opening(unit.position, each.opening, state.shut)
     }
     return [state.all(Opening)[door] for door in sorted(beside)]
 

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from skirmish.rules.events import Wording
 from skirmish.rules.forces import Unit
-from skirmish.rules.knowledge import Outlook, shut_openings
+from skirmish.rules.knowledge import Outlook
 from skirmish.rules.monastyr.order import Duel, note, order_of
 from skirmish.rules.monastyr.sheets import Men, is_hero, on_field, squad_of
-from skirmish.rules.plan import Opening
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
 from skirmish.rules.words import _
@@ -18,12 +17,12 @@ PARTED = Wording("monastyr-parted", _("%(unit)s and %(other)s break contact"))
 
 def touch(state: State, a: Unit, b: Unit, shut: Set[str] | None = None) -> bool:
     """With the doors as they are, unless `shut` gives them as someone remembers them."""
-    shut = shut_openings(state.all(Opening).values()) if shut is None else shut
+    shut = state.shut if shut is None else shut
     return b.position in state.field.touching(a.position, shut) or a.position in state.field.touching(b.position, shut)
 
 
 def in_sight(state: State, a: Unit, b: Unit, shut: Set[str] | None = None) -> bool:
-    shut = shut_openings(state.all(Opening).values()) if shut is None else shut
+    shut = state.shut if shut is None else shut
     sight = state.field.sight
     return a.position == b.position or bool(sight.seen_from(a.position, [b.position], shut, state.battle.sight_range_m))
 
