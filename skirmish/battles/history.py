@@ -1,7 +1,7 @@
-"""Reading history: a viewpoint's log, the whole chronicle, and the states that undo, redo and rewind lead to."""
+"""Reading history: a viewpoint's log, or the whole chronicle."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, cast
@@ -11,14 +11,7 @@ from skirmish.battles.models import Battle, Entry, LogLine
 from skirmish.battles.replaying import state_at
 from skirmish.formats.chronicle import Chronicle, Step, StepKind
 from skirmish.formats.records import unpack_changes, unpack_event
-from skirmish.rules.actor import GM
-from skirmish.rules.engine import Outcome
-from skirmish.rules.events import REDONE, REWOUND, UNDONE, Event, Wording
-from skirmish.rules.inputs import Whole
-from skirmish.rules.knowledge import viewpoints
-from skirmish.rules.refusals import Refusal
-from skirmish.rules.turns import round_name
-from skirmish.rules.words import _
+from skirmish.rules.events import Event
 
 LOG_LINES = 60
 
@@ -79,37 +72,6 @@ def _struck(retracings: Iterable[tuple[int, str, Any]]) -> set[int]:
     return undone
 
 
-def undo(battle: Battle, current: Current, form: Mapping[str, str]) -> tuple[Entry, Outcome]:
-    """Reverses the newest command that still stands, from its stored changes and not by running any rule."""
-    entry = battle.entries.filter(kind=Entry.Kind.COMMAND, undone_in=None).order_by("revision").last()
-    if entry is None:
-        raise Refusal("nothing-to-undo", _("There is nothing to undo."))
-    battle.entries.filter(pk=entry.pk).update(undone_in=battle.revision + 1)
-    state = current.state.changed(change.inverse for change in unpack_changes(entry.changes, entry.version))
-    return Entry(kind=Entry.Kind.UNDO, target=entry.revision), Outcome(state, (_event(UNDONE, entry),))
-
-
-def redo(battle: Battle, current: Current, form: Mapping[str, str]) -> tuple[Entry, Outcome]:
-    """Restores the command undone last, unless a new one has been given since."""
-    commands = battle.entries.filter(kind=Entry.Kind.COMMAND)
-    newest = commands.order_by("revision").values_list("revision", flat=True).last() or 0
-    entry = commands.filter(undone_in__gt=newest).order_by("undone_in").last()
-    if entry is None:
-        raise Refusal("nothing-to-redo", _("There is nothing to redo."))
-    battle.entries.filter(pk=entry.pk).update(undone_in=None)
-    state = current.state.changed(unpack_changes(entry.changes, entry.version))
-    return Entry(kind=Entry.Kind.REDO, target=entry.revision), Outcome(state, (_event(REDONE, entry),))
-
-
-def rewind(battle: Battle, current: Current, form: Mapping[str, str]) -> tuple[Entry, Outcome]:
-    """Puts everything back as it was at the revision `to`, in one step that can itself be undone."""
-    target = int(Whole(_("Step"), 1, current.revision).read(form.get("to", "")))
-    state = state_at(battle, current, target)
-    when = round_name(state) if state.turn.round else _("Deployment")
-    event = Event(kind=REWOUND.kind, values={"when": when}, audience=tuple(viewpoints(state)))
-    return Entry(kind=Entry.Kind.COMMAND, target=target), Outcome(state, (event,))
-
-
 def chronicle_of(battle: Battle, revision: int | None = None) -> Chronicle:
     """The history up to a revision, or all of it."""
     current = load(battle)
@@ -132,8 +94,3 @@ def chronicle_of(battle: Battle, revision: int | None = None) -> Chronicle:
         for entry in battle.entries.filter(revision__lte=revision).order_by("revision")
     )
     return Chronicle(state_at(battle, current, revision), steps)
-
-
-def _event(wording: Wording, entry: Entry) -> Event:
-    """Only those who heard of a step hear that it was undone."""
-    return Event(kind=wording.kind, audience=tuple(sorted({GM, *entry.lines.values_list("viewpoint", flat=True)})))

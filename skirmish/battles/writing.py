@@ -9,7 +9,7 @@ from functools import partial
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from skirmish.battles import history
+from skirmish.battles import history, retracing
 from skirmish.battles.announcing import announce
 from skirmish.battles.loading import Current, forget_all, keep, load
 from skirmish.battles.models import Battle, Entry, Link, LogLine
@@ -34,7 +34,7 @@ CHANCE = Chance(random.SystemRandom())
 
 KEY = Text(Phrase("key"), KEY_LENGTH)
 REVISION = Whole(Phrase("revision"), 0, 2**31 - 1)
-RETRACINGS = {"undo": history.undo, "redo": history.redo, "rewind": history.rewind}
+RETRACINGS = {"undo": retracing.undo, "redo": retracing.redo, "rewind": retracing.rewind}
 
 
 @dataclass(frozen=True)
