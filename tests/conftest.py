@@ -17,6 +17,12 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture
+def links(server):
+    """Those of a fresh tavern on the shared server."""
+    return server.demo()
+
+
+@pytest.fixture
 def own_server(tmp_path):
     with Server(tmp_path / "data") as running:
         yield running

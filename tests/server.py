@@ -25,6 +25,13 @@ def run_skirmish(data, *words, command=SKIRMISH, env=None, **options):
     )
 
 
+def one_line(result):
+    """What a run that failed has said."""
+    assert (result.returncode != 0, result.stdout) == (True, "")
+    (line,) = result.stderr.splitlines()
+    return line
+
+
 def environment(data, extra=None):
     inherited = {name: value for name, value in os.environ.items() if name not in NOT_INHERITED}
     return inherited | {"SKIRMISH_DATA": str(data), **(extra or {})}

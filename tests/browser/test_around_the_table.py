@@ -2,15 +2,9 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.server import Visitor
-
-
-@pytest.fixture
-def links(server):
-    return server.demo()
 
 
 def say(seat, text):

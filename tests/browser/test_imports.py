@@ -29,11 +29,6 @@ def box_of(seat):
     return [float(seat["#paper image"].get_attribute(name)) for name in ("x", "y", "width", "height")]
 
 
-@pytest.fixture
-def links(server):
-    return server.demo()
-
-
 def test_a_dropped_map_is_previewed_and_opens_with_its_walls_on_its_picture(room, links):
     gm = room.signed_in(links["sign_in"])
     drop(gm, "cut.dd2vtt", as_file(cottage())[:-9])

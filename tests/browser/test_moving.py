@@ -1,15 +1,9 @@
 """Moving by finger, keys and mouse."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.seats import PHONE
 from tests.server import Visitor
-
-
-@pytest.fixture
-def links(server):
-    return server.demo()
 
 
 def fighter_at(seat):

@@ -9,11 +9,6 @@ MARKUP = '<img src=x onerror="alert(1)">&amp;</text></svg><hx-partial>'
 
 
 @pytest.fixture
-def links(server):
-    return server.demo()
-
-
-@pytest.fixture
 def gm(server, links):
     return Visitor(server, links).as_gm()
 

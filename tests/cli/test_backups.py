@@ -4,8 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.cli.test_serve import one_line
-from tests.server import Server, Visitor, run_skirmish
+from tests.server import Server, Visitor, one_line, run_skirmish
 
 
 def test_backup_and_restore_while_serving(own_server, tmp_path):

@@ -6,13 +6,7 @@ import ifaddr
 import pytest
 
 from skirmish.cli.serve import lan_addresses
-from tests.server import Server, Visitor, run_skirmish
-
-
-def one_line(result):
-    assert (result.returncode != 0, result.stdout) == (True, "")
-    (line,) = result.stderr.splitlines()
-    return line
+from tests.server import Server, Visitor, one_line, run_skirmish
 
 
 def test_a_first_start_migrates_makes_a_key_and_prints_a_link_that_signs_in(own_server):

@@ -10,10 +10,9 @@ from contextlib import closing
 import pytest
 
 from skirmish.formats.records import VERSION
-from tests.cli.test_serve import one_line
 from tests.kept import KEPT
 from tests.kept.battles import IN_MID_QUESTION, outline, play_to_a_question
-from tests.server import Server, Visitor, run_skirmish
+from tests.server import Server, Visitor, one_line, run_skirmish
 
 VERSIONS = [KEPT / f"v{version}" for version in range(1, VERSION + 1)]
 

@@ -10,10 +10,9 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from skirmish import environment
-from tests.cli.test_serve import one_line
 from tests.hosting.manual import ROOT
 from tests.hosting.services import require_hosting_extra
-from tests.server import free_port, run_skirmish, workers
+from tests.server import free_port, one_line, run_skirmish, workers
 
 READERS = {
     "SKIRMISH_DEBUG": lambda: environment.switch("SKIRMISH_DEBUG"),

@@ -13,7 +13,6 @@ from tests.hosting.services import Redis, shared_by_workers
 from tests.server import STAMP, Visitor, follow, wait_until, workers
 
 
-
 @pytest.fixture(scope="module")
 def redis():
     with Redis() as running:

@@ -11,12 +11,6 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from tests.server import STAMP, Server, Visitor
 
 
-
-@pytest.fixture
-def links(server):
-    return server.demo()
-
-
 def news(socket):
     """The next push that is not a heartbeat."""
     while True:
