@@ -2,14 +2,14 @@
 
 import { bringIntoView } from "./camera.js";
 import { placeOf } from "./glide.js";
-import { $, bus, isTyping, page } from "./page.js";
+import { $, $$, bus, isTyping, page } from "./page.js";
 import { listed, tokenOf } from "./picking.js";
 import { announce, wordsOf } from "./speech.js";
 
 const SHOWN_MS = 7000;
 const MOST_LINES = 3;
 
-const ids = (selector) => [...document.querySelectorAll(selector)].map(({ id }) => id);
+const ids = (selector) => $$(selector).map(({ id }) => id);
 const gist = (line) => line.querySelector("summary") ?? line;
 const toTop = () => ($('[data-pane="play"]').scrollTop = 0);
 let known = new Set(ids("#log > *, .question"));
@@ -36,7 +36,7 @@ function watchMover(lines) {
 }
 
 bus.addEventListener("changed", () => {
-  const fresh = (selector) => [...document.querySelectorAll(selector)].filter(({ id }) => !known.has(id));
+  const fresh = (selector) => $$(selector).filter(({ id }) => !known.has(id));
   const [lines, questions, call] = [fresh("#log > :not(.turn-ended)"), fresh(".question"), wordsOf($("#call"))];
   const isPeeking = page.sheet !== "full" && $("#handle").checkVisibility() && !isTyping();
   if (questions.length || isAwaitingResult || (call !== lastCall && isPeeking)) toTop();

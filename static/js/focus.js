@@ -1,6 +1,6 @@
 // Keeps the keyboard's place when a push takes away the control it was on.
 
-import { $ } from "./page.js";
+import { $, $$ } from "./page.js";
 
 const CONTROL = ":is(button:enabled, input:not([type=hidden]), select, summary)";
 const DUE = [".question", "#prompts details[open] > form"];
@@ -12,7 +12,7 @@ let isByKeys = false;
 let isParked = false;
 
 const isUsable = (element) => element.isConnected && !element.disabled && element.checkVisibility();
-const firstControl = (places) => places.flatMap((place) => [...document.querySelectorAll(`${place} ${CONTROL}`)]).find(isUsable);
+const firstControl = (places) => places.flatMap((place) => $$(`${place} ${CONTROL}`)).find(isUsable);
 
 export function goToActions() {
   firstControl(ACTIONS)?.focus();

@@ -1,7 +1,7 @@
 // Forms live through pushes: what someone has changed in one stays, and the rest follows the server.
 
 import { fieldsOf } from "./commands.js";
-import { $, latestOnly } from "./page.js";
+import { $, $$, latestOnly } from "./page.js";
 import { guide } from "./speech.js";
 
 const touched = new WeakSet();
@@ -34,7 +34,7 @@ export function setField(form, name, value) {
 
 // The open form, if any, that is waiting for a cell to be picked on the map.
 export function formPickingCell() {
-  return [...document.querySelectorAll("details[open] > [data-picks-cell]")].find((form) => form.checkVisibility());
+  return $$("details[open] > [data-picks-cell]").find((form) => form.checkVisibility());
 }
 
 function follow(field) {
@@ -45,7 +45,7 @@ function follow(field) {
 
 // Call before a swap, and call what it returns after.
 function holdForms() {
-  const fields = () => [...document.querySelectorAll("aside :is(input, select)")];
+  const fields = () => $$("aside :is(input, select)");
   const held = fields().filter((field) => touched.has(field)).map((field) => [field, field.value, field.checked]);
   return () => {
     fields().filter((field) => !touched.has(field)).forEach(follow);

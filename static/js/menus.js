@@ -1,8 +1,8 @@
 // The menus in the bar of every page.
 
-import { $, csrfToken } from "./page.js";
+import { $, $$, csrfToken } from "./page.js";
 
-const openMenus = () => [...document.querySelectorAll(".bar details[open]")];
+const openMenus = () => $$(".bar details[open]");
 
 function close(menu) {
   if (menu.contains(document.activeElement)) menu.querySelector("summary").focus();

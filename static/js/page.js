@@ -1,6 +1,7 @@
 // What the page says about itself, and requests for parts of it.
 
 export const $ = (selector) => document.querySelector(selector);
+export const $$ = (selector) => [...document.querySelectorAll(selector)];
 export const page = document.body.dataset;
 
 // Events: "changed" (a push was applied), "picked" (a unit), "aim" (the level changed), "tool", "camera"
@@ -47,7 +48,7 @@ export function swapIn(text) {
 
 // Marks the elements that match, and unmarks the rest. Pushes leave these attributes alone.
 export function mark(attribute, among, isMarked) {
-  for (const element of document.querySelectorAll(among)) element.toggleAttribute(attribute, isMarked(element));
+  for (const element of $$(among)) element.toggleAttribute(attribute, isMarked(element));
 }
 
 export function isTyping() {

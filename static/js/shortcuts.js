@@ -2,11 +2,11 @@
 
 import { fit } from "./camera.js";
 import { goToActions } from "./focus.js";
-import { $, isTyping, letterOf, page } from "./page.js";
+import { $, $$, isTyping, letterOf, page } from "./page.js";
 import { aimAt, listed, pickAndShow, pickedUnit, tokenOf } from "./picking.js";
 import { guide } from "./speech.js";
 
-const values = (selector, name) => [...document.querySelectorAll(selector)].map(({ dataset }) => dataset[name]);
+const values = (selector, name) => $$(selector).map(({ dataset }) => dataset[name]);
 const click = (selector) => () => $(selector)?.click();
 
 function after(current, all, backwards) {

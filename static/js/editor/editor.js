@@ -1,11 +1,11 @@
 // The GM's panels and toolbox.
 
-import { isPressed, isTyping, $, bus, emit, latestOnly, letterOf, mark, page, press, swapIn } from "../page.js";
+import { $, $$, bus, emit, isPressed, isTyping, latestOnly, letterOf, mark, page, press, swapIn } from "../page.js";
 import { drawingTool } from "./drawing.js";
 import "./picture.js";
 import { selecting } from "./selecting.js";
 
-const buttons = [...document.querySelectorAll(".toolbox button")];
+const buttons = $$(".toolbox button");
 let current = buttons[0];
 
 const markTool = () => mark("data-picked", ".tool-form", ({ id }) => id === `tool-${current.dataset.tool}`);
@@ -23,7 +23,7 @@ export function currentTool() {
 }
 
 export function showTab() {
-  const tabs = [...document.querySelectorAll(".tabs a")];
+  const tabs = $$(".tabs a");
   const shown = tabs.find((tab) => tab.hash === location.hash) ?? tabs[0];
   for (const tab of tabs) tab.toggleAttribute("aria-current", false);
   shown.setAttribute("aria-current", "page");

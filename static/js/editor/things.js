@@ -1,7 +1,7 @@
 // The things on the plan, as the map's elements describe them.
 
 import { between, cellSize, distance, fractionAlong, nearest, paper, readPoints, snap } from "../grid.js";
-import { $, isPressed } from "../page.js";
+import { $, $$, isPressed } from "../page.js";
 
 export const isSnapping = (at) => isPressed($("#snap")) && !at.alt;
 export const snapped = (at) => (isSnapping(at) ? snap(at.point) : at.point);
@@ -11,7 +11,7 @@ function describe({ dataset }) {
   return { id: dataset.thing, form: dataset.form, points: readPoints(dataset.points) };
 }
 
-export const things = (selector = "") => [...document.querySelectorAll(`[data-form]${selector}`)].map(describe);
+export const things = (selector = "") => $$(`[data-form]${selector}`).map(describe);
 export const thingById = (id) => things(`[data-thing="${id}"]`)[0];
 
 export function edgesOf({ form, points }) {
