@@ -6,6 +6,7 @@ from skirmish.battles.announcing import announce
 from skirmish.battles.models import Battle, Seat
 from skirmish.battles.models.access import new_token
 from skirmish.battles.writing import CHANCE
+from skirmish.rules.recruiting import numbered
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.words import _
 
@@ -19,8 +20,7 @@ def take_seat(battle: Battle, side: str, name: str) -> Seat:
         names = list(battle.seats.values_list("name", flat=True))
         if len(names) >= MOST_SEATS:
             raise Refusal("limit", _("A battle has at most %(limit)s seats.", limit=MOST_SEATS))
-        candidates = (name, *(f"{name[:74]} {number}" for number in range(2, MOST_SEATS + 2)))
-        name = next(each for each in candidates if each not in names)
+        name = next(each for each in numbered(name) if each not in names)
         announce(battle.uid)
         return battle.seats.create(uid=CHANCE.new_id(), side=side, name=name)
 

@@ -1,7 +1,7 @@
 """What each viewpoint knows, and what each side has in sight."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Set
+from collections.abc import Callable, Collection, Set
 from dataclasses import dataclass, field, replace
 
 from skirmish.geometry.grid import Position
@@ -39,10 +39,6 @@ def sides_behind(state: State, viewpoint: str) -> list[str]:
     if policy in state.all(Side):
         return [policy]
     return [] if policy == FULL_VIEW else [side.id for side in state.sides if side.run_by_players]
-
-
-def shut_openings(openings: Iterable[Opening]) -> frozenset[str]:
-    return frozenset(opening.id for opening in openings if opening.state != "open")
 
 
 class Outlook:

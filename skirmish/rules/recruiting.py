@@ -1,4 +1,4 @@
-"""Bringing units onto the map, whatever their sheets."""
+"""Bringing units into the battle, whatever their sheets, and new sides for them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from skirmish.geometry.grid import GROUND, Position
 from skirmish.rules import limits
 from skirmish.rules.command import Col, Command, Level, Row
 from skirmish.rules.events import Wording
-from skirmish.rules.forces import Unit
+from skirmish.rules.forces import Side, Unit
 from skirmish.rules.inputs import Flag, Ref, Text
 from skirmish.rules.movement import destination, require_room
 from skirmish.rules.record import to_json
@@ -64,6 +64,14 @@ def enlist(table: Table, name: str, side: str, near: Position, sheet: object, *,
     if state.turn.phase == "play":
         table.tell(ARRIVED, unit=unit)
     return unit
+
+
+def new_side(table: Table, name: str, *, run_by_players: bool) -> Side:
+    """It has the lowest rank that is free, and is not yet on the table."""
+    free = set(range(limits.SIDES)) - {side.rank for side in table.state.sides}
+    if not free:
+        raise Refusal("limit", _("A battle has at most %(limit)s sides.", limit=limits.SIDES))
+    return Side(id=table.chance.new_id(), name=name, rank=min(free), run_by_players=run_by_players)
 
 
 def numbered(name: str) -> Iterator[str]:

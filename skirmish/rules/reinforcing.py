@@ -9,7 +9,6 @@ from typing import Annotated
 
 from skirmish.geometry.grid import Position
 from skirmish.geometry.shapes import heart
-from skirmish.rules import limits
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.command import Command
 from skirmish.rules.forces import Side, Unit
@@ -18,7 +17,7 @@ from skirmish.rules.memory import Option
 from skirmish.rules.offers import Offer, offer, side_options
 from skirmish.rules.plan import Zone
 from skirmish.rules.record import Json, to_json
-from skirmish.rules.recruiting import SURVIVORS_CAME, Recruit, enlist
+from skirmish.rules.recruiting import SURVIVORS_CAME, Recruit, enlist, new_side
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.state import State
 from skirmish.rules.table import ONLY_GM, Table
@@ -99,10 +98,7 @@ def _namesake(table: Table, old: Side) -> str:
     sides = table.state.sides
     if same := next((side for side in sides if side.name.casefold() == old.name.casefold()), None):
         return same.id
-    free = set(range(limits.SIDES)) - {side.rank for side in sides}
-    if not free:
-        raise Refusal("limit", _("A battle has at most %(limit)s sides.", limit=limits.SIDES))
-    table.put(new := Side(id=table.chance.new_id(), name=old.name, rank=min(free), run_by_players=old.run_by_players))
+    table.put(new := new_side(table, old.name, run_by_players=old.run_by_players))
     return new.id
 
 

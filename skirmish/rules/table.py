@@ -17,6 +17,8 @@ from skirmish.rules.refusals import NotYours, Refusal, Stale
 from skirmish.rules.state import Change, State
 from skirmish.rules.words import Phrase, Value, _
 
+ONLY_GM = (GM,)
+
 
 class Table:
     def __init__(
@@ -181,6 +183,3 @@ class Table:
         seats = [seat for seat in self.side(unit.side).real_dice_seats if seated is None or seat in seated]
         roller = unit.seat or (self.actor.seat if self.actor.side == unit.side else "")
         return roller in seats if roller else bool(seats)
-
-
-ONLY_GM = (GM,)

@@ -1,16 +1,15 @@
 """Adding, changing and removing sides."""
 
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import Annotated
 
-from skirmish.rules import limits
 from skirmish.rules.battle import SHARED_VIEW
 from skirmish.rules.command import KEEP, Command, Keep
 from skirmish.rules.forces import Side
 from skirmish.rules.inputs import Flag, Ref, Text
 from skirmish.rules.memory import Knowledge, LastMove
 from skirmish.rules.plan import Zone
+from skirmish.rules.recruiting import new_side
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.table import Table
 from skirmish.rules.words import _, pgettext
@@ -32,11 +31,7 @@ class AddSide(Command):
     run_by_players: Annotated[bool, RUN_BY_PLAYERS] = True
 
     def run(self, table: Table) -> None:
-        ranks = {side.rank for side in table.state.sides}
-        if len(ranks) >= limits.SIDES:
-            raise Refusal("limit", _("A battle has at most %(limit)s sides.", limit=limits.SIDES))
-        rank = next(rank for rank in count() if rank not in ranks)
-        side = Side(id=table.chance.new_id(), name=self.name, rank=rank, run_by_players=self.run_by_players)
+        side = new_side(table, self.name, run_by_players=self.run_by_players)
         _require_own_name(table, side)
         table.put(side)
 

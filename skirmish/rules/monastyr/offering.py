@@ -18,8 +18,9 @@ from skirmish.rules.monastyr.house import SetHouseRules, house_rules, sections
 from skirmish.rules.monastyr.joining import CLAIMS, Claim, ClaimSquad, Join, Leave, commanders_seat
 from skirmish.rules.monastyr.melee import Engage
 from skirmish.rules.monastyr.morale import CallComposure, RuleFlight, composure_test
-from skirmish.rules.monastyr.mustering import AddHero, AddSquad, MergeSquads, Muster, SplitSquad
+from skirmish.rules.monastyr.mustering import AddHero, AddSquad, Muster
 from skirmish.rules.monastyr.order import order_of
+from skirmish.rules.monastyr.regrouping import MergeSquads, SplitSquad
 from skirmish.rules.monastyr.rulings import EditHero, EditSquad, RecordWound, RuleFight
 from skirmish.rules.monastyr.sheets import heroes_in, is_hero, on_field, sheet_of, squad_of
 from skirmish.rules.monastyr.shooting import Reload, Shoot, base_difficulty
