@@ -80,7 +80,7 @@ def _sqlite(given: dict[str, Any]) -> dict[str, Any]:
 
 
 def _postgresql(given: dict[str, Any]) -> dict[str, Any]:
-    # Each request has a thread, so without a pool a crowd would take every connection that PostgreSQL allows.
+    # Without a pool, each of a worker's threads would take one of the few connections that PostgreSQL allows.
     pool = {"min_size": 1, "max_size": POSTGRESQL_CONNECTIONS, "timeout": CONNECT_SECONDS, "reconnect_timeout": 2}
     options = {
         "connect_timeout": CONNECT_SECONDS,

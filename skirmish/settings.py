@@ -83,7 +83,6 @@ CHANNEL_LAYERS = {"default": environment.channel_layer()}
 HEARTBEAT_SECONDS = 5.0
 
 LOGIN_URL = "sign-in"
-LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "battles"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"} for name in ("MinimumLength", "CommonPassword")
 ]

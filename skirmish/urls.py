@@ -3,6 +3,7 @@ from django.views.i18n import set_language
 
 from skirmish.web.views import (
     accounts,
+    aftermath,
     attachments,
     autopilot,
     battles,
@@ -49,8 +50,8 @@ battle_patterns = [
     path("picture/upload/", pictures.upload_picture, name="upload-picture"),
     path("picture/<str:file>", pictures.show_picture, name="picture"),
     path("report/", report.show_report, name="report"),
-    path("survivors/", report.carry_on, name="survivors"),
-    path("save-units/", report.save_units, name="save-units"),
+    path("survivors/", aftermath.carry_on, name="survivors"),
+    path("save-units/", aftermath.save_units, name="save-units"),
     path("print/", printing.show_pages, name="print"),
     path("print/cards/", printing.show_cards, name="print-cards"),
     path("plan.svg", printing.download_plan, name="plan-svg"),

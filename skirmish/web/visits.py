@@ -43,6 +43,12 @@ class Visit:
         self.require_gm()
         return Workbench(self.current.state, self.actor)
 
+    @property
+    def about(self) -> dict[str, object]:
+        """What any page about the battle is told."""
+        setting = self.perspective.setting
+        return {"battle_id": self.battle.uid, "viewer": self.viewer, "setting": setting, "measure": setting.measure}
+
     def require_gm(self) -> None:
         if not self.actor.is_gm:
             raise PermissionDenied(_("Only the GM can do that."))
@@ -62,6 +68,12 @@ def doorkeeper_of(battle: Battle, current: Current) -> Doorkeeper:
 
 def visit_battle(request: HttpRequest, battle_id: str) -> Visit:
     return admit(find_battle(battle_id), grants_of(request), request.GET.get("as", ""))
+
+
+def visit_as_gm(request: HttpRequest, battle_id: str) -> Visit:
+    visit = visit_battle(request, battle_id)
+    visit.require_gm()
+    return visit
 
 
 def admit(battle: Battle, grants: Grants, wanted: str) -> Visit:

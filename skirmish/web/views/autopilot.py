@@ -8,14 +8,13 @@ from skirmish.battles.piloting import play_step
 from skirmish.rules.engine import authorise
 from skirmish.rules.refusals import Refusal
 from skirmish.web.views.commands import refused, throttled
-from skirmish.web.visits import visit_battle
+from skirmish.web.visits import visit_as_gm, visit_battle
 from skirmish.web.wording import as_text
 
 
 @require_safe
 def show_switches(request: HttpRequest, battle_id: str) -> HttpResponse:
-    visit = visit_battle(request, battle_id)
-    visit.require_gm()
+    visit = visit_as_gm(request, battle_id)
     return render(request, "table/autopilot_sides.html", {"sides": visit.perspective.sides.values()})
 
 
@@ -26,8 +25,7 @@ def post_step(request: HttpRequest, battle_id: str) -> HttpResponse:
         return too_fast
     try:
         authorise(visit.actor, for_players=False)
-        form = {name: str(text) for name, text in request.POST.items()}
-        progress = play_step(visit.battle, visit.current, visit.actor, form)
+        progress = play_step(visit.battle, visit.current, visit.actor, request.POST.dict())
     except Refusal as refusal:
         return refused(visit, refusal)
     notice = progress.notice and as_text(progress.notice, visit.perspective.setting.measure)

@@ -5,8 +5,6 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
@@ -19,6 +17,7 @@ from skirmish.rules import limits
 from skirmish.rules.engine import Outcome
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.rulesets import RULESETS, new_battle, opposing_sides
+from skirmish.web.downloads import download
 from skirmish.web.forms import BattleForm
 from skirmish.web.views.errors import error_page
 from skirmish.web.visits import own_battle, signed_in
@@ -65,12 +64,10 @@ def copy_battle(request: HttpRequest, battle_id: str) -> HttpResponse:
 def download_battle(request: HttpRequest, battle_id: str) -> HttpResponse:
     battle = own_battle(request, battle_id)
     try:
-        response = HttpResponse(export_battle(battle), "application/zip")
+        archive = export_battle(battle)
     except Refusal as refusal:
         return error_page(request, 422, _("The battle cannot be exported"), as_text(refusal.reason))
-    name = f"{slugify(battle.name, allow_unicode=True) or battle.uid}{SUFFIX}"
-    response["Content-Disposition"] = str(content_disposition_header(as_attachment=True, filename=name))
-    return response
+    return download(archive, "application/zip", battle.name, SUFFIX.removeprefix("."), untitled=battle.uid)
 
 
 @require_POST

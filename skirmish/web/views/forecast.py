@@ -10,7 +10,7 @@ from skirmish.rules.inputs import Whole
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.words import _
 from skirmish.web.presenters.forecast import forecast_charts
-from skirmish.web.visits import Visit, visit_battle
+from skirmish.web.visits import Visit, visit_as_gm
 
 RUNS = Whole(_("Runs"), 1, forecasting.MOST_RUNS)
 USUAL_RUNS = 200
@@ -19,7 +19,7 @@ USUAL_RUNS = 200
 @require_http_methods(["GET", "HEAD", "POST"])
 def show_forecast(request: HttpRequest, battle_id: str) -> HttpResponse:
     """A POST begins one."""
-    visit, obstacle = _visit_as_gm(request, battle_id), None
+    visit, obstacle = visit_as_gm(request, battle_id), None
     try:
         require_forecastable(visit.current.state)
         if request.method == "POST":
@@ -35,20 +35,14 @@ def show_forecast(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 @require_safe
 def show_results(request: HttpRequest, battle_id: str) -> HttpResponse:
-    return render(request, "forecast/results.html", _results(_visit_as_gm(request, battle_id)))
+    return render(request, "forecast/results.html", _results(visit_as_gm(request, battle_id)))
 
 
 @require_POST
 def cancel_forecast(request: HttpRequest, battle_id: str) -> HttpResponse:
-    _visit_as_gm(request, battle_id)
+    visit_as_gm(request, battle_id)
     forecasting.cancel(battle_id)
     return redirect("forecast", battle_id)
-
-
-def _visit_as_gm(request: HttpRequest, battle_id: str) -> Visit:
-    visit = visit_battle(request, battle_id)
-    visit.require_gm()
-    return visit
 
 
 def _results(visit: Visit) -> dict[str, object]:

@@ -1,7 +1,6 @@
 """Importing a map: the upload, its preview, and the battle made from it. A battle file needs no preview."""
 
 from django.contrib.auth.decorators import login_required
-from django.core.files.uploadedfile import UploadedFile
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -10,22 +9,12 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from skirmish.battles import importing
 from skirmish.battles.transferring import import_battle
 from skirmish.formats.battle_file import is_battle_file
-from skirmish.formats.reading import bad_file, check_size
 from skirmish.rules.refusals import Refusal
-from skirmish.rules.words import _
 from skirmish.web.import_form import ImportForm
 from skirmish.web.presenters.imports import import_preview
+from skirmish.web.uploads import refused_upload, uploaded_file
 from skirmish.web.visits import signed_in
 from skirmish.web.wording import as_text
-
-
-def uploaded_file(request: HttpRequest) -> tuple[str, bytes]:
-    """The name and contents of the request's `file`."""
-    file = request.FILES.get("file")
-    if not isinstance(file, UploadedFile):
-        raise bad_file("no-file", _("Choose a file."))
-    check_size(file.size or 0)
-    return file.name or "", file.read()
 
 
 @require_POST
@@ -37,7 +26,7 @@ def upload_map(request: HttpRequest) -> HttpResponse:
             return JsonResponse({"table": reverse("table", args=[import_battle(owner, data).uid])})
         ticket = importing.hold(owner, importing.read_upload(name, data))
     except Refusal as refusal:
-        return JsonResponse({"code": refusal.code, "reason": as_text(refusal.reason)}, status=400)
+        return refused_upload(refusal)
     return JsonResponse({"preview": reverse("import", args=[ticket])})
 
 

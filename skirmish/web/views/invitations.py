@@ -14,7 +14,7 @@ from skirmish.battles import seating
 from skirmish.rules.actor import SPECTATORS
 from skirmish.web.grants import grant_seat
 from skirmish.web.links import invitation_paths, shareable
-from skirmish.web.visits import Visit, grants_of, visit_battle
+from skirmish.web.visits import Visit, grants_of, visit_as_gm, visit_battle
 
 
 @dataclass(frozen=True)
@@ -69,8 +69,7 @@ def replace_link(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 @require_POST
 def remove_seat(request: HttpRequest, battle_id: str) -> HttpResponse:
-    visit = visit_battle(request, battle_id)
-    visit.require_gm()
+    visit = visit_as_gm(request, battle_id)
     seating.remove_seat(visit.battle, _named(request, "seat"))
     return _back(visit)
 

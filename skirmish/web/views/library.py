@@ -1,7 +1,5 @@
 """A GM's library of units, and rosters into and out of it."""
 
-from collections.abc import Iterable
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -14,24 +12,18 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from skirmish.battles import library
 from skirmish.battles.models import LibraryUnit
-from skirmish.formats.rosters.reading import Listed, read_roster
-from skirmish.formats.rosters.writing import write_roster
+from skirmish.formats.rosters.reading import read_roster
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.ruleset import Ruleset
 from skirmish.rules.rulesets import RULESETS
-from skirmish.web.downloads import download
+from skirmish.web.downloads import roster_download
 from skirmish.web.presenters.rosters import roster_preview
 from skirmish.web.sheet_form import SheetForm
-from skirmish.web.views.imports import uploaded_file
+from skirmish.web.uploads import refused_upload, uploaded_file
 from skirmish.web.visits import signed_in
 from skirmish.web.wording import as_text
 
 SHOWN_IN_BIN = 50
-
-
-def roster_download(ruleset: Ruleset, units: Iterable[Listed], separator: str, title: str) -> HttpResponse:
-    content = write_roster(ruleset.roster, units, ";" if separator == "semicolon" else ",")
-    return download(content, "text/csv; charset=utf-8", title, "csv")
 
 
 @login_required(redirect_field_name=None)
@@ -80,7 +72,7 @@ def upload_roster(request: HttpRequest, key: str) -> HttpResponse:
         reading.require_sound()
         library.add(owner, found, reading.units)
     except Refusal as refusal:
-        return JsonResponse({"code": refusal.code, "reason": as_text(refusal.reason)}, status=400)
+        return refused_upload(refusal)
     count = len(reading.units)
     messages.info(request, ngettext("%(count)s unit imported.", "%(count)s units imported.", count) % {"count": count})
     return JsonResponse({"next": reverse("library", args=[found])})

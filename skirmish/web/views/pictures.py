@@ -7,8 +7,8 @@ from skirmish.battles import pictures
 from skirmish.battles.replaying import start_of_play
 from skirmish.rules.commands.pictures import SetPicture
 from skirmish.rules.engine import authorise
+from skirmish.web.uploads import uploaded_file
 from skirmish.web.views.commands import carry_out
-from skirmish.web.views.imports import uploaded_file
 from skirmish.web.visits import visit_battle
 
 

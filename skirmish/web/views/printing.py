@@ -35,14 +35,10 @@ class PrintJob:
 
     @property
     def context(self) -> dict[str, object]:
-        setting = self.perspective.setting
         return {
-            "battle_id": self.visit.battle.uid,
-            "viewer": self.visit.viewer,
+            **self.visit.about,
             "viewpoint": self.perspective.viewpoint,
             "is_gm_version": self.perspective.is_gm,
-            "setting": setting,
-            "measure": setting.measure,
             "form": self.form,
         }
 

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from skirmish.battles import shelf
 from skirmish.rules import limits
 from skirmish.web.replays import Replay
-from skirmish.web.visits import visit_battle
+from skirmish.web.visits import visit_as_gm, visit_battle
 
 
 @require_safe
@@ -42,8 +42,7 @@ def show_step(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 @require_POST
 def branch(request: HttpRequest, battle_id: str) -> HttpResponse:
-    visit = visit_battle(request, battle_id)
-    visit.require_gm()
+    visit = visit_as_gm(request, battle_id)
     revision = Replay(visit, "").clamp(_revision(request.POST.get("to"), visit.current.revision))
     name = (_("Branch of %(name)s") % {"name": visit.battle.name})[: limits.NAME_LENGTH]
     return redirect("table", shelf.branch(visit.battle, revision, name).uid)
@@ -51,8 +50,7 @@ def branch(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 @require_POST
 def open_replay(request: HttpRequest, battle_id: str) -> HttpResponse:
-    visit = visit_battle(request, battle_id)
-    visit.require_gm()
+    visit = visit_as_gm(request, battle_id)
     shelf.open_replay(visit.battle, is_open=request.POST.get("open") == "1")
     return redirect(reverse("replay", args=[battle_id]))
 

@@ -11,7 +11,7 @@ from skirmish.rules.actor import Actor
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.state import State
 from skirmish.web.views.commands import refused, throttled
-from skirmish.web.visits import visit_battle
+from skirmish.web.visits import visit_as_gm, visit_battle
 
 
 @require_POST
@@ -26,8 +26,7 @@ def post_ping(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 @require_POST
 def pause(request: HttpRequest, battle_id: str) -> HttpResponse:
-    visit = visit_battle(request, battle_id)
-    visit.require_gm()
+    visit = visit_as_gm(request, battle_id)
     seating.pause(visit.battle, paused=request.POST.get("paused") == "1")
     return JsonResponse({})
 
@@ -39,7 +38,7 @@ def _speak(
     if too_fast := throttled(visit):
         return too_fast
     try:
-        speak(visit.battle, visit.current.state, visit.actor, {name: str(text) for name, text in request.POST.items()})
+        speak(visit.battle, visit.current.state, visit.actor, request.POST.dict())
     except Refusal as refusal:
         return refused(visit, refusal)
     return JsonResponse({})

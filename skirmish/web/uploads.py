@@ -1,0 +1,22 @@
+"""A file that the browser sends, and the answer to one that is refused."""
+
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest, JsonResponse
+
+from skirmish.formats.reading import bad_file, check_size
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.words import _
+from skirmish.web.wording import as_text
+
+
+def uploaded_file(request: HttpRequest) -> tuple[str, bytes]:
+    """The name and contents of the request's `file`."""
+    file = request.FILES.get("file")
+    if not isinstance(file, UploadedFile):
+        raise bad_file("no-file", _("Choose a file."))
+    check_size(file.size or 0)
+    return file.name or "", file.read()
+
+
+def refused_upload(refusal: Refusal) -> JsonResponse:
+    return JsonResponse({"code": refusal.code, "reason": as_text(refusal.reason)}, status=400)
