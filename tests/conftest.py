@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests.hosting.services import Postgres, Redis
-from tests.server import Server
+from tests.server import Server, SharedServer
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "samples"
 
@@ -11,7 +11,7 @@ SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "samples"
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """Shared by the tests that neither stop it nor mind other battles on it."""
-    with Server(tmp_path_factory.mktemp("data")) as running:
+    with SharedServer(tmp_path_factory.mktemp("data")) as running:
         yield running
         assert "Traceback" not in running.log, running.log
 

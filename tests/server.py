@@ -9,10 +9,12 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import httpx
 from websockets.sync.client import connect
 
+ROOT = Path(__file__).resolve().parents[1]
 SKIRMISH = (sys.executable, "-m", "skirmish")
 # A test's server must never reach a database that the shell happens to name.
 NOT_INHERITED = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL")
@@ -133,6 +135,26 @@ def workers(data, env, count=2):
         for server in servers:
             server.wait_until_ready()
         yield servers
+
+
+class SharedServer(Server):
+    """It is asked for a battle by nearly every test, so it keeps a process to make them."""
+
+    def __enter__(self):
+        super().__enter__()
+        command, pipe = (sys.executable, "-m", "tests.demos"), subprocess.PIPE
+        self._demos = subprocess.Popen(
+            command, env=environment(self.data), stdin=pipe, stdout=pipe, text=True, cwd=ROOT
+        )
+        return self
+
+    def __exit__(self, *exception):
+        self._demos.communicate()
+        super().__exit__(*exception)
+
+    def demo(self, name="tavern"):
+        print(name, file=self._demos.stdin, flush=True)
+        return json.loads(self._demos.stdout.readline())
 
 
 class Visitor:
