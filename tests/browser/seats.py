@@ -90,10 +90,15 @@ class Seat:
         return self
 
     def click(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
+        self._follow("button", name)
 
     def tab(self, name):
-        self.page.get_by_role("link", name=name, exact=True).click()
+        self._follow("link", name)
+
+    def _follow(self, role, name):
+        """A new page shows its buttons before its scripts listen to them."""
+        self.page.get_by_role(role, name=name, exact=True).click()
+        self.page.wait_for_load_state()
 
     def speaks(self, language):
         self["#menu > summary"].click()

@@ -1,13 +1,14 @@
 """The library in use, and the PDF that Chromium makes of the print pages."""
 
 import re
-import shutil
 import subprocess
 
 import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+
+from tests.hosting.services import find_program
 
 MM_A_POINT = 25.4 / 72
 DOTS_A_MM = 10
@@ -63,12 +64,11 @@ def test_the_pdf_has_one_page_more_than_its_tiles_all_of_the_papers_size(room, s
     assert page_sizes_mm(printed(room, server.demo(example), query)) == [size_mm] * (tiles + 1)
 
 
-@pytest.mark.skipif(not shutil.which("pdftoppm"), reason="pdftoppm, from poppler-utils, is not installed")
 @pytest.mark.parametrize(("query", "cell_mm"), [("?paper=a4", 25.4), ("?paper=letter&cell_mm=30", 30)])
 def test_a_printed_cell_measures_what_was_asked(room, server, tmp_path, query, cell_mm):
     (tmp_path / "plan.pdf").write_bytes(printed(room, server.demo("street"), query + "&last_col=12&last_row=12"))
     options = ["-gray", "-singlefile", "-f", "2", "-r", str(DOTS_A_MM * 25.4)]
-    subprocess.run(["pdftoppm", *options, "plan.pdf", "page"], cwd=tmp_path, check=True)
+    subprocess.run([find_program("pdftoppm"), *options, "plan.pdf", "page"], cwd=tmp_path, check=True)
     page = np.asarray(Image.open(tmp_path / "page.pgm"))
     # Through the first row and the first column of cells, where nothing is drawn but the grid.
     for line in (page[28 * DOTS_A_MM], page[14 * DOTS_A_MM :, 22 * DOTS_A_MM][DOTS_A_MM:]):
