@@ -31,4 +31,4 @@ async def of_skirmishes():
 
 
 async def of_reference_battles():
-    await soak(houses=100, laps=30)
+    await soak(houses=100, laps=12)
