@@ -67,7 +67,8 @@ class Weapon:
     """One way of using a weapon. Those of one `name` are one object, drawn and dropped together.
 
     `reach` is in yards, and for a ranged weapon is its greatest range. With no `damage`, the GM rules on a hit.
-    `parry` and `fast_draw` are None when they follow from the character's skills.
+    `parry` and `fast_draw` are None when they follow from the character's skills. An `unbalanced` weapon, whose
+    Parry is printed as `9U`, cannot parry once it has attacked.
     """
 
     name: str
@@ -83,6 +84,7 @@ class Weapon:
     fired: int = 0
     parries: bool = True
     parry: int | None = None
+    unbalanced: bool = False
     fast_draw: int | None = None
     carry: Carry = "ready"
 

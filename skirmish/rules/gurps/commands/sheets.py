@@ -194,6 +194,7 @@ class EditWeapon(SheetEdit):
     fast_draw: Annotated[int | Keep | None, _score(_("Fast-Draw"), _("Blank: from the skills."))] = KEEP
     parry: Annotated[int | Keep | None, _score(_("Parry, with bonuses"), _("Blank: from the skill."))] = KEEP
     parries: Annotated[bool | Keep, Flag(_("Can parry, if a melee weapon"))] = KEEP
+    unbalanced: Annotated[bool | Keep, Flag(_("Unbalanced: no parry after it attacks"))] = KEEP
 
     def run(self, table: Table) -> None:
         character = fighter_of(table.unit(self.unit)).character
