@@ -22,6 +22,8 @@ USUAL_PORTS = {"http": 80, "https": 443}
 LOCK_WAIT_SECONDS = 10
 CONNECT_SECONDS = 5
 POSTGRESQL_CONNECTIONS = 10
+# On macOS a plain fsync leaves the data in the drive's cache.
+SYNC_EACH_COMMIT = "PRAGMA synchronous=FULL; PRAGMA fullfsync=ON"
 
 
 def switch(name: str) -> bool:
@@ -33,8 +35,14 @@ def switch(name: str) -> bool:
 
 def origin(name: str, example: str) -> str:
     """Spelled as a browser spells it in the Origin header, or blank."""
-    if not (value := _read(name)):
-        return ""
+    return _as_origin(value, name, example) if (value := _read(name)) else ""
+
+
+def origins(name: str, example: str) -> list[str]:
+    return list(dict.fromkeys(_as_origin(value, name, example) for value in _read_list(name)))
+
+
+def _as_origin(value: str, name: str, example: str) -> str:
     found = ORIGIN.fullmatch(value.lower())
     if not found or not 0 < (port := int(found["port"] or USUAL_PORTS[found["scheme"]])) <= 65535:
         raise ImproperlyConfigured(f"{name} must be a scheme and a host with no path, such as {example}.")
@@ -43,7 +51,7 @@ def origin(name: str, example: str) -> str:
 
 def hosts(*origins: str) -> list[str]:
     """Those in SKIRMISH_HOSTS and in the origins given."""
-    names = _read("SKIRMISH_HOSTS").lower().replace(",", " ").split()
+    names = _read_list("SKIRMISH_HOSTS")
     for name in names:
         if "*" in name:
             raise ImproperlyConfigured("SKIRMISH_HOSTS must name each host: * is not allowed.")
@@ -70,8 +78,8 @@ def database(default_file: Path) -> dict[str, Any]:
 
 
 def _sqlite(given: dict[str, Any]) -> dict[str, Any]:
-    # SQLite has no row locks: an immediate transaction is what serialises commands. FULL syncs each commit to disk.
-    options = {"transaction_mode": "IMMEDIATE", "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"}
+    # SQLite has no row locks: an immediate transaction is what serialises commands.
+    options = {"transaction_mode": "IMMEDIATE", "init_command": f"PRAGMA journal_mode=WAL; {SYNC_EACH_COMMIT}"}
     timeout = given.get("OPTIONS", {}).get("timeout", LOCK_WAIT_SECONDS)
     if not isinstance(timeout, int):
         raise ImproperlyConfigured("The timeout in DATABASE_URL must be a whole number of seconds.")
@@ -115,6 +123,10 @@ def _is_redis_address(url: str) -> bool:
 def _require_hosting_extra(name: str, *modules: str) -> None:
     if not all(map(find_spec, modules)):
         raise ImproperlyConfigured(f"{name} needs the hosting extra. Install Skirmish again as skirmish[hosting].")
+
+
+def _read_list(name: str) -> list[str]:
+    return _read(name).lower().replace(",", " ").split()
 
 
 def _read(name: str) -> str:

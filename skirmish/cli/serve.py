@@ -3,6 +3,7 @@
 import errno
 import ipaddress
 import os
+import re
 import socket
 import threading
 import webbrowser
@@ -14,7 +15,8 @@ from skirmish.cli.startup import Failure, Subparsers, start_django
 
 LOOPBACK = "127.0.0.1"
 EVERYWHERE = "0.0.0.0"
-VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg")
+# As Linux and macOS name them, and as Windows describes them. It is only a guess, so the GM is shown them all.
+VIRTUAL_ADAPTER = re.compile(r"^(docker|br-|bridge|veth|virbr|vmnet|vbox|u?tun|tap|wg)|virtual|vpn|tunnel", re.I)
 
 
 def add_parser(subparsers: Subparsers) -> None:
@@ -56,7 +58,7 @@ def serve(arguments: Namespace) -> None:
             print(f"Sign in as the GM (the link works once):\n  {link}")
         print(f"Skirmish is serving {settings.PUBLIC_URL or local_url}/ with its data in {settings.DATA_DIR}")
         if arguments.lan:
-            print(f"On this network: {settings.LAN_URL}/" if settings.LAN_URL else "No network address was found.")
+            print("\n".join(f"On this network: {url}/" for url in settings.LAN_URLS) or "No network address was found.")
         print("Press Ctrl+C to stop.", flush=True)
         if link and not arguments.no_browser and _has_desktop():
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
@@ -68,7 +70,7 @@ def serve(arguments: Namespace) -> None:
 def lan_addresses() -> list[str]:
     """This machine's addresses, read from its interfaces, with the likeliest to reach a phone first."""
     found = [
-        (adapter.nice_name.lower().startswith(VIRTUAL_ADAPTERS), not address.is_private, str(address))
+        (bool(VIRTUAL_ADAPTER.search(adapter.nice_name)), not address.is_private, str(address))
         for adapter in ifaddr.get_adapters()
         for each in adapter.ips
         if isinstance(each.ip, str) and not (address := ipaddress.ip_address(each.ip)).is_loopback
@@ -78,10 +80,14 @@ def lan_addresses() -> list[str]:
 
 
 def _open_to_lan(port: int) -> None:
-    addresses, name = lan_addresses(), socket.gethostname()
-    os.environ["SKIRMISH_HOSTS"] = " ".join([os.environ.get("SKIRMISH_HOSTS", ""), *addresses, name, f"{name}.local"])
-    if addresses:
-        os.environ.setdefault("SKIRMISH_LAN_URL", f"http://{addresses[0]}:{port}")
+    # A name in another alphabet travels in the Host header as Punycode.
+    name = socket.gethostname().encode("idna").decode()
+    _add_to_variable("SKIRMISH_HOSTS", name, f"{name}.local")
+    _add_to_variable("SKIRMISH_LAN_URL", *(f"http://{address}:{port}" for address in lan_addresses()))
+
+
+def _add_to_variable(name: str, *values: str) -> None:
+    os.environ[name] = " ".join([os.environ.get(name, ""), *values])
 
 
 def _free_port(interface: str, port: int) -> int:

@@ -79,8 +79,18 @@ def test_invitations_name_the_lan_address_though_the_gm_is_on_loopback(tmp_path)
         assert hosts == ["table.test:8000"] * 3
 
 
-def test_the_lan_address_is_that_of_a_real_interface(monkeypatch):
-    found = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth1": "169.254.3.3", "wlan0": "192.168.1.20"}
+@pytest.mark.parametrize(
+    "virtual",
+    [
+        "docker0",
+        "bridge100",
+        "VirtualBox Host-Only Ethernet Adapter",
+        "Hyper-V Virtual Ethernet Adapter",
+        "TAP-Windows",
+    ],
+)
+def test_the_address_of_a_real_interface_comes_first(monkeypatch, virtual):
+    found = {"lo": "127.0.0.1", virtual: "172.17.0.1", "eth1": "169.254.3.3", "wlan0": "192.168.1.20"}
     adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(address, 24, name)]) for name, address in found.items()]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
     assert lan_addresses() == ["192.168.1.20", "172.17.0.1"]
