@@ -19,6 +19,7 @@ from skirmish.web.views import (
     printing,
     replay,
     report,
+    rosters,
     table,
     talk,
 )
@@ -70,7 +71,7 @@ battle_patterns = [
 library_patterns = [
     path("", library.show_library, name="library"),
     path("roster.csv", library.export_library, name="export-library"),
-    path("upload/", library.upload_roster, name="upload-roster"),
+    path("upload/", rosters.upload_roster, name="upload-roster"),
     path("new/<slug:starter>/", library.create_unit, name="new-library-unit"),
     path("units/<slug:unit_id>/", library.edit_unit, name="library-unit"),
     path("units/<slug:unit_id>/delete/", library.delete_unit, name="delete-library-unit"),

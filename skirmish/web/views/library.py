@@ -1,25 +1,19 @@
-"""A GM's library of units, and rosters into and out of it."""
+"""A GM's library of units, and its export as a roster."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.loader import render_to_string
-from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from skirmish.battles import library
 from skirmish.battles.models import LibraryUnit
-from skirmish.formats.rosters.reading import read_roster
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.ruleset import Ruleset
 from skirmish.rules.rulesets import RULESETS
 from skirmish.web.downloads import roster_download
-from skirmish.web.presenters.rosters import roster_preview
 from skirmish.web.sheet_form import SheetForm
-from skirmish.web.uploads import refused_upload, uploaded_file
 from skirmish.web.visits import signed_in
 from skirmish.web.wording import as_text
 
@@ -37,7 +31,7 @@ def open_library(request: HttpRequest) -> HttpResponse:
 @login_required(redirect_field_name=None)
 @require_safe
 def show_library(request: HttpRequest, key: str) -> HttpResponse:
-    owner, ruleset = signed_in(request), _ruleset(key)
+    owner, ruleset = signed_in(request), ruleset_or_404(key)
     roster = ruleset.roster
     context = {
         "ruleset": ruleset,
@@ -54,34 +48,13 @@ def show_library(request: HttpRequest, key: str) -> HttpResponse:
 @require_safe
 def export_library(request: HttpRequest, key: str) -> HttpResponse:
     units = map(library.listed, library.entries(signed_in(request), key))
-    return roster_download(_ruleset(key), units, request.GET.get("separator", ""), f"{key} roster")
-
-
-@require_POST
-def upload_roster(request: HttpRequest, key: str) -> HttpResponse:
-    """Answers with a preview. The browser keeps the file, and sends it again with `confirm`."""
-    owner = signed_in(request)
-    try:
-        name, data = uploaded_file(request)
-        reading = read_roster(data, preferred=_ruleset(key).key)
-        found = reading.heading.ruleset.key
-        if "confirm" not in request.POST:
-            known = set(library.entries(owner, found).values_list("name", flat=True))
-            context = {"file_name": name, **roster_preview(reading, known)}
-            return JsonResponse({"preview": render_to_string("library/preview.html", context)})
-        reading.require_sound()
-        library.add(owner, found, reading.units)
-    except Refusal as refusal:
-        return refused_upload(refusal)
-    count = len(reading.units)
-    messages.info(request, ngettext("%(count)s unit imported.", "%(count)s units imported.", count) % {"count": count})
-    return JsonResponse({"next": reverse("library", args=[found])})
+    return roster_download(ruleset_or_404(key), units, request.GET.get("separator", ""), f"{key} roster")
 
 
 @login_required(redirect_field_name=None)
 @require_http_methods(["GET", "HEAD", "POST"])
 def create_unit(request: HttpRequest, key: str, starter: str) -> HttpResponse:
-    ruleset = _ruleset(key)
+    ruleset = ruleset_or_404(key)
     if starter not in ruleset.roster.starters:
         raise Http404
     title, cells = ruleset.roster.starters[starter]
@@ -91,7 +64,7 @@ def create_unit(request: HttpRequest, key: str, starter: str) -> HttpResponse:
 @login_required(redirect_field_name=None)
 @require_http_methods(["GET", "HEAD", "POST"])
 def edit_unit(request: HttpRequest, key: str, unit_id: str) -> HttpResponse:
-    ruleset, entry = _ruleset(key), get_object_or_404(library.entries(signed_in(request), key), uid=unit_id)
+    ruleset, entry = ruleset_or_404(key), get_object_or_404(library.entries(signed_in(request), key), uid=unit_id)
     return _edit(request, ruleset, entry.name, ruleset.roster.sheet(library.listed(entry).sheet), entry)
 
 
@@ -126,7 +99,7 @@ def _edit(request: HttpRequest, ruleset: Ruleset, title: str, sheet: object, ent
     return render(request, "library/unit.html", context, status=400 if form.is_bound else 200)
 
 
-def _ruleset(key: str) -> Ruleset:
+def ruleset_or_404(key: str) -> Ruleset:
     if key not in RULESETS:
         raise Http404
     return RULESETS[key]
