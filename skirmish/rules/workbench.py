@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from skirmish.geometry.grid import Position
 from skirmish.rules.actor import Actor
 from skirmish.rules.battle import FULL_VIEW, SHARED_VIEW
 from skirmish.rules.command import Command
@@ -54,14 +55,15 @@ class Workbench:
         table, things = self._table, self._things(thing_ids)
         if not things:
             return
-        ids, first, step = tuple(thing.id for thing in things), things[0], self._state.battle.cell_m
+        ids, first = tuple(thing.id for thing in things), things[0]
         alike = [name for name in properties_of(first) if len({getattr(each, name, None) for each in things}) == 1]
         if alike:
             kinds = OPENING_KINDS.items() if isinstance(first, Opening) else TERRAIN_KINDS.items()
             options = {"side": side_options(table), "kind": [Option(kind, label) for kind, label in kinds]}
             command = EditThings(things=ids, **{name: getattr(first, name) for name in alike})
             yield offer(table, command, _("Properties"), ask=alike, options=options, primary=True)
-        yield offer(table, Duplicate(things=ids, dx=step, dy=step), _("Duplicate"))
+        (x0, y0), (x1, y1) = map(self._state.battle.grid.centre, (Position(0, 0), Position(1, 1)))
+        yield offer(table, Duplicate(things=ids, dx=x1 - x0, dy=y1 - y0), _("Duplicate"))
         if not all(isinstance(thing, Opening) for thing in things):
             yield offer(table, Rotate(things=ids, degrees=90), _("Turn 90°"))
             yield offer(table, Rotate(things=ids, degrees=15), _("Turn by…"), ask=["degrees"])

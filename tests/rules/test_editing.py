@@ -1,7 +1,12 @@
+import math
+
 import pytest
 
+from skirmish.geometry.grid import Position
 from skirmish.rules import limits
-from skirmish.rules.plan import Building, Ladder, Opening, Wall
+from skirmish.rules.actor import THE_GM
+from skirmish.rules.plan import Building, Ladder, Opening, Prop, Wall
+from skirmish.rules.workbench import Workbench
 from tests.rules.scenes import Scene
 from tests.sketches import house
 
@@ -26,7 +31,7 @@ def test_doors_and_ladders_follow_a_building_that_is_moved(scene):
 
 def test_doors_and_ladders_follow_a_building_that_is_reshaped(scene):
     scene.do("reshape-thing", thing="inn", points="2,4 8,4 8,12 2,12")
-    assert (door_ends(scene), scene.only(Ladder).points) == ([(3, 12), (4, 12)], ((1.5, 7.0),))
+    assert (door_ends(scene), scene.only(Ladder).points) == ([(3, 12), (4, 12)], ((1.5, 5.5),))
     scene.do("reshape-thing", thing="inn", points="2,4 5,2 8,4 8,12 2,12")
     assert door_ends(scene) == [(3, 12), (4, 12)]
 
@@ -38,6 +43,52 @@ def test_a_quarter_turn_keeps_walls_on_the_grid(right):
     xs, ys = zip(*scene.only(Building).points, strict=True)
     assert all(each.is_integer() for each in xs + ys)
     assert (max(xs) - min(xs), max(ys) - min(ys)) == (4, right - 4)
+
+
+@pytest.mark.parametrize(("grid_kind", "cell_m"), [("square", 1), ("square", 0.9144), ("square", 1.5), ("hex", 1)])
+@pytest.mark.parametrize("points", ["6,6 12,6 12,11 6,11", "6,6 13,6 13,8 9,8 9,12 6,12", "6.3,6.1 11.2,7 8,10.4"])
+@pytest.mark.parametrize("turns", [[90] * 4, [-90] * 4, [90, -90], [90, 180, 90], [270, 90], [15] * 24, [40, -40]])
+def test_turns_that_make_a_full_circle_end_where_they_began(grid_kind, cell_m, points, turns):
+    scene = Scene()
+    scene.do("resize-map", grid_kind=grid_kind, cell_m=cell_m)
+    scene.do("draw-building", points=points)
+    before = scene.only(Building)
+    for degrees in turns:
+        scene.do("rotate-things", things=before.id, degrees=degrees)
+    assert max(map(math.dist, scene.only(Building).points, before.points)) < 1e-4
+
+
+@pytest.mark.parametrize(
+    ("points", "door", "foot"),
+    [
+        ("4,4 13,4 13,8 4,8", [(5, 8), (6, 8)], (3.5, 5.5)),
+        ("1,4 10,4 10,8 1,8", [(5, 8), (6, 8)], (0.5, 5.5)),
+        ("4,1 10,1 10,8 4,8", [(5, 8), (6, 8)], (3.5, 5.5)),
+        ("4,4 10,4 10,11 4,11", [(5, 11), (6, 11)], (3.5, 5.5)),
+        ("7,4 10,4 10,8 7,8", [(7, 8), (8, 8)], (6.5, 5.5)),
+        ("4,6 10,6 10,8 4,8", [(5, 8), (6, 8)], (3.5, 6.5)),
+    ],
+)
+def test_dragging_a_side_leaves_doors_and_ladders_on_their_cells(scene, points, door, foot):
+    scene.do("reshape-thing", thing="inn", points=points)
+    assert (door_ends(scene), scene.only(Ladder).points) == (door, (foot,))
+
+
+def test_a_side_cannot_push_a_door_onto_a_window(scene):
+    scene.do("add-window", points="7.5,8")
+    assert scene.refusal("reshape-thing", thing="inn", points="7,4 10,4 10,8 7,8").code == "overlap"
+    scene.do("reshape-thing", thing="inn", points="6,4 10,4 10,8 6,8")
+
+
+def test_on_hexes_the_duplicate_button_puts_a_copy_on_a_cells_centre():
+    scene = Scene()
+    scene.do("resize-map", grid_kind="hex")
+    grid = scene.state.battle.grid
+    scene.do("add-object", points="{},{}".format(*grid.centre(Position(3, 2))))
+    offers = Workbench(scene.state, THE_GM).thing_offers([scene.only(Prop).id])
+    scene.do("duplicate-things", **dict(next(each.fixed for each in offers if each.verb == "duplicate-things")))
+    copy = max(each.points[0] for each in scene.state.all(Prop).values())
+    assert copy == pytest.approx(grid.centre(Position(4, 3)), abs=1e-3)
 
 
 def test_a_duplicate_has_doors_and_ladders_of_its_own_and_a_deletion_takes_them_along(scene):

@@ -1,12 +1,15 @@
 """Moving, turning, reshaping, copying and deleting things on the plan."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Annotated
 
-from skirmish.geometry.shapes import Point, Points, between, bounds, turned
+from skirmish.geometry.grid import Grid, SquareGrid
+from skirmish.geometry.shapes import Point, Points, Segment, between, bounds, fraction_along, turned
 from skirmish.rules.command import Command
-from skirmish.rules.commands.drawing import leaned, require_clear_wall
+from skirmish.rules.commands.drawing import leaned, overlaps_another, require_clear_wall
 from skirmish.rules.commands.properties import ThingIds
 from skirmish.rules.drafting import ALTERED, DREW, ERASED, attached_to, commit, find, nearest_edge, summary, tidy
 from skirmish.rules.inputs import Number, Outline, Ref
@@ -76,17 +79,38 @@ class Rotate(Arrange):
         shapes = [thing for thing in things if isinstance(thing, Shape) and thing.id in self.things]
         if not shapes:
             raise Refusal("follows-wall", _("A door or window turns with its wall."))
-        left, top, right, bottom = bounds([point for shape in shapes for point in shape.points])
+        points = [point for shape in shapes for point in shape.points]
+        commit(table, ALTERED, _moved(table.state, things, _turning(points, self.degrees, table.state.battle.grid)))
+
+
+def _turning(points: Sequence[Point], degrees: float, grid: Grid) -> Motion:
+    """A turn about a middle that the turn itself leaves in place, so that a full circle ends where it began."""
+    left, top, right, bottom = bounds(points)
+    if degrees % 90:
+        pivot = fmean(x for x, _y in points), fmean(y for _x, y in points)
+    elif isinstance(grid, SquareGrid):
+        return _turning_on_squares(points, degrees, grid.cell_m)
+    else:
         pivot = (left + right) / 2, (top + bottom) / 2
-        if self.degrees % 90 == 0 and table.state.battle.grid_kind == "square":
-            pivot = _on_grid(pivot, table.state.battle.cell_m)
-        commit(table, ALTERED, _moved(table.state, things, lambda point: turned(point, pivot, self.degrees)))
+    return lambda point: turned(point, pivot, degrees)
 
 
-def _on_grid(pivot: Point, cell_m: float) -> Point:
-    """A quarter turn keeps walls on the grid's lines only about a cell's corner or its centre."""
-    x, y = (round(2 * each / cell_m) for each in pivot)
-    return (x - (x + y) % 2) * cell_m / 2, y * cell_m / 2
+def _turning_on_squares(points: Sequence[Point], degrees: float, cell_m: float) -> Motion:
+    """Quarter turns of the block of whole cells that holds the points.
+
+    A block that is odd one way and even the other would end half a cell off the grid. It is set back on it, one way
+    when it lies wide and the other way when it lies tall.
+    """
+    edges = [round(each / cell_m, 2) for each in bounds(points)]
+    (left, top), (right, bottom) = map(math.floor, edges[:2]), map(math.ceil, edges[2:])
+    pivot = (left + right) * cell_m / 2, (top + bottom) * cell_m / 2
+    correction_m = ((bottom - top) % 2 - (right - left) % 2) * cell_m / 2 if degrees % 180 else 0
+
+    def motion(point: Point) -> Point:
+        x, y = turned(point, pivot, degrees)
+        return x + correction_m, y - correction_m
+
+    return motion
 
 
 def _moved(state: State, things: Sequence[Thing], motion: Motion) -> list[Thing]:
@@ -99,11 +123,16 @@ def _moved(state: State, things: Sequence[Thing], motion: Motion) -> list[Thing]
                 thing = _refitted(thing, state.hosts, motion(between(*state.span_of(thing), 0.5)))
                 require_clear_wall(state, thing)
         else:
-            thing = replace(thing, points=tuple((round(x, 3), round(y, 3)) for x, y in map(motion, thing.points)))
+            thing = replace(thing, points=tuple(_rounded(motion(point)) for point in thing.points))
             if isinstance(thing, Ladder) and thing.building not in ids:
                 thing = leaned(state, thing)
         moved.append(thing)
     return moved
+
+
+def _rounded(point: Point) -> Point:
+    """Finely enough that a hundred steps of a yard end on the grid."""
+    return round(point[0], 6), round(point[1], 6)
 
 
 def _refitted(opening: Opening, hosts: Sequence[Building | Wall], middle: Point) -> Opening:
@@ -130,19 +159,39 @@ class Reshape(Command):
         if isinstance(shape, Building | Wall) and isinstance(before, Building | Wall):
             followers = [_following(state, each, before, shape) for each in attached_to(state, [before])]
         commit(table, ALTERED, [shape, *followers])
+        if _overlapping(table.state, followers) - _overlapping(state, attached_to(state, [before])):
+            raise Refusal("overlap", _("That would push one door or window onto another. Move one of them first."))
+
+
+def _overlapping(state: State, things: Sequence[Thing]) -> set[str]:
+    return {each.id for each in things if isinstance(each, Opening) and overlaps_another(state, each)}
 
 
 def _following(state: State, thing: Opening | Ladder, old: Building | Wall, new: Building | Wall) -> Opening | Ladder:
-    """With the same corners an opening keeps its place along its edge. Otherwise it finds the nearest."""
+    """With the same corners a thing stays on its edge. Otherwise an opening finds the nearest."""
     same_corners = len(old.points) == len(new.points)
     if isinstance(thing, Opening):
-        return thing if same_corners else _refitted(thing, [new], between(*state.span_of(thing), 0.5))
+        middle = between(*(span := state.span_of(thing)), 0.5)
+        if not same_corners:
+            return _refitted(thing, [new], middle)
+        was, now = old.edges[thing.edge], new.edges[thing.edge]
+        return replace(thing, along=_kept_along(was, now, fraction_along(middle, *was), math.dist(*span)))
     nearest = nearest_edge([old], foot := thing.points[0])
     if not same_corners or nearest is None:
         return thing
     _distance, _host, edge, along = nearest
-    (x0, y0), (x1, y1) = between(*old.edges[edge], along), between(*new.edges[edge], along)
-    return replace(thing, points=((round(foot[0] + x1 - x0, 3), round(foot[1] + y1 - y0, 3)),))
+    was, now = old.edges[edge], new.edges[edge]
+    (x0, y0), (x1, y1) = between(*was, along), between(*now, _kept_along(was, now, along, state.battle.cell_m))
+    return replace(thing, points=(_rounded((foot[0] + x1 - x0, foot[1] + y1 - y0)),))
+
+
+def _kept_along(old: Segment, new: Segment, along: float, width_m: float) -> float:
+    """The place on a changed edge that is as far as before from the end that moved less, unless it has been cut off."""
+    if math.dist(old[0], new[0]) > math.dist(old[1], new[1]):
+        return 1 - _kept_along((old[1], old[0]), (new[1], new[0]), 1 - along, width_m)
+    old_m, new_m = math.dist(*old), math.dist(*new)
+    spare_m = min(width_m / 2, (1 - along) * old_m)
+    return min(along * old_m, max(new_m - spare_m, new_m / 2)) / (new_m or 1)
 
 
 @dataclass(frozen=True, kw_only=True)

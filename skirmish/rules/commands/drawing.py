@@ -107,13 +107,19 @@ class AddWindow(AddDoor):
         self.pierce(table, "window")
 
 
-def require_clear_wall(state: State, opening: Opening) -> None:
+def overlaps_another(state: State, opening: Opening) -> bool:
     a, b = state.span_of(opening)
     for other in state.all(Opening).values():
         if other.id != opening.id and (other.host, other.edge) == (opening.host, opening.edge):
             c, d = state.span_of(other)
             if math.dist(between(a, b, 0.5), between(c, d, 0.5)) < (math.dist(a, b) + math.dist(c, d)) / 2 - 0.01:
-                raise Refusal("overlap", _("There is already a door or window there."))
+                return True
+    return False
+
+
+def require_clear_wall(state: State, opening: Opening) -> None:
+    if overlaps_another(state, opening):
+        raise Refusal("overlap", _("There is already a door or window there."))
 
 
 @dataclass(frozen=True, kw_only=True)
