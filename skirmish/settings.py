@@ -54,9 +54,10 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "skirmish.web.security.content_security_policy",
     "django.middleware.gzip.GZipMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "skirmish.web.once.once_only",  # Above all that set cookies, so that it can repeat them.
+    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",

@@ -7,6 +7,7 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from skirmish.battles.writing import CHANCE
 from skirmish.geometry.shapes import Point, Points
 from skirmish.rules import limits
 from skirmish.rules.offers import Offer
@@ -37,6 +38,13 @@ def distance(context: template.Context, metres: float) -> str:
 @register.simple_tag
 def icon(name: str) -> SafeString:
     return format_html('<svg class="icon" aria-hidden="true"><use href="#icon-{}"/></svg>', name)
+
+
+@register.simple_tag
+def once() -> SafeString:
+    """The field by which `web.once` knows a form that is sent again."""
+    key = "-".join(CHANCE.new_id() for _part in range(3))
+    return format_html('<input type="hidden" name="once" value="{}" autocomplete="off">', key)
 
 
 @register.simple_tag

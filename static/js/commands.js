@@ -2,22 +2,28 @@
 
 import { isFile, parcel } from "./attachments.js";
 import { hideRefusal, showRefusal } from "./notices.js";
+import { delay, newKey, shieldClick } from "./once.js";
 import { $, bus, csrfToken, page, url } from "./page.js";
 
 const RETRY_DELAYS_MS = [300, 1000, 2000];
 const PATIENCE_MS = 15000;
 
+// Small steps, which people give several times running on purpose. Any other command given twice at once is one.
+const REPEATABLE = ["undo", "redo", "adjust-hp", "reorder", "shift-things", "rotate-things"];
+
 let queue = Promise.resolve();
 let ownRevision = 0;
+// Each by what it says.
+const onTheirWay = new Set();
+// The last one that got no answer. Given again before the page has changed, it keeps its key.
+let unanswered = null;
 
-// `crypto.randomUUID` is missing on plain HTTP, which is how phones reach a LAN server.
-export function newKey() {
-  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join("-");
-}
+const wordsOf = (path, fields) => JSON.stringify([path, fields], (_name, value) => (isFile(value) ? value.name : value));
 
+// Resolves to null if no answer comes.
 async function post(path, body) {
   const headers = { "X-CSRFToken": csrfToken(), Accept: "application/json" };
-  for (const delay of [...RETRY_DELAYS_MS, 0]) {
+  for (const pause of [...RETRY_DELAYS_MS, 0]) {
     try {
       const signal = AbortSignal.timeout(PATIENCE_MS);
       const reply = await fetch(url(path), { method: "POST", body, headers, signal });
@@ -27,32 +33,47 @@ async function post(path, body) {
     } catch {
       // No answer: try again with the same key.
     }
-    await new Promise((resolve) => setTimeout(resolve, delay));
+    await delay(pause);
   }
-  return { ok: false, reason: $("#refusal").dataset.unreachable };
+  return null;
+}
+
+async function deliver(path, fields, seen) {
+  const said = `${seen} ${wordsOf(path, fields)}`;
+  const key = unanswered?.said === said ? unanswered.key : newKey();
+  const answer = await post(...parcel(path, { ...fields, key, revision: Math.max(seen, ownRevision) }));
+  unanswered = answer ? null : { said, key };
+  if (answer?.ok) ownRevision = Math.max(ownRevision, answer.revision ?? 0);
+  return answer ?? { ok: false, reason: $("#refusal").dataset.unreachable };
+}
+
+function report(answer, { near, form, overrule, quietly }) {
+  const field = answer.field && form?.querySelector(`[name="${answer.field}"]:not([type=hidden])`);
+  const where = field || near;
+  for (const each of form?.querySelectorAll("[aria-invalid]") ?? []) each.removeAttribute("aria-invalid");
+  if (!answer.ok) {
+    if (field) field.setAttribute("aria-invalid", "true");
+    showRefusal(answer.reason, where, { overrule: answer.code !== "stale" && overrule });
+    return false;
+  }
+  if (answer.notice) showRefusal(answer.notice, where, { kind: "notice" });
+  else if (!quietly) hideRefusal();
+  return answer;
 }
 
 // Resolves to the answer, or to false. A refusal is shown `near` an element or point, or at its field in `form`.
 // One sent `quietly` was no act of the viewer's, and so leaves their last refusal showing.
-export function send(fields, { near, form, overrule, quietly, path = "commands/" } = {}) {
-  const seen = Number(page.revision);
-  queue = queue.then(async () => {
-    const revision = Math.max(seen, ownRevision);
-    const answer = await post(...parcel(path, { ...fields, key: newKey(), revision }));
-    const field = answer.field && form?.querySelector(`[name="${answer.field}"]:not([type=hidden])`);
-    const where = field || near;
-    for (const each of form?.querySelectorAll("[aria-invalid]") ?? []) each.removeAttribute("aria-invalid");
-    if (!answer.ok) {
-      if (field) field.setAttribute("aria-invalid", "true");
-      showRefusal(answer.reason, where, { overrule: answer.code !== "stale" && overrule });
-      return false;
-    }
-    ownRevision = Math.max(ownRevision, answer.revision ?? 0);
-    if (answer.notice) showRefusal(answer.notice, where, { kind: "notice" });
-    else if (!quietly) hideRefusal();
-    return answer;
-  });
-  return queue;
+export async function send(fields, { path = "commands/", ...showing } = {}) {
+  const [seen, words] = [Number(page.revision), wordsOf(path, fields)];
+  const isRepeatable = REPEATABLE.includes(fields.command);
+  if (fields.command && !isRepeatable && onTheirWay.has(words)) return false;
+  onTheirWay.add(words);
+  const outcome = queue
+    .then(async () => report(await deliver(path, fields, seen), showing))
+    .finally(() => onTheirWay.delete(words));
+  queue = Promise.allSettled([outcome]);
+  if (!isRepeatable) shieldClick(outcome);
+  return outcome;
 }
 
 // A box left unticked is sent as blank, and several ticked under one name are joined.

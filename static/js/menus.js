@@ -1,5 +1,6 @@
 // The menus in the bar of every page.
 
+import "./once.js";
 import { $, $$, csrfToken } from "./page.js";
 
 const openMenus = () => $$(".bar details[open]");

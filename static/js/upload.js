@@ -1,5 +1,6 @@
 // Takes a file that is dropped on the page or chosen from a dialog, and uploads it with a progress bar.
 
+import { pageKey } from "./once.js";
 import { $, csrfToken } from "./page.js";
 
 const box = $("#upload");
@@ -39,7 +40,7 @@ export async function upload(address, file, fields = {}) {
   bar.value = 0;
   show("sending");
   const body = new FormData();
-  for (const [name, value] of Object.entries({ ...fields, file })) body.append(name, value);
+  for (const [name, value] of Object.entries({ ...fields, once: pageKey, file })) body.append(name, value);
   const answer = file.size > Number(box.dataset.limit) ? { reason: box.dataset.tooLarge } : await post(address, body);
   if (answer.ok) show(null);
   else refuse(answer.reason ?? box.dataset.failed);

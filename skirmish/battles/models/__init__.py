@@ -3,6 +3,19 @@ from skirmish.battles.models.battle import Battle
 from skirmish.battles.models.history import Entry, LogLine
 from skirmish.battles.models.library import LibraryUnit
 from skirmish.battles.models.rows import ROW_MODELS, Row
+from skirmish.battles.models.submission import Submission
 from skirmish.battles.models.talk import Message
 
-__all__ = ["ROW_MODELS", "Battle", "Entry", "LibraryUnit", "Link", "LogLine", "Message", "Row", "Seat", "SignInToken"]
+__all__ = [
+    "ROW_MODELS",
+    "Battle",
+    "Entry",
+    "LibraryUnit",
+    "Link",
+    "LogLine",
+    "Message",
+    "Row",
+    "Seat",
+    "SignInToken",
+    "Submission",
+]

@@ -1,10 +1,10 @@
 // The GM's background picture: uploading one, and marking the two points that align it.
 
 import { metres } from "../camera.js";
-import { newKey } from "../commands.js";
 import { setField } from "../forms.js";
 import { useTool } from "../gestures.js";
 import { writePoints } from "../grid.js";
+import { newKey } from "../once.js";
 import { $, bus, emit, page, url } from "../page.js";
 import { dot, line, sketch } from "../sketch.js";
 import { onFile, upload } from "../upload.js";

@@ -1,0 +1,65 @@
+// Keeps the second click of a double click from becoming a second act. The server's half is skirmish/web/once.py.
+
+const DOUBLE_CLICK_MS = 450;
+// After an answer, for its push to arrive and be noticed.
+const SETTLING_MS = 250;
+
+// The button whose click, by a pointer, is being handled just now.
+let clicked = null;
+
+// `crypto.randomUUID` is missing on plain HTTP, which is how phones reach a LAN server.
+export function newKey() {
+  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join("-");
+}
+
+// The `once` field of what a script sends with no form, such as a dropped file.
+export let pageKey = newKey();
+
+export const delay = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+async function cover({ left, top, width, height }, parent, until) {
+  const shield = document.createElement("div");
+  shield.style.cssText = `position: fixed; z-index: 99; left: ${left}px; top: ${top}px; width: ${width}px; height: ${height}px`;
+  for (const name of ["pointerdown", "mousedown", "click"]) {
+    shield.addEventListener(name, (event) => {
+      event.preventDefault();
+      event.stopPropagation();
+    });
+  }
+  parent.append(shield);
+  await until;
+  shield.remove();
+}
+
+// Covers the place of the button being clicked until just after `answer`, whatever comes to lie there meanwhile.
+export function shieldClick(answer) {
+  if (!clicked) return;
+  const settled = Promise.allSettled([answer]).then(() => delay(SETTLING_MS));
+  const until = Promise.all([settled, delay(DOUBLE_CLICK_MS)]);
+  cover(clicked.getBoundingClientRect(), clicked.closest("dialog") ?? document.body, until);
+}
+
+addEventListener("click", ({ target, detail }) => {
+  clicked = detail ? target.closest("button") : null;
+  setTimeout(() => (clicked = null));
+}, { capture: true });
+
+// A held key would press a button again and again.
+addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter" && event.target.closest("button, form")) event.preventDefault();
+}, { capture: true });
+
+// The page that a form leads to may have another Delete in the same place, so that page is shielded.
+addEventListener("submit", ({ target: form }) => {
+  if (!clicked || form.getAttribute("method") !== "post" || !form.elements.once) return;
+  sessionStorage.setItem("shield", JSON.stringify([clicked.getBoundingClientRect(), Date.now() + DOUBLE_CLICK_MS]));
+});
+const [place, shieldedUntil] = JSON.parse(sessionStorage.getItem("shield")) ?? [];
+if (shieldedUntil > Date.now()) cover(place, document.body, delay(shieldedUntil - Date.now()));
+
+// Back may bring a page out of the browser's memory, with keys that are spent.
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  pageKey = newKey();
+  for (const field of document.getElementsByName("once")) field.value = newKey();
+});
