@@ -4,17 +4,21 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
 from skirmish.geometry.grid import Position
-from skirmish.rules.words import Mention, Phrase, Value, _
+from skirmish.rules.words import WITHHELD, Mention, Phrase, Value, _, leaves
 
 Mark = Literal["", "hit", "miss"]
 
 
 @dataclass(frozen=True)
 class Wording:
-    """One kind of event and its sentence. History stores the kind, so the sentence is free to improve."""
+    """One kind of event and its sentence. History stores the kind, so the sentence is free to improve.
+
+    An event with a `Secret` in it also needs a `closed` sentence, which does without the secret.
+    """
 
     kind: str
     phrase: Phrase
+    closed: Phrase | None = None
 
     known: ClassVar[dict[str, "Wording"]] = {}
 
@@ -72,8 +76,9 @@ class Event:
 
     @property
     def phrase(self) -> Phrase:
-        wording = Wording.known[self.kind].phrase
-        return wording.saying({**wording.values, **self.values})
+        wording = Wording.known[self.kind]
+        phrase = wording.closed if wording.closed and WITHHELD in leaves(self.values.values()) else wording.phrase
+        return phrase.saying({**phrase.values, **self.values})
 
 
 # History tells these, not a command. They are here so that a battle file can be read without Django.

@@ -8,7 +8,7 @@ from skirmish.rules.events import Event, Modifier, Roll
 from skirmish.rules.forces import Unit
 from skirmish.rules.knowledge import Outlook, viewpoints
 from skirmish.rules.state import State
-from skirmish.rules.words import Listing, Mention, Phrase, Secret, Value, _
+from skirmish.rules.words import WITHHELD, Listing, Mention, Phrase, Secret, Value, _, leaves
 
 SOMEONE = _("Someone")
 
@@ -47,7 +47,7 @@ class Witness:
             case Mention(id=unit_id):
                 return value if self.saw(unit_id) else SOMEONE
             case Secret(unit_id, inner):
-                return self.hears(inner) if self.reads_sheet(unit_id) else "?"
+                return self.hears(inner) if self.reads_sheet(unit_id) else WITHHELD
             case Listing(items):
                 known = (item for item in items if not isinstance(item, Mention) or self.saw(item.id))
                 return Listing(tuple(map(self.hears, known)))
@@ -73,14 +73,7 @@ def readers(state: State, unit: Unit) -> list[str]:
 
 
 def mentions(values: Iterable[Value]) -> Iterator[str]:
-    for value in values:
-        match value:
-            case Mention(id=unit_id):
-                yield unit_id
-            case Listing(items):
-                yield from mentions(items)
-            case Phrase(values=inner):
-                yield from mentions(inner.values())
+    return (value.id for value in leaves(values) if isinstance(value, Mention))
 
 
 def addressed(events: Iterable[Event], witnesses: Iterable[Witness]) -> list[Event]:

@@ -3,7 +3,7 @@
 `_`, `ngettext` and `pgettext` have gettext's names so that its tools collect the text. They translate nothing.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import Struct
 
@@ -23,7 +23,7 @@ class Mention(Struct, frozen=True, tag="unit"):
 
 
 class Secret(Struct, frozen=True, tag="secret"):
-    """Something off a unit's sheet. Whoever may not read that sheet sees a question mark."""
+    """Something off a unit's sheet. Whoever may not read that sheet gets its event's `closed` sentence."""
 
     unit: str
     value: "Value"
@@ -55,6 +55,9 @@ Value = str | int | float | Length | Mention | Secret | Listing | Phrase
 # Puts a value into some language: `in_english`, or the web layer's `as_text`.
 Say = Callable[[Value], str]
 
+# What is stored in place of a secret, for a viewpoint that may not know it.
+WITHHELD = "?"
+
 
 def _(text: str, /, **values: Value) -> Phrase:
     return Phrase(text, values)
@@ -66,6 +69,18 @@ def ngettext(singular: str, plural: str, count: int = 1, /, **values: Value) -> 
 
 def pgettext(context: str, text: str, /, **values: Value) -> Phrase:
     return Phrase(text, values, context=context)
+
+
+def leaves(values: Iterable[Value]) -> Iterator[Value]:
+    """These values, with each listing and phrase replaced by what is in it."""
+    for value in values:
+        match value:
+            case Listing(items):
+                yield from leaves(items)
+            case Phrase(values=inner):
+                yield from leaves(inner.values())
+            case _:
+                yield value
 
 
 def in_english(value: Value) -> str:

@@ -19,7 +19,9 @@ from skirmish.rules.table import Table
 from skirmish.rules.turns import in_the_order
 from skirmish.rules.words import Listing, Secret, Value, _, ngettext
 
-ROLLED = Wording("gurps-contest-rolled", _("%(unit)s has a margin of %(margin)s"))
+ROLLED = Wording(
+    "gurps-contest-rolled", _("%(unit)s has a margin of %(margin)s"), closed=_("%(unit)s rolls for turn order")
+)
 CALLED_OFF = Wording("gurps-contest-called-off", _("The contest is called off"))
 
 

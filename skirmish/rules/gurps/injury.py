@@ -18,7 +18,11 @@ from skirmish.rules.words import _
 
 UNHARMED = Wording("gurps-unharmed", _("%(unit)s is unharmed"))
 WOUNDED = Wording("gurps-wounded", _("%(unit)s is wounded"))
-LOST_HP = Wording("gurps-lost-hp", _("%(unit)s loses %(injury)s HP, %(working)s, and has %(left)s left"))
+LOST_HP = Wording(
+    "gurps-lost-hp",
+    _("%(unit)s loses %(injury)s HP, %(working)s, and has %(left)s left"),
+    closed=_("%(unit)s loses %(injury)s HP, and has %(left)s left"),
+)
 DIED = Wording("gurps-died", _("%(unit)s dies"))
 SURVIVED = Wording("gurps-survived", _("%(unit)s clings to life"))
 STUNNED = Wording("gurps-stunned", _("%(unit)s falls, stunned"))

@@ -19,7 +19,9 @@ from skirmish.rules.table import Table
 from skirmish.rules.turns import give_turn, in_the_order, next_round
 from skirmish.rules.words import Secret, _
 
-SPEED_ROLLED = Wording("gurps-speed-rolled", _("%(unit)s has %(total)s for turn order"))
+SPEED_ROLLED = Wording(
+    "gurps-speed-rolled", _("%(unit)s has %(total)s for turn order"), closed=_("%(unit)s rolls for turn order")
+)
 
 
 def ordinary_speed(state: State, order: Order, unit: Unit) -> float:

@@ -20,7 +20,7 @@ from skirmish.rules.knowledge import Outlook
 from skirmish.rules.ruleset import YARD_M, Place
 from skirmish.rules.state import State
 from skirmish.rules.witness import Witness
-from skirmish.rules.words import Length, Listing, Phrase, Value, _
+from skirmish.rules.words import Length, Listing, Phrase, Value, _, ngettext
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,9 @@ def _arms(character: Character, weapon: Weapon) -> Iterator[Value]:
     else:
         yield _("reach %(length)s", length=reach)
     if weapon.shots and weapon.shots_left is not None:
-        yield _("%(left)s of %(shots)s shots", left=weapon.shots_left, shots=weapon.shots)
+        yield ngettext(
+            "%(left)s of %(count)s shot", "%(left)s of %(count)s shots", weapon.shots, left=weapon.shots_left
+        )
     if (parry := character.parry_with(weapon)) is not None:
         yield _("Parry %(level)s", level=parry)
     if weapon.carry == "holstered" and (level := character.fast_draw_with(weapon)) is not None:

@@ -20,7 +20,10 @@ from skirmish.rules.state import State
 from skirmish.rules.table import Table
 from skirmish.rules.words import Length, Secret, _
 
-OBEYED = Wording("monastyr-obeyed", _("%(unit)s commands %(squad)s: +%(bonus)s Fencing and Shooting this round"))
+HEARD = _("%(unit)s commands %(squad)s, and is obeyed")
+OBEYED = Wording(
+    "monastyr-obeyed", _("%(unit)s commands %(squad)s: +%(bonus)s Fencing and Shooting this round"), closed=HEARD
+)
 UNHEARD = Wording("monastyr-unheard", _("%(unit)s commands %(squad)s, to no effect"))
 DEED = Wording("monastyr-deed", _("%(unit)s: %(deed)s"))
 TESTED_DEED = Wording("monastyr-tested-deed", _("%(unit)s: %(deed)s (%(outcome)s)"))

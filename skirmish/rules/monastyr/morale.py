@@ -26,7 +26,11 @@ STEADIED = Wording("monastyr-steadied", _("%(unit)s is steady again"))
 STILL_WAVERING = Wording("monastyr-wavers", _("%(unit)s still wavers"))
 BROKE = Wording("monastyr-broke", _("%(unit)s breaks"))
 RULED_TO_FLEE = Wording("monastyr-flees", _("Ruling: %(unit)s turns to flee"))
-RALLIED = Wording("monastyr-rallied", _("%(hero)s keeps %(unit)s fighting to the end of round %(round)s"))
+RALLIED = Wording(
+    "monastyr-rallied",
+    _("%(hero)s keeps %(unit)s fighting to the end of round %(round)s"),
+    closed=_("%(hero)s keeps %(unit)s fighting"),
+)
 SCATTERED = Wording("monastyr-scattered", _("%(unit)s scatters and leaves the battle"))
 
 DIFFICULTY_A_MAN = 2

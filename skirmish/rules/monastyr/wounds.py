@@ -15,7 +15,12 @@ from skirmish.rules.words import Listing, Phrase, Secret, Value, _
 
 SQUAD_HURT = Wording("monastyr-squad-hurt", _("%(unit)s takes %(wounds)s: %(result)s"))
 WIPED_OUT = Wording("monastyr-wiped-out", _("%(unit)s has no man left standing"))
-HERO_HURT = Wording("monastyr-hero-hurt", _("%(unit)s is wounded (%(wound)s): difficulty %(total)s from now on"))
+HERO_WOUNDED = Wording("monastyr-hero-wounded", _("%(unit)s is wounded (%(wound)s)"))
+HERO_HURT = Wording(
+    "monastyr-hero-hurt",
+    _("%(unit)s is wounded (%(wound)s): difficulty %(total)s from now on"),
+    closed=HERO_WOUNDED.phrase,
+)
 HERO_DOWN = Wording("monastyr-hero-down", _("%(unit)s is wounded (%(wound)s) and goes down"))
 
 WORST_FIRST: tuple[Wound, ...] = ("mortal", "heavy", "light", "scratch")

@@ -79,5 +79,5 @@ def test_a_closed_rally_keeps_its_countdown():
     fight = street(sheets_open=False)
     fight.do("join", unit="Sergeant", target="R")
     fight.start().do("test-composure", unit="R", dice=FAIL + PASS)
-    assert fight.log("blue")[-1] == "Sergeant keeps R fighting to the end of round ?"
+    assert fight.log("blue")[-1] == "Sergeant keeps R fighting"
     assert fight.view("blue").units[fight["R"].id].sheet.warning is None
