@@ -7,12 +7,12 @@ from skirmish.rules.actor import Actor
 from skirmish.rules.chance import Chance
 from skirmish.rules.command import Command, Preview
 from skirmish.rules.commands import COMMANDS
-from skirmish.rules.commands.answering import cancel
 from skirmish.rules.events import Event, Wording
 from skirmish.rules.knowledge import Outlook, viewpoints
 from skirmish.rules.learning import is_news, learn
 from skirmish.rules.marching import put_at
-from skirmish.rules.memory import Knowledge, LastMove, Question
+from skirmish.rules.memory import Knowledge, LastMove
+from skirmish.rules.pending import interrupt_disturbed, revise_outdated
 from skirmish.rules.record import Record
 from skirmish.rules.refusals import Malformed, NotYours, Refusal
 from skirmish.rules.state import State
@@ -73,8 +73,10 @@ def conclude(before: State, table: Table) -> Outcome:
     if table.state.survey is not before.survey:
         _find_footing(table)
     _set_down_passengers(table)
-    _cancel_disturbed_questions(before, table)
+    interrupt_disturbed(before, table)
     table.state.ruleset.settle(table)
+    while revise_outdated(before, table):
+        table.state.ruleset.settle(table)
     table.put(*learn(before, table.state, table.glimpses))
 
     witnesses = [
@@ -106,13 +108,6 @@ def _set_down_passengers(table: Table) -> None:
         if carrier is None or carrier.fate:
             position = state.field.free_near(unit.position, state.occupants) or unit.position
             table.put(replace(unit, carrier="").at(position))
-
-
-def _cancel_disturbed_questions(before: State, table: Table) -> None:
-    for question in before.all(Question).values():
-        disturbed = any(before.units.get(each) != table.state.units.get(each) for each in question.participants)
-        if disturbed and table.state.holds(question):
-            cancel(table, question)
 
 
 def _age_last_moves(before: State, table: Table, events: list[Event]) -> None:

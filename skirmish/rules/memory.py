@@ -72,12 +72,14 @@ class Query:
     """What is asked, and of whom: a side (and perhaps one seat of it), or with no side the GM.
 
     It offers `options`, or asks for the faces of `dice` dice. The default for dice is that the server rolls them.
+    `unit` is the one that chooses or rolls, and is blank when the GM is asked as the referee.
     """
 
     label: str
     prompt: Phrase
     side: str = ""
     seat: str = ""
+    unit: str = ""
     options: tuple[Option, ...] = ()
     default: str = ""
     dice: int = 0

@@ -20,10 +20,11 @@ class Procedure:
     kind: ClassVar[str]
 
     def participants(self) -> tuple[str, ...]:
-        """The units that wait for it. A change to one of them while it waits cancels it."""
+        """The units that wait for it, the doer first. A change to one of them while it waits cancels it."""
         raise NotImplementedError
 
     def run(self, table: "Table") -> None:
+        """If it would now do nothing, or refuse, its pending question is called off."""
         raise NotImplementedError
 
 

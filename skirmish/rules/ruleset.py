@@ -13,6 +13,7 @@ from skirmish.rules.battle import Battle
 from skirmish.rules.command import Command
 from skirmish.rules.forces import Unit
 from skirmish.rules.knowledge import Outlook
+from skirmish.rules.memory import Question
 from skirmish.rules.offers import Offer
 from skirmish.rules.procedure import Procedure
 from skirmish.rules.roster import Roster
@@ -108,6 +109,9 @@ class Ruleset(ABC):
     @abstractmethod
     def settle(self, table: Table) -> None:
         """Runs after every command: takes in units that came, went or were hidden, and passes the turn on."""
+
+    def interrupted(self, table: Table, question: Question) -> None:  # noqa: B027
+        """A question was called off before its matter was settled: by a ruling, or by the end of the battle."""
 
     @abstractmethod
     def queue(self, outlook: Outlook) -> Iterable[Place]:

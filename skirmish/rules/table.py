@@ -172,9 +172,10 @@ class Table:
         return Throw(tuple(map(int, reply.value.split())), reply.typed)
 
     def _addressed(self, query: Query, unit: Unit | None) -> Query:
-        if unit is None or not self.side(unit.side).run_by_players:
+        if unit is None:
             return query
-        return replace(query, side=unit.side, seat=unit.seat)
+        query = replace(query, unit=unit.id)
+        return replace(query, side=unit.side, seat=unit.seat) if self.side(unit.side).run_by_players else query
 
     def _uses_real_dice(self, unit: Unit | None) -> bool:
         if self.state.battle.real_dice or unit is None:

@@ -36,7 +36,7 @@ class Pilot:
         units = {unit.id for unit in state.units.values() if unit.side in sides}
         plays_everyone = all(unit.side in sides for unit in state.fielded)
         if questions := _questions(state):
-            ours = (each for each in questions if plays_everyone or _is_for(each, sides, units))
+            ours = (each for each in questions if plays_everyone or _side_asked(state, each) in sides)
             return next((Answer(question=each.id) for each in ours), None)
         tactics = state.ruleset.tactics
         if due := [self.situation(state, unit) for unit in tactics.due(state) if unit.id in units]:
@@ -45,7 +45,9 @@ class Pilot:
 
     def for_unit(self, state: State, unit: Unit) -> Command | None:
         if questions := _questions(state):
-            ours = (each for each in questions if unit.id in each.participants and each.query.side in ("", unit.side))
+            ours = (
+                each for each in questions if unit.id in each.participants and _side_asked(state, each) == unit.side
+            )
             return next((Answer(question=each.id) for each in ours), None)
         return _order(self.situation(state, unit))
 
@@ -57,9 +59,10 @@ def _questions(state: State) -> list[Question]:
     return [question for _id, question in sorted(state.all(Question).items())]
 
 
-def _is_for(question: Question, sides: Set[str], units: Set[str]) -> bool:
-    """A side's own questions, and the GM's about its units."""
-    return question.query.side in sides if question.query.side else not units.isdisjoint(question.participants)
+def _side_asked(state: State, question: Question) -> str:
+    """The side that chooses or rolls, even if the GM runs it. A call of the referee's goes with the doer's side."""
+    units = (state.units.get(each) for each in (question.query.unit, *question.participants))
+    return question.query.side or next((unit.side for unit in units if unit), "")
 
 
 def _urgency(situation: Situation) -> float:

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from skirmish.rules.command import Command, UnitId
-from skirmish.rules.commands.answering import cancel
 from skirmish.rules.events import Wording
 from skirmish.rules.inputs import Ref
 from skirmish.rules.memory import Question
+from skirmish.rules.pending import interrupt
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.table import Table
 from skirmish.rules.turns import in_the_order, next_round
@@ -53,7 +53,7 @@ class Finish(Command):
 
     def run(self, table: Table) -> None:
         for question in table.state.all(Question).values():
-            cancel(table, question)
+            interrupt(table, question)
         table.put(replace(table.state.turn, phase="over"))
         table.tell(FINISHED)
 

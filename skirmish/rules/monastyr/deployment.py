@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from skirmish.rules.command import Command
+from skirmish.rules.commands.answering import cancel
 from skirmish.rules.events import Wording
 from skirmish.rules.forces import Side, Unit
 from skirmish.rules.inputs import Choice, Ref
+from skirmish.rules.memory import Question
 from skirmish.rules.monastyr.dice import attribute_test
 from skirmish.rules.monastyr.house import house_rules
 from skirmish.rules.monastyr.order import Placing, note, order_of, schedule
@@ -94,6 +96,9 @@ class SetDeployment(Command):
             raise Refusal("no-commanders", _("A contest needs a hero on each of two sides."), "form")
 
     def run(self, table: Table) -> None:
+        for question in table.state.all(Question).values():
+            if question.procedure == Contest.kind:
+                cancel(table, question)
         if self.form == "contest":
             note(table, placing=Placing("gm"))
             schedule(table, Contest(heroes=_commanders(table.state)))

@@ -6,7 +6,6 @@ simply skipped.
 
 from dataclasses import replace
 
-from skirmish.rules.commands.answering import CANCELLED
 from skirmish.rules.memory import Question
 from skirmish.rules.monastyr import morale
 from skirmish.rules.monastyr.contact import melees, part_fighters
@@ -24,7 +23,6 @@ from skirmish.rules.turns import give_turn, in_the_order, next_round
 
 
 def settle(table: Table) -> None:
-    _restart_disturbed(table)
     for unit in table.state.fielded:
         if not is_hero(unit) and not squad_of(unit).standing:
             leave_field(table, unit, "fallen")
@@ -42,14 +40,10 @@ def _questions(state: State) -> list[Question]:
     return [question for question in state.all(Question).values() if question.procedure in kinds]
 
 
-def _restart_disturbed(table: Table) -> None:
-    """A ruling on a waiting unit cancels its question. The matter is taken up again, so that no melee is lost."""
-    before, state = table.outlook.state, table.state
-    called_off = [event.values["question"] for event in table.events if event.kind == CANCELLED.kind]
-    for question in _questions(before):
-        disturbed = any(before.units.get(each) != state.units.get(each) for each in question.participants)
-        if question.query.prompt in called_off and (disturbed or state.turn.phase == "over"):
-            note(table, tasks=(Task(question.procedure, question.arguments), *order_of(table.state).tasks))
+def take_up_again(table: Table, question: Question) -> None:
+    """Puts an interrupted step back at the head of the tasks, so that no melee is lost to a ruling."""
+    if question.procedure in {each.kind for each in table.state.ruleset.procedures}:
+        note(table, tasks=(Task(question.procedure, question.arguments), *order_of(table.state).tasks))
 
 
 def _start_task(table: Table) -> bool:

@@ -4,6 +4,7 @@ from typing import Literal
 from skirmish.geometry.paths import Gait, Route
 from skirmish.rules.forces import Unit
 from skirmish.rules.knowledge import Outlook
+from skirmish.rules.memory import Question
 from skirmish.rules.monastyr import (
     acting,
     deployment,
@@ -92,6 +93,9 @@ class Monastyr(Ruleset):
 
     def settle(self, table: Table) -> None:
         rounds.settle(table)
+
+    def interrupted(self, table: Table, question: Question) -> None:
+        rounds.take_up_again(table, question)
 
     def queue(self, outlook: Outlook) -> Iterable[Place]:
         return queue.places(outlook)

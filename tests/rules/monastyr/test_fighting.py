@@ -120,9 +120,9 @@ def test_the_gm_records_a_rulebook_duel_while_its_prompt_stands():
     fight.do("duel", BLUE, unit="H", target="R", men=1)
     prompt = fight.end("R").questions
     fight.do("wound", unit="H", wound="scratch")
+    assert fight.questions == prompt
     fight.do("wound", unit="R", wound="mortal", duel="H")
-    assert (fight.questions, fight.sheet("H").wounds, fight.boxes("R"), fight.order.duels) == (prompt, 1, (2, 0, 1), ())
-    fight.answer()
+    assert (fight.questions, fight.sheet("H").wounds, fight.boxes("R"), fight.order.duels) == ([], 1, (2, 0, 1), ())
     assert fight.acting == ["H"]
 
 
