@@ -24,7 +24,7 @@ from skirmish.rules.words import _
 EVERYONE = ""
 MESSAGES_SHOWN = 60
 TEXT = Text(_("Message"), limits.NOTE_LENGTH)
-ROLL = re.compile(r"/(r|roll|gr|gmroll)(?:\s+(.*))?", re.IGNORECASE)
+ROLL = re.compile(r"/(r|roll|\N{CYRILLIC SMALL LETTER ER}|gr|gmroll)(?![^\s0-9(])\s*(.*)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def say(battle: Battle, state: State, actor: Actor, form: Mapping[str, str]) -> 
     to, text, key = _audience(state, actor, form), TEXT.read(form.get("text", "")), KEY.read(form.get("key", ""))
     roll = None
     if asked := ROLL.fullmatch(text):
-        roll, text = roll_notation(asked[2] or "", CHANCE)
+        roll, text = roll_notation(asked[2], CHANCE)
         to = GM if asked[1].lower().startswith("g") else to
     elif re.match(r"/\w", text):
         raise Malformed("unknown-command", _("The chat knows only /roll and /gmroll."), "text")

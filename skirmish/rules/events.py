@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 from skirmish.geometry.grid import Position
 from skirmish.rules.words import WITHHELD, Mention, Phrase, Value, _, leaves
 
-Mark = Literal["", "hit", "miss"]
+Mark = Literal["", "hit", "miss", "dropped"]
 
 
 @dataclass(frozen=True)

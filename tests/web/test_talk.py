@@ -69,3 +69,11 @@ def test_a_removed_seat_no_longer_asks_for_real_dice(party):
     party.gm.client.post(f"{party.gm.table}invite/unseat/", {"seat": party.blue.seat})
     party.gm.do("roll-initiative", unit=party.id_of("Ranger"))
     assert party.gm.state()["questions"] == []
+
+
+@pytest.mark.parametrize("command", ["/roll ", "/r ", "/R", "/\N{CYRILLIC SMALL LETTER ER} "])
+def test_a_roll_shows_the_dice_that_it_dropped(party, command):
+    say(party.blue, f"{command}2d20 kh1, atak")
+    (line,) = re.findall(r"2d20kh1:(.*?)atak", party.red.get().text)
+    kept, dropped, total = (int(re.search(rf">(\d+)</{tag}>", line)[1]) for tag in ("span", "del", "b"))
+    assert total == kept >= dropped

@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Annotated
 
 from skirmish.rules.command import KEEP, Command, Keep, UnitId
-from skirmish.rules.events import Modifier, Roll, Wording
+from skirmish.rules.commands.answering import resume
+from skirmish.rules.dice_notation import Dice, DiceField, read_notation
+from skirmish.rules.events import Modifier, Roll, Throw, Wording
 from skirmish.rules.forces import Unit
-from skirmish.rules.freeform.order import keep, order_of, take_place
-from skirmish.rules.freeform.sheet import Sheet, house_rules, initiative_of, sheet_of, with_sheet
+from skirmish.rules.freeform.order import follow_order, keep, order_of, take_place
+from skirmish.rules.freeform.sheet import HouseRules, Sheet, house_rules, initiative_of, rank_of, sheet_of, with_sheet
 from skirmish.rules.inputs import Number, Ref, Text, Whole
 from skirmish.rules.memory import Question
 from skirmish.rules.procedure import Procedure
 from skirmish.rules.record import to_json
 from skirmish.rules.recruiting import Recruit
-from skirmish.rules.refusals import Refusal
+from skirmish.rules.refusals import Malformed, NotYours, Refusal
 from skirmish.rules.table import ONLY_GM, Table
 from skirmish.rules.turns import in_the_order
 from skirmish.rules.witness import readers
@@ -23,13 +26,19 @@ from skirmish.rules.words import _
 HP_CHANGED = Wording("freeform-hp", _("%(unit)s goes from %(old)s to %(new)s hit points"))
 CONDITIONS = Wording("freeform-conditions", _("%(unit)s: %(conditions)s"))
 INITIATIVE = Wording("freeform-initiative", _("%(unit)s has initiative %(initiative)s"))
+INITIATIVE_CHANGED = Wording("freeform-initiative-changed", _("%(unit)s goes from initiative %(old)s to %(new)s"))
+INITIATIVE_CLEARED = Wording("freeform-initiative-cleared", _("Ruling: the GM clears the initiative of %(unit)s"))
+BONUS_CHANGED = Wording("freeform-bonus", _("%(unit)s goes from an initiative bonus of %(old)s to %(new)s"))
+MAX_HP_CHANGED = Wording("freeform-max-hp", _("%(unit)s goes from %(old)s to %(new)s full hit points"))
+DELAYED = Wording("freeform-delayed", _("%(unit)s delays the turn"))
 ROLLED = Wording("freeform-rolled", _("%(unit)s rolls for initiative"))
 REORDERED = Wording("freeform-reordered", _("Ruling: the GM moves %(unit)s in the order"))
 DICE_CHANGED = Wording("freeform-dice", _("Initiative is now rolled on %(dice)s"))
 
 MOST_HP = 100_000
+MOST_INITIATIVE = 1000
 MAX_HP = Whole(_("Full hit points"), 1, MOST_HP)
-INITIATIVE_SCORE = Number(_("Initiative"), -1000, 1000, optional=True)
+INITIATIVE_SCORE = Number(_("Initiative"), -MOST_INITIATIVE, MOST_INITIATIVE, optional=True)
 BONUS = Whole(_("Initiative bonus"), -100, 100)
 
 
@@ -59,13 +68,24 @@ class EditSheet(Command):
         KEEP
     )
 
+    def check(self, table: Table) -> None:
+        unit = table.own_unit(self.unit)
+        if self.initiative is None and initiative_of(unit) is not None and not table.actor.is_gm:
+            raise NotYours("gm-only", _("Only the GM can clear an initiative, to have it rolled again."), "initiative")
+
     def run(self, table: Table) -> None:
         unit = table.own_unit(self.unit)
-        _rewrite(table, unit, self.amend(sheet_of(unit)))
+        old = sheet_of(unit)
+        sheet = self.amend(old)
+        if sheet.hp == old.hp and sheet.max_hp < old.max_hp:
+            sheet = replace(sheet, hp=min(sheet.hp, sheet.max_hp))
+        _rewrite(table, unit, sheet)
 
 
 @dataclass(frozen=True, kw_only=True)
 class AdjustHp(Command):
+    """A wound, or healing, which stops at full hit points."""
+
     verb = "adjust-hp"
     for_players = True
 
@@ -78,21 +98,37 @@ class AdjustHp(Command):
     def run(self, table: Table) -> None:
         unit = table.own_unit(self.unit)
         sheet = sheet_of(unit)
-        _rewrite(table, unit, replace(sheet, hp=max(-MOST_HP, min(MOST_HP, sheet.hp + self.by))))
+        most = max(sheet.hp, sheet.max_hp)
+        if sheet.hp + self.by > most:
+            table.notice = _("%(unit)s is at full hit points.", unit=unit.mention)
+        _rewrite(table, unit, replace(sheet, hp=max(-MOST_HP, min(most, sheet.hp + self.by))))
 
 
 def _rewrite(table: Table, unit: Unit, sheet: Sheet) -> None:
-    old = sheet_of(unit)
+    """Every change goes into the log of those who may read the sheet."""
+    old, old_rank = sheet_of(unit), rank_of(unit)
     table.put(unit := with_sheet(unit, sheet))
-    audience = readers(table.state, unit)
-    if sheet.hp != old.hp:
-        table.tell(HP_CHANGED, to=audience, unit=unit, old=old.hp, new=sheet.hp)
-    if sheet.conditions != old.conditions:
-        table.tell(CONDITIONS, to=audience, unit=unit, conditions=sheet.conditions or _("no conditions"))
-    if sheet.initiative != old.initiative:
+    if rank_of(unit) != old_rank:
         take_place(table, unit)
-        if sheet.initiative is not None:
-            table.tell(INITIATIVE, to=audience, unit=unit, initiative=sheet.initiative)
+
+    tell = partial(table.tell, to=readers(table.state, unit), unit=unit)
+    for wording, before, after in (
+        (HP_CHANGED, old.hp, sheet.hp),
+        (MAX_HP_CHANGED, old.max_hp, sheet.max_hp),
+        (BONUS_CHANGED, old.initiative_bonus, sheet.initiative_bonus),
+    ):
+        if before != after:
+            tell(wording, old=before, new=after)
+    if sheet.conditions != old.conditions:
+        tell(CONDITIONS, conditions=sheet.conditions or _("no conditions"))
+    if sheet.initiative == old.initiative:
+        return
+    if sheet.initiative is None:
+        tell(INITIATIVE_CLEARED)
+    elif old.initiative is None:
+        tell(INITIATIVE, initiative=sheet.initiative)
+    else:
+        tell(INITIATIVE_CHANGED, old=old.initiative, new=sheet.initiative)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,22 +166,35 @@ class InitiativeRoll(Procedure):
         return (self.unit,)
 
     def run(self, table: Table) -> None:
-        unit, rules = table.state.units[self.unit], house_rules(table.state)
-        sheet, purpose = sheet_of(unit), _("Initiative")
-        throw = table.roll("initiative", rules.die_count, rules.die_sides, purpose=purpose, by=unit)
-        total = throw.total + sheet.initiative_bonus
+        unit, purpose = table.state.units[self.unit], _("Initiative")
+        sheet, (notation, _comment) = sheet_of(unit), read_notation(house_rules(table.state).notation)
+        throws: list[Throw] = []
+
+        def throw(dice: Dice) -> tuple[int, ...]:
+            throws.append(table.roll("initiative", dice.count, dice.sides, purpose=purpose, by=unit))
+            return throws[-1].faces
+
+        rolled = notation.roll(throw)
+        total = max(-MOST_INITIATIVE, min(MOST_INITIATIVE, rolled.total + sheet.initiative_bonus))
         table.put(unit := with_sheet(unit, replace(sheet, initiative=float(total))))
         take_place(table, unit)
-        bonus = (Modifier(_("bonus"), sheet.initiative_bonus),) if sheet.initiative_bonus else ()
         roll = Roll(
-            throw=throw, purpose=purpose, unit=unit.mention, modifiers=bonus, detail=_("%(total)s in all", total=total)
+            throw=Throw(rolled.faces, typed=any(each.typed for each in throws)),
+            marks=tuple(mark for _face, mark in rolled.dice),
+            purpose=_("Initiative on %(dice)s", dice=notation.text),
+            unit=unit.mention,
+            modifiers=(Modifier(_("bonus"), sheet.initiative_bonus),) if sheet.initiative_bonus else (),
+            detail=_("%(total)s in all", total=total),
         )
         table.tell(ROLLED, rolls=[roll], unit=unit)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Reorder(Command):
-    """Moves a unit so many places later in the order, or with a negative number earlier."""
+    """Moves a unit so many places later in the order, or with a negative number earlier.
+
+    The acting unit, moved later, delays: it acts when the order comes to it again.
+    """
 
     verb = "reorder"
 
@@ -164,19 +213,35 @@ class Reorder(Command):
         units = [each for each in order.units if each != self.unit]
         units.insert(order.units.index(self.unit) + self.by, self.unit)
         keep(table, replace(order, units=tuple(units)))
-        table.tell(REORDERED, to=ONLY_GM, unit=table.unit(self.unit))
+        unit, turn = table.unit(self.unit), table.state.turn
+        table.tell(REORDERED, to=ONLY_GM, unit=unit)
+        if self.by > 0 and turn.phase == "play" and unit.id in turn.acting:
+            follow_order(table)
+            if unit.id not in table.state.turn.acting:
+                table.tell(DELAYED, unit=unit)
 
 
 @dataclass(frozen=True, kw_only=True)
 class SetInitiativeDice(Command):
+    """Takes `initiative_dice` as in the chat, or a number of dice and their sides."""
+
     verb = "house-rules"
 
-    die_count: Annotated[int, Whole(_("Number of dice"), 1, 10)]
-    die_sides: Annotated[int, Whole(_("Sides of each"), 2, 100)]
+    die_count: Annotated[int | Keep, Whole(_("Number of dice"), 1, 10)] = KEEP
+    die_sides: Annotated[int | Keep, Whole(_("Sides of each"), 2, 100)] = KEEP
+    initiative_dice: Annotated[str | Keep, DiceField(_("Dice"), hint=_("Such as 1d20, 2d6+1 or 2d20kh1."))] = KEEP
+
+    def check(self, table: Table) -> None:
+        if self.initiative_dice is KEEP and KEEP in (self.die_count, self.die_sides):
+            raise Malformed("bad-field", _("Say which dice to roll."), "initiative_dice")
 
     def run(self, table: Table) -> None:
-        table.put(replace(table.state.battle, house_rules=to_json(self.amend(house_rules(table.state)))))
-        table.tell(DICE_CHANGED, dice=f"{self.die_count}d{self.die_sides}")
+        rules = self.amend(HouseRules())
+        table.put(replace(table.state.battle, house_rules=to_json(rules)))
+        table.tell(DICE_CHANGED, dice=rules.notation)
+        for question in table.state.all(Question).values():
+            if question.procedure == InitiativeRoll.kind:
+                resume(table, replace(question, replies=()))
 
 
 COMMANDS = (AddUnit, EditSheet, AdjustHp, RollInitiative, Reorder, SetInitiativeDice)

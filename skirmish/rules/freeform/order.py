@@ -1,11 +1,12 @@
 """The order of play. The turn always goes to the first unit in it that has not acted, so nobody is skipped."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import filterfalse
 
 from skirmish.rules.battle import Agenda
 from skirmish.rules.forces import Unit
-from skirmish.rules.freeform.sheet import initiative_of
+from skirmish.rules.freeform.sheet import rank_of
 from skirmish.rules.record import from_json, to_json
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
@@ -33,10 +34,10 @@ def keep(table: Table, order: Order) -> None:
 
 
 def take_place(table: Table, unit: Unit) -> None:
-    """Puts a unit before the first one with a lower initiative. Those with none go last."""
+    """Puts a unit before the first one of a lower rank."""
     state, order = table.state, order_of(table.state)
     others = [each for each in order.units if each != unit.id and each in state.units]
-    lower = (index for index, each in enumerate(others) if _rank(state.units[each]) < _rank(unit))
+    lower = (index for index, each in enumerate(others) if rank_of(state.units[each]) < rank_of(unit))
     if unit in in_the_order(state):
         others.insert(next(lower, len(others)), unit.id)
     keep(table, replace(order, units=tuple(others)))
@@ -50,15 +51,23 @@ def settle(table: Table) -> None:
         take_place(table, present[unit_id])
 
     turn, order = table.state.turn, order_of(table.state)
-    if turn.phase != "play" or any(each in order.waiting for each in turn.acting):
+    if turn.phase != "play":
         return
     if order.units and not order.waiting:
         keep(table, order := replace(order, acted=()))
         next_round(table)
-    if turn.acting or order.waiting:
-        give_turn(table, *order.waiting[:1])
+        give_turn(table, order.units[0])
+    elif not (_is_under_way(order, present.values()) and any(each in order.waiting for each in turn.acting)):
+        follow_order(table)
 
 
-def _rank(unit: Unit) -> float:
-    initiative = initiative_of(unit)
-    return float("-inf") if initiative is None else initiative
+def follow_order(table: Table) -> None:
+    """Gives the turn to the first unit that is waiting, unless it has it already."""
+    due = tuple(order_of(table.state).waiting[:1])
+    if table.state.turn.acting != due:
+        give_turn(table, *due)
+
+
+def _is_under_way(order: Order, units: Iterable[Unit]) -> bool:
+    """Whether anyone has acted this round. From then on a change in the order leaves the turn where it is."""
+    return bool(order.acted) or any(unit.spent_m for unit in units)

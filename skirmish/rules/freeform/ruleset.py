@@ -82,5 +82,5 @@ class Freeform(Ruleset):
         return allowed([offer(table, RollInitiative(), _("Roll initiative"))])
 
     def settings_offers(self, table: Table) -> Iterator[Offer]:
-        command = SetInitiativeDice.describing(house_rules(table.state))
-        yield offer(table, command, _("Initiative dice"), ask=("die_count", "die_sides"))
+        command = SetInitiativeDice(initiative_dice=house_rules(table.state).notation)
+        yield offer(table, command, _("Initiative dice"), ask=("initiative_dice",))

@@ -18,10 +18,15 @@ class Sheet:
 
 @dataclass(frozen=True)
 class HouseRules:
-    """The dice thrown for initiative."""
+    """The dice thrown for initiative: written out in `initiative_dice`, or else so many of one kind."""
 
     die_count: int = 1
     die_sides: int = 20
+    initiative_dice: str = ""
+
+    @property
+    def notation(self) -> str:
+        return self.initiative_dice or f"{self.die_count}d{self.die_sides}"
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,12 @@ def initiative_of(unit: Unit) -> float | None:
     """The queue asks this of every unit after every command, so it does not read the whole sheet."""
     initiative: float | None = unit.sheet.get("initiative")
     return initiative
+
+
+def rank_of(unit: Unit) -> tuple[float, int]:
+    """The higher acts first: by initiative, and then by bonus. Units with no initiative rank alike, and last."""
+    initiative = initiative_of(unit)
+    return (float("-inf"), 0) if initiative is None else (initiative, unit.sheet.get("initiative_bonus", 0))
 
 
 def with_sheet(unit: Unit, sheet: Sheet) -> Unit:
