@@ -108,6 +108,45 @@ def test_version_2_with_no_root_calc():
     assert "Dodge is not stored" in inspect(data)["warnings"][0]
 
 
+@pytest.mark.parametrize(
+    ("pools", "stored"),
+    [({"fp": (12, 2)}, 5), ({"hp": (0, 0)}, 5), ({"fp": (12, 0), "hp": (12, 1)}, 3), ({"fp": (12, 4)}, 5), ({}, 9)],
+)
+def test_a_dodge_that_gcs_has_halved_is_read_whole(pools, stored):
+    attributes = [attribute(key, value) for key, value in ATTRIBUTES.items() if key not in pools]
+    attributes += [attribute(key, full, current=left) for key, (full, left) in pools.items()]
+    data = sheet(attributes=attributes, calc={"dodge": [stored]})
+    assert (character(data).dodge_score, inspect(data)["dodge"], character(data).basic_move) == (9, 9, 6)
+
+
+@pytest.mark.parametrize("written", [str, lambda text: {"compare": "is", "qualifier": text}], ids=["text", "criterion"])
+def test_a_weapons_skills_are_read_however_they_are_written(written):
+    pistol = REVOLVER | {"defaults": [{"type": "skill", "name": written("Guns"), "specialization": written("@Gun@")}]}
+    bow = REVOLVER | {"defaults": [{"type": "dx", "modifier": -5}, {"type": "skill", "name": written("Bow")}]}
+    gear = [item("Colt", pistol, replacements={"Gun": "Pistol"}), item("Yew", bow)]
+    read = character(sheet(equipment=gear, skills=[skill("Fast-Draw", "Pistol", 13)]))
+    assert [(each.kind, each.defaults, read.fast_draw_with(each)) for each in read.weapons] == [
+        ("gun", "Guns (Pistol)", 13),
+        ("missile", "Bow, DX-5", None),
+    ]
+
+
+@pytest.mark.parametrize(("shots", "quantity", "read"), [("T(1)", 10, 10), ("T", 1, 1), ("6(3i)", 2, 6)])
+def test_a_thrown_weapon_has_a_shot_for_each_one_carried(shots, quantity, read):
+    gear = [item("Star", REVOLVER | {"shots": shots}, quantity=quantity)]
+    assert character(sheet(equipment=gear)).weapons[0].shots == read
+
+
+def test_a_shields_bonus_is_kept_apart_from_the_defences_that_gcs_counts_it_into():
+    axe = {"id": "w1", "reach": "1", "calc": {"level": 13, "damage": "2d cut", "parry": "11U"}}
+    bash = {"id": "w2", "reach": "1", "calc": {"level": 12, "damage": "1d cr", "block": "11"}}
+    read = character(sheet(equipment=[item("Axe", axe), item("Heater", bash, features=dodge_bonus(2))]))
+    axe, heater = read.weapons
+    assert (read.dodge_score, read.parry_with(axe), read.block_score, axe.unbalanced) == (10, 11, 11, True)
+    bare = read.handling(heater, carry="dropped")
+    assert (bare.dodge_score, bare.parry_with(axe), bare.block_score) == (8, 9, None)
+
+
 def test_a_badly_hurt_character_has_his_dodge_halved_only_once():
     attributes = [*(attribute(*each) for each in ATTRIBUTES.items()), attribute("hp", 12, current=2)]
     imported = import_character(sheet(attributes=attributes, traits=[REFLEXES], calc={"dodge": [5]}), "")

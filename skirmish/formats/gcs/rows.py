@@ -11,6 +11,7 @@ from skirmish.rules.record import Json
 
 NUMBER = re.compile(r"[+-]?\d{1,9}(?:\.\d{1,9})?")
 PLACEHOLDER = re.compile(r"@([^@]{1,80})@")
+MATCHING = ("is", "contains", "starts_with", "ends_with")
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,11 @@ class Row:
             return ""
         return one_line(PLACEHOLDER.sub(self._replacement, str(value)[:1000]), limits.NAME_LENGTH)
 
+    def wanted(self, key: str) -> str:
+        """Plain text or, from GCS 5.43 on, the text of a criterion such as `{"compare": "is", "qualifier": "Bow"}`."""
+        criterion = self.lending(self.part(key))
+        return criterion.text("qualifier") if criterion.text("compare") in MATCHING else self.text(key)
+
     def number(self, key: str) -> float | None:
         return as_number(self.data.get(key))
 
@@ -47,6 +53,10 @@ class Row:
         for row in filter(counts, self.rows(key)):
             yield row
             yield from row.walk("children", counts)
+
+    def lending(self, row: "Row") -> "Row":
+        """A row inside this one, with this one's replacements for its placeholders."""
+        return Row(row.data | {"replacements": self.data.get("replacements")})
 
     @property
     def is_container(self) -> bool:

@@ -1,11 +1,10 @@
 """Reads a character from the results that GCS stored when it saved. The file's own formulas are never evaluated."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from skirmish.formats.gcs.rows import Row, as_number, is_enabled, is_equipped
-from skirmish.formats.gcs.weapons import leading_number, name_of, read_weapons
+from skirmish.formats.gcs.weapons import dodge_bonus_of, name_of, read_weapons
 from skirmish.formats.reading import bad_file
 from skirmish.rules.gurps.character import MOST_HP, MOST_MOVE, MOST_SCORE, MOST_SKILLS, MOST_TIME_RATE, Character
 from skirmish.rules.record import Json
@@ -30,7 +29,7 @@ RESAVE = _("This is an old GCS file. Open it in a recent GCS and re-save it, the
 
 @dataclass(frozen=True)
 class GcsSheet:
-    """`attributes` and `dodge` are as stored, with None for whatever could not be read."""
+    """`attributes` are as stored and `dodge` is that of a fresh character, with None for what could not be read."""
 
     name: str | None
     attributes: dict[str, float | None]
@@ -63,6 +62,18 @@ def read_sheet(document: Json) -> GcsSheet:
     return _SheetReader(root).read()
 
 
+def _less_shields(character: Character) -> Character:
+    """GCS counts a shield's bonus into every defence. Here it is added only while the shield is in hand."""
+
+    def bare(level: int | None) -> int | None:
+        return level and max(1, level - character.shield_bonus)
+
+    weapons = tuple(
+        replace(each, parry=bare(each.parry), shield_block=bare(each.shield_block)) for each in character.weapons
+    )
+    return replace(character, dodge=bare(character.dodge), weapons=weapons)
+
+
 class _SheetReader:
     def __init__(self, root: Row) -> None:
         self._root = root
@@ -84,11 +95,10 @@ class _SheetReader:
         hp, left = whole["hp"], self._stored.get("hp", Row({})).number("current")
         injury = max(0, min(10 * MOST_HP, hp - math.floor(left))) if hp and left is not None else 0
         dodge = self._dodge(values["basic_speed"])
-        # GCS has already halved the Dodge of a badly hurt character, and play would halve it again.
-        unhurt_dodge = self._derived_dodge(values["basic_speed"]) if hp and (hp - injury) * 3 < hp else dodge
+        self._note_fatigue()
         traits = tuple(dict.fromkeys(filter(None, (row.text("name") for row in self._traits if not row.is_container))))
-        character = self._character(whole, values["basic_speed"], unhurt_dodge, {each.lower() for each in traits})
-        return GcsSheet(name, values, dodge, traits, character, injury)
+        character = self._character(whole, values["basic_speed"], dodge, {each.lower() for each in traits})
+        return GcsSheet(name, values, dodge, traits, _less_shields(character), injury)
 
     def _character(
         self, whole: dict[str, int | None], speed: float | None, dodge: int | None, traits: set[str]
@@ -97,7 +107,6 @@ class _SheetReader:
         owners = [*self._equipment, *self._traits, *self._root.walk("skills"), *self._root.walk("spells")]
         weapons, dr, time_rate = read_weapons(owners, skills, self._warnings), self._dr(), self._time_rate()
         self._note_unequipped()
-        blocks = (leading_number(row.part("calc").text("block")) for owner in owners for row in owner.rows("weapons"))
         return Character(
             st=known.get("st", Character.st),
             dx=known.get("dx", Character.dx),
@@ -109,7 +118,6 @@ class _SheetReader:
             speed=speed,
             move=whole["basic_move"],
             dodge=dodge,
-            block=max((each for each in blocks if each and each > 0), default=None),
             dr=dr,
             combat_reflexes="combat reflexes" in traits,
             enhanced_time_sense="enhanced time sense" in traits,
@@ -130,25 +138,28 @@ class _SheetReader:
         return None
 
     def _dodge(self, speed: float | None) -> int | None:
-        """Unencumbered, with every bonus that the sheet has."""
-        by_encumbrance = self._root.part("calc").data.get("dodge")
+        """Unencumbered, with every bonus that the sheet has.
+
+        GCS stores it already halved, or quartered, for whatever its own thresholds name: as a rule low HP and low FP.
+        """
+        by_encumbrance, derived = self._root.part("calc").data.get("dodge"), self._derived_dodge(speed)
         stored = as_number(by_encumbrance[0]) if isinstance(by_encumbrance, list) and by_encumbrance else None
-        if stored is not None and 0 <= stored <= MOST_SCORE:
-            return int(stored)
-        self._warn(_("Dodge is not stored, so it is worked out from Basic Speed and the sheet's bonuses."))
-        return self._derived_dodge(speed)
+        if stored is None or not 0 <= stored <= MOST_SCORE:
+            self._warn(_("Dodge is not stored, so it is worked out from Basic Speed and the sheet's bonuses."))
+            return derived
+        return derived if derived and stored <= derived // 2 + 1 else int(stored)
 
     def _derived_dodge(self, speed: float | None) -> int | None:
         base = self._stored.get("dodge", Row({})).number("value") or (None if speed is None else speed + 3)
-        return None if base is None else max(1, min(MOST_SCORE, math.floor(base + sum(self._dodge_bonuses()))))
+        bonus = self._root.part("calc").number("dodge_bonus")
+        if bonus is None:
+            bonus = sum(map(dodge_bonus_of, (*self._traits, *self._equipment)))
+        return None if base is None else max(1, min(MOST_SCORE, math.floor(base + bonus)))
 
-    def _dodge_bonuses(self) -> Iterator[float]:
-        for owner in (*self._traits, *self._equipment):
-            for source in (owner, *owner.walk("modifiers", is_enabled)):
-                for feature in source.rows("features"):
-                    if (feature.text("type"), feature.text("attribute")) == ("attribute_bonus", "dodge"):
-                        levels = source.number("levels") or owner.number("levels") or 0
-                        yield (feature.number("amount") or 0) * (levels if feature.flag("per_level") else 1)
+    def _note_fatigue(self) -> None:
+        full, left = (self._stored.get("fp", Row({})).number(key) for key in ("value", "current"))
+        if full and left is not None and left * 3 < full:
+            self._warn(_("Low FP are left to the GM: Move and Dodge are those of a rested character."))
 
     def _time_rate(self) -> int:
         total = 0

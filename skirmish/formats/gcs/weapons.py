@@ -3,27 +3,18 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import accumulate
 
-from skirmish.formats.gcs.rows import Row
+from skirmish.formats.gcs.rows import Row, is_enabled
 from skirmish.rules.gurps.character import MOST_SCORE, MOST_WEAPONS
-from skirmish.rules.gurps.weapons import ANY_RANGE, MOST_SHOTS, Damage, Weapon, read_damage
+from skirmish.rules.gurps.skills import WEAPON_SKILLS, fast_draw_level, own_skills
+from skirmish.rules.gurps.weapons import ANY_RANGE, DEFAULTS_LENGTH, MOST_SHOTS, Damage, Weapon, read_damage
 from skirmish.rules.words import Phrase, _
 
 LEADING_NUMBER = re.compile(r"[+-]?\d{1,3}(?!\d)")
 RANGE = re.compile(r"(?:[\d,.]+/)?(\d{1,3}(?:,\d{3}){1,2}|\d{1,7})(?:\.\d+)?")
 REACH = re.compile(r"(?:c|\d{1,3})(?:[,-]\d{1,3})*\*?")
 SHOTS = re.compile(r"(\d{1,5})(?:\+(\d))?(?:$|[(x])")
-
-# Skills whose missiles fly slowly enough to be blocked or parried.
-MUSCLE_POWERED = {
-    *("blowpipe", "bolas", "bow", "crossbow", "lasso", "net", "sling", "spear thrower", "throwing", "thrown weapon")
-}
-# The weapon skills that a specialty of Fast-Draw covers, besides the one of its own name.
-DRAWN_AS = {
-    "sword": {"broadsword", "shortsword", "rapier", "saber", "smallsword"},
-    "long arm": {"rifle", "shotgun", "musket", "submachine gun"},
-    "knife": {"main-gauche"},
-}
 
 
 def read_weapons(owners: Iterable[Row], skills: Mapping[str, int], warnings: list[Phrase]) -> tuple[Weapon, ...]:
@@ -56,15 +47,15 @@ class _WeaponReader:
     def __init__(self, owner: Row, row: Row, warnings: list[Phrase]) -> None:
         self._row, self._calc, self._warnings = row, row.part("calc"), warnings
         self._named = Weapon(name=name_of(owner), usage=row.text("usage"))
-        own_skills = (each for each in row.rows("defaults") if not each.number("modifier"))
-        self._skills = {each.text(key).lower() for each in own_skills for key in ("name", "specialization")} - {""}
+        self._owner = owner
 
     def read(self, skills: Mapping[str, int]) -> Weapon | None:
         level = self._calc.number("level")
         if level is None or not 0 <= level <= MOST_SCORE:
             self._warn(_("no skill level is stored, so it is left out"))
             return None
-        weapon = replace(self._named, skill=int(level), damage=self._damage(), fast_draw=self._fast_draw(skills))
+        weapon = replace(self._named, skill=int(level), damage=self._damage(), defaults=self._defaults())
+        weapon = replace(weapon, fast_draw=fast_draw_level(weapon, skills))
         return self._ranged(weapon) if self._is_ranged() else self._melee(weapon)
 
     def _is_ranged(self) -> bool:
@@ -95,11 +86,20 @@ class _WeaponReader:
         parry = leading_number(self._calc.text("parry"))
         if parry is None and leading_number(self._row.text("parry")) is not None:
             self._warn(_("no Parry is stored, so it cannot parry"))
-        parry = parry and max(0, parry)
-        return replace(weapon, reach=max(yards), least_reach=min(yards), parries=parry is not None, parry=parry)
+        block = max(0, leading_number(self._calc.text("block")) or 0)
+        return replace(
+            weapon,
+            reach=max(yards),
+            least_reach=min(yards),
+            parries=parry is not None,
+            parry=parry and max(0, parry),
+            unbalanced=parry is not None and "U" in (self._calc.text("parry") + self._row.text("parry")).upper(),
+            shield_block=block or None,
+            defence_bonus=max(0, min(99, int(dodge_bonus_of(self._owner)))) if block else 0,
+        )
 
     def _ranged(self, weapon: Weapon) -> Weapon:
-        is_slow = bool(self._skills & MUSCLE_POWERED) or self._row.text("shots").startswith("T")
+        is_slow = bool(own_skills(weapon) & WEAPON_SKILLS["missile"]) or self._row.text("shots").startswith("T")
         return replace(
             weapon,
             kind="missile" if is_slow else "gun",
@@ -126,23 +126,43 @@ class _WeaponReader:
         return number or 0
 
     def _shots(self) -> int | None:
-        """`30+1(3)` is thirty and one in the chamber, and `T` is thrown."""
+        """`30+1(3)` is thirty and one in the chamber, and `T` is thrown, once for each that is carried."""
         text = self._calc.text("shots") or self._row.text("shots")
         if text.startswith("T"):
-            return 1
+            return max(1, min(MOST_SHOTS, int(self._owner.number("quantity") or 1)))
         if match := SHOTS.match(text.replace(",", "").replace(" ", "")):
             return min(MOST_SHOTS, int(match[1]) + int(match[2] or 0)) or None
         if text not in ("", "-", "–"):
             self._warn(_("the shots “%(text)s” cannot be read, so they are not counted", text=text))
         return None
 
-    def _fast_draw(self, skills: Mapping[str, int]) -> int | None:
-        kinds = self._skills | {kind for kind, covered in DRAWN_AS.items() if covered & self._skills}
-        names = {f"fast-draw ({kind})" for kind in kinds}
-        return max((level for name, level in skills.items() if name.lower() in names), default=None)
+    def _defaults(self) -> str:
+        """Those with the least penalty come first, and stay if there is no room for all."""
+        rows = sorted(self._row.rows("defaults"), key=lambda row: -(row.number("modifier") or 0))
+        texts = [text for row in rows if (text := _default(self._owner.lending(row)))]
+        lengths = accumulate(len(text) + len(", ") for text in texts)
+        return ", ".join(text for text, length in zip(texts, lengths, strict=True) if length <= DEFAULTS_LENGTH)
 
     def _warn(self, problem: Phrase) -> None:
         self._warnings.append(_("%(weapon)s: %(problem)s.", weapon=self._named.label, problem=problem))
+
+
+def _default(row: Row) -> str:
+    """Such as `Guns (Rifle)-2` or `DX-4`."""
+    name = row.wanted("name") if row.text("type").lower() in ("", "skill") else row.text("type").upper()
+    specialty, modifier = row.wanted("specialization"), int(row.number("modifier") or 0)
+    return name and name + (f" ({specialty})" if specialty else "") + (f"{modifier:+}" if modifier else "")
+
+
+def dodge_bonus_of(owner: Row) -> float:
+    """What a trait or an item adds to Dodge. For a shield, that is its Defense Bonus."""
+    total = 0.0
+    for source in (owner, *owner.walk("modifiers", is_enabled)):
+        for feature in source.rows("features"):
+            if (feature.text("type"), feature.text("attribute")) == ("attribute_bonus", "dodge"):
+                levels = source.number("levels") or owner.number("levels") or 0
+                total += (feature.number("amount") or 0) * (levels if feature.flag("per_level") else 1)
+    return total
 
 
 def leading_number(text: str) -> int | None:

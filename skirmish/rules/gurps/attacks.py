@@ -121,6 +121,8 @@ def require_reach(state: State, unit: Unit, target: Unit, weapon: Weapon, lookou
 def attack_score(state: State, unit: Unit, target: Unit, weapon: Weapon, manoeuvre: str) -> Score:
     fighter, label = fighter_of(unit), MANOEUVRES[manoeuvre].label
     modifiers, cap = list(_shooting(state, unit, target, weapon, manoeuvre) if weapon.is_ranged else ()), None
+    if fighter.lying and not weapon.is_ranged:
+        modifiers.append(Modifier(_("lying"), -4))
     if manoeuvre == "all-out-attack":
         modifiers.append(Modifier(label, 1 if weapon.is_ranged else 4))
     elif manoeuvre == "move-and-attack":

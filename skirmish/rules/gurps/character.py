@@ -1,6 +1,7 @@
 """What is written on a character sheet, and what follows from it."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -70,27 +71,41 @@ class Character:
         return int(self.combat_reflexes or self.enhanced_time_sense)
 
     @property
+    def shields(self) -> list[Weapon]:
+        return [each for each in self.weapons if each.is_shield]
+
+    @property
+    def shield_bonus(self) -> int:
+        return sum({each.name: each.defence_bonus for each in self.shields if each.carry == "ready"}.values())
+
+    @property
     def dodge_score(self) -> int:
-        return math.floor(self.basic_speed) + 3 + self.reflex_bonus if self.dodge is None else self.dodge
+        dodge = math.floor(self.basic_speed) + 3 + self.reflex_bonus if self.dodge is None else self.dodge
+        return dodge + self.shield_bonus
+
+    @property
+    def blocks(self) -> dict[str, int]:
+        """The Block of each shield in hand, by name. A sheet that lists no shield but has a Block has one, nameless."""
+        if not self.shields:
+            return {"": block} if (block := self._skill_block if self.block is None else self.block) else {}
+        in_hand = (each for each in self.shields if each.carry == "ready")
+        levels = sorted((self._block_with(each) + self.shield_bonus, each.name) for each in in_hand)
+        return {name: level for level, name in levels}
 
     @property
     def block_score(self) -> int | None:
-        """An imported Shield skill alone gives no Block: the shield may have been left at home."""
-        if self.block is not None or self.bonuses_included:
-            return self.block
-        levels = [level for name, level in self.skills.items() if _split(name)[0] == "shield"]
-        return self._defence(max(levels)) if levels else None
+        return max(self.blocks.values(), default=None)
 
     def parry_with(self, weapon: Weapon) -> int | None:
         if weapon.is_ranged or not weapon.parries:
             return None
-        return self._defence(weapon.skill) if weapon.parry is None else weapon.parry
+        return (self._defence(weapon.skill) if weapon.parry is None else weapon.parry) + self.shield_bonus
 
     def fast_draw_with(self, weapon: Weapon) -> int | None:
         """The weapon's own level, or that of a Fast-Draw skill whose specialty, if any, is in the weapon's name."""
         level = weapon.fast_draw
         if level is None:
-            named = ((_split(name), each) for name, each in self.skills.items())
+            named = ((split_skill(name), each) for name, each in self.skills.items())
             fitting = (each for (skill, kind), each in named if skill == "fast-draw" and kind in weapon.name.lower())
             level = max(fitting, default=None)
         return level if level is None or self.bonuses_included else level + self.reflex_bonus
@@ -103,11 +118,25 @@ class Character:
         weapons = tuple(replace(each, **changes) if each.name == weapon.name else each for each in self.weapons)
         return replace(self, weapons=weapons)
 
+    def armed_with(self, weapons: Iterable[Weapon]) -> "Character":
+        """With the last shield goes the Block, which the sheet would otherwise take to stand for one."""
+        armed = replace(self, weapons=tuple(weapons))
+        return replace(armed, block=0) if self.shields and armed.blocks and not armed.shields else armed
+
+    @property
+    def _skill_block(self) -> int | None:
+        """An imported Shield skill alone gives no Block: the shield may have been left at home."""
+        levels = [level for name, level in self.skills.items() if split_skill(name)[0] == "shield"]
+        return self._defence(max(levels)) if levels and not self.bonuses_included else None
+
+    def _block_with(self, shield: Weapon) -> int:
+        return self.block or shield.shield_block or self._skill_block or self._defence(shield.skill)
+
     def _defence(self, skill: int) -> int:
         return skill // 2 + 3 + self.reflex_bonus
 
 
-def _split(skill: str) -> tuple[str, str]:
+def split_skill(skill: str) -> tuple[str, str]:
     """`Fast-Draw (Pistol)` is `fast-draw` and `pistol`."""
     name, _bracket, specialty = skill.lower().partition("(")
     return "-".join(name.split()), specialty.strip(" )")

@@ -9,6 +9,7 @@ from skirmish.rules.gurps.dice import Score
 from skirmish.rules.gurps.fighter import Fighter, fighter_of
 from skirmish.rules.gurps.manoeuvres import DEFENCELESS, MANOEUVRES
 from skirmish.rules.gurps.weapons import Weapon
+from skirmish.rules.refusals import Refusal
 from skirmish.rules.state import State
 from skirmish.rules.words import Phrase, _
 
@@ -35,20 +36,24 @@ def defences(state: State, defender: Unit, attacker: Unit, weapon: Weapon) -> di
     return dict(sorted(scores.items(), key=lambda item: -item[1].total))
 
 
+def require_means(unit: Unit, manoeuvre: str, field: str) -> None:
+    """Refuses an All-Out Defense that would raise a defence which he does not have."""
+    character, guards = fighter_of(unit).character, MANOEUVRES[manoeuvre].guards
+    if guards == "block" and not character.blocks:
+        raise Refusal("no-shield", _("%(unit)s has no shield in hand to block with.", unit=unit.mention), field)
+    if guards == "parry" and not Fighter(character=character).weapons_to_parry_with:
+        raise Refusal("no-weapon", _("%(unit)s has nothing in hand to parry with.", unit=unit.mention), field)
+
+
 def _bare(fighter: Fighter, against: Weapon) -> Iterator[tuple[str, Score]]:
-    character = fighter.character
     yield "dodge", Score(_("Dodge"), fighter.dodge)
     if against.kind == "gun":
         return
-    parries = [
-        Score(_("Parry with %(weapon)s", weapon=weapon.name), level)
-        for weapon in character.weapons
-        if weapon.carry == "ready" and (level := character.parry_with(weapon)) is not None
-    ]
-    if parries and "move-and-attack" not in fighter.stances:
-        yield "parry", max(parries, key=lambda score: score.base)
-    if character.block_score is not None:
-        yield "block", Score(_("Block"), character.block_score)
+    if (parries := fighter.weapons_to_parry_with) and "move-and-attack" not in fighter.stances:
+        weapon = max(parries, key=parries.__getitem__)
+        yield "parry", Score(_("Parry with %(weapon)s", weapon=weapon.name), parries[weapon])
+    if (shield := fighter.shield_to_block_with) is not None:
+        yield "block", Score(_("Block"), fighter.character.blocks[shield])
 
 
 def _modifiers(fighter: Fighter, defence: str, arc: Arc) -> Iterator[Modifier]:

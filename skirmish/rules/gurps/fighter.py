@@ -24,7 +24,8 @@ class Fighter:
 
     `manoeuvre` stands until his next turn, since it decides his defences; it is empty while he has yet to choose.
     `done` means that its deed is done and it can no longer be changed. With Altered Time Rate, `earlier` holds those
-    already taken this turn and `extra` counts those to come.
+    already taken this turn and `extra` counts those to come. Until his next turn, too, the shields he has
+    `blocked_with` cannot block again, and an unbalanced weapon he has `attacked_with` cannot parry.
     """
 
     character: Character = field(default_factory=Character)
@@ -41,6 +42,8 @@ class Fighter:
     extra: int = 0
     trigger: str = ""
     aim: Aim | None = None
+    blocked_with: tuple[str, ...] = ()
+    attacked_with: tuple[str, ...] = ()
 
     @property
     def hp_left(self) -> int:
@@ -61,6 +64,19 @@ class Fighter:
     @property
     def stances(self) -> set[str]:
         return {*self.earlier, self.manoeuvre} - {""}
+
+    @property
+    def shield_to_block_with(self) -> str | None:
+        """The best that has yet to block."""
+        blocks = self.character.blocks
+        return max((name for name in blocks if name not in self.blocked_with), key=blocks.__getitem__, default=None)
+
+    @property
+    def weapons_to_parry_with(self) -> dict[Weapon, int]:
+        """Each with its Parry."""
+        in_hand = (each for each in self.character.weapons if each.carry == "ready")
+        poised = (each for each in in_hand if not (each.unbalanced and each.name in self.attacked_with))
+        return {each: level for each in poised if (level := self.character.parry_with(each)) is not None}
 
     def seconds_aimed(self, target: Unit, weapon: Weapon) -> int:
         return self.aim.seconds if self.aim and (self.aim.target, self.aim.weapon) == (target.id, weapon.label) else 0

@@ -51,6 +51,10 @@ WEAPON = {
     "fired": "Fired, Wystrzelone, Израсходовано",
     "parries": "Can parry, Paruje, Парирует",
     "parry": "Parry, Parowanie, Парирование",
+    "unbalanced": "Unbalanced, Niewyważona, Несбалансированное",
+    "shield_block": "Shield block, Blok tarczą, Блок щитом",
+    "defence_bonus": "Defense Bonus, DB, Premia do obrony, Бонус защиты",
+    "defaults": "Follows skills, Zależy od umiejętności, Зависит от умений",
     "fast_draw": "Fast-Draw, Szybkie dobywanie, Быстрое выхватывание",
     "carry": "Carried, Noszona, Ношение",
 }

@@ -107,14 +107,22 @@ class Strike(Procedure):
             table.tell(SPECIAL, unit=target)
 
     def _commit(self, table: Table, unit: Unit, target: Unit) -> None:
-        character = fighter_of(unit).character
+        fighter = fighter_of(unit)
         weapons = tuple(
             replace(each, fired=each.fired + 1) if each.label == self.weapon.label and each.shots else each
-            for each in character.weapons
+            for each in fighter.character.weapons
         )
         facing = facing_towards(table.state, unit.position, target.position)
-        character = replace(character, weapons=weapons)
-        change(table, unit, character=character, manoeuvre=self.manoeuvre, done=True, aim=None, facing=facing)
+        change(
+            table,
+            unit,
+            character=replace(fighter.character, weapons=weapons),
+            attacked_with=(*fighter.attacked_with, self.weapon.name),
+            manoeuvre=self.manoeuvre,
+            done=True,
+            aim=None,
+            facing=facing,
+        )
 
     def _defends(self, table: Table, unit: Unit, target: Unit) -> bool:
         state = table.state
@@ -130,6 +138,9 @@ class Strike(Procedure):
             return False
         score = defences(state, target, unit, self.weapon)[choice]
         verdict, roll = success_roll(table, target, "defence", score)
+        if choice == "block":
+            fighter = fighter_of(target)
+            change(table, target, blocked_with=(*fighter.blocked_with, fighter.shield_to_block_with))
         # A shot fired at the same instant is away before the dodge can spoil it.
         if target.id not in acting_together(state, unit) or fighter_of(target).done:
             change(table, target, aim=None)
@@ -138,7 +149,7 @@ class Strike(Procedure):
 
     def _wound(self, table: Table, unit: Unit, target: Unit, damage: Damage) -> None:
         throw, ruled = throw_for(table, unit, "damage", _("Damage"), damage.dice), clear_rulings(table, unit, "damage")
-        rolled = max(0, (throw.total + damage.adds) * damage.times + sum(each.amount for each in ruled))
+        rolled = max(damage.least, (throw.total + damage.adds) * damage.times + sum(each.amount for each in ruled))
         adds = [Modifier(self.weapon.name, damage.adds)] if damage.adds else []
         detail = _("%(damage)s comes to %(total)s", damage=str(damage), total=rolled)
         roll = Roll(throw=throw, purpose=_("Damage"), unit=unit.mention, modifiers=(*adds, *ruled), detail=detail)

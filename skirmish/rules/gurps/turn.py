@@ -6,6 +6,7 @@ from skirmish.geometry.paths import TOLERANCE_M, Route
 from skirmish.rules.forces import Unit
 from skirmish.rules.gurps.agenda import Entry, order_of
 from skirmish.rules.gurps.bearings import facing_towards, hexes_between
+from skirmish.rules.gurps.defences import require_means
 from skirmish.rules.gurps.fighter import change, fighter_of
 from skirmish.rules.gurps.house_rules import house_rules
 from skirmish.rules.gurps.manoeuvres import ACTIONS, INTERRUPTIONS, MANOEUVRES, Pace, hexes_at
@@ -77,6 +78,7 @@ def free_fighter(table: Table, unit_id: str, manoeuvre: str = "") -> Unit:
         return unit
     if unit.id == order_of(state).interrupter and manoeuvre not in INTERRUPTIONS:
         raise Refusal("interrupting", _("A Wait ends in an Attack, an All-Out Attack or a Ready."), "manoeuvre")
+    require_means(unit, manoeuvre, "manoeuvre")
     if not fits(state, unit, manoeuvre):
         reason = _(
             "%(unit)s has moved %(length)s, which is too far for %(manoeuvre)s.",

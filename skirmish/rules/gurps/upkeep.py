@@ -30,6 +30,8 @@ def refresh(table: Table, unit: Unit) -> Unit:
         earlier=(),
         extra=0 if fighter.stunned else fighter.character.altered_time_rate,
         trigger="",
+        blocked_with=(),
+        attacked_with=(),
         shock=fighter.shock_due,
         shock_due=0,
     )

@@ -18,6 +18,8 @@ CARRIES: dict[Carry, Phrase] = {"ready": _("ready"), "holstered": _("holstered")
 
 ANY_RANGE = 1_000_000
 MOST_SHOTS = 100_000
+DEFAULTS_LENGTH = 600
+SHIELD = re.compile(r"\b(?:shield|buckler|tarcza|puklerz|щит|баклер)\b", re.IGNORECASE)
 WOUNDING = {"pi-": 0.5, "cut": 1.5, "pi+": 1.5, "imp": 2.0, "pi++": 2.0}
 DAMAGE = re.compile(
     r"(?P<dice>\d{1,3})d6?\s*(?P<adds>[+-]\s*\d{1,3})?\s*(?:[x×*]\s*(?P<times>[1-9]\d{0,2}))?\s*"
@@ -42,6 +44,11 @@ class Damage:
     @property
     def wounding(self) -> float:
         return WOUNDING.get(self.kind, 1.0)
+
+    @property
+    def least(self) -> int:
+        """Only a crushing blow can do no damage at all."""
+        return 0 if self.kind == "cr" else 1
 
     def armour(self, dr: int) -> int:
         return math.floor(dr / self.armour_divisor)
@@ -68,7 +75,8 @@ class Weapon:
 
     `reach` is in yards, and for a ranged weapon is its greatest range. With no `damage`, the GM rules on a hit.
     `parry` and `fast_draw` are None when they follow from the character's skills. An `unbalanced` weapon, whose
-    Parry is printed as `9U`, cannot parry once it has attacked.
+    Parry is printed as `9U`, cannot parry once it has attacked. A shield's `defence_bonus` is added to every defence
+    while it is in hand. `defaults` are the skills that `skill` follows, such as `Guns (Pistol), DX-4`.
     """
 
     name: str
@@ -85,6 +93,9 @@ class Weapon:
     parries: bool = True
     parry: int | None = None
     unbalanced: bool = False
+    shield_block: int | None = None
+    defence_bonus: int = 0
+    defaults: str = ""
     fast_draw: int | None = None
     carry: Carry = "ready"
 
@@ -95,6 +106,10 @@ class Weapon:
     @property
     def is_ranged(self) -> bool:
         return self.kind != "melee"
+
+    @property
+    def is_shield(self) -> bool:
+        return bool(self.shield_block or self.defence_bonus or (SHIELD.search(self.name) and not self.is_ranged))
 
     @property
     def shots_left(self) -> int | None:

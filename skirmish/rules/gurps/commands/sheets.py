@@ -14,14 +14,25 @@ from skirmish.rules.gurps.character import MOST_HP, MOST_MOVE, MOST_SCORE, MOST_
 from skirmish.rules.gurps.commands.fields import DamageText, SkillList, WeaponLabel
 from skirmish.rules.gurps.fighter import Fighter, change, fighter_of
 from skirmish.rules.gurps.rolling import awaited
-from skirmish.rules.gurps.weapons import ANY_RANGE, CARRIES, MOST_SHOTS, WEAPON_KINDS, Carry, Damage, Weapon, WeaponKind
+from skirmish.rules.gurps.skills import retrained, with_defences_following
+from skirmish.rules.gurps.weapons import (
+    ANY_RANGE,
+    CARRIES,
+    DEFAULTS_LENGTH,
+    MOST_SHOTS,
+    WEAPON_KINDS,
+    Carry,
+    Damage,
+    Weapon,
+    WeaponKind,
+)
 from skirmish.rules.inputs import Choice, Flag, Number, Ref, Text, Upload, Whole
 from skirmish.rules.plan import Zone
 from skirmish.rules.recruiting import Recruit, enlist
 from skirmish.rules.refusals import Malformed, NotYours, Refusal
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
-from skirmish.rules.words import Phrase, _, ngettext, pgettext
+from skirmish.rules.words import Listing, Phrase, _, ngettext, pgettext
 
 EDITED = Wording("gurps-sheet-edited", _("The sheet of %(unit)s is changed"))
 IMPORTED = Wording("gurps-sheet-imported", _("%(unit)s gets a sheet from a GCS file"))
@@ -61,7 +72,9 @@ class Statistics(Command):
         int | Keep | None, Whole(_("Basic Move"), 0, MOST_MOVE, optional=True, hint=_("Blank: from Speed."))
     ] = KEEP
     dodge: Annotated[int | Keep | None, _score(_("Dodge, with bonuses"), _("Blank: from Speed."))] = KEEP
-    block: Annotated[int | Keep | None, _score(_("Block, with bonuses"), _("Blank: from Shield skill."))] = KEEP
+    block: Annotated[int | Keep | None, _score(_("Block, with bonuses"), _("Blank: from Shield skill. 0: none."))] = (
+        KEEP
+    )
     skills: Annotated[
         dict[str, int] | Keep, SkillList(_("Skills"), hint=_("Such as Fast-Draw (Pistol) 14, Shield 12."))
     ] = KEEP
@@ -150,7 +163,12 @@ class EditSheet(Statistics, SheetEdit):
     verb = "edit-sheet"
 
     def run(self, table: Table) -> None:
-        self.rewrite(table, self.amend(fighter_of(table.unit(self.unit)).character))
+        before = fighter_of(table.unit(self.unit)).character
+        after = retrained(before, self.amend(before))
+        self.rewrite(table, after)
+        pairs = zip(before.weapons, after.weapons, strict=True)
+        if moved := tuple(f"{new.label} {new.skill}" for old, new in pairs if new.skill != old.skill):
+            table.notice = _("The weapons follow: %(weapons)s.", weapons=Listing(moved))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -195,11 +213,16 @@ class EditWeapon(SheetEdit):
     parry: Annotated[int | Keep | None, _score(_("Parry, with bonuses"), _("Blank: from the skill."))] = KEEP
     parries: Annotated[bool | Keep, Flag(_("Can parry, if a melee weapon"))] = KEEP
     unbalanced: Annotated[bool | Keep, Flag(_("Unbalanced: no parry after it attacks"))] = KEEP
+    shield_block: Annotated[int | Keep | None, _score(_("Block, if a shield"), _("Blank: from Shield skill."))] = KEEP
+    defence_bonus: Annotated[int | Keep, Whole(_("Defense Bonus, if a shield"), 0, 99)] = KEEP
+    defaults: Annotated[
+        str | Keep, Text(_("Follows skills"), DEFAULTS_LENGTH, optional=True, hint=_("Such as Guns (Pistol), DX-4."))
+    ] = KEEP
 
     def run(self, table: Table) -> None:
         character = fighter_of(table.unit(self.unit)).character
         old = _listed(character, self.weapon) if self.weapon else None
-        new = self.amend(old or Weapon(name=""))
+        new = with_defences_following(old, self.amend(old)) if old else self.amend(Weapon(name=""))
         if not new.name:
             raise Malformed("bad-field", _("Give the weapon a name."), "name")
         if new.least_reach > new.reach:
@@ -209,7 +232,7 @@ class EditWeapon(SheetEdit):
         weapons = [new if each is old else each for each in character.weapons] + [new] * (old is None)
         if len(weapons) > MOST_WEAPONS:
             raise Refusal("limit", _("A sheet holds at most %(limit)s weapons.", limit=MOST_WEAPONS))
-        self.rewrite(table, replace(character, weapons=tuple(weapons)).handling(new, carry=new.carry))
+        self.rewrite(table, character.armed_with(weapons).handling(new, carry=new.carry))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -221,7 +244,7 @@ class RemoveWeapon(SheetEdit):
     def run(self, table: Table) -> None:
         character = fighter_of(table.unit(self.unit)).character
         old = _listed(character, self.weapon)
-        self.rewrite(table, replace(character, weapons=tuple(each for each in character.weapons if each is not old)))
+        self.rewrite(table, character.armed_with(each for each in character.weapons if each is not old))
 
 
 def _listed(character: Character, label: str) -> Weapon:
