@@ -1,13 +1,17 @@
 """One battlefield's geometry, ready for questions."""
 
 from collections.abc import Container, Iterator, Set
+from functools import partial
+from itertools import chain
 
+from skirmish.geometry.flooding import flood
 from skirmish.geometry.grid import GROUND, Position
 from skirmish.geometry.obstacles import Layout, Obstacles
 from skirmish.geometry.paths import Paths
 from skirmish.geometry.remembering import cached_property
+from skirmish.geometry.shapes import distance_to_segment, passes_within
 from skirmish.geometry.sight import Sight
-from skirmish.geometry.steps import ROOF_STEP_M, Steps
+from skirmish.geometry.steps import CLEARANCE_M, ROOF_STEP_M, SEARCH_CELLS, Steps
 from skirmish.geometry.vistas import Vistas
 
 
@@ -33,15 +37,52 @@ class Field:
             and (step.manner != "drop" or elevation_m(position) - elevation_m(step.to) <= ROOF_STEP_M)
         }
 
-    def free_near(self, position: Position, taken: Container[Position]) -> Position | None:
-        """The nearest place to stand, on the same level where there is one."""
-        return next(
-            (each for each in self._outward(position) if self.steps.can_stand(each) and each not in taken), None
-        )
+    def free_near(
+        self, position: Position, taken: Container[Position], sealed: Set[str] = frozenset()
+    ) -> Position | None:
+        """The nearest place to stand that could be walked to.
 
-    def _outward(self, position: Position) -> Iterator[Position]:
+        It lies past a door, a window, a low wall or a ladder only when there is no room before them, and never past a
+        `sealed` door or window.
+        """
+
+        def on_the_flat(here: Position) -> Iterator[Position]:
+            return (each.to for each in self.steps.leaving(here) if each.is_plain)
+
+        def by_any_step(here: Position) -> Iterator[Position]:
+            return (each.to for each in self.steps.leaving(here) if sealed.isdisjoint(each.doors + each.windows))
+
+        start = self._footing_near(position)
+        if start is None:
+            return None
+        away_m = partial(self.grid.distance_m, position)
+        places = chain(flood(start, on_the_flat, away_m), flood(start, by_any_step, away_m))
+        return next((each for each in places if each not in taken), None)
+
+    def _footing_near(self, position: Position) -> Position | None:
+        """The position itself, or else the nearest place to stand: if possible, one with no wall between."""
+        if self.steps.can_stand(position):
+            return position
         grid = self.grid
-        centre = grid.centre(Position(min(position.col, grid.cols - 1), min(position.row, grid.rows - 1)))
-        for radius in (1, 4, 20, max(grid.cols, grid.rows)):
-            for level in sorted({position.level, GROUND}, reverse=True):
-                yield from (cell.on(level) for cell in grid.around(centre, radius))
+        cell = Position(min(position.col, grid.cols - 1), min(position.row, grid.rows - 1))
+        origin = cell if self.obstacles.roof_over(cell) is None else cell.on(position.level)
+        for radius in (1, SEARCH_CELLS, 20):
+            for each in self._footings(origin, radius):
+                if not self._is_walled_off(origin, each):
+                    return each
+        return next(self._footings(origin, max(grid.cols, grid.rows)), None)
+
+    def _footings(self, origin: Position, radius: int) -> Iterator[Position]:
+        cells = list(self.grid.around(self.grid.centre(origin), radius))
+        levels = sorted({origin.level, GROUND}, reverse=True)
+        return filter(self.steps.can_stand, (cell.on(level) for level in levels for cell in cells))
+
+    def _is_walled_off(self, origin: Position, other: Position) -> bool:
+        """A wall that runs through the origin itself does not count."""
+        a, b, floor_m = self.grid.centre(origin), self.grid.centre(other), self.obstacles.elevation_m(other)
+        return any(
+            each.height_m > floor_m
+            and passes_within(a, b, each.a, each.b, CLEARANCE_M)
+            and distance_to_segment(a, each.a, each.b) >= CLEARANCE_M
+            for each in self.obstacles.barriers_near(a, self.grid.distance_m(origin, other))
+        )

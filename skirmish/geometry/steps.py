@@ -38,6 +38,11 @@ class Step(NamedTuple):
     flanks: tuple[Position, ...] = ()
     via: Point | None = None
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is walked, with nothing to pass through."""
+        return self.manner == "walk" and not self.doors and not self.windows
+
 
 class Steps:
     def __init__(self, obstacles: Obstacles) -> None:
