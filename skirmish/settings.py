@@ -23,7 +23,6 @@ if OPEN_SIGN_UP and not PUBLIC_URL:
     raise ImproperlyConfigured("SKIRMISH_SIGNUP is for a shared host: set SKIRMISH_URL too.")
 # Set by `serve --lan`: the addresses that invitations may name, the likeliest first.
 LAN_URLS = environment.origins("SKIRMISH_LAN_URL", "http://192.168.1.20:8000")
-LAN_URL = LAN_URLS[0] if LAN_URLS else ""
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.hosts(PUBLIC_URL, *LAN_URLS)]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []

@@ -1,6 +1,7 @@
 """A GM's library of units. Nothing in it is overwritten: what is replaced or deleted goes to its bin."""
 
 from collections.abc import Collection, Sequence
+from datetime import datetime
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -38,18 +39,20 @@ def listed(entry: LibraryUnit) -> Listed:
 
 @transaction.atomic
 def add(owner: User, ruleset: str, units: Sequence[Listed], *, instead_of: LibraryUnit | None = None) -> None:
-    """All of them or none. Each takes the place of any unit with its name."""
+    """All of them or none. Each takes the place of any unit with its name.
+
+    The one that comes `instead_of` an entry takes over its id, so that its address and the forms that name it still hold.
+    """
     User.objects.select_for_update().get(pk=owner.pk)
+    uids = [instead_of.uid] if instead_of else [CHANCE.new_id() for _unit in units]
     if instead_of:
-        delete(instead_of)
+        owner.library.filter(uid=instead_of.uid).update(uid=CHANCE.new_id(), deleted_at=timezone.now())
     entries(owner, ruleset).filter(name__in=[unit.name for unit in units]).update(deleted_at=timezone.now())
     if entries(owner, ruleset).count() + len(units) > limits.UNITS:
         raise Refusal("limit", _("A library holds at most %(limit)s units of one ruleset.", limit=limits.UNITS))
     LibraryUnit.objects.bulk_create(
-        LibraryUnit(
-            uid=CHANCE.new_id(), owner=owner, ruleset=ruleset, name=each.name, version=VERSION, sheet=each.sheet
-        )
-        for each in units
+        LibraryUnit(uid=uid, owner=owner, ruleset=ruleset, name=each.name, version=VERSION, sheet=each.sheet)
+        for uid, each in zip(uids, units, strict=True)
     )
     LibraryUnit.objects.filter(pk__in=[each.pk for each in binned(owner, ruleset).only("pk")[KEPT_IN_BIN:]]).delete()
 
@@ -60,8 +63,14 @@ def delete(entry: LibraryUnit) -> None:
 
 @transaction.atomic
 def restore(entry: LibraryUnit) -> None:
-    add(entry.owner, entry.ruleset, [listed(entry)])
-    LibraryUnit.objects.filter(pk=entry.pk).delete()
+    """Under the id it had in the bin. One that is not in the bin is left alone."""
+    if binned(entry.owner, entry.ruleset).filter(pk=entry.pk).delete()[0]:
+        add(entry.owner, entry.ruleset, [listed(entry)], instead_of=entry)
+
+
+def empty_bin(owner: User, ruleset: str, until: datetime) -> None:
+    """Deletes for good what had been put there by that time."""
+    binned(owner, ruleset).filter(deleted_at__lte=until).delete()
 
 
 def off_the_field(state: State, unit_ids: Collection[str], *, keep_wounds: bool) -> list[Listed]:

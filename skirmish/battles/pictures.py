@@ -1,4 +1,4 @@
-"""The picture store. A file is never changed or removed once a battle has it: undo and copies refer to it."""
+"""The picture store. A file is never changed, and stays while any battle's history has it: undo and copies refer to it."""
 
 import io
 import os
@@ -6,16 +6,18 @@ import secrets
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from django.conf import settings
+from django.db.models import QuerySet
 from PIL import Image
 
 from skirmish.battles import pictures_worker
-from skirmish.battles.models import Battle
+from skirmish.battles.models import Battle, Entry
 from skirmish.battles.pictures_worker import Exit
 from skirmish.formats.maps.picture import is_picture
 from skirmish.formats.reading import bad_file, check_size
@@ -28,6 +30,8 @@ LONGEST_SIDE = 6144
 # The largest picture allowed takes 600 MB once decoded, and the WebP decoder holds four copies.
 MEMORY_BYTES = 3 * 1024**3
 PATIENCE_SECONDS = 120
+# A file younger than this may belong to a battle that is still being imported.
+SETTLED_SECONDS = 24 * 60 * 60
 
 _one_at_a_time = threading.Lock()
 
@@ -80,6 +84,27 @@ def was_shown(battle: Battle, file: str, *, since: int) -> bool:
     return False
 
 
+def files_of(battles: QuerySet[Battle]) -> set[str]:
+    """Every picture that these battles have or once had."""
+    files = {picture["file"] for picture in battles.values_list("picture", flat=True) if picture}
+    entries = Entry.objects.filter(battle__in=battles, changes__icontains=".webp").values_list("changes", "version")
+    for entry in entries.iterator():
+        versions = (record for change in unpack_changes(*entry) for record in (change.before, change.after))
+        files |= {each.picture.file for each in versions if isinstance(each, records.Battle) and each.picture}
+    return files
+
+
+def discard_unused(released: set[str]) -> None:
+    """Of the files that deleted battles have `released`, and any left by a crash, removes those that no battle has."""
+    suspects = set(released)
+    for path in Path(settings.DATA_DIR).glob("pictures/*.webp"):
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < time.time() - SETTLED_SECONDS:
+                suspects.add(path.name)
+    for file in suspects and suspects - files_of(Battle.objects.all()):
+        discard(file)
+
+
 def store(picture: Encoded) -> str:
     """The new file's name. It is on disk before any battle can be committed with it."""
     path = path_of(f"{secrets.token_hex(16)}.webp")
@@ -98,7 +123,7 @@ def store(picture: Encoded) -> str:
 
 
 def discard(file: str) -> None:
-    """Only for a file that no battle came to have."""
+    """Only for a file that no battle has."""
     with suppress(OSError):
         path_of(file).unlink()
 

@@ -1,18 +1,18 @@
-"""A GM's collection of battles: adding examples, copying, deleting and restoring."""
+"""A GM's collection of battles: adding examples, copying, and the bin."""
 
 from dataclasses import replace
+from datetime import datetime
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.utils import timezone
 
+from skirmish.battles import pictures
 from skirmish.battles.announcing import announce
 from skirmish.battles.history import chronicle_of
 from skirmish.battles.loading import load
 from skirmish.battles.models import Battle
-from skirmish.battles.writing import CHANCE, create, create_with_history, perform
+from skirmish.battles.writing import CHANCE, create, create_with_history
 from skirmish.examples import EXAMPLES
-from skirmish.rules.actor import THE_GM
 from skirmish.rules.engine import Outcome
 from skirmish.rules.rulesets import plan_only
 from skirmish.rules.words import Say, in_english
@@ -33,10 +33,7 @@ def copy(battle: Battle, name: str, *, with_units: bool) -> Battle:
 
 def branch(battle: Battle, revision: int, name: str) -> Battle:
     """A copy as it stood at a revision, with its history up to there."""
-    with transaction.atomic():
-        branched = create_with_history(battle.owner, chronicle_of(battle, revision))
-        perform(branched, THE_GM, {"command": "configure", "name": name, "key": "name", "revision": str(revision)})
-    return branched
+    return create_with_history(battle.owner, chronicle_of(battle, revision).named(name))
 
 
 def open_replay(battle: Battle, *, is_open: bool) -> None:
@@ -51,3 +48,11 @@ def delete(battle: Battle) -> None:
 
 def restore(battle: Battle) -> None:
     Battle.objects.filter(pk=battle.pk).update(deleted_at=None)
+
+
+def empty_bin(owner: User, until: datetime) -> None:
+    """Deletes for good what had been put there by that time, with the pictures that no other battle has had."""
+    binned = owner.battles.filter(deleted_at__lte=until)
+    theirs = pictures.files_of(binned)
+    binned.delete()
+    pictures.discard_unused(theirs)

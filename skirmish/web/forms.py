@@ -1,9 +1,12 @@
 """The forms outside a battle. They read their fields as commands do."""
 
+from datetime import datetime
 from typing import Any
 
 from django import forms
+from django.core.exceptions import BadRequest
 from django.http import QueryDict
+from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
 from skirmish.rules import limits
@@ -40,10 +43,21 @@ class InputField(forms.Field):
 
 
 class SeatForm(forms.Form):
-    def __init__(self, data: QueryDict | None) -> None:
+    def __init__(self, data: QueryDict | None, name: str = "") -> None:
         super().__init__(data, label_suffix="")
-        self.fields["name"] = InputField(Text(_("Your name")))
+        self.fields["name"] = InputField(Text(_("Your name")), name)
         self.fields["name"].widget.attrs |= {"autofocus": True, "autocomplete": "nickname"}
+
+
+class BinForm(forms.Form):
+    """Emptying a bin spares what was put there after the page that asked was made."""
+
+    until = forms.DateTimeField(required=False)
+
+    def seen_until(self) -> datetime:
+        if not self.is_valid():
+            raise BadRequest
+        return self.cleaned_data["until"] or timezone.now()
 
 
 class BattleForm(forms.Form):

@@ -23,6 +23,10 @@ from skirmish.web.visits import Visit
 KEPT_STILLS = 16
 
 
+class NotStarted(PermissionDenied):
+    """There is no step yet that this viewer may see."""
+
+
 @dataclass(frozen=True)
 class Still:
     at: Current
@@ -44,7 +48,7 @@ class Replay:
         self.start, self.last = start_of_play(visit.battle), visit.current.revision
         self.first = 1 if visit.actor.is_gm else self.start
         if self.first > self.last:
-            raise PermissionDenied(_("There is nothing to replay until the battle has started."))
+            raise NotStarted(_("There is nothing to replay until the battle has started."))
 
     def clamp(self, revision: int) -> int:
         return min(self.last, max(self.first, revision))

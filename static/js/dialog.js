@@ -1,6 +1,10 @@
 // The dialog that holds links and QR codes.
 
-import { $, url } from "./page.js";
+import { shieldClick } from "./once.js";
+import { $, latestOnly, swapIn, url } from "./page.js";
+
+// Resolves when the last form sent from the dialog has had its answer.
+export let answered = Promise.resolve();
 
 // `navigator.clipboard` is missing on plain HTTP, which is how a LAN server is reached.
 function copy(text) {
@@ -24,3 +28,12 @@ document.addEventListener("click", async ({ target }) => {
     copier.focus();
   }
 });
+
+$("#dialog-body").addEventListener("submit", () => {
+  answered = new Promise((resolve) => document.addEventListener("htmx:finally:request", resolve, { once: true }));
+  shieldClick(answered);
+}, { capture: true });
+
+// A player's arrival is pushed, and heartbeats catch the rest.
+const loadSeats = latestOnly(swapIn);
+document.addEventListener("htmx:ws:after:message:incoming", () => $("#dialog[open] .seats") && loadSeats("invite/seats/"));

@@ -4,14 +4,20 @@ import { bringIntoView, fit } from "./camera.js";
 import { send } from "./commands.js";
 import "./gestures.js";
 import { placeOf } from "./glide.js";
-import { $, emit, isPressed, press, swapIn, url } from "./page.js";
+import { $, $$, emit, isPressed, press, swapIn, url } from "./page.js";
 
 const STEP_MS = 1100;
+// Safari throws if the address changes too often, as it would while scrubbing.
+const ADDRESS_MS = 400;
 
 const [scrubber, view, playButton] = [$("#scrubber"), $("#view"), $("#play")];
 let shown = { at: scrubber.value, view: view.value };
 let loading = Promise.resolve();
 let timer;
+let addressTimer;
+
+// So that a reload, or a change of language, comes back to the same step.
+const noteInAddress = () => history.replaceState(null, "", url("replay/", shown));
 
 // Resolves to whether anything changed: a step that this viewpoint did not see changes nothing.
 async function catchUp() {
@@ -22,9 +28,11 @@ async function catchUp() {
   const text = await reply.text();
   await swapIn(text);
   shown = wanted;
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(noteInAddress, ADDRESS_MS);
   emit("changed");
   $("#step").value = shown.at;
-  if ($("#branch")) $("#branch").value = shown.at;
+  for (const field of $$("[data-step]")) field.value = shown.at;
   if ($(".token.acting")) bringIntoView(placeOf($(".token.acting")));
   return text !== "";
 }
@@ -47,6 +55,7 @@ function setPlaying(on) {
   playOn();
 }
 
+addEventListener("submit", noteInAddress, { capture: true });
 playButton.addEventListener("click", () => setPlaying(!isPressed(playButton)));
 scrubber.addEventListener("input", show);
 view.addEventListener("change", show);

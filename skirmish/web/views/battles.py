@@ -18,7 +18,7 @@ from skirmish.rules.engine import Outcome
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.rulesets import RULESETS, new_battle, opposing_sides
 from skirmish.web.downloads import download
-from skirmish.web.forms import BattleForm
+from skirmish.web.forms import BattleForm, BinForm
 from skirmish.web.views.errors import error_page
 from skirmish.web.visits import own_battle, signed_in
 from skirmish.web.wording import as_text
@@ -30,6 +30,7 @@ def list_battles(request: HttpRequest) -> HttpResponse:
     context = {
         "battles": [(battle, ruleset) for battle, ruleset in battles if not battle.deleted_at],
         "deleted": [battle for battle, _ruleset in battles if battle.deleted_at],
+        "last_deleted_at": max((battle.deleted_at for battle, _ruleset in battles if battle.deleted_at), default=None),
         "examples": EXAMPLES.values(),
     }
     return render(request, "pages/battles.html", context)
@@ -80,4 +81,10 @@ def delete_battle(request: HttpRequest, battle_id: str) -> HttpResponse:
 @require_POST
 def restore_battle(request: HttpRequest, battle_id: str) -> HttpResponse:
     shelf.restore(own_battle(request, battle_id))
+    return redirect("battles")
+
+
+@require_POST
+def empty_bin(request: HttpRequest) -> HttpResponse:
+    shelf.empty_bin(signed_in(request), BinForm(request.POST).seen_until())
     return redirect("battles")

@@ -4,6 +4,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from skirmish.battles import importing
@@ -13,6 +14,7 @@ from skirmish.rules.refusals import Refusal
 from skirmish.web.import_form import ImportForm
 from skirmish.web.presenters.imports import import_preview
 from skirmish.web.uploads import refused_upload, uploaded_file
+from skirmish.web.views.errors import error_page
 from skirmish.web.visits import signed_in
 from skirmish.web.wording import as_text
 
@@ -33,7 +35,10 @@ def upload_map(request: HttpRequest) -> HttpResponse:
 @login_required(redirect_field_name=None)
 @require_http_methods(["GET", "HEAD", "POST"])
 def confirm_import(request: HttpRequest, ticket: str) -> HttpResponse:
-    upload, owner = _held(request, ticket), signed_in(request)
+    owner = signed_in(request)
+    if (upload := importing.held(owner, ticket)) is None:
+        reason = _("This file has been imported already, or cancelled, or has waited more than a day.")
+        return error_page(request, 404, _("Nothing to import"), reason)
     form = ImportForm(upload, request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:

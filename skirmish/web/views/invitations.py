@@ -11,9 +11,10 @@ from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_POST, require_safe
 
 from skirmish.battles import seating
+from skirmish.battles.models import Seat
 from skirmish.rules.actor import SPECTATORS
 from skirmish.web.grants import grant_seat
-from skirmish.web.links import invitation_paths, shareable
+from skirmish.web.links import ADDRESS, invitation_paths, lan_address, lan_addresses, shareable
 from skirmish.web.visits import Visit, grants_of, visit_as_gm, visit_battle
 
 
@@ -31,26 +32,34 @@ class Invitation:
 def show_invitations(request: HttpRequest, battle_id: str) -> HttpResponse:
     """The GM gets every link, and a player their own personal one."""
     visit = visit_battle(request, battle_id)
-    personal = {
-        seat: shareable(request, reverse("seat", args=[battle_id, seat.token])) for seat in visit.doorkeeper.seats
-    }
-    context: dict[str, object] = {"battle_id": battle_id, "viewer": visit.viewer}
     if visit.actor.seat:
-        url = next(url for seat, url in personal.items() if seat.uid == visit.actor.seat)
-        return render(request, "table/personal_link.html", context | {"invitation": Invitation("", url)})
+        url = next(url for seat, url in _personal_links(request, visit) if seat.uid == visit.actor.seat)
+        return render(request, "table/personal_link.html", {**visit.about, "invitation": Invitation("", url)})
 
     visit.require_gm()
     links = {each: Invitation(each, shareable(request, path)) for each, path in invitation_paths(visit.battle).items()}
-    context |= {
-        "sides": [
-            (side, links[side.id], [(seat, url) for seat, url in personal.items() if seat.side == side.id])
-            for side in visit.perspective.sides.values()
-        ],
+    context = {
+        **visit.about,
+        "sides": [(side, links[side.id]) for side in visit.perspective.sides.values()],
+        "seats": _personal_links(request, visit),
         "spectators": links[SPECTATORS],
-        "is_loopback": not (settings.PUBLIC_URL or settings.LAN_URL)
+        "addresses": list(lan_addresses()),
+        "address": lan_address(request),
+        "is_loopback": not (settings.PUBLIC_URL or settings.LAN_URLS)
         and request.get_host().startswith(("127.", "localhost", "[::1]")),
     }
-    return render(request, "table/invitations.html", context)
+    response = render(request, "table/invitations.html", context)
+    if ADDRESS in request.GET:
+        response.set_cookie(ADDRESS, lan_address(request), max_age=settings.SESSION_COOKIE_AGE, samesite="Lax")
+    return response
+
+
+@require_safe
+def show_seats(request: HttpRequest, battle_id: str) -> HttpResponse:
+    """Swaps that bring the open dialog's lists of players up to date."""
+    visit = visit_as_gm(request, battle_id)
+    context = {**visit.about, "sides": visit.perspective.sides.values(), "seats": _personal_links(request, visit)}
+    return render(request, "table/seat_swaps.html", context)
 
 
 @require_POST
@@ -70,8 +79,13 @@ def replace_link(request: HttpRequest, battle_id: str) -> HttpResponse:
 @require_POST
 def remove_seat(request: HttpRequest, battle_id: str) -> HttpResponse:
     visit = visit_as_gm(request, battle_id)
-    seating.remove_seat(visit.battle, _named(request, "seat"))
+    seating.remove_seat(visit.battle, _named(request, "seat"), with_link="with_link" in request.POST)
     return _back(visit)
+
+
+def _personal_links(request: HttpRequest, visit: Visit) -> list[tuple[Seat, str]]:
+    seats = visit.doorkeeper.seats
+    return [(seat, shareable(request, reverse("seat", args=[visit.battle.uid, seat.token]))) for seat in seats]
 
 
 def _named(request: HttpRequest, field: str) -> str:

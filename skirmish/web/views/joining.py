@@ -1,12 +1,14 @@
-"""The links that players and spectators come in by. A GET of any of them writes nothing."""
+"""The links that players and spectators come in by, and a player's name. A GET of any of them writes nothing."""
 
 from dataclasses import replace
 
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from skirmish.battles import seating
 from skirmish.battles.accounts import digest
@@ -18,7 +20,7 @@ from skirmish.rules.refusals import Refusal
 from skirmish.web.forms import SeatForm
 from skirmish.web.grants import AS_SPECTATOR, grant_seat, grant_watching
 from skirmish.web.views.table import table_page
-from skirmish.web.visits import admit, doorkeeper_of, find_battle, grants_of
+from skirmish.web.visits import admit, doorkeeper_of, find_battle, grants_of, visit_battle
 from skirmish.web.wording import as_text
 
 
@@ -45,6 +47,22 @@ def return_to_seat(request: HttpRequest, battle_id: str, token: str) -> HttpResp
     if request.method == "POST":
         return _sit(request, battle, seat)
     return render(request, "pages/return.html", {"title": battle.name, "side": side, "name": seat.name})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def rename(request: HttpRequest, battle_id: str) -> HttpResponse:
+    visit = visit_battle(request, battle_id)
+    if not visit.actor.seat:
+        raise PermissionDenied(_("Only a seated player has a name to change."))
+    form = SeatForm(request.POST if request.method == "POST" else None, visit.actor.name)
+    if form.is_valid():
+        try:
+            seating.rename_seat(visit.battle, visit.actor.seat, form.cleaned_data["name"])
+        except Refusal as refusal:
+            form.add_error("name", as_text(refusal.reason))
+        else:
+            return redirect(reverse("table", args=[battle_id], query={"as": visit.viewer.name}))
+    return render(request, "pages/rename.html", {**visit.about, "form": form}, status=400 if form.is_bound else 200)
 
 
 @require_safe

@@ -13,6 +13,7 @@ from skirmish.rules.refusals import Refusal
 from skirmish.rules.ruleset import Ruleset
 from skirmish.rules.rulesets import RULESETS
 from skirmish.web.downloads import roster_download
+from skirmish.web.forms import BinForm
 from skirmish.web.sheet_form import SheetForm
 from skirmish.web.visits import signed_in
 from skirmish.web.wording import as_text
@@ -78,9 +79,15 @@ def delete_unit(request: HttpRequest, key: str, unit_id: str) -> HttpResponse:
 @require_POST
 def restore_unit(request: HttpRequest, key: str, unit_id: str) -> HttpResponse:
     try:
-        library.restore(get_object_or_404(library.binned(signed_in(request), key), uid=unit_id))
+        library.restore(get_object_or_404(signed_in(request).library, ruleset=key, uid=unit_id))
     except Refusal as refusal:
         messages.error(request, as_text(refusal.reason))
+    return redirect("library", key)
+
+
+@require_POST
+def empty_bin(request: HttpRequest, key: str) -> HttpResponse:
+    library.empty_bin(signed_in(request), ruleset_or_404(key).key, BinForm(request.POST).seen_until())
     return redirect("library", key)
 
 

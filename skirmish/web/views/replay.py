@@ -9,7 +9,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from skirmish.battles import shelf
 from skirmish.rules import limits
-from skirmish.web.replays import Replay
+from skirmish.web.replays import NotStarted, Replay
+from skirmish.web.views.errors import error_page
 from skirmish.web.visits import visit_as_gm, visit_battle
 
 
@@ -17,7 +18,10 @@ from skirmish.web.visits import visit_as_gm, visit_battle
 @ensure_csrf_cookie
 def show_replay(request: HttpRequest, battle_id: str) -> HttpResponse:
     visit = visit_battle(request, battle_id)
-    replay = Replay(visit, request.GET.get("view", ""))
+    try:
+        replay = Replay(visit, request.GET.get("view", ""))
+    except NotStarted as refusal:
+        return error_page(request, 403, _("Nothing to replay yet"), str(refusal))
     revision = replay.clamp(_revision(request.GET.get("at"), replay.start))
     context = {
         "battle_id": battle_id,
@@ -52,7 +56,8 @@ def branch(request: HttpRequest, battle_id: str) -> HttpResponse:
 def open_replay(request: HttpRequest, battle_id: str) -> HttpResponse:
     visit = visit_as_gm(request, battle_id)
     shelf.open_replay(visit.battle, is_open=request.POST.get("open") == "1")
-    return redirect(reverse("replay", args=[battle_id]))
+    step = _revision(request.POST.get("at"), 0)
+    return redirect(reverse("replay", args=[battle_id], query={"at": step} if step else None))
 
 
 def _revision(text: str | None, default: int) -> int:
