@@ -28,10 +28,10 @@ class Told:
         return f"{self.revision}-{self.number}"
 
 
-def log_of(battle: Battle, viewpoint: str, revision: int, count: int | None = LOG_LINES) -> list[Told]:
-    """A viewpoint's latest lines as they stood at a revision, newest first."""
+def log_of(battle: Battle, viewpoint: str, revision: int, count: int | None = LOG_LINES, skip: int = 0) -> list[Told]:
+    """A viewpoint's latest lines as they stood at a revision, newest first, less the `skip` latest of all."""
     lines = LogLine.objects.filter(battle=battle, viewpoint=viewpoint, entry__revision__lte=revision).order_by("-id")
-    found = list(lines.values_list("entry__revision", "number", "event", "entry__version")[:count])
+    found = list(lines.values_list("entry__revision", "number", "event", "entry__version")[skip:][:count])
     later = battle.entries.filter(revision__gt=found[-1][0] if found else revision, revision__lte=revision)
     struck = _struck(later.filter(target__isnull=False).order_by("revision").values_list("revision", "kind", "target"))
     return [

@@ -14,11 +14,13 @@ from skirmish.rules.autopilot.pilot import Pilot, is_decided, strengths
 from skirmish.rules.command import Command
 from skirmish.rules.commands.play import EndTurn
 from skirmish.rules.forces import Unit
-from skirmish.rules.inputs import Ref, Refs
+from skirmish.rules.inputs import Flag, Ref, Refs
 from skirmish.rules.memory import Question
+from skirmish.rules.record import from_json
 from skirmish.rules.refusals import Stale
 from skirmish.rules.state import State
-from skirmish.rules.words import Phrase, _
+from skirmish.rules.turns import in_the_order
+from skirmish.rules.words import Listing, Phrase, _
 
 # As history names the sender.
 NAME = "Autopilot"
@@ -26,6 +28,7 @@ NAME = "Autopilot"
 RETRACINGS = ("undo", "rewind", "take-back")
 SIDES = Refs(_("Sides"), optional=True)
 UNIT = Ref(_("Unit"), optional=True)
+FLAG = Flag()
 
 # So that a page left open does not fill the history of a battle that cannot end.
 MOST_STEPS = 2000
@@ -34,28 +37,37 @@ SEARCH_KEPT_SECONDS = 6 * 60 * 60
 
 @dataclass(frozen=True)
 class Progress:
-    """When it is `waiting` there is nothing to play until the battle changes. `unit` is whose one turn it plays."""
+    """When it is `waiting` there is nothing to play until the battle changes.
+
+    `unit` is whose one turn it is still playing, and `hint` is what the GM must do for play to go on.
+    """
 
     status: Literal["played", "waiting", "done"]
     revision: int
     notice: Phrase | None = None
     unit: str = ""
+    hint: Phrase | None = None
 
 
 def play_step(battle: Battle, current: Current, gm: Actor, form: Mapping[str, str]) -> Progress:
-    """For the form's `sides`, or else for one turn: its `unit`'s, or with none named that of whoever is due.
+    """For the form's `sides`, and for one turn if it asks for a `turn` or names no side.
 
-    Of several due, the `picked` one is preferred. `since` is the revision at which the autopilot was switched on.
+    That turn is its `unit`'s, or with none named that of whoever is due, the `picked` one first. `since` is the
+    revision at which the autopilot was switched on. A hint is also a notice, until the page says that it is `hinted`.
     """
     state, since = current.state, int(REVISION.read(form.get("since", "")))
     sides, unit_id = frozenset(SIDES.read(form.get("sides", "")) or ()), UNIT.read(form.get("unit", ""))
     if reason := _why_stop(battle, current, since, sides):
         return Progress("done", current.revision, reason)
-    unit = None if sides else _unit_due(state, unit_id, form.get("picked", ""))
+    wants_turn = FLAG.read(form.get("turn", "")) or not sides
+    unit = _unit_due(state, unit_id, form.get("picked", "")) if wants_turn else None
+    notice = _("No unit has a turn to play just now.") if wants_turn and not (unit or unit_id) else None
     if not (sides or unit):
-        return Progress("done", current.revision, None if unit_id else _("No unit has a turn to play just now."))
+        return Progress("done", current.revision, notice)
 
-    waiting = Progress("waiting", current.revision, unit=unit.id if unit else "")
+    hint = _hint(state, sides)
+    notice = notice or (None if FLAG.read(form.get("hinted", "")) else hint)
+    waiting = Progress("waiting", current.revision, notice, unit.id if unit else "", hint)
     command = None if battle.paused else _choose(battle, state, sides, unit)
     if command is None:
         return waiting
@@ -65,16 +77,22 @@ def play_step(battle: Battle, current: Current, gm: Actor, form: Mapping[str, st
     except Stale:
         return waiting  # Whatever got there first is on its way to the page, which will then ask again.
     battle.refresh_from_db(fields=["revision"])
-    is_done = unit is not None and _has_had_turn(unit, command, state, load(battle).state)
-    return replace(waiting, status="done" if is_done else "played", revision=receipt.revision)
+    played = replace(waiting, status="played", revision=receipt.revision)
+    if unit and _has_had_turn(unit, command, state, load(battle).state):
+        return replace(played, unit="") if sides else replace(played, status="done")
+    return played
 
 
 def _why_stop(battle: Battle, current: Current, since: int, sides: frozenset[str]) -> Phrase | None:
     state = current.state
     if state.turn.phase != "play":
         return _("The battle is not in play.")
-    if battle.entries.filter(revision__gt=since, sender=GM, command__command__in=RETRACINGS).exists():
-        return _("The autopilot has stopped, so as not to play over an undo.")
+    retracings = battle.entries.filter(revision__gt=since, sender=GM, command__command__in=RETRACINGS)
+    if retracing := retracings.order_by("revision").last():
+        reason = _("The autopilot has stopped, so as not to play over an undo.")
+        # This takes the place of the undo's own notice on the GM's screen.
+        undone = retracing.notice and from_json(retracing.notice, Phrase)
+        return Phrase("%(undone)s %(reason)s", {"undone": undone, "reason": reason}) if undone else reason
     if sides and state.ruleset.tactics.fights and is_decided(state):
         return _("The autopilot has stopped: there is nobody left to fight.")
     if state.ruleset.tactics.fights and _only_hunts_its_own_hidden_units(state, sides):
@@ -84,11 +102,32 @@ def _why_stop(battle: Battle, current: Current, since: int, sides: frozenset[str
     return None
 
 
+def _hint(state: State, sides: frozenset[str]) -> Phrase | None:
+    """Why the sides handed over have nothing to do, where only the GM can change that."""
+    if not sides or state.all(Question):
+        return None
+    hiding = _sides_in_hiding(state)
+    if holding_up := hiding if len(strengths(state).keys() - hiding) < 2 else hiding & sides:
+        units = (unit for unit in state.fielded if unit.side in holding_up and state.ruleset.strength(unit))
+        return _(
+            "Only hidden units are left on a side, and the autopilot leaves those to you: %(units)s. "
+            "Reveal them, or end the battle.",
+            units=Listing(tuple(sorted(unit.name for unit in units))),
+        )
+    tactics = state.ruleset.tactics
+    if tactics.formality(state) and not tactics.due(state) and any(unit.side not in sides for unit in state.fielded):
+        return _("The autopilot is waiting for you: the next step is the GM's.")
+    return None
+
+
+def _sides_in_hiding(state: State) -> set[str]:
+    """Those that have someone left to fight, but nobody in the open."""
+    return strengths(state).keys() - {unit.side for unit in in_the_order(state) if state.ruleset.strength(unit)}
+
+
 def _only_hunts_its_own_hidden_units(state: State, sides: frozenset[str]) -> bool:
-    in_the_open = {unit.side for unit in state.fielded if not unit.hidden and state.ruleset.strength(unit)}
-    return (
-        len(in_the_open) < 2 <= len(strengths(state)) and sides >= strengths(state).keys() and not state.all(Question)
-    )
+    left = strengths(state).keys()
+    return len(left - _sides_in_hiding(state)) < 2 <= len(left) and sides >= left and not state.all(Question)
 
 
 def _unit_due(state: State, unit_id: str, picked: str = "") -> Unit | None:
@@ -99,7 +138,9 @@ def _unit_due(state: State, unit_id: str, picked: str = "") -> Unit | None:
 def _choose(battle: Battle, state: State, sides: frozenset[str], unit: Unit | None) -> Command | None:
     key = f"autopilot/{battle.uid}"
     pilot: Pilot = cache.get(key) or Pilot()
-    command = pilot.for_unit(state, unit) if unit else pilot.for_sides(state, sides)
+    command = pilot.for_unit(state, unit) if unit else None
+    if command is None and sides:
+        command = pilot.for_sides(state, sides)
     cache.set(key, pilot, SEARCH_KEPT_SECONDS)
     return command
 

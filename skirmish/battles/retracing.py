@@ -1,19 +1,26 @@
 """Undo, redo and rewind: the states they lead to, for the write path to store."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from skirmish.battles.loading import Current
 from skirmish.battles.models import Battle, Entry
 from skirmish.battles.replaying import state_at
-from skirmish.formats.records import unpack_changes
+from skirmish.formats.records import unpack_changes, unpack_event
 from skirmish.rules.actor import GM
+from skirmish.rules.battle import Agenda, Turn
 from skirmish.rules.engine import Outcome
 from skirmish.rules.events import REDONE, REWOUND, UNDONE, Event, Wording
+from skirmish.rules.forces import Side, Unit
 from skirmish.rules.inputs import Whole
 from skirmish.rules.knowledge import viewpoints
+from skirmish.rules.memory import Knowledge, Question
+from skirmish.rules.plan import THING_KINDS
 from skirmish.rules.refusals import Refusal
+from skirmish.rules.state import Change
 from skirmish.rules.turns import round_name
-from skirmish.rules.words import _
+from skirmish.rules.words import Listing, Phrase, _
+
+MOST_NAMED = 3
 
 
 def undo(battle: Battle, current: Current, form: Mapping[str, str]) -> tuple[Entry, Outcome]:
@@ -23,7 +30,8 @@ def undo(battle: Battle, current: Current, form: Mapping[str, str]) -> tuple[Ent
         raise Refusal("nothing-to-undo", _("There is nothing to undo."))
     battle.entries.filter(pk=entry.pk).update(undone_in=battle.revision + 1)
     state = current.state.changed(change.inverse for change in unpack_changes(entry.changes, entry.version))
-    return Entry(kind=Entry.Kind.UNDO, target=entry.revision), Outcome(state, (_event(UNDONE, entry),))
+    notice = _("Undone: %(step)s.", step=_summary(entry))
+    return Entry(kind=Entry.Kind.UNDO, target=entry.revision), Outcome(state, (_event(UNDONE, entry),), notice)
 
 
 def redo(battle: Battle, current: Current, form: Mapping[str, str]) -> tuple[Entry, Outcome]:
@@ -35,7 +43,8 @@ def redo(battle: Battle, current: Current, form: Mapping[str, str]) -> tuple[Ent
         raise Refusal("nothing-to-redo", _("There is nothing to redo."))
     battle.entries.filter(pk=entry.pk).update(undone_in=None)
     state = current.state.changed(unpack_changes(entry.changes, entry.version))
-    return Entry(kind=Entry.Kind.REDO, target=entry.revision), Outcome(state, (_event(REDONE, entry),))
+    notice = _("Redone: %(step)s.", step=_summary(entry))
+    return Entry(kind=Entry.Kind.REDO, target=entry.revision), Outcome(state, (_event(REDONE, entry),), notice)
 
 
 def rewind(battle: Battle, current: Current, form: Mapping[str, str]) -> tuple[Entry, Outcome]:
@@ -50,3 +59,32 @@ def rewind(battle: Battle, current: Current, form: Mapping[str, str]) -> tuple[E
 def _event(wording: Wording, entry: Entry) -> Event:
     """Only those who heard of a step hear that it was undone."""
     return Event(kind=wording.kind, audience=tuple(sorted({GM, *entry.lines.values_list("viewpoint", flat=True)})))
+
+
+def _summary(entry: Entry) -> Phrase:
+    """What a step did, for the GM: its first line in the log, or with none what it changed. A player's is signed."""
+    told = [unpack_event(line.event, entry.version) for line in entry.lines.filter(viewpoint=GM).order_by("number")[:2]]
+    summary = told[0].phrase if told else _changed(unpack_changes(entry.changes, entry.version))
+    if len(told) > 1:
+        summary = _("%(first)s, and what followed", first=summary)
+    if entry.sender_name and entry.sender != GM:
+        summary = _("%(step)s (%(player)s)", step=summary, player=entry.sender_name)
+    return summary
+
+
+def _changed(changes: Sequence[Change]) -> Phrase:
+    records = [change.record for change in changes]
+    asked = [change.before for change in changes if isinstance(change.before, Question)]
+    if asked:
+        return _("the answer to “%(question)s”", question=asked[0].query.prompt)
+    if asking := [each for each in records if isinstance(each, Question)]:
+        return _("the question “%(question)s”", question=asking[0].query.prompt)
+    if names := sorted(each.name for each in records if isinstance(each, Unit | Side)):
+        return _("a change to %(names)s", names=Listing((*names[:MOST_NAMED], *["…"] * (len(names) > MOST_NAMED))))
+    if any(isinstance(each, THING_KINDS) for each in records):
+        return _("a change to the plan")
+    if any(isinstance(each, Knowledge) for each in records):
+        return _("a change to what a side has seen")
+    if any(isinstance(each, Agenda | Turn) for each in records):
+        return _("a change to the order of play")
+    return _("a change to the settings")

@@ -72,11 +72,13 @@ def ping(battle: Battle, state: State, actor: Actor, form: Mapping[str, str]) ->
     announce(battle.uid, to_json(Ping(points[0], actor.name, actor.sender, to)))
 
 
-def heard_by(battle: Battle, actor: Actor) -> list[Said]:
-    """The latest messages an actor may read, newest first. The GM reads all."""
+def heard_by(battle: Battle, actor: Actor, count: int = MESSAGES_SHOWN, before: str = "") -> list[Said]:
+    """The latest messages an actor may read, or the latest `before` one of them, newest first. The GM reads all."""
     messages = Message.objects.filter(battle=battle).order_by("-id")
     if not actor.is_gm:
         messages = messages.filter(Q(to__in=(EVERYONE, actor.viewpoint)) | Q(sender=actor.sender))
+    if before:
+        messages = messages.filter(id__lt=messages.filter(uid=before).values("id")[:1])
     return [
         Said(
             each.uid,
@@ -87,7 +89,7 @@ def heard_by(battle: Battle, actor: Actor) -> list[Said]:
             each.text,
             each.roll and from_json(each.roll, FreeRoll),
         )
-        for each in messages[:MESSAGES_SHOWN]
+        for each in messages[:count]
     ]
 
 

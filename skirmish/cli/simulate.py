@@ -84,7 +84,7 @@ def _as_json(forecast: Forecast, seed: int) -> Json:
         "win_intervals": {name: [round(end, 3) for end in side.wins.interval] for name, side in sides},
         "men": {name: side.men for name, side in sides},
         "mean_losses": {name: round(side.mean_losses, 2) for name, side in sides},
-        "rounds": {"least": forecast.lengths[0], "median": forecast.usual_length, "most": forecast.lengths[-1]},
+        "rounds": {"least": forecast.lengths[0], "median": forecast.median_length, "most": forecast.lengths[-1]},
     }
 
 
@@ -97,4 +97,4 @@ def _as_lines(forecast: Forecast, seed: int) -> Iterator[str]:
     for name, side in _named(forecast).items():
         yield f"  {name}: wins {told(side.wins)}, loses {side.mean_losses:.1f} of {side.men} on average"
     yield f"  Draws: {told(forecast.draws)}"
-    yield f"  Rounds: {forecast.lengths[0]} to {forecast.lengths[-1]}, usually {forecast.usual_length}"
+    yield f"  Rounds: {forecast.lengths[0]} to {forecast.lengths[-1]}, median {forecast.median_length}"

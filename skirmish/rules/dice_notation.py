@@ -117,6 +117,13 @@ class DiceField(Input):
             raise self.fault(_("“%(text)s” is not part of a roll", text=comment[:20]))
         return notation.text
 
+    def admits(self, value: object) -> bool:
+        """Whether a stored value is blank, or could have been typed."""
+        try:
+            return isinstance(value, str) and (not value or bool(self.read(value)))
+        except Malformed:
+            return False
+
 
 def roll_notation(text: str, chance: Chance) -> tuple[FreeRoll, str]:
     """Rolls the dice at the start of the text. The rest is returned as a comment."""

@@ -60,11 +60,12 @@ class Option:
 
 @dataclass(frozen=True)
 class Reply:
-    """One roll or answer that a procedure has already had, labelled by its purpose."""
+    """One roll or answer that a procedure has already had, labelled by its purpose. `side` was asked for it."""
 
     label: str
     value: str
     typed: bool = False
+    side: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ from skirmish.rules.actor import GM, SPECTATORS
 from skirmish.rules.battle import Battle, Turn
 from skirmish.rules.command import inputs_of
 from skirmish.rules.commands.answering import waiting_procedure
-from skirmish.rules.dice_notation import MOST_SIDES
+from skirmish.rules.dice_notation import MOST_SIDES, DiceField
 from skirmish.rules.drafting import segment_count
 from skirmish.rules.events import Event
 from skirmish.rules.forces import Side, Unit
@@ -146,8 +146,8 @@ def _house_rule_inputs(state: State) -> dict[str, Input]:
 
 
 def _could_be_typed(values: Mapping[str, Any], inputs: Mapping[str, Input]) -> bool:
-    numbers = ((inputs.get(name), value) for name, value in values.items() if value is not None)
-    return all(field.admits(value) for field, value in numbers if isinstance(field, Number))
+    given = ((inputs.get(name), value) for name, value in values.items() if value is not None)
+    return all(field.admits(value) for field, value in given if isinstance(field, Number | DiceField))
 
 
 def _is_limit(metres: float | None) -> bool:

@@ -7,6 +7,7 @@ from skirmish.rules.actor import Actor
 from skirmish.rules.battle import FULL_VIEW, SHARED_VIEW
 from skirmish.rules.command import Command
 from skirmish.rules.commands import drawing
+from skirmish.rules.commands.answering import ruling_warnings
 from skirmish.rules.commands.arranging import Delete, Duplicate, Rotate
 from skirmish.rules.commands.properties import EditThings, properties_of
 from skirmish.rules.commands.setup import Configure, ResizeMap
@@ -18,7 +19,7 @@ from skirmish.rules.offers import Offer, offer, side_options
 from skirmish.rules.plan import OPENING_KINDS, TERRAIN_KINDS, Opening, Thing
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
-from skirmish.rules.words import Listing, _
+from skirmish.rules.words import Listing, Phrase, _
 
 
 class Workbench:
@@ -26,6 +27,9 @@ class Workbench:
         authorise(actor, for_players=False)
         self._state = state
         self._table = Table(state, actor)
+
+    def ruling_warnings(self, unit_id: str) -> tuple[Phrase, ...]:
+        return tuple(ruling_warnings(self._state, unit_id))
 
     def drawing_offers(self) -> dict[str, Offer]:
         """By verb. The map supplies each one's `points`."""

@@ -6,13 +6,14 @@ import { pickedUnit } from "./picking.js";
 
 const PACE_MS = 900;
 
-const panel = $("#autopilot");
-// What it plays: `sides`, or with none the turn of one `unit`. Null while it is off.
+const [panel, hint] = [$("#autopilot"), $("#autopilot-hint")];
+// What it plays: `sides`, and if `turn` is set the turn of one `unit` besides. Null while it is off.
 let duty = null;
 let timer;
 
-function show(status) {
+function show(status, words) {
   panel.dataset.status = status;
+  hint.textContent = words ?? "";
   showSides();
 }
 
@@ -28,9 +29,12 @@ function stop() {
   show("off");
 }
 
-function start(sides) {
+// Changes what it plays, and keeps the rest.
+function assign(changes) {
+  const { sides = [], turn = false, unit = "" } = { ...duty, ...changes };
   stop();
-  duty = { sides, unit: "", picked: pickedUnit(), since: page.revision, hasNews: false };
+  if (!sides.length && !turn) return;
+  duty = { sides, turn, unit, picked: pickedUnit(), since: page.revision, hasNews: false };
   show("playing");
   step();
 }
@@ -43,12 +47,13 @@ function stepSoon() {
 async function step() {
   const mine = duty;
   mine.hasNews = false;
-  const fields = { sides: mine.sides.join(" "), unit: mine.unit, picked: mine.picked, since: mine.since };
+  const { sides, turn, unit, picked, since } = mine;
+  const fields = { sides: sides.join(" "), turn, unit, picked, since, hinted: Boolean(hint.textContent) };
   const answer = await send(fields, { path: "autopilot/step/", near: panel, quietly: true });
   if (duty !== mine) return;
   if (!answer || answer.status === "done") return stop();
-  mine.unit = answer.unit;
-  show(answer.status === "played" ? "playing" : "waiting");
+  Object.assign(mine, { unit: answer.unit, turn: Boolean(answer.unit) });
+  show(answer.status === "played" ? "playing" : "waiting", answer.hint);
   if (answer.status === "played" || mine.hasNews) stepSoon();
 }
 
@@ -71,8 +76,7 @@ panel.addEventListener("click", ({ target }) => {
   if (!side) return;
   const sides = new Set(duty?.sides);
   if (!sides.delete(side)) sides.add(side);
-  if (sides.size) start([...sides]);
-  else stop();
+  assign({ sides: [...sides] });
 });
-$("#autopilot-turn").addEventListener("click", () => start([]));
+$("#autopilot-turn").addEventListener("click", () => duty?.turn || assign({ turn: true }));
 $("#autopilot-stop").addEventListener("click", stop);

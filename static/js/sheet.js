@@ -20,6 +20,10 @@ function slideBy(stops) {
   slideTo(resting);
 }
 
+export function raise() {
+  if (page.sheet === "low") slideBy(1);
+}
+
 function follow() {
   const isNeeded = page.tab === "settings" || Boolean($(".question, #prompts :is([open], .offer > .primary), #card details[open]:not(.offers > [data-due])"));
   if (isNeeded !== wasNeeded && resting === "low") slideTo(isNeeded ? "half" : "low");

@@ -1,8 +1,10 @@
 // Chat, pings and the pause.
 
 import { fieldsOf, send } from "./commands.js";
+import { setField } from "./forms.js";
 import { writePoints } from "./grid.js";
-import { $, bus, emit, isPressed, press } from "./page.js";
+import { $, bus, emit, isPressed, page, press } from "./page.js";
+import { raise } from "./sheet.js";
 
 const [chat, pingButton, pauseButton] = [$("#chat"), $("#ping"), $("#pause")];
 
@@ -32,6 +34,26 @@ chat?.addEventListener("submit", async (event) => {
   field.value = "";
   if (!(await send(fields, { path: "chat/", near: field, form: chat }))) field.value ||= fields.text;
 });
+
+// The audience is remembered for each seat. If its side has gone, a whisper must not be said to all.
+if (chat) {
+  const memory = `audience ${page.url} ${page.as}`;
+  let audience = localStorage.getItem(memory) ?? "";
+  const showAudience = () => {
+    const isOffered = [...chat.elements.to.options].some(({ value }) => value === audience);
+    setField(chat, "to", isOffered ? audience : "gm");
+  };
+  chat.addEventListener("input", ({ target }) => target.name === "to" && localStorage.setItem(memory, (audience = target.value)));
+  bus.addEventListener("changed", showAudience);
+  showAudience();
+}
+
+// On a small screen the field is at the foot of the panel, far out of sight.
+$("#to-chat")?.addEventListener("click", () => {
+  raise();
+  chat.elements.text.focus();
+});
+chat?.addEventListener("focusin", () => chat.scrollIntoView({ block: "nearest" }));
 
 pingButton?.addEventListener("click", () => setPinging(!isPinging()));
 $("#pings").addEventListener("animationend", ({ target }) => target.matches(".ping") && target.remove());

@@ -10,6 +10,7 @@ from skirmish.formats import records
 from skirmish.rules.commands.moving import Move
 from skirmish.rules.freeform.ruleset import Freeform
 from skirmish.rules.words import in_english
+from tests.rules.scenes import Scene
 from tests.web.tables import Party
 
 
@@ -110,7 +111,9 @@ def test_an_entry_of_an_older_version_is_upgraded_as_it_is_read(party, monkeypat
     party.gm.do("edit-unit", unit=party.id_of("Boss"), name="Chief")
     party.gm.state()
     monkeypatch.setattr(records, "VERSION", 2)
-    monkeypatch.setitem(records.UPGRADERS, 1, lambda kind, data: data | {"name": data["name"].upper()})
+    monkeypatch.setitem(
+        records.UPGRADERS, 1, lambda kind, data: data if kind == "event" else data | {"name": data["name"].upper()}
+    )
     party.gm.do("undo")
     assert party.gm.unit("BOSS")
 
@@ -138,3 +141,23 @@ def test_a_move_writes_only_the_rows_it_changes(party):
         query["sql"].split('"')[1] for query in queries if query["sql"].startswith(("INSERT", "UPDATE", "DELETE"))
     ]
     assert written == [f"battles_{name}" for name in ("battle", "unit", "lastmove", "entry", "logline")]
+
+
+def test_undo_and_redo_say_what_the_step_was_and_whose(party):
+    party.blue.do("move", unit=party.id_of("Fighter"), col=12, row=16)
+    undone, redone = (party.gm.do(verb)["notice"] for verb in ("undo", "redo"))
+    assert undone.startswith("Undone: Fighter moves ")
+    assert undone.endswith(" (Player 0).")
+    assert redone == undone.replace("Undone", "Redone")
+    party.gm.do("draw-wall", points="1,1 1,3")
+    assert party.gm.do("undo")["notice"].startswith("Undone: Added to the plan: ")
+
+
+def test_undo_names_a_step_that_left_no_line_in_the_log(db):
+    party = Party.at(Scene(real_dice=True).add("Scout", "blue", 0, 0))
+    party.gm.do("place", unit=party.id_of("Scout"), col=3, row=3)
+    party.gm.do("roll-initiative")
+    assert [party.gm.do("undo")["notice"] for _step in range(2)] == [
+        "Undone: the question “Scout, Initiative: roll 1d20”.",
+        "Undone: a change to Scout.",
+    ]

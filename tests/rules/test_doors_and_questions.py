@@ -7,8 +7,9 @@ from skirmish.rules.plan import Opening
 from skirmish.rules.procedure import Procedure
 from skirmish.rules.refusals import Malformed, NotYours, Stale
 from skirmish.rules.table import Table
-from skirmish.rules.words import _
-from tests.rules.scenes import BLUE, RED
+from skirmish.rules.words import _, in_english
+from skirmish.rules.workbench import Workbench
+from tests.rules.scenes import BLUE, RED, Scene
 from tests.sketches import sketch
 
 WAGERED = Wording("test-wagered", _("%(unit)s: %(what)s"))
@@ -122,3 +123,17 @@ def test_a_procedure_that_goes_off_its_script_is_cancelled(monkeypatch):
     scene.state = scene.state.having(replace(scene.only(Question), replies=(Reply("an older rule's roll", "4"),)))
     scene.answer("low", BLUE)
     assert (scene.seen_by("gm"), scene.log()[-1]) == (["a", "x"], "Called off: Call")
+
+
+def test_a_ruling_that_discards_typed_dice_warns_first_and_leaves_them_in_the_log():
+    scene = Scene(real_dice=True).add("a", "blue", 0, 0).add("x", "red", 5, 0)
+    scene.do("house-rules", initiative_dice="2d20+d4")
+    scene.do("roll-initiative", BLUE)
+    scene.answer("4 17", BLUE)
+    workbench = Workbench(scene.state, THE_GM)
+    (warning,) = workbench.ruling_warnings(scene["a"].id)
+    assert "4 17" in in_english(warning)
+    assert not workbench.ruling_warnings(scene["x"].id)
+    assert "4 17" in in_english(scene.do("edit-unit", unit="a", name="b").notice)
+    assert scene.log()[-1] == scene.log("blue")[-1] == "Typed dice are discarded: 4 17"
+    assert "4 17" not in " ".join(scene.log("red"))

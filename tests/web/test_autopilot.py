@@ -90,3 +90,40 @@ def test_it_is_the_gms_alone(party):
         assert b"autopilot" not in guest.get().content
     assert post(party.gm, since="soon").status_code == 400
     assert party.gm.state()["revision"] == 1
+
+
+@pytest.mark.parametrize("handed_over", [0, 1])
+def test_on_one_side_it_says_once_that_only_a_hidden_reserve_is_left_until_that_is_revealed(db, handed_over):
+    party = Party(add_example(new_gm(), "street"))
+    reserve = next(unit for unit in party.gm.state()["units"] if unit["hidden"])
+    for unit in party.gm.state()["units"]:
+        if unit["side"] == reserve["side"] and not unit["hidden"]:
+            party.gm.do("remove-unit", unit=unit["id"])
+    side = party.sides[handed_over]
+    first, second = step(party, sides=side), step(party, sides=side, hinted="1")
+    assert reserve["name"] in first["hint"] == first["notice"] == second["hint"]
+    assert (second["notice"], second["status"] == "done") == (None, False)
+    party.gm.do("edit-unit", unit=reserve["id"], hidden="no")
+    assert step(party, sides=side)["hint"] is None
+
+
+def test_it_says_when_a_contest_waits_for_the_gm(db):
+    party = Party(add_example(new_gm(), "standoff"))
+    for side in party.sides:
+        while (answer := step(party, sides=side))["status"] == "played":
+            pass
+    assert "waiting for you" in answer["hint"]
+
+
+def test_one_turn_is_played_besides_the_side_that_was_handed_over(party):
+    ours = party.id_of("Ours")
+    answers = [step(party, sides="red", turn="1"), step(party, sides="red", turn="1", unit=ours)]
+    assert [(each["status"], each["unit"]) for each in answers] == [("played", ours), ("played", "")]
+    assert step(party, sides="red")["status"] == "played"
+    assert party.gm.unit("Theirs")["col"] < 28
+
+
+def test_stopping_for_an_undo_repeats_what_was_undone(party):
+    step(party, sides="blue", since=1)
+    undone = party.gm.do("undo")["notice"]
+    assert step(party, sides="blue", since=1)["notice"].startswith(f"{undone} The autopilot has stopped")

@@ -1,11 +1,14 @@
 import re
 import secrets
+from html import unescape
 
 import pytest
+from django.utils.html import strip_tags
 
 from skirmish.battles.talking import Ping
 from skirmish.rules.actor import A_SPECTATOR, THE_GM
 from tests.rules.scenes import BLUE, RED
+from tests.web.tables import Guest
 
 
 def say(guest, text, to="", key=None):
@@ -77,3 +80,37 @@ def test_a_roll_shows_the_dice_that_it_dropped(party, command):
     (line,) = re.findall(r"2d20kh1:(.*?)atak", party.red.get().text)
     kept, dropped, total = (int(re.search(rf">(\d+)</{tag}>", line)[1]) for tag in ("span", "del", "b"))
     assert total == kept >= dropped
+
+
+def whole_log(guest):
+    """The text of every line, read page by page."""
+    lines, path = [], f"{guest.table}log/"
+    while path:
+        page = guest.client.get(unescape(path)).text
+        lines += [" ".join(strip_tags(line).split()) for line in re.findall(r'<li id="past-.*?</li>', page, re.DOTALL)]
+        path = "".join(re.findall(r'hx-get="(.*?)"', page))
+    return lines
+
+
+def test_every_older_line_can_be_read_once_in_order_and_whispers_stay_secret(party, monkeypatch):
+    monkeypatch.setattr("skirmish.web.views.log.PAGE_LINES", 25)
+    fighter, heard = party.id_of("Fighter"), []
+    party.gm.do("edit-sheet", unit=fighter, hp=100)
+    for number in range(35):
+        party.gm.do("adjust-hp", unit=fighter, by=-1, revision=10**6)
+        say(party.blue, f"aloud {number}")
+        say(party.blue, f"whisper {number}", "gm")
+        heard += [f"to {99 - number} hit points", f"aloud {number}", f"whisper {number}"]
+    assert "aloud 0" not in party.blue.get().text
+    for guest in (party.blue, party.gm):
+        lines = whole_log(guest)[: len(heard)]
+        assert all(line.endswith(words) for line, words in zip(lines, reversed(heard), strict=True))
+    for guest in (party.red, party.spectator):
+        said = [line.partition("Player 0 ")[2] for line in whole_log(guest) if "Player 0" in line]
+        assert said == [f"aloud {number}" for number in reversed(range(35))]
+
+
+def test_the_whole_log_is_for_those_at_the_table_and_takes_only_numbers(party):
+    assert Guest(party.battle).get("log/").status_code == 403
+    assert party.blue.get("log/", events="-1").status_code == 400
+    assert party.blue.get("log/", events="999999", before="\0").status_code == 200

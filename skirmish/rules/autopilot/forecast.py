@@ -59,7 +59,7 @@ class Forecast:
         return len(self.lengths)
 
     @property
-    def usual_length(self) -> int:
+    def median_length(self) -> int:
         return median_low(self.lengths)
 
 

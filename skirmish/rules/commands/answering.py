@@ -1,5 +1,6 @@
 """Answering a pending question, or calling it off."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -14,10 +15,11 @@ from skirmish.rules.procedure import OffScript, Procedure
 from skirmish.rules.record import from_json
 from skirmish.rules.refusals import Malformed, NotYours, Refusal, Stale
 from skirmish.rules.state import State
-from skirmish.rules.table import Table
-from skirmish.rules.words import _
+from skirmish.rules.table import ONLY_GM, Table
+from skirmish.rules.words import Listing, Phrase, _
 
 CANCELLED = Wording("question-cancelled", _("Called off: %(question)s"))
+DISCARDED = Wording("dice-discarded", _("Typed dice are discarded: %(dice)s"))
 
 QuestionId = Annotated[str, Ref(_("Question"))]
 
@@ -30,6 +32,28 @@ def cancel(table: Table, question: Question) -> None:
     table.drop(question)
     involved = {unit.side for each in question.participants if (unit := table.state.units.get(each))}
     table.tell(CANCELLED, to=sorted({GM, question.query.side, *involved} - {""}), question=question.query.prompt)
+    if not (typed := _typed(question.replies)).items:
+        return
+    table.tell(DISCARDED, to=ONLY_GM, dice=typed)
+    for side in sorted({reply.side for reply in question.replies} - {""}):
+        table.tell(DISCARDED, to=[side], dice=_typed(reply for reply in question.replies if reply.side == side))
+    if table.actor.is_gm:
+        table.notice = _("That discarded the dice already typed in: %(dice)s. Undo brings them back.", dice=typed)
+
+
+def ruling_warnings(state: State, unit_id: str) -> Iterator[Phrase]:
+    """What the GM would lose by changing a unit now."""
+    for _id, question in sorted(state.all(Question).items()):
+        if unit_id not in question.participants:
+            continue
+        if (typed := _typed(question.replies)).items:
+            yield _("A ruling on this unit now discards the dice already typed in: %(dice)s.", dice=typed)
+        else:
+            yield _("A ruling on this unit now calls off the question that it is waiting on.")
+
+
+def _typed(replies: Iterable[Reply]) -> Listing:
+    return Listing(tuple(reply.value for reply in replies if reply.typed))
 
 
 def waiting_procedure(state: State, question: Question) -> Procedure:
@@ -91,7 +115,7 @@ class Answer(Command):
                 dice=query.dice,
             )
             raise Malformed("bad-field", reason, "answer")
-        return Reply(query.label, " ".join(faces), typed=True)
+        return Reply(query.label, " ".join(faces), typed=True, side=query.side)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Annotated
 
 from skirmish.rules.command import KEEP, Command, Keep, UnitId
-from skirmish.rules.commands.answering import resume
 from skirmish.rules.dice_notation import Dice, DiceField, read_notation
 from skirmish.rules.events import Modifier, Roll, Throw, Wording
 from skirmish.rules.forces import Unit
@@ -21,15 +20,18 @@ from skirmish.rules.refusals import Malformed, NotYours, Refusal
 from skirmish.rules.table import ONLY_GM, Table
 from skirmish.rules.turns import in_the_order
 from skirmish.rules.witness import readers
-from skirmish.rules.words import _
+from skirmish.rules.words import _, ngettext
 
-HP_CHANGED = Wording("freeform-hp", _("%(unit)s goes from %(old)s to %(new)s hit points"))
+HP_CHANGED = Wording(
+    "freeform-hp",
+    ngettext("%(unit)s goes from %(old)s to %(new)s hit point", "%(unit)s goes from %(old)s to %(new)s hit points", 0),
+)
 CONDITIONS = Wording("freeform-conditions", _("%(unit)s: %(conditions)s"))
 INITIATIVE = Wording("freeform-initiative", _("%(unit)s has initiative %(initiative)s"))
 INITIATIVE_CHANGED = Wording("freeform-initiative-changed", _("%(unit)s goes from initiative %(old)s to %(new)s"))
 INITIATIVE_CLEARED = Wording("freeform-initiative-cleared", _("Ruling: the GM clears the initiative of %(unit)s"))
 BONUS_CHANGED = Wording("freeform-bonus", _("%(unit)s goes from an initiative bonus of %(old)s to %(new)s"))
-MAX_HP_CHANGED = Wording("freeform-max-hp", _("%(unit)s goes from %(old)s to %(new)s full hit points"))
+MAX_HP_CHANGED = Wording("freeform-max-hp", _("%(unit)s goes from full hit points of %(old)s to %(new)s"))
 DELAYED = Wording("freeform-delayed", _("%(unit)s delays the turn"))
 ROLLED = Wording("freeform-rolled", _("%(unit)s rolls for initiative"))
 REORDERED = Wording("freeform-reordered", _("Ruling: the GM moves %(unit)s in the order"))
@@ -112,13 +114,12 @@ def _rewrite(table: Table, unit: Unit, sheet: Sheet) -> None:
         take_place(table, unit)
 
     tell = partial(table.tell, to=readers(table.state, unit), unit=unit)
-    for wording, before, after in (
-        (HP_CHANGED, old.hp, sheet.hp),
-        (MAX_HP_CHANGED, old.max_hp, sheet.max_hp),
-        (BONUS_CHANGED, old.initiative_bonus, sheet.initiative_bonus),
-    ):
-        if before != after:
-            tell(wording, old=before, new=after)
+    if sheet.hp != old.hp:
+        tell(HP_CHANGED, old=old.hp, new=sheet.hp, count=abs(sheet.hp))
+    if sheet.max_hp != old.max_hp:
+        tell(MAX_HP_CHANGED, old=old.max_hp, new=sheet.max_hp)
+    if sheet.initiative_bonus != old.initiative_bonus:
+        tell(BONUS_CHANGED, old=old.initiative_bonus, new=sheet.initiative_bonus)
     if sheet.conditions != old.conditions:
         tell(CONDITIONS, conditions=sheet.conditions or _("no conditions"))
     if sheet.initiative == old.initiative:
@@ -239,9 +240,6 @@ class SetInitiativeDice(Command):
         rules = self.amend(HouseRules())
         table.put(replace(table.state.battle, house_rules=to_json(rules)))
         table.tell(DICE_CHANGED, dice=rules.notation)
-        for question in table.state.all(Question).values():
-            if question.procedure == InitiativeRoll.kind:
-                resume(table, replace(question, replies=()))
 
 
 COMMANDS = (AddUnit, EditSheet, AdjustHp, RollInitiative, Reorder, SetInitiativeDice)

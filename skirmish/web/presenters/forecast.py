@@ -50,7 +50,7 @@ def forecast_charts(forecast: Forecast) -> dict[str, object]:
         "wins": [*(_bar(side, side.wins) for side in sides), _bar(None, forecast.draws)],
         "losses": [(side, histogram(side.losses, 0, side.men)) for side in sides],
         "lengths": histogram(forecast.lengths, 1, forecast.lengths[-1]),
-        "usual_length": forecast.usual_length,
+        "median_length": forecast.median_length,
         "shortest": forecast.lengths[0],
         "longest": forecast.lengths[-1],
     }

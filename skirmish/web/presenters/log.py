@@ -1,7 +1,10 @@
 """The log, with the chat in its place among the events."""
 
 from collections.abc import Sequence
+from functools import partial
 from operator import attrgetter
+
+from django.template.loader import render_to_string
 
 from skirmish.battles.history import Told
 from skirmish.battles.talking import Said
@@ -10,14 +13,24 @@ from skirmish.web.live.frames import Layer, Part
 
 
 def log_layer(perspective: Perspective, log: Sequence[Told], chat: Sequence[Said] = ()) -> Layer[Told | Said]:
-    """Newest first. A message follows the events of the revision it was sent at."""
+    part = partial(_part, perspective=perspective)
+    return Layer("log", newest_first(log, chat), part, (perspective.setting, perspective.sides))
 
-    def line(source: Told | Said) -> Part:
-        return _event(source, perspective) if isinstance(source, Told) else _message(source, perspective)
 
+def newest_first(log: Sequence[Told], chat: Sequence[Said]) -> list[Told | Said]:
+    """A message follows the events of the revision it was sent at."""
     lines: list[Told | Said] = [*chat, *log]
-    lines.sort(key=attrgetter("revision"), reverse=True)
-    return Layer("log", lines, line, (perspective.setting, perspective.sides))
+    return sorted(lines, key=attrgetter("revision"), reverse=True)
+
+
+def written_out(line: Told | Said, perspective: Perspective) -> str:
+    """A line's HTML, under an id of its own so that pushes to the table's log leave it alone."""
+    part = _part(line, perspective)
+    return render_to_string(part.template, {"id": f"past-{part.id}", **part.data})
+
+
+def _part(line: Told | Said, perspective: Perspective) -> Part:
+    return _event(line, perspective) if isinstance(line, Told) else _message(line, perspective)
 
 
 def _event(told: Told, perspective: Perspective) -> Part:

@@ -28,7 +28,14 @@ def post_step(request: HttpRequest, battle_id: str) -> HttpResponse:
         progress = play_step(visit.battle, visit.current, visit.actor, request.POST.dict())
     except Refusal as refusal:
         return refused(visit, refusal)
-    notice = progress.notice and as_text(progress.notice, visit.perspective.setting.measure)
+    measure = visit.perspective.setting.measure
+    notice, hint = (phrase and as_text(phrase, measure) for phrase in (progress.notice, progress.hint))
     return JsonResponse(
-        {"status": progress.status, "revision": progress.revision, "notice": notice, "unit": progress.unit}
+        {
+            "status": progress.status,
+            "revision": progress.revision,
+            "notice": notice,
+            "unit": progress.unit,
+            "hint": hint,
+        }
     )

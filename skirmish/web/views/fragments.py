@@ -24,7 +24,9 @@ def show_card(request: HttpRequest, battle_id: str) -> HttpResponse:
     """A unit's card and its reach. One out of sight gets the same empty card as one that does not exist."""
     visit = visit_battle(request, battle_id)
     seats = [(seat.side, Option(seat.uid, seat.name)) for seat in visit.doorkeeper.seats] if visit.actor.is_gm else []
-    card = unit_card(visit.perspective, visit.choices, request.GET.get("unit", ""), seats)
+    unit_id = request.GET.get("unit", "")
+    card = unit_card(visit.perspective, visit.choices, unit_id, seats)
+    card["warnings"] = visit.workbench.ruling_warnings(unit_id) if visit.actor.is_gm else ()
     return _fragment(request, visit, "table/card.html", card)
 
 

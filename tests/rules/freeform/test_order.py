@@ -145,7 +145,7 @@ def test_only_the_gm_clears_an_initiative_and_every_change_to_a_sheet_is_logged(
     scene.do("edit-sheet", BLUE, unit="slow", initiative=19, initiative_bonus=5, max_hp=12)
     scene.do("edit-sheet", unit="slow", initiative="")
     assert scene.log("blue")[-4:] == [
-        "slow goes from 10 to 12 full hit points",
+        "slow goes from full hit points of 10 to 12",
         "slow goes from an initiative bonus of 0 to 5",
         "slow goes from initiative 5 to 19",
         "Ruling: the GM clears the initiative of slow",
