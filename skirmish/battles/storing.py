@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import fields
 
 from skirmish.battles.models import ROW_MODELS, Battle
-from skirmish.formats.records import KINDS, kind_name
+from skirmish.formats.records import KINDS
 from skirmish.rules import battle as records
 from skirmish.rules.record import Json, Record, from_json, to_json
 from skirmish.rules.state import Change
@@ -42,9 +42,9 @@ def write_rows(battle: Battle, changes: Iterable[Change]) -> None:
             for name, value in columns(change.after).items():
                 setattr(battle, name, value)
         elif change.after:
-            saved[kind_name(change.after)].append(change.after)
+            saved[change.after.record_kind].append(change.after)
         else:
-            removed[kind_name(change.record)].append(change.record.id)
+            removed[change.record.record_kind].append(change.record.id)
     battle.save(update_fields=None if are_settings_changed else ("revision", "played_at"))
 
     for name, ids in removed.items():

@@ -10,7 +10,7 @@ import msgspec
 
 from skirmish.formats.chronicle import Chronicle, Step, StepKind
 from skirmish.formats.reading import bad_file, check_size
-from skirmish.formats.records import KINDS, VERSION, kind_name, pack_changes, unpack_changes, unpack_event, upgraded
+from skirmish.formats.records import KINDS, VERSION, pack_changes, unpack_changes, unpack_event, upgraded
 from skirmish.rules import limits
 from skirmish.rules.battle import Battle
 from skirmish.rules.knowledge import viewpoints
@@ -59,11 +59,11 @@ def write_battle_file(file: BattleFile) -> bytes:
         Entry(each.kind, each.by, each.command, each.target, pack_changes(each.changes), [*map(to_json, each.events)])
         for each in steps
     )
-    records = sorted(state, key=lambda record: (kind_name(record), record.id))
+    records = sorted(state, key=lambda record: (record.record_kind, record.id))
     document = Document(
         FORMAT,
         VERSION,
-        [{"kind": kind_name(record), "record": to_json(record)} for record in records],
+        [{"kind": record.record_kind, "record": to_json(record)} for record in records],
         [msgspec.Raw(msgspec.json.encode(entry)) for entry in entries],
     )
     packed = io.BytesIO()

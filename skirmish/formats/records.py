@@ -15,11 +15,7 @@ VERSION = 1
 # By the version each one reads. It takes the kind (`event`, or a record's) and the data, and returns the data.
 UPGRADERS: dict[int, Callable[[str, Json], Json]] = {}
 
-KINDS: dict[str, type[Record]] = {kind.__name__.lower(): kind for kind in RECORD_KINDS}
-
-
-def kind_name(record: Record) -> str:
-    return type(record).__name__.lower()
+KINDS: dict[str, type[Record]] = {kind.record_kind: kind for kind in RECORD_KINDS}
 
 
 def upgraded(kind: str, data: Json, version: int) -> Json:
@@ -31,7 +27,7 @@ def upgraded(kind: str, data: Json, version: int) -> Json:
 def pack_changes(changes: Iterable[Change]) -> list[Json]:
     return [
         {
-            "kind": kind_name(change.record),
+            "kind": change.record.record_kind,
             "before": change.before and to_json(change.before),
             "after": change.after and to_json(change.after),
         }

@@ -28,6 +28,8 @@ class Picture:
 
 @dataclass(frozen=True, kw_only=True)
 class Battle(Record):
+    record_kind = "battle"
+
     id: str = "battle"
     name: str
     ruleset: str = "freeform"
@@ -54,6 +56,8 @@ class Battle(Record):
 class Turn(Record):
     """`acting` holds the units that may act now. `number` tells one turn from the next, even of the same unit."""
 
+    record_kind = "turn"
+
     id: str = "turn"
     phase: Phase = "deployment"
     round: int = 0
@@ -64,6 +68,8 @@ class Turn(Record):
 @dataclass(frozen=True, kw_only=True)
 class Agenda(Record):
     """The ruleset's own memory of the turn order. Nothing else reads it."""
+
+    record_kind = "agenda"
 
     id: str = "agenda"
     data: Json = field(default_factory=dict)

@@ -23,6 +23,8 @@ FATES: dict[Fate, Phrase] = {
 class Side(Record):
     """`rank` orders the sides and picks each one's colour and shape."""
 
+    record_kind = "side"
+
     name: str
     rank: int = 0
     run_by_players: bool = True
@@ -32,6 +34,8 @@ class Side(Record):
 @dataclass(frozen=True, kw_only=True)
 class Unit(Record):
     """One token. A unit with a `fate` has left the map; one with a `carrier` shares that unit's cell and moves."""
+
+    record_kind = "unit"
 
     name: str
     side: str

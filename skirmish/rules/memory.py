@@ -26,6 +26,8 @@ class Marker:
 class Knowledge(Record):
     """What one viewpoint knows. `doors` holds only those that have changed since it last saw them."""
 
+    record_kind = "knowledge"
+
     in_sight: tuple[str, ...] = ()
     markers: tuple[Marker, ...] = ()
     doors: dict[str, OpeningState] = field(default_factory=dict)
@@ -44,6 +46,8 @@ class Moment:
 @dataclass(frozen=True, kw_only=True)
 class LastMove(Record):
     """A unit's latest move this turn, under the unit's id, kept so that its player can take it back."""
+
+    record_kind = "lastmove"
 
     side: str
     seat: str
@@ -90,6 +94,8 @@ class Query:
 @dataclass(frozen=True, kw_only=True)
 class Question(Record):
     """A procedure that stopped to ask, with all it needs to be run again. `told` counts its events already logged."""
+
+    record_kind = "question"
 
     query: Query
     procedure: str

@@ -41,6 +41,8 @@ class Shape(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Building(Shape):
+    record_kind = "building"
+
     name: str = ""
     roof_height_m: float = 4.0
     roofed: bool = True
@@ -60,6 +62,8 @@ class Building(Shape):
 
 @dataclass(frozen=True, kw_only=True)
 class Wall(Shape):
+    record_kind = "wall"
+
     height_m: float = 3.0
 
     @property
@@ -77,6 +81,8 @@ class Opening(Record):
 
     `bar_side` is the side of that edge (1 or -1) a unit barred it from, and 0 when only the GM can lift the bar.
     """
+
+    record_kind = "opening"
 
     host: str
     edge: int = 0
@@ -100,6 +106,8 @@ class Opening(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Terrain(Shape):
+    record_kind = "terrain"
+
     kind: TerrainKind = "rough"
 
     @property
@@ -111,6 +119,8 @@ class Terrain(Shape):
 class Ladder(Shape):
     """A ladder or stairs. Its one point is its foot."""
 
+    record_kind = "ladder"
+
     building: str
 
     @property
@@ -121,6 +131,8 @@ class Ladder(Shape):
 @dataclass(frozen=True, kw_only=True)
 class Prop(Shape):
     """An object, such as a lever or a cart, at one point."""
+
+    record_kind = "prop"
 
     name: str = ""
     blocks: bool = False
@@ -134,6 +146,8 @@ class Prop(Shape):
 class Label(Shape):
     """Words on the map, at one point. A `secret` one is a note for the GM alone."""
 
+    record_kind = "label"
+
     text: str
     secret: bool = False
 
@@ -145,6 +159,8 @@ class Label(Shape):
 @dataclass(frozen=True, kw_only=True)
 class Zone(Shape):
     """Where a side may deploy."""
+
+    record_kind = "zone"
 
     side: str
 

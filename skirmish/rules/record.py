@@ -1,10 +1,10 @@
 """Records are the immutable pieces a battle is made of, and what history stores."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass, replace
 from itertools import compress
 from operator import is_not
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import msgspec
 
@@ -15,6 +15,10 @@ Json = dict[str, Any]
 
 @dataclass(frozen=True, kw_only=True)
 class Record:
+    """A piece of a battle. `record_kind` is its name in history and battle files, and never changes."""
+
+    record_kind: ClassVar[str]
+
     id: str
 
 
@@ -24,7 +28,12 @@ def to_json(value: object) -> Json:
 
 
 def from_json(data: Json, kind: type[T]) -> T:
-    return msgspec.convert(data, kind)
+    """Stored data as a dataclass. A field that was added since it was stored gets its default."""
+    value = msgspec.convert(data, kind)
+    if is_dataclass(value) and not isinstance(value, type) and len(vars(value)) < len(value.__dataclass_fields__):
+        # msgspec leaves a missing default on the class, where its encoder would not find it.
+        return replace(value)
+    return value
 
 
 def differing(old: Mapping[T, object], new: Mapping[T, object]) -> list[T]:

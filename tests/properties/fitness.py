@@ -10,7 +10,6 @@ from skirmish.battles.models import ROW_MODELS
 from skirmish.battles.storing import columns
 from skirmish.formats.battle_file import BattleFile, read_battle_file, write_battle_file
 from skirmish.formats.chronicle import Chronicle, Step
-from skirmish.formats.records import kind_name
 from skirmish.rules.actor import A_SPECTATOR, THE_GM, Actor
 from skirmish.rules.autopilot.pilot import Pilot
 from skirmish.rules.chance import Chance
@@ -48,7 +47,7 @@ def assert_fit(state, events=(), changes=None):
     records = list(state) if changes is None else [change.after for change in changes if change.after]
     assert_storable([records, events])
     for record in records:
-        if model := ROW_MODELS.get(kind_name(record)):
+        if model := ROW_MODELS.get(record.record_kind):
             for name, value in columns(record).items():
                 model._meta.get_field(name).run_validators(value)
     try:
