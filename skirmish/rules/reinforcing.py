@@ -22,6 +22,7 @@ from skirmish.rules.refusals import Refusal
 from skirmish.rules.state import State
 from skirmish.rules.table import ONLY_GM, Table
 from skirmish.rules.words import _
+from skirmish.rules.zones import open_ground, spare_strip, zone_of
 
 MOST_COPIES = 50
 
@@ -54,7 +55,7 @@ def library_offer(state: State, entries: Sequence[Option]) -> Offer:
 
 @dataclass(frozen=True, kw_only=True)
 class BringSurvivors(Command):
-    """Each joins the side with the name of its old one, which is added if need be, in that side's zone."""
+    """Each joins the side with the name of its old one, in that side's zone. Both are added if need be."""
 
     verb = "bring-survivors"
 
@@ -79,6 +80,7 @@ class BringSurvivors(Command):
     def run(self, table: Table) -> None:
         sides = {side.id: _namesake(table, side) for side in self.sides}
         for unit in self.units:
+            _provide_zone(table, sides[unit.side], unit)
             near = _mustering_ground(table.state, sides[unit.side], unit)
             new = enlist(table, unit.name, sides[unit.side], near, unit.sheet, hidden=unit.hidden)
             table.put(replace(new, move_limit_m=unit.move_limit_m))
@@ -102,8 +104,16 @@ def _namesake(table: Table, old: Side) -> str:
     return new.id
 
 
+def _provide_zone(table: Table, side: str, unit: Unit) -> None:
+    state = table.state
+    if state.turn.phase == "deployment" and zone_of(state, side) is None:
+        strip = spare_strip(state, side, state.field.grid.centre(unit.position))
+        table.put(Zone(id=table.chance.new_id(), points=strip, side=side))
+
+
 def _mustering_ground(state: State, side: str, unit: Unit) -> Position:
-    """With no zone, as near as the map allows to where it last stood."""
-    zone = next((zone for _id, zone in sorted(state.all(Zone).items()) if zone.side == side), None)
-    col, row, _level = state.field.grid.cell_at(heart(zone.points)) if zone else unit.position
+    """In a battle that has begun with no zone, as near as the map allows to where it last stood."""
+    col, row, _level = unit.position
+    if zone := zone_of(state, side):
+        col, row, _level = next(open_ground(state, zone.points), state.field.grid.cell_at(heart(zone.points)))
     return Position(min(max(0, col), state.battle.cols - 1), min(max(0, row), state.battle.rows - 1))

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from skirmish.geometry.shapes import rectangle
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.battle import Battle
 from skirmish.rules.chance import Chance
@@ -17,11 +16,10 @@ from skirmish.rules.record import Record
 from skirmish.rules.ruleset import Ruleset
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
+from skirmish.rules.zones import edge_strips
 
 # The first is the default for a new battle.
 RULESETS: dict[str, Ruleset] = {ruleset.key: ruleset for ruleset in (Monastyr(), Gurps(), Freeform())}
-
-ZONE_DEPTH = 0.15
 
 
 def new_battle(battle: Battle, records: Iterable[Record], chance: Chance) -> State:
@@ -33,15 +31,7 @@ def new_battle(battle: Battle, records: Iterable[Record], chance: Chance) -> Sta
 
 def opposing_sides(battle: Battle, names: Sequence[str], chance: Chance) -> list[Record]:
     """Sides with these names. The first four each get a deployment zone along one edge of the map."""
-    grid = RULESETS[battle.ruleset].fit(battle).grid
-    width, height = grid.size_m
-    across, down = (max(1, round(cells * ZONE_DEPTH)) * grid.cell_m for cells in (grid.cols, grid.rows))
-    strips = (
-        rectangle(0, 0, across, height),
-        rectangle(width - across, 0, width, height),
-        rectangle(across, 0, width - across, down),
-        rectangle(across, height - down, width - across, height),
-    )
+    strips = edge_strips(RULESETS[battle.ruleset].fit(battle).grid)
     sides = [Side(id=chance.new_id(), name=name, rank=rank) for rank, name in enumerate(names)]
     zones = (Zone(id=chance.new_id(), points=strip, side=side.id) for side, strip in zip(sides, strips, strict=False))
     return [*sides, *zones]
