@@ -1,5 +1,6 @@
 """What these rules remember about the round, kept in the battle's agenda."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -52,6 +53,9 @@ class Task:
     kind: str
     arguments: Json
 
+    def procedure(self, state: State) -> Procedure:
+        return from_json(self.arguments, next(each for each in state.ruleset.procedures if each.kind == self.kind))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Order:
@@ -83,6 +87,10 @@ class Order:
     def has_had_turn(self, unit: Unit) -> bool:
         return unit.id in self.acted or unit.id in self.caught
 
+    def foes_of(self, squad: Unit) -> list[str]:
+        """The squads that it is engaged with."""
+        return [each for pair in self.engagements if squad.id in pair for each in pair if each != squad.id]
+
     def duels_of(self, unit: Unit) -> list[Duel]:
         return [duel for duel in self.duels if unit.id in duel.pair]
 
@@ -92,6 +100,14 @@ class Order:
     def free_men(self, squad: Unit) -> Men:
         """Those standing who are in no duel."""
         return squad_of(squad).men - sum((duel.men for duel in self.duels if duel.foe == squad.id), Men())
+
+    def with_duels_passed(self, source: Unit, heir: Unit, heroes: Container[str]) -> "Order":
+        """The men of one squad who duel these heroes go on as men of another."""
+        men: dict[tuple[str, str], Men] = {}
+        for duel in self.duels:
+            pair = duel.hero, heir.id if duel.foe == source.id and duel.hero in heroes else duel.foe
+            men[pair] = men.get(pair, Men()) + duel.men
+        return replace(self, duels=tuple(Duel(*pair, locked) for pair, locked in men.items()))
 
     def for_next_round(self) -> "Order":
         return Order(

@@ -1,33 +1,40 @@
 """Splitting and merging squads."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.rules.command import Command, UnitId
+from skirmish.geometry.grid import Position
+from skirmish.geometry.paths import Route
+from skirmish.rules.command import Command, Preview, UnitId
 from skirmish.rules.events import Wording
 from skirmish.rules.forces import Unit
 from skirmish.rules.inputs import Whole
-from skirmish.rules.monastyr.acting import TargetId, friendly_squad, require_present, require_squad
-from skirmish.rules.monastyr.order import note, order_of
-from skirmish.rules.monastyr.sheets import (
-    MOST_MEN,
-    Men,
-    Squad,
-    squad_of,
-    with_sheet,
-)
+from skirmish.rules.monastyr.acting import TargetId, approach, friendly_squad, require_present, require_squad
+from skirmish.rules.monastyr.contact import PARTED, touch
+from skirmish.rules.monastyr.house import house_rules
+from skirmish.rules.monastyr.inheriting import inherit
+from skirmish.rules.monastyr.order import keep, note, order_of
+from skirmish.rules.monastyr.sheets import MOST_MEN, Men, Rally, Squad, on_field, squad_of, with_sheet
+from skirmish.rules.movement import reach
 from skirmish.rules.recruiting import enlist
 from skirmish.rules.refusals import Refusal
+from skirmish.rules.state import State
 from skirmish.rules.table import Table
-from skirmish.rules.words import _
+from skirmish.rules.witness import readers
+from skirmish.rules.words import Phrase, _
 
 SPLIT = Wording("monastyr-split", _("Ruling: %(new)s splits off from %(unit)s"))
 MERGED = Wording("monastyr-merged", _("Ruling: %(other)s merges into %(unit)s"))
+UNSETTLED = Wording("monastyr-unsettled", _("%(unit)s now wavers too, and is held to the end of round %(round)s"))
+
+# Far enough to walk round an enemy to his other side.
+FLANKING_CELLS = 6
 
 
 @dataclass(frozen=True, kw_only=True)
 class SplitSquad(Command):
-    """The new squad takes its share of the wounded and of the losses, and the old one's place in the round."""
+    """The new squad takes its share of the wounded and of the losses, and the old one's part in the round."""
 
     verb = "split"
 
@@ -40,21 +47,43 @@ class SplitSquad(Command):
         if self.men > most:
             raise Refusal("too-many", _("%(unit)s can spare at most %(most)s.", unit=unit.mention, most=most), "men")
 
+    def preview(self, table: Table) -> Preview:
+        self.check(table)
+        unit = table.state.units[self.unit]
+        if unit.id in order_of(table.state).engaged and _place_in_the_fight(table.state, unit) is None:
+            return Preview((_("No cell in contact is free, so the new squad will be out of the fight"),))
+        return Preview()
+
     def run(self, table: Table) -> None:
         unit, order = table.state.units[self.unit], order_of(table.state)
         squad, free = squad_of(unit), order.free_men(unit)
         wounded = free.wounded * self.men // len(free)
         men, out = Men(self.men - wounded, wounded), squad.out * self.men // squad.standing
+        near = _place_in_the_fight(table.state, unit) or unit.position
         table.put(with_sheet(unit, _manned(squad, squad.men - men, squad.out - out)))
-        new = enlist(table, unit.name, unit.side, unit.position, _manned(squad, men, out), hidden=unit.hidden)
+        new = enlist(table, unit.name, unit.side, near, _manned(squad, men, out), hidden=unit.hidden)
         table.put(replace(new, spent_m=unit.spent_m, move_limit_m=unit.move_limit_m, seat=unit.seat))
-        _inherit(table, new, unit)
         table.tell(SPLIT, unit=unit, new=new)
+        inherit(table, new, unit)
+        if unit.id in order.charging:
+            note(table, charging=(*order.charging, new.id))
+
+
+def _place_in_the_fight(state: State, squad: Unit) -> Position | None:
+    """The free cell near it that touches most of the squads it is fighting."""
+    foes = on_field(state, order_of(state).foes_of(squad))
+    spots = reach(state, squad, FLANKING_CELLS * state.battle.cell_m) if foes else {}
+    ranked = (
+        (-touched, cost_m, spot)
+        for spot, cost_m in spots.items()
+        if spot not in state.occupants and (touched := sum(touch(state, squad.at(spot), foe) for foe in foes))
+    )
+    return next((spot for _touched, _cost_m, spot in sorted(ranked)), None)
 
 
 @dataclass(frozen=True, kw_only=True)
 class MergeSquads(Command):
-    """The target's men, boxes and heroes go over to the unit, and take its statistics."""
+    """The target's men, boxes and heroes walk over to the unit, and take its statistics."""
 
     verb = "merge"
 
@@ -62,46 +91,74 @@ class MergeSquads(Command):
     target: TargetId
 
     def check(self, table: Table) -> None:
+        self._plan(table)
+
+    def preview(self, table: Table) -> Preview:
+        unit, other, _route = self._plan(table)
+        return Preview(tuple(_warnings(table.state, unit, other)))
+
+    def run(self, table: Table) -> None:
+        state, (unit, other, route) = table.state, self._plan(table)
+        merged = with_sheet(unit, _merged(squad_of(unit), squad_of(other)))
+        walked_m = route.cost_m if state.turn.phase == "play" else 0.0
+        table.put(replace(merged, spent_m=max(unit.spent_m, other.spent_m + walked_m)))
+        table.put(
+            *(replace(each, carrier=unit.id).at(unit.position) for each in state.fielded if each.carrier == other.id)
+        )
+        for foe in _left_behind(state, unit, other):
+            table.tell(PARTED, unit=other, other=foe)
+        table.tell(MERGED, unit=unit, other=other)
+        if rally := _countdown_brought(state, unit, other):
+            table.tell(UNSETTLED, to=readers(state, unit), unit=unit, round=rally.last_round)
+        inherit(table, unit, other)
+        order = order_of(table.state)
+        charging = tuple(each for each in order.charging if each != unit.id or other.id in order.charging)
+        heroes = [duel.hero for duel in order.duels_of(other) if touch(state, unit, state.units[duel.hero])]
+        keep(table, replace(order.with_duels_passed(other, unit, heroes), charging=charging))
+        table.drop(other)
+
+    def _plan(self, table: Table) -> tuple[Unit, Unit, Route]:
         unit = require_squad(require_present(table.own_unit(self.unit)))
         other = friendly_squad(table, unit, self.target)
         if other.id == unit.id or other.hidden != unit.hidden or squad_of(other).kind != squad_of(unit).kind:
             raise Refusal("unlike", _("Only two squads of one kind, both hidden or neither, can merge."), "target")
         if squad_of(unit).size + squad_of(other).size > MOST_MEN:
             raise Refusal("limit", _("A squad has at most %(limit)s boxes.", limit=MOST_MEN), "target")
+        return unit, other, approach(table.state, other, unit)
 
-    def run(self, table: Table) -> None:
-        state = table.state
-        unit, other = state.units[self.unit], state.units[self.target]
-        squad, theirs = squad_of(unit), squad_of(other)
-        merged = with_sheet(unit, _manned(squad, squad.men + theirs.men, squad.out + theirs.out))
-        table.put(replace(merged, spent_m=max(unit.spent_m, other.spent_m)))
-        table.put(
-            *(replace(each, carrier=unit.id).at(unit.position) for each in state.fielded if each.carrier == other.id)
-        )
-        _inherit(table, unit, other)
-        table.drop(other)
-        table.tell(MERGED, unit=unit, other=other)
+
+def _warnings(state: State, unit: Unit, other: Unit) -> Iterator[Phrase]:
+    for foe in _left_behind(state, unit, other):
+        yield _("%(unit)s will leave its fight with %(other)s", unit=other.mention, other=foe.mention)
+    if rally := _countdown_brought(state, unit, other):
+        yield _("The merged squad will waver, held to the end of round %(round)s", round=rally.last_round)
+    if len({unit.id, other.id}.intersection(order_of(state).charging)) == 1:
+        yield _("Only one of them is charging, so the charge will be lost")
+
+
+def _left_behind(state: State, unit: Unit, other: Unit) -> list[Unit]:
+    """Those whom the other squad is fighting or duelling, and who do not touch the one it merges into."""
+    order = order_of(state)
+    foes = on_field(state, [*order.foes_of(other), *(duel.hero for duel in order.duels_of(other))])
+    return [foe for foe in foes if not touch(state, unit, foe)]
+
+
+def _countdown_brought(state: State, unit: Unit, other: Unit) -> Rally | None:
+    squad = squad_of(unit)
+    rally = _merged(squad, squad_of(other)).rally
+    return None if rally == squad.rally or house_rules(state).no_morale else rally
+
+
+def _merged(squad: Squad, other: Squad) -> Squad:
+    """Of two countdowns to a rout, the shorter runs on."""
+    rallies = [each.rally for each in (squad, other) if each.rally]
+    return replace(
+        _manned(squad, squad.men + other.men, squad.out + other.out),
+        has_fought=squad.has_fought or other.has_fought,
+        was_tested=squad.was_tested or other.was_tested,
+        rally=min(rallies, key=lambda rally: (rally.last_round, -rally.difficulty), default=None),
+    )
 
 
 def _manned(squad: Squad, men: Men, out: int) -> Squad:
     return replace(squad, fresh=men.fresh, wounded=men.wounded, out=out)
-
-
-def _inherit(table: Table, heir: Unit, source: Unit) -> None:
-    """Men who have had their turn get no second one in another squad, and stay in the fights they still touch."""
-    order = order_of(table.state)
-
-    def extended(squads: tuple[str, ...]) -> tuple[str, ...]:
-        return (*squads, heir.id) if source.id in squads and not order.has_had_turn(heir) else squads
-
-    foes = [each for pair in order.engagements if source.id in pair for each in pair if each != source.id]
-    fights = [(heir.id, foe) for foe in foes if {heir.id, foe} not in map(set, order.engagements)]
-    bonuses = {heir.id: order.bonuses[source.id]} if source.id in order.bonuses else {}
-    note(
-        table,
-        acted=extended(order.acted),
-        caught=extended(order.caught),
-        pinned=extended(order.pinned),
-        engagements=(*order.engagements, *fights),
-        bonuses=bonuses | order.bonuses,
-    )
