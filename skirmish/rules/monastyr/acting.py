@@ -42,7 +42,7 @@ class Action(Command):
         if order.has_had_turn(unit):
             raise Refusal("acted", _("%(unit)s has already acted this round.", unit=unit.mention))
         if order.stage != "turns":
-            raise Refusal("round-ending", _("Wait until the round's melees and morale are settled."))
+            raise Refusal("round-ending", _("Wait for the next round."))
         return unit
 
     def hero(self, table: Table) -> Unit:
@@ -74,6 +74,12 @@ def is_waited_on(state: State, unit: Unit) -> bool:
 def require_play(table: Table) -> None:
     if table.state.turn.phase != "play":
         raise Refusal("not-in-play", _("The battle is not in play."))
+
+
+def require_free_men(state: State, unit: Unit) -> None:
+    """Men in a duel strike no blow for their squad, and take none of its wounds."""
+    if not is_hero(unit) and not order_of(state).free_men(unit):
+        raise Refusal("all-duelling", _("Every man of %(unit)s is in a duel.", unit=unit.mention))
 
 
 def require_unpinned(table: Table, squad: Unit) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from skirmish.rules.events import Wording
 from skirmish.rules.forces import Unit
 from skirmish.rules.knowledge import Outlook
-from skirmish.rules.monastyr.order import Duel, note, order_of
+from skirmish.rules.monastyr.order import Duel, Order, note, order_of
 from skirmish.rules.monastyr.sheets import Men, is_hero, on_field, squad_of
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
@@ -34,6 +34,11 @@ def faces_enemy(state: State, unit: Unit) -> bool:
     return unit.id in order_of(state).engaged or any(
         other.side != unit.side and other.position in touching for other in known.units
     )
+
+
+def clashes(state: State, order: Order) -> list[tuple[str, str]]:
+    """The engagements that are rolled: those in which both squads have men who are in no duel."""
+    return [pair for pair in order.engagements if all(order.free_men(squad) for squad in on_field(state, pair))]
 
 
 def melees(engagements: Iterable[tuple[str, str]]) -> list[tuple[str, ...]]:

@@ -93,7 +93,10 @@ class Challenge(Action):
             reason = _("%(unit)s has only %(number)s free to fight.", unit=squad.mention, number=len(free))
             raise Refusal("too-many", reason, "men")
         if squad.id == self.unit and self.men > most:
-            raise Refusal("too-many", _("At most %(limit)s men can force a duel.", limit=most), "men")
+            reason = ngettext(
+                "At most %(count)s man can force a duel.", "At most %(count)s men can force a duel.", most
+            )
+            raise Refusal("too-many", reason, "men")
         return free.fittest(self.men)
 
 
@@ -151,11 +154,13 @@ class DuelRound(Procedure):
         schedule(table, *exchanges, *[replace(self, fought=self.fought + 1)] * goes_on)
 
     def _ask(self, table: Table, duel: Duel) -> str:
-        prompt = _(
-            "%(duel)s: a round is 2 or 3 exchanges, and %(fought)s have been rolled here. "
+        prompt = ngettext(
+            "%(duel)s: a round is 2 or 3 exchanges, and %(count)s has been rolled here. "
             "If you play them by the rulebook, record wounds on the units' cards.",
+            "%(duel)s: a round is 2 or 3 exchanges, and %(count)s have been rolled here. "
+            "If you play them by the rulebook, record wounds on the units' cards.",
+            self.fought,
             duel=described(table.state, duel),
-            fought=self.fought,
         )
         options = [
             *[Option("two", _("Two quick exchanges"))] * (not self.fought),

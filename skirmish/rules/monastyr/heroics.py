@@ -1,6 +1,6 @@
 """A hero's command of a squad, and whatever else he does that is told in words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from skirmish.geometry.paths import TOLERANCE_M
@@ -24,16 +24,20 @@ HEARD = _("%(unit)s commands %(squad)s, and is obeyed")
 OBEYED = Wording(
     "monastyr-obeyed", _("%(unit)s commands %(squad)s: +%(bonus)s Fencing and Shooting this round"), closed=HEARD
 )
+OUTDONE = Wording(
+    "monastyr-outdone", _("%(unit)s commands %(squad)s, which keeps the +%(bonus)s it already has"), closed=HEARD
+)
 UNHEARD = Wording("monastyr-unheard", _("%(unit)s commands %(squad)s, to no effect"))
 DEED = Wording("monastyr-deed", _("%(unit)s: %(deed)s"))
 TESTED_DEED = Wording("monastyr-tested-deed", _("%(unit)s: %(deed)s (%(outcome)s)"))
 
 COMMAND_POINTS = {"officer": 2, "soldier": 1}
+POINTS_A_BONUS = 3
 
 
 def command_bonus(points: int) -> int:
     """Fencing and Shooting gained from a passed Authority test."""
-    return 1 + points // 3
+    return 1 + points // POINTS_A_BONUS
 
 
 def command_test(state: State, hero: Unit) -> Test:
@@ -63,8 +67,12 @@ class GiveCommand(Action):
     def preview(self, table: Table) -> Preview:
         self.check(table)
         test = command_test(table.state, table.state.units[self.unit])
-        line = _("%(chance)s for +1 or more to Fencing and Shooting", chance=percent(test.chance))
-        return Preview((line,))
+        if had := order_of(table.state).bonuses.get(self.target):
+            chance = replace(test, base=test.base - POINTS_A_BONUS * had).chance
+            return Preview(
+                (_("%(chance)s to better the +%(bonus)s it already has", chance=percent(chance), bonus=had),)
+            )
+        return Preview((_("%(chance)s for +1 or more to Fencing and Shooting", chance=percent(test.chance)),))
 
     def run(self, table: Table) -> None:
         acting.end_turn(table, table.state.units[self.unit])
@@ -91,9 +99,12 @@ class CommandTest(Procedure):
         if points < 0:
             table.tell(UNHEARD, rolls=[roll], unit=hero, squad=squad)
             return
-        bonus = command_bonus(points)
-        note(table, bonuses=order.bonuses | {squad.id: max(bonus, order.bonuses.get(squad.id, 0))})
-        table.tell(OBEYED, rolls=[roll], unit=hero, squad=squad, bonus=Secret(squad.id, bonus))
+        had = order.bonuses.get(squad.id, 0)
+        bonus = max(had, command_bonus(points))
+        note(table, bonuses=order.bonuses | {squad.id: bonus})
+        table.tell(
+            OBEYED if bonus > had else OUTDONE, rolls=[roll], unit=hero, squad=squad, bonus=Secret(squad.id, bonus)
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ from skirmish.rules.events import Roll, Wording
 from skirmish.rules.forces import Unit
 from skirmish.rules.monastyr import acting
 from skirmish.rules.monastyr.acting import Action, TargetId
-from skirmish.rules.monastyr.contact import melees
+from skirmish.rules.monastyr.contact import clashes, melees
 from skirmish.rules.monastyr.dice import percent
 from skirmish.rules.monastyr.house import house_rules
 from skirmish.rules.monastyr.order import Order, keep, order_of, schedule, shake
@@ -18,7 +18,6 @@ from skirmish.rules.monastyr.sheets import on_field, squad_of, with_sheet
 from skirmish.rules.monastyr.spending import choose_wounds
 from skirmish.rules.monastyr.wounds import wound_men
 from skirmish.rules.procedure import Procedure
-from skirmish.rules.refusals import Refusal
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
 from skirmish.rules.words import Listing, _
@@ -63,7 +62,10 @@ class Engage(Action):
         order, odds = self._foresee(table, squad, target, route)
         lines = list(acting.walk_lines(route))
         if squad.id in order.charging:
-            lines.append(_("A charge: extra dice, and a beaten enemy tests Composure"))
+            shakes = not house_rules(table.state).no_morale
+            lines.append(
+                _("A charge: extra dice, and a beaten enemy tests Composure") if shakes else _("A charge: extra dice")
+            )
         if odds:
             ours, theirs = (round(odds.losses[each.side], 2) for each in (squad, target))
             lines.append(
@@ -89,15 +91,15 @@ class Engage(Action):
         squad = acting.require_squad(self.doer(table))
         target = acting.require_squad(acting.enemy_of(table, squad, self.target))
         acting.require_unpinned(table, squad)
-        if not order_of(table.state).free_men(squad):
-            raise Refusal("all-duelling", _("Every man of %(unit)s is in a duel.", unit=squad.mention))
+        acting.require_free_men(table.state, squad)
+        acting.require_free_men(table.state, target)
         return squad, target, acting.approach(table.state, squad, target)
 
     def _foresee(self, table: Table, squad: Unit, target: Unit, route: Route) -> tuple[Order, Odds | None]:
         """The melee as it would stand, among the squads that the sender sees."""
         squad = replace(squad.at(route.end), spent_m=squad.spent_m + route.cost_m)
         order = _attacking(table.state, squad, target)
-        seen = melees(pair for pair in order.engagements if all(map(table.outlook.sees, pair)))
+        seen = melees(pair for pair in clashes(table.state, order) if all(map(table.outlook.sees, pair)))
         others = [table.state.units[each] for group in seen if squad.id in group for each in group if each != squad.id]
         return order, melee_odds(table.outlook, order, [squad, *others])
 
@@ -128,7 +130,8 @@ class Melee(Procedure):
 
     def run(self, table: Table) -> None:
         rules, order = house_rules(table.state), order_of(table.state)
-        squads = on_field(table.state, (each for each in self.squads if each in order.engaged))
+        clashing = {each for pair in clashes(table.state, order) for each in pair}
+        squads = on_field(table.state, (each for each in self.squads if each in clashing))
         pools = pools_of(rules, order, squads)
         if len(pools) < 2:
             return

@@ -1,11 +1,11 @@
 """Composure tests, routs, and the heroes who keep a broken squad fighting."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Annotated
 
 from skirmish.rules.command import Command, UnitId
-from skirmish.rules.events import Modifier, Wording
+from skirmish.rules.events import Modifier, Roll, Wording
 from skirmish.rules.forces import Unit
 from skirmish.rules.inputs import Whole
 from skirmish.rules.memory import Option
@@ -17,6 +17,7 @@ from skirmish.rules.monastyr.order import Cause, order_of, schedule
 from skirmish.rules.monastyr.sheets import Rally, heroes_in, is_hero, on_field, squad_of, with_sheet
 from skirmish.rules.monastyr.wounds import leave_field
 from skirmish.rules.procedure import Procedure
+from skirmish.rules.refusals import Refusal
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
 from skirmish.rules.words import Listing, Phrase, Secret, _
@@ -53,7 +54,12 @@ def composure_test(rules: HouseRules, unit: Unit) -> Test:
 
 
 def _squads(state: State) -> list[Unit]:
+    """Those that morale applies to."""
     return [] if house_rules(state).no_morale else [unit for unit in state.fielded if not is_hero(unit)]
+
+
+def _squad(state: State, unit_id: str) -> Unit | None:
+    return next((unit for unit in _squads(state) if unit.id == unit_id), None)
 
 
 def tests_due(state: State) -> Iterator["ComposureTest"]:
@@ -69,11 +75,16 @@ def tests_due(state: State) -> Iterator["ComposureTest"]:
             yield ComposureTest(squad=unit.id, ask_for=grounds if asks else ())
 
 
+def _run_out(state: State, squad: Unit) -> Rally | None:
+    rally = squad_of(squad).rally
+    return rally if rally and rally.last_round < state.turn.round else None
+
+
 def rallies_due(state: State) -> Iterator["RallyTest"]:
     """At a round's start, for the squads whose countdown ran out with the last."""
     for unit in _squads(state):
-        if (rally := squad_of(unit).rally) and rally.last_round < state.turn.round:
-            yield RallyTest(squad=unit.id, difficulty=rally.difficulty, by_ruling=rally.by_ruling)
+        if rally := _run_out(state, unit):
+            yield RallyTest(squad=unit.id, difficulty=rally.difficulty, by_ruling=rally.by_ruling, is_repeat=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,7 +100,7 @@ class ComposureTest(Procedure):
         return (self.squad,)
 
     def run(self, table: Table) -> None:
-        for unit in on_field(table.state, [self.squad]):
+        if unit := _squad(table.state, self.squad):
             test = composure_test(house_rules(table.state), unit)
             if not self.ask_for or self._is_called(table, test):
                 self._take(table, test)
@@ -125,12 +136,14 @@ class RallyTest(Procedure):
     squad: str
     difficulty: int
     by_ruling: bool = False
+    is_repeat: bool = False
 
     def participants(self) -> tuple[str, ...]:
         return (self.squad,)
 
     def run(self, table: Table) -> None:
-        for unit in on_field(table.state, [self.squad]):
+        unit = _squad(table.state, self.squad)
+        if unit and (not self.is_repeat or _run_out(table.state, unit)):
             self._rally(table, unit)
 
     def _rally(self, table: Table, unit: Unit) -> None:
@@ -142,13 +155,24 @@ class RallyTest(Procedure):
         tests = [attribute_test(rules, hero, "authority", difficulty(self.difficulty)).roll(table) for hero in heroes]
         margins, rolls = [margin for margin, _roll in tests], [roll for _margin, roll in tests]
         if max(margins, default=-1) < 0:
-            table.tell(SCATTERED, rolls=rolls, unit=unit)
-            leave_field(table, unit, "scattered")
+            _scatter(table, unit, rolls)
             return
-        rally = Rally(self.difficulty, state.turn.round + max(margins), self.by_ruling)
+        # A test at a round's start pays for that round with its first point.
+        held_through = state.turn.round - 1 if _run_out(state, unit) else state.turn.round
+        rally = Rally(self.difficulty, max(state.turn.round, held_through + max(margins)), self.by_ruling)
         table.put(with_sheet(unit, replace(squad_of(unit), was_tested=True, rally=rally)))
         hero = heroes[margins.index(max(margins))]
         table.tell(RALLIED, rolls=rolls, hero=hero, unit=unit, round=Secret(unit.id, rally.last_round))
+
+
+def _scatter(table: Table, squad: Unit, rolls: Iterable[Roll] = ()) -> None:
+    table.tell(SCATTERED, rolls=rolls, unit=squad)
+    leave_field(table, squad, "scattered")
+
+
+def _require_squad_in_play(table: Table, unit_id: str) -> None:
+    require_play(table)
+    require_squad(require_present(table.own_unit(unit_id)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -158,21 +182,31 @@ class CallComposure(Command):
     unit: UnitId
 
     def check(self, table: Table) -> None:
-        require_play(table)
-        require_squad(require_present(table.own_unit(self.unit)))
+        _require_squad_in_play(table, self.unit)
+        if house_rules(table.state).no_morale:
+            raise Refusal("no-morale", _("The house rules of this battle leave out morale."))
 
     def run(self, table: Table) -> None:
         schedule(table, ComposureTest(squad=self.unit))
 
 
 @dataclass(frozen=True, kw_only=True)
-class RuleFlight(CallComposure):
+class RuleFlight(Command):
+    """With no morale there is no countdown for a hero to win, and the squad simply goes."""
+
     verb = "flee"
 
+    unit: UnitId
     difficulty: Annotated[int, Whole(_("Its commander's Authority difficulty"), RALLY_DIFFICULTY, 40)] = (
         RALLY_DIFFICULTY
     )
 
+    def check(self, table: Table) -> None:
+        _require_squad_in_play(table, self.unit)
+
     def run(self, table: Table) -> None:
-        table.tell(RULED_TO_FLEE, unit=table.unit(self.unit))
-        schedule(table, RallyTest(squad=self.unit, difficulty=self.difficulty, by_ruling=True))
+        table.tell(RULED_TO_FLEE, unit=(unit := table.unit(self.unit)))
+        if house_rules(table.state).no_morale:
+            _scatter(table, unit)
+        else:
+            schedule(table, RallyTest(squad=self.unit, difficulty=self.difficulty, by_ruling=True))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import count
 from typing import Annotated, Literal
 
@@ -50,8 +51,9 @@ def squad_size(rules: HouseRules, largest_side: int) -> int:
 
 
 def split_evenly(men: int, size: int) -> list[int]:
-    """As many full squads as there are men for, with the rest spread among them."""
-    squads = max(men // size, -(-men // MOST_MEN))
+    """Even squads, as near the size as they can be. Of two ways as near, the one with fewer squads."""
+    fewest = max(men // size, -(-men // MOST_MEN))
+    squads = min(fewest, fewest + 1, key=lambda number: abs(Fraction(men, number) - size))
     return [men // squads + (index < men % squads) for index in range(squads)]
 
 

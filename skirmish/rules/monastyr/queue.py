@@ -77,7 +77,8 @@ def places(outlook: Outlook) -> Iterator[Place]:
         yield _place(state, order, squad, _("drawn into a fight") if squad.id in order.caught else "")
     yield from _slot_places(state, order, heroes, waiting_squads(order, units))
     if any(all(map(outlook.sees, pair)) for pair in (*order.engagements, *(duel.pair for duel in order.duels))):
-        yield Place("melees", _("Melees, then morale"), "", "waiting" if order.stage == "turns" else "acting")
+        label = _("Melees") if house_rules(state).no_morale else _("Melees, then morale")
+        yield Place("melees", label, "", "waiting" if order.stage == "turns" else "acting")
 
 
 def _slot_places(state: State, order: Order, heroes: list[Unit], waiting: list[Unit]) -> Iterator[Place]:

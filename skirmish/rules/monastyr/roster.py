@@ -103,8 +103,9 @@ class MonastyrRoster(Roster[Hero | Squad]):
         return Casualties(sheet.wounded, sheet.out)
 
     def card(self, sheet: Hero | Squad, house_rules: Json) -> Card:
+        rules = from_json(house_rules, HouseRules)
         if isinstance(sheet, Hero):
-            return _hero_card(sheet, from_json(house_rules, HouseRules))
+            return _hero_card(sheet, rules)
         counts: dict[Box, int] = {"fresh": sheet.fresh, "wounded": sheet.wounded, "out": sheet.out}
         boxes = tuple(box for box, count in counts.items() for _man in range(count))
         state = [_("%(number)s standing", number=sheet.standing)]
@@ -114,7 +115,7 @@ class MonastyrRoster(Roster[Hero | Squad]):
             kind=Listing((sheet.troops.name, FIREARMS[sheet.firearm])),
             stats=tuple((ATTRIBUTES[key], getattr(sheet, key)) for key in SQUAD_STATS),
             tracks=(Track(_("One stroke is wounded, a cross is out"), boxes),),
-            lines=(sheet.troops.traits,) if sheet.troops.traits else (),
+            lines=sheet.traits(rules),
         )
 
 
@@ -150,12 +151,16 @@ def _require_only(cells: Cells, keys: tuple[str, ...], reason: Phrase) -> None:
 
 def _hero_card(hero: Hero, rules: HouseRules) -> Card:
     skills = _("Pistol skill %(pistol)s, musket skill %(musket)s.", pistol=hero.pistol_skill, musket=hero.musket_skill)
+    if rules.ignore_wound_penalties:
+        hurt, track = _("wounded"), _("Wounds in all")
+    else:
+        hurt, track = _("wounded, difficulty %(total)s", total=hero.wounds), _("Difficulty from wounds")
     return Card(
-        condition=_("wounded, difficulty %(total)s", total=hero.wounds) if hero.wounds else _("unhurt"),
+        condition=hurt if hero.wounds else _("unhurt"),
         kind=Listing(
             (_("Hero") if hero.profession == "other" else PROFESSIONS[hero.profession], FIREARMS[hero.firearm])
         ),
         stats=tuple((name, getattr(hero, key)) for key, name in ATTRIBUTES.items()),
-        tracks=(Track.of_points(_("Difficulty from wounds"), rules.hero_out_at, hero.wounds),),
+        tracks=(Track.of_points(track, rules.hero_out_at, hero.wounds),),
         lines=(skills, *(_("Has “Ucz się pan!”, and so acts first."),) * hero.goes_first),
     )

@@ -8,24 +8,21 @@ from dataclasses import replace
 
 from skirmish.rules.memory import Question
 from skirmish.rules.monastyr import morale
-from skirmish.rules.monastyr.contact import melees, part_fighters
+from skirmish.rules.monastyr.contact import clashes, melees, part_fighters
 from skirmish.rules.monastyr.duels import DuelRound
 from skirmish.rules.monastyr.house import house_rules
 from skirmish.rules.monastyr.melee import Melee
 from skirmish.rules.monastyr.order import Rank, Task, keep, note, order_of, schedule
 from skirmish.rules.monastyr.queue import ReflexTest, ranked_heroes, slots, waiting_squads
-from skirmish.rules.monastyr.sheets import is_hero, squad_of
-from skirmish.rules.monastyr.wounds import leave_field
-from skirmish.rules.record import from_json
+from skirmish.rules.monastyr.sheets import is_hero
+from skirmish.rules.monastyr.wounds import remove_the_fallen
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
 from skirmish.rules.turns import give_turn, in_the_order, next_round
 
 
 def settle(table: Table) -> None:
-    for unit in table.state.fielded:
-        if not is_hero(unit) and not squad_of(unit).standing:
-            leave_field(table, unit, "fallen")
+    remove_the_fallen(table)
     while True:
         part_fighters(table)
         _mend_turn(table)
@@ -50,8 +47,7 @@ def _start_task(table: Table) -> bool:
     tasks = order_of(table.state).tasks
     if tasks:
         note(table, tasks=tasks[1:])
-        kind = next(each for each in table.state.ruleset.procedures if each.kind == tasks[0].kind)
-        table.start(from_json(tasks[0].arguments, kind))
+        table.start(tasks[0].procedure(table.state))
     return bool(tasks)
 
 
@@ -82,7 +78,7 @@ def _advance(table: Table) -> bool:
     elif not _pass_turn(table):
         note(table, stage="melees", chosen="")
         duels = (DuelRound(hero=duel.hero, foe=duel.foe) for duel in order.duels)
-        schedule(table, *(Melee(squads=each) for each in melees(order.engagements)), *duels)
+        schedule(table, *(Melee(squads=each) for each in melees(clashes(state, order))), *duels)
     return True
 
 

@@ -11,6 +11,7 @@ from skirmish.rules.monastyr import mustering as forms
 from skirmish.rules.monastyr.acting import (
     TargetId,
     is_waited_on,
+    require_free_men,
     require_hero,
     require_play,
     require_present,
@@ -149,7 +150,7 @@ class EditHero(EditSheet):
     authority: Annotated[int | Keep, forms.AUTHORITY] = KEEP
     pistol_skill: Annotated[int | Keep, forms.PISTOL_SKILL] = KEEP
     musket_skill: Annotated[int | Keep, forms.MUSKET_SKILL] = KEEP
-    wounds: Annotated[int | Keep, Whole(_("Difficulty from wounds"), 0, 100)] = KEEP
+    wounds: Annotated[int | Keep, Whole(_("Wounds in all"), 0, 100)] = KEEP
     reflex_result: Annotated[int | Keep | None, Whole(_("Reflex test's margin"), -200, 100, optional=True)] = KEEP
     loaded: Annotated[bool | Keep, Flag(_("Loaded"))] = KEEP
     drilled: Annotated[bool | Keep, forms.DRILLED] = KEEP
@@ -187,6 +188,8 @@ class RecordWound(Command):
             require_play(table)
         if self.duel and not order_of(table.state).duel_between(unit.id, self.duel):
             raise Refusal("no-duel", _("There is no duel between them."), "duel")
+        if not self.duel:
+            require_free_men(table.state, unit)
 
     def run(self, table: Table) -> None:
         table.tell(WOUNDED, unit=table.unit(self.unit), wound=WOUNDS[self.wound])

@@ -108,6 +108,15 @@ class Squad:
     def wound_penalty(self, rules: HouseRules) -> int:
         return 0 if rules.ignore_wound_penalties or self.troops.is_savage else rules.wounded_penalty
 
+    def traits(self, rules: HouseRules) -> tuple[Phrase, ...]:
+        """Those that matter under these house rules."""
+        troops = self.troops
+        return (
+            *([troops.traits] if troops.traits else []),
+            *[_("No wound penalty.")] * (troops.is_savage and not rules.ignore_wound_penalties),
+            *[_("Gunfire shakes them.")] * (troops.is_beast and not rules.no_morale),
+        )
+
 
 @dataclass(frozen=True, kw_only=True)
 class Hero:

@@ -91,6 +91,7 @@ class Shoot(Action):
             raise NotYours("gm-only", _("Only the GM can change the difficulty."))
         _require_ready(table, unit)
         _require_clear_shot(table.state, unit, target)
+        acting.require_free_men(table.state, target)
 
     def preview(self, table: Table) -> Preview:
         self.check(table)

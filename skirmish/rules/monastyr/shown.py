@@ -8,7 +8,7 @@ from skirmish.rules.actor import GM
 from skirmish.rules.forces import Side, Unit
 from skirmish.rules.knowledge import Outlook
 from skirmish.rules.monastyr import deployment, duels
-from skirmish.rules.monastyr.contact import melees
+from skirmish.rules.monastyr.contact import clashes, melees
 from skirmish.rules.monastyr.dice import percent
 from skirmish.rules.monastyr.house import house_rules
 from skirmish.rules.monastyr.melee import names
@@ -79,7 +79,7 @@ def show_sheet(state: State, unit: Unit, *, is_open: bool) -> ShownSheet:
     arms = {"pistol": _("pistols"), "musket": _("muskets")}.get(squad.firearm)
     warning = (
         None
-        if squad.rally is None
+        if squad.rally is None or house_rules(state).no_morale
         else _(
             "Wavering: held to the end of round %(round)s, then Authority at difficulty %(difficulty)s.",
             round=squad.rally.last_round,
@@ -91,8 +91,7 @@ def show_sheet(state: State, unit: Unit, *, is_open: bool) -> ShownSheet:
 
 def _remarks(state: State, unit: Unit) -> Iterator[Phrase]:
     squad, rules = squad_of(unit), house_rules(state)
-    if squad.troops.traits:
-        yield squad.troops.traits
+    yield from squad.traits(rules)
     if not rules.no_morale and not unit.fate:
         yield _("If its Composure is tested it holds %(chance)s.", chance=percent(composure_test(rules, unit).chance))
     if squad.commander_name and unit.seat in ("", squad.commander):
@@ -107,7 +106,11 @@ def _hero_sheet(state: State, hero: Hero, *, is_open: bool) -> ShownSheet:
         skill = hero.pistol_skill if hero.firearm == "pistol" else hero.musket_skill
         loaded = _("loaded") if hero.loaded else _("not loaded")
         arms = _("%(firearm)s, skill %(skill)s, %(loaded)s", firearm=FIREARMS[hero.firearm], skill=skill, loaded=loaded)
-    wounds = _("Wounds: difficulty %(total)s, out at %(most)s.", total=hero.wounds, most=house_rules(state).hero_out_at)
+    rules = house_rules(state)
+    if rules.ignore_wound_penalties:
+        wounds = _("Wounds: %(total)s, out at %(most)s.", total=hero.wounds, most=rules.hero_out_at)
+    else:
+        wounds = _("Wounds: difficulty %(total)s, out at %(most)s.", total=hero.wounds, most=rules.hero_out_at)
     return ShownSheet(
         is_hero=True,
         kind=_("Hero") if hero.profession == "other" else PROFESSIONS[hero.profession],
@@ -140,7 +143,7 @@ def show_panel(outlook: Outlook) -> Panel:
         return Panel(deployment.described(state) if turn.phase == "deployment" else None, (), ())
     own = [unit.mention for unit in on_field(state, turn.acting) if outlook.viewpoint in (GM, unit.side)]
     order = order_of(state)
-    seen = melees(pair for pair in order.engagements if all(map(outlook.sees, pair)))
+    seen = melees(pair for pair in clashes(state, order) if all(map(outlook.sees, pair)))
     fights = [_fight(outlook, on_field(state, each)) for each in seen]
     fights += [Fight(duels.described(state, duel)) for duel in order.duels if all(map(outlook.sees, duel.pair))]
     return Panel(None, tuple(own) if len(own) > 1 else (), tuple(fights))

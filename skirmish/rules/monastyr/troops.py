@@ -39,9 +39,7 @@ TROOPS: dict[Kind, Troops] = {
     "knights": Troops(
         _("Karian knights"), (12, 18), (5, 15), (14, 19), (12, 18), RIDING, MOUNTED, is_fast=True, charges=True
     ),
-    "orcs": Troops(
-        _("Orcs"), (13, 15), (5, 10), (16, 19), (15, 19), _("Extra dice in melee. No wound penalty."), is_savage=True
-    ),
+    "orcs": Troops(_("Orcs"), (13, 15), (5, 10), (16, 19), (15, 19), _("Extra dice in melee."), is_savage=True),
     "elves": Troops(
         _("Elves"), (14, 19), (10, 15), (9, 13), (12, 18), _("Fast. Win a tied melee."), is_fast=True, wins_ties=True
     ),
@@ -51,7 +49,7 @@ TROOPS: dict[Kind, Troops] = {
         None,
         (13, 15),
         (10, 12),
-        _("Fast. Open no doors, climb no ladders, take no commands. Gunfire shakes them."),
+        _("Fast. Open no doors, climb no ladders, take no commands."),
         Gait(opens_doors=False, climbs=False),
         is_fast=True,
         is_beast=True,

@@ -21,6 +21,7 @@ HERO_HURT = Wording(
     _("%(unit)s is wounded (%(wound)s): difficulty %(total)s from now on"),
     closed=HERO_WOUNDED.phrase,
 )
+HERO_OUT = Wording("monastyr-hero-out", _("%(unit)s has too many wounds to stay on the field"))
 HERO_DOWN = Wording("monastyr-hero-down", _("%(unit)s is wounded (%(wound)s) and goes down"))
 
 WORST_FIRST: tuple[Wound, ...] = ("mortal", "heavy", "light", "scratch")
@@ -62,6 +63,8 @@ def _victim(table: Table, squad: Unit, unhit: Men, rolls: list[Roll]) -> Men:
     if not (unhit.fresh and unhit.wounded):
         return unhit.fittest(1)
     purpose = _("Who is hit (d%(sides)s, up to %(wounded)s are the wounded)", sides=len(unhit), wounded=unhit.wounded)
+    if unhit.wounded == 1:
+        purpose = _("Who is hit (d%(sides)s, 1 is the wounded man)", sides=len(unhit))
     throw = table.roll("victim", 1, len(unhit), purpose=purpose, by=squad)
     is_wounded = throw.total <= unhit.wounded
     outcome = _("a wounded man") if is_wounded else _("a fresh man")
@@ -108,10 +111,28 @@ def wound_hero(table: Table, unit: Unit, wound: Wound) -> None:
     }[wound]
     total = hero.wounds + gained
     table.put(unit := with_sheet(unit, replace(hero, wounds=total)))
-    if wound != "mortal" and total < rules.hero_out_at:
+    if wound == "mortal" or total >= rules.hero_out_at:
+        table.tell(HERO_DOWN, rolls=rolls, unit=unit, wound=WOUNDS[wound])
+        _go_down(table, unit)
+    elif rules.ignore_wound_penalties:
+        table.tell(HERO_WOUNDED, rolls=rolls, unit=unit, wound=WOUNDS[wound])
+    else:
         table.tell(HERO_HURT, rolls=rolls, unit=unit, wound=WOUNDS[wound], total=Secret(unit.id, total))
-        return
-    table.tell(HERO_DOWN, rolls=rolls, unit=unit, wound=WOUNDS[wound])
+
+
+def remove_the_fallen(table: Table) -> None:
+    """Those whom an edit, a house rule or a return to the field has left past fighting."""
+    for unit_id in [each.id for each in table.state.fielded]:
+        unit = table.state.units[unit_id]
+        if is_hero(unit) and hero_of(unit).wounds >= house_rules(table.state).hero_out_at:
+            table.tell(HERO_OUT, unit=unit)
+            _go_down(table, unit)
+        elif not is_hero(unit) and not squad_of(unit).standing:
+            table.tell(WIPED_OUT, unit=unit)
+            leave_field(table, unit, "fallen")
+
+
+def _go_down(table: Table, unit: Unit) -> None:
     led = [squad for squad, leader in sorted(order_of(table.state).leaders.items()) if leader == unit.id]
     for squad in on_field(table.state, [unit.carrier, *led]):
         if in_sight(table.state, squad, unit):

@@ -201,3 +201,45 @@ def test_anything_else_is_told_in_words_with_an_optional_test():
     fight = Skirmish().hero("A", "blue", 1, 5).hero("Z", "red", 15, 5).start()
     fight.do("act", BLUE, unit="A", deed="cuts the rope", attribute="reflex", difficulty=3, dice=middle(10))
     assert (fight.log()[-1], fight.acting) == ("A: cuts the rope (failed)", ["Z"])
+
+
+def test_a_squad_whose_men_are_all_duelling_is_no_target():
+    fight = Skirmish().hero("H", "blue", 5, 5).squad("B", "blue", 1, 1, firearm="musket")
+    fight.squad("R", "red", 6, 5, men=2).start().do("duel", BLUE, unit="H", target="R", men=2)
+    offers = fight.offers("B", BLUE)
+    assert {in_english(offers[each].refusal) for each in ("Shoot R", "Fight R")} == {"Every man of R is in a duel."}
+    assert fight.refusal("wound", unit="R").code == "all-duelling"
+
+
+def test_no_melee_is_rolled_against_a_squad_whose_men_are_all_duelling():
+    fight = Skirmish().hero("H", "blue", 5, 5).squad("B", "blue", 5, 4).squad("R", "red", 6, 5, men=2).start()
+    fight.do("rule-fight", unit="B", target="R", fighting=1)
+    fight.do("duel", BLUE, unit="H", target="R", men=2)
+    assert fight.asked.startswith("H against 2 men of R")
+    assert not any(line.startswith("Melee") for line in fight.log())
+    fight.answer("one", dice=[MISS] * 5)
+    assert "and 1 has been rolled here" in fight.asked
+
+
+def test_a_weaker_second_command_logs_the_bonus_that_stands():
+    fight = Skirmish().squad("B", "blue", 5, 5).hero("H", "blue", 4, 5, joins="B").hero("I", "blue", 4, 5, joins="B")
+    fight.start().do("command", BLUE, unit="H", target="B", dice=middle(6))
+    assert in_english(fight.offers("I")["Command B"].notes[0]) == "6% to better the +3 it already has"
+    fight.do("command", BLUE, unit="I", target="B", dice=middle(12))
+    assert fight.log()[-1] == "I commands B, which keeps the +3 it already has"
+
+
+@pytest.mark.parametrize(
+    ("verb", "fields", "fate"),
+    [
+        ("edit-hero", {"unit": "H", "wounds": 11}, ""),
+        ("edit-hero", {"unit": "H", "wounds": 12}, "fallen"),
+        ("edit-hero", {"unit": "H", "wounds": 15}, "fallen"),
+        ("house-rules", {"hero_out_at": 6}, "fallen"),
+    ],
+)
+def test_a_hero_is_out_however_his_wounds_reach_the_limit(verb, fields, fate):
+    fight = Skirmish().hero("H", "blue", 5, 5).squad("R", "red", 9, 9).start()
+    fight.do("edit-hero", unit="H", wounds=6)
+    fight.do(verb, **fields)
+    assert (fight["H"].fate, fight.acting) == (fate, ["R" if fate else "H"])

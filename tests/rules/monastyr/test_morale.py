@@ -84,3 +84,24 @@ def test_a_squad_ruled_to_flee_is_held_by_the_officer_who_commands_it():
     fight.do("flee", unit="B", difficulty=5, dice=middle(7))
     fight.do("flee", unit="R")
     assert (fight.sheet("B").rally.last_round, fight["R"].fate) == (1, "scattered")
+
+
+@pytest.mark.parametrize(("points", "last_round"), [(0, 3), (1, 3), (2, 4)])
+def test_a_test_repeated_at_a_rounds_start_holds_for_one_round_a_point(points, last_round):
+    fight = rallied_for_one_more_round().finish_round().finish_round(middle(7 - points) + FAIL)
+    assert (fight.state.turn.round, fight.sheet("R").rally.last_round) == (3, last_round)
+
+
+def test_a_squad_that_the_gm_steadies_owes_no_repeated_test():
+    fight = rallied_for_one_more_round().finish_round()
+    fight.do("configure", real_dice="yes")
+    assert "Authority" in fight.finish_round().asked
+    fight.do("edit-squad", unit="R", rallied_until="")
+    assert fight.questions == []
+
+
+def test_with_no_morale_a_squad_is_not_tested_and_one_ruled_to_flee_simply_goes():
+    fight = locked(no_morale=1).hero("H", "red", 7, 5, joins="R", authority=30).start()
+    assert fight.refusal("test-composure", unit="R").code == "no-morale"
+    fight.do("flee", unit="R")
+    assert fight["R"].fate == "scattered"
