@@ -93,6 +93,9 @@ class Choices:
             return {}
         return reach(state, state.units[unit_id], move_left_m(state, state.units[unit_id]))
 
+    def distance_m(self, a: Position, b: Position) -> float:
+        return self._state.ruleset.distance_m(self._state, a, b)
+
     def contacts(self, unit_id: str) -> tuple[Mention, ...]:
         """The enemies in sight that a unit in sight touches."""
         unit, sees = self._table.unit(unit_id), self._table.outlook.sees

@@ -31,7 +31,8 @@ class Offer:
     """A button, or with `blanks` a form.
 
     `notes` are the command's preview, such as odds. An offer with a `target` is brought up by picking that unit on the
-    map. With `picks_cell`, clicks on the map fill the form's `col`, `row`, `level` and `via`.
+    map. With `picks_cell`, clicks on the map fill the form's `col`, `row`, `level` and `via`. A form's
+    `caption` stays in view when it is folded.
     """
 
     verb: str
@@ -44,6 +45,7 @@ class Offer:
     primary: bool = False
     picks_cell: bool = False
     previews: bool = False
+    caption: Value = ""
 
 
 def offer(

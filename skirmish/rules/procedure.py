@@ -27,6 +27,9 @@ class Procedure:
         """If it would now do nothing, or refuse, its pending question is called off."""
         raise NotImplementedError
 
+    def waive(self, table: "Table") -> None:
+        """The GM has called its question off. One that would only be started again settles its matter here."""
+
 
 class Unanswered(Exception):
     def __init__(self, query: Query) -> None:

@@ -34,4 +34,5 @@ def measure(state: State, viewpoint: str, start: Position, end: Position) -> Rea
     start, end = destination(state, *start), destination(state, *end)
     in_sight = bool(sight.seen_from(start, [end], Outlook(state, viewpoint).shut, state.battle.sight_range_m))
     has_cover = in_sight and sight.has_cover(end, start)
-    return Reading(grid.centre(start), grid.centre(end), sight.distance_m(start, end), in_sight, has_cover)
+    length_m = state.ruleset.distance_m(state, start, end)
+    return Reading(grid.centre(start), grid.centre(end), length_m, in_sight, has_cover)

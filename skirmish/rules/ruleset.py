@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
+from skirmish.geometry.grid import Position
 from skirmish.geometry.paths import Gait, Route
 from skirmish.rules.battle import Battle
 from skirmish.rules.command import Command
@@ -125,6 +126,10 @@ class Ruleset(ABC):
         return None
 
     # Movement
+
+    def distance_m(self, state: State, a: Position, b: Position) -> float:
+        """How far apart two places are, as these rules count a range. Whatever shows a distance shows this one."""
+        return state.field.sight.distance_m(a, b)
 
     def allowance_m(self, state: State, unit: Unit) -> float:
         """How far it may move in all this round."""

@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from skirmish.battles.shelf import add_example
 from tests.formats.gcs_sheets import REVOLVER, item, sheet
-from tests.rules.gurps.fights import Fight
+from tests.rules.gurps.fights import HIT, PISTOL, Fight
 from tests.server import STAMP, Visitor
 from tests.web.tables import Party, new_gm
 
@@ -68,6 +68,43 @@ def without_the_log(html):
     lines = re.findall(r'<li id="line-.*?</li>', html)
     assert not re.search(r"XYZZY|hexes|All-Out|Do Nothing", " ".join(lines))
     return re.sub(r'<li id="line-.*?</li>|line-[\w-]+|edition=[\d.]+|data-revision="\d+"', "", html)
+
+
+def sent_to_the_heroes(**ambush):
+    """Up to the moment when the hero, who wins the contest, has acted."""
+    fight = Fight(sheets_open=True).fighter("Hero", "blue", 2, 4, PISTOL, speed=40).fighter("Guard", "red", 6)
+    if ambush:
+        fight.fighter("Lurker", "red", 4, 6, PISTOL, hidden=1)
+    fight.contest()
+    if ambush:
+        fight.declare("Lurker", **ambush)
+    states = [fight.state, fight.declare("Hero", "move").roll(Guard=HIT, Hero=HIT).state]
+    sent = []
+    for fight.state in states:
+        party = Party.at(fight)
+        for guest in (party.blue, party.spectator):
+            parts = (guest.get(part, unit=fight["Hero"].id).text for part in ("", "state.json", "card/", "units/"))
+            text = "".join(parts).replace(party.battle.uid, "BATTLE").replace(party.blue.seat, "SEAT")
+            sent.append(re.sub(r'(csrf\w*|token|key)\W+(value=")?[\w-]{16,}', "", text, flags=re.IGNORECASE))
+    return sent
+
+
+def test_no_byte_tells_of_a_hidden_fighter_in_the_contest(db):
+    nobody = sent_to_the_heroes()
+    assert sent_to_the_heroes(action="attack", target="Hero") == nobody
+    assert sent_to_the_heroes(action="move", col=4, row=8) == nobody
+
+
+def test_a_player_is_shown_what_they_have_declared(standoff):
+    standoff.red.do("declare", unit=standoff.id_of("Technician"), **DECLARATIONS[0])
+    assert re.search(r'class="caption">All-Out Ready, \d hexes, “pulls the XYZZY”<', standoff.red.get().text)
+
+
+def test_the_ruler_the_list_of_units_and_an_attack_agree_on_a_distance(db):
+    party = Party.at(Fight().fighter("Hero", "blue", 2, 2, PISTOL, speed=9).fighter("Guard", "red", 8, 6).start())
+    hero = party.id_of("Hero")
+    for shown in (party.gm.get("ruler/", ends="2,2 8,6"), *(party.gm.get(at, unit=hero) for at in ("units/", "card/"))):
+        assert re.search(r"\b8\syd", shown.content.decode().replace("\\u00a0", " "))
 
 
 def test_two_players_declaring_at_once_both_succeed(standoff):

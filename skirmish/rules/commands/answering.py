@@ -125,7 +125,8 @@ class CancelQuestion(Command):
     question: QuestionId
 
     def run(self, table: Table) -> None:
-        cancel(table, _pending(table, self.question))
+        cancel(table, question := _pending(table, self.question))
+        waiting_procedure(table.state, question).waive(table)
 
 
 COMMANDS = (Answer, CancelQuestion)

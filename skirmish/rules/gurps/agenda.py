@@ -14,6 +14,7 @@ from skirmish.rules.words import Value
 
 # A contest that is `called` waits for the next second.
 Stage = Literal["called", "declaring", "revealed", "rolling", "acting", "over"]
+UNDER_WAY: tuple[Stage, ...] = ("declaring", "revealed", "rolling", "acting")
 RollKind = Literal["contest", "attack", "defence", "damage", "health", "fast-draw"]
 # A critical's weight, which is 0 unless a house rule counts them, and the margin. The greater acts first.
 Rank = tuple[int, int]
@@ -47,6 +48,10 @@ class Entry:
     def declared(self) -> Declaration:
         """Whoever declares nothing does nothing."""
         return self.declaration or Declaration()
+
+    @property
+    def is_idle(self) -> bool:
+        return self.declared.action == "do-nothing"
 
 
 @dataclass(frozen=True, kw_only=True)

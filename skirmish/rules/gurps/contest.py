@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from skirmish.rules.events import Roll, Wording
 from skirmish.rules.forces import Unit
-from skirmish.rules.gurps.agenda import Declaration, note, note_contest, note_entry, order_of
+from skirmish.rules.gurps.agenda import UNDER_WAY, Declaration, note, note_contest, note_entry, order_of
 from skirmish.rules.gurps.fighter import is_down
 from skirmish.rules.gurps.halfway import meet_halfway
 from skirmish.rules.gurps.house_rules import house_rules
@@ -16,17 +16,29 @@ from skirmish.rules.procedure import Procedure
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
-from skirmish.rules.turns import in_the_order
 from skirmish.rules.words import Listing, Secret, Value, _, ngettext
 
 ROLLED = Wording(
     "gurps-contest-rolled", _("%(unit)s has a margin of %(margin)s"), closed=_("%(unit)s rolls for turn order")
 )
+LEFT = Wording("gurps-contest-left", _("%(unit)s does not roll, and acts after the contest"))
 CALLED_OFF = Wording("gurps-contest-called-off", _("The contest is called off"))
 
 
+def placed_fighters(state: State) -> list[Unit]:
+    """Those with a place in this second's order. A hidden one has a place only in a contest."""
+    if not any(unit.hidden for unit in state.fielded):
+        return state.fielded
+    contest = order_of(state).contest_at(*UNDER_WAY)
+    return [unit for unit in state.fielded if not unit.hidden or (contest and unit.id in contest.entries)]
+
+
 def able_fighters(state: State) -> list[Unit]:
-    return [unit for unit in in_the_order(state) if not is_down(unit)]
+    return [unit for unit in placed_fighters(state) if not is_down(unit)]
+
+
+def possible_entrants(state: State) -> list[Unit]:
+    return [unit for unit in state.fielded if not is_down(unit)]
 
 
 def describe(state: State, declaration: Declaration) -> Value:
@@ -46,12 +58,16 @@ def describe(state: State, declaration: Declaration) -> Value:
 
 
 def advance(table: Table) -> None:
-    """Drops whoever can no longer take part, and asks for each die that is missing, again if need be."""
+    """Drops whoever can no longer take part or means to stay in hiding, and asks for each die that is missing."""
     contest = order_of(table.state).contest_at("called", "declaring", "revealed", "rolling")
     if contest is None:
         return
-    able = {unit.id for unit in able_fighters(table.state)}
-    entries = {each: entry for each, entry in contest.entries.items() if each in able}
+    able, is_open = {unit.id: unit for unit in possible_entrants(table.state)}, contest.stage in ("called", "declaring")
+    entries = {
+        each: entry
+        for each, entry in contest.entries.items()
+        if each in able and (is_open or not (able[each].hidden and entry.is_idle))
+    }
     if not entries:
         note(table, contest=None)
         table.tell(CALLED_OFF)
@@ -78,6 +94,11 @@ class ContestRoll(Procedure):
 
     def participants(self) -> tuple[str, ...]:
         return (self.unit,)
+
+    def waive(self, table: Table) -> None:
+        if contest := order_of(table.state).contest_at("rolling"):
+            note_contest(table, entries={each: entry for each, entry in contest.entries.items() if each != self.unit})
+            table.tell(LEFT, unit=table.state.units[self.unit])
 
     def run(self, table: Table) -> None:
         state, unit = table.state, table.state.units[self.unit]

@@ -12,8 +12,7 @@ from skirmish.rules.gurps.fighter import fighter_of
 from skirmish.rules.gurps.house_rules import house_rules
 from skirmish.rules.gurps.manoeuvres import ACTIONS
 from skirmish.rules.gurps.rolling import watchers
-from skirmish.rules.gurps.turn import allowance_at, face_along
-from skirmish.rules.knowledge import Outlook
+from skirmish.rules.gurps.turn import allowance_at, face_along, stop_clear
 from skirmish.rules.marching import march
 from skirmish.rules.movement import OVERSHOOT_CELLS, going_for
 from skirmish.rules.ruleset import YARD_M
@@ -42,27 +41,24 @@ def meet_halfway(table: Table, contest: Contest) -> None:
 
 
 def _closes_on(unit: Unit, declared: Declaration, other: Unit) -> bool:
-    if declared.target != other.id or not declared.stops:
+    if unit.hidden or declared.target != other.id or not declared.stops:
         return False
     return hexes_between(declared.stops[-1], other.position) < hexes_between(unit.position, other.position)
 
 
 def _meet(table: Table, first: tuple[Unit, Declaration], second: tuple[Unit, Declaration]) -> None:
-    state, (a, _declared), (b, _also_declared) = table.state, first, second
+    state, (a, ours), (b, theirs) = table.state, first, second
     allowances = [allowance_at(state, unit, ACTIONS[declared.action].pace) for unit, declared in (first, second)]
     there = _way(state, a, b, None, sum(allowances))
     back = there and _way(state, b, a, there, sum(allowances))
     if not (there and back):
         return
     moves = (fighter_of(a).move, fighter_of(b).move) if house_rules(state).split_by_move else (1, 1)
-    limits = _hexes_within(there, allowances[0]), _hexes_within(back, allowances[1])
+    limits = min(ours.hexes, _hexes_within(there, allowances[0])), min(theirs.hexes, _hexes_within(back, allowances[1]))
     table.tell(MET, to=sorted({*watchers(state, a)} & {*watchers(state, b)}), unit=a, other=b)
     for unit, route, share in zip((a, b), (there, back), split(len(there.steps) - 1, moves, limits), strict=True):
-        taken = {each.position for each in Outlook(table.state, unit.side).units}
-        steps = list(route.steps[:share])
-        while steps and steps[-1].to in taken:
-            steps.pop()
-        face_along(table, unit, march(table, unit, Route(route.start, tuple(steps))))
+        walk = stop_clear(table.state, unit, Route(route.start, route.steps[:share]))
+        face_along(table, unit, march(table, unit, walk))
         note_entry(table, unit.id, moved=True)
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from skirmish.rules.events import Modifier, Wording
 from skirmish.rules.forces import Unit
 from skirmish.rules.gurps.agenda import Wound, note_entry, order_of
+from skirmish.rules.gurps.character import Character
 from skirmish.rules.gurps.dice import PASSES, Score
 from skirmish.rules.gurps.fighter import change, fighter_of
 from skirmish.rules.gurps.rolling import success_roll
@@ -33,7 +34,13 @@ RECOVERED = Wording("gurps-recovered", _("%(unit)s does nothing, and recovers fr
 STILL_STUNNED = Wording("gurps-still-stunned", _("%(unit)s is still stunned"))
 
 MOST_SHOCK = 4
+KNOCKED_OUT_BY = 5
 DEAD_AT = -5
+
+
+def shock_from(injury: int, character: Character) -> int:
+    """A point for each HP lost or, from 20 HP up, for each tenth of his HP."""
+    return 0 if character.high_pain_threshold else injury // max(1, character.full_hp // 10)
 
 
 def suffer(table: Table, wound: Wound) -> None:
@@ -42,7 +49,7 @@ def suffer(table: Table, wound: Wound) -> None:
         table.tell(UNHARMED, unit=unit)
         return
     fighter = fighter_of(unit)
-    shock = 0 if fighter.character.high_pain_threshold else min(MOST_SHOCK, fighter.shock_due + wound.injury)
+    shock = min(MOST_SHOCK, fighter.shock_due + shock_from(wound.injury, fighter.character))
     unit = change(table, unit, injury=fighter.injury + wound.injury, shock_due=shock)
     left = fighter.hp_left - wound.injury
     table.tell(WOUNDED, unit=unit)
@@ -81,9 +88,20 @@ class Endure(Procedure):
                 _die(table, unit)
                 return
         if self.injury * 2 > character.full_hp and not fighter.senseless:
-            grit = (Modifier(_("High Pain Threshold"), 3),) if character.high_pain_threshold else ()
-            if not _holds(table, unit, Score(_("HT against stun"), character.ht, grit), STOOD, STUNNED):
-                change(table, unit, stunned=True, lying=True, aim=None, trigger="")
+            _roll_against_stun(table, unit)
+
+
+def _roll_against_stun(table: Table, unit: Unit) -> None:
+    character = fighter_of(unit).character
+    grit = (Modifier(_("High Pain Threshold"), 3),) if character.high_pain_threshold else ()
+    verdict, roll = success_roll(table, unit, "health", Score(_("HT against stun"), character.ht, grit))
+    if verdict in PASSES:
+        table.tell(STOOD, rolls=[roll], unit=unit)
+        return
+    assert roll.target is not None
+    is_out = verdict == "fumble" or roll.throw.total - roll.target >= KNOCKED_OUT_BY
+    change(table, unit, stunned=not is_out, senseless=is_out, lying=True, aim=None, trigger="")
+    table.tell(FAINTED if is_out else STUNNED, rolls=[roll], unit=unit)
 
 
 def roll_to_stay_conscious(table: Table, unit: Unit) -> bool:

@@ -11,7 +11,7 @@ from skirmish.rules.gurps.agenda import Contest, Declaration, order_of
 from skirmish.rules.gurps.bearings import hexes_between, offset
 from skirmish.rules.gurps.character import Character
 from skirmish.rules.gurps.commands import calling, declaring, fighting, manoeuvring, rulings, sheets
-from skirmish.rules.gurps.contest import able_fighters
+from skirmish.rules.gurps.contest import able_fighters, describe, possible_entrants
 from skirmish.rules.gurps.fighter import fighter_of
 from skirmish.rules.gurps.house_rules import house_rules
 from skirmish.rules.gurps.manoeuvres import ACTIONS, TURN_MANOEUVRES
@@ -24,6 +24,7 @@ from skirmish.rules.refusals import Refusal
 from skirmish.rules.ruleset import Call
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
+from skirmish.rules.witness import Witness
 from skirmish.rules.words import Phrase, Value, _
 
 
@@ -83,18 +84,22 @@ def table_offers(table: Table) -> Iterator[Offer]:
 
 
 def _gm_offers(table: Table, declaring_now: Contest | None) -> Iterator[Offer]:
-    state, able = table.state, able_fighters(table.state)
+    state, entrants = table.state, possible_entrants(table.state)
     all_in = bool(declaring_now and all(each.declaration for each in declaring_now.entries.values()))
     yield offer(table, calling.Reveal(), _("Reveal"), primary=all_in)
     yield offer(table, calling.RollContest(), _("Roll for turn order"), primary=True)
     yield offer(table, calling.CancelContest(), _("Call the contest off"))
-    for unit in able:
+    for unit in able_fighters(state):
         if fighter_of(unit).trigger:
             yield offer(table, manoeuvring.Interrupt(unit=unit.id), _("Let %(unit)s interrupt", unit=unit.name))
-    ticked = tuple(unit.id for unit in able[: calling.MOST_ENTRANTS])
+    ticked = tuple(unit.id for unit in entrants[: calling.MOST_ENTRANTS])
     call = calling.CallContest.describing(house_rules(state), units=ticked)
-    options = {"units": [Option(unit.id, unit.name) for unit in able]}
+    options = {"units": [Option(unit.id, _entrant_label(unit)) for unit in entrants]}
     yield offer(table, call, _("Call a contest"), ask=_fields(calling.CallContest), options=options)
+
+
+def _entrant_label(unit: Unit) -> Value:
+    return _("%(unit)s (hidden)", unit=unit.name) if unit.hidden else unit.name
 
 
 def _declaration_offers(table: Table, contest: Contest) -> Iterator[Offer]:
@@ -117,7 +122,8 @@ def _declaration_offers(table: Table, contest: Contest) -> Iterator[Offer]:
         }
         command = _redeclare(unit, known) if known else _likely_declaration(table, unit)
         is_open = unit is next_up and not actor.is_gm
-        yield offer(table, command, label, ask=[*options, "words"], options=options, picks_cell=True, primary=is_open)
+        form = offer(table, command, label, ask=[*options, "words"], options=options, picks_cell=True, primary=is_open)
+        yield replace(form, caption=Witness(table.outlook).hears(describe(table.state, known))) if known else form
 
 
 def _prop_options(state: State, unit: Unit) -> Iterator[Option]:
@@ -142,11 +148,10 @@ def _redeclare(unit: Unit, made: Declaration) -> declaring.Declare:
 def _likely_declaration(table: Table, unit: Unit) -> declaring.Declare:
     fighter, enemies = fighter_of(unit), [each.id for each in _enemies(table, unit)]
     target = fighter.aim.target if fighter.aim and fighter.aim.target in enemies else next(iter(enemies), "")
-    for action in ("attack", "fast-draw", "draw"):
-        command = declaring.Declare(unit=unit.id, action=action, target=target)
-        if offer(table, command, "").refusal is None:
-            return command
-    return declaring.Declare(unit=unit.id, action="do-nothing" if fighter.stunned else "move")
+    likely = (declaring.Declare(unit=unit.id, action=each, target=target) for each in ("attack", "fast-draw", "draw"))
+    possible = [command for command in likely if offer(table, command, "").refusal is None]
+    otherwise = declaring.Declare(unit=unit.id, action="do-nothing" if fighter.stunned else "move")
+    return min(possible, key=lambda command: command.warning(table) is not None, default=otherwise)
 
 
 def unit_offers(table: Table, unit: Unit) -> Iterator[Offer]:

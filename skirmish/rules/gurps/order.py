@@ -6,7 +6,7 @@ from skirmish.rules.events import Roll, Wording
 from skirmish.rules.forces import Unit
 from skirmish.rules.gurps import contest
 from skirmish.rules.gurps.agenda import Order, Rank, note, note_contest, order_of
-from skirmish.rules.gurps.contest import able_fighters
+from skirmish.rules.gurps.contest import able_fighters, placed_fighters
 from skirmish.rules.gurps.fighter import change, fighter_of, is_down
 from skirmish.rules.gurps.house_rules import house_rules
 from skirmish.rules.gurps.injury import suffer
@@ -22,6 +22,7 @@ from skirmish.rules.words import Secret, _
 SPEED_ROLLED = Wording(
     "gurps-speed-rolled", _("%(unit)s has %(total)s for turn order"), closed=_("%(unit)s rolls for turn order")
 )
+SPEED_WAIVED = Wording("gurps-speed-waived", _("%(unit)s does not roll, and goes by Basic Speed alone"))
 
 
 def ordinary_speed(state: State, order: Order, unit: Unit) -> float:
@@ -41,11 +42,12 @@ def ranks_in_force(state: State, order: Order) -> dict[str, Rank]:
 def turn_order(state: State, order: Order) -> list[Unit]:
     ranks = ranks_in_force(state, order)
 
-    def precedence(unit: Unit) -> tuple[bool, Rank, float, int, str]:
+    def precedence(unit: Unit) -> tuple[bool, Rank, bool, float, int, str]:
+        """In a tie the hidden go first, so that nobody is seen to wait for them."""
         speed, dx = ordinary_speed(state, order, unit), fighter_of(unit).character.dx
-        return unit.id in ranks, ranks.get(unit.id, (0, 0)), speed, dx, order.lots.get(unit.id, "")
+        return unit.id in ranks, ranks.get(unit.id, (0, 0)), unit.hidden, speed, dx, order.lots.get(unit.id, "")
 
-    return sorted(in_the_order(state), key=precedence, reverse=True)
+    return sorted(placed_fighters(state), key=precedence, reverse=True)
 
 
 def end_turn(table: Table, unit: Unit) -> None:
@@ -64,7 +66,7 @@ def settle(table: Table) -> None:
         while _step(table):
             pass
     acting = table.state.turn.acting
-    if not {unit.id for unit in in_the_order(table.state)}.issuperset(acting):
+    if not {unit.id for unit in placed_fighters(table.state)}.issuperset(acting):
         give_turn(table)
 
 
@@ -155,6 +157,10 @@ class SpeedRoll(Procedure):
 
     def participants(self) -> tuple[str, ...]:
         return (self.unit,)
+
+    def waive(self, table: Table) -> None:
+        note(table, speed_dice=order_of(table.state).speed_dice | {self.unit: 0})
+        table.tell(SPEED_WAIVED, unit=table.state.units[self.unit])
 
     def run(self, table: Table) -> None:
         unit, purpose = table.state.units[self.unit], _("Turn order")

@@ -1,10 +1,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from skirmish.geometry.grid import Position
 from skirmish.geometry.paths import Route
 from skirmish.rules.battle import Battle
 from skirmish.rules.forces import Unit
 from skirmish.rules.gurps import fighter, offering, order, showing, turn
+from skirmish.rules.gurps.bearings import yards_between
 from skirmish.rules.gurps.commands import COMMANDS
 from skirmish.rules.gurps.contest import ContestRoll
 from skirmish.rules.gurps.deeds import FastDrawRoll
@@ -57,6 +59,9 @@ class Gurps(Ruleset):
 
     def show_panel(self, outlook: Outlook) -> showing.ContestTable | None:
         return showing.contest_table(outlook)
+
+    def distance_m(self, state: State, a: Position, b: Position) -> float:
+        return yards_between(state, a, b) * YARD_M
 
     def allowance_m(self, state: State, unit: Unit) -> float:
         return turn.allowance_m(state, unit)

@@ -121,6 +121,10 @@ def _arms(character: Character, weapon: Weapon) -> Iterator[Value]:
         )
     if (parry := character.parry_with(weapon)) is not None:
         yield _("Parry %(level)s", level=parry)
+    if weapon.unbalanced:
+        yield _("unbalanced")
+    if weapon.defence_bonus:
+        yield _("Defense Bonus %(bonus)s", bonus=signed(weapon.defence_bonus))
     if weapon.carry == "holstered" and (level := character.fast_draw_with(weapon)) is not None:
         yield _("Fast-Draw %(level)s", level=level)
 

@@ -56,10 +56,11 @@ def odds(table: Table, unit: Unit, target: Unit, weapon: Weapon, score: Score) -
 
 
 def acting_together(state: State, unit: Unit) -> tuple[str, ...]:
-    """Everyone in a fighter's tie, if he is acting in one."""
+    """Everyone in a fighter's tie, if he is acting in one. To wait for someone hidden would give him away."""
     order = order_of(state)
     contest = order.contest_at("acting")
     tied = contest.tied_with(unit.id) if contest and unit.id in contest.entries and not order.interrupter else []
+    tied = [each for each in tied if not (each in state.units and state.units[each].hidden)]
     return tuple(tied) if len(tied) > 1 and house_rules(state).ties_hold_injuries else ()
 
 

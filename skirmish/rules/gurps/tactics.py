@@ -113,6 +113,8 @@ def _declarations(situation: Situation) -> Iterator[Command]:
     for action, weapons in (("attack", _in_hand(unit)), ("fast-draw", holstered)):
         for each in _openings(situation, weapons):
             yield Declare(unit=unit.id, action=action, weapon=each.weapon.label, target=each.attack.target)
+    if unit.hidden:
+        yield Declare(unit=unit.id, action="do-nothing")
     if weapon := _wanted(unit):
         yield Declare(unit=unit.id, action="draw", weapon=weapon.label)
     if _in_hand(unit) and situation.foes:

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from skirmish.geometry.paths import TOLERANCE_M, Route
 from skirmish.rules.forces import Unit
-from skirmish.rules.gurps.agenda import Entry, order_of
+from skirmish.rules.gurps.agenda import UNDER_WAY, Entry, order_of
 from skirmish.rules.gurps.bearings import facing_towards, hexes_between
 from skirmish.rules.gurps.defences import require_means
 from skirmish.rules.gurps.fighter import change, fighter_of
 from skirmish.rules.gurps.house_rules import house_rules
 from skirmish.rules.gurps.manoeuvres import ACTIONS, INTERRUPTIONS, MANOEUVRES, Pace, hexes_at
+from skirmish.rules.knowledge import Outlook
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.ruleset import YARD_M
 from skirmish.rules.state import State
@@ -38,11 +39,15 @@ def allowance_m(state: State, unit: Unit) -> float:
     pace: Pace = "full"
     if unit.id == order.interrupter:
         pace = MANOEUVRES[manoeuvre].pace if manoeuvre else "step"
-    elif (entry := entry_in_play(state, unit)) and ACTIONS[entry.declared.action].manoeuvre == manoeuvre:
+    elif (entry := entry_in_play(state, unit)) and house_rules(state).binding and _is_on(entry, manoeuvre):
         pace = ACTIONS[entry.declared.action].pace
     elif manoeuvre and (unit.id in order.opened or unit.hidden):
         pace = MANOEUVRES[manoeuvre].pace
     return allowance_at(state, unit, pace)
+
+
+def _is_on(entry: Entry, manoeuvre: str) -> bool:
+    return ACTIONS[entry.declared.action].manoeuvre == manoeuvre
 
 
 def fits(state: State, unit: Unit, manoeuvre: str) -> bool:
@@ -60,8 +65,18 @@ def require_able(unit: Unit) -> None:
 
 def require_unbound(state: State, unit: Unit) -> None:
     require_able(unit)
+    if _awaits_his_place(state, unit):
+        raise Refusal("declared", _("%(unit)s acts in the contest's order this second.", unit=unit.mention))
     if entry_in_play(state, unit) and house_rules(state).binding:
         raise Refusal("declared", _("This second %(unit)s does what was declared, or nothing.", unit=unit.mention))
+
+
+def _awaits_his_place(state: State, unit: Unit) -> bool:
+    """The GM may otherwise play a hidden fighter at any time."""
+    if unit.id in state.turn.acting:
+        return False
+    contest = order_of(state).contest_at(*UNDER_WAY)
+    return bool(contest and unit.id in contest.entries and not contest.entries[unit.id].is_idle)
 
 
 def require_undone(unit: Unit) -> None:
@@ -88,6 +103,15 @@ def free_fighter(table: Table, unit_id: str, manoeuvre: str = "") -> Unit:
         )
         raise Refusal("moved-too-far", reason, "manoeuvre")
     return unit
+
+
+def stop_clear(state: State, unit: Unit, route: Route) -> Route:
+    """The route, less any last steps onto hexes where he knows that someone stands."""
+    taken = {each.position for each in Outlook(state, unit.side).units if each.id != unit.id}
+    steps = list(route.steps)
+    while steps and steps[-1].to in taken:
+        steps.pop()
+    return Route(route.start, tuple(steps))
 
 
 def face_along(table: Table, unit: Unit, route: Route) -> None:

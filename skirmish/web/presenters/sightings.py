@@ -1,8 +1,9 @@
 """The map in words: how far each thing in sight is from one unit, and which way."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from skirmish.geometry.grid import GROUND, Grid, Position
 from skirmish.geometry.shapes import Point, between
@@ -30,7 +31,6 @@ class Spot:
     name: Value
     point: Point
     level: int = GROUND
-    elevation_m: float = 0
     unit: SeenUnit | None = None
 
 
@@ -55,9 +55,9 @@ def sightings(perspective: Perspective, choices: Choices, unit_id: str) -> dict[
     )
     if origin is None:
         return {}
-    surveyor = Surveyor(grid, origin, choices.reach(origin.id))
+    surveyor = Surveyor(grid, origin, choices.reach(origin.id), partial(choices.distance_m, origin.position))
     others = (unit for unit in units.values() if unit is not origin)
-    spots = [Spot(unit.name, unit.centre, unit.position.level, unit.elevation_m, unit) for unit in others]
+    spots = [Spot(unit.name, unit.centre, unit.position.level, unit) for unit in others]
     return {
         "origin": origin,
         "units": surveyor.survey(spots),
@@ -70,12 +70,13 @@ class Surveyor:
     grid: Grid
     origin: SeenUnit
     reach: Mapping[Position, float]
+    away_m: Callable[[Position], float]
 
     def survey(self, spots: list[Spot]) -> list[Sighting]:
         return [
             Sighting(
                 spot=spot,
-                cell=self.grid.cell_at(spot.point).on(spot.level),
+                cell=self._cell(spot),
                 distance_m=self.distance_m(spot),
                 bearing=self._bearing(spot),
                 approach=self._approach(spot) if rank < NEAREST else None,
@@ -84,7 +85,10 @@ class Surveyor:
         ]
 
     def distance_m(self, spot: Spot) -> float:
-        return math.dist((*self.origin.centre, self.origin.elevation_m), (*spot.point, spot.elevation_m))
+        return self.away_m(self._cell(spot))
+
+    def _cell(self, spot: Spot) -> Position:
+        return self.grid.cell_at(spot.point).on(spot.level)
 
     def _bearing(self, spot: Spot) -> Phrase | None:
         dx, dy = spot.point[0] - self.origin.centre[0], spot.point[1] - self.origin.centre[1]

@@ -164,7 +164,7 @@ def test_a_reckless_attack_costs_defences_until_the_next_turn(manoeuvre, options
 
 
 def test_shock_tells_on_the_next_turn_only():
-    fight = wounded(5, st=20).end_turn()
+    fight = wounded(5, st=19).end_turn()
     fight.do("move", unit="Villain", col=3, row=4)
     assert fight.foresee("attack", unit="Villain", target="Hero")[0] == "Sword 14, shock −4"
     fight.turns(2)
@@ -173,12 +173,41 @@ def test_shock_tells_on_the_next_turn_only():
 
 def test_more_than_half_his_hp_may_stun_him_until_he_recovers():
     assert not wounded(5, FAIL).sheet("Villain").stunned
-    fight = wounded(6, FAIL).end_turn(dice=FAIL)
+    fight = wounded(6, [4, 5, 5]).end_turn(dice=FAIL)
     assert fight.refusal("move", RED, unit="Villain", col=5, row=4).code == "stunned"
     fight.end_turn().end_turn(dice=PASS)
     assert (fight.sheet("Villain").stunned, fight.sheet("Villain").lying, fight.hexes_left("Villain")) == (0, 1, 0)
     fight.turns(2)
     assert fight.hexes_left("Villain") == 1
+
+
+@pytest.mark.parametrize(
+    ("ht", "dice", "state"),
+    [(10, [4, 5, 5], (True, False)), (10, [5, 5, 5], (False, True)), (15, [6, 6, 5], (False, True))],
+    ids=["by 4", "by 5", "critically"],
+)
+def test_a_major_wound_knocks_him_out_if_he_fails_badly(ht, dice, state):
+    villain = wounded(6, dice, ht=ht).sheet("Villain")
+    assert (villain.stunned, villain.senseless, villain.lying) == (*state, True)
+
+
+@pytest.mark.parametrize(("hp", "injury", "shock"), [(19, 3, 3), (20, 3, 1), (20, 1, 0), (42, 11, 2), (30, 15, 4)])
+def test_shock_is_by_tenths_of_his_hp_from_twenty_up(hp, injury, shock):
+    assert wounded(injury, st=hp).sheet("Villain").shock_due == shock
+
+
+@pytest.mark.parametrize(("weapon", "working"), [(SWORD, "Sword 14, lying −4"), (PISTOL, "Pistol 14")])
+def test_lying_hinders_an_attack_in_melee_only(weapon, working):
+    fight = duel(1, weapon)
+    fight.do("edit-condition", unit="Hero", lying=1)
+    assert fight.foresee("attack", unit="Hero", target="Villain")[0] == working
+
+
+@pytest.mark.parametrize(("kind", "dr", "injury"), [("cr", 0, 0), ("cut", 0, 1), ("imp", 0, 2), ("imp", 1, 0)])
+def test_any_blow_but_a_crushing_one_does_a_point_of_damage(kind, dr, injury):
+    fight = shoot(duel(1, SWORD | {"damage": f"1d-3 {kind}"}, dr=dr))
+    fight.answer("none", dice=[1])
+    assert fight.sheet("Villain").injury == injury
 
 
 def test_high_pain_threshold():

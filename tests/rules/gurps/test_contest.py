@@ -98,7 +98,7 @@ def test_the_path_must_end_by_the_object():
         ({"altered_time_rate": 2}, {"time_rate_by_level": 1}, "do-nothing", 17 + 30),
         ({"per": 14}, {}, "move", 17),
         ({"per": 14}, {"idle_on_perception": 1}, "move", 21),
-        ({"dx": 12, "per": 8}, {}, "all-out-parry", 19),
+        ({"dx": 12, "per": 8}, {}, "all-out-dodge", 19),
         ({}, {}, "draw", 17),
         ({}, {"fast_draw_penalty": -10}, "fast-draw", 13 - 10 + 5),
         ({}, {"still_fast_draw": 1}, "fast-draw", 13 - 4 + 5 + 2),
@@ -199,9 +199,9 @@ def test_a_contest_called_in_mid_second_opens_the_next():
     assert fight.acting == ["A"]
 
 
-def test_real_dice_are_asked_of_everyone_at_once_and_again_if_called_off():
+def test_real_dice_are_asked_of_everyone_at_once_and_again_after_a_ruling():
     fight = lever_scene(real_dice=True).roll()
-    fight.do("cancel-question", question=fight.questions[0].id)
+    fight.do("edit-condition", unit="Hero", shock_due=1)
     for side, actor, faces in (("red", RED, "1 1 1"), ("blue", BLUE, "6 6 6")):
         (question,) = (each for each in fight.questions if each.query.side == side)
         fight.do("answer", actor, question=question.id, answer=faces)
@@ -209,7 +209,22 @@ def test_real_dice_are_asked_of_everyone_at_once_and_again_if_called_off():
     assert fight.last_roll.throw.typed
 
 
-@pytest.mark.parametrize(("verb", "fields"), [("remove-unit", {}), ("edit-unit", {"hidden": 1})])
+def test_a_fighter_whose_roll_is_called_off_acts_after_the_contest():
+    fight = lever_scene(real_dice=True).roll()
+    fight.do("cancel-question", question=next(each.id for each in fight.questions if each.query.side == "blue"))
+    fight.answer("6 6 6")
+    assert (fight.turns(2), fight.questions) == (["Villain", "Hero"], [])
+
+
+def test_a_fighter_whose_die_for_the_ordinary_order_is_called_off_goes_by_speed_alone():
+    fight = Fight(real_dice=True).fighter("A", "blue", 2, speed=7).fighter("B", "red", 5, speed=5)
+    fight.rules(roll_for_order=1).start()
+    fight.do("cancel-question", question=next(each.id for each in fight.questions if each.query.side == "blue"))
+    fight.answer("3")
+    assert (fight.queue(), fight.questions) == ([("B", "8"), ("A", "7")], [])
+
+
+@pytest.mark.parametrize(("verb", "fields"), [("remove-unit", {}), ("edit-condition", {"senseless": 1})])
 def test_the_contest_goes_on_without_a_fighter_who_is_taken_out_of_it(verb, fields):
     fight = lever_scene(real_dice=True).roll()
     fight.do(verb, unit="Villain", **fields)

@@ -8,7 +8,7 @@ import pytest
 from skirmish.formats.records import VERSION, pack_changes, unpack_changes
 from skirmish.geometry.paths import TOLERANCE_M
 from skirmish.rules.actor import THE_GM
-from skirmish.rules.gurps.agenda import order_of
+from skirmish.rules.gurps.agenda import UNDER_WAY, order_of
 from skirmish.rules.gurps.fighter import fighter_of
 from skirmish.rules.gurps.house_rules import house_rules
 from skirmish.rules.gurps.manoeuvres import ACTIONS
@@ -99,7 +99,10 @@ def play_a_step(fight, luck):
 
 def check(fight, before):
     state, order = fight.state, order_of(fight.state)
-    able = [unit for unit in state.fielded if not unit.hidden and not fighter_of(unit).senseless]
+    entered = order.contest.entries if order.contest_at(*UNDER_WAY) else {}
+    able = [
+        unit for unit in state.fielded if (unit.id in entered or not unit.hidden) and not fighter_of(unit).senseless
+    ]
     assert len(state.occupants) == len(state.fielded)
     assert len(state.turn.acting) <= 1
     assert set(state.turn.acting) <= {unit.id for unit in able}

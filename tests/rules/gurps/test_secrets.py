@@ -49,10 +49,10 @@ def played(lurker=None, villain=None, weapon=PISTOL, **settings):
 
     step("declare", unit="Hero", action="attack", target="Villain")
     step("declare", unit="Villain", action="attack", target="Hero")
-    if lurker and not lurker.get("hidden"):
+    if lurker and lurker.get("dice", not lurker.get("hidden")):
         fight.declare("Zealot", "attack", target="Hero")
     step("reveal-declarations")
-    step("roll-contest", dice=[1, 1, 1, 6, 6, 6])
+    step("roll-contest", dice=[1, 1, 1, 6, 6, 6, *(lurker or {}).get("dice", ())])
     step("carry-out", unit="Hero", dice=HIT)
     answer("dodge", [*FAIL, 2, 2])
     step("end-turn", unit="Hero")
@@ -67,8 +67,15 @@ def played(lurker=None, villain=None, weapon=PISTOL, **settings):
 @pytest.mark.parametrize("sheets_open", [False, True])
 @pytest.mark.parametrize(
     "lurker",
-    [{"at": (3, 5), "hidden": 1, "speed": 9}, {"at": (18, 4), "speed": 30}, {"at": (17, 7), "speed": 0}],
-    ids=["hidden", "unseen and first", "unseen and slow"],
+    [
+        {"at": (3, 5), "hidden": 1, "speed": 9},
+        {"at": (3, 5), "hidden": 1, "speed": 30, "dice": [1, 1, 1]},
+        {"at": (3, 5), "hidden": 1, "speed": 5, "dice": [1, 1, 1]},
+        {"at": (3, 5), "hidden": 1, "speed": 0, "dice": [6, 6, 6]},
+        {"at": (18, 4), "speed": 30},
+        {"at": (17, 7), "speed": 0},
+    ],
+    ids=["hidden", "holds back, first", "holds back, tied", "holds back, last", "unseen and first", "unseen and slow"],
 )
 def test_an_unseen_fighter_leaves_no_trace(lurker, sheets_open):
     same = {"villain": {"dx": 9}, "sheets_open": sheets_open}

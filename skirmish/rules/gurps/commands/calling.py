@@ -10,7 +10,7 @@ from skirmish.rules.events import Wording
 from skirmish.rules.forces import Unit
 from skirmish.rules.gurps.agenda import Contest, Entry, Stage, note, note_contest, order_of
 from skirmish.rules.gurps.commands.rulings import AFTERWARDS, MEET_HALFWAY
-from skirmish.rules.gurps.contest import CALLED_OFF, ContestRoll, able_fighters, describe
+from skirmish.rules.gurps.contest import CALLED_OFF, ContestRoll, describe, possible_entrants
 from skirmish.rules.gurps.fighter import change, fighter_of
 from skirmish.rules.gurps.house_rules import Afterwards, house_rules
 from skirmish.rules.gurps.rolling import awaited, watchers
@@ -78,6 +78,8 @@ class CallContest(Command):
         if order_of(table.state).contest_at("called", "declaring", "revealed", "rolling", "acting"):
             raise Refusal("contest-on", _("A contest is already under way."))
         self._entrants(table)
+        if table.state.turn.phase == "deployment":
+            Start().check(table)
 
     def preview(self, table: Table) -> Preview:
         self.check(table)
@@ -97,11 +99,11 @@ class CallContest(Command):
         table.tell(CALLED if now else CALLED_AHEAD)
 
     def _entrants(self, table: Table) -> list[str]:
-        """With nobody named, everyone who can act."""
-        able = [unit.id for unit in able_fighters(table.state)]
+        """With nobody named, everyone who can act, hidden or not."""
+        able = [unit.id for unit in possible_entrants(table.state)]
         for unit in map(table.unit, self.units or ()):
             if unit.id not in able:
-                raise Refusal("not-able", _("%(unit)s is hidden or out of the fight.", unit=unit.mention), "units")
+                raise Refusal("not-able", _("%(unit)s is out of the fight.", unit=unit.mention), "units")
         entrants = [each for each in able if self.units is None or each in self.units]
         if len(entrants) < 2:
             raise Refusal("too-few", _("A contest needs at least two fighters."), "units")
