@@ -41,7 +41,7 @@ def listed(entry: LibraryUnit) -> Listed:
 def add(owner: User, ruleset: str, units: Sequence[Listed], *, instead_of: LibraryUnit | None = None) -> None:
     """All of them or none. Each takes the place of any unit with its name.
 
-    The one that comes `instead_of` an entry takes over its id, so that its address and the forms that name it still hold.
+    The one that comes `instead_of` an entry takes over its id, so that links to it and forms that name it hold.
     """
     User.objects.select_for_update().get(pk=owner.pk)
     uids = [instead_of.uid] if instead_of else [CHANCE.new_id() for _unit in units]

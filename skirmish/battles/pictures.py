@@ -1,4 +1,4 @@
-"""The picture store. A file is never changed, and stays while any battle's history has it: undo and copies refer to it."""
+"""The picture store. A file is never changed, and stays while any battle's history has it, for undo and replay."""
 
 import io
 import os

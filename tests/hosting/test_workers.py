@@ -11,6 +11,7 @@ from skirmish.environment import POSTGRESQL_CONNECTIONS
 from tests.formats.maps.files import picture
 from tests.hosting.services import Redis, shared_by_workers
 from tests.server import STAMP, Visitor, follow, wait_until, workers
+from tests.web.test_once import overlap
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +43,10 @@ def race(hands, command, entries):
 
 def statuses(replies):
     return sorted(reply.status_code for reply in replies)
+
+
+def test_a_form_sent_to_both_at_once_makes_one_battle(gms):
+    assert len(set(overlap(gms * 3))) == 1
 
 
 def test_one_battle_is_played_across_both(gms, both):

@@ -62,7 +62,8 @@ def test_other_viewpoints_open_only_when_the_battle_is_over_and_the_gm_says_so(p
 
 def test_players_cannot_replay_the_gms_preparation(db):
     party = Party.at(Scene().add("a", "blue", 0, 0).add("Ambusher", "red", 5, 0))
-    assert party.blue.get("replay/").status_code == 403
+    assert (reply := party.blue.get("replay/")).status_code == 403
+    assert "<h1>Nothing to replay yet</h1>" in reply.text
     party.gm.do("edit-unit", unit=party.id_of("Ambusher"), hidden="yes")
     party.gm.do("start")
     for query in ({"at": 1}, {"at": 3, "from": 1}, {"at": 1, "from": 3}):
@@ -92,6 +93,7 @@ def test_a_branch_has_the_past_up_to_its_step_and_a_future_of_its_own(party, ste
     while branch.send("undo").status_code == 200:
         pass
     assert (branch.unit("Fighter")["col"], party.gm.state()) == (11, states[-1])
+    assert branch.state()["name"] == f"Branch of {party.battle.name}"
 
 
 def test_the_lines_that_a_rewind_discards_are_struck_until_it_is_undone(party):

@@ -1,0 +1,236 @@
+"""Whatever changes something does it once, though it is sent twice."""
+
+import copy
+import re
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+import pytest
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import OperationalError
+from django.test import Client
+from django.urls import URLResolver, get_resolver, resolve
+from django.utils import timezone
+
+from skirmish.battles import forecasting, importing, library, shelf
+from skirmish.battles.models import Battle, Submission
+from skirmish.battles.transferring import export_battle
+from skirmish.web.links import sign_in_path
+from tests.formats.gcs_sheets import sheet
+from tests.formats.maps.files import as_file, cottage, picture
+from tests.server import Visitor
+from tests.web.forms import Forms
+from tests.web.tables import Party, new_gm
+
+# They do not refuse a POST, but store nothing and set no cookie.
+CHANGE_NOTHING = {"battles", "ping"}
+PASSWORD = "a long way round"
+KEY = {"key": "first"}
+
+
+class Host:
+    """A GM's server with one of everything. Each sender is a browser of their own, and must pass the CSRF check."""
+
+    def __init__(self):
+        self.party = party = Party(shelf.add_example(new_gm(), "standoff"))
+        self.owner, self.table, self.revision = party.battle.owner, party.gm.table, party.gm.state()["revision"]
+        self.owner.set_password(PASSWORD)
+        self.owner.save()
+        party.gm.client.force_login(self.owner)
+        party.gm.client.post(f"{self.table}save-units/", {"units": [unit["id"] for unit in party.gm.state()["units"]]})
+        self.entry, binned = library.entries(self.owner, "gurps")[:2]
+        library.delete(binned)
+        shelf.delete(shelf.copy(party.battle, "Old", with_units=False))
+        self.gm, self.player, self.stranger = (Client(enforce_csrf_checks=True) for _each in range(3))
+        self.gm.cookies, self.player.cookies = party.gm.client.cookies, party.blue.client.cookies
+
+    def held_map(self):
+        return f"/import/{importing.hold(self.owner, importing.read_upload('inn.dd2vtt', as_file(cottage())))}/"
+
+    def after(self, command):
+        self.party.gm.do(command)
+        return self.table
+
+
+def form(client, page, **typed):
+    """The first form on the page that goes to the route, as it was rendered."""
+
+    def find(route):
+        buttons = Forms(client.get(page).text, page).buttons
+        address, fields = next(each for each in buttons if resolve(urlsplit(each[0]).path).url_name == route)
+        return client, address, fields | typed
+
+    return find
+
+
+def script(client, address, **fields):
+    """What one of the pages' scripts sends. A file is given as its name and contents."""
+    return lambda _route: (client, address, fields)
+
+
+def upload(client, address, name, data, **fields):
+    return script(client, address, once="the-page's", file=(name, data), **fields)
+
+
+SENDINGS = {
+    "new-battle": lambda host: form(host.gm, "/new/", name="Ford"),
+    **dict.fromkeys(
+        ("example", "copy-battle", "delete-battle", "restore-battle", "empty-bin", "sign-out"),
+        lambda host: form(host.gm, "/"),
+    ),
+    "language": lambda host: form(host.gm, "/", csrfmiddlewaretoken=[]),
+    "upload-map": lambda host: upload(host.gm, "/import/upload/", "a.skirmish", export_battle(host.party.battle)),
+    **dict.fromkeys(("import", "cancel-import"), lambda host: form(host.gm, host.held_map())),
+    "sign-in": lambda host: form(host.stranger, "/sign-in/", username=host.owner.username, password=PASSWORD),
+    "sign-in-link": lambda host: form(host.stranger, sign_in_path(host.owner)),
+    "sign-up": lambda host: form(host.stranger, "/sign-up/", username="new", password1=PASSWORD, password2=PASSWORD),
+    "join": lambda host: form(host.stranger, host.party.link(host.party.sides[0]), name="Ann"),
+    "seat": lambda host: form(host.stranger, f"{host.table}seat/{host.party.battle.seats.first().token}/"),
+    "rename": lambda host: form(host.player, f"{host.table}rename/", name="Ann"),
+    "replace-link": lambda host: form(host.player, f"{host.table}invite/"),
+    "remove-seat": lambda host: form(host.gm, f"{host.table}invite/"),
+    "branch": lambda host: form(host.gm, f"{host.table}replay/"),
+    "open-replay": lambda host: form(host.gm, f"{host.after('finish')}replay/"),
+    "survivors": lambda host: form(host.gm, f"{host.table}survivors/"),
+    "save-units": lambda host: form(host.gm, f"{host.table}save-units/"),
+    **dict.fromkeys(("forecast", "cancel-forecast"), lambda host: form(host.gm, f"{host.table}forecast/")),
+    "new-library-unit": lambda host: form(host.gm, "/library/freeform/new/unit/", name="Ogre"),
+    "library-unit": lambda host: form(host.gm, f"/library/gurps/units/{host.entry.uid}/", name="Renamed"),
+    **dict.fromkeys(
+        ("delete-library-unit", "restore-library-unit", "empty-library-bin"),
+        lambda host: form(host.gm, "/library/gurps/"),
+    ),
+    "upload-roster": lambda host: upload(host.gm, "/library/freeform/upload/", "a.csv", b"Name,HP\nRat,1", confirm=1),
+    "commands": lambda host: script(host.gm, f"{host.table}commands/", command="finish", revision=host.revision, **KEY),
+    "commands-with-file": lambda host: script(
+        host.gm,
+        f"{host.table}commands/upload/",
+        command="import-sheet",
+        unit=host.party.gm.state()["units"][0]["id"],
+        file=("a.gcs", sheet()),
+        revision=host.revision,
+        **KEY,
+    ),
+    "upload-picture": lambda host: upload(
+        host.gm, f"{host.table}picture/upload/", "a.png", picture(), revision=host.revision, **KEY
+    ),
+    "autopilot-step": lambda host: script(
+        host.gm, f"{host.table}autopilot/step/", sides=" ".join(host.party.sides), since=host.revision, **KEY
+    ),
+    "chat": lambda host: script(host.player, f"{host.table}chat/", text="/roll 3d6", **KEY),
+    "pause": lambda host: script(host.gm, f"{host.table}pause/", paused=1),
+}
+
+
+def send(client, address, fields):
+    data = {name: SimpleUploadedFile(*each) if isinstance(each, tuple) else each for name, each in fields.items()}
+    return client.post(address, data, headers={"X-CSRFToken": client.cookies["csrftoken"].value})
+
+
+def routes(patterns, prefix="/"):
+    for each in patterns:
+        if isinstance(each, URLResolver):
+            yield from routes(each.url_patterns, f"{prefix}{each.pattern}")
+        else:
+            yield each.name, re.sub(r"<.*?>", "x", f"{prefix}{each.pattern}")
+
+
+@pytest.fixture
+def host(db, settings, tmp_path):
+    settings.DATA_DIR, settings.PUBLIC_URL, settings.OPEN_SIGN_UP = tmp_path, "http://testserver", True
+    return Host()
+
+
+@pytest.fixture
+def everything(settings, monkeypatch):
+    """Reads all that the server keeps: its tables, its files, and what it was told to do about forecasts."""
+    forecasts = []
+    for name in ("begin", "cancel"):
+        monkeypatch.setattr(forecasting, name, lambda battle_id, *_more: forecasts.append(battle_id))
+    models = [model for model in apps.get_models() if model is not Submission]
+    return lambda: (
+        {model: list(model._default_manager.order_by("pk").values()) for model in models},
+        sorted(settings.DATA_DIR.glob("*/*")),
+        len(forecasts),
+    )
+
+
+def test_every_route_that_takes_a_post_is_walked(host):
+    addresses = dict(routes(get_resolver().url_patterns))
+    posted_to = {name for name, address in addresses.items() if host.party.gm.client.post(address).status_code != 405}
+    assert posted_to - CHANGE_NOTHING == SENDINGS.keys()
+
+
+@pytest.mark.parametrize("first_answer", ["arrives", "is lost"])
+@pytest.mark.parametrize("route", SENDINGS)
+def test_what_is_sent_twice_happens_once(host, everything, route, first_answer):
+    client, address, fields = SENDINGS[route](host)(route)
+    before, cookies = everything(), copy.deepcopy(client.cookies)
+    first, after = send(client, address, fields), everything()
+    assert first.status_code in (200, 302), first.text
+    assert after != before or route in ("language", "seat")
+
+    if first_answer == "is lost":
+        client.cookies = cookies
+    second = send(client, address, fields)
+    assert everything() == after
+    assert (second.status_code, second.get("Location")) == (first.status_code, first.get("Location"))
+    assert second.cookies.keys() == first.cookies.keys()
+    if second.status_code == 302:
+        assert client.get(second["Location"]).status_code == 200
+
+
+def seat_form(host, name="Ann"):
+    return form(host.stranger, host.party.link(host.party.sides[0]), name=name)("join")
+
+
+def test_a_form_rendered_afresh_or_with_no_key_is_carried_out_again(host):
+    for _each in range(2):
+        send(*seat_form(host))
+    client, address, fields = seat_form(host)
+    for _each in range(2):
+        send(client, address, fields | {"once": []})
+    assert [seat.name for seat in host.party.battle.seats.all()][2:] == ["Ann", "Ann 2", "Ann 3", "Ann 4"]
+
+
+def test_each_button_of_one_form_is_a_request_of_its_own(host):
+    client, address, fields = form(host.gm, "/")("copy-battle")
+    assert send(client, address, fields).url != send(client, address, fields | {"only": "plan"}).url
+
+
+def test_a_form_that_met_an_outage_can_be_sent_again(host, monkeypatch):
+    def fail(*_arguments):
+        raise OperationalError
+
+    sending, host.gm.raise_request_exception = form(host.gm, "/")("example"), False
+    with monkeypatch.context() as outage:
+        outage.setattr(shelf, "add_example", fail)
+        assert send(*sending).status_code == 503
+    assert send(*sending).status_code == 302
+
+
+def test_a_form_whose_process_died_is_not_carried_out_again(host):
+    send(*(sending := form(host.gm, "/")("example")))
+    battles = Battle.objects.count()
+    Submission.objects.update(status=None, made_at=timezone.now() - timedelta(minutes=1))
+    assert (send(*sending).status_code, Battle.objects.count()) == (409, battles)
+
+
+def test_answers_are_forgotten_after_a_day(host):
+    send(*seat_form(host))
+    Submission.objects.update(made_at=timezone.now() - timedelta(hours=25))
+    send(*seat_form(host))
+    assert Submission.objects.count() == 1
+
+
+def overlap(gms):
+    """Sends one rendering of a form from each of these at the same moment, and returns where they are led."""
+    address, fields = next(each for each in Forms(gms[0].http.get("/").text, "/").buttons if "siege" in each[0])
+    with ThreadPoolExecutor(len(gms)) as pool:
+        return [reply.raise_for_status().url.path for reply in pool.map(lambda gm: gm.post(address, **fields), gms)]
+
+
+def test_requests_that_overlap_make_one_battle(server, links):
+    assert len(set(overlap([Visitor(server, links).as_gm()] * 6))) == 1
