@@ -1,18 +1,24 @@
 """One battlefield's geometry, ready for questions."""
 
 from collections.abc import Container, Iterator, Set
+from dataclasses import replace
 from functools import partial
 from itertools import chain
+from typing import Literal
 
 from skirmish.geometry.flooding import flood
 from skirmish.geometry.grid import GROUND, Position
 from skirmish.geometry.obstacles import Layout, Obstacles
 from skirmish.geometry.paths import Paths
-from skirmish.geometry.remembering import cached_property
+from skirmish.geometry.remembering import cached_property, remembered
 from skirmish.geometry.shapes import distance_to_segment, passes_within
 from skirmish.geometry.sight import Sight
 from skirmish.geometry.steps import CLEARANCE_M, ROOF_STEP_M, SEARCH_CELLS, Steps
 from skirmish.geometry.vistas import Vistas
+
+REMEMBERED_VARIANTS = 16
+
+Part = Literal["walls", "impassable", "objects"]
 
 
 class Field:
@@ -26,6 +32,25 @@ class Field:
     @cached_property
     def vistas(self) -> Vistas:
         return Vistas(self.sight)
+
+    @remembered(REMEMBERED_VARIANTS)
+    def without(self, parts: frozenset[Part]) -> "Field":
+        """The field as it would be without some kinds of obstacle."""
+        layout = self.obstacles.layout
+        bare = replace(
+            layout,
+            walls=() if "walls" in parts else layout.walls,
+            openings=() if "walls" in parts else layout.openings,
+            ground=[each for each in layout.ground if not (each.is_impassable and "impassable" in parts)],
+            blocked_spots=() if "objects" in parts else layout.blocked_spots,
+        )
+        return self._with(bare)
+
+    @remembered(REMEMBERED_VARIANTS)
+    def walled_up(self, doors: frozenset[str]) -> "Field":
+        """The field as someone takes it to be who does not know of some doors."""
+        layout = self.obstacles.layout
+        return self._with(replace(layout, openings=[each for each in layout.openings if each.opening not in doors]))
 
     def touching(self, position: Position, shut: Set[str]) -> set[Position]:
         """The positions in contact with this one, given the shut doors and barred windows."""
@@ -58,6 +83,9 @@ class Field:
         away_m = partial(self.grid.distance_m, position)
         places = chain(flood(start, on_the_flat, away_m), flood(start, by_any_step, away_m))
         return next((each for each in places if each not in taken), None)
+
+    def _with(self, layout: Layout) -> "Field":
+        return self if layout == self.obstacles.layout else Field(layout)
 
     def _footing_near(self, position: Position) -> Position | None:
         """The position itself, or else the nearest place to stand: if possible, one with no wall between."""

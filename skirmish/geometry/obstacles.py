@@ -3,21 +3,24 @@
 An instance is shared between threads, so it keeps trees and never a prepared geometry, which is not thread-safe.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 import numpy as np
 import shapely
 
 from skirmish.geometry import rays
 from skirmish.geometry.grid import GROUND, Grid, Position
+from skirmish.geometry.ground import Areas, Patch, Patchwork, polygons_of
 from skirmish.geometry.remembering import remembered
-from skirmish.geometry.shapes import Point, Points, between, fraction_along, side_of
+from skirmish.geometry.shapes import Point, Points, Segment, lies_along, nearest_on, uncovered
 
 # An opening also pierces any wall this close behind it, such as that of the house next door.
 PARTY_WALL_M = 0.15
+# The end of a wall is joined to any wall nearer than this. Drawn and imported walls seldom meet exactly.
+JOIN_M = 0.1
 REMEMBERED_CELLS = 24_000
 
 
@@ -46,36 +49,23 @@ class Layout:
     walls: Sequence[Barrier] = ()
     openings: Sequence[Barrier] = ()
     roofs: Sequence[Roof] = ()
-    slow_ground: Sequence[Points] = ()
-    impassable_ground: Sequence[Points] = ()
-    screens: Sequence[Points] = ()
+    ground: Sequence[Patch] = ()
+    smoke: Sequence[Points] = ()
     blocked_spots: Points = ()
-
-
-class Areas:
-    def __init__(self, outlines: Sequence[Points]) -> None:
-        self.polygons = [shapely.make_valid(shapely.Polygon(outline)) for outline in outlines]
-        self._tree = shapely.STRtree(self.polygons)
-
-    def at(self, point: Point) -> list[int]:
-        return self._touching(shapely.Point(point)) if self.polygons else []
-
-    def along(self, a: Point, b: Point) -> list[int]:
-        return self._touching(shapely.LineString([a, b])) if self.polygons else []
-
-    def _touching(self, geometry: shapely.Geometry) -> list[int]:
-        return sorted(self._tree.query(geometry, predicate="intersects").tolist())
 
 
 class Obstacles:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.grid = layout.grid
-        self.barriers = [*_pierced(layout.walls, layout.openings), *layout.openings]
+        walls = _tree_of(layout.walls)
+        joints = _joints(layout.walls, walls)
+        self.barriers = [*_pierced(layout.walls, walls, layout.openings), *joints, *layout.openings]
         self.openings = {barrier.opening: barrier for barrier in layout.openings}
-        self.roofs = Areas([roof.outline for roof in layout.roofs])
-        self.slow_ground = Areas(layout.slow_ground)
-        self.impassable_ground = Areas(layout.impassable_ground)
+        self.roofs = Areas(polygons_of([roof.outline for roof in layout.roofs]))
+        self.ground = Patchwork(layout.ground)
+        self.impassable_ground = Areas(self.ground.showing(attrgetter("is_impassable")))
+        self.screens = [*self.ground.showing(attrgetter("is_screen")), *polygons_of(layout.smoke)]
         self.blocked_cells = {self.grid.cell_at(point) for point in layout.blocked_spots}
         self.segments = rays.Segments(rays.as_array((barrier.a, barrier.b) for barrier in self.barriers))
 
@@ -101,24 +91,33 @@ class Obstacles:
         return 0.0 if roof is None else self.layout.roofs[roof].height_m
 
 
-def _pierced(walls: Sequence[Barrier], openings: Sequence[Barrier]) -> Iterator[Barrier]:
+def _tree_of(walls: Sequence[Barrier]) -> shapely.STRtree:
+    return shapely.STRtree(np.asarray(shapely.linestrings(rays.as_array((wall.a, wall.b) for wall in walls))))
+
+
+def _joints(walls: Sequence[Barrier], tree: shapely.STRtree) -> list[Barrier]:
+    """Short walls across the hairline gaps between the end of one wall and another wall."""
+    corners = np.asarray(shapely.points(shapely.get_coordinates(tree.geometries)))
+    corner, other = tree.query(corners, predicate="dwithin", distance=JOIN_M - 1e-6)
+    apart = ~shapely.intersects(tree.geometries[corner // 2], tree.geometries[other])
+    joints = []
+    for index, other_index in zip(corner[apart].tolist(), other[apart].tolist(), strict=True):
+        own, wall = walls[index // 2], walls[other_index]
+        end = own.b if index % 2 else own.a
+        joints.append(Barrier(end, nearest_on(end, wall.a, wall.b), min(own.height_m, wall.height_m)))
+    return joints
+
+
+def _pierced(walls: Sequence[Barrier], tree: shapely.STRtree, openings: Sequence[Barrier]) -> Iterator[Barrier]:
     """The walls, less the stretches that openings take up."""
-    tree = shapely.STRtree(np.asarray(shapely.linestrings(rays.as_array((wall.a, wall.b) for wall in walls))))
-    gaps: dict[int, list[list[float]]] = defaultdict(list)
+    gaps: dict[int, list[Segment]] = defaultdict(list)
     for opening in openings:
-        line = shapely.LineString([opening.a, opening.b])
-        for index in tree.query(line, predicate="dwithin", distance=PARTY_WALL_M).tolist():
-            wall = walls[index]
-            slack = PARTY_WALL_M * math.dist(wall.a, wall.b)
-            if all(abs(side_of(end, wall.a, wall.b)) <= slack for end in (opening.a, opening.b)):
-                gaps[index].append(sorted(fraction_along(end, wall.a, wall.b) for end in (opening.a, opening.b)))
+        span = opening.a, opening.b
+        for index in tree.query(shapely.LineString(span), predicate="dwithin", distance=PARTY_WALL_M).tolist():
+            if lies_along(span, walls[index].a, walls[index].b, PARTY_WALL_M):
+                gaps[index].append(span)
     for index, wall in enumerate(walls):
-        if index not in gaps:
+        if index in gaps:
+            yield from (replace(wall, a=a, b=b) for a, b in uncovered(wall.a, wall.b, gaps[index]))
+        else:
             yield wall
-            continue
-        start = 0.0
-        for gap_start, gap_end in [*sorted(gaps[index]), [1.0, 1.0]]:
-            end = min(gap_start, 1.0)
-            if end - start > 1e-9:
-                yield replace(wall, a=between(wall.a, wall.b, start), b=between(wall.a, wall.b, end))
-            start = max(start, gap_end)

@@ -2,11 +2,12 @@
 
 import heapq
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
+from skirmish.geometry.flooding import flood
 from skirmish.geometry.grid import Grid, Position
 from skirmish.geometry.remembering import remembered
 from skirmish.geometry.steps import Step, Steps
@@ -17,6 +18,8 @@ TOLERANCE_M = 1e-6
 REMEMBERED_ROUTES = 128
 # The positions tried before a search with no limit settles for part of the way.
 MOST_TRIED = 20_000
+# The positions tried from one end before giving up on whether two places are joined.
+MOST_FLOODED = 4_000
 
 # Where a step came from, and its price.
 Arrival = tuple[Position, Step, float]
@@ -128,6 +131,35 @@ class Paths:
             return None
         aim = around or min(sorted(goals), key=partial(self._grid.distance_m, start))
         return _retraced(start, min(arrivals, key=partial(self._grid.distance_m, aim)), arrivals)
+
+    def joins(self, start: Position, goal: Position, going: Going) -> bool:
+        """Whether a way of any length can be found. It tries from both ends, so a shut room at either is soon done."""
+
+        def onward(here: Position) -> Iterator[Position]:
+            return (step.to for step in self._steps.leaving(here) if going.price(step) is not None)
+
+        out = flood(start, onward, partial(self._grid.distance_m, goal))
+        back = self._leading_to(goal, going, partial(self._grid.distance_m, start))
+        return any(here == goal or there == start for here, there in islice(zip(out, back, strict=False), MOST_FLOODED))
+
+    def is_shut_off(self, goal: Position, start: Position, going: Going) -> bool:
+        """Whether a place can be reached neither from the start nor from beyond the map."""
+        grid = self._grid
+
+        def from_either_m(cell: Position) -> float:
+            to_edge = min(cell.col, cell.row, grid.cols - 1 - cell.col, grid.rows - 1 - cell.row)
+            return min(to_edge * grid.cell_m, grid.distance_m(cell, start))
+
+        return not any(
+            cell == start or self._steps.is_way_in(cell) or tried == MOST_FLOODED
+            for tried, cell in enumerate(self._leading_to(goal, going, from_either_m))
+        )
+
+    def _leading_to(self, goal: Position, going: Going, rank: Callable[[Position], float]) -> Iterator[Position]:
+        def backward(here: Position) -> Iterator[Position]:
+            return (start for start, step in self._steps.arriving(here) if going.price(step) is not None)
+
+        return flood(goal, backward, rank)
 
     def _explore(
         self, start: Position, going: Going, limit_m: float, goal: Position | None

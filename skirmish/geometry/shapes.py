@@ -1,7 +1,7 @@
 """Points, segments and outlines."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import shapely
@@ -27,9 +27,28 @@ def fraction_along(point: Point, a: Point, b: Point) -> float:
     return ((point[0] - a[0]) * dx + (point[1] - a[1]) * dy) / squared if squared else 0.0
 
 
-def distance_to_segment(point: Point, a: Point, b: Point) -> float:
+def nearest_on(point: Point, a: Point, b: Point) -> Point:
+    """The point of the segment ab that is nearest to another."""
     fraction = fraction_along(point, a, b)
-    return math.dist(point, a if fraction <= 0 else b if fraction >= 1 else between(a, b, fraction))
+    return a if fraction <= 0 else b if fraction >= 1 else between(a, b, fraction)
+
+
+def distance_to_segment(point: Point, a: Point, b: Point) -> float:
+    return math.dist(point, nearest_on(point, a, b))
+
+
+def lies_along(segment: Segment, a: Point, b: Point, distance: float) -> bool:
+    """Whether both ends of a segment are within a distance of the line through a and b."""
+    return all(abs(side_of(end, a, b)) <= distance * math.dist(a, b) for end in segment)
+
+
+def uncovered(a: Point, b: Point, covers: Iterable[Segment]) -> Iterator[Segment]:
+    """The stretches of ab that are not abreast of any of some segments."""
+    start = 0.0
+    for low, high in [*sorted(sorted(fraction_along(end, a, b) for end in cover) for cover in covers), [1.0, 1.0]]:
+        if (end := min(low, 1.0)) - start > 1e-9:
+            yield between(a, b, start), between(a, b, end)
+        start = max(start, high)
 
 
 def gap(a: Point, b: Point, c: Point, d: Point) -> float:

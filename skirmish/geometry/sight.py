@@ -10,8 +10,7 @@ import numpy as np
 from skirmish.geometry.grid import Position
 from skirmish.geometry.obstacles import Obstacles
 from skirmish.geometry.remembering import remembered
-from skirmish.geometry.shapes import Point, between, distance_to_segment, gap
-from skirmish.geometry.steps import VAULT_HEIGHT_M
+from skirmish.geometry.shapes import Point, between, distance_to_segment
 from skirmish.geometry.tracing import Tracer
 
 EYES_M = 1.6
@@ -96,19 +95,22 @@ class Sight:
         return lines
 
     def has_cover(self, target: Position, shooter: Position) -> bool:
-        a, b = self.obstacles.grid.centre(shooter), self.obstacles.grid.centre(target)
+        """Whether something hides part of a target that is in sight."""
+        (a, from_m), (b, to_m) = self.eyes(shooter), self.eyes(target)
         if self.tracer.screened_m(a, b) > 0:
             return True
-        floor = self.obstacles.elevation_m(target)
-        return any(
-            ((each.is_window and floor == 0) or 0 < each.height_m - floor <= VAULT_HEIGHT_M)
-            and gap(a, b, each.a, each.b) < 1e-9
-            and (
-                distance_to_segment(b, each.a, each.b) <= LEANING_M
-                or distance_to_segment(a, each.a, each.b) > LEANING_M
-            )
-            for each in self.obstacles.barriers_near(between(a, b, 0.5), math.dist(a, b) / 2)
-        )
+        # From above, a wall hides what lies behind its top. From level or below, any wall above the target's feet does.
+        feet_m = to_m - EYES_M
+        downward_m = from_m - feet_m if from_m > to_m else 0.0
+        for each, fraction in self.tracer.barriers_crossed(a, b):
+            if round(from_m + (to_m - from_m) * fraction, 6) <= each.height_m:
+                hides = each.is_window
+            else:
+                hides = each.height_m > feet_m + downward_m * (1 - fraction) + 1e-6
+            shooter_leans, target_leans = (distance_to_segment(end, each.a, each.b) <= LEANING_M for end in (a, b))
+            if hides and (target_leans or not shooter_leans):
+                return True
+        return False
 
     @remembered(REMEMBERED_ORIGINS)
     def _lines_from(self, origin: Position) -> dict[Mark, tuple[Line, ...]]:

@@ -8,12 +8,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from skirmish.geometry.grid import GROUND, ROOF, Position
-from skirmish.geometry.obstacles import PARTY_WALL_M, Barrier, Obstacles
-from skirmish.geometry.remembering import cached_property, remembered
-from skirmish.geometry.shapes import Point, between, distance_to_segment, passes_within, side_of
+import shapely
 
-# Passing nearer than this grazes a wall. It also seals the hairline gaps that drawn and imported walls have.
+from skirmish.geometry.grid import GROUND, ROOF, Position
+from skirmish.geometry.obstacles import PARTY_WALL_M, Barrier, Obstacles, Roof
+from skirmish.geometry.remembering import cached_property, remembered
+from skirmish.geometry.shapes import Point, between, distance_to_segment, edges, passes_within, side_of
+
+# Passing nearer than this grazes a wall.
 CLEARANCE_M = 0.05
 VAULT_HEIGHT_M = 1.5
 VAULT_COST_M = 2.0
@@ -21,6 +23,7 @@ WINDOW_COST_M = 3.0
 ROOF_STEP_M = 1.5
 ROOFS_TOUCH_M = 0.3
 SAFE_DROP_M = 3.0
+LADDER_REACH_CELLS = 1.5
 SLOW_FACTOR = 2
 SEARCH_CELLS = 3
 # More than one search may try: see `paths.MOST_TRIED`.
@@ -57,16 +60,47 @@ class Steps:
     @remembered(REMEMBERED_CELLS)
     def leaving(self, position: Position) -> tuple[Step, ...]:
         steps = list(self._to_neighbours(position))
-        taken = {step.to for step in steps}
+        ways = {(step.to, step.manner, step.doors, step.windows) for step in steps}
         links = (*self._ladder_steps.get(position, ()), *self._opening_steps(position))
-        return *steps, *(step for step in links if step.to not in taken)
+        return *steps, *(step for step in links if (step.to, step.manner, step.doors, step.windows) not in ways)
 
-    def ladder_ends(self, roof: int, foot: Point) -> tuple[Position, Position] | None:
-        """The ground cell under a ladder and the nearest cell of its roof."""
-        bottom = self._grid.cell_at(foot)
-        tops = (cell.on(ROOF) for cell in self._grid.around(self._grid.centre(bottom), 1))
-        top = next((cell for cell in tops if self._obstacles.roof_over(cell) == roof and self.can_stand(cell)), None)
-        return (bottom, top) if top and self.can_stand(bottom) else None
+    def arriving(self, position: Position) -> Iterator[tuple[Position, Step]]:
+        """The steps that end here, each after its start. Only a drop cannot be taken both ways."""
+        above = (cell.on(ROOF) for cell in self._grid.neighbours(position))
+        for start in dict.fromkeys([*(step.to for step in self.leaving(position)), *filter(self.can_stand, above)]):
+            yield from ((start, step) for step in self.leaving(start) if step.to == position)
+
+    def is_way_in(self, position: Position) -> bool:
+        """Whether it is ground on the map's edge that could be stepped onto from beyond."""
+        grid, centre = self._grid, self._grid.centre(position)
+        if position.level != GROUND or not grid.on_edge(position):
+            return False
+        near = self._obstacles.barriers_near(centre, grid.cell_m + CLEARANCE_M)
+        around = (Position(position.col + cols, position.row + rows) for cols, rows in grid.offsets(position.row))
+        return any(not grid.holds(cell) and not _met(centre, grid.centre(cell), 0, near) for cell in around)
+
+    def climbs(self, roof: Roof, foot: Point) -> list[Step]:
+        """The steps up a ladder, to whichever cells of its roof are nearest. Stairs go through no other roof."""
+        obstacles, grid = self._obstacles, self._grid
+        bottom = grid.cell_at(foot)
+        if not self.can_stand(bottom):
+            return []
+        overhead = [obstacles.layout.roofs[index].id for index in obstacles.roofs_over(bottom)]
+        if overhead and roof.id not in overhead:
+            return []
+        tops = {
+            top: grid.distance_m(bottom, top)
+            for top in (cell.on(ROOF) for cell in grid.around(grid.centre(bottom), 2))
+            if self.can_stand(top) and obstacles.layout.roofs[obstacles.roofs_over(top)[0]].id == roof.id
+        }
+        reach_m = min([LADDER_REACH_CELLS * grid.cell_m, *tops.values()]) + 1e-6
+        near, steps = obstacles.barriers_near(grid.centre(bottom), reach_m + CLEARANCE_M), []
+        for top, length_m in tops.items():
+            if length_m <= reach_m:
+                walls = _met(grid.centre(bottom), grid.centre(top), roof.height_m, near)
+                if _can_vault(walls, roof.height_m):
+                    steps.append(Step(top, length_m + roof.height_m + (VAULT_COST_M if walls else 0), "climb"))
+        return steps
 
     def _has_floor(self, position: Position) -> bool:
         if not self._grid.holds(position):
@@ -106,14 +140,14 @@ class Steps:
 
         from_m, to_m = obstacles.elevation_m(start), obstacles.elevation_m(end)
         floor = max(from_m, to_m)
-        met = [each for each in near if each.height_m > floor and passes_within(a, b, each.a, each.b, CLEARANCE_M)]
+        met = _met(a, b, floor, near)
         walls = [each for each in met if not each.opening or start.level == ROOF]
-        if any(wall.height_m - floor > VAULT_HEIGHT_M for wall in walls):
+        if not _can_vault(walls, floor):
             return None
 
         cost_m = math.dist(a, b) * self._going(end) + (VAULT_COST_M if walls else 0)
         manner: Manner = "vault" if walls else "walk"
-        if end.level < start.level or from_m - to_m > ROOF_STEP_M:
+        if end.level < start.level or round(from_m - to_m, 6) > ROOF_STEP_M:
             cost_m, manner = cost_m + from_m - to_m, "drop"
         if not met:
             return Step(end, cost_m, manner, flanks=flanks)
@@ -122,24 +156,29 @@ class Steps:
     def _can_leave_roof(self, start: Position, end: Position) -> bool:
         obstacles = self._obstacles
         rise_m = obstacles.elevation_m(end) - obstacles.elevation_m(start)
-        if not -SAFE_DROP_M <= rise_m <= ROOF_STEP_M:
+        if not -SAFE_DROP_M <= round(rise_m, 6) <= ROOF_STEP_M:
             return False
         here, there = obstacles.roof_over(start), obstacles.roof_over(end)
         if here is None or there is None or here == there:
             return True
-        return obstacles.roofs.polygons[here].distance(obstacles.roofs.polygons[there]) <= ROOFS_TOUCH_M
+        # Two roofs may touch at one end and part at the other.
+        underfoot = shapely.LineString([self._grid.centre(start), self._grid.centre(end)]).buffer(ROOFS_TOUCH_M)
+        ours, theirs = (obstacles.roofs.polygons[each].intersection(underfoot) for each in (here, there))
+        return ours.distance(theirs) <= ROOFS_TOUCH_M + 1e-6
 
     def _going(self, cell: Position) -> int:
-        slow = cell.level == GROUND and self._obstacles.slow_ground.at(self._grid.centre(cell))
+        slow = cell.level == GROUND and self._obstacles.ground.is_slow(self._grid.centre(cell))
         return SLOW_FACTOR if slow else 1
 
     @cached_property
     def _ladder_steps(self) -> dict[Position, list[Step]]:
         steps = defaultdict(list)
-        for index, roof in enumerate(self._obstacles.layout.roofs):
-            for ends in filter(None, (self.ladder_ends(index, foot) for foot in roof.ladders)):
-                for start, end in (ends, ends[::-1]):
-                    steps[start].append(Step(end, self._grid.distance_m(start, end) + roof.height_m, "climb"))
+        for roof in self._obstacles.layout.roofs:
+            for foot in roof.ladders:
+                bottom = self._grid.cell_at(foot)
+                for up in self.climbs(roof, foot):
+                    steps[bottom].append(up)
+                    steps[up.to].append(up._replace(to=bottom))
         return steps
 
     def _opening_steps(self, start: Position) -> Iterator[Step]:
@@ -172,11 +211,29 @@ class Steps:
             if (
                 side * side_of(centre, opening.a, opening.b) > 0
                 and self.can_stand(cell)
-                and not any(passes_within(centre, middle, each.a, each.b, CLEARANCE_M) for each in barriers)
-                and not self._obstacles.impassable_ground.along(centre, between(centre, middle, 0.9))
+                and not _met(centre, middle, 0, barriers)
+                and not self._obstacles.impassable_ground.along(centre, middle)
+                and not self._brushes_an_object(centre, middle)
             ):
                 return cell
         return None
+
+    def _brushes_an_object(self, a: Point, b: Point) -> bool:
+        blocked = self._obstacles.blocked_cells
+        return bool(blocked) and any(
+            passes_within(a, b, *edge, 1e-6)
+            for cell in blocked.intersection(self._grid.around(b, SEARCH_CELLS + 1))
+            for edge in edges(self._grid.corners(cell), closed=True)
+        )
+
+
+def _met(a: Point, b: Point, floor_m: float, barriers: Sequence[Barrier]) -> list[Barrier]:
+    """Those that stand in the way of going from a to b at some height."""
+    return [each for each in barriers if each.height_m > floor_m and passes_within(a, b, each.a, each.b, CLEARANCE_M)]
+
+
+def _can_vault(walls: Sequence[Barrier], floor_m: float) -> bool:
+    return all(wall.height_m - floor_m <= VAULT_HEIGHT_M + 1e-9 for wall in walls)
 
 
 def _through(

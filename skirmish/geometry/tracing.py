@@ -8,7 +8,7 @@ import shapely
 
 from skirmish.geometry import rays
 from skirmish.geometry.horizon import Horizon
-from skirmish.geometry.obstacles import Obstacles
+from skirmish.geometry.obstacles import Barrier, Obstacles
 from skirmish.geometry.shapes import Point, between
 
 SILL_M = 1.0
@@ -32,7 +32,7 @@ class Tracer:
         self.is_window = np.array([barrier.is_window for barrier in barriers], dtype=bool)
         self.is_door = np.array([bool(barrier.opening) for barrier in barriers], dtype=bool) & ~self.is_window
         self._solid_m = np.where(self.is_door | self.is_window, 0, self.heights)
-        self.screens = shapely.union_all([shapely.Polygon(ring).buffer(0) for ring in obstacles.layout.screens])
+        self.screens = shapely.union_all([each.buffer(0) for each in obstacles.screens])
         self._screen_parts = shapely.STRtree(shapely.get_parts(self.screens))
 
     def open_lines(self, eyes: rays.Floats, spots: rays.Floats) -> Iterator[tuple[int, int, tuple[str, ...]]]:
@@ -51,9 +51,14 @@ class Tracer:
             if not self._is_veiled(eyes[eye[line]].tolist(), spots[spot[line]].tolist()):
                 yield int(eye[line]), int(spot[line]), doors
 
+    def barriers_crossed(self, a: Point, b: Point) -> Iterator[tuple[Barrier, float]]:
+        """Whatever their height, each with the fraction of the way at which it stands."""
+        _line, segment, fraction = self.segments.crossed(np.array([a]), np.array([b]) - a, np.zeros(1), np.ones(1))
+        return zip(map(self._obstacles.barriers.__getitem__, segment.tolist()), fraction.tolist(), strict=True)
+
     def screened_m(self, a: Point, b: Point) -> float:
         """How much woods and smoke lie between two points."""
-        if not self._obstacles.layout.screens or a == b:
+        if not self._obstacles.screens or a == b:
             return 0.0
         line = shapely.linestrings([a, b])
         crossed = self._screen_parts.geometries.take(self._screen_parts.query(line, predicate="intersects"))

@@ -7,20 +7,18 @@ from skirmish.rules.actor import Actor
 from skirmish.rules.chance import Chance
 from skirmish.rules.command import Command, Preview
 from skirmish.rules.commands import COMMANDS
-from skirmish.rules.events import Event, Wording
+from skirmish.rules.events import Event
+from skirmish.rules.footing import find_footing
 from skirmish.rules.knowledge import Outlook, viewpoints
 from skirmish.rules.learning import is_news, learn
-from skirmish.rules.marching import put_at
 from skirmish.rules.memory import Knowledge, LastMove
 from skirmish.rules.pending import interrupt_disturbed, revise_outdated
 from skirmish.rules.record import Record
-from skirmish.rules.refusals import Malformed, NotYours, Refusal
+from skirmish.rules.refusals import Malformed, NotYours
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
 from skirmish.rules.witness import Witness, addressed
 from skirmish.rules.words import Phrase, _
-
-DISPLACED = Wording("displaced", _("%(unit)s had nowhere to stand, and is moved to the nearest free cell"))
 
 
 @dataclass(frozen=True)
@@ -70,8 +68,7 @@ def execute(
 
 def conclude(before: State, table: Table) -> Outcome:
     """Draws the consequences that every change has, whichever command made it."""
-    if table.state.survey is not before.survey:
-        _find_footing(table)
+    find_footing(before, table)
     _set_down_passengers(table)
     interrupt_disturbed(before, table)
     table.state.ruleset.settle(table)
@@ -88,25 +85,13 @@ def conclude(before: State, table: Table) -> Outcome:
     return Outcome(table.state, tuple(events), table.notice)
 
 
-def _find_footing(table: Table) -> None:
-    """Moves the units that an edit of the plan left inside a wall, off the map or on a roof that is gone."""
-    field = table.state.field
-    for unit in list(table.state.occupants.values()):
-        if not field.steps.can_stand(unit.position):
-            position = field.free_near(unit.position, table.state.occupants)
-            if position is None:
-                raise Refusal("no-room", _("That would leave %(unit)s nowhere to stand.", unit=unit.mention))
-            put_at(table, unit, position)
-            table.tell(DISPLACED, unit=unit)
-
-
 def _set_down_passengers(table: Table) -> None:
     """Whoever travelled with a unit that has gone stays on its cell, or beside it."""
     for unit in [each for each in table.state.fielded if each.carrier]:
         state = table.state
         carrier = state.units.get(unit.carrier)
         if carrier is None or carrier.fate:
-            position = state.field.free_near(unit.position, state.occupants) or unit.position
+            position = state.free_near(unit.position) or unit.position
             table.put(replace(unit, carrier="").at(position))
 
 

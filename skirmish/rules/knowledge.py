@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Set
 from dataclasses import dataclass, field, replace
 
+from skirmish.geometry.field import Field
 from skirmish.geometry.grid import Position
 from skirmish.geometry.remembering import cached_property
 from skirmish.rules.actor import GM, SPECTATORS
@@ -41,6 +42,13 @@ def sides_behind(state: State, viewpoint: str) -> list[str]:
     return [] if policy == FULL_VIEW else [side.id for side in state.sides if side.run_by_players]
 
 
+def places_freely(state: State, side: str) -> bool:
+    """Whether a side may still try its units anywhere on the map. They see nothing meanwhile, or it could scout."""
+    return state.turn.phase == "deployment" and any(
+        state.ruleset.deploys(state, side, unit) == "anywhere" for unit in state.fielded if unit.side == side
+    )
+
+
 class Outlook:
     """The state as one viewpoint knows it."""
 
@@ -67,12 +75,20 @@ class Outlook:
             return self.state.fielded
         return [unit for unit in self.state.fielded if unit.side == self.side or unit.id in self._in_sight]
 
+    @cached_property
+    def field(self) -> Field:
+        """The geometry, in which a secret door stays a wall until it has been seen."""
+        unfound = frozenset(door for door, state in self.knowledge.doors.items() if state == "secret")
+        return self.state.field.walled_up(unfound) if unfound else self.state.field
+
     def opening(self, opening_id: str) -> Opening | None:
         """A door or window as last seen."""
         opening = self.state.all(Opening).get(opening_id)
         if opening is None or opening_id in self._unknown:
             return None
         remembered = self.knowledge.doors.get(opening_id)
+        if remembered == "secret":
+            return None
         return replace(opening, state=remembered) if remembered else opening
 
     @cached_property
@@ -106,6 +122,8 @@ class Lookout:
 
     def posts(self, side: str) -> set[Position]:
         """Where the side has eyes."""
+        if places_freely(self.state, side):
+            return set()
         is_down = self.state.ruleset.is_down
         return {unit.position for unit in self.state.fielded if unit.side == side and not is_down(unit)}
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Set
 
 from skirmish.geometry.grid import Position
 from skirmish.rules.forces import Side
-from skirmish.rules.knowledge import Glimpses, Lookout, Outlook, sides_behind, viewpoints
+from skirmish.rules.knowledge import Glimpses, Lookout, Outlook, places_freely, sides_behind, viewpoints
 from skirmish.rules.memory import Knowledge, Marker
 from skirmish.rules.plan import Opening, OpeningState
 from skirmish.rules.state import State
@@ -16,7 +16,7 @@ def learn(before: State, state: State, glimpses: Glimpses) -> list[Knowledge]:
     changed = [change.record.id for change in state.changes_since(before, Opening)]
     outdated = {was.viewpoint: _outdated_doors(was, state, changed) for was in outlooks}
     lookout, doors = Lookout(state), set[str]().union(*outdated.values())
-    seen_by = {side.id: lookout.seen_by(side.id, doors) for side in state.sides}
+    seen_by = {side.id: lookout.seen_by(side.id, doors) | _still_known(before, state, side.id) for side in state.sides}
 
     learned = []
     for was in outlooks:
@@ -41,6 +41,14 @@ def is_news(before: Knowledge, after: Knowledge, glimpsed: Collection[str]) -> b
     return not set(before.in_sight).issuperset([*after.in_sight, *glimpsed]) or bool(before.doors.keys() - after.doors)
 
 
+def _still_known(before: State, state: State, side: str) -> set[str]:
+    """A side that places freely goes on seeing the units it saw before, for as long as they stay put."""
+    if not places_freely(state, side):
+        return set()
+    seen = {unit.id: unit.position for unit in Outlook(before, side).units}
+    return {unit.id for unit in state.fielded if seen.get(unit.id) == unit.position and not unit.hidden}
+
+
 def _markers(was: Outlook, state: State, in_sight: Set[str], glimpsed: Mapping[str, Position]) -> tuple[Marker, ...]:
     if state.turn.phase == "deployment":
         return ()
@@ -59,9 +67,10 @@ def _outdated_doors(was: Outlook, state: State, changed: Collection[str]) -> dic
     if state.turn.phase == "deployment":
         return {}
     outdated, before, after = {}, was.state.all(Opening), state.all(Opening)
-    for door in sorted({*was.knowledge.doors, *changed} - was.state.secret):
-        if door in before and door in after and before[door].kind == after[door].kind:
+    for door in sorted({*was.knowledge.doors, *changed}):
+        if door in before and door in after:
             last_seen = was.knowledge.doors.get(door, before[door].state)
-            if after[door].state not in (last_seen, "secret"):
+            is_same_thing = last_seen == "secret" or before[door].kind == after[door].kind
+            if is_same_thing and after[door].state not in (last_seen, "secret"):
                 outdated[door] = last_seen
     return outdated

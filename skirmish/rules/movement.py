@@ -1,11 +1,11 @@
 """Planning a move from what the mover's side knows. Previews, reach and the move itself all come through here."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from skirmish.geometry.grid import GROUND, ROOF, Position
-from skirmish.geometry.paths import TOLERANCE_M, Gait, Going, Route
+from skirmish.geometry.paths import TOLERANCE_M, Going, Route
 from skirmish.rules.forces import Unit
+from skirmish.rules.hindrances import why_no_footing, why_no_route
 from skirmish.rules.knowledge import Outlook
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.state import State
@@ -28,8 +28,9 @@ def going_for(state: State, unit: Unit) -> Going:
 
 def reach(state: State, unit: Unit, allowance_m: float) -> dict[Position, float]:
     """Where the unit could stop, and at what cost."""
-    costs = state.field.paths.reach(unit.position, going_for(state, unit), allowance_m)
-    for other in Outlook(state, unit.side).units:
+    outlook = Outlook(state, unit.side)
+    costs = outlook.field.paths.reach(unit.position, going_for(state, unit), allowance_m)
+    for other in outlook.units:
         if other.position != unit.position:
             costs.pop(other.position, None)
     return costs
@@ -46,27 +47,27 @@ def require_footing(state: State, position: Position) -> None:
     if not state.field.grid.holds(position):
         raise Refusal("off-map", _("That is off the map."))
     if not state.field.steps.can_stand(position):
-        raise Refusal("no-footing", _("Nobody can stand there."))
+        raise Refusal("no-footing", why_no_footing(state.field, position))
 
 
 def require_room(outlook: Outlook, position: Position, unit: Unit | None = None) -> None:
     """Refuses a place that the viewpoint knows to be no place to stand."""
     require_footing(outlook.state, position)
-    other = outlook.state.occupants.get(position)
-    if other and outlook.sees(other.id) and (unit is None or other.id != unit.id):
-        raise Refusal("occupied", _("%(unit)s is standing there.", unit=other.mention))
+    for other in outlook.units:
+        if other.position == position and not other.carrier and (unit is None or other.id != unit.id):
+            raise Refusal("occupied", _("%(unit)s is standing there.", unit=other.mention))
 
 
 def plan_route(state: State, unit: Unit, stops: Sequence[Position], allowance_m: float) -> Route:
     """The cheapest route through the stops, or the refusal that says why there is none."""
     for stop in stops:
         require_footing(state, stop)
-    require_room(Outlook(state, unit.side), stops[-1], unit)
-    going, paths = going_for(state, unit), state.field.paths
+    outlook, going = Outlook(state, unit.side), going_for(state, unit)
+    require_room(outlook, stops[-1], unit)
     horizon_m = allowance_m + OVERSHOOT_CELLS * state.battle.cell_m
-    route = paths.route(unit.position, stops, going, horizon_m)
+    route = outlook.field.paths.route(unit.position, stops, going, horizon_m)
     if route is None:
-        raise _why_no_route(state, unit, stops, going, horizon_m)
+        raise why_no_route(outlook.field, unit, stops, going, horizon_m)
     if not route.steps:
         raise Refusal("already-there", _("%(unit)s is already there.", unit=unit.mention))
     if route.cost_m > allowance_m + TOLERANCE_M:
@@ -80,21 +81,6 @@ def plan_route(state: State, unit: Unit, stops: Sequence[Position], allowance_m:
     return route
 
 
-def _why_no_route(state: State, unit: Unit, stops: Sequence[Position], going: Going, horizon_m: float) -> Refusal:
-    if state.field.grid.distance_m(unit.position, stops[-1]) > horizon_m / 2:
-        return Refusal("too-far", _("Too far: %(unit)s cannot get there this round.", unit=unit.mention))
-    for eased, reason in (
-        (replace(going, sealed=frozenset()), _("A locked or barred door or window is in the way.")),
-        (replace(going, enemies=frozenset()), _("The enemy blocks the way.")),
-        (replace(going, gait=Gait()), _("%(unit)s cannot use the doors or ladders on the way.", unit=unit.mention)),
-    ):
-        if eased != going and state.field.paths.route(unit.position, stops, eased, horizon_m):
-            return Refusal("no-way", reason)
-    if stops[-1].level != unit.level:
-        return Refusal("no-way", _("There is no ladder near enough, and a drop of over 3 m is for the GM to rule on."))
-    return Refusal("no-way", _("There is no way through: walls block it."))
-
-
 def in_contact(state: State, unit: Unit, at: Position | None = None) -> list[Unit]:
     """The units a unit touches, or would touch from another position. Hidden ones touch nobody."""
     touching = state.field.touching(at or unit.position, state.shut)
@@ -104,5 +90,5 @@ def in_contact(state: State, unit: Unit, at: Position | None = None) -> list[Uni
 def foreseen_contact(outlook: Outlook, unit: Unit, route: Route) -> list[Unit]:
     """The enemies a unit would touch at the end of a route, as far as a viewpoint knows."""
     opened = {door for step in route.steps for door in step.doors}
-    touching = outlook.state.field.touching(route.end, outlook.shut - opened)
+    touching = outlook.field.touching(route.end, outlook.shut - opened)
     return [other for other in outlook.units if other.position in touching and other.side != unit.side]

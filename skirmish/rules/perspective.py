@@ -13,6 +13,7 @@ from skirmish.rules.forces import Fate, Side, Unit
 from skirmish.rules.knowledge import Lookout, Outlook
 from skirmish.rules.memory import Marker, Question
 from skirmish.rules.movement import move_left_m
+from skirmish.rules.painting import Painting, painting
 from skirmish.rules.plan import Building, Label, Ladder, Opening, OpeningKind, OpeningState, Prop, Terrain, Wall, Zone
 from skirmish.rules.roster import Card
 from skirmish.rules.ruleset import Measure, Place
@@ -93,6 +94,7 @@ class SeenPlan:
     props: tuple[Prop, ...]
     labels: tuple[Label, ...]
     zones: tuple[Zone, ...]
+    painting: Painting
 
 
 class Perspective:
@@ -192,12 +194,13 @@ class Perspective:
         return SeenPlan(
             buildings=tuple(each for _id, each in sorted(state.all(Building).items())),
             walls=tuple(each for _id, each in sorted(state.all(Wall).items())),
-            openings=tuple(self._seen_opening(each) for _id, each in sorted(self._outlook.openings.items())),
+            openings=self._seen_openings(),
             terrain=tuple(each for _id, each in sorted(state.all(Terrain).items())),
             ladders=tuple(each for _id, each in sorted(state.all(Ladder).items())),
             props=tuple(each for _id, each in sorted(state.all(Prop).items())),
             labels=tuple(each for _id, each in sorted(state.all(Label).items()) if self.is_gm or not each.secret),
             zones=tuple(each for _id, each in sorted(zones.items()) if self.is_gm or each.side == self._outlook.side),
+            painting=painting(state.all(Terrain).values(), list(state.all(Building).values())),
         )
 
     @cached_property
@@ -216,8 +219,9 @@ class Perspective:
         state, side = self._state, self._outlook.side
         if not (state.battle.fog and side):
             return None
-        ground_seen, shut, range_m = state.field.vistas.ground_seen, self._outlook.shut, state.battle.sight_range_m
-        return {post: ground_seen(post, shut, range_m) for post in sorted(Lookout(state).posts(side))}
+        outlook, range_m = self._outlook, state.battle.sight_range_m
+        posts = sorted(Lookout(state).posts(side))
+        return {post: outlook.field.vistas.ground_seen(post, outlook.shut, range_m) for post in posts}
 
     def _units_untouched_in(self, state: State) -> dict[str, SeenUnit]:
         """See `Ruleset.show_sheet` for what a unit's looks may depend on."""
@@ -240,9 +244,14 @@ class Perspective:
         )
         if not changed:
             return self.plan
+        if later._outlook.field is not self._outlook.field:
+            return replace(self.plan, openings=later._seen_openings())
         openings = self.plan.openings
         now = {each: later._seen_opening(opening) for each in changed if (opening := later._outlook.opening(each))}
         return replace(self.plan, openings=tuple(map(now.get, map(attrgetter("id"), openings), openings)))
+
+    def _seen_openings(self) -> tuple[SeenOpening, ...]:
+        return tuple(self._seen_opening(each) for _id, each in sorted(self._outlook.openings.items()))
 
     def _seen_opening(self, opening: Opening) -> SeenOpening:
         return SeenOpening(opening.id, opening.host, opening.kind, opening.state, *self._state.span_of(opening))

@@ -45,9 +45,9 @@ def enlist(table: Table, name: str, side: str, near: Position, sheet: object, *,
     table.side(side)
     if len(state.units) >= limits.UNITS:
         raise Refusal("limit", _("A battle holds at most %(limit)s units.", limit=limits.UNITS))
-    position = state.field.free_near(near, state.occupants)
+    position = state.free_near(near)
     if position is None:
-        raise Refusal("no-room", _("There is no free cell left on the map."))
+        raise Refusal("no-room", _("No free cell can be reached from there."))
     # Hidden units are numbered apart, or a gap in the numbers would give them away.
     taken = {unit.name for unit in state.units.values() if unit.side == side and (hidden or not unit.hidden)}
     unit = Unit(

@@ -120,6 +120,10 @@ class State:
         """Whatever can have a door or window in it."""
         return [*self.all(Building).values(), *self.all(Wall).values()]
 
+    def free_near(self, position: Position) -> Position | None:
+        """The nearest empty place that someone could walk to from a position."""
+        return self.field.free_near(position, self.occupants, self.shut - self.closed)
+
     def thing(self, thing_id: str) -> Thing | None:
         return next((found for kind in THING_KINDS if (found := self.records[kind].get(thing_id))), None)
 

@@ -6,10 +6,12 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from skirmish.geometry.field import Field
+from skirmish.geometry.ground import Patch
 from skirmish.geometry.obstacles import Barrier, Layout, Roof
 from skirmish.geometry.remembering import cached_property
-from skirmish.geometry.shapes import Point, Points
+from skirmish.geometry.shapes import Point
 from skirmish.rules.battle import Battle
+from skirmish.rules.painting import painting
 from skirmish.rules.plan import Building, Ladder, Opening, Prop, Terrain, Wall
 from skirmish.rules.record import Record
 
@@ -34,6 +36,8 @@ class Survey:
     @cached_property
     def field(self) -> Field:
         hosts: dict[str, Building | Wall] = {**self._records[Building], **self._records[Wall]}
+        outdoors, indoors, smoke = painting(self._all(Terrain), self._all(Building))
+        floors = self._all(Building) if outdoors else []
         return Field(
             Layout(
                 grid=self._all(Battle)[0].grid,
@@ -45,18 +49,14 @@ class Survey:
                     if each.state != "secret"
                 ],
                 roofs=list(self._roofs()),
-                slow_ground=self._terrain("rough", "water", "woods"),
-                impassable_ground=self._terrain("impassable"),
-                screens=self._terrain("woods", "smoke"),
+                ground=[*map(_patch, outdoors), *(Patch(each.points) for each in floors), *map(_patch, indoors)],
+                smoke=[each.points for each in smoke],
                 blocked_spots=tuple(prop.points[0] for prop in self._all(Prop) if prop.blocks),
             )
         )
 
     def _all(self, kind: type[R]) -> list[R]:
         return [record for _, record in sorted(self._records[kind].items())]
-
-    def _terrain(self, *kinds: str) -> list[Points]:
-        return [terrain.points for terrain in self._all(Terrain) if terrain.kind in kinds]
 
     def _roofs(self) -> Iterable[Roof]:
         ladders: dict[str, list[Point]] = defaultdict(list)
@@ -65,3 +65,12 @@ class Survey:
         for building in self._all(Building):
             if building.roofed:
                 yield Roof(building.id, building.points, building.roof_height_m, tuple(ladders[building.id]))
+
+
+def _patch(terrain: Terrain) -> Patch:
+    return Patch(
+        terrain.points,
+        is_slow=terrain.kind in ("rough", "water", "woods"),
+        is_impassable=terrain.kind == "impassable",
+        is_screen=terrain.kind == "woods",
+    )

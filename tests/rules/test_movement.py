@@ -31,7 +31,7 @@ def test_what_lies_on_the_way_adds_to_its_cost(row, metres):
 
 @pytest.mark.parametrize(
     ("row", "cause"),
-    [("a|. .", "walls"), ("aL. .", "locked"), ("aS. .", "walls"), ("a # .", "walls"), ("a x .", "enemy")],
+    [("a|. .", "walls"), ("aL. .", "locked"), ("aS. .", "walls"), ("a # .", "impassable"), ("a x .", "enemy")],
 )
 def test_a_refusal_names_what_is_in_the_way(row, cause):
     assert cause in str(why_not(sketch(row), 2, 0))

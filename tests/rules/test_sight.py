@@ -43,6 +43,33 @@ def test_a_view_from_a_roof_never_shows_a_closed_room():
     assert "inside" in scene.seen_by("blue")
 
 
+@pytest.mark.parametrize("grid_kind", ["square", "hex"])
+@pytest.mark.parametrize(("fence_x", "has_cover"), [(None, False), (12, False), (25, True)])
+def test_from_a_roof_only_what_hides_the_target_is_cover(grid_kind, fence_x, has_cover):
+    scene = Scene(house("inn", 2, 2, 8, 8, 4), grid_kind=grid_kind)
+    scene.do("add-window", points="8,4.5")
+    if fence_x:
+        scene.do("draw-wall", points=f"{fence_x},0 {fence_x},9", height_m=1)
+    reading = measure(scene.state, "gm", Position(5, 4, 1), Position(25, 4))
+    assert (reading.in_sight, reading.has_cover) == (True, has_cover)
+
+
+@pytest.mark.parametrize(
+    "walls",
+    [
+        ["3.99,4 1,4 1,1 4,1 4,3.99"],
+        ["3.95,4 1,4 1,1", "1,1 4,1 4,3.95"],
+        ["1,7 3.98,4.02", "4.02,3.98 7,1"],
+        ["0,4 3.97,4", "4.03,0 4.03,4.01"],
+    ],
+)
+def test_nobody_sees_through_a_hairline_gap(walls):
+    scene = Scene()
+    for points in walls:
+        scene.do("draw-wall", points=points)
+    assert scene.add("a", "blue", 6, 6).add("x", "red", 2, 2).seen_by("blue") == ["a"]
+
+
 def test_smoke_hides_until_it_is_cleared():
     scene = Scene().add("a", "blue", 0, 1).add("x", "red", 10, 1).start()
     before = scene.state

@@ -12,6 +12,7 @@ import msgspec
 from skirmish.formats.maps.draft import Draft, check_segments, check_squares
 from skirmish.formats.maps.options import Options
 from skirmish.formats.maps.picture import is_picture
+from skirmish.formats.maps.portals import singled
 from skirmish.formats.maps.source import XY, MapSource
 from skirmish.formats.reading import shaped
 from skirmish.geometry.shapes import Point, Points, Segment, between, edges
@@ -92,8 +93,10 @@ class UniversalVtt(MapSource):
         if self._objects_are_walls:
             walls, objects = objects, []
         self._walls, self._objects = self._clipped(walls), self._clipped(objects)
-        self._portals = list(self._portals_on_map())
-        check_segments(self._walls.touching + len(self._portals))
+        on_map = list(self._portals_on_map())
+        check_segments(self._walls.touching + len(on_map))
+        self._lost_portals = len(file.portals or ()) - len(on_map)
+        self._portals, self._jambs = singled(on_map)
 
         has_clear_portals = any(not closed for _ends, closed in self._portals)
         asked = {"square_m": True, "clear_portals": has_clear_portals, "objects": self._objects.lines}
@@ -122,7 +125,7 @@ class UniversalVtt(MapSource):
         left, top, right, bottom = (each * scale for each in self._bounds)
         draft = Draft(size_m=(right, bottom), cell_m=scale, picture_m=(left, top, right - left, bottom - top))
         draft.warnings += self._warnings()
-        for line in [*self._walls.lines, *(self._objects.lines if options.objects else ())]:
+        for line in [*self._walls.lines, *self._jambs, *(self._objects.lines if options.objects else ())]:
             if points := _in_metres(line, scale):
                 draft.add(Wall, points=points)
         for ((x0, y0), (x1, y1)), closed in self._portals:
@@ -187,7 +190,7 @@ class UniversalVtt(MapSource):
                 "%(count)s wall segments lie partly or wholly off the map, and were clipped.",
                 cut,
             )
-        if lost := len(self._file.portals or ()) - len(self._portals):
+        if lost := self._lost_portals:
             yield ngettext(
                 "%(count)s door or window is off the map or has no width, and was left out.",
                 "%(count)s doors and windows are off the map or have no width, and were left out.",

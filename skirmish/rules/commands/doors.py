@@ -9,6 +9,7 @@ from skirmish.rules.command import Command, UnitId
 from skirmish.rules.events import Wording
 from skirmish.rules.forces import Unit
 from skirmish.rules.inputs import Choice, Ref
+from skirmish.rules.knowledge import Outlook
 from skirmish.rules.memory import Option
 from skirmish.rules.movement import move_left_m
 from skirmish.rules.plan import Opening, OpeningState
@@ -46,7 +47,7 @@ DOOR_HELD = Wording("door-held", _("%(unit)s tries to force a door, and it holds
 
 
 def doors_beside(state: State, unit: Unit) -> list[Opening]:
-    field = state.field
+    field = Outlook(state, unit.side).field
     centre, reach_m = field.grid.centre(unit.position), ARMS_REACH_CELLS * field.grid.cell_m
     beside = {door for step in field.steps.leaving(unit.position) for door in step.doors} | {
         each.opening

@@ -9,10 +9,11 @@ from skirmish.geometry.shapes import encloses
 from skirmish.rules.command import Col, Command, Level, Preview, Row, UnitId
 from skirmish.rules.events import Wording
 from skirmish.rules.forces import Unit
+from skirmish.rules.hindrances import why_no_way
 from skirmish.rules.inputs import Waypoints
-from skirmish.rules.marching import march, put_at, reveal
+from skirmish.rules.marching import march, put_at
 from skirmish.rules.memory import LastMove, Moment
-from skirmish.rules.movement import destination, foreseen_contact, move_left_m, plan_route, require_room
+from skirmish.rules.movement import destination, foreseen_contact, going_for, move_left_m, plan_route, require_room
 from skirmish.rules.plan import Opening, Zone
 from skirmish.rules.refusals import NotYours, Refusal
 from skirmish.rules.state import State
@@ -39,7 +40,10 @@ class ToCell(Command):
 
 @dataclass(frozen=True, kw_only=True)
 class Move(ToCell):
-    """Walks a unit by the cheapest route. Before the start it deploys the unit instead."""
+    """Walks a unit by the cheapest route. Before the start it deploys the unit instead.
+
+    It may be deployed on the cell of a unit that the sender does not see: see `footing.find_footing`.
+    """
 
     verb = "move"
     for_players = True
@@ -66,7 +70,7 @@ class Move(ToCell):
         before, route = table.state, self._plan(table)
         unit = before.units[self.unit]
         if before.turn.phase == "deployment":
-            _deploy(table, unit, route.end)
+            put_at(table, unit, route.end)
             return
         walked = march(table, unit, route)
         before.ruleset.moved(table, table.state.units[unit.id], walked)
@@ -102,23 +106,21 @@ def movable_unit(table: Table, unit_id: str) -> Unit:
 def _require_deployable(table: Table, unit: Unit, goal: Position) -> None:
     state = table.state
     require_room(table.outlook, goal, unit)
-    if table.actor.is_gm or state.ruleset.deploys(state, table.actor.side, unit) == "anywhere":
+    if table.actor.is_gm:
         return
+    if state.ruleset.deploys(state, table.actor.side, unit) != "anywhere":
+        _require_in_zone(state, unit, goal)
+    going = replace(going_for(state, unit), enemies=frozenset())
+    if state.field.paths.is_shut_off(goal, unit.position, going):
+        raise why_no_way(state.field, unit, unit.position, goal, going)
+
+
+def _require_in_zone(state: State, unit: Unit, goal: Position) -> None:
     zones = [zone for zone in state.all(Zone).values() if zone.side == unit.side]
     if not zones:
         raise Refusal("no-zone", _("The GM has not given your side a deployment zone."))
     if not any(encloses(zone.points, state.field.grid.centre(goal)) for zone in zones):
         raise Refusal("outside-zone", _("That is outside your side's deployment zone."))
-
-
-def _deploy(table: Table, unit: Unit, goal: Position) -> None:
-    other = table.state.occupants.get(goal, unit)
-    if other.id == unit.id:
-        put_at(table, unit, goal)
-        return
-    reveal(table, other)
-    put_at(table, unit, table.state.field.free_near(goal, table.state.occupants) or unit.position)
-    table.notice = _("Someone is already there.")
 
 
 def _remember(table: Table, before: State, unit: Unit, *, cut_short: bool) -> None:

@@ -48,9 +48,9 @@ class EditUnit(Command):
             unit = replace(unit, carrier="")
         table.put(unit)
         if not unit.fate and not unit.carrier and (before.fate or before.carrier):
-            position = state.field.free_near(unit.position, state.occupants)
+            position = state.free_near(unit.position)
             if position is None:
-                raise Refusal("no-room", _("There is no free cell left on the map."))
+                raise Refusal("no-room", _("No free cell can be reached from there."))
             put_at(table, unit, position)
 
         if unit.hidden != before.hidden:

@@ -1,7 +1,7 @@
 """The plan's layers on the map."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from operator import attrgetter, itemgetter
@@ -11,7 +11,7 @@ from skirmish.geometry.grid import Grid, HexGrid, Position
 from skirmish.geometry.shapes import Point, Points, between, bounds, encloses, heart, side_of
 from skirmish.geometry.steps import VAULT_HEIGHT_M
 from skirmish.rules.perspective import Perspective, SeenOpening
-from skirmish.rules.plan import DOOR_STATES, OPENING_KINDS, TERRAIN_KINDS, Building, Label, Ladder, Terrain, Thing
+from skirmish.rules.plan import DOOR_STATES, OPENING_KINDS, Building, Label, Ladder, Thing
 from skirmish.rules.words import Listing, Phrase
 from skirmish.web.live.frames import BY_ID, Layer, Part
 
@@ -159,19 +159,16 @@ def plan_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any]]:
     houses, by_height = {each.id for each in plan.buildings}, sorted(plan.buildings, key=attrgetter("roof_height_m"))
     return [
         Layer("ground", [Part("paper", "map/paper.html", ground)], is_svg=True),
-        layer("terrain", _in_painting_order(plan.terrain), partial(part, "terrain")),
+        layer("terrain", plan.painting.outdoors, partial(part, "terrain")),
         layer("floors", plan.buildings, floor),
+        layer("indoors", plan.painting.indoors, partial(part, "terrain")),
         Layer("grid", [Part("grid-lines", "map/grid.html", {"paper": paper})], is_svg=True),
         layer("zones", plan.zones, lambda zone: part("zone", zone, side=sides[zone.side], middle=heart(zone.points))),
         layer("props", plan.props, partial(part, "prop")),
         layer("walls", plan.walls, lambda wall: part("wall", wall, is_low=wall.height_m <= VAULT_HEIGHT_M)),
         layer("inner_openings", [each for each in plan.openings if each.host not in houses], leaf),
         layer("roofs", [(each.id, each, each.id in cut_away) for each in by_height], roof, itemgetter(0)),
+        layer("smoke", plan.painting.smoke, partial(part, "terrain")),
         layer("openings", [each for each in plan.openings if each.host in houses], leaf),
         layer("fixtures", (*plan.ladders, *plan.labels), fixture),
     ]
-
-
-def _in_painting_order(terrain: Iterable[Terrain]) -> list[Terrain]:
-    kinds = list(TERRAIN_KINDS)
-    return sorted(terrain, key=lambda each: kinds.index(each.kind))

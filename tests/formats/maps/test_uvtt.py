@@ -53,6 +53,29 @@ def test_a_portal_that_is_not_closed_is_a_window_or_an_open_door(fields, answers
     assert [each.kind for each in every(state, Opening) if each.state == "open"] == [kind]
 
 
+@pytest.mark.parametrize(
+    "frame",
+    [
+        portal((3, 4), (4, 4)),
+        portal((4, 4), (3, 4), closed=False),
+        portal((2.95, 4), (4.05, 4), closed=False),
+        portal((2.9, 4.1), (4.1, 4.1), closed=False),
+    ],
+)
+def test_a_frame_over_a_door_is_one_door(frame):
+    document = cottage(portals=[frame, portal((3, 4), (4, 4))])
+    state, warnings = imported(document, square_m=1)
+    (door,) = every(state, Opening)
+    assert (door.kind, door.state, "left out" in warnings) == ("door", "closed", False)
+    assert route(state, (3.5, 4.5), (3.5, 3.5)).steps[0].doors == (door.id,)
+    assert [inspect(as_file(document))[each] for each in ("doors", "windows")] == [1, 0]
+
+
+def test_a_door_in_a_long_window_leaves_the_rest_of_the_window():
+    state, _ = imported(uvtt(portals=[portal((1, 3), (6, 3), closed=False), portal((3, 3), (4, 3))]), square_m=1)
+    assert sorted((each.kind, each.width_m) for each in every(state, Opening)) == [("door", 1), *[("window", 2)] * 2]
+
+
 def test_a_portal_is_placed_by_its_bounds_and_is_closed_unless_it_says_otherwise():
     portals = [{"bounds": line((3, 4), (4, 4)), "position": {"x": 70, "y": 70}}, {"position": {"x": 1, "y": 1}}]
     state, warnings = imported(cottage(portals=portals), square_m=1)

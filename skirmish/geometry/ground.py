@@ -1,0 +1,58 @@
+"""The ground as it is painted: patches, one over another, of which the topmost counts."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import shapely
+
+from skirmish.geometry.shapes import Point, Points
+
+
+@dataclass(frozen=True, slots=True)
+class Patch:
+    outline: Points
+    is_slow: bool = False
+    is_impassable: bool = False
+    is_screen: bool = False
+
+
+def polygons_of(outlines: Sequence[Points]) -> list[shapely.Geometry]:
+    return [shapely.make_valid(shapely.Polygon(outline)) for outline in outlines]
+
+
+class Areas:
+    def __init__(self, polygons: Sequence[shapely.Geometry]) -> None:
+        self.polygons = polygons
+        self._tree = shapely.STRtree(polygons)
+
+    def at(self, point: Point) -> list[int]:
+        return self.touching(shapely.Point(point)) if self.polygons else []
+
+    def along(self, a: Point, b: Point) -> list[int]:
+        return self.touching(shapely.LineString([a, b])) if self.polygons else []
+
+    def touching(self, geometry: shapely.Geometry) -> list[int]:
+        return sorted(self._tree.query(geometry, predicate="intersects").tolist())
+
+
+class Patchwork:
+    """Patches, lowest first."""
+
+    def __init__(self, patches: Sequence[Patch]) -> None:
+        self._patches = patches
+        self._areas = Areas(polygons_of([patch.outline for patch in patches]))
+        self._has_slow = any(patch.is_slow for patch in patches)
+
+    def is_slow(self, point: Point) -> bool:
+        under = self._areas.at(point) if self._has_slow else []
+        return bool(under) and self._patches[under[-1]].is_slow
+
+    def showing(self, wanted: Callable[[Patch], bool]) -> list[shapely.Geometry]:
+        """What is left of the wanted patches where no other lies over them."""
+        polygons, left = self._areas.polygons, []
+        for index, patch in enumerate(self._patches):
+            if wanted(patch):
+                touching = self._areas.touching(polygons[index])
+                over = [polygons[each] for each in touching if each > index and not wanted(self._patches[each])]
+                left.append(polygons[index].difference(shapely.union_all(over)) if over else polygons[index])
+        return left

@@ -1,0 +1,83 @@
+"""Keeps every unit on a cell of its own where it can stand, and every ladder against its roof."""
+
+from dataclasses import replace
+
+from skirmish.geometry.grid import Position
+from skirmish.geometry.obstacles import Roof
+from skirmish.geometry.shapes import Point, distance_to_segment, encloses, nearest_on
+from skirmish.rules.events import Wording
+from skirmish.rules.forces import Unit
+from skirmish.rules.marching import put_at, reveal
+from skirmish.rules.plan import Building, Ladder
+from skirmish.rules.refusals import Refusal
+from skirmish.rules.state import State
+from skirmish.rules.table import ONLY_GM, Table
+from skirmish.rules.words import _
+
+DISPLACED = Wording("displaced", _("%(unit)s had nowhere to stand, and is moved to the nearest free cell"))
+LADDER_GONE = Wording("ladder-gone", _("A ladder had no roof left to lead to, and is deleted"))
+
+
+def find_footing(before: State, table: Table) -> None:
+    """After an edit of the plan, and at the start: until then a unit may be deployed on top of one it cannot see."""
+    if table.state.survey is not before.survey:
+        _lean_ladders(before, table)
+        for unit in _standing(table.state):
+            if not table.state.field.steps.can_stand(unit.position):
+                _displace(table, unit)
+    if before.turn.phase == "deployment" != table.state.turn.phase:
+        _part_stacks(table)
+
+
+def _standing(state: State) -> list[Unit]:
+    return [unit for unit in state.fielded if not unit.carrier]
+
+
+def _displace(table: Table, unit: Unit) -> None:
+    position = table.state.free_near(unit.position)
+    if position is None:
+        raise Refusal("no-room", _("That would leave %(unit)s nowhere to stand.", unit=unit.mention))
+    put_at(table, unit, position)
+    table.tell(DISPLACED, unit=unit)
+
+
+def _part_stacks(table: Table) -> None:
+    """A hidden unit, or else the GM's, keeps the cell. It has been walked into."""
+    state = table.state
+    players = {side.id for side in state.sides if side.run_by_players}
+    keepers: dict[Position, Unit] = {}
+    for unit in sorted(_standing(state), key=lambda unit: (not unit.hidden, unit.side in players)):
+        keeper = keepers.setdefault(unit.position, unit)
+        if keeper is not unit:
+            reveal(table, table.state.units[keeper.id])
+            _displace(table, unit)
+
+
+def _lean_ladders(before: State, table: Table) -> None:
+    """A ladder left useless by a change to it, its building or the grid moves to the nearest wall, or is deleted."""
+    state, grid = table.state, table.state.field.grid
+    same_cells = (before.battle.grid_kind, before.battle.cell_m) == (state.battle.grid_kind, state.battle.cell_m)
+    for _id, ladder in sorted(state.all(Ladder).items()):
+        now = state.all(Building)[ladder.building]
+        was = before.all(Building).get(now.id, now)
+        cell = grid.cell_at(ladder.points[0])
+        is_misplaced = not before.holds(ladder) and not state.field.steps.can_stand(cell)
+        is_disturbed = is_misplaced or was.points != now.points or not same_cells
+        if now.roofed and not (is_disturbed and grid.holds(cell)):
+            continue
+        if now.roofed and (foot := _foot_for(state, ladder, now)):
+            table.put(replace(ladder, points=(foot,)))
+        else:
+            table.drop(ladder)
+            table.tell(LADDER_GONE, to=ONLY_GM)
+            table.notice = table.events[-1].phrase
+
+
+def _foot_for(state: State, ladder: Ladder, building: Building) -> Point | None:
+    """Where it is if that will do, or else by the nearest wall. Stairs stay indoors, and a ladder outside."""
+    grid, foot = state.field.grid, ladder.points[0]
+    roof, is_stairs = Roof(building.id, building.points, building.roof_height_m), encloses(building.points, foot)
+    wall = min(building.edges, key=lambda edge: distance_to_segment(foot, *edge))
+    spots = [foot, *map(grid.centre, grid.around(nearest_on(foot, *wall), 2))]
+    usable = (spot for spot in spots if state.field.steps.climbs(roof, spot))
+    return min(usable, key=lambda spot: encloses(building.points, spot) != is_stairs, default=None)
