@@ -23,7 +23,8 @@ WINDOW_COST_M = 3.0
 ROOF_STEP_M = 1.5
 ROOFS_TOUCH_M = 0.3
 SAFE_DROP_M = 3.0
-LADDER_REACH_CELLS = 1.5
+# Far enough for the second row of hexes, when the wall runs through the first.
+LADDER_REACH_CELLS = 1.75
 SLOW_FACTOR = 2
 SEARCH_CELLS = 3
 # More than one search may try: see `paths.MOST_TRIED`.

@@ -15,7 +15,7 @@ from skirmish.rules.table import ONLY_GM, Table
 from skirmish.rules.words import _
 
 DISPLACED = Wording("displaced", _("%(unit)s had nowhere to stand, and is moved to the nearest free cell"))
-LADDER_GONE = Wording("ladder-gone", _("A ladder had no roof left to lead to, and is deleted"))
+LADDER_GONE = Wording("ladder-gone", _("A ladder no longer reaches a roof, and is deleted"))
 
 
 def find_footing(before: State, table: Table) -> None:
@@ -65,7 +65,8 @@ def _lean_ladders(before: State, table: Table) -> None:
         is_disturbed = is_misplaced or was.points != now.points or not same_cells
         if now.roofed and not (is_disturbed and grid.holds(cell)):
             continue
-        if now.roofed and (foot := _foot_for(state, ladder, now)):
+        is_stairs = encloses(was.points, before.all(Ladder).get(ladder.id, ladder).points[0])
+        if now.roofed and (foot := _foot_for(state, ladder, now, is_stairs=is_stairs)):
             table.put(replace(ladder, points=(foot,)))
         else:
             table.drop(ladder)
@@ -73,11 +74,11 @@ def _lean_ladders(before: State, table: Table) -> None:
             table.notice = table.events[-1].phrase
 
 
-def _foot_for(state: State, ladder: Ladder, building: Building) -> Point | None:
+def _foot_for(state: State, ladder: Ladder, building: Building, *, is_stairs: bool) -> Point | None:
     """Where it is if that will do, or else by the nearest wall. Stairs stay indoors, and a ladder outside."""
     grid, foot = state.field.grid, ladder.points[0]
-    roof, is_stairs = Roof(building.id, building.points, building.roof_height_m), encloses(building.points, foot)
+    roof = Roof(building.id, building.points, building.roof_height_m)
     wall = min(building.edges, key=lambda edge: distance_to_segment(foot, *edge))
     spots = [foot, *map(grid.centre, grid.around(nearest_on(foot, *wall), 2))]
-    usable = (spot for spot in spots if state.field.steps.climbs(roof, spot))
-    return min(usable, key=lambda spot: encloses(building.points, spot) != is_stairs, default=None)
+    on_its_side = (spot for spot in spots if encloses(building.points, spot) == is_stairs)
+    return next((spot for spot in on_its_side if state.field.steps.climbs(roof, spot)), None)

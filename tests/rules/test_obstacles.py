@@ -112,7 +112,8 @@ class TestLadders:
 
     @on_both_grids
     def test_nobody_climbs_through_a_high_wall(self, grid_kind):
-        scene = self.yard(Wall(id="w", points=((0, 4.2), (12, 4.2)), height_m=8), grid_kind=grid_kind)
+        scene = self.yard(grid_kind=grid_kind)
+        scene.do("draw-wall", points="0,4.2 12,4.2", height_m=8)
         assert "walls" in str(why_not(scene, 5, 2, level=1))
 
     @pytest.mark.parametrize(("height_m", "metres"), [(3, 5), (5, 7)])
@@ -152,7 +153,7 @@ class TestLadders:
         scene = self.yard()
         outcome = scene.do("edit-things", things="inn", roofed="no")
         assert not scene.state.all(Ladder)
-        assert outcome.notice.text == scene.log()[-1] == "A ladder had no roof left to lead to, and is deleted"
+        assert outcome.notice.text == scene.log()[-1] == "A ladder no longer reaches a roof, and is deleted"
 
 
 class TestSecretDoors:
