@@ -19,6 +19,7 @@ from skirmish.rules.refusals import NotYours, Refusal
 from skirmish.rules.state import State
 from skirmish.rules.table import Table
 from skirmish.rules.words import Length, Listing, _
+from skirmish.rules.zones import zone_of
 
 PLACED = Wording("placed", _("Ruling: the GM places %(unit)s"))
 TOOK_BACK = Wording("took-back", _("%(unit)s takes the move back"))
@@ -95,6 +96,9 @@ def movable_unit(table: Table, unit_id: str) -> Unit:
         table.own_unit(unit_id)
         if not (table.actor.is_gm or state.ruleset.deploys(state, table.actor.side, unit)):
             raise Refusal("not-deploying", _("You cannot place %(unit)s now.", unit=unit.mention))
+        needs_zone = not table.actor.is_gm and state.ruleset.deploys(state, table.actor.side, unit) == "zone"
+        if needs_zone and zone_of(state, unit.side) is None:
+            raise Refusal("no-zone", _("The GM has not given your side a deployment zone."))
     table.require_fresh(unit)
     if unit.fate:
         raise Refusal("gone", _("%(unit)s has left the battle.", unit=unit.mention))
@@ -117,8 +121,6 @@ def _require_deployable(table: Table, unit: Unit, goal: Position) -> None:
 
 def _require_in_zone(state: State, unit: Unit, goal: Position) -> None:
     zones = [zone for zone in state.all(Zone).values() if zone.side == unit.side]
-    if not zones:
-        raise Refusal("no-zone", _("The GM has not given your side a deployment zone."))
     if not any(encloses(zone.points, state.field.grid.centre(goal)) for zone in zones):
         raise Refusal("outside-zone", _("That is outside your side's deployment zone."))
 
