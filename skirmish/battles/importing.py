@@ -14,7 +14,7 @@ from django.contrib.auth.models import User
 from skirmish.battles import pictures
 from skirmish.battles.models import Battle
 from skirmish.battles.writing import CHANCE, create
-from skirmish.formats.maps.kinds import read_map
+from skirmish.formats.maps.kinds import MAP_WANTED, read_map
 from skirmish.formats.maps.options import Options
 from skirmish.formats.maps.picture import PlainPicture, is_picture
 from skirmish.formats.maps.setting_up import Imported, set_up
@@ -54,7 +54,7 @@ class Upload:
 def read_upload(file_name: str, data: bytes) -> Upload:
     if is_picture(data):
         return Upload(file_name, None, pictures.re_encode(data))
-    document = read_json(data)
+    document = read_json(data, MAP_WANTED)
     source = read_map(document)
     picture = pictures.re_encode(source.picture) if source.picture else None
     return Upload(file_name, source.lightened(document), picture)

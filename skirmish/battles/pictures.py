@@ -4,7 +4,6 @@ import io
 import os
 import secrets
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -19,9 +18,11 @@ from PIL import Image
 from skirmish.battles import pictures_worker
 from skirmish.battles.models import Battle, Entry
 from skirmish.battles.pictures_worker import Exit
-from skirmish.formats.maps.picture import is_picture
+from skirmish.formats.isolation import run_worker
+from skirmish.formats.maps.picture import PICTURE_WANTED, is_picture
 from skirmish.formats.reading import bad_file, check_size
 from skirmish.formats.records import unpack_changes
+from skirmish.formats.signatures import instead_of, kind_of
 from skirmish.rules import battle as records
 from skirmish.rules import limits
 from skirmish.rules.words import Phrase, _
@@ -49,12 +50,11 @@ def re_encode(data: bytes) -> Encoded:
     """Slow, so it is never called inside a transaction. A picture that exhausts memory takes only its own process."""
     check_size(len(data))
     if not is_picture(data):
-        raise bad_file("not-a-picture", _("This is not a PNG, JPEG or WebP picture."))
-    bounds = map(str, (limits.PICTURE_PIXELS, LONGEST_SIDE, MEMORY_BYTES))
-    command = [sys.executable, "-P", pictures_worker.__file__, *bounds]
+        raise bad_file("not-a-picture", instead_of(PICTURE_WANTED, kind_of(data)))
+    bounds = limits.PICTURE_PIXELS, LONGEST_SIDE, MEMORY_BYTES
     try:
         with _one_at_a_time:
-            done = subprocess.run(command, input=data, capture_output=True, timeout=PATIENCE_SECONDS)
+            done = run_worker(pictures_worker.__name__, bounds, data, PATIENCE_SECONDS)
     except subprocess.TimeoutExpired:
         raise bad_file("bad-picture", _("The picture took too long to read. Try a smaller one.")) from None
     if done.returncode:

@@ -5,10 +5,15 @@ Its arguments are the most pixels it may decode, the longest side it may write, 
 
 import io
 import sys
-from contextlib import suppress
 from enum import IntEnum
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, PngImagePlugin
+
+from skirmish.formats.isolation import cap_memory
+
+FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
+# Some editors keep their whole document in a PNG's text, which Pillow unpacks and by default limits to 1 MB.
+MOST_TEXT_BYTES = 256 * 1024**2
 
 
 class Exit(IntEnum):
@@ -17,19 +22,11 @@ class Exit(IntEnum):
     OUT_OF_MEMORY = 5
 
 
-def cap_memory(size: int) -> None:
-    """Windows has no such limit and macOS may refuse it. There the limit on pixels has to do."""
-    if sys.platform != "win32":
-        import resource
-
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_AS, (size, size))
-
-
 def re_encoded(data: bytes, most_pixels: int, longest_side: int) -> bytes:
-    """Only the pixels survive: no metadata, and nothing hidden after them."""
+    """Only the pixels of the first frame survive: no metadata, and nothing hidden after them."""
     Image.MAX_IMAGE_PIXELS = None
-    picture: Image.Image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP"))
+    PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY = MOST_TEXT_BYTES
+    picture: Image.Image = Image.open(io.BytesIO(data), formats=FORMATS)
     if picture.width * picture.height > most_pixels:
         sys.exit(Exit.TOO_MANY_PIXELS)
     if picture.mode.startswith("I"):
@@ -49,8 +46,8 @@ def main() -> None:
         sys.stdout.buffer.write(re_encoded(sys.stdin.buffer.read(), most_pixels, longest_side))
     except MemoryError:
         sys.exit(Exit.OUT_OF_MEMORY)
-    except (OSError, ValueError, SyntaxError):
-        sys.exit(Exit.DAMAGED)
+    except (OSError, ValueError, SyntaxError) as error:
+        sys.exit(Exit.OUT_OF_MEMORY if "MAX_TEXT" in str(error) else Exit.DAMAGED)
 
 
 if __name__ == "__main__":

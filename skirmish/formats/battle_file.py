@@ -11,6 +11,7 @@ import msgspec
 from skirmish.formats.chronicle import Chronicle, Step, StepKind
 from skirmish.formats.reading import bad_file, check_size
 from skirmish.formats.records import KINDS, VERSION, pack_changes, unpack_changes, unpack_event, upgraded
+from skirmish.formats.signatures import Kind, instead_of, kind_of
 from skirmish.rules import limits
 from skirmish.rules.battle import Battle
 from skirmish.rules.knowledge import viewpoints
@@ -75,14 +76,13 @@ def write_battle_file(file: BattleFile) -> bytes:
 
 
 def is_battle_file(data: bytes) -> bool:
-    """By the name in its directory or, for one cut short, in its first header."""
-    return data.startswith(b"PK\x03\x04") and DOCUMENT.encode() in data[:100] + data[-65536:]
+    return kind_of(data) is Kind.BATTLE
 
 
 def read_battle_file(data: bytes) -> BattleFile:
     check_size(len(data))
     if not is_battle_file(data):
-        raise bad_file("not-a-battle", _("This is not a Skirmish battle file."))
+        raise bad_file("not-a-battle", instead_of(_("This is not a Skirmish battle file."), kind_of(data)))
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(each.file_size for each in archive.infolist()) > limits.UPLOAD_BYTES:

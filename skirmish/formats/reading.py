@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from skirmish.formats.signatures import Kind, instead_of, kind_of
 from skirmish.rules import limits
 from skirmish.rules.record import Json
 from skirmish.rules.refusals import Malformed
@@ -17,14 +18,7 @@ MAX_DEPTH = 100
 # Decoded JSON takes many times the memory of its text. The largest map allowed has a tenth as many values.
 MAX_VALUES = 2_000_000
 
-NOT_TEXT = {
-    b"PK\x03\x04": _("This is a ZIP archive. Unpack it and choose the file inside."),
-    b"\x1f\x8b": _("This is a gzip archive. Unpack it and choose the file inside."),
-    b"%PDF": _("This is a PDF document, not JSON. Export the file again as JSON."),
-    b"\x89PNG": _("This is a picture, not JSON."),
-    b"\xff\xd8\xff": _("This is a picture, not JSON."),
-    b"GIF8": _("This is a picture, not JSON."),
-}
+WANTED = _("A JSON file is needed here.")
 
 
 def bad_file(code: str, reason: Phrase) -> Malformed:
@@ -36,17 +30,19 @@ def check_size(size: int) -> None:
         raise bad_file("too-large", _("The file is larger than the limit of %(mb)s MB.", mb=limits.UPLOAD_BYTES >> 20))
 
 
-def read_json(data: bytes) -> Json:
-    """The JSON object in a file, whatever its encoding and line ends. Every number in it is finite."""
+def read_json(data: bytes, wanted: Phrase = WANTED) -> Json:
+    """The JSON object in a file, whatever its encoding and line ends. Every number in it is finite.
+
+    A file of another kind is told what it is, and what is `wanted`.
+    """
     check_size(len(data))
     text = _decoded(data).strip(" \t\r\n\x00\x1a\ufeff")
     if not text:
         raise bad_file("empty", _("The file is empty."))
-    if text.startswith("<"):
-        raise bad_file("xml", _("This is XML or HTML, not JSON. Save or export the file again as JSON."))
-    if not text.startswith(("{", "[")):
+    if (kind := kind_of(data)) is Kind.DOCUMENT or not text.startswith(("{", "[")):
         start = "".join(filter(str.isprintable, text[:20].splitlines()[0]))
-        raise bad_file("not-json", _("This file is not JSON: it begins with “%(start)s”, not “{”.", start=start))
+        unknown = _("This file begins with “%(start)s”. %(wanted)s", start=start, wanted=wanted)
+        raise bad_file("xml" if text.startswith("<") else "not-json", instead_of(wanted, kind) if kind else unknown)
     if sum(map(text.count, ",[{")) > MAX_VALUES:
         raise bad_file("too-large", _("The file holds more than the limit of %(count)s values.", count=MAX_VALUES))
     document = _parsed(text)
@@ -68,9 +64,6 @@ def shaped(document: object, kind: type[T]) -> T:
 
 
 def _decoded(data: bytes) -> str:
-    for signature, reason in NOT_TEXT.items():
-        if data.startswith(signature):
-            raise bad_file("not-json", reason)
     encoding = json.detect_encoding(data)
     try:
         return data.decode(encoding)

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from skirmish.battles import pictures
 from skirmish.rules import limits
@@ -27,6 +28,19 @@ def test_only_the_pixels_survive(kind):
     assert (encoded.width, encoded.height, encoded.webp[8:12]) == (80, 60, b"WEBP")
     assert b"address" not in encoded.webp
     assert b"script" not in encoded.webp
+
+
+@pytest.mark.parametrize("kind", ["GIF", "BMP", "TIFF", "AVIF"])
+def test_other_formats_open(kind):
+    opened = decoded(saved(Image.new("RGB", (40, 30), "red"), kind))
+    assert opened.size == (40, 30)
+    assert opened.getpixel((8, 8)) == pytest.approx((255, 0, 0), abs=4)
+
+
+def test_a_png_with_much_compressed_text_opens():
+    text = PngInfo()
+    text.add_text("document", "wall " * 1_000_000, zip=True)
+    assert decoded(picture(kind="PNG", pnginfo=text)).size == (80, 60)
 
 
 def test_a_photograph_is_turned_the_way_it_was_held():
@@ -70,10 +84,10 @@ def test_a_picture_that_needs_too_much_memory_is_refused(monkeypatch):
     [
         (picture()[:70], "damaged or cut short"),
         (picture(kind="WEBP")[:40], "damaged or cut short"),
-        (picture(kind="GIF"), "not a PNG, JPEG or WebP"),
-        (b"<svg onload='alert(1)'/>", "not a PNG, JPEG or WebP"),
+        (picture(kind="AVIF")[:300], "damaged or cut short"),
+        (b"<svg onload='alert(1)'/>", "SVG drawing"),
     ],
-    ids=["png", "webp", "gif", "svg"],
+    ids=["png", "webp", "avif", "svg"],
 )
 def test_a_bad_picture_is_refused_with_its_cause(data, cause):
     with pytest.raises(Refusal, match=cause):

@@ -28,7 +28,7 @@ def test_a_file_cut_anywhere_is_said_to_be_cut_short():
         (b'<?xml version="1.0"?><character/>', "XML"),
         (b"PK\x03\x04\x14\x00", "ZIP"),
         (b"\x89PNG\r\n\x1a\n", "picture"),
-        (b"name,side\nAnna,Guards", "begins with “name,side”"),
+        (b"Dear GM\nhello", "begins with “Dear GM”"),
         (b"[1, 2]", "a list"),
         (b'{"a": 1,\r"b" 2}', "line 2, column 5"),
         (b'{\n<<<<<<< HEAD\n"a": 1\n}', "merge"),

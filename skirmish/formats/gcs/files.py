@@ -14,6 +14,7 @@ from skirmish.rules.record import Json
 from skirmish.rules.words import _, in_english
 
 GCS = _("a GCS character")
+WANTED = _("A character is a .gcs file saved by GCS.")
 # Any byte-order mark, then perhaps a prolog, then the root element.
 XML_SHEET = re.compile(rb"[^<{\[]{0,20}(?:<[?!][^>]*>\s*)*<character[\s>]")
 
@@ -26,7 +27,7 @@ def refuse_xml_sheet(data: bytes) -> None:
 
 def import_character(data: bytes, file_name: str) -> Imported:
     refuse_xml_sheet(data)
-    sheet = read_sheet(read_json(data))
+    sheet = read_sheet(read_json(data, WANTED))
     name = sheet.name or one_line(PurePath(file_name).stem, NAME_LENGTH) or "?"
     return Imported(name, sheet.character, sheet.injury)
 

@@ -10,6 +10,9 @@ from skirmish.rules.words import _
 
 MAP_KINDS = (UniversalVtt, Dungeon, Town)
 MAPS = _("a Universal VTT map, a Watabou dungeon, village or city")
+MAP_WANTED = _(
+    "A map can be a Universal VTT file, Watabou's JSON, or a picture in PNG, JPEG, WebP, GIF, BMP, TIFF or AVIF."
+)
 
 
 def is_map(document: Json) -> bool:
@@ -21,7 +24,7 @@ def read_map(document: Json) -> MapSource:
         if kind.recognises(document):
             return kind(document)
     if "profile" in document:
-        raise bad_file("not-a-map", _("This looks like a character sheet, not a map."))
+        raise bad_file("not-a-map", _("This looks like a character sheet, which is imported inside a GURPS battle."))
     raise bad_file("not-a-map", _("This JSON is none of the maps that can be read: %(known)s.", known=MAPS))
 
 

@@ -3,13 +3,15 @@
 from skirmish.formats.maps.draft import Draft, cell_for
 from skirmish.formats.maps.options import Options
 from skirmish.formats.maps.source import MapSource
+from skirmish.formats.signatures import Kind, kind_of
 from skirmish.rules.record import Json
 from skirmish.rules.words import _
 
+PICTURE_WANTED = _("A picture can be PNG, JPEG, WebP, GIF, BMP, TIFF or AVIF.")
+
 
 def is_picture(data: bytes) -> bool:
-    """Whether it begins as a PNG, JPEG or WebP does."""
-    return data.startswith((b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff")) or (data[:4], data[8:12]) == (b"RIFF", b"WEBP")
+    return kind_of(data) is Kind.PICTURE
 
 
 class PlainPicture(MapSource):

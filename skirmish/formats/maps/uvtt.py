@@ -118,7 +118,7 @@ class UniversalVtt(MapSource):
 
     def lightened(self, document: Json) -> Json:
         """The picture's first bytes stay, to say that it has one."""
-        return {**document, "image": base64.b64encode(self.picture[:12]).decode()} if self.picture else document
+        return {**document, "image": base64.b64encode(self.picture[:40]).decode()} if self.picture else document
 
     def draft(self, options: Options) -> Draft:
         scale = options.square_m
@@ -212,7 +212,7 @@ class UniversalVtt(MapSource):
         if "." in image[-6:]:
             name = image.replace("\\", "/").rpartition("/")[2][-80:]
             return _("The file only names its picture, “%(name)s”. Add it in the battle's settings.", name=name)
-        return _("The file's picture is not PNG, JPEG or WebP, and was left out.")
+        return _("The file's picture is in a format that cannot be opened, and was left out.")
 
 
 def _closed(line: Points) -> Points:

@@ -128,7 +128,7 @@ def test_only_the_size_is_needed_and_nulls_and_empty_lines_are_passed_over():
         ("", "holds no picture"),
         ("C:\\Maps\\inn at night.jpg", "only names its picture, “inn at night.jpg”"),
         ("maps/château.webp", "only names its picture, “château.webp”"),
-        (base64.b64encode(picture(kind="GIF")).decode(), "not PNG, JPEG or WebP"),
+        (base64.b64encode(picture(kind="PCX")).decode(), "was left out"),
     ],
 )
 def test_a_map_without_a_usable_picture_comes_in_with_a_note(image, warning):
