@@ -7,7 +7,8 @@ from skirmish.formats.gcs.files import GCS, describe_character, refuse_xml_sheet
 from skirmish.formats.gcs.sheet import is_gcs
 from skirmish.formats.maps.kinds import MAPS, describe_map, is_map
 from skirmish.formats.reading import bad_file, read_json
-from skirmish.formats.rosters.reading import describe_roster, may_be_roster
+from skirmish.formats.rosters.reading import describe_roster
+from skirmish.formats.signatures import Kind, kind_of
 from skirmish.rules.record import Json
 from skirmish.rules.words import Listing, Phrase, _
 
@@ -19,13 +20,14 @@ class FileKind(NamedTuple):
 
 
 FILE_KINDS: tuple[FileKind, ...] = (FileKind(MAPS, is_map, describe_map), FileKind(GCS, is_gcs, describe_character))
+WANTED = _("Only a map in JSON, a GCS character or a roster can be inspected.")
 
 
 def inspect(data: bytes) -> Json:
-    if may_be_roster(data):
+    if kind_of(data) in (Kind.TABLE, Kind.WORKBOOK):
         return describe_roster(data)
     refuse_xml_sheet(data)
-    document = read_json(data)
+    document = read_json(data, WANTED)
     for kind in FILE_KINDS:
         if kind.recognises(document):
             return kind.describe(document)

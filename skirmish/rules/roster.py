@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from skirmish.rules.inputs import Choice, Flag, Input, Number, Text, Whole
 from skirmish.rules.record import Json
+from skirmish.rules.refusals import Refusal
 from skirmish.rules.words import Phrase, Value, _, in_english
 
 S = TypeVar("S")
@@ -22,6 +23,7 @@ MOST_BOXES = 60
 THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 SCIENTIFIC = re.compile(r"[+-]?\d([.,]\d{1,15})?E[+-]0\d", re.IGNORECASE)
 SPACE_IN_NUMBER = re.compile(r"(?<=\d)\s(?=\d{3}\b)")
+REMARK = re.compile(r"(?<=\d)\s*(\([^()]*\)|\[[^][]*\]|\*+)$")
 
 
 def folded(text: str) -> str:
@@ -44,6 +46,10 @@ class Column:
     """`headings` are its names, with commas between; the first is the one exported. `words` name a choice's options.
 
     One that `repeats` may be filled again on further rows with no name, as for a second weapon.
+    `loosely` are names that mean this column only if no title names it better, the likeliest first.
+    `printed` reads a cell as books print it, such as `7/12`, into one column or several. It returns None for any other.
+    `if_signed` is the key of the column that this one really is when its numbers are written as `+2`.
+    Numbers above `usual` suggest that the roster is another game's.
     """
 
     key: str
@@ -51,6 +57,10 @@ class Column:
     headings: str
     words: Mapping[str, str] = field(default_factory=dict)
     repeats: bool = False
+    loosely: str = ""
+    printed: "Callable[[Column, str], Cells | None] | None" = None
+    if_signed: str = ""
+    usual: float | None = None
 
     @property
     def heading(self) -> str:
@@ -63,8 +73,27 @@ class Column:
     def is_blank(self, text: str) -> bool:
         return not text or (text.casefold() in NOTHING and not isinstance(self.input, Text))
 
+    def fits(self, texts: Sequence[str]) -> bool:
+        """Whether at least half of these cells hold what is usual in this column."""
+        filled = [text for text in texts if not self.is_blank(text)]
+        return 2 * sum(map(self._is_usual, filled)) >= len(filled)
+
+    def _is_usual(self, text: str) -> bool:
+        try:
+            cells = self.cells(text)
+        except Refusal:
+            return False
+        return self.usual is None or cells[self.key] <= self.usual
+
+    def cells(self, text: str) -> Cells:
+        """What a cell says, by column key."""
+        printed = self.printed(self, text.replace("−", "-").replace("–", "-")) if self.printed else None
+        return {self.key: self.read(text)} if printed is None else printed
+
     def read(self, text: str) -> Any:
         kind, word = self.input, folded(text)
+        if isinstance(kind, Number):
+            text = REMARK.sub("", text)
         if isinstance(kind, Flag) and word in YES | NO:
             return word in YES
         if isinstance(kind, Choice):
@@ -83,7 +112,14 @@ class Column:
         return ("yes" if value else "no") if isinstance(self.input, Flag) else self.input.show(value)
 
 
-NAME = Column("name", Text(_("Name")), "Name, Unit, Character, Nazwa, Imię, Oddział, Postać, Имя, Название, Отряд")
+NAME = Column(
+    "name",
+    Text(_("Name")),
+    "Name, Nazwa, Imię, Имя, Название",
+    loosely="Character name, Unit name, Monster name, Creature name, NPC name, Character, Unit, Monster, Creature, "
+    "Combatant, NPC, Enemy, Fighter, Squad, Postać, Oddział, Jednostka, Potwór, Stwór, Przeciwnik, Персонаж, Отряд, "
+    "Юнит, Монстр, Существо, Противник, Player, Gracz, Игрок",
+)
 
 
 class Casualties(NamedTuple):
@@ -124,6 +160,8 @@ class Roster(ABC, Generic[S]):
     columns: ClassVar[tuple[Column, ...]]
     # What a new unit in the library can start from, by a key for the address.
     starters: ClassVar[Mapping[str, tuple[Phrase, Cells]]] = {"unit": (_("New unit"), {})}
+    # Headings, with commas between, that are not read but show that a roster is for this ruleset.
+    hallmarks: ClassVar[str] = ""
 
     @abstractmethod
     def sheet(self, data: Json) -> S:
@@ -136,6 +174,10 @@ class Roster(ABC, Generic[S]):
     def extend(self, sheet: S, cells: Cells) -> S:
         """The sheet with what one row has in the columns that repeat."""
         return sheet
+
+    def doubts(self, sheet: S) -> Sequence[Phrase]:
+        """What `read` and `extend` had to assume."""
+        return ()
 
     @abstractmethod
     def write(self, sheet: S) -> Cells:

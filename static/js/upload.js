@@ -34,7 +34,7 @@ function post(address, body) {
   });
 }
 
-// Resolves to the server's answer, or to null once a refusal has been shown.
+// Resolves to the server's answer, or to null once a refusal has been shown. One with a preview is left to the caller.
 export async function upload(address, file, fields = {}) {
   $("#upload .file").textContent = file.name;
   bar.value = 0;
@@ -42,9 +42,10 @@ export async function upload(address, file, fields = {}) {
   const body = new FormData();
   for (const [name, value] of Object.entries({ ...fields, once: pageKey, file })) body.append(name, value);
   const answer = file.size > Number(box.dataset.limit) ? { reason: box.dataset.tooLarge } : await post(address, body);
-  if (answer.ok) show(null);
+  const isAnswered = answer.ok || answer.preview;
+  if (isAnswered) show(null);
   else refuse(answer.reason ?? box.dataset.failed);
-  return answer.ok ? answer : null;
+  return isAnswered ? answer : null;
 }
 
 // Calls `take` with each file dropped, or chosen after a click on something that matches `opener`.

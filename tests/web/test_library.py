@@ -104,3 +104,14 @@ def test_a_new_squad_is_checked_as_a_rosters_row_is(party):
     party.gm.client.post("/library/monastyr/new/squad/", form | {"firearm": "none"})
     assert shelved(party, "monastyr")["Pack"].sheet["fresh"] == 4
     assert b"already has" in party.gm.client.post("/library/monastyr/new/squad/", form).content
+
+
+def test_the_previews_settings_are_those_of_the_import(party):
+    roster = "Beast,Vigour\nImp,7"
+    refused = upload(party, roster).json()
+    assert refused["code"] == "no-headings"
+    assert 'name="column-1"' in refused["preview"]
+    settings = {"ruleset": "gurps", "encoding": "utf-8", "column-0": "name", "column-1": "st"}
+    assert upload(party, roster, confirm="1", **settings).json()["next"] == "/library/gurps/"
+    assert shelved(party, "gurps")["Imp"].sheet["character"]["st"] == 7
+    assert upload(party, roster, encoding="rot13").json()["code"] == "bad-field"

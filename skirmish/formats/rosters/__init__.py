@@ -1,1 +1,1 @@
-"""Rosters: lists of units as CSV, read as spreadsheets save them."""
+"""Rosters: lists of units in CSV files and workbooks."""

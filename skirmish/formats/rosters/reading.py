@@ -1,15 +1,16 @@
 """A roster's units, and every cell that could not be read."""
 
 import csv
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, pairwise
 from string import ascii_uppercase
 from typing import Any
 
 from skirmish.formats.reading import bad_file
-from skirmish.formats.rosters.heading import SEPARATORS, Heading, find_heading, rows_of
-from skirmish.formats.rosters.text import TOTAL, decode, unguarded
+from skirmish.formats.rosters.heading import Heading, Settings, find_heading
+from skirmish.formats.rosters.sheets import SEPARATORS, Sheet, Worksheet, sheets_of
+from skirmish.formats.rosters.text import TOTAL, unguarded
 from skirmish.rules import limits
 from skirmish.rules.record import Json, to_json
 from skirmish.rules.recruiting import numbered
@@ -17,10 +18,12 @@ from skirmish.rules.refusals import Refusal
 from skirmish.rules.roster import NAME, Cells, Roster
 from skirmish.rules.words import Listing, Phrase, _, in_english
 
+BAD_CELLS = "bad-cells"
 MOST_FAULTS = 50
-GLANCE_BYTES = 4096
-WORKBOOK_PARTS = re.compile(
-    rb"PK\x03\x04.*(\[Content_Types\]|xl/|opendocument\.spreadsheet)|\xd0\xcf\x11\xe0", re.DOTALL
+MOST_WARNINGS = 50
+NO_HEADINGS = _(
+    "No row of headings was found. A roster needs “Name” and at least one more column, such as “Fencing”, "
+    "“DX” or “HP”, separated by commas, semicolons or tabs."
 )
 
 
@@ -34,10 +37,14 @@ class Listed:
 
 @dataclass
 class Reading:
-    """With any `faults`, the `units` are good only for showing what the other rows came to."""
+    """With any `faults`, the `units` are good only for showing what the other rows came to.
+
+    `worksheets` names those of a workbook. `code` is that of the refusal which the faults amount to.
+    """
 
     heading: Heading
-    encoding: str
+    worksheets: tuple[str, ...]
+    code: str = BAD_CELLS
     units: list[Listed] = field(default_factory=list)
     faults: list[Phrase] = field(default_factory=list)
     warnings: list[Phrase] = field(default_factory=list)
@@ -47,37 +54,25 @@ class Reading:
             said = self.faults[0]
             for fault in self.faults[1:]:
                 said = Phrase("%(first)s %(second)s", {"first": said, "second": fault})
-            raise bad_file("bad-cells", said)
+            raise bad_file(self.code, said)
 
 
-def read_roster(data: bytes, preferred: str = "") -> Reading:
-    text, encoding = decode(data)
-    heading = find_heading(text, preferred)
-    if heading is None:
-        reason = _(
-            "No row of headings was found. A roster needs “Name” and at least one more column, such as “Fencing”, "
-            "“DX” or “HP”, separated by commas, semicolons or tabs."
-        )
-        raise bad_file("no-headings", reason)
-    if NAME not in heading.columns:
-        raise bad_file("no-names", _("The headings in row %(row)s have no “Name” column.", row=heading.row))
-    reading = Reading(heading, encoding)
-    Reader(reading).read(text)
-    if not (reading.units or reading.faults):
-        raise bad_file("empty", _("There are no units under the headings in row %(row)s.", row=heading.row))
-    return reading
-
-
-def may_be_roster(data: bytes) -> bool:
-    """Whether it is text in columns or a workbook, and so is better answered as a roster than as JSON."""
+def read_roster(data: bytes, shelf: str = "", settings: Settings | None = None) -> Reading:
+    """Refuses only what no other settings could mend. `shelf` is the ruleset that the roster is meant for, if known."""
+    settings = settings or Settings()
+    sheets = sheets_of(data, settings.encoding)
+    worksheets = {sheet.name: sheet for sheet in sheets if isinstance(sheet, Worksheet)}
+    searched: Sequence[Sheet] = [worksheets[settings.sheet]] if settings.sheet in worksheets else sheets
+    heading = find_heading(searched, shelf, settings)
+    reading = Reading(heading, tuple(worksheets))
+    if shelf and heading.ruleset.key != (settings.ruleset or shelf):
+        rules = heading.ruleset.title
+        reading.warnings.append(_("Only the names suit this shelf, so it is read under: %(rules)s.", rules=rules))
     try:
-        text = decode(data)[0].lstrip()
-    except Refusal:
-        start = data[:GLANCE_BYTES]
-        return bool(WORKBOOK_PARTS.match(start) or (start[:1] != b"{" and find_heading(start.decode(errors="ignore"))))
-    if text.startswith(("{", "<", "%PDF")):
-        return False
-    return find_heading(text) is not None if text.startswith("[") else any(each in text for each in SEPARATORS)
+        Reader(reading).read()
+    except Refusal as refusal:
+        reading.code, reading.faults = refusal.code, [refusal.reason]
+    return reading
 
 
 def describe_roster(data: bytes) -> Json:
@@ -109,42 +104,72 @@ class Reader:
         # The unit that a row with no name goes on with: None before the first, and blank after one at fault.
         self._current: str | None = None
         self._row = self._heading.row
+        self._has_figures = any(sum(map(bool, row)) > 1 for row in self._heading.sample)
+        self._broken: list[Phrase] = []
 
-    def read(self, text: str) -> None:
+    def read(self) -> None:
+        """Raises a refusal for a fault that is not one cell's."""
         self._check_headings()
-        for row in self._rows(text):
+        for (number, row), (_next, below) in pairwise(chain(self._rows(), [(0, [])])):
+            self._row = number
             if len(self._reading.faults) >= MOST_FAULTS:
                 self._reading.faults.append(_("Reading stopped at row %(row)s.", row=self._row))
                 break
-            self._take(row)
+            self._take(row, below)
             if len(self._sheets) > limits.UNITS:
                 raise bad_file("limit", _("A roster holds at most %(limit)s units.", limit=limits.UNITS))
-        self._reading.units = [Listed(name, to_json(sheet)) for name, sheet in self._sheets.items()]
+        self._reading.faults += self._broken
+        if not (self._sheets or self._reading.faults):
+            raise bad_file("empty", _("There are no units under the headings in row %(row)s.", row=self._heading.row))
+        for name, sheet in self._sheets.items():
+            self._reading.units.append(Listed(name, to_json(sheet)))
+            for doubt in self._roster.doubts(sheet):
+                self._warn(_("%(name)s: %(warning)s", name=name, warning=doubt))
 
     def _check_headings(self) -> None:
         columns, titles = self._heading.columns, self._heading.titles
+        if self._heading.known < 2:
+            raise bad_file("no-headings", NO_HEADINGS)
+        if NAME not in columns:
+            raise bad_file("no-names", _("The headings in row %(row)s have no “Name” column.", row=self._row))
         for place, column in enumerate(columns):
             if column and (first := columns.index(column)) < place:
-                self._fault(place, _("This is the same column as %(column)s.", column=_letters(first)))
+                self._fault(place, _("This is the same column as %(column)s.", column=column_letters(first)))
         if unknown := tuple(title[:40] for title, column in zip(titles, columns, strict=True) if title and not column):
             self._reading.warnings.append(_("Columns left out: %(titles)s.", titles=Listing(unknown)))
 
-    def _rows(self, text: str) -> Iterator[list[str]]:
+    def _rows(self) -> Iterator[tuple[int, list[str]]]:
         number = 0
         try:
-            for number, row in enumerate(rows_of(text, self._heading.separator, strict=True), start=1):
+            for number, row in enumerate(self._heading.sheet.rows(strict=True), start=1):
                 if number > self._heading.row and any(row) and tuple(row) != self._heading.titles:
-                    self._row = number
-                    yield row
+                    yield number, row
         except csv.Error:
-            reason = _("Row %(row)s: a quotation mark is out of place or never closed.", row=number + 1)
-            self._reading.faults.append(reason)
+            self._broken.append(_("Row %(row)s: a quotation mark is out of place or never closed.", row=number + 1))
 
-    def _take(self, row: list[str]) -> None:
-        name_place = self._places[NAME.key]
-        name = row[name_place] if name_place < len(row) else ""
-        if TOTAL.fullmatch(name) or (len(row) == 1 and name_place == 0 and name.startswith("#")):
-            self._reading.warnings.append(_("Row %(row)s is a total or a remark, and is left out.", row=self._row))
+    def _name_in(self, row: list[str]) -> str:
+        place = self._places[NAME.key]
+        return row[place] if place < len(row) else ""
+
+    def _is_section(self, row: list[str], below: list[str]) -> bool:
+        """Words alone in a row, among rows with figures. A name that the row below goes on with is a unit's."""
+        (place, text), *others = ((place, text) for place, text in enumerate(row) if text)
+        if others or not self._has_figures or (len(row) == 1 and any(each in text for each in SEPARATORS)):
+            return False
+        if place == self._places[NAME.key]:
+            return not (self._repeating and below and not self._name_in(below))
+        column = self._heading.columns[0]
+        return place == 0 and any(map(str.isalpha, text)) and not (column and column.repeats)
+
+    def _take(self, row: list[str], below: list[str]) -> None:
+        name, name_place = self._name_in(row), self._places[NAME.key]
+        if TOTAL.fullmatch(name or row[0]) or (len(row) == 1 and row[0].startswith("#")):
+            self._warn(_("Row %(row)s is a total or a remark, and is left out.", row=self._row))
+            return
+        if self._is_section(row, below):
+            text = next(filter(None, row))[:40]
+            self._warn(_("Row %(row)s has only “%(text)s”, and is left out as a heading.", row=self._row, text=text))
+            self._current = None
             return
         cells = self._cells(row)
         if cells is None:
@@ -157,11 +182,14 @@ class Reader:
 
     def _cells(self, row: list[str]) -> Cells | None:
         """None if any is at fault."""
-        cells, columns, faults = {}, self._heading.columns, len(self._reading.faults)
+        cells: dict[str, Any] = {}
+        columns, faults = self._heading.columns, len(self._reading.faults)
         for place, (column, text) in enumerate(zip(columns, row, strict=False)):
             if column and not column.is_blank(text):
                 try:
-                    cells[column.key] = column.read(unguarded(text))
+                    read = column.cells(unguarded(text))
+                    # What a cell implies for another column gives way to that column's own cell.
+                    cells = {**read, **cells, **{key: read[key] for key in read.keys() & {column.key}}}
                 except Refusal as refusal:
                     self._fault(place, refusal.reason)
         if stray := next((place for place in range(len(columns), len(row)) if row[place]), None):
@@ -186,17 +214,21 @@ class Reader:
     def _unique(self, name: str) -> str:
         free = next(each for each in numbered(name) if each not in self._sheets)
         if free != name:
-            warning = _("Row %(row)s repeats a name, and becomes “%(name)s”.", row=self._row, name=free)
-            self._reading.warnings.append(warning)
+            self._warn(_("Row %(row)s repeats a name, and becomes “%(name)s”.", row=self._row, name=free))
         return free
+
+    def _warn(self, warning: Phrase) -> None:
+        warnings = self._reading.warnings
+        if len(warnings) <= MOST_WARNINGS:
+            warnings.append(warning if len(warnings) < MOST_WARNINGS else _("Further warnings are not shown."))
 
     def _fault(self, place: int, reason: Phrase) -> None:
         self._reading.faults.append(
-            _("Row %(row)s, column %(column)s. %(reason)s", row=self._row, column=_letters(place), reason=reason)
+            _("Row %(row)s, column %(column)s. %(reason)s", row=self._row, column=column_letters(place), reason=reason)
         )
 
 
-def _letters(place: int) -> str:
+def column_letters(place: int) -> str:
     """A spreadsheet's name for a column: A, B, … Z, AA."""
     before, last = divmod(place, len(ascii_uppercase))
-    return (_letters(before - 1) if before else "") + ascii_uppercase[last]
+    return (column_letters(before - 1) if before else "") + ascii_uppercase[last]

@@ -5,18 +5,29 @@
 from dataclasses import replace
 
 from skirmish.rules.command import inputs_of
+from skirmish.rules.gurps import printed
 from skirmish.rules.gurps.character import MOST_HP, MOST_WEAPONS, Character
 from skirmish.rules.gurps.commands.sheets import EditWeapon, Statistics
 from skirmish.rules.gurps.fighter import Fighter
 from skirmish.rules.gurps.showing import open_numbers
-from skirmish.rules.gurps.weapons import Weapon
+from skirmish.rules.gurps.weapons import ANY_RANGE, Weapon, WeaponKind
 from skirmish.rules.inputs import Text, Whole
 from skirmish.rules.record import Json, from_json
 from skirmish.rules.refusals import Malformed
 from skirmish.rules.roster import Card, Casualties, Cells, Column, Roster, Track
-from skirmish.rules.words import Listing, Value, _
+from skirmish.rules.words import Listing, Phrase, Value, _
 
 SKILLS_ON_A_CARD = 16
+LONGEST_MELEE_REACH = 10
+# Other games give a speed in feet, such as 30.
+USUAL = {"speed": 15, "move": 15}
+PRINTED = {
+    "damage": printed.damage,
+    "reach": printed.reach,
+    "acc": printed.accuracy,
+    "shots": printed.shots,
+    "parry": printed.parry,
+}
 
 STATISTICS = {
     "st": "ST, Strength, Siła, СЛ, Сила",
@@ -41,9 +52,9 @@ STATISTICS = {
 WEAPON = {
     "usage": "Usage, Użycie, Применение",
     "kind": "Weapon kind, Weapon type, Rodzaj broni, Тип оружия",
-    "skill": "Weapon skill, Umiejętność, Умение, Навык",
-    "damage": "Damage, Obrażenia, Урон, Повреждения",
-    "reach": "Reach, Range, Zasięg, Досягаемость, Дальность",
+    "skill": "Weapon skill, Skill level, Umiejętność, Умение, Навык",
+    "damage": "Damage, Dmg, Obrażenia, Урон, Повреждения",
+    "reach": "Reach, Zasięg, Досягаемость",
     "least_reach": "Least reach, Najmniejszy zasięg, Наименьшая досягаемость",
     "acc": "Acc, Accuracy, Celność, Точность",
     "bulk": "Bulk, Poręczność, Громоздкость",
@@ -70,10 +81,23 @@ WORDS = {
 
 class GurpsRoster(Roster[Fighter]):
     columns = (
-        *(Column(key, inputs_of(Statistics)[key], headings) for key, headings in STATISTICS.items()),
+        *(
+            Column(key, inputs_of(Statistics)[key], headings, usual=USUAL.get(key))
+            for key, headings in STATISTICS.items()
+        ),
         Column("injury", Whole(_("Injury"), 0, 100 * MOST_HP), "Injury, Rany, Раны"),
         Column("weapon", Text(_("Weapon")), "Weapon, Broń, Оружие", repeats=True),
-        *(Column(key, inputs_of(EditWeapon)[key], headings, WORDS, repeats=True) for key, headings in WEAPON.items()),
+        *(
+            Column(key, inputs_of(EditWeapon)[key], headings, WORDS, repeats=True, printed=PRINTED.get(key))
+            for key, headings in WEAPON.items()
+        ),
+        Column(
+            "range",
+            Whole(_("Range"), 1, ANY_RANGE),
+            "Range, Max range, Donośność, Дальность",
+            repeats=True,
+            printed=printed.reach,
+        ),
     )
 
     def sheet(self, data: Json) -> Fighter:
@@ -87,9 +111,10 @@ class GurpsRoster(Roster[Fighter]):
         if "weapon" not in cells:
             raise Malformed("bad-field", _("Give the weapon a name."), "weapon")
         character = sheet.character
-        weapon = Weapon(name=cells["weapon"], **{key: cells[key] for key in WEAPON if key in cells})
-        if "kind" not in cells and cells.keys() & {"acc", "bulk", "shots"}:
-            raise Malformed("bad-field", _("Say whether it is a gun or a missile, under “Weapon kind”."), "weapon")
+        weapon = _weapon(character, cells)
+        if weapon.is_ranged and not cells.keys() & {"reach", "range"}:
+            doubt = _("%(weapon)s has no range, so no limit is enforced.", weapon=weapon.label)
+            character = replace(character, warnings=(*character.warnings, doubt))
         if weapon.least_reach > weapon.reach:
             raise Malformed("bad-field", _("The least reach cannot be more than the reach."), "least_reach")
         if character.weapon(weapon.label):
@@ -97,6 +122,9 @@ class GurpsRoster(Roster[Fighter]):
         if len(character.weapons) >= MOST_WEAPONS:
             raise Malformed("limit", _("A sheet holds at most %(limit)s weapons.", limit=MOST_WEAPONS), "weapon")
         return replace(sheet, character=replace(character, weapons=(*character.weapons, weapon)))
+
+    def doubts(self, sheet: Fighter) -> tuple[Phrase, ...]:
+        return sheet.character.warnings
 
     def write(self, sheet: Fighter) -> Cells:
         return {key: getattr(sheet.character, key) for key in STATISTICS} | {"injury": sheet.injury}
@@ -136,3 +164,27 @@ class GurpsRoster(Roster[Fighter]):
             ),
             lines=tuple(lines),
         )
+
+
+def _weapon(character: Character, cells: Cells) -> Weapon:
+    """A sheet keeps one figure, which is a melee weapon's Reach and any other's Range."""
+    given = {key: cells[key] for key in WEAPON if key in cells}
+    if "kind" not in cells and {"reach", "range"} <= cells.keys():
+        raise Malformed("bad-field", _("Give the weapon one row for its Reach and another for its Range."), "range")
+    given["kind"] = cells.get("kind") or _kind(cells)
+    if given["kind"] == "melee":
+        given["reach"] = cells.get("reach", cells.get("range", 1))
+    else:
+        given["reach"] = cells.get("range", cells.get("reach", ANY_RANGE))
+    plain = Weapon(name=cells["weapon"], **{key: value for key, value in given.items() if not callable(value)})
+    return replace(plain, **{key: derive(character, plain) for key, derive in given.items() if callable(derive)})
+
+
+def _kind(cells: Cells) -> WeaponKind:
+    """Ranged if it has what only those have. Then a gun, unless it goes by ST, or cuts, impales or crushes."""
+    yards, damage = cells.get("range", cells.get("reach", 1)), cells.get("damage")
+    if callable(yards):
+        return "missile"
+    if yards <= LONGEST_MELEE_REACH and not cells.keys() & {"acc", "bulk", "shots"}:
+        return "melee"
+    return "missile" if callable(damage) or (damage and damage.kind in ("cut", "imp", "cr")) else "gun"

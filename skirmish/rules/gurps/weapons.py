@@ -20,26 +20,34 @@ ANY_RANGE = 1_000_000
 MOST_SHOTS = 100_000
 DEFAULTS_LENGTH = 600
 SHIELD = re.compile(r"\b(?:shield|buckler|tarcza|puklerz|щит|баклер)\b", re.IGNORECASE)
-WOUNDING = {"pi-": 0.5, "cut": 1.5, "pi+": 1.5, "imp": 2.0, "pi++": 2.0}
+# Fatigue costs no hit points.
+WOUNDING = {"fat": 0.0, "pi-": 0.5, "cut": 1.5, "pi+": 1.5, "imp": 2.0, "pi++": 2.0}
 DAMAGE = re.compile(
-    r"(?P<dice>\d{1,3})d6?\s*(?P<adds>[+-]\s*\d{1,3})?\s*(?:[x×*]\s*(?P<times>[1-9]\d{0,2}))?\s*"
-    r"(?:\((?P<divisor>\d{1,3}(?:\.\d{1,2})?)\))?\s*(?P<kind>pi\+\+|pi\+|pi-|pi|cut|imp|cr|burn|cor|tox)(?=$|[\s,])"
+    r"(?P<number>\d{1,3})(?:(?P<dice>[dkкд])6?\s*(?P<adds>[+-]\s*\d{1,3})?)?\s*(?:[x×*]\s*(?P<times>[1-9]\d{0,2}))?\s*"
+    r"(?:\((?P<divisor>\d{1,3}(?:[.,]\d{1,2})?)\))?\s*(?P<fragments>\[[^][]{1,20}\])?\s*"
+    r"(?P<kind>pi\+\+|pi\+|pi-|pi|cut|imp|cr|burn|cor|tox|fat)(?=$|[\s,])"
 )
+# What the books print after the type: explosive, double knockback, incendiary, fragments and the like.
+EFFECTS = re.compile(r"(?:(?:ex|exp|dkb|dbk|dbt|nkb|nbt|nw|inc|sur|rad|cyc|frag|\[[^][]{1,20}\])(?:[\s,]+|$)){1,5}")
 
 
 @dataclass(frozen=True)
 class Damage:
-    dice: Annotated[int, Meta(ge=1, le=limits.DICE)]
+    """With no `dice` it is just its `adds`. `effects`, such as `ex`, are shown and left to the GM."""
+
+    dice: Annotated[int, Meta(ge=0, le=limits.DICE)]
     adds: int = 0
     kind: str = "cr"
     times: int = 1
     armour_divisor: Annotated[float, Meta(ge=0.01)] = 1.0
+    effects: str = ""
 
     def __str__(self) -> str:
         adds = f"{self.adds:+}" if self.adds else ""
         times = f"x{self.times}" if self.times != 1 else ""
         divisor = f"({self.armour_divisor:g})" if self.armour_divisor != 1 else ""
-        return f"{self.dice}d{adds}{times}{divisor} {self.kind}"
+        amount = f"{self.dice}d{adds}" if self.dice else self.adds
+        return f"{amount}{times}{divisor} {self.kind} {self.effects}".rstrip()
 
     @property
     def wounding(self) -> float:
@@ -55,18 +63,21 @@ class Damage:
 
     def injury(self, rolled: int, dr: int) -> int:
         through = rolled - self.armour(dr)
-        return max(1, math.floor(through * self.wounding)) if through > 0 else 0
+        return max(1, math.floor(through * self.wounding)) if through > 0 and self.wounding else 0
 
 
 def read_damage(text: str) -> tuple[Damage | None, str]:
     """The damage that a text such as `2d+1 cut` begins with, and whatever follows it."""
     text = text.strip().lower().replace("−", "-").replace("–", "-")
     match = DAMAGE.match(text)
-    if not match or not 0 < int(match["dice"]) <= limits.DICE or not float(match["divisor"] or 1):
+    if not match:
         return None, text
-    adds = int("".join((match["adds"] or "0").split()))
-    damage = Damage(int(match["dice"]), adds, match["kind"], int(match["times"] or 1), float(match["divisor"] or 1))
-    return damage, text[match.end() :].strip(" ,")
+    number, divisor = int(match["number"]), float((match["divisor"] or "1").replace(",", "."))
+    dice, adds = (number, int("".join((match["adds"] or "0").split()))) if match["dice"] else (0, number)
+    if not (number and divisor) or dice > limits.DICE:
+        return None, text
+    rest = f"{text[match.end() :].strip(' ,')} {match['fragments'] or ''}".strip()
+    return Damage(dice, adds, match["kind"], int(match["times"] or 1), divisor), rest
 
 
 @dataclass(frozen=True, kw_only=True)

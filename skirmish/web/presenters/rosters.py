@@ -2,35 +2,59 @@
 
 from collections.abc import Set
 
-from skirmish.formats.rosters.reading import Reading
+from skirmish.formats.rosters.heading import ROWS_SEARCHED, Heading
+from skirmish.formats.rosters.reading import Reading, column_letters
+from skirmish.formats.rosters.sheets import CsvSheet
+from skirmish.formats.rosters.text import ENCODINGS
 from skirmish.formats.rosters.writing import rows_for
 from skirmish.rules.inputs import Choice
 from skirmish.rules.roster import NAME, Column
+from skirmish.rules.rulesets import RULESETS
 from skirmish.rules.words import Value, _, in_english
 
 LONGEST_LABEL = 24
-SEPARATORS = {",": _("commas"), ";": _("semicolons"), "\t": _("tabs")}
+LONGEST_EXAMPLE = 30
 
 
 def roster_preview(reading: Reading, known: Set[str]) -> dict[str, object]:
     """`known` are the names already in the library. The rows show the defaults that blanks came to."""
-    ruleset = reading.heading.ruleset
-    rows = [row for unit in reading.units for row in rows_for(ruleset.roster, unit)]
+    heading, roster = reading.heading, reading.heading.ruleset.roster
+    rows = [row for unit in reading.units for row in rows_for(roster, unit)]
     columns = [
         column
-        for column in ruleset.roster.columns
-        if column in reading.heading.columns or any(row.get(column.key) for row in rows)
+        for column in roster.columns
+        if any(row.get(column.key) or (column in heading.columns and column.key in row) for row in rows)
     ]
     return {
         "reading": reading,
-        "ruleset": ruleset,
-        "separator": SEPARATORS[reading.heading.separator],
+        "heading": heading,
+        "rulesets": RULESETS.values(),
+        "encodings": ENCODINGS if isinstance(heading.sheet, CsvSheet) else {},
+        "heading_rows": range(ROWS_SEARCHED + 1),
+        "meanings": [(column, _label(column)) for column in (NAME, *roster.columns)],
+        "file_columns": _file_columns(heading),
+        "needs_columns": reading.code in ("no-headings", "no-names"),
         "labels": [_label(column) for column in columns],
         "rows": [
             (name := row.get(NAME.key, ""), name in known, [_shown(each, row.get(each.key)) for each in columns])
             for row in rows
         ],
     }
+
+
+def _file_columns(heading: Heading) -> list[dict[str, object]]:
+    """Those with a title or anything under it."""
+    return [
+        {
+            "place": place,
+            "letters": column_letters(place),
+            "title": title[:LONGEST_EXAMPLE],
+            "example": next(iter(heading.under(place)), "")[:LONGEST_EXAMPLE],
+            "meaning": column,
+        }
+        for place, (title, column) in enumerate(zip(heading.titles, heading.columns, strict=True))
+        if title or heading.under(place)
+    ]
 
 
 def _label(column: Column) -> Value:

@@ -8,26 +8,26 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from skirmish.battles import library
-from skirmish.formats.rosters.reading import read_roster
+from skirmish.formats.rosters.reading import BAD_CELLS, Reading, read_roster
 from skirmish.rules.refusals import Refusal
 from skirmish.web.presenters.rosters import roster_preview
+from skirmish.web.roster_form import roster_settings
 from skirmish.web.uploads import refused_upload, uploaded_file
 from skirmish.web.views.library import ruleset_or_404
 from skirmish.web.visits import signed_in
+from skirmish.web.wording import as_text
 
 
 @require_POST
 def upload_roster(request: HttpRequest, key: str) -> HttpResponse:
-    """Answers with a preview. The browser keeps the file, and sends it again with `confirm`."""
-    owner = signed_in(request)
+    """Answers with a preview. The browser keeps the file, and sends it again with its settings and with `confirm`."""
+    owner, shelf = signed_in(request), ruleset_or_404(key).key
     try:
         name, data = uploaded_file(request)
-        reading = read_roster(data, preferred=ruleset_or_404(key).key)
+        reading = read_roster(data, shelf, roster_settings(request.POST))
         found = reading.heading.ruleset.key
         if "confirm" not in request.POST:
-            known = set(library.entries(owner, found).values_list("name", flat=True))
-            context = {"file_name": name, **roster_preview(reading, known)}
-            return JsonResponse({"preview": render_to_string("library/preview.html", context)})
+            return _preview(name, reading, set(library.entries(owner, found).values_list("name", flat=True)))
         reading.require_sound()
         library.add(owner, found, reading.units)
     except Refusal as refusal:
@@ -35,3 +35,11 @@ def upload_roster(request: HttpRequest, key: str) -> HttpResponse:
     count = len(reading.units)
     messages.info(request, ngettext("%(count)s unit imported.", "%(count)s units imported.", count) % {"count": count})
     return JsonResponse({"next": reverse("library", args=[found])})
+
+
+def _preview(file_name: str, reading: Reading, known: set[str]) -> JsonResponse:
+    """A roster that is refused as a whole has a preview too, since other settings may mend it."""
+    preview = render_to_string("library/preview.html", {"file_name": file_name, **roster_preview(reading, known)})
+    if reading.code == BAD_CELLS:
+        return JsonResponse({"preview": preview})
+    return JsonResponse({"preview": preview, "code": reading.code, "reason": as_text(reading.faults[0])}, status=400)

@@ -1,11 +1,12 @@
 """Fields that several of the commands share, and the two kinds of text that only a character sheet has."""
 
 import re
+from dataclasses import replace
 from typing import Annotated
 
 from skirmish.rules import limits
 from skirmish.rules.gurps.character import MOST_SKILLS
-from skirmish.rules.gurps.weapons import Damage, read_damage
+from skirmish.rules.gurps.weapons import EFFECTS, Damage, read_damage
 from skirmish.rules.inputs import Input, Ref, Text
 from skirmish.rules.words import _
 
@@ -21,9 +22,9 @@ BETWEEN_SKILLS = re.compile(r"(?<=\d)\s*[,;](?![^()]*\))")
 class DamageText(Input):
     def parse(self, text: str) -> Damage:
         damage, rest = read_damage(text)
-        if damage is None or rest:
+        if damage is None or (rest and not EFFECTS.fullmatch(rest)):
             raise self.fault(_("write dice and a type, such as 2d+2 pi, 1d-1 cr or 2d cut"))
-        return damage
+        return replace(damage, effects=rest)
 
 
 class SkillList(Input):

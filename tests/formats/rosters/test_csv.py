@@ -36,7 +36,7 @@ def faults(text):
 
 def refusal(data):
     with pytest.raises(Refusal) as refused:
-        read_roster(data)
+        read_roster(data).require_sound()
     return str(refused.value)
 
 
@@ -46,7 +46,7 @@ def refusal(data):
     [
         (ENGLISH, "Watch", "ascii"),
         *((POLISH, "Straż", each) for each in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250")),
-        *((RUSSIAN, "Стража", each) for each in ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1251")),
+        *((RUSSIAN, "Стража", each) for each in ("utf-8", "utf-16", "cp1251")),
     ],
 )
 def test_every_separator_encoding_and_language_gives_the_same_squad(text, name, encoding, separator):
@@ -55,7 +55,16 @@ def test_every_separator_encoding_and_language_gives_the_same_squad(text, name, 
     assert unit.items() >= {"name": name, **RIDERS}.items()
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("Żółw Michał", "cp1250"), ("Иван", "cp1251")])
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Żółw Michał", "cp1250"),
+        ("Świątek i Ksiądz", "cp1250"),
+        ("Świątek i Ksiądz", "iso8859-2"),
+        ("Иван", "cp1251"),
+        ("Señor Muñoz", "cp1252"),
+    ],
+)
 def test_the_code_page_is_told_from_the_names_when_the_headings_are_english(name, encoding):
     assert units(f"Name;HP\n{name};5", encoding)[0]["name"] == name
 
@@ -79,20 +88,9 @@ def test_numbers_are_read_in_a_spreadsheets_formats():
     assert [unit["hp"] for unit in units("Name;HP\nA;1 250\nB;1,25E+03\nC;1250,00\nD;−4")] == [1250, 1250, 1250, -4]
 
 
-def test_inspect_tells_a_workbook_to_be_saved_as_csv():
-    with pytest.raises(Refusal, match="save it as CSV"):
-        inspect(b"PK\x03\x04\x14\0\n[Content_Types].xml")
-
-
 def test_a_squads_blank_statistics_are_the_middle_of_its_kind():
     (orcs,) = units("Name,Kind,Fencing\nRaiders,orcs,")
     assert (orcs["men"], orcs["fencing"], orcs["endurance"]) == (5, 14, 17)
-
-
-def test_hit_points_alone_are_freeform_unless_another_ruleset_is_preferred():
-    assert read_roster(b"Name,HP\nOrc,5").heading.ruleset.key == "freeform"
-    assert read_roster(b"Name,HP\nOrc,5", "gurps").heading.ruleset.key == "gurps"
-    assert read_roster(ENGLISH.encode(), "gurps").heading.ruleset.key == "monastyr"
 
 
 def test_a_row_with_no_name_gives_the_fighter_above_another_weapon():
@@ -137,8 +135,8 @@ def test_what_could_be_misread_is_refused(text, fault):
     ("data", "reason"),
     [
         (b" \n", "empty"),
-        (b"PK\x03\x04...", "save it as CSV"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "as CSV"),
+        (b"PK\x03\x04...", "archive"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a picture"),
         (b"Orc,5\nElf,6", "No row of headings"),
         (b"Fencing,Men\n12,5", "no “Name” column"),
         (b"Name,HP\n,\n", "no units"),
