@@ -2,7 +2,7 @@
 
 import { isFile, parcel } from "./attachments.js";
 import { hideRefusal, showRefusal } from "./notices.js";
-import { delay, newKey, shieldClick } from "./once.js";
+import { delay, DOUBLE_CLICK_MS, newKey, shieldClick } from "./once.js";
 import { $, bus, csrfToken, page, url } from "./page.js";
 
 const RETRY_DELAYS_MS = [300, 1000, 2000];
@@ -13,8 +13,8 @@ const REPEATABLE = ["undo", "redo", "adjust-hp", "reorder", "shift-things", "rot
 
 let queue = Promise.resolve();
 let ownRevision = 0;
-// Each by what it says.
-const onTheirWay = new Set();
+// What is on its way, and the forms that were accepted a moment ago, each by what it says.
+const justSent = new Set();
 // The last one that got no answer. Given again before the page has changed, it keeps its key.
 let unanswered = null;
 
@@ -66,12 +66,12 @@ function report(answer, { near, form, overrule, quietly }) {
 export async function send(fields, { path = "commands/", ...showing } = {}) {
   const [seen, words] = [Number(page.revision), wordsOf(path, fields)];
   const isRepeatable = REPEATABLE.includes(fields.command);
-  if (fields.command && !isRepeatable && onTheirWay.has(words)) return false;
-  onTheirWay.add(words);
-  const outcome = queue
-    .then(async () => report(await deliver(path, fields, seen), showing))
-    .finally(() => onTheirWay.delete(words));
-  queue = Promise.allSettled([outcome]);
+  if (fields.command && !isRepeatable && justSent.has(words)) return false;
+  justSent.add(words);
+  const moment = delay(DOUBLE_CLICK_MS);
+  const outcome = queue.then(async () => report(await deliver(path, fields, seen), showing));
+  queue = outcome.catch(() => false);
+  queue.then((isAccepted) => isAccepted && showing.form && moment).then(() => justSent.delete(words));
   if (!isRepeatable) shieldClick(outcome);
   return outcome;
 }

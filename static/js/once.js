@@ -1,11 +1,12 @@
 // Keeps the second click of a double click from becoming a second act. The server's half is skirmish/web/once.py.
 
-const DOUBLE_CLICK_MS = 450;
-// After an answer, for its push to arrive and be noticed.
+export const DOUBLE_CLICK_MS = 450;
+// The time it takes to notice that the page has changed.
 const SETTLING_MS = 250;
 
 // The button whose click, by a pointer, is being handled just now.
 let clicked = null;
+let replacement = null;
 
 // `crypto.randomUUID` is missing on plain HTTP, which is how phones reach a LAN server.
 export function newKey() {
@@ -31,12 +32,19 @@ async function cover({ left, top, width, height }, parent, until) {
   shield.remove();
 }
 
-// Covers the place of the button being clicked until just after `answer`, whatever comes to lie there meanwhile.
+// Covers the place of the button being clicked until just after `answer`, and again just after a push replaces it.
 export function shieldClick(answer) {
   if (!clicked) return;
+  const [button, place, parent] = [clicked, clicked.getBoundingClientRect(), clicked.closest("dialog") ?? document.body];
   const settled = Promise.allSettled([answer]).then(() => delay(SETTLING_MS));
-  const until = Promise.all([settled, delay(DOUBLE_CLICK_MS)]);
-  cover(clicked.getBoundingClientRect(), clicked.closest("dialog") ?? document.body, until);
+  cover(place, parent, Promise.all([settled, delay(DOUBLE_CLICK_MS)]));
+  replacement?.disconnect();
+  replacement = new MutationObserver(() => {
+    if (button.isConnected) return;
+    replacement.disconnect();
+    cover(place, parent, delay(SETTLING_MS));
+  });
+  replacement.observe(parent, { childList: true, subtree: true });
 }
 
 addEventListener("click", ({ target, detail }) => {
@@ -52,10 +60,11 @@ addEventListener("keydown", (event) => {
 // The page that a form leads to may have another Delete in the same place, so that page is shielded.
 addEventListener("submit", ({ target: form }) => {
   if (!clicked || form.getAttribute("method") !== "post" || !form.elements.once) return;
-  sessionStorage.setItem("shield", JSON.stringify([clicked.getBoundingClientRect(), Date.now() + DOUBLE_CLICK_MS]));
+  sessionStorage.setItem("shield", JSON.stringify([clicked.getBoundingClientRect(), Date.now()]));
 });
-const [place, shieldedUntil] = JSON.parse(sessionStorage.getItem("shield")) ?? [];
-if (shieldedUntil > Date.now()) cover(place, document.body, delay(shieldedUntil - Date.now()));
+const [lastPlace, clickedAt] = JSON.parse(sessionStorage.getItem("shield")) ?? [];
+sessionStorage.removeItem("shield");
+if (lastPlace) cover(lastPlace, document.body, delay(Math.max(SETTLING_MS, clickedAt + DOUBLE_CLICK_MS - Date.now())));
 
 // Back may bring a page out of the browser's memory, with keys that are spent.
 addEventListener("pageshow", ({ persisted }) => {

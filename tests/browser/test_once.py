@@ -30,14 +30,15 @@ def test_a_second_click_on_end_turn_does_not_end_the_next_units_turn(gm):
             const watch = new MutationObserver(() => {
                 if (document.querySelector("#card > div").id === first) return;
                 watch.disconnect();
-                document.elementFromPoint(x, y).click();
+                setTimeout(() => document.elementFromPoint(x, y).click());
             });
             watch.observe(document.querySelector("#card"), { childList: true, subtree: true, attributes: true });
         }""",
         spot := middle(gm.page.get_by_role("button", name="End turn")),
     )
-    sent = commands_sent(gm)
+    sent, first = commands_sent(gm), gm["#card h2 .name"].inner_text()
     gm.does(lambda: gm.page.mouse.dblclick(*spot))
+    expect(gm["#card h2 .name"]).not_to_have_text(first)
     gm.presses("End turn")
     assert len({each["unit"] for each in sent}) == len(sent) == 2
 
