@@ -93,8 +93,8 @@ class Leave(Command):
         squad = table.state.units[hero.carrier]
         if table.state.turn.phase == "play":
             route = march(table, hero, route)
-        elif route.end in table.state.occupants:
-            route = Route(table.state.field.free_near(route.end, table.state.occupants) or route.start)
+        elif any(each.position == route.end for each in table.outlook.units):
+            route = Route(table.state.free_near(route.end) or route.start)
         if route.end != squad.position:
             table.put(replace(table.state.units[hero.id], carrier="").at(route.end))
             table.tell(LEFT, unit=hero, squad=squad)

@@ -10,7 +10,14 @@ from skirmish.rules.command import Command, Preview, UnitId
 from skirmish.rules.events import Wording
 from skirmish.rules.forces import Unit
 from skirmish.rules.inputs import Whole
-from skirmish.rules.monastyr.acting import TargetId, approach, friendly_squad, require_present, require_squad
+from skirmish.rules.monastyr.acting import (
+    TargetId,
+    approach,
+    friendly_squad,
+    require_present,
+    require_squad,
+    walk_lines,
+)
 from skirmish.rules.monastyr.contact import PARTED, touch
 from skirmish.rules.monastyr.house import house_rules
 from skirmish.rules.monastyr.inheriting import inherit
@@ -94,8 +101,8 @@ class MergeSquads(Command):
         self._plan(table)
 
     def preview(self, table: Table) -> Preview:
-        unit, other, _route = self._plan(table)
-        return Preview(tuple(_warnings(table.state, unit, other)))
+        unit, other, route = self._plan(table)
+        return Preview((*walk_lines(route), *_warnings(table.state, unit, other)), route)
 
     def run(self, table: Table) -> None:
         state, (unit, other, route) = table.state, self._plan(table)

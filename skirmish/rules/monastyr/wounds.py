@@ -144,5 +144,5 @@ def leave_field(table: Table, unit: Unit, fate: Fate) -> None:
     """A squad's heroes stay behind: the first on its cell, and any others beside him."""
     table.put(replace(unit, fate=fate, carrier=""))
     for hero in [each for each in table.state.fielded if each.carrier == unit.id]:
-        spot = table.state.field.free_near(unit.position, table.state.occupants)
+        spot = table.state.free_near(unit.position)
         table.put(replace(hero, carrier="").at(spot or unit.position))

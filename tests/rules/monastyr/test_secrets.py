@@ -81,3 +81,14 @@ def test_a_closed_rally_keeps_its_countdown():
     fight.start().do("test-composure", unit="R", dice=FAIL + PASS)
     assert fight.log("blue")[-1] == "Sergeant keeps R fighting"
     assert fight.view("blue").units[fight["R"].id].sheet.warning is None
+
+
+def test_a_hero_who_leaves_his_squad_before_the_start_does_not_find_a_hidden_enemy():
+    def stepped_to(*lurkers):
+        fight = Skirmish().squad("B", "blue", 5, 5).hero("H", "blue", 1, 1, joins="B")
+        for col, row, _level in lurkers:
+            fight.squad("Unseen", "red", col, row, hidden=1)
+        fight.do("leave", BLUE, unit="H")
+        return fight["H"].position
+
+    assert stepped_to(stepped_to()) == stepped_to()
