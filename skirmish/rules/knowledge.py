@@ -116,8 +116,10 @@ class Outlook:
 class Lookout:
     """Who has what in sight at this moment, worked out from the field."""
 
-    def __init__(self, state: State, shut: Set[str] | None = None) -> None:
+    def __init__(self, state: State, shut: Set[str] | None = None, field: Field | None = None) -> None:
+        """To foresee what would be seen, give it the `shut` doors and the `field` as a side knows them."""
         self.state = state
+        self.field = field or state.field
         self.shut = state.shut if shut is None else shut
 
     def posts(self, side: str) -> set[Position]:
@@ -128,7 +130,7 @@ class Lookout:
         return {unit.position for unit in self.state.fielded if unit.side == side and not is_down(unit)}
 
     def seen_from(self, origin: Position, targets: Collection[Position]) -> set[Position]:
-        return self.state.field.sight.seen_from(origin, targets, self.shut, self.state.battle.sight_range_m)
+        return self.field.sight.seen_from(origin, targets, self.shut, self.state.battle.sight_range_m)
 
     def seen_by(self, side: str, openings: Collection[str]) -> set[str]:
         """The ids of the units that a side sees, and of those among some doors and windows."""

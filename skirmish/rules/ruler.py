@@ -28,11 +28,12 @@ class Reading:
 
 def measure(state: State, viewpoint: str, start: Position, end: Position) -> Reading:
     """Doors count as the viewpoint last saw them, so the ruler gives nothing away."""
-    grid, sight = state.field.grid, state.field.sight
+    known = Outlook(state, viewpoint)
+    grid, sight = known.field.grid, known.field.sight
     if not (grid.holds(start) and grid.holds(end)):
         raise Refusal("off-map", _("That is off the map."))
     start, end = destination(state, *start), destination(state, *end)
-    in_sight = bool(sight.seen_from(start, [end], Outlook(state, viewpoint).shut, state.battle.sight_range_m))
+    in_sight = bool(sight.seen_from(start, [end], known.shut, state.battle.sight_range_m))
     has_cover = in_sight and sight.has_cover(end, start)
     length_m = state.ruleset.distance_m(state, start, end)
     return Reading(grid.centre(start), grid.centre(end), length_m, in_sight, has_cover)

@@ -101,7 +101,7 @@ def require_sight(state: State, unit: Unit, target: Unit, lookout: Lookout | Non
 def require_reach(state: State, unit: Unit, target: Unit, weapon: Weapon, lookout: Lookout | None = None) -> None:
     """A `lookout` that knows the doors only as they were last seen serves to foresee an attack from elsewhere."""
     lookout = lookout or Lookout(state)
-    touching = target.position in state.field.touching(unit.position, lookout.shut)
+    touching = target.position in lookout.field.touching(unit.position, lookout.shut)
     yards = 1 if touching else max(1, yards_between(state, unit.position, target.position))
     if not weapon.least_reach <= yards <= weapon.reach:
         reason = _(

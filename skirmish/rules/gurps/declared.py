@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from skirmish.geometry.grid import Position
-from skirmish.geometry.paths import Going, Route
+from skirmish.geometry.paths import Going, Paths, Route
 from skirmish.rules.forces import Unit
 from skirmish.rules.gurps import attacks
 from skirmish.rules.gurps.agenda import Declaration
@@ -42,19 +42,18 @@ def route_to_declare(state: State, unit: Unit, action: str, stops: tuple[Positio
 
 def route_to_walk(state: State, unit: Unit, declared: Declaration) -> Route:
     """As much of a declared path as is still open, and never more hexes than were declared."""
-    route, going = Route(unit.position), going_for(state, unit)
+    route, paths, going = Route(unit.position), Outlook(state, unit.side).field.paths, going_for(state, unit)
     allowance_m = allowance_at(state, unit, ACTIONS[declared.action].pace) - unit.spent_m
     for stop in declared.stops:
         left = declared.hexes - len(route.steps), allowance_m - route.cost_m
-        route = Route(route.start, route.steps + _leg(state, route.end, stop, going.after(route), *left).steps)
+        route = Route(route.start, route.steps + _leg(paths, route.end, stop, going.after(route), *left).steps)
         if route.end != stop:
             break
     return stop_clear(state, unit, route)
 
 
-def _leg(state: State, start: Position, stop: Position, going: Going, hexes: int, allowance_m: float) -> Route:
+def _leg(paths: Paths, start: Position, stop: Position, going: Going, hexes: int, allowance_m: float) -> Route:
     """To the stop or, failing that, as near to it as he can get."""
-    paths = state.field.paths
     costs = paths.reach(start, going, allowance_m)
     within = (each for each in costs if hexes_between(start, each) <= hexes)
     for end in sorted(within, key=lambda each: (hexes_between(each, stop), each != stop, costs[each], each)):
@@ -91,7 +90,8 @@ class Arrival:
     def foreseen(cls, table: Table, unit: Unit, route: Route) -> "Arrival":
         """With the doors as his side last saw them, but for those that he opens on the way."""
         opened = {door for step in route.steps for door in step.doors}
-        return cls(table, unit.at(route.end), Lookout(table.state, Outlook(table.state, unit.side).shut - opened))
+        known = Outlook(table.state, unit.side)
+        return cls(table, unit.at(route.end), Lookout(table.state, known.shut - opened, known.field))
 
     def weapon_for(self, declared: Declaration) -> Weapon | None:
         """The one named or the first that reaches the target. If none does, he may yet come nearer."""
@@ -112,7 +112,7 @@ class Arrival:
 
     def require_at_hand(self, prop: Prop) -> None:
         """He must stand on an object's hex, or on one that touches it."""
-        field, here = self.table.state.field, self.unit.position
+        field, here = self.lookout.field, self.unit.position
         cell = field.grid.cell_at(prop.points[0])
         walled_off = field.steps.can_stand(cell) and cell not in field.touching(here, self.lookout.shut)
         if cell != here and (hexes_between(here, cell) > 1 or walled_off):

@@ -13,6 +13,7 @@ from skirmish.rules.gurps.house_rules import house_rules
 from skirmish.rules.gurps.manoeuvres import ACTIONS
 from skirmish.rules.gurps.rolling import watchers
 from skirmish.rules.gurps.turn import allowance_at, face_along, stop_clear
+from skirmish.rules.knowledge import Outlook
 from skirmish.rules.marching import march
 from skirmish.rules.movement import OVERSHOOT_CELLS, going_for
 from skirmish.rules.ruleset import YARD_M
@@ -67,7 +68,7 @@ def _way(state: State, unit: Unit, other: Unit, retracing: Route | None, allowan
     going = going_for(state, unit)
     stops = retracing.positions[-2::-1] if retracing else (other.position,)
     horizon_m = allowance_m + OVERSHOOT_CELLS * YARD_M
-    return state.field.paths.route(
+    return Outlook(state, unit.side).field.paths.route(
         unit.position, stops, replace(going, enemies=going.enemies - {other.position}), horizon_m
     )
 

@@ -174,8 +174,9 @@ def _openings(situation: Situation, weapons: list[Weapon]) -> list[Opening]:
 
 
 def _reaches(situation: Situation, foe: Unit, weapon: Weapon) -> bool:
+    state, known = situation.state, situation.outlook
     try:
-        require_reach(situation.state, situation.unit, foe, weapon, Lookout(situation.state, situation.outlook.shut))
+        require_reach(state, situation.unit, foe, weapon, Lookout(state, known.shut, known.field))
     except Refusal:
         return False
     return True

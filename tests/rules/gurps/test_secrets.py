@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from skirmish.rules.plan import Building
+from skirmish.geometry.shapes import between
+from skirmish.rules.plan import Building, Opening
+from skirmish.rules.ruler import measure
 from skirmish.rules.words import in_english
 from tests.rules.gurps.fights import FAIL, HIT, PISTOL, Fight
 from tests.rules.scenes import BLUE
@@ -92,6 +94,15 @@ def test_no_number_of_a_closed_sheet_reaches_the_enemy():
 def test_with_closed_sheets_the_queue_shows_an_enemys_dice_and_no_more():
     assert in_english(played()[4][0][1].note) == "rolled 6+6+6"
     assert not re.search("Past|Dodge", " ".join(in_english(note) for offer in played()[4][4] for note in offer.notes))
+
+
+def test_a_secret_door_opened_out_of_sight_does_not_show_on_the_ruler():
+    door = Opening(id="door", host="shed", edge=1, state="secret")
+    fight = Fight(SHED, door).fighter("Hero", "blue", 2).fighter("Villain", "red", 4).start()
+    fight.do("edit-things", things="door", state="open")
+    x, y = between(*fight.state.span_of(door), 0.5)
+    ends = [fight.state.field.grid.cell_at((x + across, y)) for across in (-2, 2)]
+    assert [measure(fight.state, viewpoint, *ends).in_sight for viewpoint in ("gm", "blue")] == [True, False]
 
 
 def test_a_house_rule_lays_declarations_open():

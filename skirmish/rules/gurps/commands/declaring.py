@@ -76,7 +76,7 @@ class Declare(Command):
         """One that cannot reach is still allowed, since the target may come nearer first."""
         declaration, route = self._plan(table)
         hindrance = Arrival.foreseen(table, table.unit(self.unit), route).hindrance(declaration)
-        return hindrance and _falls_short(hindrance)
+        return _falls_short(hindrance) if hindrance else None
 
     def _plan(self, table: Table) -> tuple[Declaration, Route]:
         state, unit = table.state, table.own_unit(self.unit)
