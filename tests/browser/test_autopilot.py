@@ -48,3 +48,16 @@ def test_a_forecast_is_cancelled_and_another_runs_to_its_end(room, server):
     expect(gm["#results"]).to_contain_text("Runs played: 3 of 3.", timeout=200_000)
     expect(gm["#wins .rate"]).to_contain_text(["Runners", "Security", "Draw"])
     expect(gm[".histogram"]).to_have_count(3)
+
+
+def test_playing_one_turn_leaves_a_side_handed_over(room, server):
+    gm = room.gm(server.demo("street"))
+    gm["#autopilot summary"].click()
+    watch = gm["#autopilot"].get_by_role("button", name="Watch")
+    watch.click()
+    expect(gm["#autopilot"]).to_have_attribute("data-status", "waiting")
+    before = gm.state()["revision"]
+    gm.click("Play this turn")
+    expect(gm["body"]).not_to_have_attribute("data-revision", str(before))
+    expect(gm["#autopilot"]).to_have_attribute("data-status", "waiting")
+    expect(watch).to_have_attribute("aria-pressed", "true")

@@ -7,6 +7,7 @@ from skirmish.geometry.grid import ROOF, Position
 from skirmish.geometry.paths import Route
 from skirmish.geometry.shapes import encloses
 from skirmish.rules.command import Col, Command, Level, Preview, Row, UnitId
+from skirmish.rules.commands.answering import ruling_warnings
 from skirmish.rules.events import Wording
 from skirmish.rules.forces import Unit
 from skirmish.rules.hindrances import why_no_way
@@ -150,7 +151,7 @@ class Place(ToCell):
     def preview(self, table: Table) -> Preview:
         self.check(table)
         line = _("Place %(unit)s here, as a ruling", unit=table.unit(self.unit).mention)
-        return Preview((line,), Route(self.goal(table.state)))
+        return Preview((line, *ruling_warnings(table.state, self.unit)), Route(self.goal(table.state)))
 
     def run(self, table: Table) -> None:
         unit = table.unit(self.unit)

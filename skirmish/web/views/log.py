@@ -34,7 +34,7 @@ def show_log(request: HttpRequest, battle_id: str) -> HttpResponse:
         heard_by(visit.battle, visit.actor, PAGE_LINES + 1, before),
     )
     lines = found[:PAGE_LINES]
-    earlier = {
+    earlier: dict[str, str | int] = {
         "as": visit.viewer.name,
         "revision": revision,
         "events": skipped + sum(isinstance(line, Told) for line in lines),
