@@ -60,7 +60,7 @@ def kind_of(data: bytes) -> Kind | None:
 
 def instead_of(wanted: Phrase, kind: Kind | None) -> Phrase:
     """What a file is, if that is known, and then what was wanted in its place."""
-    return _("%(first)s %(second)s", first=kind.value, second=wanted) if kind else wanted
+    return Phrase("%(kind)s %(wanted)s", {"kind": kind.value, "wanted": wanted}) if kind else wanted
 
 
 def _first_match(patterns: dict[Kind, bytes], data: bytes) -> Kind | None:

@@ -210,6 +210,13 @@ def test_any_blow_but_a_crushing_one_does_a_point_of_damage(kind, dr, injury):
     assert fight.sheet("Villain").injury == injury
 
 
+@pytest.mark.parametrize(("damage", "dice", "injury"), [("3 cut", [], 4), ("1d fat", [5], 0), ("1d cr dkb", [2], 2)])
+def test_damage_may_have_no_dice_or_do_no_injury(damage, dice, injury):
+    fight = shoot(duel(1, SWORD | {"damage": damage}))
+    fight.answer("none", dice=dice)
+    assert fight.sheet("Villain").injury == injury
+
+
 def test_high_pain_threshold():
     fight = wounded(6, [4, 4, 5], high_pain_threshold=1)
     assert (fight.last_roll.target, fight.sheet("Villain").stunned, fight.sheet("Villain").shock_due) == (13, False, 0)
