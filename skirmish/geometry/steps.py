@@ -192,6 +192,8 @@ class Steps:
 
     def _passage(self, opening: Barrier) -> dict[Position, Step]:
         middle = between(opening.a, opening.b, 0.5)
+        if not all(0 <= at <= most for at, most in zip(middle, self._grid.size_m, strict=True)):
+            return {}
         near = self._obstacles.barriers_near(middle, (SEARCH_CELLS + 1) * self._grid.cell_m)
         leaves = [each for each in near if each.opening and distance_to_segment(middle, each.a, each.b) <= PARTY_WALL_M]
         others = [each for each in near if each not in leaves]

@@ -1,0 +1,112 @@
+"""Routes, sight and cover on crowded little maps, against the naive referee."""
+
+import math
+import random
+from dataclasses import replace
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skirmish.geometry.grid import Position
+from skirmish.geometry.paths import Gait, Going
+from skirmish.geometry.shapes import between, rectangle, turned
+from skirmish.rules.plan import TERRAIN_KINDS, Building, Ladder, Opening, Prop, Terrain, Wall
+from tests.properties import naive
+from tests.properties.effort import tried
+from tests.rules.scenes import Scene
+
+SIZE = 9
+GAITS = Gait(), Gait(), Gait(opens_doors=False, climbs=False), Gait(False, False, False, False)
+
+on_both_grids = pytest.mark.parametrize("grid_kind", ["square", "hex"])
+# A seed, because Hypothesis's own draws favour nearly empty maps, and the faults are where things meet.
+seeds = st.integers(0, 2**32)
+
+
+def crowded(rng):
+    """Houses and walls, with objects at their doors and ladders, and walls and ground that all but meet them."""
+
+    def point():
+        step = rng.choice([1, 1, 0.5, 0.001])
+        return tuple(round(rng.uniform(0.5, SIZE - 3) / step) * step for _ in "xy")
+
+    def near(spot, most):
+        return tuple(min(SIZE - 2.1, max(0.6, each + rng.uniform(-most, most))) for each in spot)
+
+    def block(most):
+        (x, y), degrees = point(), rng.choice([0, 0, 0, rng.uniform(0, 90)])
+        corners = rectangle(x, y, x + rng.randint(1, most), y + rng.randint(2, most))
+        return tuple(turned(corner, (x, y), degrees) for corner in corners)
+
+    houses = [
+        Building(id=f"house{n}", points=block(4), roof_height_m=rng.choice([2, 3, 4, 7]), roofed=rng.random() < 0.9)
+        for n in range(rng.randint(1, 3))
+    ]
+    corner = point()
+    ends = [(point(), corner), (near(corner, 0.04), point()), rng.choice(houses[0].edges)]
+    walls = [
+        Wall(id=f"wall{n}", points=each, height_m=rng.choice([1, 1, 1.5, 2.5, 5, 8]))
+        for n, each in enumerate(ends)
+        if math.dist(*each) > 0.5 and rng.random() < 0.7
+    ]
+    things = [*houses, *walls]
+    for host in [*houses, *houses, *walls]:
+        kind, edge = rng.choice(["door", "door", "window"]), rng.randrange(len(host.edges))
+        state = rng.choice(["open", "closed", "closed", "locked", "secret"] if kind == "door" else ["open", "barred"])
+        along, width_m = rng.choice([0.5, rng.random()]), rng.choice([0.7, 1, 2])
+        opening = Opening(id=f"{len(things)}", host=host.id, edge=edge, along=along, width_m=width_m)
+        things.append(replace(opening, kind=kind, state=state))
+        if rng.random() < 0.4:
+            things.append(Prop(id=f"{len(things)}", points=(near(between(*opening.span(host), 0.5), 1),), blocks=True))
+    for house in [*houses, houses[0]]:
+        foot = near(between(*rng.choice(house.edges), rng.random()), 0.8)
+        things.append(Ladder(id=f"{len(things)}", points=(foot,), building=house.id))
+    for kind in rng.sample(sorted(TERRAIN_KINDS), 3):
+        things.append(Terrain(id=kind, points=block(2 if kind == "impassable" else 6), kind=kind))
+    return things
+
+
+def both_referees(rng, grid_kind):
+    things = crowded(rng)
+    return Scene(*things, cols=SIZE, rows=SIZE, grid_kind=grid_kind).state, naive.Map(things, SIZE, grid_kind)
+
+
+@on_both_grids
+@tried(40)
+@given(seed=seeds)
+def test_every_step_of_a_route_is_legal_and_no_route_is_cheaper(grid_kind, seed):
+    rng = random.Random(seed)
+    state, ground = both_referees(rng, grid_kind)
+    field, places = state.field, list(map(Position._make, ground.places))
+    everywhere = (Position(*cell, level) for cell in ground.cells for level in (0, 1))
+    assert list(filter(field.steps.can_stand, everywhere)) == places
+
+    enemies, gait = frozenset(rng.sample(places, 4)), rng.choice(GAITS)
+    going, walker = Going(state.closed, state.shut - state.closed, enemies, gait), naive.Walker(ground, gait, enemies)
+    for start in rng.sample(places, 6):
+        costs = walker.costs_from(start)
+        assert field.paths.reach(start, going, 1000) == pytest.approx(costs)
+        for goal in rng.sample(places, 6):
+            route = field.paths.route(start, [goal], going, 1000)
+            assert (route is not None) == field.paths.joins(start, goal, going) == (goal in costs)
+            if route:
+                walked = [walker.steps[ends] for ends in pairwise(route.positions)]
+                assert [step.cost_m for step in route.steps] == pytest.approx(walked)
+                assert route.cost_m == pytest.approx(costs[goal])
+
+
+@on_both_grids
+@tried(40)
+@given(seed=seeds)
+def test_sight_and_cover_between_any_two_heights(grid_kind, seed):
+    rng = random.Random(seed)
+    state, ground = both_referees(rng, grid_kind)
+    sight, places = state.field.sight, list(map(Position._make, ground.places))
+    on_roofs = [each for each in places if each.level] or places
+    for shooter in [*rng.sample(places, 2), rng.choice(on_roofs)]:
+        seen = sight.seen_from(shooter, places, state.shut)
+        assert seen == {each for each in places if naive.sees(ground, shooter, each)}
+        covered = {each for each in seen if sight.has_cover(each, shooter)}
+        assert covered == {each for each in seen if naive.has_cover(ground, each, shooter)}
