@@ -148,7 +148,6 @@ class Upload(Input):
     """A file. Its value is whatever the `reader` of that name in `formats.uploads` makes of it."""
 
     reader: str
-    accept: str
 
     widget = "file"
 

@@ -2,7 +2,7 @@
 
 import { bringIntoView } from "./camera.js";
 import { placeOf } from "./glide.js";
-import { $, $$, bus, isTyping, page } from "./page.js";
+import { $, $$, bus, isShown, isTyping, page } from "./page.js";
 import { listed, tokenOf } from "./picking.js";
 import { announce, wordsOf } from "./speech.js";
 
@@ -32,13 +32,13 @@ function repeat(lines) {
 // A small screen shows little of the map, so it follows other people's moves.
 function watchMover(lines) {
   const mover = tokenOf(lines.find(({ dataset }) => dataset.mover)?.dataset.mover);
-  if (mover && $("#handle").checkVisibility() && !listed("toAct").length) bringIntoView(placeOf(mover));
+  if (mover && isShown($("#handle")) && !listed("toAct").length) bringIntoView(placeOf(mover));
 }
 
 bus.addEventListener("changed", () => {
   const fresh = (selector) => $$(selector).filter(({ id }) => !known.has(id));
   const [lines, questions, call] = [fresh("#log > :not(.turn-ended)"), fresh(".question"), wordsOf($("#call"))];
-  const isPeeking = page.sheet !== "full" && $("#handle").checkVisibility() && !isTyping();
+  const isPeeking = page.sheet !== "full" && isShown($("#handle")) && !isTyping();
   if (questions.length || isAwaitingResult || (call !== lastCall && isPeeking)) toTop();
   isAwaitingResult = false;
   if (lines.length) repeat(lines);

@@ -97,11 +97,14 @@ export function fit() {
   isFitted = true;
 }
 
-export function bringIntoView(point) {
-  if (isFitted) return;
+export function isInView(point) {
   const box = frame();
   const { x, y } = toScreen(point);
-  if (x < box.left + 20 || x > box.right - 20 || y < box.top + 20 || y > box.bottom - 60) centreOn(point);
+  return isFitted || (x >= box.left + 20 && x <= box.right - 20 && y >= box.top + 20 && y <= box.bottom - 60);
+}
+
+export function bringIntoView(point) {
+  if (!isInView(point)) centreOn(point);
 }
 
 // Eases the camera to show a number of cells across, about a point.

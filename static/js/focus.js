@@ -1,6 +1,6 @@
 // Keeps the keyboard's place when a push takes away the control it was on.
 
-import { $, $$ } from "./page.js";
+import { $, $$, isShown } from "./page.js";
 
 const CONTROL = ":is(button:enabled, input:not([type=hidden]), select, summary)";
 const DUE = [".question", "#prompts details[open] > form"];
@@ -11,7 +11,7 @@ let isByKeys = false;
 // Left on the map for want of anything better, and not used there since.
 let isParked = false;
 
-const isUsable = (element) => element.isConnected && !element.disabled && element.checkVisibility();
+const isUsable = (element) => element.isConnected && !element.disabled && isShown(element);
 const firstControl = (places) => places.flatMap((place) => $$(`${place} ${CONTROL}`)).find(isUsable);
 
 export function goToActions() {

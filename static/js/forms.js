@@ -1,12 +1,13 @@
 // Forms live through pushes: what someone has changed in one stays, and the rest follows the server.
 
 import { fieldsOf } from "./commands.js";
-import { $, $$, latestOnly } from "./page.js";
+import { $, $$, isShown, latestOnly, page } from "./page.js";
 import { guide } from "./speech.js";
 
 const touched = new WeakSet();
 let previewed = null;
 let lastPreview = "";
+let sentAtRevision = null;
 
 const askPreview = latestOnly((text) => {
   const { ok, lines, drawing } = JSON.parse(text);
@@ -34,7 +35,7 @@ export function setField(form, name, value) {
 
 // The open form, if any, that is waiting for a cell to be picked on the map.
 export function formPickingCell() {
-  return $$("details[open] > [data-picks-cell]").find((form) => form.checkVisibility());
+  return $$("details[open] > [data-picks-cell]").find(isShown);
 }
 
 function follow(field) {
@@ -53,7 +54,7 @@ function holdForms() {
       if (field.type !== "file" && field.value !== value) field.value = value;
       field.checked = checked;
     }
-    if (previewed?.checkVisibility() && [...previewed].some((field) => touched.has(field))) preview(previewed);
+    if (previewed && isShown(previewed) && [...previewed].some((field) => touched.has(field))) preview(previewed);
   };
 }
 
@@ -61,6 +62,12 @@ document.addEventListener("input", ({ target }) => {
   touched.add(target);
   if (target.form?.matches("[data-previews]")) preview(target.form);
 });
+
+// Opening one of a group of <details> closes the others. Safari does that itself only from 17.2, and Firefox from 130.
+document.addEventListener("toggle", ({ target }) => {
+  const group = target.open && target.getAttribute("name");
+  if (group) for (const other of $$(`details[name="${group}"]`)) other.open = other === target;
+}, { capture: true });
 
 // The map shows the route of the form that is open, and of no other.
 document.addEventListener("toggle", ({ target }) => {
@@ -70,8 +77,15 @@ document.addEventListener("toggle", ({ target }) => {
   else $("#drawing").replaceChildren();
 }, { capture: true });
 
+document.addEventListener("submit", () => (sentAtRevision = page.revision));
+
+// A form that was accepted follows the server again: at once if the push has overtaken the answer.
+// Files come in batches, so a form that takes one keeps its choices for the next.
 document.addEventListener("done", ({ target: form }) => {
-  for (const field of form.elements) touched.delete(field);
+  for (const field of form.querySelectorAll(form.querySelector("[type=file]") ? "input" : "input, select")) {
+    touched.delete(field);
+    if (page.revision !== sentAtRevision) follow(field);
+  }
   if (form.matches("[data-picks-cell]")) form.parentElement.open = false;
 });
 

@@ -35,6 +35,18 @@ export function cellAt(point) {
   return nearest(candidates, (cell) => distance(centre(cell), point));
 }
 
+// From one cell's centre to another's, as [dx, dy].
+export function offsetBetween(from, to) {
+  const [[x0, y0], [x1, y1]] = [centre(from), centre(to)];
+  return [x1 - x0, y1 - y0];
+}
+
+// The offset that takes a point so many columns and rows on. On hexes it zigzags from row to row, as a column does.
+export function stepFrom([, y], [cols, rows]) {
+  const row = Math.floor(y / offsetBetween({ col: 0, row: 0 }, { col: 0, row: 1 })[1]);
+  return offsetBetween({ col: 0, row }, { col: cols, row: row + rows });
+}
+
 export function corners(cell) {
   const [x, y] = centre(cell);
   const [count, radius] = isHex() ? [6, hexRadius()] : [4, cellSize() / Math.SQRT2];

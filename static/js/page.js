@@ -51,6 +51,12 @@ export function mark(attribute, among, isMarked) {
   for (const element of $$(among)) element.toggleAttribute(attribute, isMarked(element));
 }
 
+// `checkVisibility` is missing before Safari 17.4.
+export function isShown(element) {
+  const folded = "details:not([open]) > :not(summary)";
+  return element.getClientRects().length > 0 && !element.closest(folded);
+}
+
 export function isTyping() {
   return document.activeElement.matches("input, select, textarea") || Boolean($("dialog[open]"));
 }

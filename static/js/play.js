@@ -7,7 +7,7 @@ import { goToActions } from "./focus.js";
 import { formPickingCell, preview, setField } from "./forms.js";
 import { placeOf } from "./glide.js";
 import { cellAt, cellSize, centre, corners, distance, nearest } from "./grid.js";
-import { hideTip, showTip } from "./notices.js";
+import { hideRefusal, hideTip, isNearOverrule, showTip } from "./notices.js";
 import { $, bus, latestOnly, page } from "./page.js";
 import { aimAt, level, listed, pick, pickedUnit, tokenOf } from "./picking.js";
 import { area, dot, sketch } from "./sketch.js";
@@ -16,6 +16,8 @@ const FINGER_RADIUS_PIXELS = 22;
 
 let aim = null;
 let waypoints = [];
+// Where a move was just refused. The refusal speaks for that cell until the pointer leaves it.
+let refusedCell = null;
 
 const isSame = (a, b) => a && b && a.col === b.col && a.row === b.row;
 const canMove = () => listed("movable").includes(pickedUnit());
@@ -67,12 +69,12 @@ function addWaypoint(cell) {
   stopAiming();
 }
 
-function move(cell) {
+async function move(cell) {
   const near = toScreen(centre(cell));
   const fields = order(cell);
   const overrule = page.role === "gm" && (() => send({ ...fields, command: "place" }, { near }));
   reset();
-  send({ ...fields, command: "move" }, { near, overrule });
+  if (!(await send({ ...fields, command: "move" }, { near, overrule }))) refusedCell = cell;
 }
 
 function choose(cell, { shift, touch }) {
@@ -110,8 +112,11 @@ export const playing = {
   reset,
   leave: stopAiming,
 
-  hover({ point, target, isCursor }) {
+  hover({ point, screen, target, isCursor }) {
     const cell = cellAt(point);
+    if ($("#refusal").hidden) refusedCell = null;
+    if (isSame(refusedCell, cell)) return stopAiming();
+    if (refusedCell && !isNearOverrule(screen)) hideRefusal();
     const token = target.closest("[data-unit]");
     if (!(canMove() || formPickingCell()) || (token && !(isCursor && isOnOtherLevel(token)))) stopAiming();
     else if (!isSame(aim, cell)) aimFor(cell, isCursor && matchMedia("(pointer: coarse)").matches ? "touch" : "mouse");

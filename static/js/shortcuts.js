@@ -1,7 +1,9 @@
 // Single keys for what is done every turn. templates/table/keys.html lists them.
 
 import { fit } from "./camera.js";
+import { send } from "./commands.js";
 import { goToActions } from "./focus.js";
+import { showRefusal } from "./notices.js";
 import { $, $$, isTyping, letterOf, page } from "./page.js";
 import { aimAt, listed, pickAndShow, pickedUnit, tokenOf } from "./picking.js";
 import { guide } from "./speech.js";
@@ -10,15 +12,15 @@ const values = (selector, name) => $$(selector).map(({ dataset }) => dataset[nam
 const click = (selector) => () => $(selector)?.click();
 
 function after(current, all, backwards) {
-  const ring = backwards ? all.toReversed() : all;
+  const ring = backwards ? [...all].reverse() : all;
   return ring[(ring.indexOf(current) + 1) % ring.length];
 }
 
-// Among those that may act, when there is a choice, and otherwise among all of the viewer's own.
+// Among those whose turn it is. Failing them, among those that may move, or else all of the viewer's own.
 function nextUnit({ shiftKey }) {
   const { side } = $("#call-text").dataset;
-  const ready = [listed("toAct"), listed("movable")].find((ids) => ids.some((id) => id !== pickedUnit()));
-  const id = after(pickedUnit(), ready ?? values(side ? `[data-unit][data-side="${side}"]` : "[data-unit]", "unit"), shiftKey);
+  const own = values(side ? `[data-unit][data-side="${side}"]` : "[data-unit]", "unit");
+  const id = after(pickedUnit(), [listed("toAct"), listed("movable")].find((ids) => ids.length) ?? own, shiftKey);
   if (!tokenOf(id)) return;
   pickAndShow(id);
   $("#map").focus();
@@ -27,13 +29,22 @@ function nextUnit({ shiftKey }) {
 
 function nextTarget({ shiftKey }) {
   const id = after($("#card .target[open]")?.dataset.target, values("#card .target", "target"), shiftKey);
-  if (aimAt(id)) $("#card .target[open] > summary").focus();
+  if (aimAt(id)) $(`#card [data-target="${id}"] > summary`).focus();
+}
+
+// The picked unit's turn or, when it has none, that of the viewer's only acting unit.
+function endTurn({ shiftKey, repeat }) {
+  if (!shiftKey || repeat) return;
+  const [toAct, near, words] = [listed("toAct"), $("#call"), $("#keys").dataset];
+  const unit = toAct.length === 1 ? toAct[0] : toAct.find((id) => id === pickedUnit());
+  if (unit) send({ command: "end-turn", unit }, { near });
+  else showRefusal(toAct.length ? words.whoseTurn : words.noTurn, near);
 }
 
 const KEYS = {
   A: goToActions,
   C: () => $("#chat input")?.focus(),
-  E: ({ shiftKey, repeat }) => shiftKey && !repeat && $('#card [data-command="end-turn"] button')?.click(),
+  E: endTurn,
   F: fit,
   L: click("#list"),
   M: () => $("#map").focus(),

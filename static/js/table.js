@@ -9,6 +9,7 @@ import { placeOf } from "./glide.js";
 import { goLive } from "./live.js";
 import { $, bus, isPressed, page, press } from "./page.js";
 import { followTurn, listed, tokenOf } from "./picking.js";
+import "./ping-sign.js";
 import { playing } from "./play.js";
 import { measuring } from "./ruler.js";
 import "./sheet.js";

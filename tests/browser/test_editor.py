@@ -149,3 +149,55 @@ def test_the_map_is_resized_and_turned_to_hexes_and_units_are_edited_and_removed
     expect(gm["#queue .name"]).to_have_text(["Orc", "Chief"])
     gm.presses("Remove")
     expect(gm["[data-unit]"]).to_have_count(1)
+
+
+def test_a_side_is_moved_by_pointer_and_keys_and_its_door_stays_on_its_cell(gm):
+    key(gm, "b")
+    drag(gm, (10, 10), (16, 14))
+    key(gm, "d")
+    gm.does(lambda: click(gm, 11.5, 14))
+    key(gm, "v")
+    click(gm, 13, 12)
+    drag(gm, (16, 12), (19.2, 13.1))
+    drag(gm, (17.5, 10), (18, 8))
+    gm.does(lambda: key(gm, "Shift+ArrowDown"))
+    assert corners(gm) == [[(10, 8), (10, 15), (19, 8), (19, 15)]]
+    door = plan(gm, "openings")[0]
+    assert sorted((*door["a"], *door["b"])) == pytest.approx([11, 12, 15, 15])
+    drag(gm, (12.25, 8), (12, 6))
+    assert (12, 6) in corners(gm)[0]
+
+
+def test_an_outline_refused_for_a_bad_value_is_kept_until_the_value_is_mended(gm):
+    key(gm, "b")
+    height = gm["#tool-building [name=roof_height_m]"]
+    height.fill("tall")
+    for corner in ((10, 10), (16, 10), (13, 15), (10, 10)):
+        click(gm, *corner)
+    expect(gm["#refusal"]).to_contain_text("is not a number")
+    height.fill("5")
+    gm.does(lambda: height.press("Enter"))
+    assert corners(gm) == [[(10, 10), (13, 15), (16, 10)]]
+
+    height.fill("tall")
+    gm.drag(gm.point(20, 10), gm.point(24, 14))
+    expect(gm["#refusal"]).to_be_visible()
+    expect(gm["#sketch polygon"]).to_be_visible()
+    height.fill("5")
+    drag(gm, (20, 20), (24, 24))
+    assert corners(gm)[1:] == [[(20, 20), (20, 24), (24, 20), (24, 24)]]
+
+
+def test_on_hexes_arrows_and_copies_go_from_centre_to_centre(room, server):
+    gm = room.gm(server.demo("standoff"))
+    gm.tab("Draw")
+    gm.click("Object")
+    gm["#tool-object [name=name]"].fill("Keg")
+    gm.moves_to(8, 12)
+    key(gm, "v")
+    gm.page.mouse.click(*gm.cell(8, 12))
+    for name in ("ArrowDown", "ArrowDown", "ArrowUp", "ArrowRight", "Control+d"):
+        gm.does(lambda name=name: key(gm, name))
+    kegs = sorted(each["points"][0] for each in plan(gm, "props") if each["name"] == "Keg")
+    for keg, cell in zip(kegs, ((9, 13), (11, 14)), strict=True):
+        assert gm.point(*keg) == pytest.approx(gm.cell(*cell), abs=0.2)

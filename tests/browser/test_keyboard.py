@@ -172,3 +172,16 @@ def test_a_burst_of_results_is_announced_in_brief(room, server):
     expect(spectator["#news p"]).to_have_count(5)
     expect(spectator["#news p"]).to_contain_text(["more in the log", "to 20", "to 19", "to 18", "to 17"])
     assert not [url for url in asked if "/units/" in url]
+
+
+def test_n_goes_to_the_acting_unit_and_shift_e_ends_its_turn_or_says_why_not(room, server):
+    links = server.demo()
+    gm, player = room.gm(links), room.player(links["sides"]["Adventurers"])
+    gm.pick("Doorman")
+    keys(gm, "n", "n")
+    expect(gm.token("Fighter")).to_have_attribute("data-picked", "")
+    gm.pick("Doorman")
+    gm.does(lambda: keys(gm, "Shift+E"))
+    expect(gm["#log"]).to_contain_text("Fighter ends the turn")
+    keys(player.caught_up(), "Shift+E")
+    expect(player["#refusal"]).to_contain_text("None of your units has a turn")

@@ -144,3 +144,17 @@ def test_the_second_half_of_a_double_click_does_not_end_the_next_turn(room, link
     gm.page.get_by_role("button", name="End turn").dispatch_event("click", {"detail": 2})
     gm.presses("−1 HP")
     assert gm.unit("Doorman")["acting"]
+
+
+def test_after_a_refused_click_the_next_route_shows_its_cost_and_the_refusal_goes(room, links):
+    gm = room.gm(links)
+    gm.pick("Fighter")
+    gm.page.mouse.click(*gm.cell(30, 17))
+    expect(gm["#overrule"]).to_be_visible()
+    button = gm["#overrule"].bounding_box()
+    gm.page.mouse.move(button["x"] + 5, button["y"] + 5, steps=8)
+    expect(gm["#overrule"]).to_be_visible()
+    gm.page.mouse.move(*gm.cell(13, 16))
+    expect(gm["#tip"]).to_be_visible()
+    expect(gm["#tip"]).to_contain_text("2 m")
+    assert gm["#refusal"].is_hidden()

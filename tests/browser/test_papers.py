@@ -75,3 +75,33 @@ def test_a_printed_cell_measures_what_was_asked(room, server, tmp_path, query, c
         edges = np.flatnonzero(np.diff((line < 200).astype(int)) == 1)
         assert len(edges) >= 6
         assert np.diff(edges) / DOTS_A_MM == pytest.approx(cell_mm, abs=0.3)
+
+
+def test_print_and_download_take_what_has_just_been_typed(room, server):
+    gm = room.gm(server.demo("street"))
+    page = gm.page
+    page.goto(f"{page.url}print/")
+    page.evaluate("() => { print = () => (document.body.dataset.printed = document.querySelector('.key').innerText) }")
+    page.get_by_label("To column").fill("10")
+    page.keyboard.press("Tab")
+    page.keyboard.type("3")
+    page.get_by_label("Cell size").fill("30")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download as SVG").click()
+    assert 'width="300mm"' in download.value.path().read_text(encoding="utf-8")
+    expect(page.get_by_label("From row")).to_have_value("3")
+
+    page.get_by_label("Cell size").fill("1")
+    page.keyboard.press("Enter")
+    expect(gm[".errorlist"]).to_contain_text("from 5 to 100")
+    expect(gm["[data-print]"]).to_be_hidden()
+    page.get_by_label("Cell size").fill("12")
+    page.keyboard.press("Enter")
+    expect(gm[".errorlist"]).to_have_count(0)
+    page.get_by_label("Cell size").fill("20")
+    gm["[data-print]"].click()
+    expect(gm["body"]).to_have_attribute("data-printed", re.compile("printed 20 mm across"))
+
+    gm.tab("Cards")
+    gm.tab("Plan")
+    expect(page.get_by_label("Cell size")).to_have_value("20")

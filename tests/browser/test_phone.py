@@ -85,3 +85,30 @@ def test_from_the_sign_in_link_to_a_friends_first_move_is_under_ten_clicks(room,
     friend.page.touchscreen.tap(*friend.cell(unit["col"] + 1, unit["row"]))
     friend.does(lambda: tap(friend, "Move here"))
     assert (clicks.count(gm), clicks.count(friend)) == (4, 4)
+
+
+def test_a_ping_outside_the_view_has_a_sign_that_leads_there(room, server):
+    links = server.demo("street")
+    gm, phone = room.gm(links), room.player(links["sides"]["Smugglers"], device=PHONE)
+    gm.click("Ping")
+    gm.page.mouse.click(*gm.cell(38, 2))
+    expect(phone["#ping-sign"]).to_be_in_viewport(ratio=1)
+    expect(phone["#ping-sign"]).to_contain_text("GM")
+    expect(gm["#ping-sign"]).to_be_hidden()
+    phone["#ping-sign"].tap()
+    expect(phone[".ping text"]).to_be_in_viewport()
+    expect(phone["#ping-sign"]).to_be_hidden()
+
+
+def test_no_notice_covers_the_offline_banner(room, links):
+    gm = room.gm(links, PHONE)
+    expect(gm["#card h2"]).to_be_visible()
+    gm.moves_to(13, 16)
+    expect(gm["#latest p"].first).to_be_visible()
+    gm.page.context.set_offline(True)
+    expect(gm[".offline-note"]).to_be_visible()
+    assert gm["#latest"].is_hidden()
+    gm.click("Undo")
+    expect(gm["#refusal"]).to_be_visible()
+    banner = gm[".offline-note"].bounding_box()
+    assert gm["#refusal"].bounding_box()["y"] >= banner["y"] + banner["height"]

@@ -5,6 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from skirmish.battles.loading import forget_all
+from skirmish.battles.models import rows
 from skirmish.battles.shelf import add_example
 from tests.web.tables import Party, new_gm
 
@@ -62,6 +64,21 @@ def test_the_svg_is_well_formed_stands_alone_and_keeps_text_as_text(db, example)
     assert elements[0].get("width") == ("210mm" if example == "standoff" else "200mm")
     assert "<script>&" in {each.text for each in elements}
     assert {value for each in elements for name, value in each.items() if name.endswith("href")} == {"#row-of-cells"}
+
+
+@pytest.mark.parametrize("character", ["\uffff", "\ufffe", "\x0b", "\x1b"])
+def test_a_stored_name_that_xml_forbids_leaves_the_svg_well_formed(party, character):
+    for model in (rows.Unit, rows.Side):
+        model.objects.update(name=f"Ann{character}e")
+    forget_all()
+    assert "Ann\ufffde" in ElementTree.fromstring(party.gm.get("plan.svg", units="on").content).itertext()
+
+
+def test_the_key_lists_the_notes_as_a_person_counts(party):
+    notes = ["1. Gate", "2. Well", "2a. Bucket", "10. Crypt", "altar", "Room 9", "Room 11"]
+    for note in reversed(notes):
+        party.gm.do("add-label", points="4,4", text=note, secret=1)
+    assert [note for note in party.gm.get("print/").context["notes"] if note in notes] == notes
 
 
 @pytest.mark.parametrize(

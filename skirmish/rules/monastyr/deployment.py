@@ -8,11 +8,12 @@ from skirmish.rules.commands.answering import cancel
 from skirmish.rules.events import Wording
 from skirmish.rules.forces import Side, Unit
 from skirmish.rules.inputs import Choice, Ref
-from skirmish.rules.memory import Question
+from skirmish.rules.memory import Option, Question
 from skirmish.rules.monastyr.dice import attribute_test
 from skirmish.rules.monastyr.house import house_rules
 from skirmish.rules.monastyr.order import Placing, note, order_of, schedule
 from skirmish.rules.monastyr.sheets import hero_of, is_hero, on_field
+from skirmish.rules.offers import Offer, offer, side_options
 from skirmish.rules.procedure import Procedure
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.state import State
@@ -23,11 +24,13 @@ from skirmish.rules.words import Phrase, _
 ARRANGED = Wording("monastyr-deployment", _("Deployment: %(placing)s"))
 CONTESTED = Wording("monastyr-contest", _("The commanders test Authority. %(placing)s"))
 
+Form = Literal["zones", "gm", "foreseen", "contest", "decided"]
 FORMS = {
     "zones": _("Each side places its units in its zone"),
     "gm": _("The GM places everyone"),
     "foreseen": _("A hero foresaw the fight: his side places its units"),
     "contest": _("Both sides are surprised: an Authority contest"),
+    "decided": _("As the contest decided"),
 }
 
 
@@ -69,6 +72,24 @@ def described(state: State) -> Phrase:
     return _("A decisive advantage for %(side)s, who may now stand anywhere", side=side.name)
 
 
+def deployment_offer(table: Table) -> Offer:
+    """The GM's form. It shows the arrangement in force, so that applying it untouched changes nothing."""
+    state, placing = table.state, order_of(table.state).placing
+    command = SetDeployment(form=_form_of(placing), side=placing.side or state.sides[0].id)
+    forms = [Option(form, label) for form, label in FORMS.items() if form != "decided" or command.form == form]
+    options = {"form": forms, "side": side_options(table)}
+    shown = offer(table, command, _("Who deploys"), ask=("form", "side"), options=options)
+    return replace(shown, notes=(described(state),)) if command.form == "decided" else shown
+
+
+def _form_of(placing: Placing) -> Form:
+    match placing.form:
+        case "advantage" | "control":
+            return "decided"
+        case form:
+            return form
+
+
 def _require_deployment(table: Table) -> None:
     if table.state.turn.phase != "deployment":
         raise Refusal("in-play", _("The battle has already begun."))
@@ -85,7 +106,7 @@ def _commanders(state: State) -> tuple[str, ...]:
 class SetDeployment(Command):
     verb = "deployment"
 
-    form: Annotated[Literal["zones", "gm", "foreseen", "contest"], Choice(_("Who places the units"), FORMS)]
+    form: Annotated[Form, Choice(_("Who places the units"), FORMS)]
     side: Annotated[str, Ref(_("If foreseen, by"), optional=True)] = ""
 
     def check(self, table: Table) -> None:
@@ -94,6 +115,8 @@ class SetDeployment(Command):
             table.side(self.side)
         if self.form == "contest" and len(_commanders(table.state)) < 2:
             raise Refusal("no-commanders", _("A contest needs a hero on each of two sides."), "form")
+        if self.form == "decided" and _form_of(order_of(table.state).placing) != "decided":
+            raise Refusal("no-contest", _("No side has won a contest."), "form")
 
     def run(self, table: Table) -> None:
         for question in table.state.all(Question).values():
@@ -102,7 +125,7 @@ class SetDeployment(Command):
         if self.form == "contest":
             note(table, placing=Placing("gm"))
             schedule(table, Contest(heroes=_commanders(table.state)))
-        else:
+        elif self.form != "decided":
             note(table, placing=Placing(self.form, self.side if self.form == "foreseen" else ""))
             table.tell(ARRANGED, placing=described(table.state))
 

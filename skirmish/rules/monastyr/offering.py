@@ -10,7 +10,7 @@ from skirmish.rules.knowledge import Outlook
 from skirmish.rules.memory import Option
 from skirmish.rules.monastyr.acting import HoldAll
 from skirmish.rules.monastyr.contact import touch
-from skirmish.rules.monastyr.deployment import SetDeployment, TakePlaces
+from skirmish.rules.monastyr.deployment import TakePlaces, deployment_offer
 from skirmish.rules.monastyr.dice import percent
 from skirmish.rules.monastyr.duels import BreakOff, Challenge
 from skirmish.rules.monastyr.heroics import Act, GiveCommand, command_test
@@ -55,10 +55,7 @@ def settings_offers(table: Table) -> Iterator[Offer]:
 def table_offers(table: Table) -> Iterator[Offer]:
     state, is_gm = table.state, table.actor.is_gm
     if is_gm and state.turn.phase == "deployment" and state.sides:
-        placing = order_of(state).placing
-        form = placing.form if placing.form in ("zones", "gm", "foreseen") else "gm"
-        command = SetDeployment(form=form, side=placing.side or state.sides[0].id)
-        yield offer(table, command, _("Who deploys"), ask=("form", "side"), options={"side": side_options(table)})
+        yield deployment_offer(table)
     done = _("The losers have taken their places") if is_gm else _("We have taken our places")
     yield from allowed([offer(table, TakePlaces(), done, primary=True)])
     yield from allowed([offer(table, HoldAll(), _("All remaining squads hold"))])

@@ -1,6 +1,7 @@
 """The plan as a drawing that stands alone, and cut into pages at true scale."""
 
 import math
+import re
 from dataclasses import dataclass
 
 from skirmish.geometry.grid import Grid, Position
@@ -16,6 +17,8 @@ MARGIN_MM, CAPTION_MM = 10.6, 7
 MOST_PAGES = 200
 # The ground and the grid are drawn apart: a PDF turns the screen's pattern into a blurred picture.
 LAYERS_LEFT_OUT = ("ground", "grid")
+# What XML 1.0 allows nowhere, not even escaped.
+NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -103,3 +106,18 @@ def drawing(battle_id: str, perspective: Perspective, *, with_units: bool) -> di
         "row_offsets": [(x - origin[0], y - origin[1]) for x, y in centres],
         "tokens": [(unit, initials(unit.name)) for unit in units],
     }
+
+
+def notes_for_key(perspective: Perspective) -> list[str]:
+    """The GM's notes, in the order a person counts: room 2 before room 10."""
+
+    def order(note: str) -> list[str | int]:
+        parts = re.split(r"([0-9]+)", note.casefold())
+        return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+
+    return sorted((label.text for label in perspective.plan.labels if label.secret), key=order)
+
+
+def well_formed(document: str) -> str:
+    """With a replacement mark for each character that XML forbids."""
+    return NOT_XML.sub("\N{REPLACEMENT CHARACTER}", document)

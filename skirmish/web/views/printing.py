@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 from skirmish.battles import pictures
 from skirmish.rules.perspective import Perspective
 from skirmish.web.downloads import download
-from skirmish.web.presenters.printouts import MOST_PAGES, Tiling, drawing
+from skirmish.web.presenters.printouts import MOST_PAGES, Tiling, drawing, notes_for_key, well_formed
 from skirmish.web.print_form import PrintForm
 from skirmish.web.viewpoints import chosen_viewpoint, open_viewpoints
 from skirmish.web.visits import Visit, visit_battle
@@ -64,7 +64,7 @@ def show_pages(request: HttpRequest, battle_id: str) -> HttpResponse:
         )
         return job.page(request, "print/pages.html", too_many=advice % {"count": tiling.count, "limit": MOST_PAGES})
     picture = setting.picture and reverse("picture", args=[battle_id, setting.picture.file])
-    notes = [label.text for label in job.perspective.plan.labels if label.secret]
+    notes = notes_for_key(job.perspective)
     return job.page(request, "print/pages.html", tiling=tiling, picture_address=picture, notes=notes, **job.plan)
 
 
@@ -80,7 +80,7 @@ def download_plan(request: HttpRequest, battle_id: str) -> HttpResponse:
         "styles": (settings.ASSETS_DIR / "static/css/plan.css").read_text(encoding="utf-8"),
         "picture_address": setting.picture and _embedded(setting.picture.file),
     }
-    document = render_to_string("print/document.svg", job.context | job.plan | context)
+    document = well_formed(render_to_string("print/document.svg", job.context | job.plan | context))
     title = _("%(battle)s GM") % {"battle": setting.name} if job.perspective.is_gm else setting.name
     return download(document, "image/svg+xml; charset=utf-8", title, "svg")
 

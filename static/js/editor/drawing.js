@@ -23,20 +23,27 @@ async function submit(tool, fields, at) {
   clear();
   const done = await send({ ...fieldsOf(form), ...fields, command: form.dataset.toolCommand }, { near: at.screen, form });
   if (done && tool === "building") form.querySelector("[name=name]").value = "";
+  return done;
 }
 
 // Drag a rectangle or a straight line, or click point by point.
 function outlineTool(tool, isArea) {
   let points = [];
   let last = null;
-  const finish = (all, at) => {
-    points = [];
-    submit(tool, { points: writePoints(all) }, at);
+  let wasDragged = false;
+  // A refused outline comes back to be mended or sent again, unless another has been begun or the tool put down.
+  const finish = async (all, at, isDragged = false) => {
+    const meanwhile = (points = []);
+    if ((await submit(tool, { points: writePoints(all) }, at)) || points !== meanwhile || points.length) return;
+    [points, last, wasDragged] = [all, at, isDragged];
+    sketch((isArea ? area : line)(points), dot(points.at(-1), metres(4), "handle"));
   };
+  const isGoingOn = () => points.length > 0 && !wasDragged;
   const isOn = (point, at) => point && distance(point, snapped(at)) < metres(CLOSING_PIXELS);
   const hover = (at) => {
     const next = snapped(at);
     last = at;
+    if (points.length && wasDragged) return;
     sketch((isArea && points.length > 1 ? area : line)([...points, next]), dot(next, metres(4), "handle"));
     if (points.length) showTip(lengthText(distance(points.at(-1), next)), at.screen);
   };
@@ -51,11 +58,12 @@ function outlineTool(tool, isArea) {
     tap(at) {
       if (points.length > 2 && isOn(points[0], at)) return finish([...points, points[0]], at);
       if (isOn(points.at(-1), at)) return points.length > (isArea ? 2 : 1) && finish(points, at);
-      points.push(snapped(at));
+      [points, wasDragged] = [[...(isGoingOn() ? points : []), snapped(at)], false];
       hover(at);
     },
     grab(start) {
-      if (points.length) return null;
+      if (isGoingOn()) return null;
+      points = [];
       const from = snapped(start);
       const shape = (at) => (isArea ? box(from, snapped(at)) : [from, snapped(at)]);
       return {
@@ -65,13 +73,13 @@ function outlineTool(tool, isArea) {
           sketch((isArea ? area : line)(shape(at)));
           showTip(sizes.map(lengthText).join(" × "), at.screen);
         },
-        drop: (at) => (isOn(from, at) ? this.tap(at) : finish(shape(at), at)),
+        drop: (at) => (isOn(from, at) ? this.tap(at) : finish(shape(at), at, true)),
       };
     },
     key({ key }) {
       if (!points.length) return false;
-      if (key === "Enter") finish(points, last);
-      else if (key === "Escape") this.reset();
+      if (key === "Enter") finish(points, last, wasDragged);
+      else if (key === "Escape" || (key === "Backspace" && wasDragged)) this.reset();
       else if (key === "Backspace") points.pop(), hover(last);
       else return false;
       return true;
@@ -106,3 +114,8 @@ export function drawingTool(tool, gesture) {
   }
   return outlineTool(tool, gesture === "area");
 }
+
+// Enter in a tool's form goes on to the map, where it finishes the outline in hand.
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.matches("[data-tool-command] input")) $("#map").focus({ preventScroll: true });
+}, { capture: true });

@@ -3,11 +3,12 @@
 import { metres, toScreen } from "../camera.js";
 import { send } from "../commands.js";
 import { ARROWS } from "../gestures.js";
-import { between, cellAt, cellSize, centre, corners, distance, lengthText, writePoints } from "../grid.js";
+import { between, cellAt, cellSize, centre, corners, distance, lengthText, nearest, offsetBetween, stepFrom, writePoints } from "../grid.js";
 import { hideTip, showTip } from "../notices.js";
 import { $, bus, latestOnly, letterOf, swapIn } from "../page.js";
 import { level, pick } from "../picking.js";
 import { area, box, dot, line, sketch } from "../sketch.js";
+import { movedSide, sidesOf } from "./sides.js";
 import { edgesOf, isSnapping, nearestOn, snapped, thingById, things } from "./things.js";
 
 // Their ids go in a URL, which has a limit. Larger selections can still be moved and deleted.
@@ -25,18 +26,29 @@ function outline({ form, points }) {
   return form === "area" ? area(points) : line(points);
 }
 
-// One area or line has a handle on each corner, and one on each edge that makes a new corner.
+// One area or line has a handle on each corner, one on each edge that makes a new corner, and one on each side that
+// can be moved whole. `reshaped` gives the thing's points when the handle is dragged to a point.
 function handles() {
   const [thing, ...others] = chosen();
   if (others.length || !["area", "line"].includes(thing?.form)) return [];
-  const onCorners = thing.points.map((point, index) => ({ thing, point, index }));
-  const onEdges = edgesOf(thing).map(([a, b], index) => ({ thing, point: between(a, b, 0.5), index: index + 1, isNew: true }));
-  return [...onCorners, ...onEdges];
+  const { points } = thing;
+  const putting = (start, end) => (to) => [...points.slice(0, start), to, ...points.slice(end)];
+  const sides = sidesOf(thing);
+  const along = (edge) => (sides.some(({ index }) => index === edge) ? 0.25 : 0.5);
+  return [
+    ...points.map((point, index) => ({ kind: "corner", point, index, reshaped: putting(index, index + 1) })),
+    ...sides.map((side) => ({ kind: "side", point: between(...side.ends, 0.5), side, reshaped: (to) => movedSide(thing, side, to) })),
+    ...edgesOf(thing).map(([a, b], edge) => ({ kind: "new", point: between(a, b, along(edge)), reshaped: putting(edge + 1, edge + 1) })),
+  ].map((handle) => ({ ...handle, thing }));
+}
+
+function handleMark({ kind, point }) {
+  if (kind === "side") return area(box(...[-1, 1].map((sign) => point.map((n) => n + sign * metres(4.5)))), "handle");
+  return kind === "new" ? dot(point, metres(3.5), "handle middle") : dot(point, metres(5), "handle");
 }
 
 function showSelection() {
-  const dots = handles().map(({ point, isNew }) => dot(point, metres(isNew ? 3.5 : 5), isNew ? "handle middle" : "handle"));
-  sketch(...chosen().map(outline), ...dots);
+  sketch(...chosen().map(outline), ...handles().map(handleMark));
   hideTip();
 }
 
@@ -64,26 +76,36 @@ function selectedAt(at) {
   return stack.map((each) => each?.dataset.thing).find((id) => selected.includes(id));
 }
 
-const handleAt = (at) => handles().find(({ point }) => distance(point, at.point) < grip(at));
+function handleAt(at) {
+  const away = ({ point }) => distance(point, at.point);
+  return nearest(handles().filter((handle) => away(handle) < grip(at)), away);
+}
+
+// A side is taken anywhere along it, but for where a door or something else stands on it.
+function sideAt(at) {
+  if (["span", "spot"].includes(thingById(thingAt(at))?.form)) return undefined;
+  const isUnder = ({ side }) => nearestOn([{ points: side.ends }], at.point).away < grip(at) / 2;
+  return handles().find((handle) => handle.side && isUnder(handle));
+}
+
+const offsetFields = ([dx, dy]) => ({ dx: dx.toFixed(6), dy: dy.toFixed(6) });
 
 async function arrange(command, fields, near = toScreen(chosen()[0].points[0])) {
   if (!(await send({ command, things: selected.join(" "), ...fields }, { near }))) showSelection();
 }
 
-function reshaping({ thing, index, isNew }) {
-  const reshaped = (at) => {
-    const points = [...thing.points];
-    points.splice(index, isNew ? 0 : 1, snapped(at));
-    return points;
-  };
+const reshape = (thing, points, near) => arrange("reshape-thing", { thing: thing.id, points: writePoints(points) }, near);
+
+function reshaping({ thing, reshaped }) {
+  const isMoved = (point) => !thing.points.includes(point);
   return {
     move(at) {
-      const shape = { ...thing, points: reshaped(at) };
-      const touching = edgesOf(shape).filter((edge) => edge.includes(shape.points[index]));
+      const shape = { ...thing, points: reshaped(snapped(at)) };
+      const stretched = edgesOf(shape).filter(([a, b]) => isMoved(a) !== isMoved(b));
       sketch(outline(shape));
-      showTip(touching.map((edge) => lengthText(distance(...edge))).join(" · "), at.screen);
+      showTip(stretched.map((edge) => lengthText(distance(...edge))).join(" · "), at.screen);
     },
-    drop: (at) => arrange("reshape-thing", { thing: thing.id, points: writePoints(reshaped(at)) }, at.screen),
+    drop: (at) => reshape(thing, reshaped(snapped(at)), at.screen),
   };
 }
 
@@ -91,9 +113,8 @@ function shifting(start) {
   const offset = (at) => {
     const moved = [at.point[0] - start.point[0], at.point[1] - start.point[1]];
     if (!isSnapping(at)) return moved;
-    const from = centre(cellAt(start.point));
-    const whole = centre(cellAt([from[0] + moved[0], from[1] + moved[1]]));
-    return [whole[0] - from[0], whole[1] - from[1]];
+    const [x, y] = centre(cellAt(start.point));
+    return offsetBetween(cellAt(start.point), cellAt([x + moved[0], y + moved[1]]));
   };
   return {
     move(at) {
@@ -102,11 +123,20 @@ function shifting(start) {
       showTip(lengthText(Math.hypot(dx, dy)), at.screen);
     },
     drop(at) {
-      const [dx, dy] = offset(at);
-      if (dx || dy) arrange("shift-things", { dx: dx.toFixed(3), dy: dy.toFixed(3) }, at.screen);
+      if (offset(at).some(Boolean)) arrange("shift-things", offsetFields(offset(at)), at.screen);
       else showSelection();
     },
   };
+}
+
+// An arrow moves the selection or, with Shift, its rightmost or lowest side.
+function nudge(direction, { altKey, shiftKey }) {
+  const offset = altKey ? direction.map((step) => (step * cellSize()) / 10) : stepFrom(chosen()[0].points[0], direction);
+  const axis = direction.findIndex(Boolean);
+  const facing = handles().filter(({ side }) => shiftKey && side && Math.abs(side.normal[axis]) > 0.7);
+  const handle = nearest(facing, ({ point }) => -point[axis]);
+  if (handle) reshape(handle.thing, movedSide(handle.thing, handle.side, handle.point.map((n, each) => n + offset[each])));
+  else arrange("shift-things", offsetFields(offset));
 }
 
 function boxing(start) {
@@ -141,9 +171,9 @@ export const selecting = {
     if (unit) {
       location.hash = "play";
       pick(unit);
-    } else if (at.shift && handle && !handle.isNew) {
+    } else if (at.shift && handle?.kind === "corner") {
       const points = handle.thing.points.filter((_, index) => index !== handle.index);
-      arrange("reshape-thing", { thing: handle.thing.id, points: writePoints(points) }, at.screen);
+      reshape(handle.thing, points, at.screen);
     } else if (!at.shift) select(id ? [id] : []);
     else if (id) select(selected.includes(id) ? selected.filter((each) => each !== id) : [...selected, id]);
   },
@@ -153,7 +183,8 @@ export const selecting = {
     const unit = at.target.closest("[data-unit]")?.dataset.unit;
     const id = selectedAt(at) ?? thingAt(at);
     if (unit) return placing(unit);
-    if (handleAt(at)) return reshaping(handleAt(at));
+    const handle = handleAt(at) ?? sideAt(at);
+    if (handle) return reshaping(handle);
     const isGround = $(`[data-thing="${id}"]`)?.matches(".terrain, .zone");
     if (id && !isGround && !selected.includes(id)) select([id]);
     if (selected.includes(id)) return shifting(at);
@@ -161,16 +192,15 @@ export const selecting = {
   },
 
   key(event) {
-    const step = cellSize() * (event.altKey ? 0.1 : 1);
     const withControl = event.ctrlKey || event.metaKey;
     if (!chosen().length) return false;
     if (event.key === "Escape") select([]);
     else if (event.key === "Delete" || event.key === "Backspace") arrange("delete-things");
-    else if (event.key in ARROWS) arrange("shift-things", { dx: ARROWS[event.key][0] * step, dy: ARROWS[event.key][1] * step });
+    else if (event.key in ARROWS) nudge(ARROWS[event.key], event);
     else if (letterOf(event) === "R" && !withControl) arrange("rotate-things", { degrees: event.shiftKey ? 15 : 90 });
     else if (letterOf(event) === "D" && withControl) {
       expectCopies();
-      arrange("duplicate-things", { dx: step, dy: step });
+      arrange("duplicate-things", offsetFields(offsetBetween({ col: 0, row: 0 }, { col: 1, row: 1 })));
     } else return false;
     return true;
   },

@@ -47,7 +47,7 @@ class Imported:
     injury: int = 0
 
 
-GcsFile = Annotated[Imported | None, Upload(_("GCS file"), reader="gcs", accept=".gcs", optional=True)]
+GcsFile = Annotated[Imported | None, Upload(_("GCS file"), reader="gcs", optional=True)]
 
 
 def _score(label: Phrase, hint: Phrase | None = None) -> Whole:
