@@ -29,6 +29,7 @@ from skirmish.rules.table import Table
 from skirmish.rules.words import Phrase, _
 
 OURS = _("These are Skirmish's reconstruction, not the article's or the publisher's.")
+MORALE_FIELDS = ("rallied_until", "rally_difficulty", "was_tested")
 
 
 def _blanks(command: Command, *but: str) -> list[str]:
@@ -164,7 +165,8 @@ def rare_unit_offers(table: Table, unit: Unit) -> Iterator[Offer]:
     if not unit.fate:
         yield from allowed([] if is_hero(unit) else _squad_rulings(table, unit))
         yield from allowed([_wound(table, unit)])
-    yield offer(table, edit, _("Edit sheet"), ask=_blanks(edit, "unit"))
+    unused = MORALE_FIELDS if house_rules(table.state).no_morale else ()
+    yield offer(table, edit, _("Edit sheet"), ask=_blanks(edit, "unit", *unused))
 
 
 def _claims(table: Table, squad: Unit) -> Iterator[Offer]:
@@ -185,20 +187,21 @@ def _wound(table: Table, unit: Unit) -> Offer:
     heroes = [] if is_hero(unit) else [table.state.units[each.hero] for each in order_of(table.state).duels_of(unit)]
     takers = [Option(hero.id, _("A man duelling %(unit)s", unit=hero.name)) for hero in heroes]
     command = RecordWound(unit=unit.id, duel=heroes[0].id if heroes else "")
-    options = {"duel": [*takers, Option("", _("A man in no duel"))]}
-    return offer(table, command, _("Record a wound"), ask=["wound", *["duel"] * bool(heroes)], options=options)
+    if heroes and order_of(table.state).free_men(unit):
+        takers.append(Option("", _("A man in no duel")))
+    return offer(table, command, _("Record a wound"), ask=["wound", *["duel"] * bool(heroes)], options={"duel": takers})
 
 
 def _squad_rulings(table: Table, unit: Unit) -> Iterator[Offer]:
-    state = table.state
-    chance = percent(composure_test(house_rules(state), unit).chance)
+    state, rules = table.state, house_rules(table.state)
+    chance = percent(composure_test(rules, unit).chance)
     yield offer(table, CallComposure(unit=unit.id), _("Test Composure · holds %(chance)s", chance=chance))
     squads = [other for other in state.fielded if not is_hero(other) and other.id != unit.id]
     for other in (each for each in squads if each.side != unit.side and touch(state, unit, each)):
         fighting = {unit.id, other.id} in map(set, order_of(state).engagements)
         label = _("Part from %(unit)s", unit=other.name) if fighting else _("Set fighting %(unit)s", unit=other.name)
         yield offer(table, RuleFight(unit=unit.id, target=other.id, fighting=not fighting), label)
-    yield offer(table, RuleFlight(unit=unit.id), _("Rule that it flees"), ask=["difficulty"])
+    yield offer(table, RuleFlight(unit=unit.id), _("Rule that it flees"), ask=[] if rules.no_morale else ["difficulty"])
     yield offer(table, SplitSquad(unit=unit.id, men=max(1, squad_of(unit).standing // 2)), _("Split"), ask=["men"])
     mergers = [each for each in squads if not offer(table, MergeSquads(unit=unit.id, target=each.id), "").refusal]
     if mergers:
