@@ -12,6 +12,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import httpx
+import pytest
 from websockets.sync.client import connect
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -42,6 +43,19 @@ def environment(data, extra=None):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def limited(**limits):
+    """The `skirmish` command under the system's limits, such as NOFILE=(soft, hard)."""
+    if sys.platform == "win32":
+        pytest.skip("Windows has no such limits")
+    setting = "".join(f"r.setrlimit(r.RLIMIT_{name}, {pair}); " for name, pair in limits.items())
+    return (sys.executable, "-c", f"import resource as r; {setting}import skirmish.__main__")
 
 
 def wait_until(condition, seconds=60):

@@ -5,7 +5,8 @@ from datetime import datetime
 from pathlib import Path
 
 from skirmish.cli.migrating import migrate
-from skirmish.cli.startup import Failure, Subparsers, set_up_django, start_django
+from skirmish.cli.startup import Subparsers, set_up_django, start_django
+from skirmish.cli.writing import failing_as, require_replaceable
 
 
 def add_parser(subparsers: Subparsers) -> None:
@@ -26,10 +27,9 @@ def back_up(arguments: Namespace) -> None:
 
     target = arguments.file or Path()
     target = target / name if target.is_dir() else target
-    try:
+    with failing_as(f"Cannot write {target}"):
+        require_replaceable(target, "a Skirmish backup", holding=backups.DATABASE)
         backups.back_up(target)
-    except OSError as error:
-        raise Failure(f"Cannot write {target}: {error.strerror}.") from None
     print(f"Saved {target}")
 
 
@@ -38,9 +38,7 @@ def restore(arguments: Namespace) -> None:
 
     from skirmish.battles import backups
 
-    try:
+    with failing_as(f"Cannot restore {arguments.file}"):
         saved = backups.restore(arguments.file)
-    except OSError as error:
-        raise Failure(f"Cannot restore {arguments.file}: {error.strerror}.") from None
     migrate()
     print(f"Restored {arguments.file}. What was there before is in {saved}")

@@ -3,7 +3,10 @@
 from argparse import Namespace
 from pathlib import Path
 
+from skirmish.battles.scratch import draft_of
 from skirmish.cli.startup import Failure, Subparsers, start_django
+from skirmish.cli.writing import failing_as, require_replaceable
+from skirmish.formats.battle_file import DOCUMENT
 
 
 def add_parser(subparsers: Subparsers) -> None:
@@ -22,7 +25,14 @@ def export(arguments: Namespace) -> None:
     battle = Battle.objects.filter(uid=arguments.battle).first()
     if battle is None:
         raise Failure(f"There is no battle with the id {arguments.battle!r}. It is in the address: /battles/ID/.")
-    try:
-        arguments.file.write_bytes(export_battle(battle))
-    except OSError as error:
-        raise Failure(f"Cannot write {arguments.file}: {error.strerror}.") from None
+    with failing_as(f"Cannot write {arguments.file}"):
+        _save(arguments.file, export_battle(battle))
+
+
+def _save(path: Path, data: bytes) -> None:
+    if path.exists() and not (path.is_file() and path.stat().st_size):
+        path.write_bytes(data)  # It has nothing to lose, and may be a pipe.
+        return
+    require_replaceable(path, "a battle file", holding=DOCUMENT)
+    with draft_of(path) as draft:
+        draft.write_bytes(data)

@@ -1,6 +1,8 @@
 """Reads the command line. Each subcommand's module adds its own parser, and imports Django only when it runs."""
 
 import argparse
+import io
+import sqlite3
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -29,15 +31,17 @@ def command_line() -> Parser:
 
 
 def main(argv: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A pipe's encoding on Windows lacks most alphabets.
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words.insert(0, "serve")
     arguments = command_line().parse_args(words)
     try:
         arguments.run(arguments)
-    except (Failure, Refusal, ImproperlyConfigured) as error:
+    except (Failure, Refusal, ImproperlyConfigured, OSError) as error:
         sys.exit(f"skirmish: {error}")
-    except DatabaseError as error:
+    except (DatabaseError, sqlite3.Error) as error:
         sys.exit(f"skirmish: Cannot use the database: {' '.join(str(error).split())}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -1,10 +1,14 @@
+import os
 import sqlite3
+import subprocess
 import zipfile
 from contextlib import closing
 
+import psutil
 import pytest
 
-from tests.server import Server, Visitor, one_line, run_skirmish
+from skirmish.battles import backups
+from tests.server import SKIRMISH, Server, Visitor, environment, limited, one_line, run_skirmish, wait_until
 
 
 def test_backup_and_restore_while_serving(own_server, tmp_path):
@@ -73,3 +77,47 @@ def test_a_backup_is_made_before_any_migration(tmp_path):
         closing(sqlite3.connect(archive.extract("skirmish.db", tmp_path / "old"))) as old,
     ):
         assert not old.execute("SELECT * FROM django_migrations WHERE app = 'sessions'").fetchall()
+
+
+def test_a_backup_or_an_export_replaces_only_a_file_of_its_own_kind(server, tmp_path):
+    backup, export = ["backup"], ["export", server.demo()["battle"]]
+    (notes := tmp_path / "notes.txt").write_text("The butler did it.")
+    (battle := tmp_path / "battle.zip").touch()
+    for words, path in [(backup, tmp_path / "backup.zip"), (export, battle)] * 2:
+        server.run(*words, path)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    for words, path in [(backup, notes), (backup, battle), (export, notes), (export, tmp_path / "backup.zip")]:
+        assert "already exists and is not" in one_line(run_skirmish(server.data, *words, path))
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("subcommand", ["backup", "restore"])
+def test_a_full_disk_gets_one_line_and_spares_the_last_backup(server, tmp_path, subcommand):
+    server.run("backup", backup := tmp_path / "backup.zip")
+    before, no_room = backup.read_bytes(), limited(FSIZE=(50_000, 50_000))
+    assert str(backup) in one_line(run_skirmish(server.data, subcommand, backup, command=no_room))
+    assert ([*tmp_path.iterdir()], backup.read_bytes()) == ([backup], before)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")
+def test_a_restore_that_is_killed_leaves_nothing_behind(tmp_path):
+    os.mkfifo(endless := tmp_path / "backup.zip")  # Nobody writes to it, so the restore waits.
+    with subprocess.Popen([*SKIRMISH, "restore", endless], env=environment(tmp_path)) as restore:
+        try:
+            wait_until(lambda: psutil.Process(restore.pid).children() and [*tmp_path.glob("skirmish-unfinished-*")])
+        finally:
+            restore.kill()
+    wait_until(lambda: not any(path.is_dir() for path in tmp_path.iterdir()))
+
+
+def test_only_the_latest_automatic_backups_are_kept_and_the_first_of_each_recent_day(tmp_path, settings, monkeypatch):
+    settings.DATA_DIR, folder = tmp_path, tmp_path / "backups"
+    folder.mkdir()
+    monkeypatch.setattr(backups, "back_up", lambda target: target.touch())
+    made = {(day, hour): f"before-restore-2001010{day}-0{hour}0000-000000.zip" for day in range(7) for hour in range(6)}
+    others = {"before-restore-mine.zip", "before-migration-19990101-000000-000000.zip"}
+    for name in (*made.values(), *others):
+        (folder / name).touch()
+    latest = backups.back_up_before("restore").name
+    kept = [(2, 0), (3, 0), (4, 0), (5, 0), (6, 0), (6, 2), (6, 3), (6, 4), (6, 5)]
+    assert {path.name for path in folder.iterdir()} == {latest, *others, *map(made.get, kept)}

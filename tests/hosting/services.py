@@ -4,14 +4,13 @@ import os
 import secrets
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
 
-from tests.server import free_port, wait_until
+from tests.server import free_port, is_listening, wait_until
 
 
 def missing(what):
@@ -82,8 +81,7 @@ class Service:
         self.start()
 
     def is_ready(self):
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+        return is_listening(self.port)
 
     @property
     def log(self):
