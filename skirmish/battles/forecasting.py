@@ -1,5 +1,6 @@
 """The forecasts that this server is running or has lately run. They are no part of a battle, and are not saved."""
 
+import logging
 import secrets
 import threading
 import time
@@ -12,6 +13,8 @@ from skirmish.rules.autopilot.forecast import Forecast, forecast_from
 from skirmish.rules.autopilot.trial import Trial, require_forecastable
 from skirmish.rules.refusals import Refusal
 from skirmish.rules.words import _
+
+logger = logging.getLogger(__name__)
 
 MOST_RUNS = 1000
 MOST_MINUTES = 5
@@ -28,6 +31,9 @@ class Job:
     trials: list[Trial] = field(default_factory=list)
     status: Status = "running"
     cancelled: threading.Event = field(default_factory=threading.Event)
+
+    def __post_init__(self) -> None:
+        self.thread = threading.Thread(target=self.run, name="forecast", daemon=True)
 
     @property
     def forecast(self) -> Forecast | None:
@@ -49,6 +55,8 @@ class Job:
             status = (
                 "done" if len(self.trials) == self.runs else "cancelled" if self.cancelled.is_set() else "out-of-time"
             )
+        except Refusal as refusal:
+            logger.warning("A forecast has stopped. %s", refusal)
         finally:
             self.status = status
 
@@ -75,9 +83,17 @@ def begin(battle_id: str, start: Current, runs: int) -> None:
         if len(_jobs) >= KEPT:
             del _jobs[next(each for each in _jobs if each not in running)]
         job = _jobs[battle_id] = Job(start, runs)
-        threading.Thread(target=job.run, name="forecast", daemon=True).start()
+        job.thread.start()
 
 
 def cancel(battle_id: str) -> None:
     if job := latest(battle_id):
         job.cancelled.set()
+
+
+def end_all() -> None:
+    """For a server that is stopping: Python would end their workers under them."""
+    with _lock:
+        for job in _jobs.values():
+            job.cancelled.set()
+            job.thread.join()

@@ -3,8 +3,11 @@
 # daphne.server chooses Twisted's reactor, so it must be imported before anything else of Twisted's.
 from daphne.server import Server  # isort: skip
 
+import logging
 from functools import lru_cache
 from typing import Any
+
+logger = logging.getLogger(__name__)
 
 # How far a socket may fall behind, beyond the largest message it has been sent. It gets a snapshot when it is back.
 BACKLOG_BYTES = 1024 * 1024
@@ -31,6 +34,7 @@ def _push(protocol: Any, frame: bytes) -> None:
     protocol.largest = max(len(frame), getattr(protocol, "largest", 0))
     waiting = len(transport.dataBuffer) - transport.offset + transport._tempDataLen
     if waiting > protocol.largest + BACKLOG_BYTES:
+        logger.warning("Dropped a viewer whose connection had fallen %s bytes behind.", waiting)
         protocol.dropConnection(abort=True)
         return
     # A lost connection gives an error in place of a count. The ordinary write then finds that out and tidies up.

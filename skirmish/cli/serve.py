@@ -11,6 +11,7 @@ from argparse import ArgumentTypeError, Namespace
 
 import ifaddr
 
+from skirmish.capacity import raise_open_files_limit
 from skirmish.cli.startup import Failure, Subparsers, start_django
 
 LOOPBACK = "127.0.0.1"
@@ -38,11 +39,13 @@ def serve(arguments: Namespace) -> None:
     port = _free_port(interface, arguments.port)
     if arguments.lan:
         _open_to_lan(port)
+    raise_open_files_limit()
     start_django()
 
     from django.conf import settings
     from django.db import connection
 
+    from skirmish.battles import forecasting
     from skirmish.battles.accounts import owner
     from skirmish.cli.server import run_server
     from skirmish.web.links import sign_in_path
@@ -65,6 +68,7 @@ def serve(arguments: Namespace) -> None:
 
     connection.close()  # This thread has no more use for it.
     run_server(interface, port, announce)
+    forecasting.end_all()
 
 
 def lan_addresses() -> list[str]:

@@ -1,25 +1,26 @@
-"""daphne, with the body limit that it lacks, and with large bodies kept out of memory."""
+"""daphne, with the limits on bodies and connections that it lacks."""
 
 # It chooses Twisted's reactor, so it must be imported before anything else of Twisted's.
-from skirmish.cli.pushing import PushingServer  # isort: skip
+from skirmish.cli.spooling import SpooledRequest, SpoolingServer, application_with_spool  # isort: skip
 
-import asyncio
-import io
+import logging
 from collections.abc import Callable
 from typing import Any
 
-from daphne.http_protocol import WebRequest
 from django.conf import settings
+from twisted.internet import reactor
+from twisted.internet.interfaces import IReactorFDSet
 
-from skirmish.asgi import application
+from skirmish.capacity import most_connections, most_viewers
 from skirmish.cli.memory import tune_memory
 from skirmish.cli.startup import Failure
 from skirmish.web.body_limit import PLAIN_TEXT, complaint, limit_for
+from skirmish.web.live import hub
 
-CHUNK_BYTES = 256 * 1024
+logger = logging.getLogger(__name__)
 
 
-class LimitedRequest(WebRequest):  # type: ignore[misc]
+class LimitedRequest(SpooledRequest):
     """Refuses an oversized body at once, but reads on and throws it away: a browser that is cut off shows no answer."""
 
     received = 0
@@ -44,6 +45,9 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
             self.channel.transport.loseConnection()
             return
         self._parsePOSTFormSubmission = False  # Twisted would parse an upload in memory, for nobody.
+        if _is_crowded():
+            self.channel.persistent = False
+            self.setHeader(b"Connection", b"close")
         super().requestReceived(command, path, version)
 
     def _hold_to_limit(self, size: int) -> None:
@@ -54,28 +58,13 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
             self.channel.transport.write(head % (PLAIN_TEXT, len(body)) + b"\r\n\r\n" + body)
 
 
-class SpoolingServer(PushingServer):
-    """Twisted keeps a large body in a temporary file, and daphne would queue all of it for the application at once."""
-
-    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
-        if scope["type"] == "http" and not isinstance(protocol.content, io.BytesIO):
-            scope["spool"], protocol.content = protocol.content, io.BytesIO()
-        return super().create_application(protocol, scope)
+def _connections() -> int:
+    return len(IReactorFDSet(reactor).getReaders())
 
 
-async def application_with_spool(scope: Any, receive: Any, send: Any) -> None:
-    async def receive_from_spool() -> Any:
-        if spool.closed:
-            return await receive()
-        if not (chunk := await asyncio.to_thread(spool.read, CHUNK_BYTES)):
-            spool.close()
-        return {"type": "http.request", "body": chunk, "more_body": bool(chunk)}
-
-    if "spool" not in scope:
-        return await application(scope, receive, send)
-    with scope.pop("spool") as spool:
-        await receive()  # The empty body that daphne was left with.
-        return await application(scope, receive_from_spool, send)
+def _is_crowded() -> bool:
+    """Whether connections that are only kept alive, six for a browser, would soon leave no room for the rest."""
+    return _connections() - hub.viewers() > (most_connections() - most_viewers()) // 2
 
 
 def run_server(interface: str, port: int, on_ready: Callable[[], None]) -> None:
@@ -83,6 +72,9 @@ def run_server(interface: str, port: int, on_ready: Callable[[], None]) -> None:
         build = server.http_factory.buildProtocol
 
         def build_limited(address: Any) -> Any:
+            if _connections() >= most_connections():
+                logger.warning("Refused a connection: this system lets a server hold %s.", most_connections())
+                return None
             protocol = build(address)
             protocol.requestFactory = LimitedRequest
             return protocol

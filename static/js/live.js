@@ -5,31 +5,57 @@ import { delay } from "./once.js";
 import { $, emit, page, url } from "./page.js";
 
 const STAMP = /^<i data-revision="(\d+)"(?: data-since="(\d+)")?>/;
-const TURNED_AWAY = 4403;
+const FULL = 4429;
 // The server sends a heartbeat every five seconds.
 const SILENCE_MS = 13000;
 const HEARTBEAT_MISSED_MS = 6000;
-const NEW_COOKIE_MS = 1000;
+const FIRST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 3000;
+const FULL_PAUSE_MS = 10000;
 
-let watchdog;
+let timer;
 let heardAt;
+let pause = FIRST_PAUSE_MS;
+let latestAttempt;
+
+function reconnectIn(milliseconds) {
+  clearTimeout(timer);
+  timer = setTimeout(reconnect, milliseconds);
+}
 
 function expectNews() {
   heardAt = Date.now();
-  clearTimeout(watchdog);
-  watchdog = setTimeout(reconnect, SILENCE_MS);
+  reconnectIn(SILENCE_MS);
+}
+
+// At no fixed moment, so that a whole audience does not come back at once.
+function tryAgain() {
+  reconnectIn(pause * (0.5 + Math.random() / 2));
+  pause = Math.min(2 * pause, LONGEST_PAUSE_MS);
+}
+
+// Asks over HTTP first. A refused handshake looks like any other failure, and after each failure Firefox holds the
+// next socket back for longer, up to a minute.
+async function reconnect() {
+  page.link = "offline";
+  dropSocket();
+  reconnectIn(SILENCE_MS);
+  const attempt = (latestAttempt = fetch(url("card/")).catch(() => null));
+  const reply = await attempt;
+  if (attempt !== latestAttempt) return;
+  if (reply?.ok) connect();
+  else if (reply?.status === 403 || reply?.status === 404) location.reload();
+  else tryAgain();
 }
 
 // A dead socket may never report its closing, so it is abandoned with its element. A new one starts with a snapshot.
-function reconnect(link = "offline") {
-  page.link = link;
+function dropSocket() {
   const fresh = document.createElement("div");
   for (const { name, value } of $("#socket").attributes) {
     if (name === "id" || name.startsWith("hx-")) fresh.setAttribute(name, value);
   }
   $("#socket")._htmx?.ws?.connection?.socket?.close();
   $("#socket").replaceWith(fresh);
-  connect();
 }
 
 function connect() {
@@ -38,23 +64,9 @@ function connect() {
   expectNews();
 }
 
-// A refused handshake looks like any other failure, so ask over HTTP whether we still have a place.
-async function isUnwelcome() {
-  const reply = await fetch(url("card/")).catch(() => null);
-  return reply?.status === 403 || reply?.status === 404;
-}
-
-async function leaveIfUnwelcome() {
-  if (await isUnwelcome()) location.reload();
-}
-
-// Replacing one's personal link turns the socket away too, while the new cookie is on its way to this tab or another.
-async function returnOrLeave() {
-  page.link = "connecting";
-  await answered;
-  if (await isUnwelcome()) await delay(NEW_COOKIE_MS);
-  if (await isUnwelcome()) location.reload();
-  else reconnect("connecting");
+function sayWhyOffline(isFull) {
+  $(".offline-note .lost").hidden = isFull;
+  $(".offline-note .full").hidden = !isFull;
 }
 
 export function goLive() {
@@ -72,6 +84,8 @@ export function goLive() {
     if (Number(revision) < Number(page.revision)) emit("restored");
     page.revision = revision;
     page.link = "live";
+    pause = FIRST_PAUSE_MS;
+    sayWhyOffline(false);
     expectNews();
     if (isNews) emit("changed");
   });

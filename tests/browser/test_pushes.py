@@ -107,6 +107,24 @@ def test_a_socket_that_falls_silent_is_shown_as_offline(room, links):
     expect(spectator[".offline-note"]).to_be_visible()
 
 
+def test_no_socket_is_tried_until_the_server_answers_again(room, links):
+    """After each failed socket, Firefox waits longer before it opens the next."""
+    spectator, asked = room.spectator(links["spectator"]), []
+    line = tap_the_line(spectator)
+    spectator.page.route("**/card/**", lambda route: (asked.append(len(line["sockets"])), route.abort()), times=3)
+    line["sockets"][-1].close(code=1001)
+    expect(spectator[".offline-note"]).to_contain_text("Connection lost", use_inner_text=True)
+    expect(spectator[".offline-note"]).to_be_visible()
+    spectator.live()
+    assert (asked, len(line["sockets"])) == ([1, 1, 1], 2)
+
+
+def test_a_viewer_whom_the_server_has_no_room_for_is_told(room, links):
+    spectator = room.spectator(links["spectator"])
+    tap_the_line(spectator)["sockets"][-1].close(code=4429)
+    expect(spectator.page.get_by_text("The server is full")).to_be_visible()
+
+
 def test_a_removed_player_is_shown_the_door(room, links, gm):
     player = room.player(links["sides"]["Adventurers"])
     gm.post(f"{gm.table}invite/unseat/", seat=player["body"].get_attribute("data-as"))

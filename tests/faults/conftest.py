@@ -1,6 +1,9 @@
+import psutil
 import pytest
 
 from tests.server import Server
+
+needs_rlimit = pytest.mark.skipif(not hasattr(psutil.Process, "rlimit"), reason="this system cannot limit a server")
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """The database fails in play. A command is told why, changes nothing, and applies once when it is sent again."""
 
 import errno
-import resource
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -14,13 +13,13 @@ from django.db.utils import DatabaseErrorWrapper
 from websockets.exceptions import ConnectionClosed
 
 from skirmish.web.outages import Outage, outage_of
-from tests.server import Visitor, wait_until
+from tests.faults.conftest import needs_rlimit
+from tests.server import Server, Visitor, wait_until
 
 
 class Table:
     def __init__(self, server):
         self.gm = Visitor(server, server.demo()).as_gm()
-        self.gm.http.headers["Accept"] = "application/json"
         self.boss = self.gm.unit("Boss")["id"]
 
     def survives(self, fault, *, saying):
@@ -46,6 +45,7 @@ class Table:
         return reply.status_code, reply.json()["status"]
 
 
+@needs_rlimit
 def test_sqlite_locked_and_then_unable_to_grow(on_sqlite):
     @contextmanager
     def locked():
@@ -58,10 +58,10 @@ def test_sqlite_locked_and_then_unable_to_grow(on_sqlite):
     def full():
         """A limit on the size of files stands in for a small disk, which only root could mount."""
         process, log_size = psutil.Process(on_sqlite.process.pid), (on_sqlite.data / "skirmish.db-wal").stat().st_size
-        soft, hard = process.rlimit(resource.RLIMIT_FSIZE)
-        process.rlimit(resource.RLIMIT_FSIZE, (log_size + 6000, hard))  # Room for a part of the transaction.
+        soft, hard = process.rlimit(psutil.RLIMIT_FSIZE)
+        process.rlimit(psutil.RLIMIT_FSIZE, (log_size + 6000, hard))  # Room for a part of the transaction.
         yield
-        process.rlimit(resource.RLIMIT_FSIZE, (soft, hard))
+        process.rlimit(psutil.RLIMIT_FSIZE, (soft, hard))
 
     table = Table(on_sqlite)
     with closing(sqlite3.connect(on_sqlite.data / "skirmish.db")) as other_program:
@@ -113,6 +113,40 @@ def test_postgresql_locked_full_stopped_and_restarted(on_postgres, postgres):
         list(crowd.map(lambda _each: table.gm.state(), range(40)))
     postgres.restart()
     table.gm.do("adjust-hp", unit=table.boss, by=-1)
+
+
+@pytest.mark.parametrize("vendor", ["sqlite", "postgresql"])
+def test_health_says_that_it_is_locked_while_commands_wait_on_every_thread(tmp_path, request, vendor):
+    if vendor == "sqlite":
+        database, lock = f"sqlite:///{tmp_path}/skirmish.db?timeout=100", "BEGIN IMMEDIATE"
+        other_program = sqlite3.connect(tmp_path / "skirmish.db")
+    else:
+        postgres, lock = request.getfixturevalue("postgres"), "BEGIN; SELECT 1 FROM battles_battle FOR UPDATE"
+        other_program = postgres.connect(database := postgres.new_database())
+    with Server(tmp_path, env={"DATABASE_URL": database}) as server, ThreadPoolExecutor(20) as crowd:
+        table = Table(server)
+        with closing(other_program):
+            other_program.execute(lock)
+            waiting = [crowd.submit(table.gm.send, "adjust-hp", unit=table.boss, by=-1, revision=1) for _ in range(20)]
+            wait_until(lambda: table.health() == (200, "degraded"))
+            assert table.gm.http.get("/health/").json()["database"] is False
+            assert not any(command.done() for command in waiting)
+        wait_until(lambda: table.health() == (200, "ok"))
+
+
+@needs_rlimit
+@pytest.mark.parametrize("megabytes", [1, 4])
+def test_an_upload_that_the_disk_has_no_room_for_is_told_so(on_sqlite, megabytes):
+    gm = Table(on_sqlite).gm
+    psutil.Process(on_sqlite.process.pid).rlimit(psutil.RLIMIT_FSIZE, (500_000, psutil.RLIM_INFINITY))
+    reply = gm.upload("/import/upload/", ("map.png", bytes(megabytes << 20)))
+    assert (reply.status_code, "disk may be full" in reply.json()["reason"]) == (503, True)
+    assert gm.state()["units"]
+
+
+def test_sqlite_syncs_each_commit_to_the_drive(db):
+    settings = [connection.cursor().execute(f"PRAGMA {name}").fetchone() for name in ("synchronous", "fullfsync")]
+    assert settings == [(2,), (1,)]
 
 
 def test_sqlites_own_word_for_a_full_disk_is_an_outage():

@@ -3,7 +3,6 @@
 import io
 import json
 import re
-import resource
 import struct
 import zipfile
 import zlib
@@ -13,8 +12,11 @@ import psutil
 import pytest
 
 from skirmish.rules import limits
+from tests.faults.conftest import needs_rlimit
 from tests.formats.maps.files import picture, uvtt
 from tests.server import Server, Visitor
+
+pytestmark = needs_rlimit
 
 MB = 1024 * 1024
 # Over what it has once warm. Threads' stacks count too, at 8 MB each.
@@ -27,7 +29,7 @@ def capped(tmp_path_factory):
         server.gm = Visitor(server, server.demo()).as_gm()
         server.gm.http.get(server.gm.table).raise_for_status()
         process = psutil.Process(server.process.pid)
-        process.rlimit(resource.RLIMIT_DATA, (process.memory_info().data + HEADROOM_BYTES,) * 2)
+        process.rlimit(psutil.RLIMIT_DATA, (process.memory_info().data + HEADROOM_BYTES,) * 2)
         yield server
         assert "Traceback" not in server.log, server.log
 

@@ -7,6 +7,7 @@ import pytest
 from skirmish.battles import forecasting
 from skirmish.web.presenters.forecast import histogram
 from tests.rules.monastyr.muster import Skirmish
+from tests.server import Visitor, wait_until
 from tests.web.tables import Party
 
 
@@ -110,3 +111,26 @@ def test_a_wide_histogram_groups_its_columns_and_loses_no_run():
         (4, 7, 1),
         (100, 100, 1),
     ]
+
+
+def test_a_page_that_waits_for_a_forecast_lost_in_a_restart_is_told(party):
+    assert "restarted" not in page(party)
+    assert "restarted" in party.gm.get("forecast/results/").text
+
+
+def test_a_worker_that_dies_fails_the_forecast_in_one_line(party, caplog):
+    begin(party.gm, 1000)
+    wait_until(lambda: forecasting.latest(party.battle.uid).trials)
+    multiprocessing.active_children()[0].kill()
+    wait()
+    assert "The forecast failed" in page(party)
+    assert "A forecast has stopped" in caplog.text
+
+
+def test_a_server_that_is_stopped_during_a_forecast_ends_quietly(own_server):
+    gm = Visitor(own_server, own_server.demo("street")).as_gm()
+    gm.post(f"{gm.table}forecast/", runs=1000)
+    wait_until(lambda: "Who wins" in gm.http.get(f"{gm.table}forecast/results/").text)
+    own_server.process.terminate()
+    own_server.process.wait(60)
+    assert own_server.log == ""

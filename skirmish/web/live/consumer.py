@@ -1,5 +1,6 @@
 """The socket at /battles/ID/live/. It only pushes: whatever a browser sends on it is ignored."""
 
+import logging
 import re
 from typing import Any
 from urllib.parse import parse_qs
@@ -10,11 +11,14 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 from django.utils.translation import get_language_from_request
 
+from skirmish.capacity import most_viewers
 from skirmish.web.grants import Grants
 from skirmish.web.live import hub
 from skirmish.web.live.roll_call import Ticket
 from skirmish.web.security import is_own_origin
 from skirmish.web.visits import admit, find_battle
+
+logger = logging.getLogger(__name__)
 
 ROUTE = re.compile(r"/battles/(\w+)/live/", re.ASCII)
 
@@ -40,6 +44,11 @@ class TableConsumer(AsyncWebsocketConsumer):
             return
         self.edition_held = _argument(scope, "edition")
         await self.accept()
+        # Only a GM's ticket has a session, and a crowd must not lock the GM out.
+        if hub.viewers() >= most_viewers() and not self.ticket.session:
+            logger.warning("Refused a viewer: this system lets a server hold %s open pages.", most_viewers())
+            await self.close(hub.FULL)
+            return
         self._hub = hub.join(route[1], self)
 
     async def disconnect(self, code: int) -> None:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any, Protocol
 
 from channels.db import database_sync_to_async
-from channels.layers import get_channel_layer
+from channels.layers import BaseChannelLayer, get_channel_layer
 from django.conf import settings
 
 from skirmish.battles.announcing import group_of
@@ -22,8 +22,9 @@ from skirmish.web.live.roll_call import Ticket
 
 logger = logging.getLogger(__name__)
 
-# The browser reconnects after the second, and not after the first.
+# The codes that a socket is closed with. The browser tries again after all but the first.
 TURNED_AWAY = 4403
+FULL = 4429
 TRY_AGAIN = 4503
 
 
@@ -44,6 +45,11 @@ def join(battle_id: str, socket: Socket) -> "Hub":
         _hubs[battle_id] = Hub(battle_id)
     _hubs[battle_id].add(socket)
     return _hubs[battle_id]
+
+
+def viewers() -> int:
+    """How many pages are open on this process."""
+    return sum(len(hub._sockets) for hub in _hubs.values())
 
 
 class Hub:
@@ -106,6 +112,7 @@ class Hub:
             try:
                 await socket.send(text)
             except Exception:
+                logger.exception("Could not push to a viewer of battle %s", self._battle_id)
                 await self._close(socket, TRY_AGAIN)
 
     async def _close(self, socket: Socket, code: int) -> None:
@@ -126,14 +133,21 @@ class Hub:
         layer, group = get_channel_layer(), group_of(self._battle_id)
         assert layer is not None
         channel = await layer.new_channel()
+        receiving = asyncio.create_task(self._receive(layer, channel))
         try:
             await layer.group_add(group, channel)
             self._hear({})  # For whatever was announced before we joined.
-            while True:
-                self._hear(await layer.receive(channel))
-                await layer.group_add(group, channel)  # A membership lapses after a day unless renewed.
+            # A membership lapses after a day unless it is renewed, however quiet the table.
+            while not (await asyncio.wait([receiving], timeout=settings.HEARTBEAT_SECONDS))[0]:
+                await layer.group_add(group, channel)
+            receiving.result()
         finally:
+            receiving.cancel()
             await layer.group_discard(group, channel)
+
+    async def _receive(self, layer: BaseChannelLayer, channel: str) -> None:
+        while True:
+            self._hear(await layer.receive(channel))
 
     def _hear(self, announcement: Mapping[str, Any]) -> None:
         if revision := announcement.get("revision"):

@@ -1,7 +1,10 @@
-"""Error pages. A script's request for JSON gets the reason as JSON."""
+"""Error pages. The reason comes as JSON where that is asked for, or is what the route answers in."""
 
+import logging
 import sys
+from functools import lru_cache
 
+from django.core.exceptions import DisallowedHost
 from django.db import DataError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
@@ -10,20 +13,39 @@ from django.utils.translation import gettext as _
 
 from skirmish.web.outages import Outage, outage_of
 
+logger = logging.getLogger(__name__)
+
 RETRY_AFTER_SECONDS = 5
+# How the paths end whose own answers are JSON.
+JSON_ROUTES = ("/commands/", "/upload/", "/preview/", "/state.json", "/chat/", "/ping/", "/autopilot/step/")
 
 
 def error_page(request: HttpRequest, status: int, title: str, reason: str) -> HttpResponse:
-    if request.get_preferred_type(["text/html", "application/json"]) == "application/json":
+    if _wants_json(request):
         return JsonResponse({"code": f"http-{status}", "reason": reason}, status=status)
     # Rendered without the request, whose user would be read from a database that may be the trouble.
     context = {"title": title, "reason": reason, "csrf_token": get_token(request)}
     return HttpResponse(render_to_string("pages/error.html", context), status=status)
 
 
+def _wants_json(request: HttpRequest) -> bool:
+    if request.path.endswith(JSON_ROUTES):
+        return request.get_preferred_type(["application/json", "text/html"]) != "text/html"
+    return request.get_preferred_type(["text/html", "application/json"]) == "application/json"
+
+
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    reason = _("The request could not be read, or it named a host that this server does not answer to.")
+    reason = _("The request could not be read.")
+    if isinstance(exception, DisallowedHost):
+        _log_unknown_host(request.headers.get("Host", "")[:100])
+        reason = _("This server does not answer to that address. Its owner can add the name to SKIRMISH_HOSTS.")
     return error_page(request, 400, _("Bad request"), reason)
+
+
+@lru_cache(256)
+def _log_unknown_host(host: str) -> None:
+    """Once for each, since a public server is asked for the same wrong names all day."""
+    logger.warning("Refused a request for the host %r. If that is this server, add its name to SKIRMISH_HOSTS.", host)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:

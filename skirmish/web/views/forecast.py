@@ -35,7 +35,9 @@ def show_forecast(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 @require_safe
 def show_results(request: HttpRequest, battle_id: str) -> HttpResponse:
-    return render(request, "forecast/results.html", _results(visit_as_gm(request, battle_id)))
+    """A page asks for them while a forecast runs, so if there is none, a restart has lost it."""
+    context = _results(visit_as_gm(request, battle_id))
+    return render(request, "forecast/results.html", {**context, "is_lost": not context["status"]})
 
 
 @require_POST

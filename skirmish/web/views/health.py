@@ -10,7 +10,8 @@ from django.views.decorators.http import require_safe
 
 from skirmish.battles.models import Battle
 from skirmish.rules import limits
-from skirmish.web.reaching import channel_layer_fault
+from skirmish.web.outages import Outage
+from skirmish.web.reaching import channel_layer_fault, database_is_locked
 
 logger = logging.getLogger(__name__)
 
@@ -20,19 +21,23 @@ AMPLE_BYTES = 2 * limits.UPLOAD_BYTES
 
 @require_safe
 def show_health(request: HttpRequest) -> JsonResponse:
-    """Only a lost database is a 503: with the other faults play goes on, so the worker should stay in use."""
-    checks = {"database": _database_answers(), "channel_layer": _channel_layer_answers(), "disk": _disk_has_room()}
-    status = "ok" if all(checks.values()) else "degraded" if checks["database"] else "down"
-    return JsonResponse({"status": status, **checks}, status=200 if checks["database"] else 503)
+    """Only a lost database is a 503: with the other faults play goes on or soon will, so the worker is of use."""
+    outage = _database_outage()
+    checks = {"database": not outage, "channel_layer": _channel_layer_answers(), "disk": _disk_has_room()}
+    status = "down" if outage is Outage.UNREACHABLE else "ok" if all(checks.values()) else "degraded"
+    return JsonResponse({"status": status, **checks}, status=503 if status == "down" else 200)
 
 
-def _database_answers() -> bool:
+def _database_outage() -> Outage | None:
     try:
+        if database_is_locked():
+            logger.warning("The database is locked.")
+            return Outage.BUSY
         Battle.objects.exists()
     except Error as error:
         logger.warning("The database does not answer: %s", error)
-        return False
-    return True
+        return Outage.UNREACHABLE
+    return None
 
 
 def _channel_layer_answers() -> bool:
