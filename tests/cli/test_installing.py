@@ -20,16 +20,34 @@ def uv(*words, cwd):
     subprocess.run([os.environ.get("UV", "uv"), "--quiet", *map(str, words)], check=True, cwd=cwd)
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_serves_a_playable_battle(tmp_path, source):
-    package = f"git+{CHECKOUT.as_uri()}"
-    if source == "wheel":
-        uv("build", "--wheel", "--out-dir", tmp_path, cwd=CHECKOUT)
-        (package,) = tmp_path.glob("*.whl")
-    uv("venv", "venv", cwd=tmp_path)
-    uv("pip", "install", "--python", "venv", package, cwd=tmp_path)
+def by_the_readme(folder):
+    """Its first command, in a fresh clone, with no compiler."""
+    subprocess.run(["git", "clone", "--quiet", CHECKOUT, folder], check=True)
+    words = re.search(r"^uv (.*?) +#", (folder / "README.md").read_text(encoding="utf-8"), re.MULTILINE)[1].split()
+    uv(*words, "--help", cwd=folder)
+    assert not (folder / ".venv" / "bin" / "pytest").exists()
 
-    with Server(tmp_path / "data", command=[tmp_path / "venv" / "bin" / "skirmish"]) as server:
+
+def from_a_wheel_with_the_autobahn_that_macs_get(folder):
+    uv("build", "--wheel", "--out-dir", folder, cwd=CHECKOUT)
+    pip_install(*folder.glob("*.whl"), "autobahn<25", into=folder)
+
+
+def from_a_git_url(folder):
+    pip_install(f"git+{CHECKOUT.as_uri()}", into=folder)
+
+
+def pip_install(*packages, into):
+    uv("venv", cwd=into)
+    uv("pip", "install", "--python", ".venv", *packages, cwd=into)
+
+
+@pytest.mark.parametrize("install", [by_the_readme, from_a_wheel_with_the_autobahn_that_macs_get, from_a_git_url])
+def test_an_installed_copy_serves_a_playable_battle(tmp_path, monkeypatch, install):
+    monkeypatch.setenv("CC", "false")
+    install(tmp_path)
+
+    with Server(tmp_path / "data", command=[tmp_path / ".venv" / "bin" / "skirmish"]) as server:
         player = Visitor(server, server.demo()).as_player("Adventurers")
         assets = re.findall(r'"(/static/.*?)"', player.http.get(player.table).text)
         assert len(assets) > 5
