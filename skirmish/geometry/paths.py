@@ -19,7 +19,9 @@ REMEMBERED_ROUTES = 128
 # The positions tried before a search with no limit settles for part of the way.
 MOST_TRIED = 20_000
 # The positions tried from one end before giving up on whether two places are joined.
-MOST_FLOODED = 4_000
+MOST_FLOODED = 1_500
+# A walled-in place with more positions than this is a world of its own, such as a whole dungeon.
+LARGEST_ENCLOSURE = 4_000
 
 # Where a step came from, and its price.
 Arrival = tuple[Position, Step, float]
@@ -151,7 +153,7 @@ class Paths:
             return min(to_edge * grid.cell_m, grid.distance_m(cell, start))
 
         return not any(
-            cell == start or self._steps.is_way_in(cell) or tried == MOST_FLOODED
+            cell == start or self._steps.is_way_in(cell) or tried == LARGEST_ENCLOSURE
             for tried, cell in enumerate(self._leading_to(goal, going, from_either_m))
         )
 

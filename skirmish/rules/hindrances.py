@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 from typing import Literal, get_args
 
@@ -48,9 +49,13 @@ def why_no_route(field: Field, unit: Unit, stops: Sequence[Position], going: Goi
 def why_no_way(field: Field, unit: Unit, start: Position, goal: Position, going: Going) -> Refusal:
     """For two places that no way joins."""
 
+    @cache
+    def joins(variant: Field, eased: Going) -> bool:
+        return (variant, eased) != (field, going) and variant.paths.joins(start, goal, eased)
+
     def joins_without(causes: Set[Cause]) -> bool:
         parts = frozenset(part for part in get_args(Part) if part in causes)
-        return field.without(parts).paths.joins(start, goal, _eased(going, causes))
+        return joins(field.without(parts), _eased(going, causes))
 
     causes = set(CAUSES)
     if not joins_without(causes):

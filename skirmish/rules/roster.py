@@ -87,6 +87,7 @@ class Column:
 
     def cells(self, text: str) -> Cells:
         """What a cell says, by column key."""
+        text = unicodedata.normalize("NFC", text)
         printed = self.printed(self, text.replace("−", "-").replace("–", "-")) if self.printed else None
         return {self.key: self.read(text)} if printed is None else printed
 

@@ -21,10 +21,11 @@ def test_a_phone_reaches_the_chat_keeps_its_audience_and_reads_the_whole_log(roo
     player["#chat select"].select_option("gm")
     player.page.reload()
     player.live().click("Chat")
-    say(player, "/r 4d6dl1, a secret")
+    for text in ("One", "Two", "Three", "/r 4d6dl1, a secret"):
+        say(player, text)
     expect(player["#log .said.private del"]).to_have_count(1)
     expect(player["#chat select"]).to_have_value("gm")
     expect(player["#chat input"]).to_be_in_viewport(ratio=1)
 
     player.click("Show all")
-    expect(player["#whole-log .said"]).to_contain_text("a secret")
+    expect(player["#whole-log .said"].first).to_contain_text("a secret")

@@ -26,7 +26,8 @@ def as_typed(value: object) -> str:
 
 
 def cells_of(path: str, most_sheets: int, cells_left: int, letters_left: int) -> dict[str, list[list[str]]]:
-    workbook, sheets = CalamineWorkbook.from_path(path), {}
+    workbook = CalamineWorkbook.from_path(path)
+    sheets: dict[str, list[list[str]]] = {}
     shown = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
     for name in (each.name for each in workbook.sheets_metadata if (each.typ, each.visible) == shown):
         sheet = workbook.get_sheet_by_name(name)

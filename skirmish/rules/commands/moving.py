@@ -12,6 +12,7 @@ from skirmish.rules.events import Wording
 from skirmish.rules.forces import Unit
 from skirmish.rules.hindrances import why_no_way
 from skirmish.rules.inputs import Waypoints
+from skirmish.rules.knowledge import places_freely
 from skirmish.rules.marching import march, put_at
 from skirmish.rules.memory import LastMove, Moment
 from skirmish.rules.movement import destination, foreseen_contact, going_for, move_left_m, plan_route, require_room
@@ -59,7 +60,9 @@ class Move(ToCell):
         state, route = table.state, self._plan(table)
         unit = state.units[self.unit]
         if state.turn.phase == "deployment":
-            return Preview((_("Deploy %(unit)s here", unit=unit.mention),), route)
+            is_blind = state.battle.fog and not table.actor.is_gm and places_freely(state, table.actor.side)
+            caveat = [_("you will see from there once the battle starts")] if is_blind else []
+            return Preview((_("Deploy %(unit)s here", unit=unit.mention), *caveat), route)
         left_m = move_left_m(state, unit) - route.cost_m
         lines = [_("%(length)s, leaving %(left)s", length=Length(route.cost_m), left=Length(max(0.0, left_m)))]
         if route.end.level == ROOF:

@@ -13,10 +13,6 @@ from skirmish.rules.roster import Card, Casualties, Cells, Column, Roster, Track
 from skirmish.rules.words import _
 
 INPUTS = inputs_of(EditSheet)
-HIT_POINTS = (
-    "HP, Hit points, Health, Hits, Life, Avg HP, Average HP, PW, PŻ, Punkty życia, Punkty wytrzymałości, Żywotność, "
-    "ОЗ, ХП, Хиты, Здоровье, Очки здоровья"
-)
 DICE = r"(\d{1,3})\s?[dkдк](\d{1,3})\s?([+-]\s?\d{1,4})?"
 HP_PRINTED = re.compile(
     rf"(?P<left>-?\d+)\s?(?:/|of|z|из|\((?=\d+\)))\s?(?P<full>\d+)\)?|(?:{DICE}\s?\()?(?P<plain>\d+)\)?\s?(?:hp|pw|pż|хп|оз)?",
@@ -42,7 +38,8 @@ COLUMNS = (
         INPUTS["hp"],
         "HP, Current HP, HP current, Cur HP, Current hit points, HP left, Aktualne PW, Aktualne PŻ, Текущие ОЗ, "
         "Текущие ХП, Текущие хиты",
-        loosely=HIT_POINTS,
+        loosely="HP, Hit points, Health, Hits, Life, Avg HP, Average HP, PW, PŻ, Punkty życia, Punkty wytrzymałości, "
+        "Żywotność, ОЗ, ХП, Хиты, Здоровье, Очки здоровья",
         printed=_hit_points,
     ),
     Column(
@@ -50,7 +47,7 @@ COLUMNS = (
         INPUTS["max_hp"],
         "Max HP, HP max, Maximum HP, Full HP, Total HP, Max hit points, Hit point maximum, Max health, Maks. PW, "
         "Maks. PŻ, Pełne punkty życia, Макс. ОЗ, Макс. ХП, Максимум хитов, Максимум здоровья",
-        loosely=HIT_POINTS,
+        loosely="HP, Hit points, PW, PŻ, ОЗ, ХП, Хиты",
         printed=_hit_points,
     ),
     Column(
@@ -68,7 +65,7 @@ COLUMNS = (
 
 class FreeformRoster(Roster[Sheet]):
     columns = COLUMNS
-    hallmarks = "AC, Armor class, Armour class, CR, Challenge, Challenge rating, Hit dice, CON, WIS, KP, КД, КБ"
+    hallmarks = "AC, Armor class, Armour class, Challenge, Challenge rating, Hit dice, CON, WIS, KP, КД, КБ"
 
     def sheet(self, data: Json) -> Sheet:
         return from_json(data, Sheet)

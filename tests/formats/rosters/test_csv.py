@@ -69,6 +69,10 @@ def test_the_code_page_is_told_from_the_names_when_the_headings_are_english(name
     assert units(f"Name;HP\n{name};5", encoding)[0]["name"] == name
 
 
+def test_accents_stored_apart_make_the_same_name():
+    assert units("Name,HP\nZ\u0307mij,5")[0]["name"] == "Żmij"
+
+
 def test_headings_may_come_in_any_case_and_order_and_without_accents():
     (unit,) = units("WYTRWALOSC; fechtunek (0-30) ;NAZWA;Notes\n15;13;Jan;tall")
     assert (unit["name"], unit["kind"], unit["fencing"], unit["endurance"]) == ("Jan", "hero", 13, 15)
