@@ -9,7 +9,6 @@ from typing import Any
 
 from django.conf import settings
 from twisted.internet import reactor
-from twisted.internet.interfaces import IReactorFDSet
 
 from skirmish.capacity import most_connections, most_viewers
 from skirmish.cli.memory import tune_memory
@@ -59,7 +58,7 @@ class LimitedRequest(SpooledRequest):
 
 
 def _connections() -> int:
-    return len(IReactorFDSet(reactor).getReaders())
+    return len(reactor.getReaders())  # type: ignore[attr-defined]
 
 
 def _is_crowded() -> bool:

@@ -25,7 +25,7 @@ class LostBody(io.RawIOBase):
     def write(self, data: Any) -> int:
         return len(data)
 
-    def seek(self, *position: int) -> int:  # type: ignore[override]
+    def seek(self, *position: int) -> int:
         return 0
 
     def read(self, size: int = -1) -> bytes:

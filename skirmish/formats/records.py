@@ -1,7 +1,7 @@
 """Records and events as versioned JSON: the form that history stores.
 
-To change a stored shape, raise `VERSION` and add an upgrader from the version before. Adding a field with a default
-needs neither.
+To change a stored shape, raise `VERSION`, so that an older Skirmish refuses what it would misread. Add an upgrader from
+the version before, unless the change only adds fields with defaults.
 """
 
 from collections.abc import Callable, Iterable
@@ -10,7 +10,7 @@ from skirmish.rules.events import Event
 from skirmish.rules.record import Json, Record, from_json, to_json
 from skirmish.rules.state import RECORD_KINDS, Change
 
-VERSION = 1
+VERSION = 2
 
 # By the version each one reads. It takes the kind (`event`, or a record's) and the data, and returns the data.
 UPGRADERS: dict[int, Callable[[str, Json], Json]] = {}
@@ -20,7 +20,8 @@ KINDS: dict[str, type[Record]] = {kind.record_kind: kind for kind in RECORD_KIND
 
 def upgraded(kind: str, data: Json, version: int) -> Json:
     for older in range(version, VERSION):
-        data = UPGRADERS[older](kind, data)
+        if upgrade := UPGRADERS.get(older):
+            data = upgrade(kind, data)
     return data
 
 

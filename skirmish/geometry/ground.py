@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry.shapes import Point, Points
 
@@ -16,12 +17,12 @@ class Patch:
     is_screen: bool = False
 
 
-def polygons_of(outlines: Sequence[Points]) -> list[shapely.Geometry]:
+def polygons_of(outlines: Sequence[Points]) -> list[BaseGeometry]:
     return [shapely.make_valid(shapely.Polygon(outline)) for outline in outlines]
 
 
 class Areas:
-    def __init__(self, polygons: Sequence[shapely.Geometry]) -> None:
+    def __init__(self, polygons: Sequence[BaseGeometry]) -> None:
         self.polygons = polygons
         self._tree = shapely.STRtree(polygons)
 
@@ -31,7 +32,7 @@ class Areas:
     def along(self, a: Point, b: Point) -> list[int]:
         return self.touching(shapely.LineString([a, b])) if self.polygons else []
 
-    def touching(self, geometry: shapely.Geometry) -> list[int]:
+    def touching(self, geometry: BaseGeometry) -> list[int]:
         return sorted(self._tree.query(geometry, predicate="intersects").tolist())
 
 
@@ -47,7 +48,7 @@ class Patchwork:
         under = self._areas.at(point) if self._has_slow else []
         return bool(under) and self._patches[under[-1]].is_slow
 
-    def showing(self, wanted: Callable[[Patch], bool]) -> list[shapely.Geometry]:
+    def showing(self, wanted: Callable[[Patch], bool]) -> list[BaseGeometry]:
         """What is left of the wanted patches where no other lies over them."""
         polygons, left = self._areas.polygons, []
         for index, patch in enumerate(self._patches):

@@ -110,9 +110,10 @@ def test_undo_and_redo_run_no_rules(party, monkeypatch):
 def test_an_entry_of_an_older_version_is_upgraded_as_it_is_read(party, monkeypatch):
     party.gm.do("edit-unit", unit=party.id_of("Boss"), name="Chief")
     party.gm.state()
-    monkeypatch.setattr(records, "VERSION", 2)
+    older = records.VERSION
+    monkeypatch.setattr(records, "VERSION", older + 1)
     monkeypatch.setitem(
-        records.UPGRADERS, 1, lambda kind, data: data if kind == "event" else data | {"name": data["name"].upper()}
+        records.UPGRADERS, older, lambda kind, data: data if kind == "event" else data | {"name": data["name"].upper()}
     )
     party.gm.do("undo")
     assert party.gm.unit("BOSS")
