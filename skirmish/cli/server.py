@@ -58,7 +58,7 @@ class LimitedRequest(SpooledRequest):
 
 
 def _connections() -> int:
-    return len(reactor.getReaders())  # type: ignore[attr-defined]
+    return len(reactor.getReaders())  # type: ignore[misc]
 
 
 def _is_crowded() -> bool:
