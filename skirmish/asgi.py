@@ -11,9 +11,9 @@ django.setup(set_prefix=False)
 from channels.auth import AuthMiddlewareStack  # noqa: E402
 from channels.routing import ProtocolTypeRouter  # noqa: E402
 
-from skirmish.web.body_limit import BodyLimit  # noqa: E402
 from skirmish.web.handler import PooledHandler  # noqa: E402
 from skirmish.web.live.consumer import TableConsumer  # noqa: E402
+from skirmish.web.middleware.body_limit import BodyLimit  # noqa: E402
 
 application = ProtocolTypeRouter(
     {"http": BodyLimit(PooledHandler()), "websocket": AuthMiddlewareStack(TableConsumer.as_asgi())}

@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
-from skirmish import environment
-from skirmish.datafolder import open_data_folder
 from skirmish.rules import limits
+from skirmish.server import environment
+from skirmish.server.data_folder import open_data_folder
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries the templates and static files inside the package; a checkout has them beside it.
@@ -49,13 +49,13 @@ INSTALLED_APPS = [
     "skirmish.web",
 ]
 MIDDLEWARE = [
-    "skirmish.web.static_files.static_files",
+    "skirmish.web.middleware.static_files.static_files",
     "django.middleware.security.SecurityMiddleware",
-    "skirmish.web.security.content_security_policy",
+    "skirmish.web.middleware.security.content_security_policy",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "skirmish.web.once.once_only",  # Above all that set cookies, so that it can repeat them.
+    "skirmish.web.middleware.once.once_only",  # Above all that set cookies, so that it can repeat them.
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -68,7 +68,7 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [ASSETS_DIR / "templates"],
         "OPTIONS": {
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "skirmish.web.tags"],
+            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "skirmish.web.rendering.tags"],
             "context_processors": [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
@@ -104,8 +104,8 @@ STATICFILES_DIRS = [ASSETS_DIR / "static"]
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"redacting": {"()": "skirmish.web.security.RedactingFormatter"}},
-    "filters": {"outages": {"()": "skirmish.web.outages.OneLineForAnOutage"}},
+    "formatters": {"redacting": {"()": "skirmish.web.middleware.security.RedactingFormatter"}},
+    "filters": {"outages": {"()": "skirmish.web.middleware.outages.OneLineForAnOutage"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "redacting", "filters": ["outages"]}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {

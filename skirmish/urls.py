@@ -7,6 +7,7 @@ from skirmish.web.views import (
     attachments,
     autopilot,
     battles,
+    chat,
     commands,
     forecast,
     fragments,
@@ -22,7 +23,6 @@ from skirmish.web.views import (
     report,
     rosters,
     table,
-    talk,
 )
 
 battle_patterns = [
@@ -37,10 +37,10 @@ battle_patterns = [
     path("tools/", fragments.show_tools, name="tools"),
     path("properties/", fragments.show_properties, name="properties"),
     path("settings/", fragments.show_settings, name="settings"),
-    path("chat/", talk.post_message, name="chat"),
+    path("chat/", chat.post_message, name="chat"),
     path("log/", log.show_log, name="log"),
-    path("ping/", talk.post_ping, name="ping"),
-    path("pause/", talk.pause, name="pause"),
+    path("ping/", chat.post_ping, name="ping"),
+    path("pause/", chat.pause, name="pause"),
     path("autopilot/", autopilot.show_switches, name="autopilot"),
     path("autopilot/step/", autopilot.post_step, name="autopilot-step"),
     path("forecast/", forecast.show_forecast, name="forecast"),

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests.hosting.services import Postgres, Redis
-from tests.server import Server, SharedServer
+from tests.support.server import Server, SharedServer
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "samples"
 

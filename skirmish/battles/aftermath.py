@@ -2,28 +2,28 @@
 
 from dataclasses import replace
 
-from skirmish.battles.loading import Current
+from skirmish.battles.cache import LoadedBattle
+from skirmish.battles.commands import CHANCE, create, perform
 from skirmish.battles.models import Battle, Entry
-from skirmish.battles.replaying import state_at
-from skirmish.battles.writing import CHANCE, create, perform
+from skirmish.battles.replay import state_at
 from skirmish.formats.records import unpack_changes
 from skirmish.rules.actor import THE_GM
-from skirmish.rules.battle import SHARED_VIEW
-from skirmish.rules.engine import execute
-from skirmish.rules.forces import Side
-from skirmish.rules.losses import Ledger
-from skirmish.rules.reinforcing import BringSurvivors
-from skirmish.rules.rulesets import new_battle, opposing_sides, plan_only
-from skirmish.rules.state import State
+from skirmish.rules.commands.reinforcements import BringSurvivors
+from skirmish.rules.engine.execution import execute
+from skirmish.rules.new_battle import new_battle, opposing_sides, plan_only
+from skirmish.rules.records.battle import SHARED_VIEW
+from skirmish.rules.records.forces import Side
+from skirmish.rules.records.state import State
+from skirmish.rules.visibility.losses import Ledger
 
 
-def ledger_of(battle: Battle, current: Current, viewpoint: str) -> Ledger:
+def ledger_of(battle: Battle, loaded: LoadedBattle, viewpoint: str) -> Ledger:
     """A step that was undone leaves nothing in it."""
-    entries = battle.entries.filter(revision__lte=current.revision).order_by("revision")
+    entries = battle.entries.filter(revision__lte=loaded.revision).order_by("revision")
     first = entries.filter(round__gt=0).values_list("revision", flat=True).first()
     if first is None:
         return Ledger()
-    state = state_at(battle, current, first)
+    state = state_at(battle, loaded, first)
     ledgers = {first: Ledger().after(None, state, viewpoint)}
     for entry in entries.filter(revision__gt=first).iterator():
         before, state = state, state.changed(unpack_changes(entry.changes, entry.version))
@@ -35,7 +35,7 @@ def ledger_of(battle: Battle, current: Current, viewpoint: str) -> Ledger:
         else:
             ledger = ledger.after(before, state, viewpoint)
         ledgers[entry.revision] = ledger
-    return ledgers[current.revision]
+    return ledgers[loaded.revision]
 
 
 def send_survivors(survivors: BringSurvivors, battle: Battle, key: str) -> None:

@@ -16,7 +16,7 @@ class BattlesConfig(AppConfig):
 
 def back_up_before_migrating(plan: list[Any], **signal: Any) -> None:
     """Whether `skirmish` or `manage.py migrate` runs it. A new, empty database needs none."""
-    from skirmish.battles import backups
+    from skirmish.server import backups
 
     if plan and backups.can_back_up() and MigrationRecorder(connection).applied_migrations():
         print(f"Saved a backup before upgrading the database: {backups.back_up_before('migration')}", file=sys.stderr)

@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, cast
 
-from skirmish.battles.loading import Current, load
+from skirmish.battles.cache import LoadedBattle, load
 from skirmish.battles.models import Battle, Entry, LogLine
-from skirmish.battles.replaying import state_at
-from skirmish.formats.chronicle import Chronicle, Step, StepKind
+from skirmish.battles.replay import state_at
+from skirmish.formats.history import BattleHistory, EntryKind, HistoryEntry
 from skirmish.formats.records import unpack_changes, unpack_event
-from skirmish.rules.events import Event
+from skirmish.rules.records.events import Event
 
 LOG_LINES = 60
 
 
 @dataclass(frozen=True)
-class Told:
+class LogItem:
     revision: int
     number: int
     event: Event
@@ -28,31 +28,35 @@ class Told:
         return f"{self.revision}-{self.number}"
 
 
-def log_of(battle: Battle, viewpoint: str, revision: int, count: int | None = LOG_LINES, skip: int = 0) -> list[Told]:
+def log_of(
+    battle: Battle, viewpoint: str, revision: int, count: int | None = LOG_LINES, skip: int = 0
+) -> list[LogItem]:
     """A viewpoint's latest lines as they stood at a revision, newest first, less the `skip` latest of all."""
     lines = LogLine.objects.filter(battle=battle, viewpoint=viewpoint, entry__revision__lte=revision).order_by("-id")
     found = list(lines.values_list("entry__revision", "number", "event", "entry__version")[skip:][:count])
     later = battle.entries.filter(revision__gt=found[-1][0] if found else revision, revision__lte=revision)
     struck = _struck(later.filter(target__isnull=False).order_by("revision").values_list("revision", "kind", "target"))
     return [
-        Told(made_in, number, unpack_event(event, version), made_in in struck)
+        LogItem(made_in, number, unpack_event(event, version), made_in in struck)
         for made_in, number, event, version in found
     ]
 
 
-def recent_log(battle: Battle, current: Current, viewpoint: str) -> Sequence[Told]:
+def recent_log(battle: Battle, loaded: LoadedBattle, viewpoint: str) -> Sequence[LogItem]:
     """As `log_of`, read once for a revision."""
-    if viewpoint not in current.logs:
-        current.logs[viewpoint] = log_of(battle, viewpoint, current.revision)
-    return current.logs[viewpoint]
+    if viewpoint not in loaded.logs:
+        loaded.logs[viewpoint] = log_of(battle, viewpoint, loaded.revision)
+    return loaded.logs[viewpoint]
 
 
-def carry_logs(before: Current, after: Current, entry: Entry, lines: Sequence[LogLine]) -> None:
+def carry_logs(before: LoadedBattle, after: LoadedBattle, entry: Entry, lines: Sequence[LogLine]) -> None:
     """Spares reading the logs again after an entry that only added lines to them."""
     if entry.target is None:
         for viewpoint, log in list(before.logs.items()):
             own = (line for line in reversed(lines) if line.viewpoint == viewpoint)
-            told = [Told(entry.revision, line.number, unpack_event(line.event, entry.version), False) for line in own]
+            told = [
+                LogItem(entry.revision, line.number, unpack_event(line.event, entry.version), False) for line in own
+            ]
             after.logs[viewpoint] = [*told, *log][:LOG_LINES] if told else log
 
 
@@ -72,10 +76,10 @@ def _struck(retracings: Iterable[tuple[int, str, Any]]) -> set[int]:
     return undone
 
 
-def chronicle_of(battle: Battle, revision: int | None = None) -> Chronicle:
+def history_of(battle: Battle, revision: int | None = None) -> BattleHistory:
     """The history up to a revision, or all of it."""
-    current = load(battle)
-    revision = revision or current.revision
+    loaded = load(battle)
+    revision = revision or loaded.revision
     events: dict[int, list[Event]] = defaultdict(list)
     lines = LogLine.objects.filter(battle=battle, entry__revision__lte=revision).order_by("id")
     for made_in, version, viewpoint, data in lines.values_list(
@@ -83,8 +87,8 @@ def chronicle_of(battle: Battle, revision: int | None = None) -> Chronicle:
     ):
         events[made_in].append(replace(unpack_event(data, version), audience=(viewpoint,)))
     steps = tuple(
-        Step(
-            kind=cast(StepKind, entry.kind),
+        HistoryEntry(
+            kind=cast(EntryKind, entry.kind),
             by=entry.sender_name,
             command=entry.command,
             target=entry.target,
@@ -93,4 +97,4 @@ def chronicle_of(battle: Battle, revision: int | None = None) -> Chronicle:
         )
         for entry in battle.entries.filter(revision__lte=revision).order_by("revision")
     )
-    return Chronicle(state_at(battle, current, revision), steps)
+    return BattleHistory(state_at(battle, loaded, revision), steps)

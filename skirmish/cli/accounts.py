@@ -32,8 +32,8 @@ def print_link(arguments: Namespace) -> None:
 
     from django.conf import settings
 
-    from skirmish.battles.accounts import owner
-    from skirmish.web.links import sign_in_path
+    from skirmish.accounts.sign_in import owner
+    from skirmish.web.access.links import sign_in_path
 
     print((settings.PUBLIC_URL or f"http://{LOOPBACK}:{arguments.port}") + sign_in_path(owner()))
 
@@ -54,7 +54,7 @@ def change_password(arguments: Namespace) -> None:
     from django.contrib.auth.forms import SetPasswordForm
     from django.contrib.auth.models import User
 
-    from skirmish.battles.accounts import sign_out_everywhere
+    from skirmish.accounts.sign_in import sign_out_everywhere
 
     user = User.objects.filter(username=arguments.name).first()
     if user is None:

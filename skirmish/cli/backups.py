@@ -4,9 +4,9 @@ from argparse import Namespace
 from datetime import datetime
 from pathlib import Path
 
-from skirmish.cli.migrating import migrate
+from skirmish.cli.output_files import failing_as, require_replaceable
 from skirmish.cli.startup import Subparsers, set_up_django, start_django
-from skirmish.cli.writing import failing_as, require_replaceable
+from skirmish.server.database import migrate
 
 
 def add_parser(subparsers: Subparsers) -> None:
@@ -23,7 +23,7 @@ def back_up(arguments: Namespace) -> None:
     name = f"skirmish-{datetime.now():%Y%m%d-%H%M%S}.zip"
     start_django()
 
-    from skirmish.battles import backups
+    from skirmish.server import backups
 
     target = arguments.file or Path()
     target = target / name if target.is_dir() else target
@@ -36,7 +36,7 @@ def back_up(arguments: Namespace) -> None:
 def restore(arguments: Namespace) -> None:
     set_up_django()
 
-    from skirmish.battles import backups
+    from skirmish.server import backups
 
     with failing_as(f"Cannot restore {arguments.file}"):
         saved = backups.restore(arguments.file)

@@ -21,16 +21,16 @@ def add_parser(subparsers: Subparsers) -> None:
 def add_demo(arguments: Namespace) -> None:
     start_django()
 
-    from skirmish.battles.accounts import owner
-    from skirmish.battles.shelf import add_example
+    from skirmish.accounts.sign_in import owner
+    from skirmish.battles.collection import add_example
 
     print_links(add_example(owner(), arguments.name), as_json=arguments.json)
 
 
 def print_links(battle: "Battle", *, as_json: bool) -> None:
-    from skirmish.battles.loading import load
+    from skirmish.battles.cache import load
     from skirmish.rules.actor import SPECTATORS
-    from skirmish.web.links import invitation_paths, sign_in_path
+    from skirmish.web.access.links import invitation_paths, sign_in_path
 
     paths, sign_in = invitation_paths(battle), sign_in_path(battle.owner)
     sides = {side.name: paths[side.id] for side in load(battle).state.sides}

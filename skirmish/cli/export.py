@@ -3,10 +3,10 @@
 from argparse import Namespace
 from pathlib import Path
 
-from skirmish.battles.scratch import draft_of
+from skirmish.cli.output_files import failing_as, require_replaceable
 from skirmish.cli.startup import Failure, Subparsers, start_django
-from skirmish.cli.writing import failing_as, require_replaceable
 from skirmish.formats.battle_file import DOCUMENT
+from skirmish.server.scratch import draft_of
 
 
 def add_parser(subparsers: Subparsers) -> None:
@@ -19,8 +19,8 @@ def add_parser(subparsers: Subparsers) -> None:
 def export(arguments: Namespace) -> None:
     start_django()
 
+    from skirmish.battles.battle_files import export_battle
     from skirmish.battles.models import Battle
-    from skirmish.battles.transferring import export_battle
 
     battle = Battle.objects.filter(uid=arguments.battle).first()
     if battle is None:

@@ -5,8 +5,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from skirmish.cli.startup import Failure, Subparsers
-from skirmish.formats.inspecting import inspect
-from skirmish.formats.reading import check_size
+from skirmish.formats.files import check_size
+from skirmish.formats.inspection import inspect
 from skirmish.rules import limits
 
 

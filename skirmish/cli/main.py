@@ -10,11 +10,11 @@ from typing import NoReturn
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError
 
-from skirmish.cli import accounts, backups, demo, export, importing, inspect, serve, simulate
+from skirmish.cli import accounts, backups, demo, export, import_file, inspect, serve, simulate
 from skirmish.cli.startup import Failure
-from skirmish.rules.refusals import Refusal
+from skirmish.rules.engine.refusals import Refusal
 
-SUBCOMMANDS = (serve, demo, inspect, importing, export, simulate, backups, accounts)
+SUBCOMMANDS = (serve, demo, inspect, import_file, export, simulate, backups, accounts)
 
 
 class Parser(argparse.ArgumentParser):

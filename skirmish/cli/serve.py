@@ -11,8 +11,8 @@ from argparse import ArgumentTypeError, Namespace
 
 import ifaddr
 
-from skirmish.capacity import raise_open_files_limit
 from skirmish.cli.startup import Failure, Subparsers, start_django
+from skirmish.server.capacity import raise_open_files_limit
 
 LOOPBACK = "127.0.0.1"
 EVERYWHERE = "0.0.0.0"
@@ -45,11 +45,11 @@ def serve(arguments: Namespace) -> None:
     from django.conf import settings
     from django.db import connection
 
-    from skirmish.battles import forecasting
-    from skirmish.battles.accounts import owner
-    from skirmish.cli.server import run_server
-    from skirmish.web.links import sign_in_path
-    from skirmish.web.reaching import channel_layer_fault
+    from skirmish.accounts.sign_in import owner
+    from skirmish.battles import forecasts
+    from skirmish.server.daphne_server import run_server
+    from skirmish.server.health import channel_layer_fault
+    from skirmish.web.access.links import sign_in_path
 
     if fault := channel_layer_fault():
         raise Failure(f"Cannot use the Redis that REDIS_URL names: {fault}")
@@ -68,7 +68,7 @@ def serve(arguments: Namespace) -> None:
 
     connection.close()  # This thread has no more use for it.
     run_server(interface, port, announce)
-    forecasting.end_all()
+    forecasts.end_all()
 
 
 def lan_addresses() -> list[str]:

@@ -7,26 +7,26 @@ from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from skirmish.battles.simulating import cores, simulate
+from skirmish.autopilot.forecast import Forecast, Rate, SideForecast, forecast_from
+from skirmish.autopilot.trial import Trial, require_forecastable
+from skirmish.battles.simulation import cores, simulate
 from skirmish.cli.inspect import read_file
 from skirmish.cli.startup import Subparsers
 from skirmish.formats.battle_file import read_battle_file
-from skirmish.rules.autopilot.forecast import Forecast, Prospects, Rate, forecast_from
-from skirmish.rules.autopilot.trial import Trial, require_forecastable
-from skirmish.rules.record import Json
+from skirmish.rules.records.base import Json
 
-MOST_RUNS = 1_000_000
+MAX_RUNS = 1_000_000
 # Windows can wait on no more.
-MOST_JOBS = 60
+MAX_JOBS = 60
 BAR_WIDTH = 30
 
 
 def add_parser(subparsers: Subparsers) -> None:
     parser = subparsers.add_parser("simulate", help="play a battle file out many times on autopilot")
     parser.add_argument("file", type=Path)
-    parser.add_argument("--runs", type=_count(MOST_RUNS), default=200, metavar="N", help="default: 200")
+    parser.add_argument("--runs", type=_count(MAX_RUNS), default=200, metavar="N", help="default: 200")
     parser.add_argument("--seed", type=int, metavar="S", help="the same seed gives the same result")
-    parser.add_argument("--jobs", type=_count(MOST_JOBS), metavar="N", help="processes to use; default: one a core")
+    parser.add_argument("--jobs", type=_count(MAX_JOBS), metavar="N", help="processes to use; default: one a core")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.set_defaults(run=print_forecast)
 
@@ -41,10 +41,10 @@ def _count(most: int) -> Callable[[str], int]:
 
 
 def print_forecast(arguments: Namespace) -> None:
-    state = read_battle_file(read_file(arguments.file)).chronicle.state
+    state = read_battle_file(read_file(arguments.file)).history.state
     require_forecastable(state)
     seed = secrets.randbelow(10**6) if arguments.seed is None else arguments.seed
-    trials = simulate(state, arguments.runs, seed, workers=arguments.jobs or min(cores(), MOST_JOBS))
+    trials = simulate(state, arguments.runs, seed, workers=arguments.jobs or min(cores(), MAX_JOBS))
     forecast = forecast_from(state, list(_with_progress_bar(trials, arguments.runs)))
     print(json.dumps(_as_json(forecast, seed)) if arguments.json else "\n".join(_as_lines(forecast, seed)))
 
@@ -63,9 +63,9 @@ def _with_progress_bar(trials: Iterable[Trial], runs: int) -> Iterator[Trial]:
         print(file=sys.stderr)
 
 
-def _named(forecast: Forecast) -> dict[str, Prospects]:
+def _named(forecast: Forecast) -> dict[str, SideForecast]:
     """Two sides may have one name, and neither's wins may be lost."""
-    named: dict[str, Prospects] = {}
+    named: dict[str, SideForecast] = {}
     for side in forecast.sides:
         name = side.name
         while name in named:

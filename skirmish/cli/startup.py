@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 import django
 
-from skirmish.cli.migrating import migrate
+from skirmish.server.database import migrate
 
 
 class Failure(Exception):

@@ -7,15 +7,15 @@ from typing import Any
 
 from skirmish.geometry.shapes import Point, Points, rectangle
 from skirmish.rules.actor import THE_GM
-from skirmish.rules.battle import Battle
-from skirmish.rules.chance import Chance
-from skirmish.rules.command import Command
 from skirmish.rules.commands import drawing
 from skirmish.rules.commands.sides import AddSide
-from skirmish.rules.engine import Outcome, execute
-from skirmish.rules.events import Event
-from skirmish.rules.plan import TerrainKind
-from skirmish.rules.rulesets import new_battle
+from skirmish.rules.engine.chance import Chance
+from skirmish.rules.engine.command import Command
+from skirmish.rules.engine.execution import Outcome, execute
+from skirmish.rules.new_battle import new_battle
+from skirmish.rules.records.battle import Battle
+from skirmish.rules.records.events import Event
+from skirmish.rules.records.plan import TerrainKind
 from skirmish.rules.words import Phrase, Say, in_english
 
 

@@ -8,19 +8,19 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
-from skirmish.formats.chronicle import Chronicle, Step, StepKind
-from skirmish.formats.reading import bad_file, check_size
+from skirmish.formats.files import bad_file, check_size
+from skirmish.formats.history import BattleHistory, EntryKind, HistoryEntry
 from skirmish.formats.records import KINDS, VERSION, pack_changes, unpack_changes, unpack_event, upgraded
 from skirmish.formats.signatures import Kind, instead_of, kind_of
 from skirmish.rules import limits
-from skirmish.rules.battle import Battle
-from skirmish.rules.knowledge import viewpoints
-from skirmish.rules.perspective import Perspective
-from skirmish.rules.record import Json, from_json, to_json
-from skirmish.rules.refusals import Malformed
-from skirmish.rules.rulesets import RULESETS
-from skirmish.rules.soundness import is_plain, is_sound, is_sound_event, is_within_limits
-from skirmish.rules.state import State
+from skirmish.rules.engine.refusals import Malformed
+from skirmish.rules.records.base import Json, from_json, to_json
+from skirmish.rules.records.battle import Battle
+from skirmish.rules.records.state import State
+from skirmish.rules.registry import RULESETS
+from skirmish.rules.validation import is_plain, is_valid, is_valid_event, is_within_limits
+from skirmish.rules.visibility.known_state import viewpoints
+from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.words import _
 
 FORMAT = "skirmish-battle"
@@ -30,7 +30,7 @@ SUFFIX = ".skirmish"
 
 @dataclass(frozen=True)
 class BattleFile:
-    chronicle: Chronicle
+    history: BattleHistory
     pictures: Mapping[str, bytes]
 
 
@@ -45,8 +45,8 @@ class Document(Heading):
     history: list[msgspec.Raw]
 
 
-class Entry(msgspec.Struct):
-    kind: StepKind
+class StoredEntry(msgspec.Struct):
+    kind: EntryKind
     by: str
     command: Json
     target: int | None
@@ -55,9 +55,11 @@ class Entry(msgspec.Struct):
 
 
 def write_battle_file(file: BattleFile) -> bytes:
-    state, steps = file.chronicle.state, file.chronicle.steps
+    state, steps = file.history.state, file.history.steps
     entries = (
-        Entry(each.kind, each.by, each.command, each.target, pack_changes(each.changes), [*map(to_json, each.events)])
+        StoredEntry(
+            each.kind, each.by, each.command, each.target, pack_changes(each.changes), [*map(to_json, each.events)]
+        )
         for each in steps
     )
     records = sorted(state, key=lambda record: (record.record_kind, record.id))
@@ -88,12 +90,12 @@ def read_battle_file(data: bytes) -> BattleFile:
             if sum(each.file_size for each in archive.infolist()) > limits.UPLOAD_BYTES:
                 reason = _("Unpacked, the file is larger than the limit of %(mb)s MB.", mb=limits.UPLOAD_BYTES >> 20)
                 raise bad_file("too-large", reason)
-            chronicle = _read_chronicle(_member(archive, DOCUMENT))
-            return BattleFile(chronicle, {name: _member(archive, f"pictures/{name}") for name in chronicle.pictures})
+            history = _read_history(_member(archive, DOCUMENT))
+            return BattleFile(history, {name: _member(archive, f"pictures/{name}") for name in history.pictures})
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError):
         raise bad_file("damaged", _("The battle file is damaged or cut short.")) from None
     except (msgspec.MsgspecError, LookupError, TypeError, ValueError, AssertionError, ArithmeticError) as error:
-        raise _unsound(str(error)) from None
+        raise _invalid(str(error)) from None
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> bytes:
@@ -101,7 +103,7 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
         return member.read(archive.getinfo(name).file_size)  # No more than it declared.
 
 
-def _read_chronicle(text: bytes) -> Chronicle:
+def _read_history(text: bytes) -> BattleHistory:
     heading = msgspec.json.decode(text := text.removeprefix(b"\xef\xbb\xbf"), type=Heading)
     if heading.format != FORMAT or heading.version < 1:
         raise bad_file("not-a-battle", _("This is not a Skirmish battle file."))
@@ -117,14 +119,14 @@ def _read_chronicle(text: bytes) -> Chronicle:
         from_json(upgraded(each["kind"], each["record"], version), KINDS[each["kind"]]) for each in document.records
     ]
     (battle,) = (record for record in records if isinstance(record, Battle))
-    steps = tuple(_step(msgspec.json.decode(raw, type=Entry), version) for raw in document.history)
-    chronicle = Chronicle(State.of(RULESETS[battle.ruleset], records), steps)
-    _verify(chronicle)
-    return chronicle
+    steps = tuple(_step(msgspec.json.decode(raw, type=StoredEntry), version) for raw in document.history)
+    history = BattleHistory(State.of(RULESETS[battle.ruleset], records), steps)
+    _verify(history)
+    return history
 
 
-def _step(entry: Entry, version: int) -> Step:
-    return Step(
+def _step(entry: StoredEntry, version: int) -> HistoryEntry:
+    return HistoryEntry(
         kind=entry.kind,
         by=entry.by[: limits.NAME_LENGTH],
         command=entry.command,
@@ -134,33 +136,33 @@ def _step(entry: Entry, version: int) -> Step:
     )
 
 
-def _verify(chronicle: Chronicle) -> None:
+def _verify(history: BattleHistory) -> None:
     """The history must lead, step by step, to the records, and everything must be fit to show."""
-    final = chronicle.state
+    final = history.state
     state = replace(final, records={kind: {} for kind in final.records})
-    for revision, step in enumerate(chronicle.steps, start=1):
+    for revision, step in enumerate(history.steps, start=1):
         follows = all(state.all(type(each.record)).get(each.record.id) == each.before for each in step.changes)
         state = state.changed(step.changes)
         is_placed = (step.kind == "set-up") == (revision == 1) and 0 <= (step.target or 0) < revision
-        if not (follows and is_placed and _is_sound_step(step, state)):
-            raise _unsound(f"history[{revision - 1}]")
-    if final.changes_since(state) or not (is_within_limits(final) and all(is_sound(each, final) for each in final)):
-        raise _unsound("records")
+        if not (follows and is_placed and _is_valid_entry(step, state)):
+            raise _invalid(f"history[{revision - 1}]")
+    if final.changes_since(state) or not (is_within_limits(final) and all(is_valid(each, final) for each in final)):
+        raise _invalid("records")
     for viewpoint in viewpoints(final):
         view = Perspective(final, viewpoint)
         _shown = view.units, view.departed, view.queue, view.panel, view.plan, view.cards
 
 
-def _is_sound_step(step: Step, after: State) -> bool:
+def _is_valid_entry(step: HistoryEntry, after: State) -> bool:
     return (
         is_plain([step.by, step.command])
         and (step.target is not None or step.kind not in ("undo", "redo"))
-        and all(is_sound(each.after, after) for each in step.changes if each.after)
-        and all(map(is_sound_event, step.events))
+        and all(is_valid(each.after, after) for each in step.changes if each.after)
+        and all(map(is_valid_event, step.events))
     )
 
 
-def _unsound(where: str) -> Malformed:
+def _invalid(where: str) -> Malformed:
     return bad_file(
         "damaged", _("The battle file is damaged: its contents do not add up (%(where)s).", where=where[:120])
     )

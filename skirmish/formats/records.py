@@ -6,9 +6,9 @@ the version before, unless the change only adds fields with defaults.
 
 from collections.abc import Callable, Iterable
 
-from skirmish.rules.events import Event
-from skirmish.rules.record import Json, Record, from_json, to_json
-from skirmish.rules.state import RECORD_KINDS, Change
+from skirmish.rules.records.base import Json, Record, from_json, to_json
+from skirmish.rules.records.events import Event
+from skirmish.rules.records.state import RECORD_KINDS, Change
 
 VERSION = 2
 

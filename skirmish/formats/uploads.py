@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from skirmish.formats.gcs.files import import_character
+from skirmish.rulesets.gurps.gcs.files import import_character
 
 # Each takes the file's bytes and its name, and returns the field's value or raises a refusal.
 READERS: dict[str, Callable[[bytes, str], object]] = {"gcs": import_character}

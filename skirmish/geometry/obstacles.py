@@ -11,17 +11,17 @@ from operator import attrgetter
 import numpy as np
 import shapely
 
-from skirmish.geometry import rays
+from skirmish.geometry.caching import cached_method
 from skirmish.geometry.grid import GROUND, Grid, Position
 from skirmish.geometry.ground import Areas, Patch, Patchwork, polygons_of
-from skirmish.geometry.remembering import remembered
 from skirmish.geometry.shapes import Point, Points, Segment, lies_along, nearest_on, uncovered
+from skirmish.geometry.sight import rays
 
 # An opening also pierces any wall this close behind it, such as that of the house next door.
 PARTY_WALL_M = 0.15
 # The end of a wall is joined to any wall nearer than this. Drawn and imported walls seldom meet exactly.
 JOIN_M = 0.1
-REMEMBERED_CELLS = 24_000
+CACHED_CELLS = 24_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +77,7 @@ class Obstacles:
         found = self.segments.near(point, radius_m)
         return [self.barriers[index] for index in sorted(found[found >= first].tolist())]
 
-    @remembered(REMEMBERED_CELLS)
+    @cached_method(CACHED_CELLS)
     def roofs_over(self, cell: Position) -> tuple[int, ...]:
         """The indices of the roofs over a cell, highest first."""
         over = self.roofs.at(self.grid.centre(cell))

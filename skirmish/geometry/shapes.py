@@ -101,7 +101,7 @@ def encloses(outline: Sequence[Point], point: Point) -> bool:
     return shapely.Polygon(outline).intersects(shapely.Point(point))
 
 
-def heart(outline: Sequence[Point]) -> Point:
+def inner_point(outline: Sequence[Point]) -> Point:
     """A point well inside the outline, where its name can be written."""
     polygon = shapely.Polygon(outline)
     point = polygon.centroid if polygon.contains(polygon.centroid) else polygon.representative_point()

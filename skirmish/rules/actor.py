@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from skirmish.rules.forces import Unit
+from skirmish.rules.records.forces import Unit
 
 # A viewpoint is one of these two, or a side's id.
 GM = "gm"

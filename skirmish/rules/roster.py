@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
-from skirmish.rules.inputs import Choice, Flag, Input, Number, Text, Whole
-from skirmish.rules.record import Json
-from skirmish.rules.refusals import Refusal
+from skirmish.rules.engine.inputs import Choice, Flag, Input, Number, Text, Whole
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.base import Json
 from skirmish.rules.words import Phrase, Value, _, in_english
 
 S = TypeVar("S")
@@ -19,7 +19,7 @@ S = TypeVar("S")
 Cells = Mapping[str, Any]
 Box = Literal["fresh", "wounded", "out"]
 
-MOST_BOXES = 60
+MAX_BOXES = 60
 THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 SCIENTIFIC = re.compile(r"[+-]?\d([.,]\d{1,15})?E[+-]0\d", re.IGNORECASE)
 SPACE_IN_NUMBER = re.compile(r"(?<=\d)\s(?=\d{3}\b)")
@@ -140,7 +140,7 @@ class Track:
     @classmethod
     def of_points(cls, label: Phrase, points: int, lost: int) -> "Track":
         """When there are too many for a card, each box stands for several."""
-        each = -(-points // MOST_BOXES)
+        each = -(-points // MAX_BOXES)
         if each > 1:
             label = _("%(label)s, %(number)s to a box", label=label, number=each)
         return cls(label, tuple("out" if min(at + each, points) <= lost else "fresh" for at in range(0, points, each)))

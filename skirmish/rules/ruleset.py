@@ -9,21 +9,21 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 from skirmish.geometry.grid import Position
-from skirmish.geometry.paths import Gait, Route
-from skirmish.rules.battle import Battle
-from skirmish.rules.command import Command
-from skirmish.rules.forces import Unit
-from skirmish.rules.knowledge import Outlook
-from skirmish.rules.memory import Question
-from skirmish.rules.offers import Offer
-from skirmish.rules.procedure import Procedure
+from skirmish.geometry.movement.paths import MoveAbilities, Route
+from skirmish.rules.actions.action import Action
+from skirmish.rules.engine.command import Command
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.procedure import Procedure
+from skirmish.rules.records.battle import Battle
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.questions import Question
+from skirmish.rules.records.state import State
 from skirmish.rules.roster import Roster
-from skirmish.rules.state import State
-from skirmish.rules.table import Table
+from skirmish.rules.visibility.known_state import KnownState
 from skirmish.rules.words import Phrase, Value, _
 
 if TYPE_CHECKING:
-    from skirmish.rules.autopilot.tactics import Tactics
+    from skirmish.autopilot.tactics import Tactics
 
 YARD_M = 0.9144
 
@@ -43,7 +43,7 @@ YARDS = Measure(YARD_M, _("%(number)s yd"))
 Status = Literal["acted", "acting", "waiting"]
 
 
-class Place(NamedTuple):
+class QueueEntry(NamedTuple):
     """One row of the queue: a unit, or a slot that a side will fill. `id` is unique within the queue."""
 
     id: str
@@ -55,7 +55,7 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Call:
+class WaitingFor:
     """What the table is waiting for while it is nobody's turn. `is_yours` when that is the actor."""
 
     words: Phrase
@@ -100,28 +100,28 @@ class Ruleset(ABC):
 
     # The turn order
 
-    def begin(self, table: Table) -> None:  # noqa: B027
+    def begin(self, context: CommandContext) -> None:  # noqa: B027
         """The GM has started the battle, and round 1 has begun."""
 
     @abstractmethod
-    def end_turn(self, table: Table, unit: Unit) -> None:
+    def end_turn(self, context: CommandContext, unit: Unit) -> None:
         """A unit whose turn it is has done."""
 
     @abstractmethod
-    def settle(self, table: Table) -> None:
+    def settle(self, context: CommandContext) -> None:
         """Runs after every command: takes in units that came, went or were hidden, and passes the turn on."""
 
-    def interrupted(self, table: Table, question: Question) -> None:  # noqa: B027
+    def interrupted(self, context: CommandContext, question: Question) -> None:  # noqa: B027
         """A question was called off before its matter was settled: by a ruling, or by the end of the battle."""
 
     @abstractmethod
-    def queue(self, outlook: Outlook) -> Iterable[Place]:
+    def queue(self, known: KnownState) -> Iterable[QueueEntry]:
         """The order of play, with no trace of a unit the viewpoint does not see."""
 
-    def call(self, table: Table) -> Call | None:
+    def call(self, context: CommandContext) -> WaitingFor | None:
         return None
 
-    def show_panel(self, outlook: Outlook) -> object:
+    def show_panel(self, known: KnownState) -> object:
         """Anything more that a viewpoint should see under the queue, as an immutable value for `panel.html`."""
         return None
 
@@ -135,37 +135,37 @@ class Ruleset(ABC):
         """How far it may move in all this round."""
         return unit.move_limit_m or state.battle.round_limit_m or state.battle.move_limit_m
 
-    def gait(self, unit: Unit) -> Gait:
-        return Gait()
+    def abilities(self, unit: Unit) -> MoveAbilities:
+        return MoveAbilities()
 
     def deploys(self, state: State, side: str, unit: Unit) -> Literal["zone", "anywhere"] | None:
         """Where a side's players may place a unit before the start, if they may."""
         return "zone" if unit.side == side else None
 
-    def check_move(self, table: Table, unit: Unit) -> None:  # noqa: B027
+    def check_move(self, context: CommandContext, unit: Unit) -> None:  # noqa: B027
         """Refuses when a unit whose turn it is may not move or handle a door."""
 
-    def moved(self, table: Table, unit: Unit, route: Route) -> None:  # noqa: B027
+    def moved(self, context: CommandContext, unit: Unit, route: Route) -> None:  # noqa: B027
         """A unit has walked a route, or spent movement where it stands."""
 
     # Actions
 
     @abstractmethod
-    def recruit_offers(self, table: Table) -> Iterable[Offer]:
+    def recruit_actions(self, context: CommandContext) -> Iterable[Action]:
         """The GM's forms for putting units on the map. A click on the map fills their `col`, `row` and `level`."""
 
-    def unit_offers(self, table: Table, unit: Unit) -> Iterable[Offer]:
+    def unit_actions(self, context: CommandContext, unit: Unit) -> Iterable[Action]:
         """What the viewer can do with a unit they run."""
         return ()
 
-    def rare_unit_offers(self, table: Table, unit: Unit) -> Iterable[Offer]:
+    def rare_unit_actions(self, context: CommandContext, unit: Unit) -> Iterable[Action]:
         """The same, but seldom wanted and so folded away, such as the GM's rulings."""
         return ()
 
-    def table_offers(self, table: Table) -> Iterable[Offer]:
+    def general_actions(self, context: CommandContext) -> Iterable[Action]:
         """What the viewer, GM or player, can do with no unit picked."""
         return ()
 
-    def settings_offers(self, table: Table) -> Iterable[Offer]:
+    def settings_actions(self, context: CommandContext) -> Iterable[Action]:
         """The GM's forms for house rules."""
         return ()

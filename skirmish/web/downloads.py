@@ -6,8 +6,8 @@ from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from skirmish.formats.rosters.reading import Listed
-from skirmish.formats.rosters.writing import write_roster
+from skirmish.formats.rosters.reader import Listed
+from skirmish.formats.rosters.writer import write_roster
 from skirmish.rules.ruleset import Ruleset
 
 

@@ -17,8 +17,8 @@ from django.http import HttpResponseBase
 from django.urls import set_script_prefix
 from django.utils import translation
 
-from skirmish.web.body_limit import UPLOAD_SUFFIX
-from skirmish.web.outages import Outage
+from skirmish.web.middleware.body_limit import UPLOAD_SUFFIX
+from skirmish.web.middleware.outages import Outage
 from skirmish.web.views.errors import unavailable
 
 logger = logging.getLogger(__name__)

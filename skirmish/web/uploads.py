@@ -3,10 +3,10 @@
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, JsonResponse
 
-from skirmish.formats.reading import bad_file, check_size
-from skirmish.rules.refusals import Refusal
+from skirmish.formats.files import bad_file, check_size
+from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.words import _
-from skirmish.web.wording import as_text
+from skirmish.web.rendering.wording import as_text
 
 
 def uploaded_file(request: HttpRequest) -> tuple[str, bytes]:

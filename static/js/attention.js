@@ -7,7 +7,7 @@ import { listed, tokenOf } from "./picking.js";
 import { announce, wordsOf } from "./speech.js";
 
 const SHOWN_MS = 7000;
-const MOST_LINES = 3;
+const MAX_LINES = 3;
 
 const ids = (selector) => $$(selector).map(({ id }) => id);
 const gist = (line) => line.querySelector("summary") ?? line;
@@ -19,7 +19,7 @@ let timer;
 
 // The newest lines of the log are repeated over the map. The stylesheet shows them only on a small screen.
 function repeat(lines) {
-  const copies = lines.slice(0, MOST_LINES).reverse().map((line) => {
+  const copies = lines.slice(0, MAX_LINES).reverse().map((line) => {
     const copy = document.createElement("p");
     copy.append(...gist(line).cloneNode(true).childNodes);
     return copy;

@@ -5,7 +5,7 @@ import { $, bus, emit } from "./page.js";
 
 const map = $("#map");
 const view = { x: 0, y: 0, scale: 1 };
-const MOST_PIXELS_A_CELL = 160;
+const MAX_PIXELS_A_CELL = 160;
 const FINGER_PIXELS = 26;
 const GLIDE_MS = 900;
 const CONTROLS_PIXELS = 62;
@@ -72,7 +72,7 @@ export function panBy(dx, dy) {
 export function zoomBy(factor, about) {
   const box = frame();
   const [x, y] = about ? [about.x - box.left, about.y - box.top] : [box.width / 2, box.height / 2];
-  const scale = Math.min(MOST_PIXELS_A_CELL / cellSize(), Math.max(fittingScale() / 2, view.scale * factor));
+  const scale = Math.min(MAX_PIXELS_A_CELL / cellSize(), Math.max(fittingScale() / 2, view.scale * factor));
   view.x = x - ((x - view.x) * scale) / view.scale;
   view.y = y - ((y - view.y) * scale) / view.scale;
   view.scale = scale;

@@ -1,4 +1,4 @@
-// Keeps the second click of a double click from becoming a second act. The server's half is skirmish/web/once.py.
+// Keeps the second click of a double click from becoming a second act. The server's half is skirmish/web/middleware/once.py.
 
 export const DOUBLE_CLICK_MS = 450;
 // The time it takes to notice that the page has changed.

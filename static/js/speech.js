@@ -4,7 +4,7 @@ import { $ } from "./page.js";
 
 const LULL_MS = 250;
 const NEWS_GAP_MS = 2000;
-const MOST_RESULTS = 4;
+const MAX_RESULTS = 4;
 
 let place = "";
 let guiding;
@@ -37,7 +37,7 @@ function tellNews() {
   const { results, wanted } = news;
   isResting = Boolean(results.length || wanted);
   if (!isResting) return;
-  say($("#news"), [results.length > MOST_RESULTS && $("#news").dataset.more, ...results.slice(-MOST_RESULTS), wanted]);
+  say($("#news"), [results.length > MAX_RESULTS && $("#news").dataset.more, ...results.slice(-MAX_RESULTS), wanted]);
   news = { results: [], wanted: "" };
   setTimeout(tellNews, NEWS_GAP_MS);
 }

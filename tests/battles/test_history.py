@@ -2,16 +2,16 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from skirmish.battles import loading, writing
+from skirmish.battles import cache, commands
 from skirmish.battles.history import log_of
 from skirmish.battles.models import ROW_MODELS, Battle
-from skirmish.battles.storing import column_names
+from skirmish.battles.storage import column_names
 from skirmish.formats import records
-from skirmish.rules.commands.moving import Move
-from skirmish.rules.freeform.ruleset import Freeform
+from skirmish.rules.commands.moves import Move
 from skirmish.rules.words import in_english
-from tests.rules.scenes import Scene
-from tests.web.tables import Party
+from skirmish.rulesets.freeform.ruleset import Freeform
+from tests.support.scenes import Scene
+from tests.support.tables import Party
 
 
 @pytest.fixture
@@ -21,8 +21,8 @@ def party(db):
 
 def stored(party):
     """The records as a process that has just started would read them."""
-    loading.forget_all()
-    return {(type(each), each.id): each for each in loading.load(Battle.objects.get(pk=party.battle.pk)).state}
+    cache.forget_all()
+    return {(type(each), each.id): each for each in cache.load(Battle.objects.get(pk=party.battle.pk)).state}
 
 
 def an_evening(party):
@@ -60,7 +60,7 @@ def test_the_gm_undoes_anything_step_by_step_and_redoes_it(party):
 def test_a_state_caught_up_from_history_equals_the_rows(party):
     for _ in an_evening(party):
         pass
-    caught_up = loading.load(Battle.objects.get(pk=party.battle.pk))
+    caught_up = cache.load(Battle.objects.get(pk=party.battle.pk))
     assert {(type(each), each.id): each for each in caught_up.state} == stored(party)
 
 
@@ -69,7 +69,7 @@ def test_a_battle_resumes_mid_turn_with_spent_movement_and_its_question(party):
     party.gm.do("configure", real_dice="yes")
     party.gm.do("roll-initiative", unit=party.id_of("Ranger"))
     before = party.blue.state()
-    loading.forget_all()
+    cache.forget_all()
     assert party.blue.state() == before
     party.blue.do("answer", question=before["questions"][0]["id"], answer="3")
     assert (party.blue.unit("Ranger")["sheet"]["numbers"]["initiative"], party.blue.unit("Fighter")["move_left"]) == (
@@ -122,13 +122,13 @@ def test_an_entry_of_an_older_version_is_upgraded_as_it_is_read(party, monkeypat
 def test_nothing_is_kept_or_announced_unless_the_command_commits(
     party, monkeypatch, django_capture_on_commit_callbacks
 ):
-    before, append = stored(party), writing._append
+    before, append = stored(party), commands._append
 
     def fail_at_the_last(*arguments):
         append(*arguments)
         raise OSError("disk full")
 
-    monkeypatch.setattr(writing, "_append", fail_at_the_last)
+    monkeypatch.setattr(commands, "_append", fail_at_the_last)
     with django_capture_on_commit_callbacks() as after_commit, pytest.raises(OSError, match="disk full"):
         party.blue.send("end-turn", unit=party.id_of("Fighter"))
     assert (after_commit, party.gm.unit("Fighter")["acting"], stored(party)) == ([], True, before)

@@ -8,16 +8,16 @@ from dataclasses import MISSING, fields
 import pytest
 from django.contrib.auth.models import User
 
-from skirmish.battles import loading
-from skirmish.battles.history import chronicle_of
-from skirmish.battles.writing import create_with_history
+from skirmish.battles import cache
+from skirmish.battles.commands import create_with_history
+from skirmish.battles.history import history_of
 from skirmish.formats.battle_file import read_battle_file
 from skirmish.formats.records import KINDS, VERSION, pack_changes, unpack_changes
-from skirmish.rules.record import to_json
-from skirmish.rules.state import Change
+from skirmish.rules.records.base import to_json
+from skirmish.rules.records.state import Change
 from tests.kept import KEPT
 from tests.kept.battles import IN_MID_QUESTION
-from tests.web.tables import Party
+from tests.support.tables import Party
 
 DEFAULTS = {
     kind: {
@@ -77,8 +77,8 @@ def test_a_battle_file_without_its_defaults_imports_whole(db, name):
         for picture in original.namelist()[1:]:
             archive.writestr(picture, original.read(picture))
 
-    battle = create_with_history(User.objects.create(), read_battle_file(older.getvalue()).chronicle)
-    imported, expected = chronicle_of(battle), read_battle_file(data).chronicle
+    battle = create_with_history(User.objects.create(), read_battle_file(older.getvalue()).history)
+    imported, expected = history_of(battle), read_battle_file(data).history
     assert as_stored(imported.state) == as_stored(expected.state)
     assert [step.changes for step in imported.steps] == [step.changes for step in expected.steps]
 
@@ -87,9 +87,9 @@ def test_history_without_its_defaults_is_undone_and_redone(db):
     party = Party.at_tavern()
 
     def rows():
-        loading.forget_all()
+        cache.forget_all()
         party.battle.refresh_from_db()
-        return as_stored(loading.load(party.battle).state)
+        return as_stored(cache.load(party.battle).state)
 
     before = rows()
     party.blue.do("move", unit=party.id_of("Fighter"), col=21, row=12)

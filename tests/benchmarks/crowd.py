@@ -10,7 +10,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
 STAMP = re.compile(rb'<i data-revision="(\d+)"(?: data-since="(\d+)")?>')
-PATIENCE_SECONDS = 120
+TIMEOUT_SECONDS = 120
 CSRF = "x" * 32
 
 
@@ -42,7 +42,7 @@ class Crowd:
         self._wanted, self._heard = revision, []
         self._all_heard.clear()
         start = time.perf_counter()
-        async with asyncio.timeout(PATIENCE_SECONDS):
+        async with asyncio.timeout(TIMEOUT_SECONDS):
             await action
             await self._all_heard.wait()
         return (self._heard[-1][0] - start) * 1000, [size for _when, size in self._heard]
@@ -55,9 +55,9 @@ class Crowd:
             proxy=None,
             max_size=None,
             ping_interval=None,
-            open_timeout=PATIENCE_SECONDS,
+            open_timeout=TIMEOUT_SECONDS,
         )
-        snapshot = await asyncio.wait_for(socket.recv(decode=False), PATIENCE_SECONDS)
+        snapshot = await asyncio.wait_for(socket.recv(decode=False), TIMEOUT_SECONDS)
         self._sockets.append(socket)
         self._readers.append(asyncio.create_task(self._read(socket, int(STAMP.match(snapshot)[1]))))
 

@@ -7,8 +7,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from skirmish.battles.simulating import cores
-from tests.server import run_skirmish
+from skirmish.battles.simulation import cores
+from tests.support.server import run_skirmish
 
 
 def cpu_seconds():

@@ -8,7 +8,7 @@ import re
 from tests.benchmarks.crowd import Crowd, Poster, cookies_of
 from tests.benchmarks.rigs import Rig, imported, megabytes, relay, running, table
 from tests.benchmarks.town import SIDES, town, turns
-from tests.server import Visitor
+from tests.support.server import Visitor
 
 WARM_UP = 5
 

@@ -73,8 +73,8 @@ def main(port, is_stock):
     from django.core.handlers.asgi import ASGIHandler
     from django.db import connection
 
-    from skirmish.cli.pushing import PushingServer
     from skirmish.cli.startup import migrate
+    from skirmish.server.push_transport import PushingServer
     from skirmish.web.handler import PooledHandler
 
     migrate()

@@ -14,7 +14,7 @@ import psutil
 
 from tests.benchmarks.crowd import Crowd, Poster, cookies_of
 from tests.benchmarks.town import SIDES, as_file
-from tests.server import ROOT, Server, Visitor
+from tests.support.server import ROOT, Server, Visitor
 
 
 @contextmanager

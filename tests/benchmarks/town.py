@@ -4,19 +4,19 @@ import random
 from dataclasses import dataclass
 
 from skirmish.formats.battle_file import BattleFile, write_battle_file
-from skirmish.formats.chronicle import Chronicle, Step
+from skirmish.formats.history import BattleHistory, HistoryEntry
 from skirmish.rules.actor import THE_GM
-from skirmish.rules.battle import Battle
-from skirmish.rules.chance import Chance
-from skirmish.rules.commands.moving import Move
+from skirmish.rules.commands.moves import Move
 from skirmish.rules.commands.play import EndTurn, Start
-from skirmish.rules.engine import execute
-from skirmish.rules.forces import Side, Unit
-from skirmish.rules.memory import Knowledge
-from skirmish.rules.movement import reach
-from skirmish.rules.plan import Building, Opening, Wall
-from skirmish.rules.rulesets import new_battle
-from skirmish.rules.state import Change
+from skirmish.rules.engine.chance import Chance
+from skirmish.rules.engine.execution import execute
+from skirmish.rules.movement.planning import reach
+from skirmish.rules.new_battle import new_battle
+from skirmish.rules.records.battle import Battle
+from skirmish.rules.records.forces import Side, Unit
+from skirmish.rules.records.knowledge import Knowledge
+from skirmish.rules.records.plan import Building, Opening, Wall
+from skirmish.rules.records.state import Change
 
 SIDES = ("Red", "Blue")
 BLOCK_M = 15
@@ -57,8 +57,8 @@ def _house(x, y, height_m, chance):
 
 
 def as_file(state):
-    first = Step(kind="set-up", command={}, changes=tuple(Change(None, record) for record in state), events=())
-    return write_battle_file(BattleFile(Chronicle(state, (first,)), {}))
+    first = HistoryEntry(kind="set-up", command={}, changes=tuple(Change(None, record) for record in state), events=())
+    return write_battle_file(BattleFile(BattleHistory(state, (first,)), {}))
 
 
 @dataclass(frozen=True)

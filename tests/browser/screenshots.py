@@ -8,7 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.seats import LAPTOP, PHONE, Room, launch
-from tests.server import Server
+from tests.support.server import Server
 
 IMAGES = Path(__file__).resolve().parents[2] / "docs" / "images"
 DARK = {"color_scheme": "dark"}

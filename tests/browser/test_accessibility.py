@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.seats import PHONE
 from tests.formats.maps.files import as_file, cottage
-from tests.server import Server
+from tests.support.server import Server
 
 TEMPLATES = Path(__file__).resolve().parents[2] / "templates"
 WCAG = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.seats import LAN_HOST, PHONE, Room
-from tests.server import Server
+from tests.support.server import Server
 
 
 def draw_the_yard(gm):

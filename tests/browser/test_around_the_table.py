@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.server import Visitor
+from tests.support.server import Visitor
 
 
 def say(seat, text):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.browser.webdrivers import firefox, webkit
-from tests.server import Visitor
+from tests.support.server import Visitor
 
 CENTRE = """Promise.all([import("/static/js/camera.js"), import("/static/js/grid.js")])
     .then(([camera, grid]) => camera.toScreen(grid.centre(%s))).then(({ x, y }) => [x, y])"""

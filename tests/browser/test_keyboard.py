@@ -4,9 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.server import Visitor
+from tests.support.server import Visitor
 
-MOST_TABS = 60
+MAX_TABS = 60
 
 
 def keys(seat, *presses):
@@ -15,7 +15,7 @@ def keys(seat, *presses):
 
 
 def tab_to(seat, words):
-    for _ in range(MOST_TABS):
+    for _ in range(MAX_TABS):
         if re.search(words, seat.page.evaluate("() => document.querySelector(':focus')?.textContent.trim() ?? ''")):
             return
         keys(seat, "Tab")

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.seats import PHONE
-from tests.server import Visitor
+from tests.support.server import Visitor
 
 
 def fighter_at(seat):

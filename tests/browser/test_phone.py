@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.browser.seats import PHONE
 from tests.browser.test_moving import touch
 from tests.browser.test_pushes import tap_the_line
-from tests.server import Visitor
+from tests.support.server import Visitor
 
 SMALL_TARGETS = """() => [...document.querySelectorAll("button, a, summary, select, input:not([type=checkbox]), .tick")]
     .filter((each) => each.checkVisibility())

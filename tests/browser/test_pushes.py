@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.server import Visitor
+from tests.support.server import Visitor
 
 MARKUP = '<img src=x onerror="alert(1)">&amp;</text></svg><hx-partial>'
 

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.seats import PHONE
-from tests.formats.gcs_sheets import REVOLVER, item, sheet
+from tests.rulesets.gurps.gcs_sheets import REVOLVER, item, sheet
 
 OPEN_FORM = "details[open] > [data-command=declare]"
 

@@ -11,7 +11,7 @@ import httpx
 from websockets.sync.client import connect
 
 from tests.hosting.services import find_program
-from tests.server import free_port, is_listening, wait_until
+from tests.support.server import free_port, is_listening, wait_until
 
 WIDTH, HEIGHT = 1280, 900
 # Firefox would otherwise call its maker.

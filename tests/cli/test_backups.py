@@ -7,8 +7,8 @@ from contextlib import closing
 import psutil
 import pytest
 
-from skirmish.battles import backups
-from tests.server import SKIRMISH, Server, Visitor, environment, limited, one_line, run_skirmish, wait_until
+from skirmish.server import backups
+from tests.support.server import SKIRMISH, Server, Visitor, environment, limited, one_line, run_skirmish, wait_until
 
 
 def test_backup_and_restore_while_serving(own_server, tmp_path):

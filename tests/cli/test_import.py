@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.formats.maps.files import as_file, cottage
-from tests.server import Visitor, run_skirmish
+from tests.support.server import Visitor, run_skirmish
 
 
 def test_inspect_prints_json_and_needs_no_data_folder(tmp_path):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.server import Server, Visitor
+from tests.support.server import Server, Visitor
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 

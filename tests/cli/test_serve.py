@@ -5,9 +5,9 @@ import httpx
 import ifaddr
 import pytest
 
-from skirmish import environment
 from skirmish.cli import serve
-from tests.server import Server, Visitor, one_line, run_skirmish
+from skirmish.server import environment
+from tests.support.server import Server, Visitor, one_line, run_skirmish
 
 
 def test_a_first_start_migrates_makes_a_key_and_prints_a_link_that_signs_in(own_server):
@@ -103,7 +103,7 @@ def test_a_name_that_the_output_cannot_encode_is_escaped(tmp_path):
         assert r"\u0141" in server.run("backup", "Łuk.zip")
 
 
-def test_lan_offers_every_address_after_the_one_that_was_set(monkeypatch):
+def test_lan_actions_every_address_after_the_one_that_was_set(monkeypatch):
     monkeypatch.setattr(serve, "lan_addresses", lambda: ["192.168.56.1", "192.168.1.20"])
     monkeypatch.setattr(socket, "gethostname", lambda: "стол")
     monkeypatch.setenv("SKIRMISH_LAN_URL", "http://192.168.1.20:8000")

@@ -3,18 +3,20 @@ import json
 import pytest
 
 from skirmish.formats.battle_file import BattleFile, write_battle_file
-from skirmish.formats.chronicle import Chronicle, Step
-from skirmish.rules.state import Change
-from tests.rules.autopilot.flying import example
-from tests.server import run_skirmish
+from skirmish.formats.history import BattleHistory, HistoryEntry
+from skirmish.rules.records.state import Change
+from tests.autopilot.pilots import example
+from tests.support.server import run_skirmish
 
 
 @pytest.fixture
 def simulate(tmp_path):
     def run(name, *words, **options):
         state, path = example(name), tmp_path / "battle.skirmish"
-        set_up = Step(kind="set-up", command={}, changes=tuple(Change(None, record) for record in state), events=())
-        path.write_bytes(write_battle_file(BattleFile(Chronicle(state, (set_up,)), {})))
+        set_up = HistoryEntry(
+            kind="set-up", command={}, changes=tuple(Change(None, record) for record in state), events=()
+        )
+        path.write_bytes(write_battle_file(BattleFile(BattleHistory(state, (set_up,)), {})))
         return run_skirmish(tmp_path / "data", "simulate", path, *words, **options)
 
     return run

@@ -1,6 +1,6 @@
 import json
 
-from tests.server import Visitor
+from tests.support.server import Visitor
 
 
 def test_a_battle_that_survivors_joined_can_be_exported_and_imported(server, tmp_path):

@@ -12,7 +12,7 @@ import pytest
 from skirmish.formats.records import VERSION
 from tests.kept import KEPT
 from tests.kept.battles import IN_MID_QUESTION, outline, play_to_a_question
-from tests.server import Server, Visitor, one_line, run_skirmish
+from tests.support.server import Server, Visitor, one_line, run_skirmish
 
 VERSIONS = [KEPT / f"v{version}" for version in range(1, VERSION + 1)]
 

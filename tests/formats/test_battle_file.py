@@ -10,7 +10,7 @@ import pytest
 import skirmish
 from skirmish.formats.battle_file import read_battle_file
 from skirmish.rules import limits
-from skirmish.rules.refusals import Refusal
+from skirmish.rules.engine.refusals import Refusal
 from tests.kept import KEPT
 
 FILE = (KEPT / "v1" / "street.skirmish").read_bytes()
@@ -85,7 +85,7 @@ def test_a_byte_changed_anywhere_is_refused_or_harmless():
             read = read_battle_file(FILE[:at] + bytes([FILE[at] ^ 1 << rng.randrange(8)]) + FILE[at + 1 :])
         except Refusal:
             continue
-        assert (read.chronicle.steps, read.pictures) == (sound.chronicle.steps, sound.pictures)
+        assert (read.history.steps, read.pictures) == (sound.history.steps, sound.pictures)
 
 
 def test_every_kind_of_event_is_known_without_django():
@@ -93,4 +93,4 @@ def test_every_kind_of_event_is_known_without_django():
     defining = {
         path.relative_to(package).parts[0] for path in package.rglob("*.py") if "Wording(" in path.read_text("utf-8")
     }
-    assert defining == {"rules"}
+    assert defining == {"rules", "rulesets"}

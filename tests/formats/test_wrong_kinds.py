@@ -2,13 +2,13 @@
 
 import pytest
 
-from skirmish.battles.importing import read_upload
-from skirmish.battles.pictures import re_encode
+from skirmish.battles.map_imports import read_upload
 from skirmish.formats.battle_file import read_battle_file
-from skirmish.formats.gcs.files import import_character
-from skirmish.formats.inspecting import inspect
-from skirmish.formats.rosters.reading import read_roster
-from skirmish.rules.refusals import Refusal
+from skirmish.formats.inspection import inspect
+from skirmish.formats.rosters.reader import read_roster
+from skirmish.pictures.store import re_encode
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rulesets.gurps.gcs.files import import_character
 from tests.formats.maps.files import picture
 from tests.formats.rosters.workbooks import xlsx, zipped
 

@@ -2,9 +2,9 @@ import pytest
 
 from skirmish.geometry.grid import ROOF, Position
 from skirmish.geometry.shapes import encloses
-from skirmish.rules.plan import Prop
-from tests.rules.scenes import Scene
-from tests.sketches import house, sketch
+from skirmish.rules.records.plan import Prop
+from tests.support.scenes import Scene
+from tests.support.sketches import house, sketch
 
 
 @pytest.mark.parametrize("grid_kind", ["square", "hex"])

@@ -8,13 +8,13 @@ import pytest
 import shapely
 
 from skirmish.geometry.grid import Position
-from skirmish.geometry.paths import Going
+from skirmish.geometry.movement.paths import MoveConditions
 from skirmish.geometry.shapes import between, rectangle, turned
-from skirmish.rules.movement import move_left_m
-from skirmish.rules.plan import Building, Opening
-from skirmish.rules.refusals import Refusal
-from tests.random_fields import SIZE, random_scene
-from tests.rules.scenes import BLUE, Scene
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.movement.planning import move_left_m
+from skirmish.rules.records.plan import Building, Opening
+from tests.support.random_fields import SIZE, random_scene
+from tests.support.scenes import BLUE, Scene
 
 on_random_maps = pytest.mark.parametrize(("grid_kind", "seed"), list(product(["square", "hex"], range(12))))
 
@@ -69,21 +69,21 @@ def test_paths_cost_what_a_brute_force_search_finds(grid_kind, seed):
     field, places = state.field, footholds(state.field)
     closed = state.closed
     start, *enemies = rng.sample(places, 5)
-    going = Going(closed, state.shut - closed, frozenset(enemies))
+    conditions = MoveConditions(closed, state.shut - closed, frozenset(enemies))
 
     best, improved = {start: 0.0}, True
     while improved:
         improved = False
         for here in list(best):
             for step in field.steps.leaving(here):
-                price = going.price(step)
+                price = conditions.price(step)
                 if price is not None and best[here] + price < best.get(step.to, math.inf) - 1e-9:
                     best[step.to], improved = best[here] + price, True
 
-    assert field.paths.reach(start, going, 1000) == pytest.approx(best)
-    assert field.paths.reach(start, going, 7.3).keys() == {each for each, cost in best.items() if cost <= 7.3}
+    assert field.paths.reach(start, conditions, 1000) == pytest.approx(best)
+    assert field.paths.reach(start, conditions, 7.3).keys() == {each for each, cost in best.items() if cost <= 7.3}
     for goal in rng.sample(places, 25):
-        route = field.paths.route(start, [goal], going, 1000)
+        route = field.paths.route(start, [goal], conditions, 1000)
         assert (route and route.cost_m) == pytest.approx(best.get(goal))
 
 
@@ -118,7 +118,9 @@ def test_the_shading_agrees_with_sight_on_the_ground(grid_kind, seed):
     field, shut = state.field, state.shut
     ground = [each for each in footholds(field) if not each.level]
     origin = rng.choice(ground)
-    lit = shapely.union_all([shapely.Polygon(ring) for ring in field.vistas.ground_seen(origin, shut, None)])
+    lit = shapely.union_all(
+        [shapely.Polygon(ring) for ring in field.visibility_polygons.ground_seen(origin, shut, None)]
+    )
     seen = field.sight.seen_from(origin, ground, shut)
     for cell in ground:
         point = shapely.Point(field.grid.centre(cell))
@@ -137,6 +139,6 @@ def test_every_door_can_be_walked_through(grid_kind, cell_m):
         door = Opening(id="door", host="house", along=rng.random(), width_m=rng.choice([0.3, 0.7, 1]))
         field = Scene(house, door, cols=SIZE, rows=14, cell_m=cell_m, grid_kind=grid_kind).state.field
         inside, outside = field.grid.cell_at(between(*house.points[::2], 0.5)), Position(0, 0)
-        assert field.paths.route(outside, [inside], Going(), 1000), (house, door)
-        assert field.paths.route(inside, [outside], Going(), 1000)
-        assert not field.paths.route(outside, [inside], Going(sealed=frozenset({"door"})), 1000)
+        assert field.paths.route(outside, [inside], MoveConditions(), 1000), (house, door)
+        assert field.paths.route(inside, [outside], MoveConditions(), 1000)
+        assert not field.paths.route(outside, [inside], MoveConditions(sealed=frozenset({"door"})), 1000)

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from tests.hosting.services import Service, find_program
-from tests.server import free_port
+from tests.support.server import free_port
 
 ROOT = Path(__file__).resolve().parents[2]
 BLOCKS = re.findall(r"^```\w+\n(.*?)^```", (ROOT / "docs" / "hosting.md").read_text(), re.DOTALL | re.MULTILINE)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.server import free_port, is_listening, wait_until
+from tests.support.server import free_port, is_listening, wait_until
 
 
 def missing(what):

@@ -17,7 +17,7 @@ from skirmish.cli.main import command_line
 from tests.formats.maps.files import picture
 from tests.hosting.manual import ROOT, Nginx, block, variables
 from tests.hosting.services import Redis, find_program, shared_by_workers
-from tests.server import Server, Visitor, run_skirmish, wait_until, workers
+from tests.support.server import Server, Visitor, run_skirmish, wait_until, workers
 
 PASSWORD = "crooked lantern"
 

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from skirmish import environment
+from skirmish.server import environment
 from tests.hosting.manual import ROOT
 from tests.hosting.services import require_hosting_extra
-from tests.server import free_port, one_line, run_skirmish, workers
+from tests.support.server import free_port, one_line, run_skirmish, workers
 
 READERS = {
     "SKIRMISH_DEBUG": lambda: environment.switch("SKIRMISH_DEBUG"),

@@ -7,10 +7,10 @@ from itertools import cycle
 import httpx
 import pytest
 
-from skirmish.environment import POSTGRESQL_CONNECTIONS
+from skirmish.server.environment import POSTGRESQL_CONNECTIONS
 from tests.formats.maps.files import picture
 from tests.hosting.services import Redis, shared_by_workers
-from tests.server import STAMP, Visitor, follow, wait_until, workers
+from tests.support.server import STAMP, Visitor, follow, wait_until, workers
 from tests.web.test_once import overlap
 
 

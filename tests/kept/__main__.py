@@ -8,7 +8,7 @@ from pathlib import Path
 from skirmish.formats.records import VERSION
 from tests.kept import KEPT
 from tests.kept.battles import IN_MID_QUESTION, outline, play_to_a_question
-from tests.server import Server, Visitor
+from tests.support.server import Server, Visitor
 
 folder = KEPT / f"v{VERSION}"
 folder.mkdir()

@@ -5,7 +5,7 @@ from babel.messages import Catalog, pofile
 from django.utils import translation
 
 from skirmish.rules.words import Length, _, ngettext, pgettext
-from skirmish.web.wording import as_text
+from skirmish.web.rendering.wording import as_text
 from tests.languages import catalogues
 from tests.languages.sources import english_strings
 

@@ -8,12 +8,12 @@ from urllib.parse import urlencode
 import pytest
 from django.test import Client
 
-from skirmish.battles.loading import load
-from skirmish.battles.piloting import play_step
+from skirmish.battles.autopilot import play_step
+from skirmish.battles.cache import load
 from skirmish.rules.actor import THE_GM
 from tests.formats.maps.files import as_file, cottage
 from tests.languages.pages import CYRILLIC, fetch
-from tests.web.tables import Party, new_gm
+from tests.support.tables import Party, new_gm
 from tests.web.test_forecast import begin, new_party, wait
 from tests.web.test_imports import ANSWERS, upload_map
 

@@ -5,27 +5,27 @@ import random
 
 from django.template.loader import render_to_string
 
-from skirmish.battles.history import Told
+from skirmish.autopilot.pilot import Pilot
+from skirmish.battles.history import LogItem
 from skirmish.battles.models import ROW_MODELS
-from skirmish.battles.storing import columns
+from skirmish.battles.storage import columns
 from skirmish.formats.battle_file import BattleFile, read_battle_file, write_battle_file
-from skirmish.formats.chronicle import Chronicle, Step
+from skirmish.formats.history import BattleHistory, HistoryEntry
+from skirmish.rules.actions.editor_forms import EditorForms
+from skirmish.rules.actions.seat_actions import SeatActions
 from skirmish.rules.actor import A_SPECTATOR, THE_GM, Actor
-from skirmish.rules.autopilot.pilot import Pilot
-from skirmish.rules.chance import Chance
-from skirmish.rules.choices import Choices
-from skirmish.rules.engine import execute
-from skirmish.rules.perspective import Perspective
-from skirmish.rules.record import to_json
-from skirmish.rules.refusals import Refusal
-from skirmish.rules.state import Change
+from skirmish.rules.engine.chance import Chance
+from skirmish.rules.engine.execution import execute
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.base import to_json
+from skirmish.rules.records.state import Change
+from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.words import in_english
-from skirmish.rules.workbench import Workbench
-from skirmish.web.live.frames import Frame
 from skirmish.web.presenters.cards import unit_card
 from skirmish.web.presenters.layers import seat_layers, shared_layers
 from skirmish.web.presenters.log import log_layer
 from skirmish.web.presenters.state_json import state_json
+from skirmish.web.rendering.frames import Frame
 
 _last_frames = {}
 
@@ -52,7 +52,7 @@ def assert_fit(state, events=(), changes=None):
                 model._meta.get_field(name).run_validators(value)
     try:
         _show(state, events, [record.id for record in records if record.id in state.units][:6])
-        assert not read_battle_file(as_battle_file(state, events)).chronicle.state.changes_since(state)
+        assert not read_battle_file(as_battle_file(state, events)).history.state.changes_since(state)
         play_on(state)
     except Refusal as refusal:
         raise AssertionError(f"Accepted at first, and then refused: {refusal}") from refusal
@@ -61,9 +61,9 @@ def assert_fit(state, events=(), changes=None):
 def _show(state, events, unit_ids):
     players = (Actor("player", "Player", side.id, "seat") for side in state.sides)
     for rank, actor in enumerate((A_SPECTATOR, THE_GM, *players)):
-        view, choices = Perspective(state, actor.viewpoint), Choices(state, actor)
+        view, choices = Perspective(state, actor.viewpoint), SeatActions(state, actor)
         told = [
-            Told(1, number, each, False)
+            LogItem(1, number, each, False)
             for number, each in enumerate(events)
             if actor.viewpoint in (each.audience or ())
         ]
@@ -75,13 +75,15 @@ def _show(state, events, unit_ids):
             if actor.is_gm:
                 render_to_string("table/card.html", {**card, "battle_id": "battle", "measure": view.setting.measure})
     assert len(Perspective(state, THE_GM.viewpoint).cards) == len(state.units)
-    assert list(Workbench(state, THE_GM).settings_offers())
+    assert list(EditorForms(state, THE_GM).settings_actions())
 
 
 def as_battle_file(state, events=()):
-    first = Step(kind="set-up", command={}, changes=tuple(Change(None, each) for each in state), events=tuple(events))
-    chronicle = Chronicle(state, (first,))
-    return write_battle_file(BattleFile(chronicle, dict.fromkeys(chronicle.pictures, b"")))
+    first = HistoryEntry(
+        kind="set-up", command={}, changes=tuple(Change(None, each) for each in state), events=tuple(events)
+    )
+    history = BattleHistory(state, (first,))
+    return write_battle_file(BattleFile(history, dict.fromkeys(history.pictures, b"")))
 
 
 def play_on(state, steps=3):

@@ -3,15 +3,15 @@
 from contextlib import contextmanager
 from functools import cache
 
+from skirmish.autopilot.pilot import Pilot, is_decided
 from skirmish.geometry.shapes import rectangle
 from skirmish.rules.actor import THE_GM
-from skirmish.rules.autopilot.pilot import Pilot, is_decided
-from skirmish.rules.battle import Picture
-from skirmish.rules.engine import execute
-from skirmish.rules.forces import Side
-from skirmish.rules.memory import Question
-from skirmish.rules.plan import Building, Label, Ladder, Opening, Prop, Terrain, Wall, Zone
-from tests.rules.scenes import BLUE, Scene
+from skirmish.rules.engine.execution import execute
+from skirmish.rules.records.battle import Picture
+from skirmish.rules.records.forces import Side
+from skirmish.rules.records.plan import Building, Label, Ladder, Opening, Prop, Terrain, Wall, Zone
+from skirmish.rules.records.questions import Question
+from tests.support.scenes import BLUE, Scene
 
 GROUND = (
     Building(id="house", points=rectangle(1, 0, 5, 3), name="House"),

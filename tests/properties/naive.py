@@ -7,7 +7,7 @@ from typing import NamedTuple
 from shapely import LineString, Point, Polygon, box, shortest_line, union_all
 from shapely.ops import substring
 
-from skirmish.rules.plan import Building, Ladder, Opening, Prop, Terrain, Wall
+from skirmish.rules.records.plan import Building, Ladder, Opening, Prop, Terrain, Wall
 
 PAINTING_ORDER = ["rough", "water", "road", "woods", "impassable"]
 HAIR = 1e-9
@@ -136,12 +136,12 @@ def _pierced(wall, leaves):
 class Walker:
     """`steps` has the least cost of every step that a unit could take."""
 
-    def __init__(self, ground, gait, enemies):
-        self.map, self.gait, self.enemies, self.steps = ground, gait, enemies, {}
+    def __init__(self, ground, abilities, enemies):
+        self.map, self.abilities, self.enemies, self.steps = ground, abilities, enemies, {}
         for a, b in product(ground.places, repeat=2):
             if a[:2] != b[:2] and max(abs(a[0] - b[0]), abs(a[1] - b[1])) == 1:
                 self._step(a, b)
-        for ladder in ground.ladders if gait.climbs else ():
+        for ladder in ground.ladders if abilities.climbs else ():
             self._climb(ladder)
         for piece in ground.pieces:
             if piece.opening:
@@ -162,9 +162,9 @@ class Walker:
         if (
             b not in self.enemies
             and all(each.state in ("open", "closed") for each in doors + windows)
-            and (self.gait.uses_doors or not doors)
-            and (self.gait.opens_doors or not is_closed)
-            and (self.gait.uses_windows or not windows)
+            and (self.abilities.uses_doors or not doors)
+            and (self.abilities.opens_doors or not is_closed)
+            and (self.abilities.uses_windows or not windows)
         ):
             self.steps[a, b] = min(metres + is_closed + 3 * bool(windows), self.steps.get((a, b), math.inf))
 

@@ -7,18 +7,18 @@ from itertools import islice, product
 
 from skirmish.formats.uploads import READERS
 from skirmish.rules.actor import THE_GM, Actor
-from skirmish.rules.chance import Chance
-from skirmish.rules.command import inputs_of
 from skirmish.rules.commands import COMMANDS
-from skirmish.rules.engine import execute, read_command
-from skirmish.rules.inputs import Choice, Number, Upload
-from skirmish.rules.memory import Question
-from skirmish.rules.refusals import Refusal
-from skirmish.rules.rulesets import RULESETS
-from skirmish.rules.state import State
-from tests.formats.gcs_sheets import REVOLVER, item, sheet
+from skirmish.rules.engine.chance import Chance
+from skirmish.rules.engine.command import inputs_of
+from skirmish.rules.engine.execution import execute, read_command
+from skirmish.rules.engine.inputs import Choice, Number, Upload
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.questions import Question
+from skirmish.rules.records.state import State
+from skirmish.rules.registry import RULESETS
 from tests.properties.moments import GROUND, moments
-from tests.rules.scenes import BLUE, RED
+from tests.rulesets.gurps.gcs_sheets import REVOLVER, item, sheet
+from tests.support.scenes import BLUE, RED
 
 FILES = {"gcs": sheet(equipment=[item("Revolver", REVOLVER)])}
 ACTORS = {"gm": [THE_GM], "player": [BLUE, RED]}

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skirmish.rules.command import inputs_of
-from skirmish.rules.engine import preview
-from skirmish.rules.refusals import Refusal
-from skirmish.rules.rulesets import RULESETS
+from skirmish.rules.engine.command import inputs_of
+from skirmish.rules.engine.execution import preview
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.registry import RULESETS
 from skirmish.rules.words import in_english
 from tests.properties.effort import tried
 from tests.properties.fitness import assert_clear, assert_fit, assert_storable, play_on

@@ -12,24 +12,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skirmish.formats.battle_file import DOCUMENT, read_battle_file
-from skirmish.formats.gcs.files import import_character
-from skirmish.formats.inspecting import inspect
+from skirmish.formats.files import read_json
+from skirmish.formats.inspection import inspect
 from skirmish.formats.maps.kinds import read_map
 from skirmish.formats.maps.options import ALWAYS_ASKED, QUESTIONS
-from skirmish.formats.maps.setting_up import set_up
-from skirmish.formats.reading import read_json
-from skirmish.formats.rosters.reading import Listed, read_roster
-from skirmish.formats.rosters.writing import write_roster
+from skirmish.formats.maps.setup import set_up
+from skirmish.formats.rosters.reader import Listed, read_roster
+from skirmish.formats.rosters.writer import write_roster
 from skirmish.rules.actor import THE_GM
-from skirmish.rules.chance import Chance
-from skirmish.rules.engine import execute
-from skirmish.rules.gurps.commands.sheets import ImportSheet
-from skirmish.rules.refusals import Refusal
-from skirmish.rules.reinforcing import Enlist
+from skirmish.rules.commands.reinforcements import Enlist
+from skirmish.rules.engine.chance import Chance
+from skirmish.rules.engine.execution import execute
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.registry import RULESETS
 from skirmish.rules.roster import NAME
-from skirmish.rules.rulesets import RULESETS
 from skirmish.rules.words import in_english
-from tests.formats.gcs_sheets import REVOLVER, dodge_bonus, item, sheet, skill
+from skirmish.rulesets.gurps.commands.sheets import ImportSheet
+from skirmish.rulesets.gurps.gcs.files import import_character
 from tests.formats.maps import files as maps
 from tests.kept import KEPT
 from tests.properties.damage import with_other_bytes, with_other_cells, with_other_values
@@ -37,6 +36,7 @@ from tests.properties.effort import tried
 from tests.properties.fitness import as_battle_file, assert_clear, assert_fit, assert_storable
 from tests.properties.moments import moments
 from tests.properties.typed import within
+from tests.rulesets.gurps.gcs_sheets import REVOLVER, dodge_bonus, item, sheet, skill
 
 MAPS = {
     "uvtt": maps.cottage(objects_line_of_sight=[maps.line((2, 2), (2.4, 2), (2.4, 2.4), (2, 2))]),
@@ -125,7 +125,7 @@ def test_a_roster(ruleset, data):
     with or_refused():
         reading = read_roster(file, ruleset)
         assert all(map(in_english, reading.warnings))
-        reading.require_sound()
+        reading.require_valid()
         found = reading.heading.ruleset
         before = state = in_play(found.key)
         for unit in reading.units:
@@ -148,9 +148,9 @@ def packed(document, like):
 
 def assert_playable_or_refused(file):
     with or_refused():
-        chronicle = read_battle_file(file).chronicle
-        assert_storable([[step.by, step.command, step.changes] for step in chronicle.steps])
-        assert_fit(chronicle.state, [event for step in chronicle.steps for event in step.events])
+        history = read_battle_file(file).history
+        assert_storable([[step.by, step.command, step.changes] for step in history.steps])
+        assert_fit(history.state, [event for step in history.steps for event in step.events])
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)

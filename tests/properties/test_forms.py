@@ -9,16 +9,16 @@ from django.db import connection, transaction
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skirmish.battles import library
-from skirmish.battles.loading import forget_all
+from skirmish.battles.cache import forget_all
 from skirmish.formats.maps.options import QUESTIONS, Options
-from skirmish.formats.rosters.reading import Listed
+from skirmish.formats.rosters.reader import Listed
+from skirmish.library import units
 from skirmish.rules.commands import setup
-from skirmish.rules.inputs import Choice, Flag, Input, Outline, Ref, Refs, Text, Waypoints, Whole
+from skirmish.rules.engine.inputs import Choice, Flag, Input, Outline, Ref, Refs, Text, Waypoints, Whole
+from skirmish.rules.registry import RULESETS
 from skirmish.rules.roster import NAME
-from skirmish.rules.rulesets import RULESETS
-from skirmish.web.print_form import CELL
-from skirmish.web.throttles import Throttle
+from skirmish.web.access.throttles import Throttle
+from skirmish.web.forms.printing import CELL
 from skirmish.web.views.forecast import RUNS
 from tests.formats.maps import files as maps
 from tests.properties.effort import tried
@@ -26,8 +26,8 @@ from tests.properties.fitness import assert_storable
 from tests.properties.moments import moments
 from tests.properties.openings import ids_in
 from tests.properties.typed import notation, sendable, within
-from tests.rules.scenes import Scene
-from tests.web.tables import Party
+from tests.support.scenes import Scene
+from tests.support.tables import Party
 
 STEP = Whole(low=0, high=4)
 CELLS = Whole(low=0, high=13)
@@ -143,7 +143,7 @@ def parties(db):
             scene.state = next(state for state in moments(ruleset) if state.turn.acting)
             party = self[ruleset] = Party.at(scene)
             party.state, unit = scene.state, scene["a"]
-            library.add(party.battle.owner, ruleset, [Listed(unit.name, unit.sheet)])
+            units.add(party.battle.owner, ruleset, [Listed(unit.name, unit.sheet)])
             party.known = {"UNIT": unit.id, "ENTRY": party.battle.owner.library.get().uid}
             return party
 
@@ -160,12 +160,12 @@ def test_each_form_at_the_table(parties, ruleset, data):
         guest = party.blue if data.draw(st.integers(0, 3)) == 3 else party.gm
         typed = data.draw(filled_in(asked.fields, ids_in(party.state)), label=title)
         form = {name: party.known.get(text, text) for name, text in typed.items()}
-        send(guest, asked.method, guest.table + asked.path, form)
+        send(guest, asked.method, guest.context + asked.path, form)
 
 
 def test_a_nul_is_not_searched_for(parties):
     party = parties["freeform"]
-    send(party.gm, "post", f"{party.gm.table}survivors/", {"units": party.known["UNIT"], "to": "a\0"})
+    send(party.gm, "post", f"{party.gm.context}survivors/", {"units": party.known["UNIT"], "to": "a\0"})
 
 
 @tried(8)

@@ -2,26 +2,26 @@
 
 import pytest
 
+from skirmish.rules.actions.editor_forms import EditorForms
+from skirmish.rules.actions.seat_actions import SeatActions
 from skirmish.rules.actor import THE_GM
-from skirmish.rules.battle import Agenda
-from skirmish.rules.choices import Choices
-from skirmish.rules.memory import Question
-from skirmish.rules.workbench import Workbench
+from skirmish.rules.records.battle import TurnOrder
+from skirmish.rules.records.questions import Question
 from tests.properties.moments import SCRIPTS, moments
-from tests.rules.scenes import Scene
+from tests.support.scenes import Scene
 
 # The verbs whose forms describe how things stand, and do not add or do something.
 DESCRIBING = ("configure", "resize-map", "house-rules", "deployment", "edit-")
 
 
 def forms(state):
-    choices, bench = Choices(state, THE_GM), Workbench(state, THE_GM)
-    offers = [*choices.table_offers(), *bench.settings_offers(), *bench.side_offers(), *bench.recruit_offers()]
+    choices, bench = SeatActions(state, THE_GM), EditorForms(state, THE_GM)
+    actions = [*choices.general_actions(), *bench.settings_actions(), *bench.side_actions(), *bench.recruit_actions()]
     for unit in state.units:
-        offers += [*choices.unit_offers(unit), *choices.rare_unit_offers(unit, [])]
+        actions += [*choices.unit_actions(unit), *choices.rare_unit_actions(unit, [])]
     for thing in ("house", "door", "window", "wall", "wood", "cart", "label", "zone"):
-        offers += bench.thing_offers([thing])
-    return [each for each in offers if each.blanks]
+        actions += bench.thing_actions([thing])
+    return [each for each in actions if each.fields]
 
 
 def as_shown(blank):
@@ -31,11 +31,11 @@ def as_shown(blank):
 
 
 def fields_of(form):
-    return dict(form.fixed) | {blank.name: as_shown(blank) for blank in form.blanks}
+    return dict(form.fixed) | {blank.name: as_shown(blank) for blank in form.fields}
 
 
 def arrangements(state):
-    return state.all(Agenda), [fields_of(form) for form in forms(state)]
+    return state.all(TurnOrder), [fields_of(form) for form in forms(state)]
 
 
 @pytest.mark.parametrize("ruleset", SCRIPTS)

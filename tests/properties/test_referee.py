@@ -10,15 +10,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skirmish.geometry.grid import Position
-from skirmish.geometry.paths import Gait, Going
+from skirmish.geometry.movement.paths import MoveAbilities, MoveConditions
 from skirmish.geometry.shapes import between, rectangle, turned
-from skirmish.rules.plan import TERRAIN_KINDS, Building, Ladder, Opening, Prop, Terrain, Wall
+from skirmish.rules.records.plan import TERRAIN_KINDS, Building, Ladder, Opening, Prop, Terrain, Wall
 from tests.properties import naive
 from tests.properties.effort import tried
-from tests.rules.scenes import Scene
+from tests.support.scenes import Scene
 
 SIZE = 9
-GAITS = Gait(), Gait(), Gait(opens_doors=False, climbs=False), Gait(False, False, False, False)
+GAITS = (
+    MoveAbilities(),
+    MoveAbilities(),
+    MoveAbilities(opens_doors=False, climbs=False),
+    MoveAbilities(False, False, False, False),
+)
 
 on_both_grids = pytest.mark.parametrize("grid_kind", ["square", "hex"])
 # A seed, because Hypothesis's own draws favour nearly empty maps, and the faults are where things meet.
@@ -83,14 +88,17 @@ def test_every_step_of_a_route_is_legal_and_no_route_is_cheaper(grid_kind, seed)
     everywhere = (Position(*cell, level) for cell in ground.cells for level in (0, 1))
     assert list(filter(field.steps.can_stand, everywhere)) == places
 
-    enemies, gait = frozenset(rng.sample(places, 4)), rng.choice(GAITS)
-    going, walker = Going(state.closed, state.shut - state.closed, enemies, gait), naive.Walker(ground, gait, enemies)
+    enemies, abilities = frozenset(rng.sample(places, 4)), rng.choice(GAITS)
+    conditions, walker = (
+        MoveConditions(state.closed, state.shut - state.closed, enemies, abilities),
+        naive.Walker(ground, abilities, enemies),
+    )
     for start in rng.sample(places, 6):
         costs = walker.costs_from(start)
-        assert field.paths.reach(start, going, 1000) == pytest.approx(costs)
+        assert field.paths.reach(start, conditions, 1000) == pytest.approx(costs)
         for goal in rng.sample(places, 6):
-            route = field.paths.route(start, [goal], going, 1000)
-            assert (route is not None) == field.paths.joins(start, goal, going) == (goal in costs)
+            route = field.paths.route(start, [goal], conditions, 1000)
+            assert (route is not None) == field.paths.joins(start, goal, conditions) == (goal in costs)
             if route:
                 walked = [walker.steps[ends] for ends in pairwise(route.positions)]
                 assert [step.cost_m for step in route.steps] == pytest.approx(walked)

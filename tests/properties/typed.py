@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from skirmish.rules.inputs import Choice, Flag, Number, Outline, Ref, Refs, Text, Waypoints, Whole
+from skirmish.rules.engine.inputs import Choice, Flag, Number, Outline, Ref, Refs, Text, Waypoints, Whole
 
 AWKWARD = [
     *("", " ", "\0", "a\0b", "\t\r\n", "\u200b", "\u202e", "\ufeff", "\U0001f5e1" * 80, "ß" * 80, "x" * 81, "x" * 3000),

@@ -2,9 +2,9 @@
 
 import pytest
 
-from skirmish.rules.dice_notation import roll_notation
-from skirmish.rules.refusals import Refusal
-from tests.rules.scenes import LoadedDice
+from skirmish.rules.engine.dice_notation import roll_notation
+from skirmish.rules.engine.refusals import Refusal
+from tests.support.scenes import LoadedDice
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,16 @@
 from dataclasses import dataclass, replace
 
+from skirmish.rules.actions.editor_forms import EditorForms
 from skirmish.rules.actor import THE_GM
-from skirmish.rules.events import Wording
-from skirmish.rules.memory import Option, Question, Reply
-from skirmish.rules.plan import Opening
-from skirmish.rules.procedure import Procedure
-from skirmish.rules.refusals import Malformed, NotYours, Stale
-from skirmish.rules.table import Table
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.procedure import Procedure
+from skirmish.rules.engine.refusals import Malformed, NotYours, Stale
+from skirmish.rules.records.events import Wording
+from skirmish.rules.records.plan import Opening
+from skirmish.rules.records.questions import Option, Question, Reply
 from skirmish.rules.words import _, in_english
-from skirmish.rules.workbench import Workbench
-from tests.rules.scenes import BLUE, RED, Scene
-from tests.sketches import sketch
+from tests.support.scenes import BLUE, RED, Scene
+from tests.support.sketches import sketch
 
 WAGERED = Wording("test-wagered", _("%(unit)s: %(what)s"))
 
@@ -91,23 +91,23 @@ class Wager(Procedure):
     def participants(self):
         return (self.unit,)
 
-    def run(self, table):
-        unit = table.state.units[self.unit]
-        face = table.roll("first", 1, 6, purpose="", by=unit).total
-        table.put(replace(unit, name="changed"))
-        table.tell(WAGERED, unit=unit, what=face)
-        call = table.ask("call", _("Call"), [Option("high", "high"), Option("low", "low")], of=unit)
-        table.tell(WAGERED, unit=unit, what=f"{face} {call}")
+    def run(self, context):
+        unit = context.state.units[self.unit]
+        face = context.roll("first", 1, 6, purpose="", by=unit).total
+        context.put(replace(unit, name="changed"))
+        context.tell(WAGERED, unit=unit, what=face)
+        call = context.ask("call", _("Call"), [Option("high", "high"), Option("low", "low")], of=unit)
+        context.tell(WAGERED, unit=unit, what=f"{face} {call}")
 
 
 def wagering(monkeypatch):
     scene = sketch("a x")
     monkeypatch.setattr(type(scene.state.ruleset), "procedures", (Wager,))
     scene.dice.faces = [4, 1]
-    table = Table(scene.state, THE_GM, scene.dice)
-    assert not table.start(Wager(unit=scene["a"].id))
-    assert len(table.events) == 1
-    scene.state = table.state
+    context = CommandContext(scene.state, THE_GM, scene.dice)
+    assert not context.start(Wager(unit=scene["a"].id))
+    assert len(context.events) == 1
+    scene.state = context.state
     return scene
 
 
@@ -130,10 +130,10 @@ def test_a_ruling_that_discards_typed_dice_warns_first_and_leaves_them_in_the_lo
     scene.do("house-rules", initiative_dice="2d20+d4")
     scene.do("roll-initiative", BLUE)
     scene.answer("4 17", BLUE)
-    workbench = Workbench(scene.state, THE_GM)
-    (warning,) = workbench.ruling_warnings(scene["a"].id)
+    editor_forms = EditorForms(scene.state, THE_GM)
+    (warning,) = editor_forms.ruling_warnings(scene["a"].id)
     assert "4 17" in in_english(warning)
-    assert not workbench.ruling_warnings(scene["x"].id)
+    assert not editor_forms.ruling_warnings(scene["x"].id)
     assert "4 17" in in_english(scene.do("edit-unit", unit="a", name="b").notice)
     assert scene.log()[-1] == scene.log("blue")[-1] == "Typed dice are discarded: 4 17"
     assert "4 17" not in " ".join(scene.log("red"))

@@ -4,11 +4,11 @@ import pytest
 
 from skirmish.geometry.grid import Position
 from skirmish.rules import limits
+from skirmish.rules.actions.editor_forms import EditorForms
 from skirmish.rules.actor import THE_GM
-from skirmish.rules.plan import Building, Ladder, Opening, Prop, Wall
-from skirmish.rules.workbench import Workbench
-from tests.rules.scenes import Scene
-from tests.sketches import house
+from skirmish.rules.records.plan import Building, Ladder, Opening, Prop, Wall
+from tests.support.scenes import Scene
+from tests.support.sketches import house
 
 
 @pytest.fixture
@@ -85,8 +85,8 @@ def test_on_hexes_the_duplicate_button_puts_a_copy_on_a_cells_centre():
     scene.do("resize-map", grid_kind="hex")
     grid = scene.state.battle.grid
     scene.do("add-object", points="{},{}".format(*grid.centre(Position(3, 2))))
-    offers = Workbench(scene.state, THE_GM).thing_offers([scene.only(Prop).id])
-    scene.do("duplicate-things", **dict(next(each.fixed for each in offers if each.verb == "duplicate-things")))
+    actions = EditorForms(scene.state, THE_GM).thing_actions([scene.only(Prop).id])
+    scene.do("duplicate-things", **dict(next(each.fixed for each in actions if each.verb == "duplicate-things")))
     copy = max(each.points[0] for each in scene.state.all(Prop).values())
     assert copy == pytest.approx(grid.centre(Position(4, 3)), abs=1e-3)
 

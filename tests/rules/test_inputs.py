@@ -1,8 +1,8 @@
 import pytest
 
 from skirmish.rules.commands.setup import MOVE_LIMIT, NAME
-from skirmish.rules.inputs import Refs
-from skirmish.rules.refusals import Malformed
+from skirmish.rules.engine.inputs import Refs
+from skirmish.rules.engine.refusals import Malformed
 
 
 @pytest.mark.parametrize(("typed", "number"), [("15", 15), ("15 m", 15), ("12,5", 12.5), (" 12.5 ", 12.5), ("20m", 20)])

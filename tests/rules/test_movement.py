@@ -2,10 +2,10 @@ import math
 
 import pytest
 
-from skirmish.rules.plan import Ladder, Opening, Prop, Wall, Zone
-from skirmish.rules.refusals import NotYours
-from tests.rules.scenes import BLUE, RED, Scene
-from tests.sketches import house, sketch
+from skirmish.rules.engine.refusals import NotYours
+from skirmish.rules.records.plan import Ladder, Opening, Prop, Wall, Zone
+from tests.support.scenes import BLUE, RED, Scene
+from tests.support.sketches import house, sketch
 
 DIAGONAL = math.sqrt(2)
 

@@ -6,10 +6,10 @@ import pytest
 
 from skirmish.geometry.grid import ROOF, Position
 from skirmish.geometry.shapes import rectangle
-from skirmish.rules.plan import Building, Ladder, Opening, Prop, Terrain, Wall
-from tests.rules.scenes import BLUE, Scene
+from skirmish.rules.records.plan import Building, Ladder, Opening, Prop, Terrain, Wall
 from tests.rules.test_movement import cost, why_not
-from tests.sketches import house, sketch
+from tests.support.scenes import BLUE, Scene
+from tests.support.sketches import house, sketch
 
 on_both_grids = pytest.mark.parametrize("grid_kind", ["square", "hex"])
 
@@ -163,7 +163,7 @@ class TestSecretDoors:
 
     def knowledge(self, scene):
         view = scene.view("blue")
-        shading = {post: list(ground) for post, ground in view.vistas.items()}
+        shading = {post: list(ground) for post, ground in view.visibility_polygons.items()}
         return (
             view.plan,
             shading,

@@ -2,14 +2,14 @@
 
 import pytest
 
-from skirmish.rules.autopilot.pilot import Pilot
-from skirmish.rules.memory import Question
-from skirmish.rules.plan import Opening
-from tests.rules.autopilot.flying import choice
-from tests.rules.gurps import fights
-from tests.rules.monastyr.muster import HIT, MISS, Skirmish
-from tests.rules.scenes import BLUE
-from tests.sketches import sketch
+from skirmish.autopilot.pilot import Pilot
+from skirmish.rules.records.plan import Opening
+from skirmish.rules.records.questions import Question
+from tests.autopilot.pilots import choice
+from tests.rulesets.gurps import fights
+from tests.rulesets.monastyr.muster import HIT, MISS, Skirmish
+from tests.support.scenes import BLUE
+from tests.support.sketches import sketch
 
 
 def duel_prompt():

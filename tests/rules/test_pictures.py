@@ -4,11 +4,11 @@ import pytest
 
 from skirmish.geometry.shapes import rectangle
 from skirmish.rules.actor import THE_GM
-from skirmish.rules.battle import Picture
 from skirmish.rules.commands.pictures import SetPicture
-from skirmish.rules.engine import execute
-from skirmish.rules.plan import Zone
-from tests.rules.scenes import Scene
+from skirmish.rules.engine.execution import execute
+from skirmish.rules.records.battle import Picture
+from skirmish.rules.records.plan import Zone
+from tests.support.scenes import Scene
 
 INN = Picture(file="inn.webp", width_m=30, height_m=20)
 

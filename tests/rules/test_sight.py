@@ -1,10 +1,10 @@
 import pytest
 
 from skirmish.geometry.grid import Position
-from skirmish.rules.plan import Opening
-from skirmish.rules.ruler import measure
-from tests.rules.scenes import BLUE, RED, Scene
-from tests.sketches import house, sketch
+from skirmish.rules.movement.ruler import measure
+from skirmish.rules.records.plan import Opening
+from tests.support.scenes import BLUE, RED, Scene
+from tests.support.sketches import house, sketch
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_the_range_of_sight_can_be_capped_and_the_fog_turned_off():
     scene.do("configure", sight_range_m=4)
     assert scene.seen_by("blue") == ["a", "x"]
     scene.do("configure", fog="no")
-    assert (scene.seen_by("blue"), scene.view("blue").vistas) == (["a", "x", "y"], None)
+    assert (scene.seen_by("blue"), scene.view("blue").visibility_polygons) == (["a", "x", "y"], None)
 
 
 def corner():

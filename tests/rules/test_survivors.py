@@ -7,13 +7,13 @@ import pytest
 from skirmish.examples import EXAMPLES
 from skirmish.geometry.shapes import encloses
 from skirmish.rules.actor import THE_GM, Actor
-from skirmish.rules.chance import Chance
-from skirmish.rules.commands.moving import Move
-from skirmish.rules.engine import execute
-from skirmish.rules.plan import Zone
-from skirmish.rules.reinforcing import BringSurvivors
-from skirmish.rules.rulesets import plan_only
-from skirmish.rules.zones import open_ground, zone_of
+from skirmish.rules.commands.moves import Move
+from skirmish.rules.commands.reinforcements import BringSurvivors
+from skirmish.rules.engine.chance import Chance
+from skirmish.rules.engine.execution import execute
+from skirmish.rules.movement.zones import open_ground, zone_of
+from skirmish.rules.new_battle import plan_only
+from skirmish.rules.records.plan import Zone
 
 
 @pytest.mark.parametrize("name", ["street", "standoff", "tavern"])

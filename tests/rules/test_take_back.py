@@ -1,10 +1,10 @@
 from dataclasses import replace
 
-from skirmish.rules.memory import LastMove
-from skirmish.rules.refusals import NotYours
-from skirmish.rules.soundness import is_sound
-from tests.rules.scenes import BLUE
-from tests.sketches import sketch
+from skirmish.rules.engine.refusals import NotYours
+from skirmish.rules.records.last_move import LastMove
+from skirmish.rules.validation import is_valid
+from tests.support.scenes import BLUE
+from tests.support.sketches import sketch
 
 
 def moved(row="a .D. . b"):
@@ -66,4 +66,4 @@ def test_a_side_that_is_removed_leaves_neither_its_last_move_nor_its_knowledge()
     scene.do("remove-side", side="blue")
     scene.do("remove-unit", unit="n")
     assert not scene.state.all(LastMove)
-    assert all(is_sound(record, scene.state) and record.id != "blue" for record in scene.state)
+    assert all(is_valid(record, scene.state) and record.id != "blue" for record in scene.state)

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import skirmish
-from skirmish.rules.events import Event, Wording
+from skirmish.rules.records.events import Event, Wording
 from skirmish.rules.words import WITHHELD, in_english
-from tests.rules.gurps import fights
+from tests.rulesets.gurps import fights
 
 ROOT = Path(skirmish.__file__).parent
 
@@ -21,7 +21,7 @@ def places(phrase):
 
 def secrets_told():
     """The wording and the place of each `Secret` that the rules hand to `tell`."""
-    for path in sorted((ROOT / "rules").rglob("*.py")):
+    for path in sorted(ROOT.glob("rules*/**/*.py")):
         module = ".".join(path.relative_to(ROOT.parent).with_suffix("").parts)
         for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(call, ast.Call) and ast.unparse(call.func).endswith(".tell"):

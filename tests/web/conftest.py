@@ -1,6 +1,6 @@
 import pytest
 
-from tests.web.tables import Party
+from tests.support.tables import Party
 
 
 @pytest.fixture

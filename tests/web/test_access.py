@@ -8,14 +8,14 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from skirmish.battles import accounts
+from skirmish.accounts import sign_in
 from skirmish.battles.models import SignInToken
 from skirmish.rules.actor import SPECTATORS
-from skirmish.web import throttles
-from skirmish.web.links import sign_in_path
-from skirmish.web.security import RedactingFormatter, is_own_origin
+from skirmish.web.access import throttles
+from skirmish.web.access.links import sign_in_path
+from skirmish.web.middleware.security import RedactingFormatter, is_own_origin
 from skirmish.web.views import accounts as account_views
-from tests.web.tables import Guest, new_gm
+from tests.support.tables import Guest, new_gm
 
 pytestmark = pytest.mark.django_db
 
@@ -30,7 +30,7 @@ def viewer_of(response):
 
 
 def test_a_sign_in_link_survives_a_preview_and_works_once():
-    path, later = sign_in_path(accounts.owner()), sign_in_path(accounts.owner())
+    path, later = sign_in_path(sign_in.owner()), sign_in_path(sign_in.owner())
     assert Client().get(path).status_code == 200
     assert Client().post(path, follow=True).redirect_chain == [("/", 302)]
     assert Client().post(path).status_code == 403
@@ -38,10 +38,10 @@ def test_a_sign_in_link_survives_a_preview_and_works_once():
 
 
 def test_sign_in_tokens_are_stored_hashed_and_expire():
-    token = accounts.issue_token(accounts.owner())
+    token = sign_in.issue_token(sign_in.owner())
     assert token not in str(list(SignInToken.objects.values()))
     SignInToken.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
-    assert accounts.use_token(token) is None
+    assert sign_in.use_token(token) is None
 
 
 def test_the_eleventh_failed_sign_in_in_a_minute_is_turned_away(client):

@@ -2,10 +2,10 @@ import secrets
 
 import pytest
 
-from skirmish.battles.shelf import add_example
-from tests.rules.monastyr.muster import Skirmish
-from tests.rules.scenes import Scene
-from tests.web.tables import Party, new_gm
+from skirmish.battles.collection import add_example
+from tests.rulesets.monastyr.muster import Skirmish
+from tests.support.scenes import Scene
+from tests.support.tables import Party, new_gm
 
 
 @pytest.fixture

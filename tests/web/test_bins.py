@@ -4,11 +4,13 @@ import os
 
 import pytest
 
-from skirmish.battles import library, pictures, shelf
+from skirmish.battles import collection
 from skirmish.battles.models import Battle, LibraryUnit
+from skirmish.library import units
+from skirmish.pictures import store
 from tests.formats.maps.files import picture
-from tests.web.forms import Forms
-from tests.web.tables import Party
+from tests.support.forms import Forms
+from tests.support.tables import Party
 from tests.web.test_imports import upload_picture
 from tests.web.test_library import ROSTER, shelved, upload
 
@@ -32,11 +34,11 @@ def new_picture(party):
 
 
 def test_only_what_the_gm_saw_in_their_own_bin_is_deleted(party):
-    seen, later, kept = (shelf.copy(party.battle, name, with_units=True) for name in ("Seen", "Later", "Kept"))
-    shelf.delete(others := Party.at_tavern().battle)
-    shelf.delete(seen)
+    seen, later, kept = (collection.copy(party.battle, name, with_units=True) for name in ("Seen", "Later", "Kept"))
+    collection.delete(others := Party.at_tavern().battle)
+    collection.delete(seen)
     empty = emptying(party, "/")
-    shelf.delete(later)
+    collection.delete(later)
     empty()
     assert set(Battle.objects.all()) == {party.battle, later, kept, others}
 
@@ -45,28 +47,28 @@ def test_the_librarys_bin_is_emptied_and_its_units_stay(party):
     for _each in range(2):
         upload(party, ROSTER, confirm="1")
     empty = emptying(party, "/library/freeform/")
-    library.delete(shelved(party)["Ogre"])
+    units.delete(shelved(party)["Ogre"])
     empty()
     assert (LibraryUnit.objects.count(), list(shelved(party))) == (2, ["Goblin"])
 
 
 def test_a_picture_goes_with_the_last_battle_whose_history_has_it(party, stored):
     first, second = new_picture(party), new_picture(party)
-    branch = shelf.branch(party.battle, party.battle.revision, "Branch")
+    branch = collection.branch(party.battle, party.battle.revision, "Branch")
     third = new_picture(party)
-    copied = shelf.copy(party.battle, "Copy", with_units=False)
+    copied = collection.copy(party.battle, "Copy", with_units=False)
     new_picture(party)
     for battle, left in ((party.battle, {first, second, third}), (branch, {third}), (copied, set())):
-        shelf.delete(battle)
+        collection.delete(battle)
         emptying(party, "/")()
         assert stored() == left
 
 
 def test_a_picture_of_no_battle_goes_unless_its_import_may_be_under_way(party, stored):
     replaced, shown = new_picture(party), new_picture(party)
-    left_by_a_crash, arriving = (pictures.store(pictures.Encoded(b"", 1, 1)) for _each in range(2))
+    left_by_a_crash, arriving = (store.store(store.Encoded(b"", 1, 1)) for _each in range(2))
     for file in (replaced, shown, left_by_a_crash):
-        os.utime(pictures.path_of(file), (0, 0))
+        os.utime(store.path_of(file), (0, 0))
     party.gm.client.post("/empty-bin/")
     assert stored() == {replaced, shown, arriving}
 
@@ -78,4 +80,4 @@ def test_a_unit_keeps_its_address_when_it_is_saved_or_restored(party):
     assert "Hobgoblin" in client.get(address).text
     assert [client.post(address + path).status_code for path in ("delete/", "restore/", "restore/")] == [302] * 3
     assert "Hobgoblin" in client.get(address).text
-    assert [entry.name for entry in library.binned(party.battle.owner, "freeform")] == ["Goblin"]
+    assert [entry.name for entry in units.binned(party.battle.owner, "freeform")] == ["Goblin"]

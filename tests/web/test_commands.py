@@ -2,10 +2,10 @@
 
 import pytest
 
-from skirmish.web import throttles
+from skirmish.web.access import throttles
 from skirmish.web.views import commands as command_views
-from tests.rules.scenes import Scene
-from tests.web.tables import Party
+from tests.support.scenes import Scene
+from tests.support.tables import Party
 
 
 def test_a_move_is_done_and_answered_with_the_new_revision(party):

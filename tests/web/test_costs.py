@@ -5,12 +5,12 @@ import gzip
 import pytest
 from django.db import connection
 
-from skirmish.battles.writing import create
-from skirmish.rules.engine import Outcome
-from skirmish.web.live.broadcast import Broadcast, News
+from skirmish.battles.commands import create
+from skirmish.rules.engine.execution import Outcome
+from skirmish.web.live.broadcast import Broadcast, PendingChanges
 from tests.benchmarks.town import SIDES, town, turns
-from tests.web.costs import cold_join, counted, lengthen_history, tickets_of
-from tests.web.tables import Party, new_gm
+from tests.support.costs import cold_join, counted, lengthen_history, viewer_keys_of
+from tests.support.tables import Party, new_gm
 
 pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="counts SQLite's steps")
 
@@ -21,8 +21,8 @@ def test_a_move_takes_the_same_few_queries_and_its_push_none(
 ):
     party = Party(create(new_gm(), Outcome(state := town(houses))))
     seats = [party.seat(party.sides[number % 2], "More") for number in range(more_seats)]
-    broadcast, tickets = Broadcast(party.battle.uid), tickets_of(party, party.gm, party.blue, party.red, *seats)
-    broadcast.prepare(tickets)
+    broadcast, keys = Broadcast(party.battle.uid), viewer_keys_of(party, party.gm, party.blue, party.red, *seats)
+    broadcast.prepare(keys)
     revision = 1
     for turn in turns(state, 4):
         player = (party.blue, party.red)[SIDES.index(turn.side)]
@@ -30,10 +30,10 @@ def test_a_move_takes_the_same_few_queries_and_its_push_none(
             with counted() as cost, django_capture_on_commit_callbacks(execute=True):
                 revision = player.do(command, unit=turn.unit, revision=revision, **fields)["revision"]
             with counted() as push:
-                bulletins = broadcast.prepare(tickets, News((0, revision)))
+                pushes = broadcast.prepare(keys, PendingChanges((0, revision)))
             # Four to read; the battle, the entry and its lines; and one for each of five kinds of record at most.
             assert (cost.queries <= 12, push.queries) == (True, 0)
-            assert {each.revision for each in bulletins.values()} == {revision}
+            assert {each.revision for each in pushes.values()} == {revision}
 
 
 def test_ten_times_the_history_reads_no_more(party):
@@ -54,12 +54,12 @@ def test_ten_times_the_history_reads_no_more(party):
 
 def test_a_socket_is_not_sent_the_view_that_its_page_came_with(party):
     edition = party.blue.get().context["edition"]
-    tickets, broadcast = tickets_of(party, party.blue), Broadcast(party.battle.uid)
-    [bulletin] = broadcast.prepare(tickets).values()
-    assert ("Smithy" in bulletin.snapshot_for(edition), "Smithy" in bulletin.snapshot_for("")) == (False, True)
+    keys, broadcast = viewer_keys_of(party, party.blue), Broadcast(party.battle.uid)
+    [push] = broadcast.prepare(keys).values()
+    assert ("Smithy" in push.snapshot_for(edition), "Smithy" in push.snapshot_for("")) == (False, True)
     party.blue.do("end-turn", unit=party.id_of("Fighter"))
-    [bulletin] = broadcast.prepare(tickets).values()
-    assert "Smithy" in bulletin.snapshot_for(edition)
+    [push] = broadcast.prepare(keys).values()
+    assert "Smithy" in push.snapshot_for(edition)
 
 
 def test_static_files_are_compressed_and_sent_once(client):

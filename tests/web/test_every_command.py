@@ -4,19 +4,19 @@ from dataclasses import MISSING, fields
 
 import pytest
 
-from skirmish.battles.loading import load
-from skirmish.battles.shelf import add_example
+from skirmish.battles.cache import load
+from skirmish.battles.collection import add_example
 from skirmish.rules.actor import THE_GM
-from skirmish.rules.command import inputs_of
 from skirmish.rules.commands import COMMANDS
-from skirmish.rules.engine import execute, read_command
-from skirmish.rules.inputs import Choice, Number
-from skirmish.rules.perspective import Perspective
-from skirmish.rules.plan import Building, Opening
-from skirmish.rules.refusals import Refusal
+from skirmish.rules.engine.command import inputs_of
+from skirmish.rules.engine.execution import execute, read_command
+from skirmish.rules.engine.inputs import Choice, Number
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.plan import Building, Opening
+from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.words import in_english
-from tests.rules.scenes import LoadedDice
-from tests.web.tables import Guest, Party, new_gm
+from tests.support.scenes import LoadedDice
+from tests.support.tables import Guest, Party, new_gm
 
 JUNK = ["", " ", "-1", "0", "1", "1e999", "9" * 30, "0,0", "1,1 1,1 1,1", "\0", "%s %(x)s", "²"]
 

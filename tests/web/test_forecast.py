@@ -4,11 +4,11 @@ import threading
 
 import pytest
 
-from skirmish.battles import forecasting
+from skirmish.battles import forecasts
 from skirmish.web.presenters.forecast import histogram
-from tests.rules.monastyr.muster import Skirmish
-from tests.server import Visitor, wait_until
-from tests.web.tables import Party
+from tests.rulesets.monastyr.muster import Skirmish
+from tests.support.server import Visitor, wait_until
+from tests.support.tables import Party
 
 
 def new_party():
@@ -20,8 +20,8 @@ def new_party():
 @pytest.fixture
 def party(db):
     yield new_party()
-    for battle_id in list(forecasting._jobs):
-        forecasting.cancel(battle_id)
+    for battle_id in list(forecasts._jobs):
+        forecasts.cancel(battle_id)
     wait()
 
 
@@ -58,7 +58,7 @@ def test_a_forecast_is_charted_and_changes_nothing(party):
 
 def test_it_runs_at_low_priority_in_a_process_that_cancelling_ends(party):
     begin(party.gm, 1000)
-    job = forecasting.latest(party.battle.uid)
+    job = forecasts.latest(party.battle.uid)
     while job.status == "running" and not job.trials:
         job.cancelled.wait(0.01)
     (worker,) = multiprocessing.active_children()
@@ -70,7 +70,7 @@ def test_it_runs_at_low_priority_in_a_process_that_cancelling_ends(party):
 
 
 def test_it_stops_when_its_time_is_up(party, monkeypatch):
-    monkeypatch.setattr(forecasting, "MOST_MINUTES", 0)
+    monkeypatch.setattr(forecasts, "MAX_MINUTES", 0)
     begin(party.gm, 1000)
     wait()
     assert "Stopped at the limit" in page(party)
@@ -88,7 +88,7 @@ def test_only_so_many_run_at_once(party):
 def test_the_number_of_runs_is_checked(party, runs):
     reply = begin(party.gm, runs)
     assert (reply.status_code, 'role="alert"' in reply.text) == (422, True)
-    assert forecasting.latest(party.battle.uid) is None
+    assert forecasts.latest(party.battle.uid) is None
 
 
 def test_freeform_says_why_it_has_none(db):
@@ -120,7 +120,7 @@ def test_a_page_that_waits_for_a_forecast_lost_in_a_restart_is_told(party):
 
 def test_a_worker_that_dies_fails_the_forecast_in_one_line(party, caplog):
     begin(party.gm, 1000)
-    wait_until(lambda: forecasting.latest(party.battle.uid).trials)
+    wait_until(lambda: forecasts.latest(party.battle.uid).trials)
     multiprocessing.active_children()[0].kill()
     wait()
     assert "The forecast failed" in page(party)

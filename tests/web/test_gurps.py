@@ -7,11 +7,11 @@ from contextlib import ExitStack
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from skirmish.battles.shelf import add_example
-from tests.formats.gcs_sheets import REVOLVER, item, sheet
-from tests.rules.gurps.fights import HIT, PISTOL, Fight
-from tests.server import STAMP, Visitor
-from tests.web.tables import Party, new_gm
+from skirmish.battles.collection import add_example
+from tests.rulesets.gurps.fights import HIT, PISTOL, Fight
+from tests.rulesets.gurps.gcs_sheets import REVOLVER, item, sheet
+from tests.support.server import STAMP, Visitor
+from tests.support.tables import Party, new_gm
 
 DECLARATIONS = (
     {"action": "all-out-ready", "col": 16, "row": 5, "words": "pulls the XYZZY"},

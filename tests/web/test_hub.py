@@ -6,13 +6,13 @@ from types import SimpleNamespace
 import pytest
 from channels.layers import get_channel_layer
 
-from skirmish.battles.announcing import group_of
+from skirmish.battles.notify import group_of
 from skirmish.web.live import hub
-from skirmish.web.live.roll_call import Ticket
+from skirmish.web.live.audience import ViewerKey
 
 
 class Socket:
-    ticket, edition_held, closed_with = Ticket(None, "gm", "en"), "", None
+    viewer_key, version_held, closed_with = ViewerKey(None, "gm", "en"), "", None
 
     async def send(self, text):
         pass
@@ -24,8 +24,8 @@ class Socket:
 @pytest.fixture(autouse=True)
 def quiet_table(monkeypatch, settings, db):
     settings.HEARTBEAT_SECONDS = 0.01
-    bulletin = SimpleNamespace(snapshot_for=str, update="", is_news=False)
-    monkeypatch.setattr(hub.Broadcast, "prepare", lambda self, tickets, *_, **__: dict.fromkeys(tickets, bulletin))
+    push = SimpleNamespace(snapshot_for=str, update="", is_news=False)
+    monkeypatch.setattr(hub.Broadcast, "prepare", lambda self, tickets, *_, **__: dict.fromkeys(tickets, push))
 
 
 async def until(condition):

@@ -9,11 +9,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from skirmish.battles import pictures, shelf
+from skirmish.battles import collection
 from skirmish.battles.models import Battle
 from tests.formats.maps.files import as_file, cottage, crypt, picture, uvtt
-from tests.rules.scenes import Scene
-from tests.web.tables import Guest, Party, new_gm
+from tests.support.scenes import Scene
+from tests.support.tables import Guest, Party, new_gm
 
 ANSWERS = {"name": "Inn", "ruleset": "freeform", "grid_kind": "square", "square_m": "2", "clear_portals": "door"}
 
@@ -135,7 +135,7 @@ def test_a_picture_is_served_only_to_those_at_its_table(party):
 
 
 def test_only_the_gm_gets_a_picture_decoded(party, monkeypatch):
-    monkeypatch.delattr(pictures, "re_encode")
+    monkeypatch.delattr("skirmish.pictures.store.re_encode")
     strangers = (party.blue, party.spectator, Guest(party.battle))
     assert [upload_picture(guest, picture()).status_code for guest in strangers] == [403] * 3
 
@@ -157,7 +157,7 @@ def test_a_picture_removed_before_play_is_withheld_until_undo_and_stays_in_a_cop
     upload_picture(party.gm, picture())
     address = picture_address(party.blue)
     party.battle.refresh_from_db()
-    copy = Guest(shelf.copy(party.battle, "Copy", with_units=False), party.gm.client)
+    copy = Guest(collection.copy(party.battle, "Copy", with_units=False), party.gm.client)
     party.gm.do("remove-picture")
     assert (picture_address(party.blue), party.blue.client.get(address).status_code) == (None, 404)
     assert copy.client.get(picture_address(copy)).status_code == 200

@@ -4,9 +4,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from skirmish.battles import library
-from skirmish.battles.shelf import add_example
-from tests.web.tables import Party, new_gm
+from skirmish.battles.collection import add_example
+from skirmish.library import units
+from tests.support.tables import Party, new_gm
 
 ROSTER = "Name,HP\nGoblin,7\nOgre,30\n"
 
@@ -17,7 +17,7 @@ def upload(party, text, **fields):
 
 
 def shelved(party, ruleset="freeform"):
-    return {entry.name: entry for entry in library.entries(party.battle.owner, ruleset)}
+    return {entry.name: entry for entry in units.entries(party.battle.owner, ruleset)}
 
 
 def test_a_preview_imports_nothing_until_it_is_confirmed(party):

@@ -8,7 +8,7 @@ import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from tests.server import STAMP, Server, Visitor
+from tests.support.server import STAMP, Server, Visitor
 
 
 def news(socket):

@@ -14,15 +14,17 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 from django.utils import timezone
 
-from skirmish.battles import forecasting, importing, library, shelf
+from skirmish.battles import collection, map_imports
+from skirmish.battles import forecasts as forecasting
+from skirmish.battles.battle_files import export_battle
 from skirmish.battles.models import Battle, Submission
-from skirmish.battles.transferring import export_battle
-from skirmish.web.links import sign_in_path
-from tests.formats.gcs_sheets import sheet
+from skirmish.library import units
+from skirmish.web.access.links import sign_in_path
 from tests.formats.maps.files import as_file, cottage, picture
-from tests.server import Visitor
-from tests.web.forms import Forms
-from tests.web.tables import Party, new_gm
+from tests.rulesets.gurps.gcs_sheets import sheet
+from tests.support.forms import Forms
+from tests.support.server import Visitor
+from tests.support.tables import Party, new_gm
 
 # They do not refuse a POST, but store nothing and set no cookie.
 CHANGE_NOTHING = {"battles", "ping"}
@@ -34,20 +36,20 @@ class Host:
     """A GM's server with one of everything. Each sender is a browser of their own, and must pass the CSRF check."""
 
     def __init__(self):
-        self.party = party = Party(shelf.add_example(new_gm(), "standoff"))
+        self.party = party = Party(collection.add_example(new_gm(), "standoff"))
         self.owner, self.table, self.revision = party.battle.owner, party.gm.table, party.gm.state()["revision"]
         self.owner.set_password(PASSWORD)
         self.owner.save()
         party.gm.client.force_login(self.owner)
         party.gm.client.post(f"{self.table}save-units/", {"units": [unit["id"] for unit in party.gm.state()["units"]]})
-        self.entry, binned = library.entries(self.owner, "gurps")[:2]
-        library.delete(binned)
-        shelf.delete(shelf.copy(party.battle, "Old", with_units=False))
+        self.entry, binned = units.entries(self.owner, "gurps")[:2]
+        units.delete(binned)
+        collection.delete(collection.copy(party.battle, "Old", with_units=False))
         self.gm, self.player, self.stranger = (Client(enforce_csrf_checks=True) for _each in range(3))
         self.gm.cookies, self.player.cookies = party.gm.client.cookies, party.blue.client.cookies
 
     def held_map(self):
-        return f"/import/{importing.hold(self.owner, importing.read_upload('inn.dd2vtt', as_file(cottage())))}/"
+        return f"/import/{map_imports.hold(self.owner, map_imports.read_upload('inn.dd2vtt', as_file(cottage())))}/"
 
     def after(self, command):
         self.party.gm.do(command)
@@ -206,7 +208,7 @@ def test_a_form_that_met_an_outage_can_be_sent_again(host, monkeypatch):
 
     sending, host.gm.raise_request_exception = form(host.gm, "/")("example"), False
     with monkeypatch.context() as outage:
-        outage.setattr(shelf, "add_example", fail)
+        outage.setattr(collection, "add_example", fail)
         assert send(*sending).status_code == 503
     assert send(*sending).status_code == 302
 

@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from skirmish.battles.loading import forget_all
+from skirmish.battles.cache import forget_all
+from skirmish.battles.collection import add_example
 from skirmish.battles.models import rows
-from skirmish.battles.shelf import add_example
-from tests.web.tables import Party, new_gm
+from tests.support.tables import Party, new_gm
 
 PAPERS = ("plan.svg", "print/", "print/cards/", "report/")
 EXAMPLES = ("tavern", "street", "standoff")

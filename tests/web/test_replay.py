@@ -5,10 +5,10 @@ import pytest
 
 from skirmish.battles.history import log_of
 from skirmish.battles.models import Battle
-from skirmish.web.grants import Grants
-from skirmish.web.live.broadcast import Broadcast, Ticket
-from tests.rules.scenes import Scene
-from tests.web.tables import Guest, Party
+from skirmish.web.access.grants import Grants
+from skirmish.web.live.broadcast import Broadcast, ViewerKey
+from tests.support.scenes import Scene
+from tests.support.tables import Guest, Party
 
 
 def layers(swaps):
@@ -35,15 +35,15 @@ def test_each_step_of_a_replay_is_what_that_viewer_saw_live(party):
     guests = [party.gm, party.blue, party.red, party.spectator]
     cookies = [{name: morsel.value for name, morsel in guest.client.cookies.items()} for guest in guests]
     owners = [party.battle.owner_id, None, None, None]
-    tickets = [Ticket(Grants.read(*each), "", "en") for each in zip(cookies, owners, strict=True)]
+    keys = [ViewerKey(Grants.read(*each), "", "en") for each in zip(cookies, owners, strict=True)]
     broadcast = Broadcast(party.battle.uid)
-    live = {receipt["revision"]: broadcast.prepare(dict.fromkeys(tickets, 1)) for receipt in a_fight(party)}
+    live = {receipt["revision"]: broadcast.prepare(dict.fromkeys(keys, 1)) for receipt in a_fight(party)}
 
     for revision in random.Random(1).sample(list(live), len(live)):
-        for guest, ticket in zip(guests, tickets, strict=True):
+        for guest, key in zip(guests, keys, strict=True):
             replayed = layers(guest.get("replay/step/", at=revision).text)
             assert {"units", "log", "vistas", "queue", "openings"} <= replayed.keys()
-            assert replayed.items() <= layers(live[revision][ticket].snapshot).items()
+            assert replayed.items() <= layers(live[revision][key].snapshot).items()
 
 
 def test_other_viewpoints_open_only_when_the_battle_is_over_and_the_gm_says_so(party):

@@ -2,14 +2,14 @@
 
 import pytest
 
-from skirmish.battles.loading import load
+from skirmish.battles.cache import load
+from skirmish.battles.collection import add_example, copy
 from skirmish.battles.models import Battle
-from skirmish.battles.shelf import add_example, copy
-from skirmish.rules.monastyr.sheets import sheet_of
 from skirmish.rules.words import in_english
-from tests.rules.monastyr.muster import Skirmish
-from tests.rules.scenes import Scene
-from tests.web.tables import Party, new_gm
+from skirmish.rulesets.monastyr.sheet import sheet_of
+from tests.rulesets.monastyr.muster import Skirmish
+from tests.support.scenes import Scene
+from tests.support.tables import Party, new_gm
 
 
 def report(guest, **query):
@@ -20,8 +20,8 @@ def report(guest, **query):
 
 
 def finish_round(party):
-    current = party.gm.state()["round"]
-    while party.gm.state()["round"] == current:
+    loaded = party.gm.state()["round"]
+    while party.gm.state()["round"] == loaded:
         party.gm.do("end-turn", unit=state_of(party.battle.uid).turn.acting[0])
 
 

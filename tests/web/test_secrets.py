@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import pytest
 
-from skirmish.rules.forces import Unit
-from skirmish.rules.freeform.sheet import Sheet
-from skirmish.rules.plan import Label, Opening
-from skirmish.rules.record import to_json
-from skirmish.web.grants import Grants
-from skirmish.web.live.broadcast import Broadcast, Ticket
-from tests.rules.scenes import Scene
-from tests.sketches import house
-from tests.web.tables import Party
+from skirmish.rules.records.base import to_json
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.plan import Label, Opening
+from skirmish.rulesets.freeform.sheet import Sheet
+from skirmish.web.access.grants import Grants
+from skirmish.web.live.broadcast import Broadcast, ViewerKey
+from tests.support.scenes import Scene
+from tests.support.sketches import house
+from tests.support.tables import Party
 
 
 def unit(name, side, col, row, initiative, **fields):
@@ -30,14 +30,14 @@ def play(records, behind_the_scenes):
     party = Party.at(Scene(*SEEN, *INNER_DOOR, *records, sheets_open=True).start())
     guests = party.blue, party.spectator
     cookies = [{name: morsel.value for name, morsel in guest.client.cookies.items()} for guest in guests]
-    tickets = [Ticket(Grants.read(each, None), "", "en") for each in cookies]
+    keys = [ViewerKey(Grants.read(each, None), "", "en") for each in cookies]
     broadcast, received = Broadcast(party.battle.uid), []
 
     def look():
-        bulletins = broadcast.prepare(dict.fromkeys(tickets, 1))
-        for guest, ticket in zip(guests, tickets, strict=True):
-            received.extend(each for each in [bulletins[ticket].update] if not each.endswith("</i>"))
-            received.extend([bulletins[ticket].snapshot, guest.get().text, guest.get("state.json").text])
+        pushes = broadcast.prepare(dict.fromkeys(keys, 1))
+        for guest, key in zip(guests, keys, strict=True):
+            received.extend(each for each in [pushes[key].update] if not each.endswith("</i>"))
+            received.extend([pushes[key].snapshot, guest.get().text, guest.get("state.json").text])
             received.append(guest.get("ruler/", ends="2,10 7,2").text)
             for name in ("scout", "guard", "lurker"):
                 received.extend(guest.get(part, unit=name).text for part in ("card/", "units/"))

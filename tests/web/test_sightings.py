@@ -3,18 +3,18 @@
 import pytest
 
 from skirmish.geometry.grid import Position
+from skirmish.rules.actions.seat_actions import SeatActions
 from skirmish.rules.actor import GM, Actor
-from skirmish.rules.choices import Choices
-from skirmish.rules.perspective import Perspective
+from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.words import in_english
 from skirmish.web.presenters.sightings import sightings
-from tests.rules.scenes import Scene
+from tests.support.scenes import Scene
 from tests.web.test_secrets import unit
 
 
 def seen_from(name, *records):
     state = Scene(*records).start().state
-    return sightings(Perspective(state, GM), Choices(state, Actor("gm")), name)
+    return sightings(Perspective(state, GM), SeatActions(state, Actor("gm")), name)
 
 
 @pytest.mark.parametrize(
@@ -43,4 +43,4 @@ def test_the_acting_unit_is_shown_the_near_side_of_another_and_one_that_waits_is
 
 def test_an_empty_map_lists_nothing():
     state = Scene().state
-    assert sightings(Perspective(state, GM), Choices(state, Actor("gm")), "") == {}
+    assert sightings(Perspective(state, GM), SeatActions(state, Actor("gm")), "") == {}

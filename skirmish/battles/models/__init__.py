@@ -1,10 +1,10 @@
 from skirmish.battles.models.access import Link, Seat, SignInToken
 from skirmish.battles.models.battle import Battle
+from skirmish.battles.models.chat import Message
 from skirmish.battles.models.history import Entry, LogLine
 from skirmish.battles.models.library import LibraryUnit
 from skirmish.battles.models.rows import ROW_MODELS, Row
 from skirmish.battles.models.submission import Submission
-from skirmish.battles.models.talk import Message
 
 __all__ = [
     "ROW_MODELS",

@@ -7,11 +7,11 @@ import shapely
 
 from skirmish.formats.maps.areas import MILLIMETRE, merged, outlines_of
 from skirmish.formats.maps.draft import Draft
-from skirmish.geometry.field import Field
+from skirmish.geometry.battlefield import Battlefield
 from skirmish.geometry.grid import GROUND, Position
+from skirmish.geometry.movement.steps import CLEARANCE_M
 from skirmish.geometry.shapes import Points, polygons_in, rectangle
-from skirmish.geometry.steps import CLEARANCE_M
-from skirmish.rules.state import State
+from skirmish.rules.records.state import State
 
 # On a large map the sides start within this many cells of ground, and so a few rounds apart.
 ARENA_CELLS = 1000
@@ -32,7 +32,7 @@ def zone_outlines(state: State, draft: Draft) -> tuple[Points, Points]:
     return rectangle(inset, top, inset + across, bottom), rectangle(width - inset - across, top, width - inset, bottom)
 
 
-def _regions(field: Field, draft: Draft) -> list[shapely.Polygon]:
+def _regions(field: Battlefield, draft: Draft) -> list[shapely.Polygon]:
     """The stretches of ground that walls and windows part, the likeliest scene of a fight first."""
     obstacles, frame = field.obstacles, shapely.box(0, 0, *draft.size_m)
     lines = [(shapely.LineString([each.a, each.b]), each) for each in obstacles.barriers]
@@ -51,7 +51,7 @@ def _regions(field: Field, draft: Draft) -> list[shapely.Polygon]:
     return sorted(polygons_in(ground), key=appeal, reverse=True)
 
 
-def _zones_in(field: Field, region: shapely.Polygon, draft: Draft) -> tuple[Points, Points] | None:
+def _zones_in(field: Battlefield, region: shapely.Polygon, draft: Draft) -> tuple[Points, Points] | None:
     grid = field.grid
     shapely.prepare(region)
 
@@ -74,14 +74,14 @@ def _zones_in(field: Field, region: shapely.Polygon, draft: Draft) -> tuple[Poin
     return (one, other) if one and other else None
 
 
-def _camp(field: Field, cell: Position, free: set[Position], size: int) -> list[Position]:
+def _camp(field: Battlefield, cell: Position, free: set[Position], size: int) -> list[Position]:
     """The cells around one. They stop at doors, unless that would leave too few."""
     room = _outward(field, [cell], free.__contains__, size, doors=False)
     return room if len(room) >= min(size, SMALLEST_CAMP) else _outward(field, [cell], free.__contains__, size)
 
 
 def _outward(
-    field: Field, start: list[Position], allowed: Callable[[Position], bool], most: int, *, doors: bool = True
+    field: Battlefield, start: list[Position], allowed: Callable[[Position], bool], most: int, *, doors: bool = True
 ) -> list[Position]:
     """The cells that can be walked to, those the fewest steps away first."""
     found, frontier = dict.fromkeys(start), deque(start)
@@ -93,7 +93,7 @@ def _outward(
     return list(found)[:most]
 
 
-def _outline(field: Field, cells: Iterable[Position], region: shapely.Polygon) -> Points | None:
+def _outline(field: Battlefield, cells: Iterable[Position], region: shapely.Polygon) -> Points | None:
     """The largest piece of the ground these cells cover. A pillar within it needs no hole."""
     tiles = merged(shapely.Polygon(field.grid.corners(cell)).buffer(MILLIMETRE, join_style="mitre") for cell in cells)
     piece = max(polygons_in(tiles.intersection(region)), key=lambda each: each.area, default=None)

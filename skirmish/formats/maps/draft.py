@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from skirmish.formats.files import bad_file
 from skirmish.formats.maps.areas import boundaries_of, outlines_of
-from skirmish.formats.reading import bad_file
 from skirmish.geometry.shapes import Point, Points, Segment
 from skirmish.rules import limits
 from skirmish.rules.commands.drawing import WIDTH
-from skirmish.rules.plan import Building, Opening, OpeningKind, OpeningState, Terrain, TerrainKind, Thing, Wall
+from skirmish.rules.records.plan import Building, Opening, OpeningKind, OpeningState, Terrain, TerrainKind, Thing, Wall
 from skirmish.rules.words import Phrase, Value, _
 
 T = TypeVar("T", bound=Thing)

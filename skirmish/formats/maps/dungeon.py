@@ -8,15 +8,15 @@ import shapely
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
+from skirmish.formats.files import bad_file, shaped
 from skirmish.formats.maps.areas import boundaries_of, merged
 from skirmish.formats.maps.draft import Caption, Draft, check_segments, check_squares
 from skirmish.formats.maps.options import Options
 from skirmish.formats.maps.source import XY, Coordinate, MapSource, wall_figures
-from skirmish.formats.reading import bad_file, shaped
 from skirmish.geometry.shapes import Point, Segment, between
-from skirmish.rules.drafting import nearest_edge
-from skirmish.rules.plan import Opening, Wall
-from skirmish.rules.record import Json
+from skirmish.rules.commands.plan_checks import nearest_edge
+from skirmish.rules.records.base import Json
+from skirmish.rules.records.plan import Opening, Wall
 from skirmish.rules.words import Listing, Phrase, _
 
 ENTRANCE, SECRET = 3, 6

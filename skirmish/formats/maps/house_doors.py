@@ -8,12 +8,12 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.formats.maps.draft import Draft
-from skirmish.formats.maps.gridding import gridded, way_through
+from skirmish.formats.maps.grid_fit import gridded, way_through
 from skirmish.formats.maps.options import Options
-from skirmish.geometry.field import Field
+from skirmish.geometry.battlefield import Battlefield
 from skirmish.geometry.shapes import Point, between
-from skirmish.rules.plan import Building, Opening
-from skirmish.rules.state import State
+from skirmish.rules.records.plan import Building, Opening
+from skirmish.rules.records.state import State
 from skirmish.rules.words import ngettext
 
 DOOR_M = 1.2
@@ -57,7 +57,7 @@ def _possible_doors(house: Building) -> Iterator[Opening]:
             )
 
 
-def _drawbacks(field: Field, house: Building, roads: BaseGeometry, door: Opening) -> tuple[bool, bool, float]:
+def _drawbacks(field: Battlefield, house: Building, roads: BaseGeometry, door: Opening) -> tuple[bool, bool, float]:
     a, b = door.span(house)
     front = next((each for each in _either_side(a, b, 0.1) if not field.obstacles.roofs.at(each)), None)
     if front is None:

@@ -1,11 +1,11 @@
 """The kinds of map file, told apart by their content."""
 
+from skirmish.formats.files import bad_file
 from skirmish.formats.maps.dungeon import Dungeon
 from skirmish.formats.maps.source import MapSource
 from skirmish.formats.maps.town import Town
 from skirmish.formats.maps.uvtt import UniversalVtt
-from skirmish.formats.reading import bad_file
-from skirmish.rules.record import Json
+from skirmish.rules.records.base import Json
 from skirmish.rules.words import _
 
 MAP_KINDS = (UniversalVtt, Dungeon, Town)

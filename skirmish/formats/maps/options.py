@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from skirmish.rules import limits
-from skirmish.rules.battle import GridKind
 from skirmish.rules.commands import drawing, setup
-from skirmish.rules.inputs import Choice, Flag, Input, Number, Text
-from skirmish.rules.rulesets import RULESETS
+from skirmish.rules.engine.inputs import Choice, Flag, Input, Number, Text
+from skirmish.rules.records.battle import GridKind
+from skirmish.rules.registry import RULESETS
 from skirmish.rules.words import _, pgettext
 
 WIDEST_M = limits.MAP_CELLS * limits.MAX_CELL_M

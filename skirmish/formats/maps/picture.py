@@ -4,7 +4,7 @@ from skirmish.formats.maps.draft import Draft, cell_for
 from skirmish.formats.maps.options import Options
 from skirmish.formats.maps.source import MapSource
 from skirmish.formats.signatures import Kind, kind_of
-from skirmish.rules.record import Json
+from skirmish.rules.records.base import Json
 from skirmish.rules.words import _
 
 PICTURE_WANTED = _("A picture can be PNG, JPEG, WebP, GIF, BMP, TIFF or AVIF.")

@@ -9,7 +9,7 @@ import msgspec
 from skirmish.formats.maps.draft import Draft
 from skirmish.formats.maps.options import Options
 from skirmish.geometry.shapes import Point, Points, edges
-from skirmish.rules.record import Json
+from skirmish.rules.records.base import Json
 from skirmish.rules.words import Phrase, in_english
 
 Coordinate = Annotated[float, msgspec.Meta(ge=-1e8, le=1e8)]

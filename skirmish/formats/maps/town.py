@@ -17,10 +17,10 @@ from skirmish.formats.maps.source import MapSource, Overview, wall_figures
 from skirmish.formats.maps.town_layers import Layers, Piece
 from skirmish.geometry.shapes import Point, rectangle, rings_of
 from skirmish.rules import limits
-from skirmish.rules.battle import Battle
-from skirmish.rules.plan import Building, Opening
-from skirmish.rules.record import Json
-from skirmish.rules.rulesets import RULESETS
+from skirmish.rules.records.base import Json
+from skirmish.rules.records.battle import Battle
+from skirmish.rules.records.plan import Building, Opening
+from skirmish.rules.registry import RULESETS
 from skirmish.rules.words import Length, _, ngettext
 
 # About 1,200 houses. More can be asked for, up to the limit of any map, but are slow to import and to draw.

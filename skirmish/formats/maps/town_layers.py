@@ -15,10 +15,10 @@ import msgspec
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from skirmish.formats.files import bad_file, shaped
 from skirmish.formats.maps.source import Coordinate
-from skirmish.formats.reading import bad_file, shaped
 from skirmish.geometry.shapes import polygons_in
-from skirmish.rules.record import Json
+from skirmish.rules.records.base import Json
 from skirmish.rules.words import Phrase, _
 
 DEGREE_M = 111_320

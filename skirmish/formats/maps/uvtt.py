@@ -9,16 +9,16 @@ from typing import Annotated, Any
 
 import msgspec
 
+from skirmish.formats.files import shaped
 from skirmish.formats.maps.draft import Draft, check_segments, check_squares
 from skirmish.formats.maps.options import Options
 from skirmish.formats.maps.picture import is_picture
 from skirmish.formats.maps.portals import singled
 from skirmish.formats.maps.source import XY, MapSource
-from skirmish.formats.reading import shaped
 from skirmish.geometry.shapes import Point, Points, Segment, between, edges
-from skirmish.rules.drafting import tidy
-from skirmish.rules.plan import Wall
-from skirmish.rules.record import Json
+from skirmish.rules.commands.plan_checks import tidy
+from skirmish.rules.records.base import Json
+from skirmish.rules.records.plan import Wall
 from skirmish.rules.words import Phrase, _, ngettext
 
 # Dungeondraft stops an object's outline just short of its first point.

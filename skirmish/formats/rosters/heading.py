@@ -8,14 +8,14 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import islice
 
-from skirmish.formats.rosters.sheets import Sheet
+from skirmish.formats.rosters.sheets import Spreadsheet
+from skirmish.rules.registry import RULESETS
 from skirmish.rules.roster import NAME, Column, folded, spellings
 from skirmish.rules.ruleset import Ruleset
-from skirmish.rules.rulesets import RULESETS
 
 ROWS_SEARCHED = 30
 ROWS_SAMPLED = 30
-MOST_COLUMNS = 200
+MAX_COLUMNS = 200
 LONGEST_TITLE = 100
 IN_BRACKETS = re.compile(r"[(\[].*")
 
@@ -42,7 +42,7 @@ class Heading:
     """
 
     ruleset: Ruleset
-    sheet: Sheet
+    sheet: Spreadsheet
     row: int
     titles: tuple[str, ...]
     columns: tuple[Column | None, ...]
@@ -61,7 +61,7 @@ class Heading:
         return [row[place] for row in self.sample if place < len(row) and row[place]]
 
 
-def find_heading(sheets: Sequence[Sheet], shelf: str, settings: Settings) -> Heading:
+def find_heading(sheets: Sequence[Spreadsheet], shelf: str, settings: Settings) -> Heading:
     """The shelf decides the ruleset, unless that can read only the names and another can read more."""
 
     def merit(heading: Heading) -> tuple[int, ...]:
@@ -79,15 +79,15 @@ def find_heading(sheets: Sequence[Sheet], shelf: str, settings: Settings) -> Hea
     return replace(best, columns=tuple(chosen.get(place, column) for place, column in enumerate(guessed)))
 
 
-def _top_rows(sheet: Sheet) -> list[list[str]]:
+def _top_rows(sheet: Spreadsheet) -> list[list[str]]:
     rows = []
     with suppress(csv.Error):  # The wrong separator, or a fault that reading the rows will name.
         for row in islice(sheet.rows(strict=False), ROWS_SEARCHED + ROWS_SAMPLED):
-            rows.append(row[:MOST_COLUMNS])
+            rows.append(row[:MAX_COLUMNS])
     return rows
 
 
-def _best_for(ruleset: Ruleset, tops: Sequence[tuple[Sheet, list[list[str]]]], row: int | None) -> Heading:
+def _best_for(ruleset: Ruleset, tops: Sequence[tuple[Spreadsheet, list[list[str]]]], row: int | None) -> Heading:
     """The first row that names the most columns or, if none names any, the first of the fullest."""
 
     def merit(heading: Heading) -> tuple[int, int]:
@@ -102,7 +102,7 @@ def _best_for(ruleset: Ruleset, tops: Sequence[tuple[Sheet, list[list[str]]]], r
     return max(candidates, key=merit)
 
 
-def _heading(ruleset: Ruleset, sheet: Sheet, rows: list[list[str]], number: int) -> Heading:
+def _heading(ruleset: Ruleset, sheet: Spreadsheet, rows: list[list[str]], number: int) -> Heading:
     sample = rows[number : number + ROWS_SAMPLED]
     if number:
         titles = tuple(rows[number - 1]) if number <= len(rows) else ()

@@ -5,13 +5,13 @@ import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from skirmish.formats.reading import bad_file
+from skirmish.formats.files import bad_file
 from skirmish.formats.rosters.text import decode
 from skirmish.formats.rosters.workbook import read_workbook
 from skirmish.formats.signatures import Kind, instead_of, kind_of
 from skirmish.rules.words import _
 
-MOST_BYTES = 5 * 1024 * 1024
+MAX_BYTES = 5 * 1024 * 1024
 SEPARATORS = (",", ";", "\t", "|")
 WANTED = _("A roster is a CSV file, or a workbook in xlsx, ods or xls.")
 REFUSAL_CODES = {
@@ -43,15 +43,15 @@ class CsvSheet:
         return ([cell.strip() for cell in row] for row in rows)
 
 
-Sheet = Worksheet | CsvSheet
+Spreadsheet = Worksheet | CsvSheet
 
 
-def sheets_of(data: bytes, encoding: str = "") -> list[Sheet]:
+def sheets_of(data: bytes, encoding: str = "") -> list[Spreadsheet]:
     kind = kind_of(data)
     if kind and kind not in (Kind.WORKBOOK, Kind.TABLE):
         raise bad_file(REFUSAL_CODES[kind], instead_of(WANTED, kind))
-    if len(data) > MOST_BYTES:
-        raise bad_file("too-large", _("A roster can be at most %(mb)s MB.", mb=MOST_BYTES >> 20))
+    if len(data) > MAX_BYTES:
+        raise bad_file("too-large", _("A roster can be at most %(mb)s MB.", mb=MAX_BYTES >> 20))
     if kind is Kind.WORKBOOK:
         return [Worksheet(name, cells) for name, cells in read_workbook(data).items()]
     text, encoding = decode(data, encoding)

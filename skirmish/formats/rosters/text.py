@@ -4,7 +4,7 @@ import re
 
 import chardet
 
-from skirmish.formats.reading import bad_file
+from skirmish.formats.files import bad_file
 from skirmish.rules.words import _
 
 # By Python's name for each.

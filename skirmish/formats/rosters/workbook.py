@@ -12,19 +12,19 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
+from skirmish.formats.files import bad_file
 from skirmish.formats.isolation import run_worker
-from skirmish.formats.reading import bad_file
 from skirmish.formats.rosters import workbook_worker
 from skirmish.formats.rosters.workbook_worker import Exit
-from skirmish.rules.refusals import Malformed
+from skirmish.rules.engine.refusals import Malformed
 from skirmish.rules.words import _
 
-MOST_UNPACKED_BYTES = 50 * 1024**2
-MOST_SHEETS = 50
-MOST_CELLS = 1_000_000
-MOST_LETTERS = 5_000_000
+MAX_UNPACKED_BYTES = 50 * 1024**2
+MAX_SHEETS = 50
+MAX_CELLS = 1_000_000
+MAX_LETTERS = 5_000_000
 MEMORY_BYTES = 512 * 1024**2
-PATIENCE_SECONDS = 10
+TIMEOUT_SECONDS = 10
 # calamine says why it cannot read a workbook only when a file's name gives the format.
 SUFFIXES = (
     (b"META-INF/manifest.xml", ".ods"),
@@ -38,15 +38,15 @@ SUFFIXES = (
 def read_workbook(data: bytes) -> dict[str, list[list[str]]]:
     """The rows of each sheet that is neither hidden nor empty, by its name."""
     with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(each.file_size for each in archive.infolist()) > MOST_UNPACKED_BYTES:
-            reason = _("Unpacked, the file is larger than the limit of %(mb)s MB.", mb=MOST_UNPACKED_BYTES >> 20)
+        if sum(each.file_size for each in archive.infolist()) > MAX_UNPACKED_BYTES:
+            reason = _("Unpacked, the file is larger than the limit of %(mb)s MB.", mb=MAX_UNPACKED_BYTES >> 20)
             raise bad_file("too-large", reason)
-    bounds = MOST_SHEETS, MOST_CELLS, MOST_LETTERS, MEMORY_BYTES
+    bounds = MAX_SHEETS, MAX_CELLS, MAX_LETTERS, MEMORY_BYTES
     try:
         with TemporaryDirectory() as folder:
             path = Path(folder, "workbook").with_suffix(next(suffix for mark, suffix in SUFFIXES if mark in data))
             path.write_bytes(data)
-            done = run_worker(workbook_worker.__name__, bounds, bytes(path), PATIENCE_SECONDS)
+            done = run_worker(workbook_worker.__name__, bounds, bytes(path), TIMEOUT_SECONDS)
     except subprocess.TimeoutExpired:
         raise _too_large() from None
     if done.returncode == Exit.LOCKED:
@@ -64,8 +64,8 @@ def _too_large() -> Malformed:
     reason = _(
         "The workbook is past the limit of %(sheets)s sheets, %(cells)s cells or %(letters)s characters. Cells are "
         "counted from A1 to the furthest one filled. Copy the roster into a new workbook.",
-        sheets=MOST_SHEETS,
-        cells=MOST_CELLS,
-        letters=MOST_LETTERS,
+        sheets=MAX_SHEETS,
+        cells=MAX_CELLS,
+        letters=MAX_LETTERS,
     )
     return bad_file("too-large", reason)

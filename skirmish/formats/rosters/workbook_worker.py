@@ -25,7 +25,7 @@ def as_typed(value: object) -> str:
     return f"{value:.15g}" if isinstance(value, float) else str(value).strip()
 
 
-def cells_of(path: str, most_sheets: int, cells_left: int, letters_left: int) -> dict[str, list[list[str]]]:
+def cells_of(path: str, max_sheets: int, cells_left: int, letters_left: int) -> dict[str, list[list[str]]]:
     workbook = CalamineWorkbook.from_path(path)
     sheets: dict[str, list[list[str]]] = {}
     shown = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
@@ -34,7 +34,7 @@ def cells_of(path: str, most_sheets: int, cells_left: int, letters_left: int) ->
         if sheet.end is None:
             continue
         cells_left -= (sheet.end[0] + 1) * (sheet.end[1] + 1)
-        if cells_left < 0 or len(sheets) == most_sheets:
+        if cells_left < 0 or len(sheets) == max_sheets:
             raise MemoryError
         sheets[name] = [[*map(as_typed, row)] for row in sheet.to_python(skip_empty_area=False)]
         letters_left -= sum(len(cell) for row in sheets[name] for cell in row)

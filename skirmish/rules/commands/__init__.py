@@ -1,12 +1,11 @@
 """The commands that every ruleset shares."""
 
-from skirmish.rules.command import Command
 from skirmish.rules.commands import (
-    answering,
-    arranging,
+    answers,
+    arrangement,
     doors,
     drawing,
-    moving,
+    moves,
     pictures,
     play,
     properties,
@@ -14,13 +13,14 @@ from skirmish.rules.commands import (
     sides,
     units,
 )
+from skirmish.rules.engine.command import Command
 
 COMMANDS: tuple[type[Command], ...] = (
-    *answering.COMMANDS,
-    *arranging.COMMANDS,
+    *answers.COMMANDS,
+    *arrangement.COMMANDS,
     *doors.COMMANDS,
     *drawing.COMMANDS,
-    *moving.COMMANDS,
+    *moves.COMMANDS,
     *pictures.COMMANDS,
     *play.COMMANDS,
     *properties.COMMANDS,

@@ -3,43 +3,45 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
-from skirmish.geometry.paths import OPEN_DOOR_COST_M, TOLERANCE_M, Route
+from skirmish.geometry.movement.paths import OPEN_DOOR_COST_M, TOLERANCE_M, Route
 from skirmish.geometry.shapes import distance_to_segment, side_of
-from skirmish.rules.command import Command, UnitId
-from skirmish.rules.events import Wording
-from skirmish.rules.forces import Unit
-from skirmish.rules.inputs import Choice, Ref
-from skirmish.rules.knowledge import Outlook
-from skirmish.rules.memory import Option
-from skirmish.rules.movement import move_left_m
-from skirmish.rules.plan import Opening, OpeningState
-from skirmish.rules.procedure import Procedure
-from skirmish.rules.refusals import Refusal
-from skirmish.rules.state import State
-from skirmish.rules.table import Table
+from skirmish.rules.engine.command import Command, UnitId
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.inputs import Choice, Ref
+from skirmish.rules.engine.procedure import Procedure
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.movement.planning import move_left_m
+from skirmish.rules.records.events import Wording
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.plan import Opening, OpeningState
+from skirmish.rules.records.questions import Option
+from skirmish.rules.records.state import State
+from skirmish.rules.visibility.known_state import KnownState
 from skirmish.rules.words import Length, Phrase, _
 
-Deed = Literal["open", "close", "bar", "unbar", "force"]
+DoorAction = Literal["open", "close", "bar", "unbar", "force"]
 
 ARMS_REACH_CELLS = 0.75
 
 
 @dataclass(frozen=True)
-class Handling:
+class DoorEffect:
     label: Phrase
     works_on: tuple[OpeningState, ...]
     leaves: OpeningState
     wording: Wording
 
 
-DEEDS: dict[Deed, Handling] = {
-    "open": Handling(_("Open the door"), ("closed",), "open", Wording("door-opened", _("%(unit)s opens a door"))),
-    "close": Handling(_("Close the door"), ("open",), "closed", Wording("door-closed", _("%(unit)s closes a door"))),
-    "bar": Handling(_("Bar the door"), ("open", "closed"), "barred", Wording("door-barred", _("%(unit)s bars a door"))),
-    "unbar": Handling(
+DEEDS: dict[DoorAction, DoorEffect] = {
+    "open": DoorEffect(_("Open the door"), ("closed",), "open", Wording("door-opened", _("%(unit)s opens a door"))),
+    "close": DoorEffect(_("Close the door"), ("open",), "closed", Wording("door-closed", _("%(unit)s closes a door"))),
+    "bar": DoorEffect(
+        _("Bar the door"), ("open", "closed"), "barred", Wording("door-barred", _("%(unit)s bars a door"))
+    ),
+    "unbar": DoorEffect(
         _("Unbar the door"), ("barred",), "closed", Wording("door-unbarred", _("%(unit)s unbars a door"))
     ),
-    "force": Handling(
+    "force": DoorEffect(
         _("Force the door"), ("locked", "barred"), "open", Wording("door-forced", _("%(unit)s forces a door"))
     ),
 }
@@ -47,7 +49,7 @@ DOOR_HELD = Wording("door-held", _("%(unit)s tries to force a door, and it holds
 
 
 def doors_beside(state: State, unit: Unit) -> list[Opening]:
-    field = Outlook(state, unit.side).field
+    field = KnownState(state, unit.side).field
     centre, reach_m = field.grid.centre(unit.position), ARMS_REACH_CELLS * field.grid.cell_m
     beside = {door for step in field.steps.leaving(unit.position) for door in step.doors} | {
         each.opening
@@ -68,15 +70,15 @@ class UseDoor(Command):
 
     unit: UnitId
     door: Annotated[str, Ref(_("Door"))]
-    deed: Annotated[Deed, Choice(_("Deed"), {deed: handling.label for deed, handling in DEEDS.items()})]
+    deed: Annotated[DoorAction, Choice(_("Deed"), {deed: handling.label for deed, handling in DEEDS.items()})]
 
-    def check(self, table: Table) -> None:
-        state, unit = table.state, table.acting_unit(self.unit)
-        state.ruleset.check_move(table, unit)
+    def check(self, context: CommandContext) -> None:
+        state, unit = context.state, context.acting_unit(self.unit)
+        state.ruleset.check_move(context, unit)
         door = next((door for door in doors_beside(state, unit) if door.id == self.door), None)
         if door is None:
             raise Refusal("no-door", _("%(unit)s is not beside such a door.", unit=unit.mention))
-        if not state.ruleset.gait(unit).opens_doors:
+        if not state.ruleset.abilities(unit).opens_doors:
             raise Refusal("no-hands", _("%(unit)s cannot handle doors.", unit=unit.mention))
         if door.state not in DEEDS[self.deed].works_on:
             raise Refusal("door-state", _("That cannot be done with the door as it is."))
@@ -85,15 +87,15 @@ class UseDoor(Command):
         if self.deed == "open" and move_left_m(state, unit) < OPEN_DOOR_COST_M - TOLERANCE_M:
             raise Refusal("too-far", _("Opening a door takes %(length)s of movement.", length=Length(OPEN_DOOR_COST_M)))
 
-    def run(self, table: Table) -> None:
-        unit = table.state.units[self.unit]
+    def run(self, context: CommandContext) -> None:
+        unit = context.state.units[self.unit]
         if self.deed == "open":
-            table.put(unit := replace(unit, spent_m=unit.spent_m + OPEN_DOOR_COST_M))
-        table.state.ruleset.moved(table, unit, Route(unit.position))
+            context.put(unit := replace(unit, spent_m=unit.spent_m + OPEN_DOOR_COST_M))
+        context.state.ruleset.moved(context, unit, Route(unit.position))
         if self.deed == "force":
-            table.start(ForceDoor(unit=unit.id, door=self.door))
+            context.start(ForceDoor(unit=unit.id, door=self.door))
         else:
-            _handle(table, unit, table.state.all(Opening)[self.door], self.deed)
+            _handle(context, unit, context.state.all(Opening)[self.door], self.deed)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,21 +108,21 @@ class ForceDoor(Procedure):
     def participants(self) -> tuple[str, ...]:
         return (self.unit,)
 
-    def run(self, table: Table) -> None:
-        unit, door = table.state.units[self.unit], table.state.all(Opening).get(self.door)
+    def run(self, context: CommandContext) -> None:
+        unit, door = context.state.units[self.unit], context.state.all(Opening).get(self.door)
         if door is None or door.state not in DEEDS["force"].works_on:
             raise Refusal("door-state", _("That cannot be done with the door as it is."))
         prompt = _("%(unit)s tries to force a door. Does it give?", unit=unit.mention)
-        if table.ask("door", prompt, [Option("no", _("It holds")), Option("yes", _("It gives"))], of=None) == "yes":
-            _handle(table, unit, door, "force")
+        if context.ask("door", prompt, [Option("no", _("It holds")), Option("yes", _("It gives"))], of=None) == "yes":
+            _handle(context, unit, door, "force")
         else:
-            table.tell(DOOR_HELD, unit=unit)
+            context.tell(DOOR_HELD, unit=unit)
 
 
-def _handle(table: Table, unit: Unit, door: Opening, deed: Deed) -> None:
-    bar_side = _side_of_door(table.state, unit, door) if deed == "bar" else 0
-    table.put(replace(door, state=DEEDS[deed].leaves, bar_side=bar_side))
-    table.tell(DEEDS[deed].wording, unit=unit)
+def _handle(context: CommandContext, unit: Unit, door: Opening, deed: DoorAction) -> None:
+    bar_side = _side_of_door(context.state, unit, door) if deed == "bar" else 0
+    context.put(replace(door, state=DEEDS[deed].leaves, bar_side=bar_side))
+    context.tell(DEEDS[deed].wording, unit=unit)
 
 
 def _side_of_door(state: State, unit: Unit, door: Opening) -> int:

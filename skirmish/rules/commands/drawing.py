@@ -6,10 +6,12 @@ from typing import Annotated
 
 from skirmish.geometry.shapes import Points, between, distance_to_segment, encloses
 from skirmish.rules import limits
-from skirmish.rules.command import Command
-from skirmish.rules.drafting import DREW, commit, nearest_edge, tidy
-from skirmish.rules.inputs import Choice, Flag, Number, Outline, Ref, Text
-from skirmish.rules.plan import (
+from skirmish.rules.commands.plan_checks import DREW, commit, nearest_edge, tidy
+from skirmish.rules.engine.command import Command
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.inputs import Choice, Flag, Number, Outline, Ref, Text
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.plan import (
     DOOR_STATES,
     TERRAIN_KINDS,
     WINDOW_STATES,
@@ -25,9 +27,7 @@ from skirmish.rules.plan import (
     Wall,
     Zone,
 )
-from skirmish.rules.refusals import Refusal
-from skirmish.rules.state import State
-from skirmish.rules.table import Table
+from skirmish.rules.records.state import State
 from skirmish.rules.words import _, pgettext
 
 NAME = Text(pgettext("of a thing", "Name"), optional=True)
@@ -58,9 +58,9 @@ class DrawBuilding(Draw):
     roof_height_m: Annotated[float, ROOF_HEIGHT] = Building.roof_height_m
     roofed: Annotated[bool, ROOFED] = True
 
-    def run(self, table: Table) -> None:
-        building = self.amend(Building(id=table.chance.new_id(), points=()))
-        commit(table, DREW, [replace(building, points=self.outline())])
+    def run(self, context: CommandContext) -> None:
+        building = self.amend(Building(id=context.chance.new_id(), points=()))
+        commit(context, DREW, [replace(building, points=self.outline())])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,9 +69,9 @@ class DrawWall(Draw):
 
     height_m: Annotated[float, WALL_HEIGHT] = Wall.height_m
 
-    def run(self, table: Table) -> None:
+    def run(self, context: CommandContext) -> None:
         points = tidy(self.points, closed=False)
-        commit(table, DREW, [Wall(id=table.chance.new_id(), points=points, height_m=self.height_m)])
+        commit(context, DREW, [Wall(id=context.chance.new_id(), points=points, height_m=self.height_m)])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,18 +83,18 @@ class AddDoor(Draw):
     width_m: Annotated[float, WIDTH] = Opening.width_m
     state: Annotated[OpeningState, DOOR_STATE] = "closed"
 
-    def run(self, table: Table) -> None:
-        self.pierce(table, "door")
+    def run(self, context: CommandContext) -> None:
+        self.pierce(context, "door")
 
-    def pierce(self, table: Table, kind: OpeningKind) -> None:
-        state = table.state
+    def pierce(self, context: CommandContext, kind: OpeningKind) -> None:
+        state = context.state
         nearest = nearest_edge(state.hosts, self.points[0])
         if nearest is None or nearest[0] > max(1.0, state.battle.cell_m):
             raise Refusal("no-wall", _("Doors and windows go in a wall: click on one."))
         _distance, host, edge, along = nearest
-        opening = self.amend(Opening(id=table.chance.new_id(), host=host, edge=edge, along=along, kind=kind))
+        opening = self.amend(Opening(id=context.chance.new_id(), host=host, edge=edge, along=along, kind=kind))
         require_clear_wall(state, opening)
-        commit(table, DREW, [opening])
+        commit(context, DREW, [opening])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,8 +103,8 @@ class AddWindow(AddDoor):
 
     state: Annotated[OpeningState, Choice(_("State"), WINDOW_STATES)] = "open"
 
-    def run(self, table: Table) -> None:
-        self.pierce(table, "window")
+    def run(self, context: CommandContext) -> None:
+        self.pierce(context, "window")
 
 
 def overlaps_another(state: State, opening: Opening) -> bool:
@@ -128,9 +128,9 @@ class AddLadder(Draw):
 
     verb = "add-ladder"
 
-    def run(self, table: Table) -> None:
-        ladder = Ladder(id=table.chance.new_id(), points=self.points, building="")
-        commit(table, DREW, [leaned(table.state, ladder)])
+    def run(self, context: CommandContext) -> None:
+        ladder = Ladder(id=context.chance.new_id(), points=self.points, building="")
+        commit(context, DREW, [leaned(context.state, ladder)])
 
 
 def leaned(state: State, ladder: Ladder) -> Ladder:
@@ -153,8 +153,8 @@ class DrawTerrain(Draw):
 
     kind: Annotated[TerrainKind, TERRAIN_KIND] = "woods"
 
-    def run(self, table: Table) -> None:
-        commit(table, DREW, [Terrain(id=table.chance.new_id(), points=self.outline(), kind=self.kind)])
+    def run(self, context: CommandContext) -> None:
+        commit(context, DREW, [Terrain(id=context.chance.new_id(), points=self.outline(), kind=self.kind)])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -164,8 +164,8 @@ class AddProp(Draw):
     name: Annotated[str, NAME] = ""
     blocks: Annotated[bool, BLOCKS] = False
 
-    def run(self, table: Table) -> None:
-        commit(table, DREW, [self.amend(Prop(id=table.chance.new_id(), points=()))])
+    def run(self, context: CommandContext) -> None:
+        commit(context, DREW, [self.amend(Prop(id=context.chance.new_id(), points=()))])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -175,8 +175,8 @@ class AddLabel(Draw):
     text: Annotated[str, TEXT]
     secret: Annotated[bool, SECRET] = False
 
-    def run(self, table: Table) -> None:
-        commit(table, DREW, [self.amend(Label(id=table.chance.new_id(), points=(), text=""))])
+    def run(self, context: CommandContext) -> None:
+        commit(context, DREW, [self.amend(Label(id=context.chance.new_id(), points=(), text=""))])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -185,8 +185,10 @@ class DrawZone(Draw):
 
     side: Annotated[str, Ref(_("Side"))]
 
-    def run(self, table: Table) -> None:
-        commit(table, DREW, [Zone(id=table.chance.new_id(), points=self.outline(), side=table.side(self.side).id)])
+    def run(self, context: CommandContext) -> None:
+        commit(
+            context, DREW, [Zone(id=context.chance.new_id(), points=self.outline(), side=context.side(self.side).id)]
+        )
 
 
 COMMANDS = (DrawBuilding, DrawWall, AddDoor, AddWindow, AddLadder, DrawTerrain, AddProp, AddLabel, DrawZone)

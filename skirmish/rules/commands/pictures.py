@@ -6,13 +6,13 @@ from typing import Annotated
 
 from skirmish.geometry.shapes import Point, Points
 from skirmish.rules import limits
-from skirmish.rules.battle import Battle, Picture
-from skirmish.rules.command import KEEP, Command, Keep
-from skirmish.rules.events import Wording
-from skirmish.rules.inputs import FURTHEST_M, Flag, Number, Outline
-from skirmish.rules.plan import Zone
-from skirmish.rules.refusals import Refusal
-from skirmish.rules.table import ONLY_GM, Table
+from skirmish.rules.engine.command import KEEP, Command, Keep
+from skirmish.rules.engine.context import ONLY_GM, CommandContext
+from skirmish.rules.engine.inputs import FURTHEST_M, Flag, Number, Outline
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.battle import Battle, Picture
+from skirmish.rules.records.events import Wording
+from skirmish.rules.records.plan import Zone
 from skirmish.rules.words import _
 
 PICTURE_SET = Wording("picture-set", _("The GM puts a picture under the map"))
@@ -32,34 +32,34 @@ class SetPicture(Command):
     file: str
     aspect: float
 
-    def run(self, table: Table) -> None:
-        battle, old = table.state.battle, table.state.battle.picture
+    def run(self, context: CommandContext) -> None:
+        battle, old = context.state.battle, context.state.battle.picture
         if old and math.isclose(old.width_m / old.height_m, self.aspect, rel_tol=SAME_SHAPE):
             picture = replace(old, file=self.file)  # Another version of the same map keeps its alignment.
         else:
             width_m = min(battle.grid.size_m[0], battle.grid.size_m[1] * self.aspect)
             picture = Picture(file=self.file, width_m=width_m, height_m=width_m / self.aspect)
-        table.put(replace(battle, picture=picture))
-        table.tell(PICTURE_SET, to=ONLY_GM)
+        context.put(replace(battle, picture=picture))
+        context.tell(PICTURE_SET, to=ONLY_GM)
 
 
 @dataclass(frozen=True, kw_only=True)
 class ChangePicture(Command):
-    def picture(self, table: Table) -> Picture:
-        table.require_fresh(table.state.battle)
-        if table.state.battle.picture is None:
+    def picture(self, context: CommandContext) -> Picture:
+        context.require_fresh(context.state.battle)
+        if context.state.battle.picture is None:
             raise Refusal("no-picture", _("The map has no picture."))
-        return table.state.battle.picture
+        return context.state.battle.picture
 
-    def put(self, table: Table, picture: Picture) -> None:
-        battle = table.state.battle
+    def put(self, context: CommandContext, picture: Picture) -> None:
+        battle = context.state.battle
         width, height = battle.grid.size_m
         if not 1 <= max(picture.width_m, picture.height_m) <= FURTHEST_M:
             raise Refusal("limit", _("A picture must be from 1 to %(limit)s m across.", limit=FURTHEST_M))
         if not (-picture.width_m < picture.x_m < width and -picture.height_m < picture.y_m < height):
             raise Refusal("off-map", _("That would put the picture off the map."))
-        table.put(replace(battle, picture=picture))
-        table.tell(PICTURE_MOVED, to=ONLY_GM)
+        context.put(replace(battle, picture=picture))
+        context.tell(PICTURE_MOVED, to=ONLY_GM)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,8 +72,8 @@ class AlignPicture(ChangePicture):
     distance_m: Annotated[float, Number(_("Distance between them (m)"), 0.1, FURTHEST_M)]
     fit_map: Annotated[bool, Flag(_("Fit the map to the picture"))] = False
 
-    def run(self, table: Table) -> None:
-        old, battle = self.picture(table), table.state.battle
+    def run(self, context: CommandContext) -> None:
+        old, battle = self.picture(context), context.state.battle
         if len(self.points) != 2 or math.dist(*self.points) < CLOSEST_MARKS * old.width_m:
             raise Refusal("two-points", _("First mark two different points on the picture."))
         scale, (x, y) = self.distance_m / math.dist(*self.points), self.points[0]
@@ -82,8 +82,8 @@ class AlignPicture(ChangePicture):
         left, top = _near(battle, offset if self.fit_map else (x, y), offset)
         picture = replace(old, x_m=left, y_m=top, width_m=old.width_m * scale, height_m=old.height_m * scale)
         if self.fit_map:
-            _fit_map(table, picture)
-        self.put(table, picture)
+            _fit_map(context, picture)
+        self.put(context, picture)
 
 
 def _near(battle: Battle, mark: Point, offset: Point) -> Point:
@@ -93,9 +93,9 @@ def _near(battle: Battle, mark: Point, offset: Point) -> Point:
     return x - offset[0], y - offset[1]
 
 
-def _fit_map(table: Table, picture: Picture) -> None:
+def _fit_map(context: CommandContext, picture: Picture) -> None:
     """The deployment zones are stretched with the map, so that none is left off it."""
-    battle = table.state.battle
+    battle = context.state.battle
     far_corner = picture.x_m + picture.width_m, picture.y_m + picture.height_m
     last = battle.grid.cell_at((far_corner[0] - battle.cell_m / 4, far_corner[1] - battle.cell_m / 4))
     if max(last.col, last.row) >= limits.MAP_CELLS:
@@ -103,8 +103,8 @@ def _fit_map(table: Table, picture: Picture) -> None:
         raise Refusal("limit", reason, "distance_m")
     fitted = replace(battle, cols=max(2, last.col + 1), rows=max(2, last.row + 1))
     across, down = (new / old for new, old in zip(fitted.grid.size_m, battle.grid.size_m, strict=True))
-    zones = table.state.all(Zone).values()
-    table.put(
+    zones = context.state.all(Zone).values()
+    context.put(
         fitted,
         *(
             replace(each, points=tuple((round(x * across, 3), round(y * down, 3)) for x, y in each.points))
@@ -122,18 +122,18 @@ class PlacePicture(ChangePicture):
     width_m: Annotated[float | Keep, Number(_("Width (m)"), 0.1)] = KEEP
     height_m: Annotated[float | Keep, Number(_("Height (m)"), 0.1)] = KEEP
 
-    def run(self, table: Table) -> None:
-        self.put(table, self.amend(self.picture(table)))
+    def run(self, context: CommandContext) -> None:
+        self.put(context, self.amend(self.picture(context)))
 
 
 @dataclass(frozen=True, kw_only=True)
 class RemovePicture(ChangePicture):
     verb = "remove-picture"
 
-    def run(self, table: Table) -> None:
-        self.picture(table)
-        table.put(replace(table.state.battle, picture=None))
-        table.tell(PICTURE_REMOVED, to=ONLY_GM)
+    def run(self, context: CommandContext) -> None:
+        self.picture(context)
+        context.put(replace(context.state.battle, picture=None))
+        context.tell(PICTURE_REMOVED, to=ONLY_GM)
 
 
 COMMANDS = (AlignPicture, PlacePicture, RemovePicture)

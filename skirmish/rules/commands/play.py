@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.rules.command import Command, UnitId
-from skirmish.rules.events import Wording
-from skirmish.rules.inputs import Ref
-from skirmish.rules.memory import Question
-from skirmish.rules.pending import interrupt
-from skirmish.rules.refusals import Refusal
-from skirmish.rules.table import Table
-from skirmish.rules.turns import in_the_order, next_round
+from skirmish.rules.engine.command import Command, UnitId
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.inputs import Ref
+from skirmish.rules.engine.pending_questions import interrupt
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.engine.turns import in_the_order, next_round
+from skirmish.rules.records.events import Wording
+from skirmish.rules.records.questions import Question
 from skirmish.rules.words import _
 
 ENDED_TURN = Wording("turn-ended", _("%(unit)s ends the turn"))
@@ -26,36 +26,36 @@ class Start(Command):
 
     verb = "start"
 
-    def check(self, table: Table) -> None:
-        table.require_fresh(table.state.turn)
-        if table.state.turn.phase == "play":
+    def check(self, context: CommandContext) -> None:
+        context.require_fresh(context.state.turn)
+        if context.state.turn.phase == "play":
             raise Refusal("in-play", _("The battle has already begun."))
-        if not in_the_order(table.state):
+        if not in_the_order(context.state):
             raise Refusal("no-units", _("Put at least one unit that is not hidden on the map first."))
 
-    def run(self, table: Table) -> None:
-        turn = table.state.turn
-        table.put(replace(turn, phase="play"))
+    def run(self, context: CommandContext) -> None:
+        turn = context.state.turn
+        context.put(replace(turn, phase="play"))
         if turn.phase == "over":
-            table.tell(RESUMED)
+            context.tell(RESUMED)
         else:
-            next_round(table)
-            table.state.ruleset.begin(table)
+            next_round(context)
+            context.state.ruleset.begin(context)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Finish(Command):
     verb = "finish"
 
-    def check(self, table: Table) -> None:
-        if table.state.turn.phase != "play":
+    def check(self, context: CommandContext) -> None:
+        if context.state.turn.phase != "play":
             raise Refusal("not-in-play", _("The battle is not in play."))
 
-    def run(self, table: Table) -> None:
-        for question in table.state.all(Question).values():
-            interrupt(table, question)
-        table.put(replace(table.state.turn, phase="over"))
-        table.tell(FINISHED)
+    def run(self, context: CommandContext) -> None:
+        for question in context.state.all(Question).values():
+            interrupt(context, question)
+        context.put(replace(context.state.turn, phase="over"))
+        context.tell(FINISHED)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,15 +65,15 @@ class EndTurn(Command):
 
     unit: UnitId
 
-    def check(self, table: Table) -> None:
-        unit = table.acting_unit(self.unit)
-        if unit.id not in table.state.turn.acting:
+    def check(self, context: CommandContext) -> None:
+        unit = context.acting_unit(self.unit)
+        if unit.id not in context.state.turn.acting:
             raise Refusal("not-your-turn", _("%(unit)s is hidden, and has no turn to end.", unit=unit.mention))
 
-    def run(self, table: Table) -> None:
-        unit = table.unit(self.unit)
-        table.tell(ENDED_TURN, unit=unit)
-        table.state.ruleset.end_turn(table, unit)
+    def run(self, context: CommandContext) -> None:
+        unit = context.unit(self.unit)
+        context.tell(ENDED_TURN, unit=unit)
+        context.state.ruleset.end_turn(context, unit)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,17 +83,17 @@ class Escape(Command):
 
     unit: UnitId
 
-    def check(self, table: Table) -> None:
-        unit = table.acting_unit(self.unit)
-        table.state.ruleset.check_move(table, unit)
-        if unit.level or not table.state.field.grid.on_edge(unit.position):
+    def check(self, context: CommandContext) -> None:
+        unit = context.acting_unit(self.unit)
+        context.state.ruleset.check_move(context, unit)
+        if unit.level or not context.state.field.grid.on_edge(unit.position):
             raise Refusal("not-at-edge", _("Only a unit on the ground at the map's edge can escape."))
 
-    def run(self, table: Table) -> None:
-        unit = table.unit(self.unit)
-        leaving = [unit, *(other for other in table.state.fielded if other.carrier == unit.id)]
-        table.put(*(replace(each, fate="escaped", carrier="") for each in leaving))
-        table.tell(ESCAPED, unit=unit)
+    def run(self, context: CommandContext) -> None:
+        unit = context.unit(self.unit)
+        leaving = [unit, *(other for other in context.state.fielded if other.carrier == unit.id)]
+        context.put(*(replace(each, fate="escaped", carrier="") for each in leaving))
+        context.tell(ESCAPED, unit=unit)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,13 +103,13 @@ class Surrender(Command):
 
     unit: UnitId
 
-    def check(self, table: Table) -> None:
-        table.acting_unit(self.unit)
+    def check(self, context: CommandContext) -> None:
+        context.acting_unit(self.unit)
 
-    def run(self, table: Table) -> None:
-        unit = table.unit(self.unit)
-        table.put(replace(unit, fate="captured", carrier=""))
-        table.tell(SURRENDERED, unit=unit)
+    def run(self, context: CommandContext) -> None:
+        unit = context.unit(self.unit)
+        context.put(replace(unit, fate="captured", carrier=""))
+        context.tell(SURRENDERED, unit=unit)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,13 +121,13 @@ class ForgetMarker(Command):
 
     unit: Annotated[str, Ref(_("Marker"))]
 
-    def check(self, table: Table) -> None:
-        if all(marker.unit != self.unit for marker in table.outlook.knowledge.markers):
+    def check(self, context: CommandContext) -> None:
+        if all(marker.unit != self.unit for marker in context.known.knowledge.markers):
             raise Refusal("unknown-marker", _("There is no such marker."))
 
-    def run(self, table: Table) -> None:
-        knowledge = table.outlook.knowledge
-        table.put(replace(knowledge, markers=tuple(each for each in knowledge.markers if each.unit != self.unit)))
+    def run(self, context: CommandContext) -> None:
+        knowledge = context.known.knowledge
+        context.put(replace(knowledge, markers=tuple(each for each in knowledge.markers if each.unit != self.unit)))
 
 
 COMMANDS = (Start, Finish, EndTurn, Escape, Surrender, ForgetMarker)

@@ -3,13 +3,22 @@
 from dataclasses import dataclass, fields, replace
 from typing import Annotated
 
-from skirmish.rules.command import KEEP, Command, Keep
 from skirmish.rules.commands import drawing
-from skirmish.rules.drafting import ALTERED, commit, find
-from skirmish.rules.inputs import Choice, Ref, Refs
-from skirmish.rules.plan import OPENING_KINDS, TERRAIN_KINDS, WINDOW_STATES, Opening, OpeningState, Terrain, Thing, Zone
-from skirmish.rules.refusals import Malformed
-from skirmish.rules.table import Table
+from skirmish.rules.commands.plan_checks import ALTERED, commit, find
+from skirmish.rules.engine.command import KEEP, Command, Keep
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.inputs import Choice, Ref, Refs
+from skirmish.rules.engine.refusals import Malformed
+from skirmish.rules.records.plan import (
+    OPENING_KINDS,
+    TERRAIN_KINDS,
+    WINDOW_STATES,
+    Opening,
+    OpeningState,
+    Terrain,
+    Thing,
+    Zone,
+)
 from skirmish.rules.words import _
 
 ThingIds = Annotated[tuple[str, ...], Refs(_("Things"))]
@@ -34,13 +43,13 @@ class EditThings(Command):
     blocks: Annotated[bool | Keep, drawing.BLOCKS] = KEEP
     secret: Annotated[bool | Keep, drawing.SECRET] = KEEP
 
-    def run(self, table: Table) -> None:
-        commit(table, ALTERED, [self._edited(table, find(table, thing_id)) for thing_id in self.things])
+    def run(self, context: CommandContext) -> None:
+        commit(context, ALTERED, [self._edited(context, find(context, thing_id)) for thing_id in self.things])
 
-    def _edited(self, table: Table, before: Thing) -> Thing:
+    def _edited(self, context: CommandContext, before: Thing) -> Thing:
         thing = self.amend(before)
         if isinstance(thing, Zone):
-            table.side(thing.side)
+            context.side(thing.side)
         if isinstance(thing, Terrain | Opening) and (thing.kind in OPENING_KINDS) != isinstance(thing, Opening):
             raise Malformed("bad-field", _("That kind does not suit this thing."), "kind")
         if isinstance(thing, Opening) and isinstance(before, Opening):
@@ -49,7 +58,7 @@ class EditThings(Command):
             if thing.state != before.state:
                 thing = replace(thing, bar_side=0)
             if thing.width_m > before.width_m:
-                drawing.require_clear_wall(table.state, thing)
+                drawing.require_clear_wall(context.state, thing)
         return thing
 
 

@@ -5,14 +5,15 @@ from typing import Annotated
 
 from skirmish.geometry.grid import Position
 from skirmish.rules import limits
-from skirmish.rules.battle import FULL_VIEW, SHARED_VIEW, GridKind
-from skirmish.rules.command import KEEP, Command, Keep
-from skirmish.rules.events import Wording
-from skirmish.rules.inputs import Choice, Flag, Number, Ref, Text, Whole
-from skirmish.rules.marching import put_at
-from skirmish.rules.memory import Knowledge, LastMove
-from skirmish.rules.refusals import Refusal
-from skirmish.rules.table import ONLY_GM, Table
+from skirmish.rules.engine.command import KEEP, Command, Keep
+from skirmish.rules.engine.context import ONLY_GM, CommandContext
+from skirmish.rules.engine.inputs import Choice, Flag, Number, Ref, Text, Whole
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.movement.walking import put_at
+from skirmish.rules.records.battle import FULL_VIEW, SHARED_VIEW, GridKind
+from skirmish.rules.records.events import Wording
+from skirmish.rules.records.knowledge import Knowledge
+from skirmish.rules.records.last_move import LastMove
 from skirmish.rules.words import Length, _, pgettext
 
 LIMIT_CHANGED = Wording("limit-changed", _("Ruling: the movement limit is now %(length)s"))
@@ -45,18 +46,18 @@ class Configure(Command):
     spectators_see: Annotated[str | Keep, Ref(_("Spectators see"))] = KEEP
     real_dice: Annotated[bool | Keep, Flag(_("Everyone rolls real dice and types them in"))] = KEEP
 
-    def run(self, table: Table) -> None:
-        before = table.state.battle
+    def run(self, context: CommandContext) -> None:
+        before = context.state.battle
         battle = self.amend(before)
         if battle.spectators_see not in (SHARED_VIEW, FULL_VIEW):
-            table.side(battle.spectators_see)
-        table.put(battle)
+            context.side(battle.spectators_see)
+        context.put(battle)
         if battle.move_limit_m != before.move_limit_m:
-            table.tell(LIMIT_CHANGED, length=Length(battle.move_limit_m))
+            context.tell(LIMIT_CHANGED, length=Length(battle.move_limit_m))
         if battle.round_limit_m != before.round_limit_m:
-            table.tell(ROUND_LIMIT_CHANGED, length=Length(battle.round_limit_m or battle.move_limit_m))
-        if battle != before and not table.events:
-            table.tell(CONFIGURED, to=ONLY_GM)
+            context.tell(ROUND_LIMIT_CHANGED, length=Length(battle.round_limit_m or battle.move_limit_m))
+        if battle != before and not context.events:
+            context.tell(CONFIGURED, to=ONLY_GM)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,23 +71,23 @@ class ResizeMap(Command):
     cell_m: Annotated[float | Keep, CELL] = KEEP
     grid_kind: Annotated[GridKind | Keep, GRID_KIND] = KEEP
 
-    def run(self, table: Table) -> None:
-        state = table.state
+    def run(self, context: CommandContext) -> None:
+        state = context.state
         old, battle = state.battle.grid, state.ruleset.fit(self.amend(state.battle))
-        table.put(battle)
-        table.tell(RESIZED, to=ONLY_GM)
+        context.put(battle)
+        context.tell(RESIZED, to=ONLY_GM)
         if (type(old), old.cell_m) == (type(battle.grid), battle.cell_m):
             return
-        table.drop(*state.all(LastMove).values())
-        table.put(*(replace(each, markers=(), in_sight=()) for each in state.all(Knowledge).values()))
+        context.drop(*state.all(LastMove).values())
+        context.put(*(replace(each, markers=(), in_sight=()) for each in state.all(Knowledge).values()))
         taken: set[Position] = set()
         for position, unit in state.occupants.items():
             spot = battle.grid.cell_at(old.centre(position)).on(position.level)
-            found = table.state.field.free_near(spot, taken)
+            found = context.state.field.free_near(spot, taken)
             if found is None:
                 raise Refusal("no-room", _("That would leave %(unit)s nowhere to stand.", unit=unit.mention))
             taken.add(found)
-            put_at(table, unit, found)
+            put_at(context, unit, found)
 
 
 COMMANDS = (Configure, ResizeMap)

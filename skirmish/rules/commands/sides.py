@@ -3,23 +3,24 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.rules.battle import SHARED_VIEW
-from skirmish.rules.command import KEEP, Command, Keep
-from skirmish.rules.forces import Side
-from skirmish.rules.inputs import Flag, Ref, Text
-from skirmish.rules.memory import Knowledge, LastMove
-from skirmish.rules.plan import Zone
-from skirmish.rules.recruiting import new_side
-from skirmish.rules.refusals import Refusal
-from skirmish.rules.table import Table
+from skirmish.rules.commands.recruits import new_side
+from skirmish.rules.engine.command import KEEP, Command, Keep
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.inputs import Flag, Ref, Text
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.battle import SHARED_VIEW
+from skirmish.rules.records.forces import Side
+from skirmish.rules.records.knowledge import Knowledge
+from skirmish.rules.records.last_move import LastMove
+from skirmish.rules.records.plan import Zone
 from skirmish.rules.words import _, pgettext
 
 SideId = Annotated[str, Ref(_("Side"))]
 RUN_BY_PLAYERS = Flag(_("Run by players"))
 
 
-def _require_own_name(table: Table, side: Side) -> None:
-    if any(other.id != side.id and other.name.casefold() == side.name.casefold() for other in table.state.sides):
+def _require_own_name(context: CommandContext, side: Side) -> None:
+    if any(other.id != side.id and other.name.casefold() == side.name.casefold() for other in context.state.sides):
         raise Refusal("name-taken", _("There is already a side called “%(name)s”.", name=side.name), "name")
 
 
@@ -30,10 +31,10 @@ class AddSide(Command):
     name: Annotated[str, Text(pgettext("of a thing", "Name"))]
     run_by_players: Annotated[bool, RUN_BY_PLAYERS] = True
 
-    def run(self, table: Table) -> None:
-        side = new_side(table, self.name, run_by_players=self.run_by_players)
-        _require_own_name(table, side)
-        table.put(side)
+    def run(self, context: CommandContext) -> None:
+        side = new_side(context, self.name, run_by_players=self.run_by_players)
+        _require_own_name(context, side)
+        context.put(side)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,10 +45,10 @@ class EditSide(Command):
     name: Annotated[str | Keep, Text(pgettext("of a thing", "Name"))] = KEEP
     run_by_players: Annotated[bool | Keep, RUN_BY_PLAYERS] = KEEP
 
-    def run(self, table: Table) -> None:
-        side = self.amend(table.side(self.side))
-        _require_own_name(table, side)
-        table.put(side)
+    def run(self, context: CommandContext) -> None:
+        side = self.amend(context.side(self.side))
+        _require_own_name(context, side)
+        context.put(side)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,20 +57,20 @@ class RemoveSide(Command):
 
     side: SideId
 
-    def check(self, table: Table) -> None:
-        side = table.side(self.side)
-        if len(table.state.sides) == 1:
+    def check(self, context: CommandContext) -> None:
+        side = context.side(self.side)
+        if len(context.state.sides) == 1:
             raise Refusal("last-side", _("A battle needs at least one side."))
-        if any(unit.side == side.id for unit in table.state.units.values()):
+        if any(unit.side == side.id for unit in context.state.units.values()):
             raise Refusal("side-in-use", _("Remove its units, or give them to another side, first."))
 
-    def run(self, table: Table) -> None:
-        state = table.state
+    def run(self, context: CommandContext) -> None:
+        state = context.state
         zones = (zone for zone in state.all(Zone).values() if zone.side == self.side)
         moves = (move for move in state.all(LastMove).values() if move.side == self.side)
-        table.drop(table.side(self.side), state.all(Knowledge)[self.side], *zones, *moves)
+        context.drop(context.side(self.side), state.all(Knowledge)[self.side], *zones, *moves)
         if state.battle.spectators_see == self.side:
-            table.put(replace(state.battle, spectators_see=SHARED_VIEW))
+            context.put(replace(state.battle, spectators_see=SHARED_VIEW))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,14 +82,14 @@ class UseRealDice(Command):
 
     real: Annotated[bool, Flag(_("I roll real dice"))]
 
-    def check(self, table: Table) -> None:
-        if not table.actor.seat:
+    def check(self, context: CommandContext) -> None:
+        if not context.actor.seat:
             raise Refusal("no-seat", _("This is a player's own choice. The GM's is in the battle's settings."))
 
-    def run(self, table: Table) -> None:
-        actor, side = table.actor, table.side(table.actor.side)
+    def run(self, context: CommandContext) -> None:
+        actor, side = context.actor, context.side(context.actor.side)
         seats = actor.teammates.intersection(side.real_dice_seats) | ({actor.seat} if self.real else set())
-        table.put(replace(side, real_dice_seats=tuple(sorted(seats))))
+        context.put(replace(side, real_dice_seats=tuple(sorted(seats))))
 
 
 COMMANDS = (AddSide, EditSide, RemoveSide, UseRealDice)

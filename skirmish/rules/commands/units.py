@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from skirmish.rules import limits
-from skirmish.rules.command import KEEP, Command, Keep, UnitId
-from skirmish.rules.events import Wording
-from skirmish.rules.forces import FATES, Fate
-from skirmish.rules.inputs import Choice, Flag, Number, Ref, Text
-from skirmish.rules.marching import REVEALED, put_at
-from skirmish.rules.refusals import Refusal
-from skirmish.rules.table import ONLY_GM, Table
+from skirmish.rules.engine.command import KEEP, Command, Keep, UnitId
+from skirmish.rules.engine.context import ONLY_GM, CommandContext
+from skirmish.rules.engine.inputs import Choice, Flag, Number, Ref, Text
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.movement.walking import REVEALED, put_at
+from skirmish.rules.records.events import Wording
+from skirmish.rules.records.forces import FATES, Fate
 from skirmish.rules.words import _
 
 RULED = Wording("unit-ruled", _("Ruling: the GM changes %(unit)s"))
@@ -40,25 +40,27 @@ class EditUnit(Command):
         ),
     ] = KEEP
 
-    def run(self, table: Table) -> None:
-        state, before = table.state, table.own_unit(self.unit)
+    def run(self, context: CommandContext) -> None:
+        state, before = context.state, context.own_unit(self.unit)
         unit = self.amend(before)
-        table.side(unit.side)
+        context.side(unit.side)
         if unit.fate or unit.side != before.side:
             unit = replace(unit, carrier="")
-        table.put(unit)
+        context.put(unit)
         if not unit.fate and not unit.carrier and (before.fate or before.carrier):
             position = state.free_near(unit.position)
             if position is None:
                 raise Refusal("no-room", _("No free cell can be reached from there."))
-            put_at(table, unit, position)
+            put_at(context, unit, position)
 
         if unit.hidden != before.hidden:
-            table.put(*(replace(each, hidden=unit.hidden) for each in table.state.fielded if each.carrier == unit.id))
+            context.put(
+                *(replace(each, hidden=unit.hidden) for each in context.state.fielded if each.carrier == unit.id)
+            )
         if unit.hidden and not before.hidden:
-            table.tell(HIDDEN, to=ONLY_GM, unit=unit)
+            context.tell(HIDDEN, to=ONLY_GM, unit=unit)
         elif state.turn.phase == "play" and unit != before:
-            table.tell(REVEALED if before.hidden and not unit.hidden else RULED, unit=unit)
+            context.tell(REVEALED if before.hidden and not unit.hidden else RULED, unit=unit)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,10 +69,10 @@ class RemoveUnit(Command):
 
     unit: UnitId
 
-    def run(self, table: Table) -> None:
-        unit = table.own_unit(self.unit)
-        table.drop(unit)
-        table.tell(REMOVED, to=None if table.state.turn.phase == "play" else ONLY_GM, unit=unit)
+    def run(self, context: CommandContext) -> None:
+        unit = context.own_unit(self.unit)
+        context.drop(unit)
+        context.tell(REMOVED, to=None if context.state.turn.phase == "play" else ONLY_GM, unit=unit)
 
 
 COMMANDS = (EditUnit, RemoveUnit)

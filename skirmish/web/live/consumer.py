@@ -11,12 +11,12 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 from django.utils.translation import get_language_from_request
 
-from skirmish.capacity import most_viewers
-from skirmish.web.grants import Grants
+from skirmish.server.capacity import max_viewers
+from skirmish.web.access.grants import Grants
+from skirmish.web.access.requests import admit, find_battle
 from skirmish.web.live import hub
-from skirmish.web.live.roll_call import Ticket
-from skirmish.web.security import is_own_origin
-from skirmish.web.visits import admit, find_battle
+from skirmish.web.live.audience import ViewerKey
+from skirmish.web.middleware.security import is_own_origin
 
 logger = logging.getLogger(__name__)
 
@@ -26,8 +26,8 @@ ROUTE = re.compile(r"/battles/(\w+)/live/", re.ASCII)
 class TableConsumer(AsyncWebsocketConsumer):
     # The hub listens to the channel layer once for all its sockets.
     channel_layer_alias = "none"
-    ticket: Ticket
-    edition_held = ""
+    viewer_key: ViewerKey
+    version_held = ""
     _hub: hub.Hub | None = None
 
     async def connect(self) -> None:
@@ -38,15 +38,17 @@ class TableConsumer(AsyncWebsocketConsumer):
             await self.close()
             return
         try:
-            self.ticket = await database_sync_to_async(_ticket, thread_sensitive=False)(route[1], scope, headers)
+            self.viewer_key = await database_sync_to_async(_viewer_key, thread_sensitive=False)(
+                route[1], scope, headers
+            )
         except (Http404, PermissionDenied):
             await self.close()
             return
-        self.edition_held = _argument(scope, "edition")
+        self.version_held = _argument(scope, "edition")
         await self.accept()
         # Only a GM's ticket has a session, and a crowd must not lock the GM out.
-        if hub.viewers() >= most_viewers() and not self.ticket.session:
-            logger.warning("Refused a viewer: this system lets a server hold %s open pages.", most_viewers())
+        if hub.viewers() >= max_viewers() and not self.viewer_key.session:
+            logger.warning("Refused a viewer: this system lets a server hold %s open pages.", max_viewers())
             await self.close(hub.FULL)
             return
         self._hub = hub.join(route[1], self)
@@ -56,7 +58,7 @@ class TableConsumer(AsyncWebsocketConsumer):
             self._hub.leave(self)
 
 
-def _ticket(battle_id: str, scope: Any, headers: dict[str, str]) -> Ticket:
+def _viewer_key(battle_id: str, scope: Any, headers: dict[str, str]) -> ViewerKey:
     """It names the viewer it was admitted as, so that a socket never turns into another viewer's."""
     grants = Grants.read(scope["cookies"], scope["user"].pk)
     viewer = admit(find_battle(battle_id), grants, _argument(scope, "as")).viewer
@@ -64,7 +66,7 @@ def _ticket(battle_id: str, scope: Any, headers: dict[str, str]) -> Ticket:
     request = HttpRequest()
     request.COOKIES, request.META = scope["cookies"], {"HTTP_ACCEPT_LANGUAGE": headers.get("accept-language", "")}
     session = scope["session"].session_key if viewer.is_owner else ""
-    return Ticket(grants, viewer.name, get_language_from_request(request), session)
+    return ViewerKey(grants, viewer.name, get_language_from_request(request), session)
 
 
 def _argument(scope: Any, name: str) -> str:

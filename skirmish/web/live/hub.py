@@ -13,12 +13,12 @@ from channels.db import database_sync_to_async
 from channels.layers import BaseChannelLayer, get_channel_layer
 from django.conf import settings
 
-from skirmish.battles.announcing import group_of
-from skirmish.battles.talking import Ping
-from skirmish.rules.record import from_json
-from skirmish.web.grants import AS_SPECTATOR
-from skirmish.web.live.broadcast import Broadcast, News
-from skirmish.web.live.roll_call import Ticket
+from skirmish.battles.chat import Ping
+from skirmish.battles.notify import group_of
+from skirmish.rules.records.base import from_json
+from skirmish.web.access.grants import AS_SPECTATOR
+from skirmish.web.live.audience import ViewerKey
+from skirmish.web.live.broadcast import Broadcast, PendingChanges
 
 logger = logging.getLogger(__name__)
 
@@ -29,8 +29,8 @@ TRY_AGAIN = 4503
 
 
 class Socket(Protocol):
-    ticket: Ticket
-    edition_held: str
+    viewer_key: ViewerKey
+    version_held: str
 
     async def send(self, text_data: str) -> None: ...
 
@@ -58,7 +58,7 @@ class Hub:
         self._broadcast = Broadcast(battle_id)
         # Each socket, and whether it has had its snapshot.
         self._sockets: dict[Socket, bool] = {}
-        self._news = News()
+        self._pending = PendingChanges()
         self._wake = asyncio.Event()
         # It outlives the socket that caused it, so it must not inherit that one's context.
         self._task = asyncio.create_task(self._run(), context=contextvars.Context())
@@ -68,7 +68,7 @@ class Hub:
         self._hear({})
 
     def leave(self, socket: Socket) -> None:
-        if self._sockets.pop(socket, None) and socket.ticket.wanted != AS_SPECTATOR:
+        if self._sockets.pop(socket, None) and socket.viewer_key.wanted != AS_SPECTATOR:
             self._wake.set()  # So that the others see a player go.
 
     async def _run(self) -> None:
@@ -88,23 +88,23 @@ class Hub:
             listening.cancel()
 
     async def _tell_all(self, *, is_heartbeat: bool) -> None:
-        sockets, news, self._news = dict(self._sockets), self._news, News()
+        sockets, pending, self._pending = dict(self._sockets), self._pending, PendingChanges()
         prepare = database_sync_to_async(self._broadcast.prepare, thread_sensitive=False)
         try:
-            bulletins = await prepare(Counter(socket.ticket for socket in sockets), news, is_heartbeat=is_heartbeat)
+            pushes = await prepare(Counter(socket.viewer_key for socket in sockets), pending, is_heartbeat=is_heartbeat)
         except Exception:
             logger.exception("Could not read battle %s", self._battle_id)
             for socket in sockets:
                 await self._close(socket, TRY_AGAIN)
             return
         for socket, has_snapshot in sockets.items():
-            bulletin = bulletins.get(socket.ticket)
-            if bulletin is None:
+            push = pushes.get(socket.viewer_key)
+            if push is None:
                 await self._close(socket, TURNED_AWAY)
             elif not has_snapshot:
-                await self._send(socket, bulletin.snapshot_for(socket.edition_held))
-            elif bulletin.is_news or is_heartbeat:
-                await self._send(socket, bulletin.update)
+                await self._send(socket, push.snapshot_for(socket.version_held))
+            elif push.is_news or is_heartbeat:
+                await self._send(socket, push.update)
 
     async def _send(self, socket: Socket, text: str) -> None:
         if socket in self._sockets:
@@ -151,9 +151,9 @@ class Hub:
 
     def _hear(self, announcement: Mapping[str, Any]) -> None:
         if revision := announcement.get("revision"):
-            self._news.latest = max((announcement["epoch"], revision), self._news.latest)
+            self._pending.latest = max((announcement["epoch"], revision), self._pending.latest)
         elif ping := announcement.get("ping"):
-            self._news.pings.append(from_json(ping, Ping))
+            self._pending.pings.append(from_json(ping, Ping))
         else:
-            self._news.is_only_play = False
+            self._pending.is_only_play = False
         self._wake.set()

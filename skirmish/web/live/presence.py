@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from skirmish.rules.perspective import SeenSide
-from skirmish.web.grants import Viewer
-from skirmish.web.live.frames import Layer, Part
+from skirmish.rules.visibility.perspective import SeenSide
+from skirmish.web.access.grants import Viewer
+from skirmish.web.rendering.frames import Layer, Part
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from skirmish.rules.autopilot.forecast import Forecast, Prospects, Rate
+from skirmish.autopilot.forecast import Forecast, Rate, SideForecast
 
-MOST_COLUMNS = 30
+MAX_COLUMNS = 30
 LABELS = 6
 # The part of its slot that a column fills.
 COLUMN_FILL = 0.8
@@ -17,7 +17,7 @@ COLUMN_FILL = 0.8
 class Bar:
     """With no `side`, the draws."""
 
-    side: Prospects | None
+    side: SideForecast | None
     percent: float
     low: float
     high: float
@@ -56,13 +56,13 @@ def forecast_charts(forecast: Forecast) -> dict[str, object]:
     }
 
 
-def _bar(side: Prospects | None, rate: Rate) -> Bar:
+def _bar(side: SideForecast | None, rate: Rate) -> Bar:
     low, high = rate.interval
     return Bar(side, 100 * rate.share, 100 * low, 100 * high)
 
 
 def histogram(values: Sequence[int], least: int, most: int) -> list[Column]:
-    step = math.ceil((most - least + 1) / MOST_COLUMNS)
+    step = math.ceil((most - least + 1) / MAX_COLUMNS)
     starts = range(least, most + 1, step)
     counts = Counter((value - least) // step for value in values)
     slot, tallest, label_every = 100 / len(starts), max(counts.values()), math.ceil(len(starts) / LABELS)

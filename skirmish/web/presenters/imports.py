@@ -3,12 +3,12 @@
 from collections import Counter
 from dataclasses import replace
 
-from skirmish.formats.maps.setting_up import Imported
+from skirmish.formats.maps.setup import Imported
 from skirmish.rules.actor import GM
-from skirmish.rules.drafting import segment_count
-from skirmish.rules.perspective import Perspective
-from skirmish.web.live.frames import Frame
+from skirmish.rules.commands.plan_checks import segment_count
+from skirmish.rules.visibility.perspective import Perspective
 from skirmish.web.presenters.plan import plan_layers
+from skirmish.web.rendering.frames import Frame
 
 
 def import_preview(imported: Imported) -> dict[str, object]:

@@ -3,16 +3,16 @@
 from operator import itemgetter
 from typing import Any
 
-from skirmish.rules.choices import Choices
-from skirmish.rules.forces import FATES
-from skirmish.rules.perspective import Perspective, SeenUnit
-from skirmish.rules.ruleset import Place
-from skirmish.web.live.frames import Layer, Part
+from skirmish.rules.actions.seat_actions import SeatActions
+from skirmish.rules.records.forces import FATES
+from skirmish.rules.ruleset import QueueEntry
+from skirmish.rules.visibility.perspective import Perspective, SeenUnit
 from skirmish.web.presenters.plan import plan_layers
 from skirmish.web.presenters.tokens import token_layers
+from skirmish.web.rendering.frames import Layer, Part
 
 # A row of the queue: its id, what it shows, and whether that is next or, for the note, whether others are acting.
-Row = tuple[str, Place | SeenUnit | None, bool]
+Row = tuple[str, QueueEntry | SeenUnit | None, bool]
 
 
 def shared_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any]]:
@@ -28,19 +28,19 @@ def shared_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any]]:
     ]
 
 
-def seat_layers(perspective: Perspective, choices: Choices) -> list[Layer[Any]]:
+def seat_layers(perspective: Perspective, seat_actions: SeatActions) -> list[Layer[Any]]:
     progress, measure = perspective.progress, perspective.setting.measure
     call = {
         "progress": progress,
-        "role": choices.actor.role,
-        "is_paused": choices.actor.is_paused,
-        "side": perspective.sides.get(choices.actor.side),
+        "role": seat_actions.actor.role,
+        "is_paused": seat_actions.actor.is_paused,
+        "side": perspective.sides.get(seat_actions.actor.side),
         "acting": [perspective.units[each].name for each in progress.acting],
         "acting_sides": sorted({perspective.units[each].side.name for each in progress.acting}),
-        "call": choices.call,
-        "to_act": choices.to_act,
-        "movable": choices.movable,
-        "is_asked": any(not (asked.for_side and choices.actor.is_gm) for asked in choices.questions),
+        "call": seat_actions.call,
+        "to_act": seat_actions.to_act,
+        "movable": seat_actions.movable,
+        "is_asked": any(not (asked.for_side and seat_actions.actor.is_gm) for asked in seat_actions.questions),
         "waiting_for": [perspective.sides.get(each) for each in progress.waiting_for],
     }
     questions = [
@@ -49,20 +49,25 @@ def seat_layers(perspective: Perspective, choices: Choices) -> list[Layer[Any]]:
             "table/question.html",
             {
                 "asked": asked,
-                "is_gm": choices.actor.is_gm,
+                "is_gm": seat_actions.actor.is_gm,
                 "side": perspective.sides.get(asked.for_side),
                 "measure": measure,
             },
         )
-        for asked in choices.questions
+        for asked in seat_actions.questions
     ]
-    offers = {"offers": list(choices.table_offers()), "measure": measure}
-    listeners = [side for side in perspective.sides.values() if choices.actor.is_gm or side.id == choices.actor.side]
+    actions = {"actions": list(seat_actions.general_actions()), "measure": measure}
+    listeners = [
+        side for side in perspective.sides.values() if seat_actions.actor.is_gm or side.id == seat_actions.actor.side
+    ]
     return [
         Layer("audiences", [Part("audience", "table/audiences.html", {"sides": listeners})]),
         Layer("call", [Part("call-text", "table/call.html", call)]),
-        Layer("prompts", [*questions, Part("table-offers", "table/offers.html", offers)]),
-        Layer("own", [Part("own-offers", "table/offers.html", {"offers": choices.own_offers(), "measure": measure})]),
+        Layer("prompts", [*questions, Part("table-offers", "table/actions.html", actions)]),
+        Layer(
+            "own",
+            [Part("own-offers", "table/actions.html", {"actions": seat_actions.own_actions(), "measure": measure})],
+        ),
     ]
 
 
@@ -74,7 +79,7 @@ def _queue(perspective: Perspective) -> Layer[Row]:
 
     def part(row: Row) -> Part:
         match row:
-            case row_id, Place() as place, is_next:
+            case row_id, QueueEntry() as place, is_next:
                 data = {"place": place, "side": sides.get(place.side), "is_next": is_next, "measure": measure}
                 return Part(row_id, "table/place.html", data)
             case row_id, SeenUnit() as unit, _:

@@ -6,34 +6,36 @@ from operator import attrgetter
 
 from django.template.loader import render_to_string
 
-from skirmish.battles.history import Told
-from skirmish.battles.talking import Said
-from skirmish.rules.perspective import Perspective
-from skirmish.web.live.frames import Layer, Part
+from skirmish.battles.chat import ChatItem
+from skirmish.battles.history import LogItem
+from skirmish.rules.visibility.perspective import Perspective
+from skirmish.web.rendering.frames import Layer, Part
 
 
-def log_layer(perspective: Perspective, log: Sequence[Told], chat: Sequence[Said] = ()) -> Layer[Told | Said]:
+def log_layer(
+    perspective: Perspective, log: Sequence[LogItem], chat: Sequence[ChatItem] = ()
+) -> Layer[LogItem | ChatItem]:
     part = partial(_part, perspective=perspective)
     return Layer("log", newest_first(log, chat), part, (perspective.setting, perspective.sides))
 
 
-def newest_first(log: Sequence[Told], chat: Sequence[Said]) -> list[Told | Said]:
+def newest_first(log: Sequence[LogItem], chat: Sequence[ChatItem]) -> list[LogItem | ChatItem]:
     """A message follows the events of the revision it was sent at."""
-    lines: list[Told | Said] = [*chat, *log]
+    lines: list[LogItem | ChatItem] = [*chat, *log]
     return sorted(lines, key=attrgetter("revision"), reverse=True)
 
 
-def written_out(line: Told | Said, perspective: Perspective) -> str:
+def written_out(line: LogItem | ChatItem, perspective: Perspective) -> str:
     """A line's HTML, under an id of its own so that pushes to the table's log leave it alone."""
     part = _part(line, perspective)
     return render_to_string(part.template, {"id": f"past-{part.id}", **part.data})
 
 
-def _part(line: Told | Said, perspective: Perspective) -> Part:
-    return _event(line, perspective) if isinstance(line, Told) else _message(line, perspective)
+def _part(line: LogItem | ChatItem, perspective: Perspective) -> Part:
+    return _event(line, perspective) if isinstance(line, LogItem) else _message(line, perspective)
 
 
-def _event(told: Told, perspective: Perspective) -> Part:
+def _event(told: LogItem, perspective: Perspective) -> Part:
     setting, event = perspective.setting, told.event
     data = {
         "event": event,
@@ -44,7 +46,7 @@ def _event(told: Told, perspective: Perspective) -> Part:
     return Part(f"line-{told.id}", "table/log_line.html", data)
 
 
-def _message(said: Said, perspective: Perspective) -> Part:
+def _message(said: ChatItem, perspective: Perspective) -> Part:
     sides = perspective.sides
     return Part(
         f"said-{said.id}", "table/message.html", {"said": said, "side": sides.get(said.side), "to": sides.get(said.to)}

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from skirmish.geometry.grid import Grid, Position
-from skirmish.geometry.paths import Route
+from skirmish.geometry.movement.paths import Route
 from skirmish.geometry.shapes import Points, rings_of
 
 # Keeps a corner that falls just between two roundings from going one way for one cell, and the other for the next.

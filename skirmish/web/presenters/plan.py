@@ -8,12 +8,12 @@ from operator import attrgetter, itemgetter
 from typing import Any, TypeVar
 
 from skirmish.geometry.grid import Grid, HexGrid, Position
-from skirmish.geometry.shapes import Point, Points, between, bounds, encloses, heart, side_of
-from skirmish.geometry.steps import VAULT_HEIGHT_M
-from skirmish.rules.perspective import Perspective, SeenOpening
-from skirmish.rules.plan import DOOR_STATES, OPENING_KINDS, Building, Label, Ladder, Thing
+from skirmish.geometry.movement.steps import VAULT_HEIGHT_M
+from skirmish.geometry.shapes import Point, Points, between, bounds, encloses, inner_point, side_of
+from skirmish.rules.records.plan import DOOR_STATES, OPENING_KINDS, Building, Label, Ladder, Thing
+from skirmish.rules.visibility.perspective import Perspective, SeenOpening
 from skirmish.rules.words import Listing, Phrase
-from skirmish.web.live.frames import BY_ID, Layer, Part
+from skirmish.web.rendering.frames import BY_ID, Layer, Part
 
 T = TypeVar("T")
 
@@ -22,7 +22,7 @@ CELL_UNITS = 40
 
 
 @dataclass(frozen=True)
-class Paper:
+class GridView:
     """The grid as the map draws it."""
 
     grid: Grid
@@ -47,12 +47,12 @@ class Paper:
 
 
 @dataclass(frozen=True)
-class House:
+class BuildingView:
     building: Building
 
     @cached_property
     def middle(self) -> Point:
-        return heart(self.building.points)
+        return inner_point(self.building.points)
 
     @property
     def top(self) -> Point:
@@ -94,7 +94,7 @@ class House:
 
 
 @dataclass(frozen=True)
-class Leaf:
+class OpeningView:
     """A door or window, drawn along the x axis and then turned into place."""
 
     opening: SeenOpening
@@ -126,7 +126,7 @@ class Leaf:
 
 
 def plan_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any]]:
-    plan, setting, paper = perspective.plan, perspective.setting, Paper(perspective.setting.grid)
+    plan, setting, paper = perspective.plan, perspective.setting, GridView(perspective.setting.grid)
     sides, cut_away = perspective.sides, perspective.cut_away
     ground = {
         "paper": paper,
@@ -144,14 +144,14 @@ def plan_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any]]:
         return Layer(name, sources, draw, (setting.grid, sides), key, is_svg=True)
 
     def leaf(opening: SeenOpening) -> Part:
-        return part("opening", opening, leaf=Leaf(opening))
+        return part("opening", opening, leaf=OpeningView(opening))
 
     def floor(building: Building) -> Part:
-        return part("floor", building, building=building, house=House(building))
+        return part("floor", building, building=building, house=BuildingView(building))
 
     def roof(source: tuple[str, Building, bool]) -> Part:
         _id, building, is_cut = source
-        return part("roof", building, building=building, house=House(building), is_cut=is_cut)
+        return part("roof", building, building=building, house=BuildingView(building), is_cut=is_cut)
 
     def fixture(thing: Ladder | Label) -> Part:
         return part("ladder" if isinstance(thing, Ladder) else "label", thing)
@@ -159,16 +159,18 @@ def plan_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any]]:
     houses, by_height = {each.id for each in plan.buildings}, sorted(plan.buildings, key=attrgetter("roof_height_m"))
     return [
         Layer("ground", [Part("paper", "map/paper.html", ground)], is_svg=True),
-        layer("terrain", plan.painting.outdoors, partial(part, "terrain")),
+        layer("terrain", plan.paint_order.outdoors, partial(part, "terrain")),
         layer("floors", plan.buildings, floor),
-        layer("indoors", plan.painting.indoors, partial(part, "terrain")),
+        layer("indoors", plan.paint_order.indoors, partial(part, "terrain")),
         Layer("grid", [Part("grid-lines", "map/grid.html", {"paper": paper})], is_svg=True),
-        layer("zones", plan.zones, lambda zone: part("zone", zone, side=sides[zone.side], middle=heart(zone.points))),
+        layer(
+            "zones", plan.zones, lambda zone: part("zone", zone, side=sides[zone.side], middle=inner_point(zone.points))
+        ),
         layer("props", plan.props, partial(part, "prop")),
         layer("walls", plan.walls, lambda wall: part("wall", wall, is_low=wall.height_m <= VAULT_HEIGHT_M)),
         layer("inner_openings", [each for each in plan.openings if each.host not in houses], leaf),
         layer("roofs", [(each.id, each, each.id in cut_away) for each in by_height], roof, itemgetter(0)),
-        layer("smoke", plan.painting.smoke, partial(part, "terrain")),
+        layer("smoke", plan.paint_order.smoke, partial(part, "terrain")),
         layer("openings", [each for each in plan.openings if each.host in houses], leaf),
         layer("fixtures", (*plan.ladders, *plan.labels), fixture),
     ]

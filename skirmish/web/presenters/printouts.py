@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 from skirmish.geometry.grid import Grid, Position
 from skirmish.geometry.shapes import Point
-from skirmish.rules.perspective import Perspective
-from skirmish.web.live.frames import Frame
-from skirmish.web.presenters.plan import Paper, plan_layers
+from skirmish.rules.visibility.perspective import Perspective
+from skirmish.web.presenters.plan import GridView, plan_layers
 from skirmish.web.presenters.tokens import initials
+from skirmish.web.rendering.frames import Frame
 
 # print.css has the same sizes. The margin here leaves room for the frame: a page that overflowed would be shrunk.
 PAPERS_MM = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 MARGIN_MM, CAPTION_MM = 10.6, 7
-MOST_PAGES = 200
+MAX_PAGES = 200
 # The ground and the grid are drawn apart: a PDF turns the screen's pattern into a blurred picture.
 LAYERS_LEFT_OUT = ("ground", "grid")
 # What XML 1.0 allows nowhere, not even escaped.
@@ -100,7 +100,7 @@ def drawing(battle_id: str, perspective: Perspective, *, with_units: bool) -> di
     origin = grid.centre(Position(0, 0))
     centres = (grid.centre(Position(0, row)) for row in range(grid.rows))
     return {
-        "paper": Paper(grid),
+        "paper": GridView(grid),
         "layers": Frame(layers).html,
         "first_row": [grid.corners(Position(col, 0)) for col in range(grid.cols)],
         "row_offsets": [(x - origin[0], y - origin[1]) for x, y in centres],

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from skirmish.battles.history import Told
+from skirmish.battles.history import LogItem
 from skirmish.geometry.shapes import Points
-from skirmish.rules.forces import FATES
-from skirmish.rules.losses import Ledger, Tally
-from skirmish.rules.perspective import Perspective, SeenSide
+from skirmish.rules.records.forces import FATES
+from skirmish.rules.visibility.losses import Ledger, Tally
+from skirmish.rules.visibility.perspective import Perspective, SeenSide
 from skirmish.rules.words import Phrase, _
 
 HEADINGS = (_("Men"), _("Standing"), _("Of them wounded"), _("Out"), _("Escaped"), _("Captured"), _("Scattered"))
 # The chart's plotting area, in the units of its drawing.
 LEFT, RIGHT, TOP, BOTTOM = 44, 584, 14, 214
-MOST_TICKS_UP, MOST_TICKS_ACROSS = 5, 12
+MAX_TICKS_UP, MAX_TICKS_ACROSS = 5, 12
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Chart:
         self.rounds = range(ledger.since, len(ledger.rounds))
         self.strengths = [(side, ledger.strengths(side.id)[ledger.since :]) for side in sides]
         most = max((max(figures) for _side, figures in self.strengths), default=0) or 1
-        self._step = _round_step(most, MOST_TICKS_UP)
+        self._step = _round_step(most, MAX_TICKS_UP)
         self._most = -(-most // self._step) * self._step
 
     @property
@@ -70,13 +70,13 @@ class Chart:
 
     @property
     def ticks(self) -> list[tuple[int, float]]:
-        step = _round_step(len(self.rounds) - 1, MOST_TICKS_ACROSS)
+        step = _round_step(len(self.rounds) - 1, MAX_TICKS_ACROSS)
         return [(number, self._x(number)) for number in self.rounds[::step]]
 
     @property
     def lines(self) -> list[tuple[SeenSide, Points, Points]]:
         """Each with its points, and those of them that carry the side's shape."""
-        step = _round_step(len(self.rounds) - 1, 2 * MOST_TICKS_ACROSS)
+        step = _round_step(len(self.rounds) - 1, 2 * MAX_TICKS_ACROSS)
         courses = (
             (side, tuple(zip(map(self._x, self.rounds), map(self._y, figures), strict=True)))
             for side, figures in self.strengths
@@ -96,6 +96,6 @@ def _round_step(span: int, most: int) -> int:
     return next(step for step in steps if step * most >= span)
 
 
-def story(log: Sequence[Told], since: int) -> list[Told]:
+def story(log: Sequence[LogItem], since: int) -> list[LogItem]:
     """Oldest first."""
     return [told for told in reversed(log) if told.revision >= since]

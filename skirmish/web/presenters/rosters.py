@@ -3,13 +3,13 @@
 from collections.abc import Set
 
 from skirmish.formats.rosters.heading import ROWS_SEARCHED, Heading
-from skirmish.formats.rosters.reading import Reading, column_letters
+from skirmish.formats.rosters.reader import Reading, column_letters
 from skirmish.formats.rosters.sheets import CsvSheet
 from skirmish.formats.rosters.text import ENCODINGS
-from skirmish.formats.rosters.writing import rows_for
-from skirmish.rules.inputs import Choice
+from skirmish.formats.rosters.writer import rows_for
+from skirmish.rules.engine.inputs import Choice
+from skirmish.rules.registry import RULESETS
 from skirmish.rules.roster import NAME, Column
-from skirmish.rules.rulesets import RULESETS
 from skirmish.rules.words import Value, _, in_english
 
 LONGEST_LABEL = 24

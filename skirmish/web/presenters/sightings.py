@@ -7,9 +7,9 @@ from functools import partial
 
 from skirmish.geometry.grid import GROUND, Grid, Position
 from skirmish.geometry.shapes import Point, between
-from skirmish.rules.choices import Choices
-from skirmish.rules.perspective import Perspective, SeenUnit
-from skirmish.rules.plan import DOOR_STATES, OPENING_KINDS
+from skirmish.rules.actions.seat_actions import SeatActions
+from skirmish.rules.records.plan import DOOR_STATES, OPENING_KINDS
+from skirmish.rules.visibility.perspective import Perspective, SeenUnit
 from skirmish.rules.words import Listing, Phrase, Value, _
 
 # Clockwise from the x axis, as the map's y runs down.
@@ -45,34 +45,36 @@ class Sighting:
     approach: Position | None
 
 
-def sightings(perspective: Perspective, choices: Choices, unit_id: str) -> dict[str, object]:
+def sightings(perspective: Perspective, seat_actions: SeatActions, unit_id: str) -> dict[str, object]:
     """From the unit named, or else the one acting, or else one of the viewer's own. Each list is nearest first."""
     units, grid = perspective.units, perspective.setting.grid
     origin = max(
         units.values(),
-        key=lambda unit: (unit.id == unit_id, unit.is_acting, unit.side.id == choices.actor.side),
+        key=lambda unit: (unit.id == unit_id, unit.is_acting, unit.side.id == seat_actions.actor.side),
         default=None,
     )
     if origin is None:
         return {}
-    surveyor = Surveyor(grid, origin, choices.reach(origin.id), partial(choices.distance_m, origin.position))
+    surveyor = SightingList(
+        grid, origin, seat_actions.reach(origin.id), partial(seat_actions.distance_m, origin.position)
+    )
     others = (unit for unit in units.values() if unit is not origin)
     spots = [Spot(unit.name, unit.centre, unit.position.level, unit) for unit in others]
     return {
         "origin": origin,
-        "units": surveyor.survey(spots),
-        "places": surveyor.survey(sorted(_places(perspective), key=surveyor.distance_m)[:NEAREST]),
+        "units": surveyor.geometry(spots),
+        "places": surveyor.geometry(sorted(_places(perspective), key=surveyor.distance_m)[:NEAREST]),
     }
 
 
 @dataclass(frozen=True)
-class Surveyor:
+class SightingList:
     grid: Grid
     origin: SeenUnit
     reach: Mapping[Position, float]
     away_m: Callable[[Position], float]
 
-    def survey(self, spots: list[Spot]) -> list[Sighting]:
+    def geometry(self, spots: list[Spot]) -> list[Sighting]:
         return [
             Sighting(
                 spot=spot,

@@ -4,13 +4,13 @@ from typing import Any
 
 import msgspec
 
-from skirmish.rules.choices import Choices
-from skirmish.rules.perspective import Perspective, SeenUnit
-from skirmish.web.presenters.plan import Paper
-from skirmish.web.wording import as_text
+from skirmish.rules.actions.seat_actions import SeatActions
+from skirmish.rules.visibility.perspective import Perspective, SeenUnit
+from skirmish.web.presenters.plan import GridView
+from skirmish.web.rendering.wording import as_text
 
 
-def state_json(revision: int, perspective: Perspective, choices: Choices) -> dict[str, Any]:
+def state_json(revision: int, perspective: Perspective, seat_actions: SeatActions) -> dict[str, Any]:
     setting, progress = perspective.setting, perspective.progress
     grid, measure = setting.grid, setting.measure
 
@@ -24,7 +24,7 @@ def state_json(revision: int, perspective: Perspective, choices: Choices) -> dic
             "side": unit.side.name,
             **unit.position._asdict(),
             "move_left": length(unit.move_left_m),
-            "can_act": unit.id in choices.movable,
+            "can_act": unit.id in seat_actions.movable,
             "acting": unit.is_acting,
             "hidden": unit.hidden,
             "fate": unit.fate or None,
@@ -36,10 +36,10 @@ def state_json(revision: int, perspective: Perspective, choices: Choices) -> dic
         "name": setting.name,
         "ruleset": setting.ruleset,
         "phase": progress.phase,
-        "paused": choices.actor.is_paused,
+        "paused": seat_actions.actor.is_paused,
         "round": progress.round,
         "move_limit": length(progress.limit_m),
-        "grid": {"kind": Paper(grid).kind, "cols": grid.cols, "rows": grid.rows, "cell": length(grid.cell_m)},
+        "grid": {"kind": GridView(grid).kind, "cols": grid.cols, "rows": grid.rows, "cell": length(grid.cell_m)},
         "sides": [{"id": side.id, "name": side.name} for side in perspective.sides.values()],
         "units": [unit_json(unit) for unit in perspective.units.values()],
         "departed": [unit_json(unit) for unit in perspective.departed.values()],
@@ -55,7 +55,7 @@ def state_json(revision: int, perspective: Perspective, choices: Choices) -> dic
                 "options": {option.value: as_text(option.label, measure) for option in asked.options},
                 "dice": asked.dice,
             }
-            for asked in choices.questions
+            for asked in seat_actions.questions
         ],
         "plan": msgspec.to_builtins(perspective.plan),
     }

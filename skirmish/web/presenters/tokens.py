@@ -4,11 +4,11 @@ from operator import attrgetter, itemgetter
 from typing import Any
 
 from skirmish.geometry.grid import GROUND, Position
-from skirmish.geometry.vistas import Ground
-from skirmish.rules.memory import Marker
-from skirmish.rules.perspective import Perspective, SeenUnit
-from skirmish.web.live.frames import Layer, Part
-from skirmish.web.presenters.plan import Paper
+from skirmish.geometry.sight.polygons import Ground
+from skirmish.rules.records.knowledge import Marker
+from skirmish.rules.visibility.perspective import Perspective, SeenUnit
+from skirmish.web.presenters.plan import GridView
+from skirmish.web.rendering.frames import Layer, Part
 
 ARTICLES = {"the", "a", "an"}
 ROMAN_LETTERS = set("IVX")
@@ -28,14 +28,14 @@ def initials(name: str) -> str:
 
 
 def token_layers(perspective: Perspective) -> list[Layer[Any]]:
-    setting, vistas, sides = perspective.setting, perspective.vistas, perspective.sides
-    paper = Paper(setting.grid)
+    setting, visibility_polygons, sides = perspective.setting, perspective.visibility_polygons, perspective.sides
+    paper = GridView(setting.grid)
     # By id, so that renaming a unit does not reorder the layer. Passengers are painted over their carriers.
     units = sorted(perspective.units.values(), key=attrgetter("carrier", "id"))
     roofs = {unit.position.on(GROUND) for unit in units if unit.position.level}
     stacked = roofs and roofs & {unit.position for unit in units}
 
-    def vista(source: tuple[Position, Ground]) -> Part:
+    def visibility_polygon(source: tuple[Position, Ground]) -> Part:
         return Part("vista-{}-{}-{}".format(*source[0]), "map/vista.html", {"rings": source[1]})
 
     def marker(marker: Marker) -> Part:
@@ -60,8 +60,10 @@ def token_layers(perspective: Perspective) -> list[Layer[Any]]:
         return Part(f"unit-{unit.id}", "map/unit.html", data)
 
     return [
-        Layer("vistas", list((vistas or {}).items()), vista, key=itemgetter(0), is_svg=True),
-        Layer("fog", [] if vistas is None else [Part("shade", "map/fog.html", {"paper": paper})], is_svg=True),
+        Layer("vistas", list((visibility_polygons or {}).items()), visibility_polygon, key=itemgetter(0), is_svg=True),
+        Layer(
+            "fog", [] if visibility_polygons is None else [Part("shade", "map/fog.html", {"paper": paper})], is_svg=True
+        ),
         Layer("markers", perspective.markers, marker, (setting, sides), key=attrgetter("unit"), is_svg=True),
         Layer("units", units, token, (setting, stacked or None), is_svg=True),
     ]

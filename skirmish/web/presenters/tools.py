@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from skirmish.rules.offers import Offer
+from skirmish.rules.actions.action import Action
 from skirmish.rules.words import Phrase, _
 
 
@@ -20,12 +20,12 @@ class Tool:
     verb: str = ""
     preset: tuple[tuple[str, str], ...] = ()
 
-    def form(self, offers: Mapping[str, Offer]) -> Offer | None:
+    def form(self, actions: Mapping[str, Action]) -> Action | None:
         if not self.verb:
             return None
-        offer = offers[self.verb]
-        blanks = tuple(blank for blank in offer.blanks if blank.name not in dict(self.preset))
-        return replace(offer, fixed=offer.fixed + self.preset, blanks=blanks)
+        offer = actions[self.verb]
+        fields = tuple(blank for blank in offer.fields if blank.name not in dict(self.preset))
+        return replace(offer, fixed=offer.fixed + self.preset, fields=fields)
 
 
 AREA = _("Drag a rectangle, or click corner by corner and close the outline.")

@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST
 
-from skirmish.battles import accounts
-from skirmish.battles.announcing import announce
-from skirmish.web.throttles import FAILED_SIGN_INS
+from skirmish.accounts import sign_in as accounts
+from skirmish.battles.notify import notify_hubs
+from skirmish.web.access.throttles import FAILED_SIGN_INS
 from skirmish.web.views.errors import error_page
 
 
@@ -60,7 +60,7 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     owned = list(request.user.battles.values_list("uid", flat=True)) if isinstance(request.user, User) else []
     auth.logout(request)
     for battle_id in owned:
-        announce(battle_id)
+        notify_hubs(battle_id)
     return redirect("sign-in")
 
 

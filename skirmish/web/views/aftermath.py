@@ -9,35 +9,36 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_http_methods
 
-from skirmish.battles import aftermath, library
+from skirmish.battles import aftermath
+from skirmish.library import units as library
 from skirmish.rules import limits
+from skirmish.rules.commands.reinforcements import BringSurvivors, survivors
 from skirmish.rules.commands.setup import NAME
-from skirmish.rules.forces import FATES
-from skirmish.rules.inputs import one_line
-from skirmish.rules.refusals import Refusal
-from skirmish.rules.reinforcing import BringSurvivors, survivors
+from skirmish.rules.engine.inputs import one_line
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.forces import FATES
+from skirmish.web.access.requests import BattleAccess, open_as_gm
 from skirmish.web.downloads import roster_download
-from skirmish.web.visits import Visit, visit_as_gm
-from skirmish.web.wording import as_text
+from skirmish.web.rendering.wording import as_text
 
 NEW_GROUNDS = ("same", "blank")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def carry_on(request: HttpRequest, battle_id: str) -> HttpResponse:
-    visit = visit_as_gm(request, battle_id)
-    state, fault, living = visit.current.state, "", survivors(visit.current.state)
+    access = open_as_gm(request, battle_id)
+    state, fault, living = access.loaded.state, "", survivors(access.loaded.state)
     ticked = [unit.id for unit in living if unit.fate in ("", "escaped") and state.ruleset.strength(unit)]
     if request.method == "POST":
         ticked = request.POST.getlist("units")
         try:
-            return redirect("table", _send(request, visit, BringSurvivors.out_of(state, ticked)))
+            return redirect("table", _send(request, access, BringSurvivors.out_of(state, ticked)))
         except Refusal as refusal:
             fault = as_text(refusal.reason)
-    others = visit.battle.owner.battles.filter(ruleset=visit.battle.ruleset, deleted_at=None).exclude(uid=battle_id)
+    others = access.battle.owner.battles.filter(ruleset=access.battle.ruleset, deleted_at=None).exclude(uid=battle_id)
     sequel_name = (_("After %(name)s") % {"name": state.battle.name})[: limits.NAME_LENGTH]
     context = {
-        **_ticks(visit, [unit.id for unit in living], ticked, fault),
+        **_ticks(access, [unit.id for unit in living], ticked, fault),
         "others": others.order_by("-played_at"),
         "name": request.POST.get("name", sequel_name),
         "to": request.POST.get("to", ""),
@@ -46,12 +47,12 @@ def carry_on(request: HttpRequest, battle_id: str) -> HttpResponse:
     return render(request, "report/survivors.html", context, status=400 if fault else 200)
 
 
-def _send(request: HttpRequest, visit: Visit, command: BringSurvivors) -> str:
+def _send(request: HttpRequest, access: BattleAccess, command: BringSurvivors) -> str:
     """The id of the battle they went to."""
-    battle, to = visit.battle, one_line(request.POST.get("to", ""))
+    battle, to = access.battle, one_line(request.POST.get("to", ""))
     if to in NEW_GROUNDS:
         name = NAME.read(request.POST.get("name", ""))
-        return aftermath.start_sequel(battle, visit.current.state, command, name, same_ground=to == "same").uid
+        return aftermath.start_sequel(battle, access.loaded.state, command, name, same_ground=to == "same").uid
     other = get_object_or_404(battle.owner.battles, uid=to, ruleset=battle.ruleset, deleted_at=None)
     aftermath.send_survivors(command, other, request.POST.get("key", ""))
     return other.uid
@@ -60,8 +61,8 @@ def _send(request: HttpRequest, visit: Visit, command: BringSurvivors) -> str:
 @require_http_methods(["GET", "HEAD", "POST"])
 def save_units(request: HttpRequest, battle_id: str) -> HttpResponse:
     """To the library, or with a `separator` to a file."""
-    visit = visit_as_gm(request, battle_id)
-    state, owner, fault = visit.current.state, visit.battle.owner, ""
+    access = open_as_gm(request, battle_id)
+    state, owner, fault = access.loaded.state, access.battle.owner, ""
     ticked, keep_wounds = list(state.units), "keep_wounds" in request.POST
     if request.method == "POST":
         ticked = request.POST.getlist("units")
@@ -77,15 +78,15 @@ def save_units(request: HttpRequest, battle_id: str) -> HttpResponse:
             messages.info(request, saved % {"count": len(units)})
             return redirect("library", state.ruleset.key)
     context = {
-        **_ticks(visit, list(state.units), ticked, fault),
+        **_ticks(access, list(state.units), ticked, fault),
         "keep_wounds": keep_wounds,
         "known": set(library.entries(owner, state.ruleset.key).values_list("name", flat=True)),
     }
     return render(request, "library/save.html", context, status=400 if fault else 200)
 
 
-def _ticks(visit: Visit, offered: list[str], ticked: list[str], fault: str) -> dict[str, object]:
+def _ticks(access: BattleAccess, offered: list[str], ticked: list[str], fault: str) -> dict[str, object]:
     """What `report/ticks.html` needs."""
     shown = set(offered)
-    rows = [(unit, card, FATES[unit.fate]) for unit, card in visit.perspective.cards if unit.id in shown]
-    return {**visit.about, "rows": rows, "ticked": set(ticked), "fault": fault}
+    rows = [(unit, card, FATES[unit.fate]) for unit, card in access.perspective.cards if unit.id in shown]
+    return {**access.about, "rows": rows, "ticked": set(ticked), "fault": fault}

@@ -8,24 +8,24 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
-from skirmish.formats.reading import check_size
+from skirmish.formats.files import check_size
 from skirmish.formats.uploads import READERS
-from skirmish.rules.command import Command, inputs_of
-from skirmish.rules.engine import read_command
-from skirmish.rules.inputs import Upload
+from skirmish.rules.engine.command import Command, inputs_of
+from skirmish.rules.engine.execution import read_command
+from skirmish.rules.engine.inputs import Upload
+from skirmish.web.access.requests import BattleAccess, open_battle
 from skirmish.web.views.commands import carry_out
-from skirmish.web.visits import Visit, visit_battle
 
 
 @require_POST
 def post_command_with_file(request: HttpRequest, battle_id: str) -> HttpResponse:
-    visit = visit_battle(request, battle_id)
-    return carry_out(request, visit, partial(_with_files, request, visit))
+    access = open_battle(request, battle_id)
+    return carry_out(request, access, partial(_with_files, request, access))
 
 
-def _with_files(request: HttpRequest, visit: Visit) -> Command:
+def _with_files(request: HttpRequest, access: BattleAccess) -> Command:
     """The files are read here, outside the battle's transaction, and only for someone who may give the command."""
-    command = read_command(visit.current.state, visit.actor, request.POST.dict())
+    command = read_command(access.loaded.state, access.actor, request.POST.dict())
     contents: dict[str, Any] = {}
     for name, field in inputs_of(type(command)).items():
         if isinstance(field, Upload) and isinstance(file := request.FILES.get(name), UploadedFile):

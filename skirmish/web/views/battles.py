@@ -8,20 +8,21 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from skirmish.battles import shelf
-from skirmish.battles.transferring import export_battle
-from skirmish.battles.writing import CHANCE, create
+from skirmish.battles import collection
+from skirmish.battles.battle_files import export_battle
+from skirmish.battles.commands import CHANCE, create
 from skirmish.examples import EXAMPLES
 from skirmish.formats.battle_file import SUFFIX
 from skirmish.rules import limits
-from skirmish.rules.engine import Outcome
-from skirmish.rules.refusals import Refusal
-from skirmish.rules.rulesets import RULESETS, new_battle, opposing_sides
+from skirmish.rules.engine.execution import Outcome
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.new_battle import new_battle, opposing_sides
+from skirmish.rules.registry import RULESETS
+from skirmish.web.access.requests import own_battle, signed_in
 from skirmish.web.downloads import download
-from skirmish.web.forms import BattleForm, BinForm
+from skirmish.web.forms.battles import BattleForm, BinForm
+from skirmish.web.rendering.wording import as_text
 from skirmish.web.views.errors import error_page
-from skirmish.web.visits import own_battle, signed_in
-from skirmish.web.wording import as_text
 
 
 @login_required(redirect_field_name=None)
@@ -51,14 +52,14 @@ def create_battle(request: HttpRequest) -> HttpResponse:
 def open_example(request: HttpRequest, key: str) -> HttpResponse:
     if key not in EXAMPLES:
         raise Http404
-    return redirect("table", shelf.add_example(signed_in(request), key, as_text).uid)
+    return redirect("table", collection.add_example(signed_in(request), key, as_text).uid)
 
 
 @require_POST
 def copy_battle(request: HttpRequest, battle_id: str) -> HttpResponse:
     battle = own_battle(request, battle_id)
     name = (_("Copy of %(name)s") % {"name": battle.name})[: limits.NAME_LENGTH]
-    return redirect("table", shelf.copy(battle, name, with_units=request.POST.get("only") != "plan").uid)
+    return redirect("table", collection.copy(battle, name, with_units=request.POST.get("only") != "plan").uid)
 
 
 @require_safe
@@ -73,18 +74,18 @@ def download_battle(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 @require_POST
 def delete_battle(request: HttpRequest, battle_id: str) -> HttpResponse:
-    shelf.delete(battle := own_battle(request, battle_id))
+    collection.delete(battle := own_battle(request, battle_id))
     messages.info(request, _("“%(name)s” is in the bin, below.") % {"name": battle.name})
     return redirect("battles")
 
 
 @require_POST
 def restore_battle(request: HttpRequest, battle_id: str) -> HttpResponse:
-    shelf.restore(own_battle(request, battle_id))
+    collection.restore(own_battle(request, battle_id))
     return redirect("battles")
 
 
 @require_POST
 def empty_bin(request: HttpRequest) -> HttpResponse:
-    shelf.empty_bin(signed_in(request), BinForm(request.POST).seen_until())
+    collection.empty_bin(signed_in(request), BinForm(request.POST).seen_until())
     return redirect("battles")

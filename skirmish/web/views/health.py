@@ -10,8 +10,8 @@ from django.views.decorators.http import require_safe
 
 from skirmish.battles.models import Battle
 from skirmish.rules import limits
-from skirmish.web.outages import Outage
-from skirmish.web.reaching import channel_layer_fault, database_is_locked
+from skirmish.server.health import channel_layer_fault, database_is_locked
+from skirmish.web.middleware.outages import Outage
 
 logger = logging.getLogger(__name__)
 

@@ -7,16 +7,16 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from skirmish.battles import importing
-from skirmish.battles.transferring import import_battle
+from skirmish.battles import map_imports
+from skirmish.battles.battle_files import import_battle
 from skirmish.formats.battle_file import is_battle_file
-from skirmish.rules.refusals import Refusal
-from skirmish.web.import_form import ImportForm
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.web.access.requests import signed_in
+from skirmish.web.forms.map_import import ImportForm
 from skirmish.web.presenters.imports import import_preview
+from skirmish.web.rendering.wording import as_text
 from skirmish.web.uploads import refused_upload, uploaded_file
 from skirmish.web.views.errors import error_page
-from skirmish.web.visits import signed_in
-from skirmish.web.wording import as_text
 
 
 @require_POST
@@ -26,7 +26,7 @@ def upload_map(request: HttpRequest) -> HttpResponse:
         name, data = uploaded_file(request)
         if is_battle_file(data):
             return JsonResponse({"table": reverse("table", args=[import_battle(owner, data).uid])})
-        ticket = importing.hold(owner, importing.read_upload(name, data))
+        ticket = map_imports.hold(owner, map_imports.read_upload(name, data))
     except Refusal as refusal:
         return refused_upload(refusal)
     return JsonResponse({"preview": reverse("import", args=[ticket])})
@@ -36,19 +36,24 @@ def upload_map(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def confirm_import(request: HttpRequest, ticket: str) -> HttpResponse:
     owner = signed_in(request)
-    if (upload := importing.held(owner, ticket)) is None:
+    if (upload := map_imports.held(owner, ticket)) is None:
         reason = _("This file has been imported already, or cancelled, or has waited more than a day.")
         return error_page(request, 404, _("Nothing to import"), reason)
     form = ImportForm(upload, request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            battle, _warnings = importing.add_map(owner, upload, form.options(), as_text)
+            battle, _warnings = map_imports.add_map(owner, upload, form.options(), as_text)
         except Refusal as refusal:
             form.add_error(None, as_text(refusal.reason))
         else:
-            importing.release(owner, ticket)
+            map_imports.release(owner, ticket)
             return redirect(reverse("table", args=[battle.uid], fragment="draw"))
-    context = {"form": form, "ticket": ticket, "upload": upload, "overview": upload.source.overview(upload.defaults)}
+    context = {
+        "form": form,
+        "ticket": ticket,
+        "upload": upload,
+        "overview": upload.source.overview(upload.defaults),
+    }
     return render(request, "pages/import.html", context, status=400 if form.is_bound else 200)
 
 
@@ -62,7 +67,7 @@ def preview_import(request: HttpRequest, ticket: str) -> HttpResponse:
         options = form.options()
         context["overview"] = upload.source.overview(options)
         try:
-            context |= import_preview(importing.foresee(upload, options, as_text))
+            context |= import_preview(map_imports.foresee(upload, options, as_text))
         except Refusal as refusal:
             form.add_error(None, as_text(refusal.reason))
     return render(request, "pages/import_preview.html", context)
@@ -78,12 +83,12 @@ def show_held_picture(request: HttpRequest, ticket: str) -> HttpResponse:
 
 @require_POST
 def cancel_import(request: HttpRequest, ticket: str) -> HttpResponse:
-    importing.release(signed_in(request), ticket)
+    map_imports.release(signed_in(request), ticket)
     return redirect("battles")
 
 
-def _held(request: HttpRequest, ticket: str) -> importing.Upload:
-    upload = importing.held(signed_in(request), ticket)
+def _held(request: HttpRequest, ticket: str) -> map_imports.Upload:
+    upload = map_imports.held(signed_in(request), ticket)
     if upload is None:
         raise Http404
     return upload

@@ -10,12 +10,12 @@ from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_POST, require_safe
 
-from skirmish.battles import seating
+from skirmish.battles import seats as seating
 from skirmish.battles.models import Seat
 from skirmish.rules.actor import SPECTATORS
-from skirmish.web.grants import grant_seat
-from skirmish.web.links import ADDRESS, invitation_paths, lan_address, lan_addresses, shareable
-from skirmish.web.visits import Visit, grants_of, visit_as_gm, visit_battle
+from skirmish.web.access.grants import grant_seat
+from skirmish.web.access.links import ADDRESS, invitation_paths, lan_address, lan_addresses, shareable
+from skirmish.web.access.requests import BattleAccess, grants_of, open_as_gm, open_battle
 
 
 @dataclass(frozen=True)
@@ -31,17 +31,17 @@ class Invitation:
 @require_safe
 def show_invitations(request: HttpRequest, battle_id: str) -> HttpResponse:
     """The GM gets every link, and a player their own personal one."""
-    visit = visit_battle(request, battle_id)
-    if visit.actor.seat:
-        url = next(url for seat, url in _personal_links(request, visit) if seat.uid == visit.actor.seat)
-        return render(request, "table/personal_link.html", {**visit.about, "invitation": Invitation("", url)})
+    access = open_battle(request, battle_id)
+    if access.actor.seat:
+        url = next(url for seat, url in _personal_links(request, access) if seat.uid == access.actor.seat)
+        return render(request, "table/personal_link.html", {**access.about, "invitation": Invitation("", url)})
 
-    visit.require_gm()
-    links = {each: Invitation(each, shareable(request, path)) for each, path in invitation_paths(visit.battle).items()}
+    access.require_gm()
+    links = {each: Invitation(each, shareable(request, path)) for each, path in invitation_paths(access.battle).items()}
     context = {
-        **visit.about,
-        "sides": [(side, links[side.id]) for side in visit.perspective.sides.values()],
-        "seats": _personal_links(request, visit),
+        **access.about,
+        "sides": [(side, links[side.id]) for side in access.perspective.sides.values()],
+        "seats": _personal_links(request, access),
         "spectators": links[SPECTATORS],
         "addresses": list(lan_addresses()),
         "address": lan_address(request),
@@ -57,40 +57,40 @@ def show_invitations(request: HttpRequest, battle_id: str) -> HttpResponse:
 @require_safe
 def show_seats(request: HttpRequest, battle_id: str) -> HttpResponse:
     """Swaps that bring the open dialog's lists of players up to date."""
-    visit = visit_as_gm(request, battle_id)
-    context = {**visit.about, "sides": visit.perspective.sides.values(), "seats": _personal_links(request, visit)}
+    access = open_as_gm(request, battle_id)
+    context = {**access.about, "sides": access.perspective.sides.values(), "seats": _personal_links(request, access)}
     return render(request, "table/seat_swaps.html", context)
 
 
 @require_POST
 def replace_link(request: HttpRequest, battle_id: str) -> HttpResponse:
-    visit = visit_battle(request, battle_id)
-    response = _back(visit)
-    if visit.actor.seat:
+    access = open_battle(request, battle_id)
+    response = _back(access)
+    if access.actor.seat:
         grant_seat(
-            response, visit.battle, grants_of(request), seating.replace_personal_link(visit.battle, visit.actor.seat)
+            response, access.battle, grants_of(request), seating.replace_personal_link(access.battle, access.actor.seat)
         )
     else:
-        visit.require_gm()
-        seating.replace_link(visit.battle, _named(request, "viewpoint"))
+        access.require_gm()
+        seating.replace_link(access.battle, _named(request, "viewpoint"))
     return response
 
 
 @require_POST
 def remove_seat(request: HttpRequest, battle_id: str) -> HttpResponse:
-    visit = visit_as_gm(request, battle_id)
-    seating.remove_seat(visit.battle, _named(request, "seat"), with_link="with_link" in request.POST)
-    return _back(visit)
+    access = open_as_gm(request, battle_id)
+    seating.remove_seat(access.battle, _named(request, "seat"), with_link="with_link" in request.POST)
+    return _back(access)
 
 
-def _personal_links(request: HttpRequest, visit: Visit) -> list[tuple[Seat, str]]:
-    seats = visit.doorkeeper.seats
-    return [(seat, shareable(request, reverse("seat", args=[visit.battle.uid, seat.token]))) for seat in seats]
+def _personal_links(request: HttpRequest, access: BattleAccess) -> list[tuple[Seat, str]]:
+    seats = access.checker.seats
+    return [(seat, shareable(request, reverse("seat", args=[access.battle.uid, seat.token]))) for seat in seats]
 
 
 def _named(request: HttpRequest, field: str) -> str:
     return request.POST.get(field, "").replace("\0", "")
 
 
-def _back(visit: Visit) -> HttpResponse:
-    return redirect(reverse("invitations", args=[visit.battle.uid], query={"as": visit.viewer.name}))
+def _back(access: BattleAccess) -> HttpResponse:
+    return redirect(reverse("invitations", args=[access.battle.uid], query={"as": access.viewer.name}))

@@ -10,18 +10,18 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_http_methods, require_safe
 
-from skirmish.battles import seating
-from skirmish.battles.accounts import digest
-from skirmish.battles.loading import load
+from skirmish.accounts.sign_in import digest
+from skirmish.battles import seats
+from skirmish.battles.cache import load
 from skirmish.battles.models import Battle, Seat
 from skirmish.rules.actor import SPECTATORS
-from skirmish.rules.perspective import Perspective, SeenSide
-from skirmish.rules.refusals import Refusal
-from skirmish.web.forms import SeatForm
-from skirmish.web.grants import AS_SPECTATOR, grant_seat, grant_watching
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.visibility.perspective import Perspective, SeenSide
+from skirmish.web.access.grants import AS_SPECTATOR, grant_seat, grant_watching
+from skirmish.web.access.requests import access_checker_of, admit, find_battle, grants_of, open_battle
+from skirmish.web.forms.battles import SeatForm
+from skirmish.web.rendering.wording import as_text
 from skirmish.web.views.table import table_page
-from skirmish.web.visits import admit, doorkeeper_of, find_battle, grants_of, visit_battle
-from skirmish.web.wording import as_text
 
 
 @ensure_csrf_cookie
@@ -31,10 +31,12 @@ def take_seat(request: HttpRequest, battle_id: str, token: str) -> HttpResponse:
     form = SeatForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            return _sit(request, battle, seating.take_seat(battle, side.id, form.cleaned_data["name"]))
+            return _sit(request, battle, seats.take_seat(battle, side.id, form.cleaned_data["name"]))
         except Refusal as refusal:
             form.add_error("name", as_text(refusal.reason))
-    held = [seat for seat in doorkeeper_of(battle, load(battle)).held_seats(grants_of(request)) if seat.side == side.id]
+    held = [
+        seat for seat in access_checker_of(battle, load(battle)).held_seats(grants_of(request)) if seat.side == side.id
+    ]
     context = {"battle_id": battle.uid, "title": battle.name, "side": side, "form": form, "held": held}
     return render(request, "pages/join.html", context, status=400 if form.is_bound else 200)
 
@@ -51,18 +53,18 @@ def return_to_seat(request: HttpRequest, battle_id: str, token: str) -> HttpResp
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def rename(request: HttpRequest, battle_id: str) -> HttpResponse:
-    visit = visit_battle(request, battle_id)
-    if not visit.actor.seat:
+    access = open_battle(request, battle_id)
+    if not access.actor.seat:
         raise PermissionDenied(_("Only a seated player has a name to change."))
-    form = SeatForm(request.POST if request.method == "POST" else None, visit.actor.name)
+    form = SeatForm(request.POST if request.method == "POST" else None, access.actor.name)
     if form.is_valid():
         try:
-            seating.rename_seat(visit.battle, visit.actor.seat, form.cleaned_data["name"])
+            seats.rename_seat(access.battle, access.actor.seat, form.cleaned_data["name"])
         except Refusal as refusal:
             form.add_error("name", as_text(refusal.reason))
         else:
-            return redirect(reverse("table", args=[battle_id], query={"as": visit.viewer.name}))
-    return render(request, "pages/rename.html", {**visit.about, "form": form}, status=400 if form.is_bound else 200)
+            return redirect(reverse("table", args=[battle_id], query={"as": access.viewer.name}))
+    return render(request, "pages/rename.html", {**access.about, "form": form}, status=400 if form.is_bound else 200)
 
 
 @require_safe

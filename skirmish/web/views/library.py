@@ -7,16 +7,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from skirmish.battles import library
 from skirmish.battles.models import LibraryUnit
-from skirmish.rules.refusals import Refusal
+from skirmish.library import units as library
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.registry import RULESETS
 from skirmish.rules.ruleset import Ruleset
-from skirmish.rules.rulesets import RULESETS
+from skirmish.web.access.requests import signed_in
 from skirmish.web.downloads import roster_download
-from skirmish.web.forms import BinForm
-from skirmish.web.sheet_form import SheetForm
-from skirmish.web.visits import signed_in
-from skirmish.web.wording import as_text
+from skirmish.web.forms.battles import BinForm
+from skirmish.web.forms.sheet import SheetForm
+from skirmish.web.rendering.wording import as_text
 
 SHOWN_IN_BIN = 50
 

@@ -6,13 +6,13 @@ from django.shortcuts import render
 from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
-from skirmish.battles.history import Told, log_of
-from skirmish.battles.talking import Said, heard_by
-from skirmish.battles.writing import REVISION
-from skirmish.rules.inputs import one_line
-from skirmish.rules.refusals import Malformed
+from skirmish.battles.chat import ChatItem, heard_by
+from skirmish.battles.commands import REVISION
+from skirmish.battles.history import LogItem, log_of
+from skirmish.rules.engine.inputs import one_line
+from skirmish.rules.engine.refusals import Malformed
+from skirmish.web.access.requests import open_battle
 from skirmish.web.presenters.log import newest_first, written_out
-from skirmish.web.visits import visit_battle
 
 PAGE_LINES = 200
 
@@ -23,26 +23,26 @@ def show_log(request: HttpRequest, battle_id: str) -> HttpResponse:
 
     The database's own ids would serve as well, but their gaps would betray the lines that a viewer was not told.
     """
-    visit, before = visit_battle(request, battle_id), one_line(request.GET.get("before", ""))
+    access, before = open_battle(request, battle_id), one_line(request.GET.get("before", ""))
     try:
-        revision = int(REVISION.read(request.GET.get("revision", str(visit.current.revision))))
+        revision = int(REVISION.read(request.GET.get("revision", str(access.loaded.revision))))
         skipped = int(REVISION.read(request.GET.get("events", "0")))
     except Malformed as fault:
         raise BadRequest from fault
     found = newest_first(
-        log_of(visit.battle, visit.actor.viewpoint, revision, PAGE_LINES + 1, skipped),
-        heard_by(visit.battle, visit.actor, PAGE_LINES + 1, before),
+        log_of(access.battle, access.actor.viewpoint, revision, PAGE_LINES + 1, skipped),
+        heard_by(access.battle, access.actor, PAGE_LINES + 1, before),
     )
     lines = found[:PAGE_LINES]
     earlier: dict[str, str | int] = {
-        "as": visit.viewer.name,
+        "as": access.viewer.name,
         "revision": revision,
-        "events": skipped + sum(isinstance(line, Told) for line in lines),
-        "before": next((line.id for line in reversed(lines) if isinstance(line, Said)), before),
+        "events": skipped + sum(isinstance(line, LogItem) for line in lines),
+        "before": next((line.id for line in reversed(lines) if isinstance(line, ChatItem)), before),
     }
     context = {
         "battle_id": battle_id,
-        "lines": [written_out(line, visit.perspective) for line in lines],
+        "lines": [written_out(line, access.perspective) for line in lines],
         "earlier": urlencode(earlier) if len(found) > PAGE_LINES else "",
     }
     return render(request, "table/log_page.html" if "events" in request.GET else "table/whole_log.html", context)

@@ -11,32 +11,32 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from skirmish.battles import pictures
-from skirmish.rules.perspective import Perspective
+from skirmish.pictures import store
+from skirmish.rules.visibility.perspective import Perspective
+from skirmish.web.access.requests import BattleAccess, open_battle
+from skirmish.web.access.viewpoints import chosen_viewpoint, open_viewpoints
 from skirmish.web.downloads import download
-from skirmish.web.presenters.printouts import MOST_PAGES, Tiling, drawing, notes_for_key, well_formed
-from skirmish.web.print_form import PrintForm
-from skirmish.web.viewpoints import chosen_viewpoint, open_viewpoints
-from skirmish.web.visits import Visit, visit_battle
+from skirmish.web.forms.printing import PrintForm
+from skirmish.web.presenters.printouts import MAX_PAGES, Tiling, drawing, notes_for_key, well_formed
 
 
 @dataclass(frozen=True)
 class PrintJob:
-    visit: Visit
+    access: BattleAccess
     perspective: Perspective
     form: PrintForm
 
     @classmethod
     def asked_for(cls, request: HttpRequest, battle_id: str) -> "PrintJob":
-        visit = visit_battle(request, battle_id)
-        perspective = Perspective(visit.current.state, chosen_viewpoint(visit, request.GET.get("view", "")))
-        form = PrintForm(request.GET, perspective.setting.grid, open_viewpoints(visit), perspective.viewpoint)
-        return cls(visit, perspective, form)
+        access = open_battle(request, battle_id)
+        perspective = Perspective(access.loaded.state, chosen_viewpoint(access, request.GET.get("view", "")))
+        form = PrintForm(request.GET, perspective.setting.grid, open_viewpoints(access), perspective.viewpoint)
+        return cls(access, perspective, form)
 
     @property
     def context(self) -> dict[str, object]:
         return {
-            **self.visit.about,
+            **self.access.about,
             "viewpoint": self.perspective.viewpoint,
             "is_gm_version": self.perspective.is_gm,
             "form": self.form,
@@ -45,7 +45,7 @@ class PrintJob:
     @property
     def plan(self) -> dict[str, object]:
         with_units = self.form.cleaned_data["units"]
-        return drawing(self.visit.battle.uid, self.perspective, with_units=with_units) | {"area": self.form.area()}
+        return drawing(self.access.battle.uid, self.perspective, with_units=with_units) | {"area": self.form.area()}
 
     def page(self, request: HttpRequest, template: str, **context: object) -> HttpResponse:
         return render(request, template, self.context | context, status=400 if self.form.errors else 200)
@@ -58,11 +58,11 @@ def show_pages(request: HttpRequest, battle_id: str) -> HttpResponse:
     if not form.is_valid():
         return job.page(request, "print/pages.html")
     tiling = Tiling(setting.grid, form.area(), form.cleaned_data["paper"], form.cleaned_data["cell_mm"])
-    if tiling.count > MOST_PAGES:
+    if tiling.count > MAX_PAGES:
         advice = _(
             "That would take %(count)s pages, and the limit is %(limit)s. Choose smaller cells or fewer of them."
         )
-        return job.page(request, "print/pages.html", too_many=advice % {"count": tiling.count, "limit": MOST_PAGES})
+        return job.page(request, "print/pages.html", too_many=advice % {"count": tiling.count, "limit": MAX_PAGES})
     picture = setting.picture and reverse("picture", args=[battle_id, setting.picture.file])
     notes = notes_for_key(job.perspective)
     return job.page(request, "print/pages.html", tiling=tiling, picture_address=picture, notes=notes, **job.plan)
@@ -92,5 +92,5 @@ def show_cards(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 
 def _embedded(file: str) -> str:
-    path = pictures.path_of(file)
+    path = store.path_of(file)
     return f"data:image/webp;base64,{b64encode(path.read_bytes()).decode()}" if path.is_file() else ""

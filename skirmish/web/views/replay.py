@@ -7,30 +7,30 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
 
-from skirmish.battles import shelf
+from skirmish.battles import collection
 from skirmish.rules import limits
-from skirmish.web.replays import NotStarted, Replay
+from skirmish.web.access.requests import open_as_gm, open_battle
+from skirmish.web.rendering.replays import NotStarted, Replay
 from skirmish.web.views.errors import error_page
-from skirmish.web.visits import visit_as_gm, visit_battle
 
 
 @require_safe
 @ensure_csrf_cookie
 def show_replay(request: HttpRequest, battle_id: str) -> HttpResponse:
-    visit = visit_battle(request, battle_id)
+    access = open_battle(request, battle_id)
     try:
-        replay = Replay(visit, request.GET.get("view", ""))
+        replay = Replay(access, request.GET.get("view", ""))
     except NotStarted as refusal:
         return error_page(request, 403, _("Nothing to replay yet"), str(refusal))
     revision = replay.clamp(_revision(request.GET.get("at"), replay.start))
     context = {
         "battle_id": battle_id,
         "revision": revision,
-        "viewer": visit.viewer,
-        "setting": visit.perspective.setting,
+        "viewer": access.viewer,
+        "setting": access.perspective.setting,
         "layers": replay.still(revision).frame.html,
         "replay": replay,
-        "replay_open": visit.battle.replay_open,
+        "replay_open": access.battle.replay_open,
     }
     return render(request, "table/replay.html", context)
 
@@ -38,7 +38,7 @@ def show_replay(request: HttpRequest, battle_id: str) -> HttpResponse:
 @require_safe
 def show_step(request: HttpRequest, battle_id: str) -> HttpResponse:
     """The swaps that bring a page showing revision `from` to revision `at`, or without `from` any page."""
-    replay = Replay(visit_battle(request, battle_id), request.GET.get("view", ""))
+    replay = Replay(open_battle(request, battle_id), request.GET.get("view", ""))
     shown = replay.still(_revision(request.GET["from"], 0)).frame if "from" in request.GET else None
     frame = replay.still(_revision(request.GET.get("at"), 0)).frame
     return HttpResponse(frame.changes_since(shown) if shown else frame.snapshot)
@@ -46,16 +46,16 @@ def show_step(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 @require_POST
 def branch(request: HttpRequest, battle_id: str) -> HttpResponse:
-    visit = visit_as_gm(request, battle_id)
-    revision = Replay(visit, "").clamp(_revision(request.POST.get("to"), visit.current.revision))
-    name = (_("Branch of %(name)s") % {"name": visit.battle.name})[: limits.NAME_LENGTH]
-    return redirect("table", shelf.branch(visit.battle, revision, name).uid)
+    access = open_as_gm(request, battle_id)
+    revision = Replay(access, "").clamp(_revision(request.POST.get("to"), access.loaded.revision))
+    name = (_("Branch of %(name)s") % {"name": access.battle.name})[: limits.NAME_LENGTH]
+    return redirect("table", collection.branch(access.battle, revision, name).uid)
 
 
 @require_POST
 def open_replay(request: HttpRequest, battle_id: str) -> HttpResponse:
-    visit = visit_as_gm(request, battle_id)
-    shelf.open_replay(visit.battle, is_open=request.POST.get("open") == "1")
+    access = open_as_gm(request, battle_id)
+    collection.open_replay(access.battle, is_open=request.POST.get("open") == "1")
     step = _revision(request.POST.get("at"), 0)
     return redirect(reverse("replay", args=[battle_id], query={"at": step} if step else None))
 

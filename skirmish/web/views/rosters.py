@@ -7,15 +7,15 @@ from django.urls import reverse
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
-from skirmish.battles import library
-from skirmish.formats.rosters.reading import BAD_CELLS, Reading, read_roster
-from skirmish.rules.refusals import Refusal
+from skirmish.formats.rosters.reader import BAD_CELLS, Reading, read_roster
+from skirmish.library import units
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.web.access.requests import signed_in
+from skirmish.web.forms.roster import roster_settings
 from skirmish.web.presenters.rosters import roster_preview
-from skirmish.web.roster_form import roster_settings
+from skirmish.web.rendering.wording import as_text
 from skirmish.web.uploads import refused_upload, uploaded_file
 from skirmish.web.views.library import ruleset_or_404
-from skirmish.web.visits import signed_in
-from skirmish.web.wording import as_text
 
 
 @require_POST
@@ -27,9 +27,9 @@ def upload_roster(request: HttpRequest, key: str) -> HttpResponse:
         reading = read_roster(data, shelf, roster_settings(request.POST))
         found = reading.heading.ruleset.key
         if "confirm" not in request.POST:
-            return _preview(name, reading, set(library.entries(owner, found).values_list("name", flat=True)))
-        reading.require_sound()
-        library.add(owner, found, reading.units)
+            return _preview(name, reading, set(units.entries(owner, found).values_list("name", flat=True)))
+        reading.require_valid()
+        units.add(owner, found, reading.units)
     except Refusal as refusal:
         return refused_upload(refusal)
     count = len(reading.units)

@@ -5,38 +5,38 @@ from django.shortcuts import render
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
-from skirmish.battles.talking import heard_by
-from skirmish.web.live.gallery import edition, gallery_of
+from skirmish.battles.chat import heard_by
+from skirmish.web.access.requests import BattleAccess, open_battle
 from skirmish.web.presenters.state_json import state_json
 from skirmish.web.presenters.tools import TOOLS
-from skirmish.web.visits import Visit, visit_battle
+from skirmish.web.rendering.cache import page_version, render_cache_of
 
 
 @require_safe
 @ensure_csrf_cookie
 def show_table(request: HttpRequest, battle_id: str) -> HttpResponse:
-    return table_page(request, visit_battle(request, battle_id))
+    return table_page(request, open_battle(request, battle_id))
 
 
 @require_safe
 @ensure_csrf_cookie
 def show_state(request: HttpRequest, battle_id: str) -> HttpResponse:
-    visit = visit_battle(request, battle_id)
-    return JsonResponse(state_json(visit.current.revision, visit.perspective, visit.choices))
+    access = open_battle(request, battle_id)
+    return JsonResponse(state_json(access.loaded.revision, access.perspective, access.seat_actions))
 
 
-def table_page(request: HttpRequest, visit: Visit) -> HttpResponse:
-    battle, current, actor, gallery = visit.battle, visit.current, visit.actor, gallery_of(visit.battle.uid)
+def table_page(request: HttpRequest, access: BattleAccess) -> HttpResponse:
+    battle, loaded, actor, render_cache = access.battle, access.loaded, access.actor, render_cache_of(access.battle.uid)
     view, seat = (
-        gallery.view(current.state, actor.viewpoint),
-        gallery.seat(battle, current, actor, heard_by(battle, actor)),
+        render_cache.view(loaded.state, actor.viewpoint),
+        render_cache.seat(battle, loaded, actor, heard_by(battle, actor)),
     )
     context = {
-        "battle_id": visit.battle.uid,
-        "revision": current.revision,
-        "edition": edition(battle, current),
-        "viewer": visit.viewer,
-        "setting": visit.perspective.setting,
+        "battle_id": access.battle.uid,
+        "revision": loaded.revision,
+        "edition": page_version(battle, loaded),
+        "viewer": access.viewer,
+        "setting": access.perspective.setting,
         "layers": view.html | seat.html,
         "tools": TOOLS,
     }

@@ -12,7 +12,7 @@ import { movedSide, sidesOf } from "./sides.js";
 import { edgesOf, isSnapping, nearestOn, snapped, thingById, things } from "./things.js";
 
 // Their ids go in a URL, which has a limit. Larger selections can still be moved and deleted.
-const MOST_DESCRIBED = 1000;
+const MAX_DESCRIBED = 1000;
 
 let selected = [];
 let idsBeforeCopy = null;
@@ -55,7 +55,7 @@ function showSelection() {
 function select(ids) {
   selected = ids;
   showSelection();
-  loadProperties("properties/", { things: ids.length > MOST_DESCRIBED ? "" : ids.join(" ") });
+  loadProperties("properties/", { things: ids.length > MAX_DESCRIBED ? "" : ids.join(" ") });
 }
 
 // Thin things get a margin, and win over the areas they lie on unless a roof covers them.

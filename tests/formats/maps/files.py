@@ -8,21 +8,21 @@ from dataclasses import replace
 
 from PIL import Image
 
+from skirmish.formats.files import read_json
 from skirmish.formats.maps.kinds import read_map
-from skirmish.formats.maps.setting_up import set_up
-from skirmish.formats.reading import read_json
+from skirmish.formats.maps.setup import set_up
 from skirmish.geometry.grid import Position
-from skirmish.geometry.paths import Gait, Going
-from skirmish.geometry.shapes import between, encloses, heart, side_of
+from skirmish.geometry.movement.paths import MoveAbilities, MoveConditions
+from skirmish.geometry.shapes import between, encloses, inner_point, side_of
 from skirmish.rules.actor import THE_GM
-from skirmish.rules.chance import Chance
-from skirmish.rules.drafting import DREW, commit
-from skirmish.rules.plan import THING_KINDS, Opening, Zone
-from skirmish.rules.soundness import is_sound
-from skirmish.rules.table import Table
+from skirmish.rules.commands.plan_checks import DREW, commit
+from skirmish.rules.engine.chance import Chance
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.records.plan import THING_KINDS, Opening, Zone
+from skirmish.rules.validation import is_valid
 from skirmish.rules.words import in_english
 
-ON_FOOT = Going(gait=Gait(uses_windows=False))
+ON_FOOT = MoveConditions(abilities=MoveAbilities(uses_windows=False))
 
 
 def picture(size=(80, 60), kind="PNG", colour="teal", **options):
@@ -92,8 +92,8 @@ def imported(document, **answers):
     source = read_map(read_json(document if isinstance(document, bytes) else as_file(document)))
     options = replace(source.defaults, name="Test", **answers)
     result = set_up(source, options, Chance(random.Random(0)), "picture.webp" if source.picture else "")
-    commit(Table(result.state, THE_GM), DREW, [each for each in result.state if isinstance(each, THING_KINDS)])
-    assert all(is_sound(record, result.state) for record in result.state)
+    commit(CommandContext(result.state, THE_GM), DREW, [each for each in result.state if isinstance(each, THING_KINDS)])
+    assert all(is_valid(record, result.state) for record in result.state)
     return result.state, " ".join(map(in_english, result.warnings))
 
 
@@ -126,7 +126,7 @@ def camps(state):
     return [
         [
             cell
-            for cell in field.grid.around(heart(zones[side.id]), 12)
+            for cell in field.grid.around(inner_point(zones[side.id]), 12)
             if encloses(zones[side.id], field.grid.centre(cell)) and field.steps.can_stand(cell)
         ]
         for side in state.sides

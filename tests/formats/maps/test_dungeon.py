@@ -1,10 +1,10 @@
 import pytest
 
-from skirmish.formats.inspecting import inspect
+from skirmish.formats.inspection import inspect
 from skirmish.geometry.grid import Position
-from skirmish.rules.perspective import Perspective
-from skirmish.rules.plan import Label, Opening
-from skirmish.rules.refusals import Refusal
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.plan import Label, Opening
+from skirmish.rules.visibility.perspective import Perspective
 from tests.formats.maps.files import as_file, camps, crypt, every, imported, route, standable, unmasked
 
 # With squares of 1 m, the file's (-5, -4) is the map's corner.

@@ -4,17 +4,9 @@ import json
 
 import pytest
 
-from skirmish.formats.inspecting import inspect
-from skirmish.rules.plan import Opening
-from tests.formats.maps.files import (
-    ON_FOOT,
-    camps,
-    can_walk_through,
-    every,
-    imported,
-    standable,
-    unmasked,
-)
+from skirmish.formats.inspection import inspect
+from skirmish.rules.records.plan import Opening
+from tests.formats.maps.files import ON_FOOT, camps, can_walk_through, every, imported, standable, unmasked
 
 UVTT = [
     "alchemist-rooms.dd2vtt",

@@ -1,10 +1,10 @@
 import pytest
 
-from skirmish.formats.inspecting import inspect
+from skirmish.formats.inspection import inspect
 from skirmish.formats.maps import town as towns
 from skirmish.geometry.shapes import between, bounds
-from skirmish.rules.plan import Building, Opening
-from skirmish.rules.refusals import Refusal
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.plan import Building, Opening
 from tests.formats.maps.files import as_file, can_walk_through, every, imported, ribbons, route, square, town
 
 # Four houses 10 m across. With 15 m of outskirts and north at the top, the file's (x, y) is (x + 15, 65 - y).

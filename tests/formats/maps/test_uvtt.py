@@ -3,10 +3,10 @@ import math
 
 import pytest
 
-from skirmish.formats.inspecting import inspect
+from skirmish.formats.inspection import inspect
 from skirmish.geometry.grid import Position
-from skirmish.rules.plan import Opening, Wall
-from skirmish.rules.refusals import Refusal
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.plan import Opening, Wall
 from tests.formats.maps.files import (
     as_file,
     camps,

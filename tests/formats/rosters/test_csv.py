@@ -8,17 +8,17 @@ import io
 import pytest
 
 from skirmish.examples import EXAMPLES
-from skirmish.formats.gcs.files import import_character
-from skirmish.formats.inspecting import inspect
-from skirmish.formats.rosters.reading import Listed, read_roster
-from skirmish.formats.rosters.writing import write_roster
-from skirmish.rules.gurps.fighter import Fighter
-from skirmish.rules.record import to_json
-from skirmish.rules.refusals import Refusal
+from skirmish.formats.inspection import inspect
+from skirmish.formats.rosters.reader import Listed, read_roster
+from skirmish.formats.rosters.writer import write_roster
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.base import to_json
+from skirmish.rules.registry import RULESETS
 from skirmish.rules.roster import NAME
-from skirmish.rules.rulesets import RULESETS
 from skirmish.rules.words import in_english
-from tests.rules.scenes import LoadedDice
+from skirmish.rulesets.gurps.gcs.files import import_character
+from skirmish.rulesets.gurps.sheet import Fighter
+from tests.support.scenes import LoadedDice
 
 ENGLISH = "Name,Kind,Men,Fencing,Endurance,Firearm\nWatch,Cavalry,6,13,15,muskets\n"
 POLISH = "Nazwa,Rodzaj,Liczebność,Fechtunek,Wytrwałość,Broń\nStraż,Konnica,6,13,15,muszkiety\n"
@@ -36,7 +36,7 @@ def faults(text):
 
 def refusal(data):
     with pytest.raises(Refusal) as refused:
-        read_roster(data).require_sound()
+        read_roster(data).require_valid()
     return str(refused.value)
 
 

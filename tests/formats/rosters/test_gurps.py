@@ -2,12 +2,12 @@
 
 import pytest
 
-from skirmish.formats.rosters.reading import read_roster
-from skirmish.formats.rosters.writing import write_roster
-from skirmish.rules.gurps.printed import swing, thrust
-from skirmish.rules.gurps.weapons import ANY_RANGE, Damage
-from skirmish.rules.rulesets import RULESETS
+from skirmish.formats.rosters.reader import read_roster
+from skirmish.formats.rosters.writer import write_roster
+from skirmish.rules.registry import RULESETS
 from skirmish.rules.words import in_english
+from skirmish.rulesets.gurps.printed_values import swing, thrust
+from skirmish.rulesets.gurps.weapons import ANY_RANGE, Damage
 
 ROSTER = RULESETS["gurps"].roster
 
@@ -43,7 +43,7 @@ def armed(titles, cells):
 )
 def test_a_printed_value_is_read_and_comes_back_from_an_export(titles, cells, read):
     reading = armed(titles, cells)
-    reading.require_sound()
+    reading.require_valid()
     (weapon,) = ROSTER.sheet(reading.units[0].sheet).character.weapons
     assert {key: getattr(weapon, key) for key in read} == read
     assert read_roster(write_roster(ROSTER, reading.units)).units == reading.units

@@ -2,15 +2,15 @@
 
 import pytest
 
-from skirmish.formats.inspecting import inspect
+from skirmish.formats.inspection import inspect
 from skirmish.formats.rosters.heading import Settings
-from skirmish.formats.rosters.reading import read_roster
+from skirmish.formats.rosters.reader import read_roster
 from skirmish.rules.words import in_english
 
 
 def sheets(text, shelf="freeform", **settings):
     reading = read_roster(text.encode(), shelf, Settings(**settings))
-    reading.require_sound()
+    reading.require_valid()
     return {unit.name: unit.sheet for unit in reading.units}
 
 

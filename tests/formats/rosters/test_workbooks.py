@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from skirmish.formats.inspecting import inspect
+from skirmish.formats.inspection import inspect
 from skirmish.formats.rosters.heading import Settings
-from skirmish.formats.rosters.reading import read_roster
-from skirmish.rules.refusals import Refusal
+from skirmish.formats.rosters.reader import read_roster
+from skirmish.rules.engine.refusals import Refusal
 from tests.formats.rosters.workbooks import ods, xlsx
 
 ROWS = [["Name", "HP", "Initiative"], ["Żmij", 59, 12.5]]

@@ -4,7 +4,7 @@ import io
 import zipfile
 from xml.sax.saxutils import escape
 
-from skirmish.formats.rosters.reading import column_letters
+from skirmish.formats.rosters.reader import column_letters
 
 OOXML = "http://schemas.openxmlformats.org"
 MAIN = f'xmlns="{OOXML}/spreadsheetml/2006/main"'

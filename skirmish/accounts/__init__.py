@@ -1,0 +1,1 @@
+"""GMs' accounts and sign-in links."""

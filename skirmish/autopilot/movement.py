@@ -1,0 +1,97 @@
+"""Where a unit walks: at the enemy, to where he was last seen, or in search of him."""
+
+import math
+from collections.abc import Iterable, Iterator, Set
+from dataclasses import dataclass
+from itertools import accumulate
+
+from skirmish.autopilot.situation import Situation
+from skirmish.geometry.grid import Position
+from skirmish.geometry.movement.paths import TOLERANCE_M, MoveConditions, Route
+from skirmish.geometry.movement.steps import Step
+from skirmish.rules.commands.moves import Move
+from skirmish.rules.movement.planning import move_conditions, move_left_m
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.last_move import LastMove
+
+# Finding that there is no way to someone means trying every way, so only the nearest few are tried.
+MAX_QUARRIES = 3
+
+
+@dataclass(frozen=True)
+class ShortStrides(MoveConditions):
+    """For someone too slow to take a ladder or a window in one turn."""
+
+    longest_m: float = math.inf
+
+    def price(self, step: Step) -> float | None:
+        price = super().price(step)
+        return None if price is None or price > self.longest_m else price
+
+
+def advance(situation: Situation) -> Iterator[Move]:
+    """The move towards the enemy, unless the unit is upon him or can go no further this turn."""
+    if _can_move(situation):
+        yield from _move_along(situation, way_to_anyone(situation, situation.foes) or _way_of_search(situation))
+
+
+def follow(situation: Situation, others: Iterable[Unit]) -> Iterator[Move]:
+    if _can_move(situation):
+        yield from _move_along(situation, way_to_anyone(situation, others))
+
+
+def way_to_anyone(situation: Situation, others: Iterable[Unit]) -> Route | None:
+    """The whole way into contact with the first of these that there is a way to."""
+    known, here = situation.known, situation.unit.position
+    taken = {each.position for each in known.units} - {here}
+    enemies = {each.position for each in situation.foes}
+    for other in list(others)[:MAX_QUARRIES]:
+        beside = situation.state.field.touching(other.position, known.shut)
+        if route := _way(situation, beside - taken or beside - enemies, other.position):
+            return route
+    return None
+
+
+def furthest_stop(situation: Situation, route: Route, allowance_m: float) -> Position | None:
+    """The last free position that an allowance reaches along a route."""
+    taken = {each.position for each in situation.known.units}
+    costs = zip(route.steps, accumulate(step.cost_m for step in route.steps), strict=True)
+    stops = [step.to for step, cost_m in costs if cost_m <= allowance_m + TOLERANCE_M and step.to not in taken]
+    return stops[-1] if stops else None
+
+
+def move_to(unit: Unit, stop: Position) -> Move:
+    return Move(unit=unit.id, col=stop.col, row=stop.row, level=stop.level)
+
+
+def _can_move(situation: Situation) -> bool:
+    """One whose last move was stopped before its first step does not try again."""
+    state, unit = situation.state, situation.unit
+    last = state.all(LastMove).get(unit.id)
+    is_balked = last is not None and not last.after.units
+    return not (unit.carrier or is_balked) and move_left_m(state, unit) + TOLERANCE_M >= state.battle.cell_m
+
+
+def _move_along(situation: Situation, route: Route | None) -> Iterator[Move]:
+    if route and (stop := furthest_stop(situation, route, move_left_m(situation.state, situation.unit))):
+        yield move_to(situation.unit, stop)
+
+
+def _way_of_search(situation: Situation) -> Route | None:
+    search, known = situation.search, situation.known
+    route = _way(situation, search.leads(known)) or _way(situation, search.unseen(known))
+    if route is None:
+        search.start_over()
+    return route
+
+
+def _way(situation: Situation, goals: Set[Position], around: Position | None = None) -> Route | None:
+    state, unit = situation.state, situation.unit
+    conditions, longest_m = move_conditions(state, unit), state.ruleset.allowance_m(state, unit) + TOLERANCE_M
+    route = state.field.paths.nearest(unit.position, frozenset(goals), conditions, math.inf, around)
+    if route and any(step.cost_m > longest_m for step in route.steps):
+        conditions = ShortStrides(
+            conditions.closed, conditions.sealed, conditions.enemies, conditions.abilities, longest_m
+        )
+        return state.field.paths.nearest(unit.position, frozenset(goals), conditions, math.inf, around)
+    return route

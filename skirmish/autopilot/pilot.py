@@ -1,0 +1,74 @@
+"""Picks the next command for the units that the autopilot has been given."""
+
+from collections import defaultdict
+from collections.abc import Set
+from dataclasses import dataclass, field
+
+from skirmish.autopilot.search import Search
+from skirmish.autopilot.situation import Situation
+from skirmish.rules.commands.answers import Answer
+from skirmish.rules.commands.play import EndTurn
+from skirmish.rules.engine.command import Command
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.questions import Question
+from skirmish.rules.records.state import State
+
+
+def strengths(state: State) -> dict[str, int]:
+    """For each side that has anyone left, hidden or not."""
+    totals: dict[str, int] = defaultdict(int)
+    for unit in state.fielded:
+        totals[unit.side] += state.ruleset.strength(unit)
+    return {side: total for side, total in totals.items() if total}
+
+
+def is_decided(state: State) -> bool:
+    return len(strengths(state)) < 2 and not state.all(Question)
+
+
+@dataclass
+class Pilot:
+    """Its commands are the GM's to give. None means that the next word is someone else's."""
+
+    searches: dict[str, Search] = field(default_factory=dict)
+
+    def for_sides(self, state: State, sides: Set[str]) -> Command | None:
+        units = {unit.id for unit in state.units.values() if unit.side in sides}
+        plays_everyone = all(unit.side in sides for unit in state.fielded)
+        if questions := _questions(state):
+            ours = (each for each in questions if plays_everyone or _side_asked(state, each) in sides)
+            return next((Answer(question=each.id) for each in ours), None)
+        tactics = state.ruleset.tactics
+        if due := [self.situation(state, unit) for unit in tactics.due(state) if unit.id in units]:
+            return _order(min(due, key=_urgency))
+        return tactics.formality(state) if plays_everyone else None
+
+    def for_unit(self, state: State, unit: Unit) -> Command | None:
+        if questions := _questions(state):
+            ours = (
+                each for each in questions if unit.id in each.participants and _side_asked(state, each) == unit.side
+            )
+            return next((Answer(question=each.id) for each in ours), None)
+        return _order(self.situation(state, unit))
+
+    def situation(self, state: State, unit: Unit) -> Situation:
+        return Situation(state, unit, self.searches.setdefault(unit.side, Search()))
+
+
+def _questions(state: State) -> list[Question]:
+    return [question for _id, question in sorted(state.all(Question).items())]
+
+
+def _side_asked(state: State, question: Question) -> str:
+    """The side that chooses or rolls, even if the GM runs it. A call of the referee's goes with the doer's side."""
+    units = (state.units.get(each) for each in (question.query.unit, *question.participants))
+    return question.query.side or next((unit.side for unit in units if unit), "")
+
+
+def _urgency(situation: Situation) -> float:
+    """Of several that could act, the one nearest the enemy goes before he can catch it."""
+    return situation.away_m(situation.foes[0]) if situation.foes else 0.0
+
+
+def _order(situation: Situation) -> Command:
+    return situation.first_allowed(situation.state.ruleset.tactics.orders(situation)) or EndTurn(unit=situation.unit.id)

@@ -1,0 +1,58 @@
+"""Where a side has looked for an enemy it cannot see, and where it has yet to."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import product
+
+from skirmish.geometry.grid import GROUND, ROOF, Position
+from skirmish.geometry.shapes import between
+from skirmish.rules.visibility.in_sight import InSight
+from skirmish.rules.visibility.known_state import KnownState
+
+MIN_SPACING_CELLS = 3
+MAX_SPOTS = 400
+
+
+@dataclass
+class Search:
+    """It is the autopilot's own and no part of the battle: if it is lost, the side only searches afresh.
+
+    `visited` holds where units were last seen, once the side has been there. `sweep` counts the times it has looked
+    everywhere.
+    """
+
+    visited: set[tuple[str, Position]] = field(default_factory=set)
+    seen: set[Position] = field(default_factory=set)
+    sweep: int = 0
+
+    def leads(self, known: KnownState) -> set[Position]:
+        """The markers still worth a visit."""
+        state = known.state
+        posts = InSight(state).posts(known.side)
+        at_hand = posts.union(*(state.field.touching(post, known.shut) for post in posts))
+        markers = {(marker.unit, marker.position) for marker in known.knowledge.markers}
+        self.visited.update((unit, position) for unit, position in markers if position in at_hand)
+        self.visited.update((unit.id, unit.position) for unit in known.units if not state.ruleset.strength(unit))
+        return {position for _unit, position in markers - self.visited}
+
+    def unseen(self, known: KnownState) -> set[Position]:
+        """The spots that this sweep has yet to bring into sight."""
+        sight, spots = InSight(known.state, known.shut), set(self._spots(known))
+        for post in sight.posts(known.side):
+            self.seen |= sight.seen_from(post, spots - self.seen)
+        return spots - self.seen
+
+    def start_over(self) -> None:
+        self.seen.clear()
+        self.sweep += 1
+
+    def _spots(self, known: KnownState) -> Iterator[Position]:
+        """A lattice that shifts with each sweep, and both sides of each opening so that no small room is missed."""
+        state, grid = known.state, known.state.field.grid
+        spacing = max(MIN_SPACING_CELLS, math.ceil(math.sqrt(grid.cols * grid.rows / MAX_SPOTS)))
+        top, left = divmod(self.sweep % spacing**2, spacing)
+        lattice = product(range(left, grid.cols, spacing), range(top, grid.rows, spacing), (GROUND, ROOF))
+        middles = (between(*state.span_of(opening), 0.5) for opening in known.openings.values())
+        thresholds = (cell for middle in middles for cell in grid.around(middle, 1))
+        return filter(state.field.steps.can_stand, (*map(Position._make, lattice), *thresholds))

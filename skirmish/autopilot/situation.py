@@ -1,0 +1,51 @@
+"""All that a unit's decision may rest on."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from skirmish.autopilot.search import Search
+from skirmish.rules.actor import THE_GM
+from skirmish.rules.engine.command import Command
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.state import State
+from skirmish.rules.visibility.known_state import KnownState
+
+
+class Situation:
+    def __init__(self, state: State, unit: Unit, search: Search) -> None:
+        self.state = state
+        self.unit = unit
+        self.search = search
+        self.known = KnownState(state, unit.side)
+        # The GM's hand, which may act for anyone, with only the side's eyes.
+        self.context = CommandContext(state, THE_GM)
+        self.context.known = self.known
+
+    @cached_property
+    def foes(self) -> list[Unit]:
+        """The enemies in sight who are still up, nearest first."""
+        return [each for each in self._others if each.side != self.unit.side]
+
+    @cached_property
+    def friends(self) -> list[Unit]:
+        return [each for each in self._others if each.side == self.unit.side and not each.hidden]
+
+    @cached_property
+    def _others(self) -> list[Unit]:
+        standing = filter(self.state.ruleset.strength, self.known.units)
+        return sorted((each for each in standing if each.id != self.unit.id), key=self.away_m)
+
+    def away_m(self, other: Unit) -> float:
+        return self.state.field.grid.distance_m(self.unit.position, other.position)
+
+    def allows(self, command: Command) -> bool:
+        try:
+            command.check(self.context)
+        except Refusal:
+            return False
+        return True
+
+    def first_allowed(self, commands: Iterable[Command]) -> Command | None:
+        return next(filter(self.allows, commands), None)

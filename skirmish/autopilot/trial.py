@@ -1,0 +1,92 @@
+"""One battle played out to its end, with the autopilot on every side."""
+
+from collections import deque
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+
+from skirmish.autopilot.pilot import Pilot, is_decided, strengths
+from skirmish.autopilot.situation import Situation
+from skirmish.rules.actor import THE_GM
+from skirmish.rules.commands.play import Start
+from skirmish.rules.commands.units import EditUnit
+from skirmish.rules.engine.chance import Chance
+from skirmish.rules.engine.command import Command
+from skirmish.rules.engine.execution import execute
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.engine.turns import in_the_order
+from skirmish.rules.records.questions import Question
+from skirmish.rules.records.state import State
+from skirmish.rules.words import _
+
+# Far more than any turn takes, so that even a round that never ended would come to a draw.
+MAX_STEPS_A_TURN = 30
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`winner` is a side's id, or empty for a draw. `losses` are by side, in men."""
+
+    winner: str
+    rounds: int
+    losses: dict[str, int]
+
+
+def require_forecastable(state: State) -> None:
+    if not state.ruleset.tactics.fights:
+        reason = _("%(ruleset)s has no attacks, so there is no outcome to forecast.", ruleset=state.ruleset.title)
+        raise Refusal("no-attacks", reason)
+    if len(strengths(state)) < 2:
+        raise Refusal("one-sided", _("A forecast needs two sides with someone left to fight."))
+
+
+def play_out(start: State, chance: Chance) -> Trial:
+    max_steps = start.ruleset.tactics.max_rounds * len(start.fielded) * MAX_STEPS_A_TURN
+    (end,) = deque(chain([start], islice(course_of(start, chance), max_steps)), maxlen=1)
+    before, after = strengths(start), strengths(end)
+    return Trial(
+        winner=next(iter(after)) if len(after) == 1 else "",
+        rounds=min(end.turn.round - max(1, start.turn.round) + 1, start.ruleset.tactics.max_rounds),
+        losses={side: men - after.get(side, 0) for side, men in before.items()},
+    )
+
+
+def course_of(start: State, chance: Chance) -> Iterator[State]:
+    """The state after each command, until one side is left or the rounds run out."""
+    pilot, sides, at_first = Pilot(), {side.id for side in start.sides}, strengths(start)
+    # Nobody is there to throw real dice.
+    state = start.having(
+        replace(start.battle, real_dice=False), *(replace(side, real_dice_seats=()) for side in start.sides)
+    )
+    first_round = max(1, start.turn.round)
+    while not is_decided(state) and (elapsed := state.turn.round - first_round) < state.ruleset.tactics.max_rounds:
+        command = _opening(state) or _ambush(state, pilot, at_first, elapsed) or pilot.for_sides(state, sides)
+        if command is None:
+            return
+        yield (state := execute(state, THE_GM, command, chance).state)
+
+
+def _opening(state: State) -> Command | None:
+    """Units fight from where they stand. If all are hidden, someone has to show himself."""
+    if not any(map(state.ruleset.strength, in_the_order(state))):
+        return next((EditUnit(unit=unit.id, hidden=False) for unit in state.fielded if unit.hidden), None)
+    return Start() if state.turn.phase != "play" and not state.all(Question) else None
+
+
+def _ambush(state: State, pilot: Pilot, at_first: Mapping[str, int], elapsed: int) -> Command | None:
+    """A hidden unit comes out when the enemy is near, its side is bloodied, or it has waited long enough."""
+    tactics = state.ruleset.tactics
+    hidden = [unit for unit in state.fielded if unit.hidden and not unit.carrier]
+    if not hidden or state.all(Question) or not state.turn.acting:
+        return None
+    now = strengths(state)
+    for situation in (pilot.situation(state, unit) for unit in hidden):
+        side = situation.unit.side
+        if elapsed >= tactics.rounds_in_hiding or now.get(side, 0) < at_first.get(side, 0) or _is_near(situation):
+            return situation.first_allowed(tactics.attacks(situation)) or EditUnit(unit=situation.unit.id, hidden=False)
+    return None
+
+
+def _is_near(situation: Situation) -> bool:
+    state, foes = situation.state, situation.foes
+    return bool(foes) and situation.away_m(foes[0]) <= state.ruleset.allowance_m(state, situation.unit)

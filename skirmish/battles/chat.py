@@ -1,0 +1,105 @@
+"""Chat, free rolls and pings. None of them is part of history."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Q
+
+from skirmish.battles.commands import CHANCE, KEY
+from skirmish.battles.models import Battle, Message
+from skirmish.battles.notify import notify_hubs
+from skirmish.geometry.shapes import Point
+from skirmish.rules import limits
+from skirmish.rules.actor import GM, Actor
+from skirmish.rules.engine.dice_notation import FreeRoll, roll_notation
+from skirmish.rules.engine.execution import authorise
+from skirmish.rules.engine.inputs import Outline, Text
+from skirmish.rules.engine.refusals import Malformed, NotYours
+from skirmish.rules.records.base import from_json, to_json
+from skirmish.rules.records.state import State
+from skirmish.rules.words import _
+
+EVERYONE = ""
+MESSAGES_SHOWN = 60
+TEXT = Text(_("Message"), limits.NOTE_LENGTH)
+ROLL = re.compile(r"/(r|roll|\N{CYRILLIC SMALL LETTER ER}|gr|gmroll)(?![^\s0-9(])\s*(.*)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class ChatItem:
+    id: str
+    revision: int
+    name: str
+    side: str
+    to: str
+    text: str
+    roll: FreeRoll | None
+
+
+@dataclass(frozen=True)
+class Ping:
+    point: Point
+    name: str
+    sender: str
+    to: str
+
+    def reaches(self, actor: Actor) -> bool:
+        return actor.is_gm or self.to in (EVERYONE, actor.viewpoint) or self.sender == actor.sender
+
+
+def say(battle: Battle, state: State, actor: Actor, form: Mapping[str, str]) -> None:
+    """`/roll` rolls for whoever the message is to, and `/gmroll` for the sender and the GM alone."""
+    to, text, key = _audience(state, actor, form), TEXT.read(form.get("text", "")), KEY.read(form.get("key", ""))
+    roll = None
+    if asked := ROLL.fullmatch(text):
+        roll, text = roll_notation(asked[2], CHANCE)
+        to = GM if asked[1].lower().startswith("g") else to
+    elif re.match(r"/\w", text):
+        raise Malformed("unknown-command", _("The chat knows only /roll and /gmroll."), "text")
+    with transaction.atomic():
+        revision = Battle.objects.select_for_update().get(pk=battle.pk).revision
+        fields = {"sender_name": actor.name, "sender_side": actor.side, "to": to, "text": text, "revision": revision}
+        battle.messages.get_or_create(
+            sender=actor.sender, key=key, defaults={**fields, "uid": CHANCE.new_id(), "roll": roll and to_json(roll)}
+        )
+        notify_hubs(battle.uid)
+
+
+def ping(battle: Battle, state: State, actor: Actor, form: Mapping[str, str]) -> None:
+    to, points = _audience(state, actor, form), Outline(_("Point")).read(form.get("point", ""))
+    notify_hubs(battle.uid, to_json(Ping(points[0], actor.name, actor.sender, to)))
+
+
+def heard_by(battle: Battle, actor: Actor, count: int = MESSAGES_SHOWN, before: str = "") -> list[ChatItem]:
+    """The latest messages an actor may read, or the latest `before` one of them, newest first. The GM reads all."""
+    messages = Message.objects.filter(battle=battle).order_by("-id")
+    if not actor.is_gm:
+        messages = messages.filter(Q(to__in=(EVERYONE, actor.viewpoint)) | Q(sender=actor.sender))
+    if before:
+        messages = messages.filter(id__lt=messages.filter(uid=before).values("id")[:1])
+    return [
+        ChatItem(
+            each.uid,
+            each.revision,
+            each.sender_name,
+            each.sender_side,
+            each.to,
+            each.text,
+            each.roll and from_json(each.roll, FreeRoll),
+        )
+        for each in messages[:count]
+    ]
+
+
+def latest_message(battle: Battle) -> int | None:
+    return battle.messages.order_by("-id").values_list("id", flat=True).first()
+
+
+def _audience(state: State, actor: Actor, form: Mapping[str, str]) -> str:
+    authorise(actor, for_players=True)
+    to = form.get("to", EVERYONE)
+    if to not in (EVERYONE, GM, *((side.id for side in state.sides) if actor.is_gm else [actor.side])):
+        raise NotYours("not-yours", _("You can speak to everyone, to your own side or to the GM."), "to")
+    return to

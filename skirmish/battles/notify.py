@@ -1,0 +1,44 @@
+"""Wakes the hubs that show a battle, in whichever process they are."""
+
+import asyncio
+import logging
+from functools import partial
+
+from asgiref.sync import async_to_sync
+from channels.layers import get_channel_layer
+from django.db import transaction
+
+from skirmish.rules.records.base import Json
+
+logger = logging.getLogger(__name__)
+
+TIMEOUT_SECONDS = 1
+
+
+def group_of(battle_id: str) -> str:
+    return f"battle.{battle_id}"
+
+
+def notify_hubs(battle_id: str, ping: Json | None = None, revision: int | None = None, epoch: int = 0) -> None:
+    """After the current transaction commits, if there is one.
+
+    Unless it is of a ping or of a command's revision, the hubs read the seats, links and chat afresh.
+    """
+    transaction.on_commit(
+        partial(_wake, battle_id, {"type": "wake", "ping": ping, "revision": revision, "epoch": epoch})
+    )
+
+
+def _wake(battle_id: str, message: Json) -> None:
+    try:
+        async_to_sync(_send)(group_of(battle_id), message)
+    except Exception as error:
+        # The change is saved, so its sender must still hear that. The hubs' next heartbeat finds it.
+        logger.warning("Could not announce a change to battle %s: %r", battle_id, error)
+
+
+async def _send(group: str, message: Json) -> None:
+    layer = get_channel_layer()
+    assert layer is not None
+    async with asyncio.timeout(TIMEOUT_SECONDS):
+        await layer.group_send(group, message)

@@ -1,0 +1,91 @@
+"""Undo, redo and rewind: the states they lead to, for the write path to store."""
+
+from collections.abc import Mapping, Sequence
+
+from skirmish.battles.cache import LoadedBattle
+from skirmish.battles.models import Battle, Entry
+from skirmish.battles.replay import state_at
+from skirmish.formats.records import unpack_changes, unpack_event
+from skirmish.rules.actor import GM
+from skirmish.rules.engine.execution import Outcome
+from skirmish.rules.engine.inputs import Whole
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.engine.turns import round_name
+from skirmish.rules.records.battle import Turn, TurnOrder
+from skirmish.rules.records.events import REDONE, REWOUND, UNDONE, Event, Wording
+from skirmish.rules.records.forces import Side, Unit
+from skirmish.rules.records.knowledge import Knowledge
+from skirmish.rules.records.plan import THING_KINDS
+from skirmish.rules.records.questions import Question
+from skirmish.rules.records.state import Change
+from skirmish.rules.visibility.known_state import viewpoints
+from skirmish.rules.words import Listing, Phrase, _
+
+MAX_NAMED = 3
+
+
+def undo(battle: Battle, loaded: LoadedBattle, form: Mapping[str, str]) -> tuple[Entry, Outcome]:
+    """Reverses the newest command that still stands, from its stored changes and not by running any rule."""
+    entry = battle.entries.filter(kind=Entry.Kind.COMMAND, undone_in=None).order_by("revision").last()
+    if entry is None:
+        raise Refusal("nothing-to-undo", _("There is nothing to undo."))
+    battle.entries.filter(pk=entry.pk).update(undone_in=battle.revision + 1)
+    state = loaded.state.changed(change.inverse for change in unpack_changes(entry.changes, entry.version))
+    notice = _("Undone: %(step)s.", step=_summary(entry))
+    return Entry(kind=Entry.Kind.UNDO, target=entry.revision), Outcome(state, (_event(UNDONE, entry),), notice)
+
+
+def redo(battle: Battle, loaded: LoadedBattle, form: Mapping[str, str]) -> tuple[Entry, Outcome]:
+    """Restores the command undone last, unless a new one has been given since."""
+    commands = battle.entries.filter(kind=Entry.Kind.COMMAND)
+    newest = commands.order_by("revision").values_list("revision", flat=True).last() or 0
+    entry = commands.filter(undone_in__gt=newest).order_by("undone_in").last()
+    if entry is None:
+        raise Refusal("nothing-to-redo", _("There is nothing to redo."))
+    battle.entries.filter(pk=entry.pk).update(undone_in=None)
+    state = loaded.state.changed(unpack_changes(entry.changes, entry.version))
+    notice = _("Redone: %(step)s.", step=_summary(entry))
+    return Entry(kind=Entry.Kind.REDO, target=entry.revision), Outcome(state, (_event(REDONE, entry),), notice)
+
+
+def rewind(battle: Battle, loaded: LoadedBattle, form: Mapping[str, str]) -> tuple[Entry, Outcome]:
+    """Puts everything back as it was at the revision `to`, in one step that can itself be undone."""
+    target = int(Whole(_("Step"), 1, loaded.revision).read(form.get("to", "")))
+    state = state_at(battle, loaded, target)
+    when = round_name(state) if state.turn.round else _("Deployment")
+    event = Event(kind=REWOUND.kind, values={"when": when}, audience=tuple(viewpoints(state)))
+    return Entry(kind=Entry.Kind.COMMAND, target=target), Outcome(state, (event,))
+
+
+def _event(wording: Wording, entry: Entry) -> Event:
+    """Only those who heard of a step hear that it was undone."""
+    return Event(kind=wording.kind, audience=tuple(sorted({GM, *entry.lines.values_list("viewpoint", flat=True)})))
+
+
+def _summary(entry: Entry) -> Phrase:
+    """What a step did, for the GM: its first line in the log, or with none what it changed. A player's is signed."""
+    told = [unpack_event(line.event, entry.version) for line in entry.lines.filter(viewpoint=GM).order_by("number")[:2]]
+    summary = told[0].phrase if told else _changed(unpack_changes(entry.changes, entry.version))
+    if len(told) > 1:
+        summary = _("%(first)s, and what followed", first=summary)
+    if entry.sender_name and entry.sender != GM:
+        summary = _("%(step)s (%(player)s)", step=summary, player=entry.sender_name)
+    return summary
+
+
+def _changed(changes: Sequence[Change]) -> Phrase:
+    records = [change.record for change in changes]
+    asked = [change.before for change in changes if isinstance(change.before, Question)]
+    if asked:
+        return _("the answer to “%(question)s”", question=asked[0].query.prompt)
+    if asking := [each for each in records if isinstance(each, Question)]:
+        return _("the question “%(question)s”", question=asking[0].query.prompt)
+    if names := sorted(each.name for each in records if isinstance(each, Unit | Side)):
+        return _("a change to %(names)s", names=Listing((*names[:MAX_NAMED], *["…"] * (len(names) > MAX_NAMED))))
+    if any(isinstance(each, THING_KINDS) for each in records):
+        return _("a change to the plan")
+    if any(isinstance(each, Knowledge) for each in records):
+        return _("a change to what a side has seen")
+    if any(isinstance(each, TurnOrder | Turn) for each in records):
+        return _("a change to the order of play")
+    return _("a change to the settings")

@@ -1,0 +1,55 @@
+"""`skirmish import`."""
+
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from skirmish.cli.demo import print_links
+from skirmish.cli.inspect import read_file
+from skirmish.cli.startup import Failure, Subparsers, start_django
+from skirmish.formats.battle_file import is_battle_file
+from skirmish.formats.maps.options import ALWAYS_ASKED, QUESTIONS
+from skirmish.rules.engine.inputs import Choice, Flag
+from skirmish.rules.words import in_english
+
+
+def add_parser(subparsers: Subparsers) -> None:
+    parser = subparsers.add_parser("import", help="add a battle from a battle file or a map, and print its links")
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--json", action="store_true", help="print the links as JSON")
+    for name, question in QUESTIONS.items():
+        answers = (
+            question.options if isinstance(question, Choice) else ("yes", "no") if isinstance(question, Flag) else ()
+        )
+        label = in_english(question.label).replace("%", "%%")
+        parser.add_argument(_flag(name), dest=name, metavar="|".join(answers) or "VALUE", help=label)
+    parser.set_defaults(run=import_file)
+
+
+def import_file(arguments: Namespace) -> None:
+    typed = {name: text for name in QUESTIONS if (text := getattr(arguments, name)) is not None}
+    answers = {name: QUESTIONS[name].read(text) for name, text in typed.items()}
+    data = read_file(arguments.file)
+    start_django()
+
+    from skirmish.accounts.sign_in import owner
+    from skirmish.battles.battle_files import import_battle
+    from skirmish.battles.map_imports import add_map, read_upload
+
+    if is_battle_file(data):
+        if answers:
+            raise Failure(f"{_flag(next(iter(answers)))} is for maps. A battle file comes in as it is.")
+        print_links(import_battle(owner(), data), as_json=arguments.json)
+        return
+    upload = read_upload(arguments.file.name, data)
+    for name in answers.keys() - {*ALWAYS_ASKED, *upload.source.questions}:
+        print(f"skirmish: {_flag(name)} makes no difference to this file.", file=sys.stderr)
+    battle, warnings = add_map(owner(), upload, replace(upload.defaults, **answers))
+    for warning in warnings:
+        print(f"skirmish: {in_english(warning)}", file=sys.stderr)
+    print_links(battle, as_json=arguments.json)
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"

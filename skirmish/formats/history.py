@@ -1,0 +1,59 @@
+"""A battle's whole history, apart from any database: what a battle file holds, and what a branch is made from."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from skirmish.rules.records.base import Json, Record
+from skirmish.rules.records.battle import Battle
+from skirmish.rules.records.events import Event
+from skirmish.rules.records.state import Change, State
+
+EntryKind = Literal["set-up", "command", "idle", "undo", "redo"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class HistoryEntry:
+    """One entry. Its revision is its place in the history, from 1. An undo, redo or rewind has a `target`."""
+
+    kind: EntryKind
+    by: str = ""
+    command: Json
+    target: int | None = None
+    changes: tuple[Change, ...]
+    events: tuple[Event, ...]
+
+
+@dataclass(frozen=True)
+class BattleHistory:
+    state: State
+    steps: tuple[HistoryEntry, ...]
+
+    @property
+    def pictures(self) -> list[str]:
+        """The file of every picture the battle has ever had."""
+        records = (change.after for step in self.steps for change in step.changes)
+        return sorted({each.picture.file for each in records if isinstance(each, Battle) and each.picture})
+
+    def with_pictures(self, files: Mapping[str, str]) -> "BattleHistory":
+        """The same history, with its pictures under other names."""
+
+        def refiled(battle: Battle) -> Battle:
+            return replace(battle, picture=battle.picture and replace(battle.picture, file=files[battle.picture.file]))
+
+        return self._with_settings(refiled)
+
+    def named(self, name: str) -> "BattleHistory":
+        """The same history, with this in place of the battle's present name."""
+        present = self.state.battle.name
+        return self._with_settings(lambda battle: replace(battle, name=name) if battle.name == present else battle)
+
+    def _with_settings(self, change: Callable[[Battle], Battle]) -> "BattleHistory":
+        def changed(record: Record | None) -> Record | None:
+            return change(record) if isinstance(record, Battle) else record
+
+        steps = tuple(
+            replace(step, changes=tuple(Change(changed(each.before), changed(each.after)) for each in step.changes))
+            for step in self.steps
+        )
+        return BattleHistory(self.state.having(change(self.state.battle)), steps)

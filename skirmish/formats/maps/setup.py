@@ -1,0 +1,64 @@
+"""From a map file and the GM's answers to a battle that is ready for its units."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from skirmish.formats.maps.deployment import zone_outlines
+from skirmish.formats.maps.draft import Draft
+from skirmish.formats.maps.grid_fit import made_passable
+from skirmish.formats.maps.options import Options
+from skirmish.formats.maps.source import MapSource
+from skirmish.rules import limits
+from skirmish.rules.engine.chance import Chance
+from skirmish.rules.engine.inputs import one_line
+from skirmish.rules.new_battle import new_battle
+from skirmish.rules.records.base import Record
+from skirmish.rules.records.battle import Picture
+from skirmish.rules.records.forces import Side
+from skirmish.rules.records.plan import Label, Opening, Thing, Zone
+from skirmish.rules.records.state import State
+from skirmish.rules.words import Phrase, Say, _, in_english
+
+SIDES = _("Heroes"), _("Villains")
+
+
+@dataclass(frozen=True)
+class Imported:
+    state: State
+    warnings: tuple[Phrase, ...]
+
+
+def set_up(
+    source: MapSource, options: Options, chance: Chance, picture_file: str = "", say: Say = in_english
+) -> Imported:
+    """`say` puts the names of the sides and the map's captions into the GM's language."""
+    draft, state = made_passable(source.draft(options), options)
+    battle = state.battle
+    if picture_file and draft.picture_m:
+        x_m, y_m, width_m, height_m = draft.picture_m
+        battle = replace(
+            battle, picture=Picture(file=picture_file, x_m=x_m, y_m=y_m, width_m=width_m, height_m=height_m)
+        )
+    records = [*_with_ids(draft.things, chance), *_labels(draft, chance, say), *_sides(state, draft, chance, say)]
+    return Imported(new_battle(battle, records, chance), tuple(draft.warnings))
+
+
+def _with_ids(things: list[Thing], chance: Chance) -> Iterator[Thing]:
+    ids = {thing.id: chance.new_id() for thing in things}
+    for thing in things:
+        renamed = replace(thing, id=ids[thing.id])
+        yield replace(renamed, host=ids[renamed.host]) if isinstance(renamed, Opening) else renamed
+
+
+def _labels(draft: Draft, chance: Chance, say: Say) -> Iterator[Label]:
+    for caption in draft.captions:
+        x, y = (round(min(max(0, at), most), 3) for at, most in zip(caption.point, draft.size_m, strict=True))
+        if text := one_line(say(caption.text), limits.NOTE_LENGTH):
+            yield Label(id=chance.new_id(), points=((x, y),), text=text, secret=caption.secret)
+
+
+def _sides(state: State, draft: Draft, chance: Chance, say: Say) -> list[Record]:
+    outlines = zone_outlines(state, draft)
+    sides = [Side(id=chance.new_id(), name=say(name), rank=rank) for rank, name in enumerate(SIDES)]
+    zones = (Zone(id=chance.new_id(), points=each, side=side.id) for side, each in zip(sides, outlines, strict=True))
+    return [*sides, *zones]

@@ -1,0 +1,116 @@
+"""One battlefield's geometry, ready for questions."""
+
+from collections.abc import Container, Iterator, Set
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from typing import Literal
+
+from skirmish.geometry.caching import cached_method, cached_property
+from skirmish.geometry.grid import GROUND, Position
+from skirmish.geometry.movement.flood_fill import flood
+from skirmish.geometry.movement.paths import Paths
+from skirmish.geometry.movement.steps import CLEARANCE_M, ROOF_STEP_M, SEARCH_CELLS, Steps
+from skirmish.geometry.obstacles import Layout, Obstacles
+from skirmish.geometry.shapes import distance_to_segment, passes_within
+from skirmish.geometry.sight.lines import Sight
+from skirmish.geometry.sight.polygons import VisibilityPolygons
+
+CACHED_VARIANTS = 16
+
+Part = Literal["walls", "impassable", "objects"]
+
+
+class Battlefield:
+    def __init__(self, layout: Layout) -> None:
+        self.grid = layout.grid
+        self.obstacles = Obstacles(layout)
+        self.steps = Steps(self.obstacles)
+        self.paths = Paths(self.grid, self.steps)
+        self.sight = Sight(self.obstacles)
+
+    @cached_property
+    def visibility_polygons(self) -> VisibilityPolygons:
+        return VisibilityPolygons(self.sight)
+
+    @cached_method(CACHED_VARIANTS)
+    def without(self, parts: frozenset[Part]) -> "Battlefield":
+        """The field as it would be without some kinds of obstacle."""
+        layout = self.obstacles.layout
+        bare = replace(
+            layout,
+            walls=() if "walls" in parts else layout.walls,
+            openings=() if "walls" in parts else layout.openings,
+            ground=[each for each in layout.ground if not (each.is_impassable and "impassable" in parts)],
+            blocked_spots=() if "objects" in parts else layout.blocked_spots,
+        )
+        return self._with(bare)
+
+    @cached_method(CACHED_VARIANTS)
+    def walled_up(self, doors: frozenset[str]) -> "Battlefield":
+        """The field as someone takes it to be who does not know of some doors."""
+        layout = self.obstacles.layout
+        return self._with(replace(layout, openings=[each for each in layout.openings if each.opening not in doors]))
+
+    def touching(self, position: Position, shut: Set[str]) -> set[Position]:
+        """The positions in contact with this one, given the shut doors and barred windows."""
+        elevation_m = self.obstacles.elevation_m
+        return {
+            step.to
+            for step in self.steps.leaving(position)
+            if shut.isdisjoint(step.doors + step.windows)
+            and (step.kind != "drop" or elevation_m(position) - elevation_m(step.to) <= ROOF_STEP_M)
+        }
+
+    def free_near(
+        self, position: Position, taken: Container[Position], sealed: Set[str] = frozenset()
+    ) -> Position | None:
+        """The nearest place to stand that could be walked to.
+
+        It lies past a door, a window, a low wall or a ladder only when there is no room before them, and never past a
+        `sealed` door or window.
+        """
+
+        def on_the_flat(here: Position) -> Iterator[Position]:
+            return (each.to for each in self.steps.leaving(here) if each.is_plain)
+
+        def by_any_step(here: Position) -> Iterator[Position]:
+            return (each.to for each in self.steps.leaving(here) if sealed.isdisjoint(each.doors + each.windows))
+
+        start = self._footing_near(position)
+        if start is None:
+            return None
+        away_m = partial(self.grid.distance_m, position)
+        places = chain(flood(start, on_the_flat, away_m), flood(start, by_any_step, away_m))
+        return next((each for each in places if each not in taken), None)
+
+    def _with(self, layout: Layout) -> "Battlefield":
+        return self if layout == self.obstacles.layout else Battlefield(layout)
+
+    def _footing_near(self, position: Position) -> Position | None:
+        """The position itself, or else the nearest place to stand: if possible, one with no wall between."""
+        if self.steps.can_stand(position):
+            return position
+        grid = self.grid
+        cell = Position(min(position.col, grid.cols - 1), min(position.row, grid.rows - 1))
+        origin = cell if self.obstacles.roof_over(cell) is None else cell.on(position.level)
+        for radius in (1, SEARCH_CELLS, 20):
+            for each in self._footings(origin, radius):
+                if not self._is_walled_off(origin, each):
+                    return each
+        return next(self._footings(origin, max(grid.cols, grid.rows)), None)
+
+    def _footings(self, origin: Position, radius: int) -> Iterator[Position]:
+        cells = list(self.grid.around(self.grid.centre(origin), radius))
+        levels = sorted({origin.level, GROUND}, reverse=True)
+        return filter(self.steps.can_stand, (cell.on(level) for level in levels for cell in cells))
+
+    def _is_walled_off(self, origin: Position, other: Position) -> bool:
+        """A wall that runs through the origin itself does not count."""
+        a, b, floor_m = self.grid.centre(origin), self.grid.centre(other), self.obstacles.elevation_m(other)
+        return any(
+            each.height_m > floor_m
+            and passes_within(a, b, each.a, each.b, CLEARANCE_M)
+            and distance_to_segment(a, each.a, each.b) >= CLEARANCE_M
+            for each in self.obstacles.barriers_near(a, self.grid.distance_m(origin, other))
+        )

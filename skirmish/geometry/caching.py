@@ -1,0 +1,43 @@
+"""Caches for a process whose threads serve many battles."""
+
+import weakref
+from collections.abc import Callable, Hashable
+from functools import lru_cache, wraps
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def cached_method(most: int) -> Callable[[Method], Method]:
+    """Keeps the results used last, of all instances together, so that memory does not grow with their number."""
+
+    def decorate(method: Method) -> Method:
+        @lru_cache(most)
+        def recall(instance: weakref.ref[Any], *arguments: Hashable) -> Any:
+            return method(instance(), *arguments)
+
+        @wraps(method)
+        def call(self: object, *arguments: Hashable) -> Any:
+            return recall(weakref.ref(self), *arguments)
+
+        return cast(Method, call)
+
+    return decorate
+
+
+class _CachedProperty:
+    def __init__(self, method: Callable[[Any], Any]) -> None:
+        self._method, self.__doc__ = method, method.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        if instance is None:
+            return self
+        value = vars(instance)[self._method.__name__] = self._method(instance)
+        return value
+
+
+# Before Python 3.12 the standard one takes a lock shared by all instances, so one large battle would hold up the rest.
+if TYPE_CHECKING:
+    from functools import cached_property as cached_property
+else:
+    cached_property = _CachedProperty

@@ -1,0 +1,1 @@
+"""Steps and routes across a battlefield."""

@@ -1,0 +1,1 @@
+"""Lines of sight, cover, and the ground in sight."""

@@ -1,0 +1,134 @@
+"""Lines of sight, and the cover along them. A line names the doors it passes and does not depend on their state."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Set
+from typing import NamedTuple
+
+import numpy as np
+
+from skirmish.geometry.caching import cached_method
+from skirmish.geometry.grid import Position
+from skirmish.geometry.obstacles import Obstacles
+from skirmish.geometry.shapes import Point, between, distance_to_segment
+from skirmish.geometry.sight.tracer import Tracer
+
+EYES_M = 1.6
+# Whoever stands this near a low wall or a window shoots over it unhindered.
+LEANING_M = 1.5
+# Lines are remembered one by one only when few are asked for at a time.
+FEW_LINES = 150
+CACHED_ORIGINS = 2_000
+MARKS_AN_ORIGIN = 500
+CACHED_SPOTS = 16_000
+
+# What is looked at: someone at a position, or the door or window with an id.
+Mark = Position | str
+Spot = tuple[float, float, float]
+
+
+class Line(NamedTuple):
+    origin: Position
+    mark: Mark
+    doors: tuple[str, ...]
+    length_m: float
+
+    def is_clear(self, shut: Set[str], range_m: float | None) -> bool:
+        return shut.isdisjoint(self.doors) and (range_m is None or self.length_m <= range_m + 1e-6)
+
+
+class Watch(NamedTuple):
+    origins: frozenset[Position] = frozenset()
+    marks: frozenset[Mark] = frozenset()
+    lines: tuple[Line, ...] = ()
+
+
+class Sight:
+    def __init__(self, obstacles: Obstacles) -> None:
+        self.obstacles = obstacles
+        self.tracer = Tracer(obstacles)
+        self._watches: dict[Hashable, Watch] = {}
+
+    def eyes(self, position: Position) -> tuple[Point, float]:
+        return self.obstacles.grid.centre(position), self.obstacles.elevation_m(position) + EYES_M
+
+    def distance_m(self, a: Position, b: Position) -> float:
+        return math.dist(self._spots(a)[0], self._spots(b)[0])
+
+    def seen_from(
+        self, origin: Position, targets: Collection[Position], shut: Set[str], range_m: float | None = None
+    ) -> set[Position]:
+        """The targets in sight of the origin, which are also those that have the origin in sight."""
+        seen = {line.mark for line in self.lines([origin], targets) if line.is_clear(shut, range_m)}
+        return {target for target in targets if target in seen}
+
+    def sees_opening(self, origin: Position, opening: str, shut: Set[str], range_m: float | None = None) -> bool:
+        """Whether some part of a door or window is in sight."""
+        return any(line.is_clear(shut, range_m) for line in self.lines([origin], [opening]))
+
+    def lines(self, origins: Collection[Position], marks: Collection[Mark]) -> list[Line]:
+        """The lines from any origin to any mark that nothing fixed blocks."""
+        if len(origins) * len(marks) > FEW_LINES:
+            return self._trace(origins, marks)
+        kept = {origin: self._lines_from(origin) for origin in origins}
+        kept = {origin: lines if len(lines) < MARKS_AN_ORIGIN else {} for origin, lines in kept.items()}
+        known = {(origin, mark): kept[origin] for origin in origins for mark in marks}
+        if unknown := [pair for pair, lines in known.items() if pair[1] not in lines]:
+            traced: dict[tuple[Position, Mark], tuple[Line, ...]] = defaultdict(tuple)
+            for line in self._trace({origin for origin, _mark in unknown}, {mark for _origin, mark in unknown}):
+                traced[line.origin, line.mark] += (line,)
+            for origin, mark in unknown:
+                known[origin, mark][mark] = traced[origin, mark]
+        return [line for (_origin, mark), lines in known.items() for line in lines[mark]]
+
+    def watch(self, watcher: Hashable, origins: Iterable[Position], marks: Iterable[Mark]) -> tuple[Line, ...]:
+        """As `lines`, but it traces only what differs from the same watcher's last question."""
+        last, origins, marks = self._watches.get(watcher, Watch()), frozenset(origins), frozenset(marks)
+        if origins == last.origins and marks == last.marks:
+            return last.lines
+        lines = (
+            *(line for line in last.lines if line.origin in origins and line.mark in marks),
+            *self.lines(origins - last.origins, marks),
+            *self.lines(origins & last.origins, marks - last.marks),
+        )
+        self._watches[watcher] = Watch(origins, marks, lines)
+        return lines
+
+    def has_cover(self, target: Position, shooter: Position) -> bool:
+        """Whether something hides part of a target that is in sight."""
+        (a, from_m), (b, to_m) = self.eyes(shooter), self.eyes(target)
+        if self.tracer.screened_m(a, b) > 0:
+            return True
+        # From above, a wall hides what lies behind its top. From level or below, any wall above the target's feet does.
+        feet_m = to_m - EYES_M
+        downward_m = from_m - feet_m if from_m > to_m else 0.0
+        for each, fraction in self.tracer.barriers_crossed(a, b):
+            if round(from_m + (to_m - from_m) * fraction, 6) <= each.height_m:
+                hides = each.is_window
+            else:
+                hides = each.height_m > feet_m + downward_m * (1 - fraction) + 1e-6
+            shooter_leans, target_leans = (distance_to_segment(end, each.a, each.b) <= LEANING_M for end in (a, b))
+            if hides and (target_leans or not shooter_leans):
+                return True
+        return False
+
+    @cached_method(CACHED_ORIGINS)
+    def _lines_from(self, origin: Position) -> dict[Mark, tuple[Line, ...]]:
+        """Those traced so far, for `lines` to add to."""
+        return {}
+
+    def _trace(self, origins: Iterable[Position], marks: Iterable[Mark]) -> list[Line]:
+        origins, eyes = zip(*((origin, self._spots(origin)[0]) for origin in origins), strict=True)
+        marks, spots = zip(*((mark, spot) for mark in marks for spot in self._spots(mark)), strict=True)
+        return [
+            Line(origins[eye], marks[spot], doors, math.dist(eyes[eye], spots[spot]))
+            for eye, spot, doors in self.tracer.open_lines(np.array(eyes), np.array(spots))
+        ]
+
+    @cached_method(CACHED_SPOTS)
+    def _spots(self, mark: Mark) -> tuple[Spot, ...]:
+        if isinstance(mark, str):
+            opening = self.obstacles.openings[mark]
+            return tuple((*between(opening.a, opening.b, fraction), EYES_M) for fraction in (0.1, 0.5, 0.9))
+        centre, height_m = self.eyes(mark)
+        return ((*centre, height_m),)

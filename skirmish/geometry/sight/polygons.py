@@ -1,0 +1,129 @@
+"""The ground in sight of one position, as an outline for shading the rest.
+
+This is only the picture. Who sees whom is decided by `Sight`.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Set
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from skirmish.geometry.caching import cached_method
+from skirmish.geometry.grid import GROUND, Position
+from skirmish.geometry.shapes import Point, Points, edges, rectangle, rings_of
+from skirmish.geometry.sight import rays
+from skirmish.geometry.sight.horizon import Horizon
+from skirmish.geometry.sight.lines import EYES_M, Sight
+from skirmish.geometry.sight.tracer import SCREEN_DEPTH_M
+
+PAST_A_CORNER_RADIANS = 1e-4
+EVEN_RAYS = 360
+DETAIL_M = 0.05
+CACHED_POLYGONS = 6_000
+
+
+class Ground:
+    """An area, as a sequence of rings that takes a tenth of the memory that tuples would."""
+
+    def __init__(self, area: shapely.Geometry) -> None:
+        self._rings = [np.array(ring, dtype=np.float32) for ring in rings_of(area)]
+
+    def __iter__(self) -> Iterator[Points]:
+        return (ring.tolist() for ring in self._rings)
+
+
+class VisibilityPolygon(NamedTuple):
+    """With the doors in view, and which of them were shut."""
+
+    ground: Ground
+    doors: tuple[str, ...]
+    shut: tuple[bool, ...]
+
+
+class VisibilityPolygons:
+    def __init__(self, sight: Sight) -> None:
+        self._sight = sight
+        self._obstacles, self._tracer = sight.obstacles, sight.tracer
+        self._doors = {
+            self._obstacles.barriers[index].opening: index for index in np.flatnonzero(self._tracer.is_door).tolist()
+        }
+        self._frame = rays.as_array(edges(rectangle(0, 0, *self._obstacles.grid.size_m), closed=True))
+        self._screen_edges = rays.as_array(
+            edge for ring in rings_of(sight.tracer.screens) for edge in edges(ring, closed=True)
+        )
+
+    def ground_seen(self, position: Position, shut: Set[str], range_m: float | None) -> Ground:
+        """A vista is worked out again only when a door in view has opened or shut."""
+        last = self._last(position, range_m)
+        visibility_polygon = last[0]
+        if (
+            visibility_polygon is None
+            or tuple(map(shut.__contains__, visibility_polygon.doors)) != visibility_polygon.shut
+        ):
+            visibility_polygon = last[0] = self._geometry(position, shut, range_m)
+        return visibility_polygon.ground
+
+    @cached_method(CACHED_POLYGONS)
+    def _last(self, position: Position, range_m: float | None) -> list[VisibilityPolygon | None]:
+        return [None]
+
+    def _geometry(self, position: Position, shut: Set[str], range_m: float | None) -> VisibilityPolygon:
+        tracer, segments = self._tracer, self._tracer.segments.ends
+        origin, eye_m = self._sight.eyes(position)
+        opaque = tracer.heights >= eye_m
+        if position.level == GROUND:
+            opaque &= ~tracer.is_window
+            opaque[[self._doors[door] for door in self._doors.keys() - shut]] = False
+
+        near = Horizon(origin, segments, opaque).segments_in_view()
+        ground = self._fan(origin, np.concatenate([segments[near[opaque[near]]], self._frame]), range_m)
+        near_doors = near[tracer.is_door[near]]
+        in_view = near_doors[shapely.dwithin(ground, shapely.linestrings(segments[near_doors]), DETAIL_M * 2)]
+        doors = tuple(self._obstacles.barriers[index].opening for index in in_view)
+        if position.level != GROUND:
+            ground = ground.difference(self._dead_ground(origin, eye_m, ~opaque & (tracer.heights > EYES_M)))
+        return VisibilityPolygon(Ground(ground), doors, tuple(door in shut for door in doors))
+
+    def _fan(self, origin: Point, segments: rays.Floats, range_m: float | None) -> shapely.geometry.base.BaseGeometry:
+        corners = rays.bearings(origin, segments).ravel()
+        is_curved = range_m or len(self._screen_edges)
+        even = np.linspace(-np.pi, np.pi, EVEN_RAYS if is_curved else 4, endpoint=False)
+        angles = np.concatenate([corners - PAST_A_CORNER_RADIANS, corners + PAST_A_CORNER_RADIANS, even])
+        angles = np.unique((angles + np.pi) % (2 * np.pi) - np.pi)
+
+        lengths = np.full(len(angles), range_m or math.hypot(*self._obstacles.grid.size_m))
+        hits = rays.cast(origin, angles, segments)
+        np.minimum.at(lengths, hits.ray, hits.distance)
+        self._fade_in_screens(origin, angles, lengths)
+        ends = np.column_stack([np.cos(angles), np.sin(angles)]) * lengths[:, None] + origin
+        return shapely.Polygon(ends).simplify(DETAIL_M, preserve_topology=False).buffer(0)
+
+    def _fade_in_screens(self, origin: Point, angles: rays.Floats, lengths: rays.Floats) -> None:
+        """Ends each ray where it has been through as much woods or smoke as the eye can pierce."""
+        if not len(self._screen_edges):
+            return
+        hits = rays.cast(origin, angles, self._screen_edges)
+        crossings = defaultdict(set)
+        for ray, distance in zip(hits.ray.tolist(), hits.distance.round(6).tolist(), strict=True):
+            crossings[ray].add(distance)
+        start = [0.0] if self._tracer.screens.intersects(shapely.Point(origin)) else []
+        for ray, distances in crossings.items():
+            marks, depth_m = start + sorted(distances), SCREEN_DEPTH_M
+            for enter, leave in zip(marks[::2], marks[1::2], strict=False):
+                if leave - enter > depth_m:
+                    lengths[ray] = min(lengths[ray], enter + depth_m)
+                    break
+                depth_m -= leave - enter
+
+    def _dead_ground(self, origin: Point, eye_m: float, lower: NDArray[np.bool_]) -> shapely.Geometry:
+        """What a viewer on a roof cannot see: the ground under roofs, and close behind the walls he looks over."""
+        near = self._tracer.segments.ends[lower]
+        stretch = (eye_m - EYES_M) / (eye_m - self._tracer.heights[lower])
+        far = (near - origin) * stretch[:, None, None] + origin
+        shadows = np.asarray(shapely.polygons(np.concatenate([near, far[:, ::-1]], axis=1)))
+        shadows = shadows[shapely.area(shadows) > 1e-6]
+        return shapely.union_all([*shadows, *self._obstacles.roofs.polygons], grid_size=0.001)

@@ -1,0 +1,101 @@
+"""Follows straight lines through the field in three dimensions, to find what blocks them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+
+from skirmish.geometry.obstacles import Barrier, Obstacles
+from skirmish.geometry.shapes import Point, between
+from skirmish.geometry.sight import rays
+from skirmish.geometry.sight.horizon import Horizon
+
+SILL_M = 1.0
+LINTEL_M = 2.2
+SCREEN_DEPTH_M = 5.0
+# Most lines are blocked early, so each is followed a stretch at a time, every stretch twice as long as the last.
+FIRST_STRETCH_M = 32.0
+# With this many lines from one point, it pays to rule most out by the walls this near it.
+MANY_LINES = 30
+NEAR_M = 16.0
+
+
+class Tracer:
+    """A spot is a row of x, y and height."""
+
+    def __init__(self, obstacles: Obstacles) -> None:
+        self._obstacles = obstacles
+        barriers = obstacles.barriers
+        self.segments = obstacles.segments
+        self.heights = np.array([barrier.height_m for barrier in barriers], dtype=np.float64)
+        self.is_window = np.array([barrier.is_window for barrier in barriers], dtype=bool)
+        self.is_door = np.array([bool(barrier.opening) for barrier in barriers], dtype=bool) & ~self.is_window
+        self._solid_m = np.where(self.is_door | self.is_window, 0, self.heights)
+        self.screens = shapely.union_all([each.buffer(0) for each in obstacles.screens])
+        self._screen_parts = shapely.STRtree(shapely.get_parts(self.screens))
+
+    def open_lines(self, eyes: rays.Floats, spots: rays.Floats) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+        """The indices of each eye and spot with nothing fixed between them, and the doors that are."""
+        if len(eyes) > len(spots):
+            yield from ((eye, spot, doors) for spot, eye, doors in self.open_lines(spots, eyes))
+            return
+        may_see = np.ones((len(eyes), len(spots)), dtype=bool)
+        if len(spots) >= MANY_LINES:
+            for index, (x, y, eye_m) in enumerate(eyes.tolist()):
+                near = self.segments.near((x, y), NEAR_M)
+                horizon = Horizon((x, y), self.segments.ends[near], self._solid_m[near] >= eye_m)
+                may_see[index] = horizon.may_see(spots[:, :2]) | (spots[:, 2] > eye_m)
+        eye, spot = np.nonzero(may_see)
+        for line, doors in self._unwalled(eyes[eye], spots[spot]):
+            if not self._is_veiled(eyes[eye[line]].tolist(), spots[spot[line]].tolist()):
+                yield int(eye[line]), int(spot[line]), doors
+
+    def barriers_crossed(self, a: Point, b: Point) -> Iterator[tuple[Barrier, float]]:
+        """Whatever their height, each with the fraction of the way at which it stands."""
+        _line, segment, fraction = self.segments.crossed(np.array([a]), np.array([b]) - a, np.zeros(1), np.ones(1))
+        return zip(map(self._obstacles.barriers.__getitem__, segment.tolist()), fraction.tolist(), strict=True)
+
+    def screened_m(self, a: Point, b: Point) -> float:
+        """How much woods and smoke lie between two points."""
+        if not self._obstacles.screens or a == b:
+            return 0.0
+        line = shapely.linestrings([a, b])
+        crossed = self._screen_parts.geometries.take(self._screen_parts.query(line, predicate="intersects"))
+        return float(shapely.length(shapely.intersection(crossed, line)).sum()) if len(crossed) else 0.0
+
+    def _unwalled(self, starts: rays.Floats, ends: rays.Floats) -> Iterator[tuple[int, tuple[str, ...]]]:
+        ways = ends - starts
+        lengths = np.maximum(np.hypot(ways[:, 0], ways[:, 1]), rays.SLACK)
+        is_open = np.ones(len(ways), dtype=bool)
+        doors: dict[int, set[str]] = defaultdict(set)
+        since_m = 0.0
+        while len(live := np.flatnonzero(is_open & (lengths > since_m))):
+            until_m = 2 * since_m + FIRST_STRETCH_M
+            since, until = since_m / lengths[live], np.minimum(until_m / lengths[live], 1)
+            line, segment, fraction = self.segments.crossed(starts[live, :2], ways[live, :2], since, until)
+            line = live[line]
+            height = np.round(starts[line, 2] + ways[line, 2] * fraction, 6)
+            met = height <= self.heights[segment]
+            through_door = self.is_door[segment] & (height <= LINTEL_M)
+            through_window = self.is_window[segment] & (height >= SILL_M) & (height <= LINTEL_M)
+            is_open[line[met & ~through_door & ~through_window]] = False
+            passed = met & through_door & is_open[line]
+            for index, door in zip(line[passed].tolist(), segment[passed].tolist(), strict=True):
+                doors[index].add(self._obstacles.barriers[door].opening)
+            since_m = until_m
+        return ((index, tuple(doors.get(index, ()))) for index in np.flatnonzero(is_open).tolist())
+
+    def _is_veiled(self, start: list[float], end: list[float]) -> bool:
+        a, b = (start[0], start[1]), (end[0], end[1])
+        return self._meets_roof(a, start[2], b, end[2]) or self.screened_m(a, b) > SCREEN_DEPTH_M + 1e-6
+
+    def _meets_roof(self, a: Point, from_m: float, b: Point, to_m: float) -> bool:
+        if from_m == to_m:
+            return False
+        roofs = self._obstacles.roofs
+        for index in roofs.at(a) if a == b else roofs.along(a, b):
+            fraction = (self._obstacles.layout.roofs[index].height_m - from_m) / (to_m - from_m)
+            if 0 <= fraction <= 1 and roofs.polygons[index].distance(shapely.Point(between(a, b, fraction))) < 1e-6:
+                return True
+        return False

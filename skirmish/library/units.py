@@ -1,0 +1,86 @@
+"""A GM's library of units. Nothing in it is overwritten: what is replaced or deleted goes to its bin."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from skirmish.battles.commands import CHANCE
+from skirmish.battles.models import LibraryUnit
+from skirmish.formats.records import VERSION, upgraded
+from skirmish.formats.rosters.reader import Listed
+from skirmish.rules import limits
+from skirmish.rules.commands.recruits import numbered
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.base import to_json
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.state import State
+from skirmish.rules.words import _
+
+KEPT_IN_BIN = limits.UNITS
+
+
+def entries(owner: User, ruleset: str) -> QuerySet[LibraryUnit]:
+    return owner.library.filter(ruleset=ruleset, deleted_at=None).order_by("name")
+
+
+def binned(owner: User, ruleset: str) -> QuerySet[LibraryUnit]:
+    return owner.library.filter(ruleset=ruleset).exclude(deleted_at=None).order_by("-deleted_at", "name")
+
+
+def listed(entry: LibraryUnit) -> Listed:
+    """Upgraders work on whole records, so the sheet goes through them as a unit's."""
+    unit = to_json(Unit(id=entry.uid, name=entry.name, side="", col=0, row=0, sheet=entry.sheet))
+    return Listed(entry.name, upgraded("unit", unit, entry.version)["sheet"])
+
+
+@transaction.atomic
+def add(owner: User, ruleset: str, units: Sequence[Listed], *, instead_of: LibraryUnit | None = None) -> None:
+    """All of them or none. Each takes the place of any unit with its name.
+
+    The one that comes `instead_of` an entry takes over its id, so that links to it and forms that name it hold.
+    """
+    User.objects.select_for_update().get(pk=owner.pk)
+    uids = [instead_of.uid] if instead_of else [CHANCE.new_id() for _unit in units]
+    if instead_of:
+        owner.library.filter(uid=instead_of.uid).update(uid=CHANCE.new_id(), deleted_at=timezone.now())
+    entries(owner, ruleset).filter(name__in=[unit.name for unit in units]).update(deleted_at=timezone.now())
+    if entries(owner, ruleset).count() + len(units) > limits.UNITS:
+        raise Refusal("limit", _("A library holds at most %(limit)s units of one ruleset.", limit=limits.UNITS))
+    LibraryUnit.objects.bulk_create(
+        LibraryUnit(uid=uid, owner=owner, ruleset=ruleset, name=each.name, version=VERSION, sheet=each.sheet)
+        for uid, each in zip(uids, units, strict=True)
+    )
+    LibraryUnit.objects.filter(pk__in=[each.pk for each in binned(owner, ruleset).only("pk")[KEPT_IN_BIN:]]).delete()
+
+
+def delete(entry: LibraryUnit) -> None:
+    LibraryUnit.objects.filter(pk=entry.pk, deleted_at=None).update(deleted_at=timezone.now())
+
+
+@transaction.atomic
+def restore(entry: LibraryUnit) -> None:
+    """Under the id it had in the bin. One that is not in the bin is left alone."""
+    if binned(entry.owner, entry.ruleset).filter(pk=entry.pk).delete()[0]:
+        add(entry.owner, entry.ruleset, [listed(entry)], instead_of=entry)
+
+
+def empty_bin(owner: User, ruleset: str, until: datetime) -> None:
+    """Deletes for good what had been put there by that time."""
+    binned(owner, ruleset).filter(deleted_at__lte=until).delete()
+
+
+def off_the_field(state: State, unit_ids: Collection[str], *, keep_wounds: bool) -> list[Listed]:
+    """A battle's units as a library or a roster holds them. With their wounds, those wiped out are left out."""
+    roster, sheets = state.ruleset.roster, dict[str, object]()
+    for unit in sorted(state.units.values(), key=lambda unit: (unit.name, unit.id)):
+        sheet = roster.sheet(unit.sheet)
+        if unit.id in unit_ids and (roster.is_manned(sheet) or not keep_wounds):
+            name = next(each for each in numbered(unit.name) if each not in sheets)
+            sheets[name] = roster.rested(sheet) if keep_wounds else roster.healed(sheet)
+    if not sheets:
+        raise Refusal("no-units", _("Tick at least one unit that has someone left in it."))
+    return [Listed(name, to_json(sheet)) for name, sheet in sheets.items()]

@@ -1,0 +1,54 @@
+"""Re-encodes the picture on standard input as WebP on standard output. `pictures.py` runs it in a process of its own.
+
+Its arguments are the most pixels it may decode, the longest side it may write, and the most memory it may use.
+"""
+
+import io
+import sys
+from enum import IntEnum
+
+from PIL import Image, ImageOps, PngImagePlugin
+
+from skirmish.formats.isolation import cap_memory
+
+FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
+# Some editors keep their whole document in a PNG's text, which Pillow unpacks and by default limits to 1 MB.
+MAX_TEXT_BYTES = 256 * 1024**2
+
+
+class Exit(IntEnum):
+    DAMAGED = 3
+    TOO_MANY_PIXELS = 4
+    OUT_OF_MEMORY = 5
+
+
+def re_encoded(data: bytes, max_pixels: int, longest_side: int) -> bytes:
+    """Only the pixels of the first frame survive: no metadata, and nothing hidden after them."""
+    Image.MAX_IMAGE_PIXELS = None
+    PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY = MAX_TEXT_BYTES
+    picture: Image.Image = Image.open(io.BytesIO(data), formats=FORMATS)
+    if picture.width * picture.height > max_pixels:
+        sys.exit(Exit.TOO_MANY_PIXELS)
+    if picture.mode.startswith("I"):
+        picture = picture.point(lambda grey: grey / 256)  # Sixteen bits, which `convert` would clip to white.
+    if picture.mode != (mode := "RGBA" if picture.has_transparency_data else "RGB"):
+        picture = picture.convert(mode)
+    picture.thumbnail((longest_side, longest_side))
+    ImageOps.exif_transpose(picture, in_place=True)
+    picture.save(written := io.BytesIO(), "WEBP", quality=88, method=2)
+    return written.getvalue()
+
+
+def main() -> None:
+    max_pixels, longest_side, memory = map(int, sys.argv[1:])
+    cap_memory(memory)
+    try:
+        sys.stdout.buffer.write(re_encoded(sys.stdin.buffer.read(), max_pixels, longest_side))
+    except MemoryError:
+        sys.exit(Exit.OUT_OF_MEMORY)
+    except (OSError, ValueError, SyntaxError) as error:
+        sys.exit(Exit.OUT_OF_MEMORY if "MAX_TEXT" in str(error) else Exit.DAMAGED)
+
+
+if __name__ == "__main__":
+    main()

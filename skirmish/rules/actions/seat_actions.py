@@ -1,0 +1,174 @@
+"""What one actor can do now. It is the part of a perspective that differs from seat to seat."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from skirmish.geometry.caching import cached_property
+from skirmish.geometry.grid import Position
+from skirmish.geometry.shapes import between
+from skirmish.rules.actions.action import Action, allowed, offer, side_options
+from skirmish.rules.actor import Actor
+from skirmish.rules.commands.answers import may_answer
+from skirmish.rules.commands.doors import DEEDS, UseDoor, doors_beside
+from skirmish.rules.commands.moves import TakeBack, movable_unit
+from skirmish.rules.commands.play import EndTurn, Escape, Finish, Start, Surrender
+from skirmish.rules.commands.sides import UseRealDice
+from skirmish.rules.commands.units import EditUnit, RemoveUnit
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.movement.planning import in_contact, move_left_m, reach
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.last_move import LastMove
+from skirmish.rules.records.plan import Opening
+from skirmish.rules.records.questions import Option, Question
+from skirmish.rules.records.state import State
+from skirmish.rules.ruleset import WaitingFor
+from skirmish.rules.visibility.redaction import Redactor
+from skirmish.rules.words import Mention, Phrase, Value, _
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A question this actor may answer. `for_side` is empty when it is the GM's own."""
+
+    id: str
+    prompt: Value
+    options: tuple[Option, ...]
+    default: str
+    dice: int
+    for_side: str
+
+
+class SeatActions:
+    def __init__(self, state: State, actor: Actor) -> None:
+        self._state = state
+        self._context = CommandContext(state, actor)
+        self.actor = actor
+
+    @cached_property
+    def movable(self) -> tuple[str, ...]:
+        turn, units = self._state.turn, self._context.known.units
+        if turn.phase != "deployment":
+            units = [unit for unit in units if unit.hidden or unit.id in turn.acting]
+        return tuple(unit.id for unit in units if self.why_not_move(unit.id) is None)
+
+    @cached_property
+    def to_act(self) -> tuple[str, ...]:
+        """The actor's units whose turn it is."""
+        turn = self._state.turn
+        acting = (self._state.units[each] for each in turn.acting) if turn.phase == "play" else ()
+        return tuple(unit.id for unit in acting if self.actor.runs(unit))
+
+    @cached_property
+    def questions(self) -> tuple[Asked, ...]:
+        hears = Redactor(self._context.known).hears
+        return tuple(
+            Asked(
+                id=question.id,
+                prompt=hears(query.prompt),
+                options=tuple(Option(each.value, hears(each.label)) for each in query.options),
+                default=query.default,
+                dice=query.dice,
+                for_side=query.side,
+            )
+            for _id, question in sorted(self._state.all(Question).items())
+            if may_answer(self.actor, query := question.query)
+        )
+
+    @property
+    def call(self) -> WaitingFor | None:
+        return self._state.ruleset.call(self._context) if self._state.turn.phase == "play" else None
+
+    def why_not_move(self, unit_id: str) -> Phrase | None:
+        if self.actor.role == "spectator":
+            return _("Spectators only watch.")
+        try:
+            movable_unit(self._context, unit_id)
+        except Refusal as refusal:
+            return refusal.reason
+        return None
+
+    def reach(self, unit_id: str) -> dict[Position, float]:
+        state = self._state
+        if state.turn.phase != "play" or self.why_not_move(unit_id):
+            return {}
+        return reach(state, state.units[unit_id], move_left_m(state, state.units[unit_id]))
+
+    def distance_m(self, a: Position, b: Position) -> float:
+        return self._state.ruleset.distance_m(self._state, a, b)
+
+    def contacts(self, unit_id: str) -> tuple[Mention, ...]:
+        """The enemies in sight that a unit in sight touches."""
+        unit, sees = self._context.unit(unit_id), self._context.known.sees
+        touched = () if unit.fate else in_contact(self._state, unit)
+        return tuple(other.mention for other in touched if other.side != unit.side and sees(other.id))
+
+    def general_actions(self) -> Iterator[Action]:
+        context, state = self._context, self._state
+        if self.actor.role == "spectator":
+            return
+        yield from state.ruleset.general_actions(context)
+        if self.actor.is_gm and state.turn.phase != "play":
+            label = _("Start the battle") if state.turn.phase == "deployment" else _("Fight on")
+            yield offer(context, Start(), label, primary=state.turn.phase == "deployment")
+
+    def own_actions(self) -> list[Action]:
+        """The less usual choices, kept in a menu."""
+        context, actor = self._context, self.actor
+        if actor.is_gm:
+            return allowed([offer(context, Finish(), _("End the battle"))])
+        if not actor.seat:
+            return []
+        real = actor.seat in context.side(actor.side).real_dice_seats
+        return [
+            offer(
+                context,
+                UseRealDice(real=not real),
+                _("Let the server roll my dice") if real else _("I will roll real dice"),
+            )
+        ]
+
+    def unit_actions(self, unit_id: str) -> Iterator[Action]:
+        context, unit = self._context, self._context.unit(unit_id)
+        if not self.actor.runs(unit):
+            return
+        yield from allowed([offer(context, EndTurn(unit=unit.id), _("End turn"), primary=True)])
+        if unit.id in self._state.all(LastMove) and self._state.turn.phase == "play":
+            yield offer(context, TakeBack(unit=unit.id), _("Take back"))
+        if not unit.fate:
+            yield from allowed(self._door_actions(unit))
+        yield from allowed([offer(context, Escape(unit=unit.id), _("Escape"))])
+        yield from self._state.ruleset.unit_actions(context, unit)
+
+    def rare_unit_actions(self, unit_id: str, seats: Sequence[Option]) -> Iterator[Action]:
+        """Surrender and the GM's rulings. `seats` are those of the unit's side."""
+        context, unit = self._context, self._context.unit(unit_id)
+        if self.actor.runs(unit):
+            yield from allowed([offer(context, Surrender(unit=unit.id), _("Surrender"))])
+            yield from self._state.ruleset.rare_unit_actions(context, unit)
+        if not self.actor.is_gm:
+            return
+        yield offer(context, EditUnit(unit=unit.id, hidden=not unit.hidden), _("Reveal") if unit.hidden else _("Hide"))
+        yield offer(context, RemoveUnit(unit=unit.id), _("Remove"))
+        ask = ["name", "side", "seat", "fate", "spent_m", *(["move_limit_m"] * self._state.ruleset.has_move_limit)]
+        command = EditUnit(unit=unit.id, **{name: getattr(unit, name) for name in ask})
+        options = {"side": side_options(context), "seat": [Option("", _("Anyone on the side")), *seats]}
+        yield offer(context, command, _("Edit unit"), ask=ask, options=options)
+
+    def _door_actions(self, unit: Unit) -> Iterator[Action]:
+        doors = doors_beside(self._state, unit)
+        for door in doors:
+            for deed, handling in DEEDS.items():
+                label = handling.label
+                if len(doors) > 1:
+                    label = _("%(deed)s (%(where)s)", deed=label, where=self._bearing(unit, door))
+                yield offer(self._context, UseDoor(unit=unit.id, door=door.id, deed=deed), label)
+
+    def _bearing(self, unit: Unit, door: Opening) -> Phrase:
+        (x, y), (door_x, door_y) = (
+            self._state.field.grid.centre(unit.position),
+            between(*self._state.span_of(door), 0.5),
+        )
+        if abs(door_x - x) > abs(door_y - y):
+            return _("east") if door_x > x else _("west")
+        return _("south") if door_y > y else _("north")

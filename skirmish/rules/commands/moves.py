@@ -1,0 +1,218 @@
+"""Moving, deploying, placing by ruling, and taking a move back."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from skirmish.geometry.grid import ROOF, Position
+from skirmish.geometry.movement.paths import Route
+from skirmish.geometry.shapes import encloses
+from skirmish.rules.commands.answers import ruling_warnings
+from skirmish.rules.engine.command import Col, Command, Level, Preview, Row, UnitId
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.inputs import Waypoints
+from skirmish.rules.engine.refusals import NotYours, Refusal
+from skirmish.rules.movement.blockers import why_no_way
+from skirmish.rules.movement.planning import (
+    destination,
+    foreseen_contact,
+    move_conditions,
+    move_left_m,
+    plan_route,
+    require_room,
+)
+from skirmish.rules.movement.walking import put_at, walk_route
+from skirmish.rules.movement.zones import zone_of
+from skirmish.rules.records.events import Wording
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.last_move import LastMove, MoveSnapshot
+from skirmish.rules.records.plan import Opening, Zone
+from skirmish.rules.records.state import State
+from skirmish.rules.visibility.known_state import places_freely
+from skirmish.rules.words import Length, Listing, _
+
+PLACED = Wording("placed", _("Ruling: the GM places %(unit)s"))
+TOOK_BACK = Wording("took-back", _("%(unit)s takes the move back"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToCell(Command):
+    unit: UnitId
+    col: Col
+    row: Row
+    level: Level = None
+
+    def goal(self, state: State) -> Position:
+        """With no level named, a unit keeps to its own."""
+        return destination(
+            state, self.col, self.row, state.units[self.unit].level if self.level is None else self.level
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Move(ToCell):
+    """Walks a unit by the cheapest route. Before the start it deploys the unit instead.
+
+    It may be deployed on the cell of a unit that the sender does not see: see `footing.find_footing`.
+    """
+
+    verb = "move"
+    for_players = True
+
+    via: Annotated[tuple[Position, ...], Waypoints(_("Waypoints"), optional=True)] = ()
+
+    def check(self, context: CommandContext) -> None:
+        self._plan(context)
+
+    def preview(self, context: CommandContext) -> Preview:
+        state, route = context.state, self._plan(context)
+        unit = state.units[self.unit]
+        if state.turn.phase == "deployment":
+            is_blind = state.battle.fog and not context.actor.is_gm and places_freely(state, context.actor.side)
+            caveat = [_("you will see from there once the battle starts")] if is_blind else []
+            return Preview((_("Deploy %(unit)s here", unit=unit.mention), *caveat), route)
+        left_m = move_left_m(state, unit) - route.cost_m
+        lines = [_("%(length)s, leaving %(left)s", length=Length(route.cost_m), left=Length(max(0.0, left_m)))]
+        if route.end.level == ROOF:
+            lines.append(_("on the roof"))
+        if enemies := foreseen_contact(context.known, unit, route):
+            lines.append(_("in contact with %(units)s", units=Listing(tuple(each.mention for each in enemies))))
+        return Preview(tuple(lines), route)
+
+    def run(self, context: CommandContext) -> None:
+        before, route = context.state, self._plan(context)
+        unit = before.units[self.unit]
+        if before.turn.phase == "deployment":
+            put_at(context, unit, route.end)
+            return
+        walked = walk_route(context, unit, route)
+        before.ruleset.moved(context, context.state.units[unit.id], walked)
+        _remember(context, before, unit, cut_short=walked != route)
+
+    def _plan(self, context: CommandContext) -> Route:
+        state, unit = context.state, movable_unit(context, self.unit)
+        goal = self.goal(state)
+        if state.turn.phase == "deployment":
+            _require_deployable(context, unit, goal)
+            return Route(goal)
+        via = [destination(state, *stop) for stop in self.via]
+        return plan_route(state, unit, [*via, goal], move_left_m(state, unit))
+
+
+def movable_unit(context: CommandContext, unit_id: str) -> Unit:
+    """A unit that the sender may move, or deploy, now."""
+    state, unit = context.state, context.unit(unit_id)
+    if state.turn.phase != "deployment":
+        state.ruleset.check_move(context, context.acting_unit(unit_id))
+    elif (
+        unit.side == context.actor.side
+        or context.actor.is_gm
+        or not state.ruleset.deploys(state, context.actor.side, unit)
+    ):
+        context.own_unit(unit_id)
+        if not (context.actor.is_gm or state.ruleset.deploys(state, context.actor.side, unit)):
+            raise Refusal("not-deploying", _("You cannot place %(unit)s now.", unit=unit.mention))
+        needs_zone = not context.actor.is_gm and state.ruleset.deploys(state, context.actor.side, unit) == "zone"
+        if needs_zone and zone_of(state, unit.side) is None:
+            raise Refusal("no-zone", _("The GM has not given your side a deployment zone."))
+    context.require_fresh(unit)
+    if unit.fate:
+        raise Refusal("gone", _("%(unit)s has left the battle.", unit=unit.mention))
+    if unit.carrier:
+        raise Refusal("carried", _("%(unit)s moves with the unit it has joined.", unit=unit.mention))
+    return unit
+
+
+def _require_deployable(context: CommandContext, unit: Unit, goal: Position) -> None:
+    state = context.state
+    require_room(context.known, goal, unit)
+    if context.actor.is_gm:
+        return
+    if state.ruleset.deploys(state, context.actor.side, unit) != "anywhere":
+        _require_in_zone(state, unit, goal)
+    conditions = replace(move_conditions(state, unit), enemies=frozenset())
+    if state.field.paths.is_shut_off(goal, unit.position, conditions):
+        raise why_no_way(state.field, unit, unit.position, goal, conditions)
+
+
+def _require_in_zone(state: State, unit: Unit, goal: Position) -> None:
+    zones = [zone for zone in state.all(Zone).values() if zone.side == unit.side]
+    if not any(encloses(zone.points, state.field.grid.centre(goal)) for zone in zones):
+        raise Refusal("outside-zone", _("That is outside your side's deployment zone."))
+
+
+def _remember(context: CommandContext, before: State, unit: Unit, *, cut_short: bool) -> None:
+    changed = [change.record for change in context.state.changes_since(before)]
+
+    def moment(state: State) -> MoveSnapshot:
+        units = tuple(state.units[each.id] for each in changed if isinstance(each, Unit))
+        openings = tuple(state.all(Opening)[each.id] for each in changed if isinstance(each, Opening))
+        return MoveSnapshot(units, openings, state.turn, state.agenda)
+
+    move = LastMove(
+        id=unit.id, side=unit.side, seat=context.actor.seat, before=moment(before), after=moment(context.state)
+    )
+    context.put(replace(move, spoiled_by="discovery") if cut_short else move)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Place(ToCell):
+    """The GM sets a unit down anywhere it can stand, whatever the turn, the walls or the limit."""
+
+    verb = "place"
+
+    def check(self, context: CommandContext) -> None:
+        unit = context.own_unit(self.unit)
+        require_room(context.known, self.goal(context.state), unit)
+
+    def preview(self, context: CommandContext) -> Preview:
+        self.check(context)
+        line = _("Place %(unit)s here, as a ruling", unit=context.unit(self.unit).mention)
+        return Preview((line, *ruling_warnings(context.state, self.unit)), Route(self.goal(context.state)))
+
+    def run(self, context: CommandContext) -> None:
+        unit = context.unit(self.unit)
+        put_at(context, replace(unit, fate="", carrier=""), self.goal(context.state))
+        if context.state.turn.phase != "deployment":
+            context.tell(PLACED, unit=unit)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TakeBack(Command):
+    verb = "take-back"
+    for_players = True
+
+    unit: UnitId
+
+    def check(self, context: CommandContext) -> None:
+        state, unit = context.state, context.own_unit(self.unit)
+        move = state.all(LastMove).get(unit.id)
+        if move is None:
+            raise Refusal("no-move", _("%(unit)s has no move to take back.", unit=unit.mention))
+        if not context.actor.is_gm and move.seat != context.actor.seat:
+            raise NotYours("not-yours", _("Someone else made that move."))
+        if move.spoiled_by == "dice":
+            raise Refusal("dice-rolled", _("Dice have been rolled since that move."))
+        if move.spoiled_by == "discovery":
+            raise Refusal("learned", _("Your side has seen something new since setting off."))
+        if not all(map(state.holds, (*move.after.units, *move.after.openings, move.after.turn))):
+            raise Refusal("changed", _("%(unit)s has done something else since that move.", unit=unit.mention))
+        require_room(context.known, self._origin(move), unit)
+
+    def run(self, context: CommandContext) -> None:
+        state = context.state
+        move = state.all(LastMove)[self.unit]
+        order_changed = move.before.agenda != move.after.agenda
+        taken = state.occupants.get(self._origin(move), state.units[self.unit]).id != self.unit
+        if taken or (order_changed and not state.holds(move.after.agenda)):
+            raise Refusal("changed", _("Too much has changed since that move."))
+        context.put(*move.before.units, *move.before.openings, move.before.turn)
+        if order_changed:
+            context.put(move.before.agenda)
+        context.drop(move)
+        context.tell(TOOK_BACK, unit=state.units[self.unit])
+
+    def _origin(self, move: LastMove) -> Position:
+        return next(unit.position for unit in move.before.units if unit.id == self.unit)
+
+
+COMMANDS = (Move, Place, TakeBack)

@@ -1,0 +1,119 @@
+"""Units that come from outside the battle, sheet and all: out of the library, or from an earlier fight.
+
+Only the server makes these commands, since nothing here checks a sheet.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from skirmish.geometry.grid import Position
+from skirmish.geometry.shapes import inner_point
+from skirmish.rules.actions.action import Action, offer, side_options
+from skirmish.rules.actor import THE_GM
+from skirmish.rules.commands.recruits import SURVIVORS_CAME, Recruit, enlist, new_side
+from skirmish.rules.engine.command import Command
+from skirmish.rules.engine.context import ONLY_GM, CommandContext
+from skirmish.rules.engine.inputs import Ref, Text, Whole
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.movement.zones import open_ground, spare_strip, zone_of
+from skirmish.rules.records.base import Json, to_json
+from skirmish.rules.records.forces import Side, Unit
+from skirmish.rules.records.plan import Zone
+from skirmish.rules.records.questions import Option
+from skirmish.rules.records.state import State
+from skirmish.rules.words import _
+
+MAX_COPIES = 50
+
+
+@dataclass(frozen=True, kw_only=True)
+class LibraryPick(Recruit):
+    """What the GM's form says. The server finds the entry, and makes an `Enlist` of it."""
+
+    verb = "enlist"
+
+    entry: Annotated[str, Ref(_("Unit"))]
+    name: Annotated[str, Text(_("Name"), optional=True, hint=_("Blank keeps the library's."))] = ""
+    copies: Annotated[int, Whole(_("How many"), 1, MAX_COPIES)] = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Enlist(LibraryPick):
+    sheet: Json
+
+    def run(self, context: CommandContext) -> None:
+        self.enlist(context, *[self.sheet] * self.copies)
+
+
+def library_action(state: State, entries: Sequence[Option]) -> Action:
+    context = CommandContext(state, THE_GM)
+    command = LibraryPick(entry=entries[0].value, side=state.sides[0].id, col=0, row=0)
+    ask, options = ("entry", "name", "side", "copies", "hidden"), {"entry": entries, "side": side_options(context)}
+    return offer(context, command, _("From the library"), ask=ask, options=options)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BringSurvivors(Command):
+    """Each joins the side with the name of its old one, in that side's zone. Both are added if need be."""
+
+    verb = "bring-survivors"
+
+    origin: str
+    sides: tuple[Side, ...]
+    units: tuple[Unit, ...]
+
+    @classmethod
+    def out_of(cls, state: State, unit_ids: Collection[str]) -> "BringSurvivors":
+        roster = state.ruleset.roster
+        units = tuple(
+            replace(unit, seat="", sheet=to_json(roster.rested(roster.sheet(unit.sheet))))
+            for unit in survivors(state)
+            if unit.id in unit_ids
+        )
+        if not units:
+            raise Refusal("no-units", _("Tick at least one survivor."))
+        theirs = {unit.side for unit in units}
+        sides = tuple(replace(side, real_dice_seats=()) for side in state.sides if side.id in theirs)
+        return cls(origin=state.battle.name, sides=sides, units=units)
+
+    def run(self, context: CommandContext) -> None:
+        sides = {side.id: _namesake(context, side) for side in self.sides}
+        for unit in self.units:
+            _provide_zone(context, sides[unit.side], unit)
+            near = _mustering_ground(context.state, sides[unit.side], unit)
+            new = enlist(context, unit.name, sides[unit.side], near, unit.sheet, hidden=unit.hidden)
+            context.put(replace(new, move_limit_m=unit.move_limit_m))
+        context.tell(SURVIVORS_CAME, to=ONLY_GM, battle=self.origin)
+
+
+def survivors(state: State) -> list[Unit]:
+    """Those who could fight again. Someone who is only down may yet be patched up, so the GM decides."""
+    roster = state.ruleset.roster
+    living = (
+        unit for unit in state.units.values() if unit.fate != "fallen" and roster.is_manned(roster.sheet(unit.sheet))
+    )
+    return sorted(living, key=lambda unit: (unit.name, unit.id))
+
+
+def _namesake(context: CommandContext, old: Side) -> str:
+    sides = context.state.sides
+    if same := next((side for side in sides if side.name.casefold() == old.name.casefold()), None):
+        return same.id
+    context.put(new := new_side(context, old.name, run_by_players=old.run_by_players))
+    return new.id
+
+
+def _provide_zone(context: CommandContext, side: str, unit: Unit) -> None:
+    state = context.state
+    if state.turn.phase == "deployment" and zone_of(state, side) is None:
+        strip = spare_strip(state, side, state.field.grid.centre(unit.position))
+        context.put(Zone(id=context.chance.new_id(), points=strip, side=side))
+
+
+def _mustering_ground(state: State, side: str, unit: Unit) -> Position:
+    """In a battle that has begun with no zone, as near as the map allows to where it last stood."""
+    col, row, _level = unit.position
+    if zone := zone_of(state, side):
+        col, row, _level = next(open_ground(state, zone.points), state.field.grid.cell_at(inner_point(zone.points)))
+    return Position(min(max(0, col), state.battle.cols - 1), min(max(0, row), state.battle.rows - 1))

@@ -1,0 +1,1 @@
+"""How any command is read, checked and carried out."""

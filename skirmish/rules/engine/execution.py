@@ -1,0 +1,112 @@
+"""Carries out one command: a state goes in, and a new state with its events comes out."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from skirmish.rules.actor import Actor
+from skirmish.rules.commands import COMMANDS
+from skirmish.rules.engine.chance import Chance
+from skirmish.rules.engine.command import Command, Preview
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.pending_questions import interrupt_disturbed, revise_outdated
+from skirmish.rules.engine.refusals import Malformed, NotYours
+from skirmish.rules.movement.footing import find_footing
+from skirmish.rules.records.base import Record
+from skirmish.rules.records.events import Event
+from skirmish.rules.records.knowledge import Knowledge
+from skirmish.rules.records.last_move import LastMove
+from skirmish.rules.records.state import State
+from skirmish.rules.visibility.known_state import KnownState, viewpoints
+from skirmish.rules.visibility.redaction import Redactor, addressed
+from skirmish.rules.visibility.update import has_learned, updated_knowledge
+from skirmish.rules.words import Phrase, _
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`notice` is something the sender should be told at once, such as why a move stopped short."""
+
+    state: State
+    events: tuple[Event, ...] = ()
+    notice: Phrase | None = None
+
+
+def read_command(state: State, actor: Actor, form: Mapping[str, str]) -> Command:
+    verb = form.get("command", "")
+    kind = next((each for each in (*COMMANDS, *state.ruleset.commands) if each.verb == verb), None)
+    if kind is None:
+        raise Malformed("unknown-command", _("There is no command called “%(verb)s”.", verb=verb[:40]), "command")
+    authorise(actor, for_players=kind.for_players)
+    return kind.read(form)
+
+
+def authorise(actor: Actor, *, for_players: bool) -> None:
+    if actor.role == "spectator":
+        raise NotYours("spectator", _("Spectators only watch."))
+    if not (actor.is_gm or for_players):
+        raise NotYours("gm-only", _("Only the GM can do that."))
+
+
+def preview(state: State, actor: Actor, command: Command) -> Preview:
+    authorise(actor, for_players=command.for_players)
+    return command.preview(CommandContext(state, actor))
+
+
+def execute(
+    state: State,
+    actor: Actor,
+    command: Command,
+    chance: Chance,
+    changed_since_seen: Callable[[Record], bool] = lambda record: False,
+) -> Outcome:
+    authorise(actor, for_players=command.for_players)
+    context = CommandContext(state, actor, chance, changed_since_seen)
+    context.require_unpaused()
+    command.check(context)
+    command.run(context)
+    return conclude(state, context)
+
+
+def conclude(before: State, context: CommandContext) -> Outcome:
+    """Draws the consequences that every change has, whichever command made it."""
+    find_footing(before, context)
+    _set_down_passengers(context)
+    interrupt_disturbed(before, context)
+    context.state.ruleset.settle(context)
+    while revise_outdated(before, context):
+        context.state.ruleset.settle(context)
+    context.put(*updated_knowledge(before, context.state, context.glimpses))
+
+    redactors = [
+        Redactor(KnownState(before, each), KnownState(context.state, each), glimpsed=context.glimpses[each].units)
+        for each in viewpoints(context.state)
+    ]
+    events = addressed(context.events, redactors)
+    _age_last_moves(before, context, events)
+    return Outcome(context.state, tuple(events), context.notice)
+
+
+def _set_down_passengers(context: CommandContext) -> None:
+    """Whoever travelled with a unit that has gone stays on its cell, or beside it."""
+    for unit in [each for each in context.state.fielded if each.carrier]:
+        state = context.state
+        carrier = state.units.get(unit.carrier)
+        if carrier is None or carrier.fate:
+            position = state.free_near(unit.position) or unit.position
+            context.put(replace(unit, carrier="").at(position))
+
+
+def _age_last_moves(before: State, context: CommandContext, events: list[Event]) -> None:
+    """A move can be taken back only within its turn, and until its side sees dice rolled or learns something."""
+    state = context.state
+    for move in state.all(LastMove).values():
+        if move.after.turn.number != state.turn.number or move.id not in state.units:
+            context.drop(move)
+        elif move.spoiled_by:
+            continue
+        elif any(event.rolls and move.side in (event.audience or ()) for event in events):
+            context.put(replace(move, spoiled_by="dice"))
+        elif has_learned(
+            KnownState(before, move.side).knowledge, state.all(Knowledge)[move.side], context.glimpses[move.side].units
+        ):
+            context.put(replace(move, spoiled_by="discovery"))

@@ -1,0 +1,37 @@
+"""Passing turns and rounds: the steps that every ruleset's order is built from."""
+
+from dataclasses import replace
+
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.records.events import Wording
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.state import State
+from skirmish.rules.words import Phrase, _
+
+ROUND_BEGAN = Wording("round-began", _("%(round)s begins"))
+
+
+def round_name(state: State) -> Phrase:
+    return Phrase(state.ruleset.round_title.text, {"number": state.turn.round})
+
+
+def in_the_order(state: State) -> list[Unit]:
+    """The units that have a place in the queue. A hidden one has none."""
+    return [unit for unit in state.fielded if not unit.hidden]
+
+
+def give_turn(context: CommandContext, *unit_ids: str) -> None:
+    """Starts a new turn, for one unit, for any one of several, or for nobody."""
+    turn = context.state.turn
+    context.put(replace(turn, acting=unit_ids, number=turn.number + 1))
+
+
+def next_round(context: CommandContext) -> None:
+    """Starts a round, with everyone's movement restored."""
+    state = context.state
+    context.put(
+        replace(state.turn, round=state.turn.round + 1),
+        replace(state.battle, round_limit_m=None) if state.turn.round else state.battle,
+        *(replace(unit, spent_m=0.0) for unit in state.units.values() if unit.spent_m),
+    )
+    context.tell(ROUND_BEGAN, round=round_name(context.state))

@@ -1,0 +1,1 @@
+"""Planning a unit's move, and walking it."""

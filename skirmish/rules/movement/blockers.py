@@ -1,0 +1,91 @@
+"""Why a unit cannot get somewhere: the search is tried again without each kind of thing that might be in the way."""
+
+from collections.abc import Sequence, Set
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
+from typing import Literal, get_args
+
+import shapely
+
+from skirmish.geometry.battlefield import Battlefield, Part
+from skirmish.geometry.grid import ROOF, Position
+from skirmish.geometry.movement.paths import MoveAbilities, MoveConditions
+from skirmish.geometry.movement.steps import ROOFS_TOUCH_M
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.words import Phrase, _
+
+Cause = Part | Literal["sealed", "enemies", "doors", "windows"]
+
+# Where removing either of two would do, the earlier is named.
+CAUSES: dict[Cause, Phrase] = {
+    "sealed": _("A locked or barred door or window is in the way."),
+    "enemies": _("The enemy blocks the way."),
+    "doors": _("%(unit)s cannot use the doors or ladders on the way."),
+    "windows": _("%(unit)s cannot climb through a window."),
+    "objects": _("There is no way through: an object blocks it."),
+    "impassable": _("There is no way through: impassable ground blocks it."),
+}
+
+
+def why_no_footing(field: Battlefield, position: Position) -> Phrase:
+    if position in field.obstacles.blocked_cells:
+        return _("Nobody can stand there. An object is in the way.")
+    if position.level != ROOF and field.obstacles.impassable_ground.at(field.grid.centre(position)):
+        return _("Nobody can stand there. The ground is impassable.")
+    return _("Nobody can stand there. A wall runs through the cell.")
+
+
+def why_no_route(
+    field: Battlefield, unit: Unit, stops: Sequence[Position], conditions: MoveConditions, horizon_m: float
+) -> Refusal:
+    """For stops through which no route was found within the horizon."""
+    if field.grid.distance_m(unit.position, stops[-1]) <= horizon_m / 2:
+        for start, goal in pairwise([unit.position, *stops]):
+            if not field.paths.joins(start, goal, conditions):
+                return why_no_way(field, unit, start, goal, conditions)
+    return Refusal("too-far", _("Too far: %(unit)s cannot get there this round.", unit=unit.mention))
+
+
+def why_no_way(field: Battlefield, unit: Unit, start: Position, goal: Position, conditions: MoveConditions) -> Refusal:
+    """For two places that no way joins."""
+
+    @cache
+    def joins(variant: Battlefield, eased: MoveConditions) -> bool:
+        return (variant, eased) != (field, conditions) and variant.paths.joins(start, goal, eased)
+
+    def joins_without(causes: Set[Cause]) -> bool:
+        parts = frozenset(part for part in get_args(Part) if part in causes)
+        return joins(field.without(parts), _eased(conditions, causes))
+
+    causes = set(CAUSES)
+    if not joins_without(causes):
+        if start.level == goal.level == ROOF and _is_gap_between(field, start, goal):
+            return Refusal("no-way", _("There is no way across the gap between the roofs."))
+        if ROOF not in (start.level, goal.level) or joins_without({*causes, "walls"}):
+            return Refusal("no-way", _("There is no way through: walls block it."))
+        if start.level == goal.level:
+            return Refusal("no-way", _("The roofs differ too much in height, and no ladder joins them."))
+        return Refusal("no-way", _("There is no ladder near enough, and a drop of over 3 m is for the GM to rule on."))
+    for cause in reversed(CAUSES):
+        if len(causes) > 1 and joins_without(causes - {cause}):
+            causes.remove(cause)
+    reason = next(reason for cause, reason in CAUSES.items() if cause in causes)
+    return Refusal("no-way", reason.saying({"unit": unit.mention}))
+
+
+def _eased(conditions: MoveConditions, causes: Set[Cause]) -> MoveConditions:
+    abilities = MoveAbilities() if "doors" in causes else conditions.abilities
+    return MoveConditions(
+        closed=conditions.closed,
+        sealed=frozenset() if "sealed" in causes else conditions.sealed,
+        enemies=frozenset() if "enemies" in causes else conditions.enemies,
+        abilities=replace(abilities, uses_windows=conditions.abilities.uses_windows or "windows" in causes),
+    )
+
+
+def _is_gap_between(field: Battlefield, a: Position, b: Position) -> bool:
+    ends, roofs = (field.grid.centre(a), field.grid.centre(b)), field.obstacles.roofs
+    in_the_air = shapely.LineString(ends).difference(shapely.union_all([roofs.polygons[i] for i in roofs.along(*ends)]))
+    return any(stretch.length > ROOFS_TOUCH_M for stretch in shapely.get_parts(in_the_air))

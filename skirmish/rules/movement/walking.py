@@ -1,0 +1,123 @@
+"""Walking a planned route across the field as it really is, and who sees it happen."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from skirmish.geometry.grid import Position
+from skirmish.geometry.movement.paths import Route
+from skirmish.geometry.movement.steps import Step
+from skirmish.geometry.sight.lines import Mark
+from skirmish.rules.actor import GM
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.records.events import Wording
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.plan import Opening
+from skirmish.rules.records.state import State
+from skirmish.rules.visibility.known_state import KnownState, sides_behind, viewpoints
+from skirmish.rules.words import Length, Phrase, _
+
+MOVED = Wording("moved", _("%(unit)s moves %(length)s"))
+SEEN_MOVING = Wording("seen-moving", _("%(unit)s is seen on the move"))
+STOPPED = Wording("stopped", _("%(unit)s stops short: %(reason)s"))
+REVEALED = Wording("revealed", _("%(unit)s comes out of hiding"))
+
+
+def walk_route(context: CommandContext, unit: Unit, planned: Route) -> Route:
+    """Moves a unit as far along a route as it can really go, and returns the part it walked."""
+    route, surprise = _walkable(context, unit, planned)
+    _watch(context, unit, route)
+    doors = context.state.all(Opening)
+    context.put(*(replace(doors[door], state="open") for step in route.steps for door in step.doors))
+    put_at(context, replace(unit, spent_m=unit.spent_m + route.cost_m), route.end)
+    if surprise:
+        context.tell(STOPPED, to=(GM, unit.side), unit=unit, reason=surprise)
+        context.notice = context.events[-1].phrase
+    return route
+
+
+def put_at(context: CommandContext, unit: Unit, position: Position) -> None:
+    """Sets a unit down, with whoever travels with it."""
+    passengers = (other for other in context.state.fielded if other.carrier == unit.id)
+    context.put(unit.at(position), *(passenger.at(position) for passenger in passengers))
+
+
+def reveal(context: CommandContext, unit: Unit) -> Unit:
+    """A hidden unit gives itself away, by attacking or being walked into."""
+    if unit.hidden:
+        context.put(unit := replace(unit, hidden=False))
+        context.put(*(replace(each, hidden=False) for each in context.state.fielded if each.carrier == unit.id))
+        context.tell(REVEALED, unit=unit)
+    return unit
+
+
+def _walkable(context: CommandContext, unit: Unit, planned: Route) -> tuple[Route, Phrase | None]:
+    known = KnownState(context.state, unit.side)
+    for taken, step in enumerate(planned.steps):
+        if surprise := _surprise(context, unit, step, known, is_last=taken == len(planned.steps) - 1):
+            steps = list(planned.steps[:taken])
+            while steps and context.state.occupants.get(steps[-1].to, unit).id != unit.id:
+                steps.pop()
+            return Route(planned.start, tuple(steps)), surprise
+    return planned, None
+
+
+def _surprise(context: CommandContext, unit: Unit, step: Step, known: KnownState, *, is_last: bool) -> Phrase | None:
+    state = context.state
+    for opening_id in step.doors + step.windows:
+        if opening_id in state.shut and opening_id in known.knowledge.doors:
+            return _("the way is shut")
+    other = state.occupants.get(step.to)
+    if other and not known.sees(other.id) and (is_last or not state.ruleset.is_down(other)):
+        reveal(context, other)
+        return _("someone is in the way")
+    return None
+
+
+def _watch(context: CommandContext, unit: Unit, route: Route) -> None:
+    """Tells each viewpoint the part of the route it saw."""
+    if not route.steps:
+        return
+    state = context.state
+    sightings = _sightings(context, unit, route)
+    for viewpoint in viewpoints(state):
+        behind = sides_behind(state, viewpoint)
+        if unit.hidden and viewpoint != GM and behind != [unit.side]:
+            continue
+        seen = [at for at, sides in zip(route.positions, sightings, strict=True) if sides.issuperset(behind)]
+        if len(seen) == len(route.positions):
+            context.tell(MOVED, to=[viewpoint], unit=unit, length=Length(route.cost_m), path=seen)
+        elif seen:
+            context.tell(SEEN_MOVING, to=[viewpoint], unit=unit, path=seen)
+        if seen:
+            context.glimpses[viewpoint].units[unit.id] = seen[-1]
+
+
+def _sightings(context: CommandContext, unit: Unit, route: Route) -> list[set[str]]:
+    """For each position of the route, the sides that saw the unit there. Notes what the mover saw from each."""
+    state, glimpse = context.state, context.glimpses[unit.side]
+    glimpse.doors.update(door for step in route.steps for door in step.doors)
+    if not state.battle.fog:
+        return [{side.id for side in state.sides if side.id == unit.side or not unit.hidden}] * len(route.positions)
+
+    others: dict[Position, list[Unit]] = defaultdict(list)
+    for other in state.fielded:
+        if other.side != unit.side:
+            others[other.position].append(other)
+    sightings = []
+    for seen in _seen_along(state, route, [*others, *KnownState(state, unit.side).knowledge.doors]):
+        met = [other for mark in seen if isinstance(mark, Position) for other in others[mark]]
+        watchers = (other.side for other in met if not (unit.hidden or state.ruleset.is_down(other)))
+        sightings.append({unit.side, *watchers})
+        glimpse.units.update((other.id, other.position) for other in met if not other.hidden)
+        glimpse.doors.update(mark for mark in seen if isinstance(mark, str))
+    return sightings
+
+
+def _seen_along(state: State, route: Route, marks: Collection[Mark]) -> Iterator[set[Mark]]:
+    """The marks in sight of each position, with the doors passed so far standing open."""
+    lines, shut = state.field.sight.lines(set(route.positions), marks), state.shut
+    range_m = state.battle.sight_range_m
+    for position, doors in zip(route.positions, [(), *(step.doors for step in route.steps)], strict=True):
+        shut = shut.difference(doors) if doors else shut
+        yield {line.mark for line in lines if line.origin == position and line.is_clear(shut, range_m)}

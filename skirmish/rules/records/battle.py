@@ -1,0 +1,75 @@
+"""A battle's settings, and where play has got to."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from skirmish.geometry.grid import Grid, HexGrid, SquareGrid
+from skirmish.rules import limits
+from skirmish.rules.records.base import Json, Record
+
+GridKind = Literal["square", "hex"]
+Phase = Literal["deployment", "play", "over"]
+
+# What spectators see, unless they follow the side whose id is stored instead.
+SHARED_VIEW = "shared"
+FULL_VIEW = "all"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Picture:
+    """A background picture: its file in the picture store, and the rectangle of the map it covers."""
+
+    file: str
+    x_m: float = 0.0
+    y_m: float = 0.0
+    width_m: float
+    height_m: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Battle(Record):
+    record_kind = "battle"
+
+    id: str = "battle"
+    name: str
+    ruleset: str = "freeform"
+    grid_kind: GridKind = "square"
+    cols: int = 40
+    rows: int = 30
+    cell_m: float = 1.0
+    move_limit_m: float = limits.DEFAULT_MOVE_M
+    round_limit_m: float | None = None
+    fog: bool = True
+    sight_range_m: float | None = None
+    sheets_open: bool = False
+    spectators_see: str = SHARED_VIEW
+    real_dice: bool = False
+    picture: Picture | None = None
+    house_rules: Json = field(default_factory=dict)
+
+    @property
+    def grid(self) -> Grid:
+        return (HexGrid if self.grid_kind == "hex" else SquareGrid)(self.cols, self.rows, self.cell_m)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn(Record):
+    """`acting` holds the units that may act now. `number` tells one turn from the next, even of the same unit."""
+
+    record_kind = "turn"
+
+    id: str = "turn"
+    phase: Phase = "deployment"
+    round: int = 0
+    number: int = 0
+    acting: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class TurnOrder(Record):
+    """The ruleset's own memory of the turn order. Nothing else reads it."""
+
+    record_kind = "agenda"
+
+    id: str = "agenda"
+    data: Json = field(default_factory=dict)

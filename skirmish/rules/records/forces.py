@@ -1,0 +1,62 @@
+"""Sides and their units."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
+
+from skirmish.geometry.caching import cached_property
+from skirmish.geometry.grid import GROUND, Position
+from skirmish.rules.records.base import Json, Record
+from skirmish.rules.words import Mention, Phrase, _
+
+Fate = Literal["", "escaped", "captured", "scattered", "fallen"]
+
+FATES: dict[Fate, Phrase] = {
+    "": _("On the field"),
+    "escaped": _("Escaped"),
+    "captured": _("Captured"),
+    "scattered": _("Scattered"),
+    "fallen": _("Fallen"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Side(Record):
+    """`rank` orders the sides and picks each one's colour and shape."""
+
+    record_kind = "side"
+
+    name: str
+    rank: int = 0
+    run_by_players: bool = True
+    real_dice_seats: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unit(Record):
+    """One token. A unit with a `fate` has left the map; one with a `carrier` shares that unit's cell and moves."""
+
+    record_kind = "unit"
+
+    name: str
+    side: str
+    col: int
+    row: int
+    level: int = GROUND
+    spent_m: float = 0.0
+    move_limit_m: float | None = None
+    hidden: bool = False
+    seat: str = ""
+    carrier: str = ""
+    fate: Fate = ""
+    sheet: Json = field(default_factory=dict)
+
+    @cached_property
+    def position(self) -> Position:
+        return Position(self.col, self.row, self.level)
+
+    @property
+    def mention(self) -> Mention:
+        return Mention(self.id, self.name, self.side)
+
+    def at(self, position: Position) -> Self:
+        return replace(self, col=position.col, row=position.row, level=position.level)

@@ -1,0 +1,29 @@
+"""What one viewpoint knows, as stored between commands."""
+
+from dataclasses import dataclass, field
+
+from skirmish.geometry.grid import Position
+from skirmish.rules.records.base import Record
+from skirmish.rules.records.plan import OpeningState
+
+
+@dataclass(frozen=True)
+class Marker:
+    """Where a unit was last seen."""
+
+    unit: str
+    name: str
+    side: str
+    position: Position
+    round: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Knowledge(Record):
+    """What one viewpoint knows. `doors` holds only those that have changed since it last saw them."""
+
+    record_kind = "knowledge"
+
+    in_sight: tuple[str, ...] = ()
+    markers: tuple[Marker, ...] = ()
+    doors: dict[str, OpeningState] = field(default_factory=dict)

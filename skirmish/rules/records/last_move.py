@@ -1,0 +1,32 @@
+"""A unit's latest move, kept so that it can be taken back."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from skirmish.rules.records.base import Record
+from skirmish.rules.records.battle import Turn, TurnOrder
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.plan import Opening
+
+
+@dataclass(frozen=True)
+class MoveSnapshot:
+    """The records that one move changed, on one side of it."""
+
+    units: tuple[Unit, ...]
+    openings: tuple[Opening, ...]
+    turn: Turn
+    agenda: TurnOrder
+
+
+@dataclass(frozen=True, kw_only=True)
+class LastMove(Record):
+    """A unit's latest move this turn, under the unit's id, kept so that its player can take it back."""
+
+    record_kind = "lastmove"
+
+    side: str
+    seat: str
+    before: MoveSnapshot
+    after: MoveSnapshot
+    spoiled_by: Literal["", "dice", "discovery"] = ""

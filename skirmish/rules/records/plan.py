@@ -1,0 +1,173 @@
+"""The things a GM draws."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from skirmish.geometry.shapes import Points, Segment, between, edges
+from skirmish.rules.records.base import Record
+from skirmish.rules.words import Phrase, _
+
+OpeningKind = Literal["door", "window"]
+OpeningState = Literal["open", "closed", "locked", "barred", "secret"]
+TerrainKind = Literal["road", "rough", "water", "woods", "impassable", "smoke"]
+
+OPENING_KINDS: dict[OpeningKind, Phrase] = {"door": _("Door"), "window": _("Window")}
+DOOR_STATES: dict[OpeningState, Phrase] = {
+    "closed": _("Closed"),
+    "open": _("Open"),
+    "locked": _("Locked"),
+    "barred": _("Barred"),
+    "secret": _("Secret"),
+}
+WINDOW_STATES: dict[OpeningState, Phrase] = {"open": _("Open"), "barred": _("Barred")}
+# In the order they are painted.
+TERRAIN_KINDS: dict[TerrainKind, Phrase] = {
+    "rough": _("Rough ground"),
+    "water": _("Water"),
+    "road": _("Road"),
+    "woods": _("Woods"),
+    "impassable": _("Impassable"),
+    "smoke": _("Smoke"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shape(Record):
+    """Anything placed by its points, in metres from the map's top left corner."""
+
+    points: Points
+
+
+@dataclass(frozen=True, kw_only=True)
+class Building(Shape):
+    record_kind = "building"
+
+    name: str = ""
+    roof_height_m: float = 4.0
+    roofed: bool = True
+
+    @property
+    def title(self) -> Phrase:
+        return _("Building")
+
+    @property
+    def height_m(self) -> float:
+        return self.roof_height_m
+
+    @property
+    def edges(self) -> list[Segment]:
+        return edges(self.points, closed=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wall(Shape):
+    record_kind = "wall"
+
+    height_m: float = 3.0
+
+    @property
+    def title(self) -> Phrase:
+        return _("Wall")
+
+    @property
+    def edges(self) -> list[Segment]:
+        return edges(self.points, closed=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opening(Record):
+    """A door or window, centred `along` (0 to 1) one edge of its building or wall, so that it follows its host.
+
+    `bar_side` is the side of that edge (1 or -1) a unit barred it from, and 0 when only the GM can lift the bar.
+    """
+
+    record_kind = "opening"
+
+    host: str
+    edge: int = 0
+    along: float = 0.5
+    width_m: float = 1.0
+    kind: OpeningKind = "door"
+    state: OpeningState = "closed"
+    bar_side: int = 0
+
+    @property
+    def title(self) -> Phrase:
+        return OPENING_KINDS[self.kind]
+
+    def span(self, host: Building | Wall) -> Segment:
+        """Its two ends, kept within the edge."""
+        a, b = host.points[self.edge], host.points[(self.edge + 1) % len(host.points)]
+        half = min(0.5, self.width_m / 2 / (math.dist(a, b) or 1))
+        middle = min(1 - half, max(half, self.along))
+        return between(a, b, middle - half), between(a, b, middle + half)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terrain(Shape):
+    record_kind = "terrain"
+
+    kind: TerrainKind = "rough"
+
+    @property
+    def title(self) -> Phrase:
+        return TERRAIN_KINDS[self.kind]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ladder(Shape):
+    """A ladder or stairs. Its one point is its foot."""
+
+    record_kind = "ladder"
+
+    building: str
+
+    @property
+    def title(self) -> Phrase:
+        return _("Ladder")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prop(Shape):
+    """An object, such as a lever or a cart, at one point."""
+
+    record_kind = "prop"
+
+    name: str = ""
+    blocks: bool = False
+
+    @property
+    def title(self) -> Phrase:
+        return _("Object")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Label(Shape):
+    """Words on the map, at one point. A `secret` one is a note for the GM alone."""
+
+    record_kind = "label"
+
+    text: str
+    secret: bool = False
+
+    @property
+    def title(self) -> Phrase:
+        return _("Note") if self.secret else _("Label")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Zone(Shape):
+    """Where a side may deploy."""
+
+    record_kind = "zone"
+
+    side: str
+
+    @property
+    def title(self) -> Phrase:
+        return _("Deployment zone")
+
+
+Thing = Building | Wall | Opening | Terrain | Ladder | Prop | Label | Zone
+THING_KINDS: tuple[type[Thing], ...] = (Building, Wall, Opening, Terrain, Ladder, Prop, Label, Zone)

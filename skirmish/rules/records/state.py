@@ -1,0 +1,182 @@
+"""A whole battle at one moment."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from skirmish.geometry.battlefield import Battlefield
+from skirmish.geometry.caching import cached_property
+from skirmish.geometry.grid import Position
+from skirmish.geometry.shapes import Segment
+from skirmish.rules.records.base import Record, differing
+from skirmish.rules.records.battle import Battle, Turn, TurnOrder
+from skirmish.rules.records.forces import Side, Unit
+from skirmish.rules.records.knowledge import Knowledge
+from skirmish.rules.records.last_move import LastMove
+from skirmish.rules.records.plan import THING_KINDS, Building, Opening, Thing, Wall
+from skirmish.rules.records.plan_geometry import PlanGeometry, reshapes
+from skirmish.rules.records.questions import Question
+
+if TYPE_CHECKING:
+    from skirmish.rules.ruleset import Ruleset
+
+R = TypeVar("R", bound=Record)
+
+RECORD_KINDS: tuple[type[Record], ...] = (
+    Battle,
+    Turn,
+    TurnOrder,
+    Side,
+    Unit,
+    *THING_KINDS,
+    Knowledge,
+    LastMove,
+    Question,
+)
+# A state's cached properties, by the one kind of record each is made from. They pass to the next state with that kind.
+MADE_FROM = {"sides": Side, "fielded": Unit, "occupants": Unit, "shut": Opening, "closed": Opening, "secret": Opening}
+
+
+@dataclass(frozen=True)
+class Change:
+    """One record before and after. It is made when `before` is None, and removed when `after` is."""
+
+    before: Record | None
+    after: Record | None
+
+    @property
+    def record(self) -> Record:
+        record = self.after or self.before
+        assert record is not None
+        return record
+
+    @property
+    def inverse(self) -> "Change":
+        return Change(self.after, self.before)
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """Records come in no particular order: sort them wherever order shows or decides."""
+
+    ruleset: "Ruleset"
+    records: Mapping[type[Record], Mapping[str, Any]]
+    geometry: PlanGeometry
+
+    @classmethod
+    def of(cls, ruleset: "Ruleset", records: Iterable[Record], geometry: PlanGeometry | None = None) -> "State":
+        by_kind: dict[type[Record], dict[str, Any]] = {kind: {} for kind in RECORD_KINDS}
+        for record in (Turn(), TurnOrder(), *records):
+            by_kind[type(record)][record.id] = record
+        return cls(ruleset, by_kind, geometry or PlanGeometry(by_kind))
+
+    def __iter__(self) -> Iterator[Record]:
+        return (record for records in self.records.values() for record in records.values())
+
+    def all(self, kind: type[R]) -> Mapping[str, R]:
+        return self.records[kind]
+
+    def holds(self, record: Record) -> bool:
+        return bool(self.records[type(record)].get(record.id) == record)
+
+    @property
+    def battle(self) -> Battle:
+        return self.all(Battle)[Battle.id]
+
+    @property
+    def turn(self) -> Turn:
+        return self.all(Turn)[Turn.id]
+
+    @property
+    def agenda(self) -> TurnOrder:
+        return self.all(TurnOrder)[TurnOrder.id]
+
+    @property
+    def units(self) -> Mapping[str, Unit]:
+        return self.all(Unit)
+
+    @property
+    def field(self) -> Battlefield:
+        return self.geometry.field
+
+    @cached_property
+    def sides(self) -> list[Side]:
+        return sorted(self.all(Side).values(), key=lambda side: side.rank)
+
+    @cached_property
+    def fielded(self) -> list[Unit]:
+        """The units on the map, by name."""
+        return sorted([unit for unit in self.units.values() if not unit.fate], key=attrgetter("name", "id"))
+
+    @cached_property
+    def occupants(self) -> dict[Position, Unit]:
+        return {unit.position: unit for unit in self.fielded if not unit.carrier}
+
+    @cached_property
+    def shut(self) -> frozenset[str]:
+        """The ids of the doors and windows that are not open."""
+        return frozenset([each.id for each in self.all(Opening).values() if each.state != "open"])
+
+    @cached_property
+    def closed(self) -> frozenset[str]:
+        """Those of them that anyone can open."""
+        return frozenset([each.id for each in self.all(Opening).values() if each.state == "closed"])
+
+    @cached_property
+    def secret(self) -> frozenset[str]:
+        return frozenset([each.id for each in self.all(Opening).values() if each.state == "secret"])
+
+    @property
+    def hosts(self) -> list[Building | Wall]:
+        """Whatever can have a door or window in it."""
+        return [*self.all(Building).values(), *self.all(Wall).values()]
+
+    def free_near(self, position: Position) -> Position | None:
+        """The nearest empty place that someone could walk to from a position."""
+        return self.field.free_near(position, self.occupants, self.shut - self.closed)
+
+    def thing(self, thing_id: str) -> Thing | None:
+        return next((found for kind in THING_KINDS if (found := self.records[kind].get(thing_id))), None)
+
+    def host_of(self, opening: Opening) -> Building | Wall:
+        return self.all(Building).get(opening.host) or self.all(Wall)[opening.host]
+
+    def span_of(self, opening: Opening) -> Segment:
+        return opening.span(self.host_of(opening))
+
+    def changed(self, changes: Iterable[Change]) -> "State":
+        records: dict[type[Record], Any] = dict(self.records)
+        reshaped = False
+        for change in changes:
+            kind, record_id = type(change.record), change.record.id
+            if records[kind].get(record_id) == change.after:
+                continue
+            if records[kind] is self.records[kind]:
+                records[kind] = dict(records[kind])
+            reshaped = reshaped or reshapes(records[kind].get(record_id), change.after)
+            if change.after:
+                records[kind][record_id] = change.after
+            else:
+                records[kind].pop(record_id, None)
+        state = State(self.ruleset, records, PlanGeometry(records) if reshaped else self.geometry)
+        for name, source in MADE_FROM.items():
+            if name in vars(self) and state.shares(self, source):
+                vars(state)[name] = vars(self)[name]
+        return state
+
+    def shares(self, other: "State", *kinds: type[Record]) -> bool:
+        """A quick test that no record of these kinds differs. It may say no of two states that were made apart."""
+        return all(self.records[kind] is other.records[kind] for kind in kinds)
+
+    def having(self, *records: Record) -> "State":
+        return self.changed(Change(None, record) for record in records)
+
+    def changes_since(self, earlier: "State", *kinds: type[Record]) -> list[Change]:
+        """Of some kinds of record, or of all."""
+        return [
+            Change(old.get(record_id), new.get(record_id))
+            for kind in kinds or RECORD_KINDS
+            if (old := earlier.records[kind]) is not (new := self.records[kind])
+            for record_id in sorted([*differing(old, new), *old.keys() - new.keys()])
+        ]

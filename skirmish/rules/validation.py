@@ -1,0 +1,156 @@
+"""Whether records that came from outside, and not from commands, are such as commands could have made."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from skirmish.rules import limits
+from skirmish.rules.actor import GM, SPECTATORS
+from skirmish.rules.commands.answers import waiting_procedure
+from skirmish.rules.commands.plan_checks import segment_count
+from skirmish.rules.engine.command import inputs_of
+from skirmish.rules.engine.dice_notation import MAX_SIDES, DiceField
+from skirmish.rules.engine.inputs import FURTHEST_M, Input, Number
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.base import Json, Record, from_json, to_json
+from skirmish.rules.records.battle import Battle, Turn
+from skirmish.rules.records.events import Event
+from skirmish.rules.records.forces import Side, Unit
+from skirmish.rules.records.knowledge import Knowledge
+from skirmish.rules.records.last_move import LastMove
+from skirmish.rules.records.plan import Building, Label, Ladder, Opening, Prop, Shape, Terrain, Wall, Zone
+from skirmish.rules.records.questions import Query, Question
+from skirmish.rules.records.state import State
+from skirmish.rules.words import Phrase, in_english
+
+ID_LENGTH = 32
+ID = re.compile(rf"[\w-]{{1,{ID_LENGTH}}}", re.ASCII)
+ROLL_LABEL = re.compile(r" \d+d\d+$")
+FACES = re.compile(r"(\d{1,4}( |$))*", re.ASCII)
+LARGEST_COUNT = 2**31 - 1
+MIN_POINTS: dict[type[Shape], int] = {Building: 3, Terrain: 3, Zone: 3, Wall: 2}
+
+
+def is_valid(record: Record, state: State) -> bool:
+    """Its numbers are in range, and what it names is in the state."""
+    return bool(ID.fullmatch(record.id)) and all(_conditions(record, state))
+
+
+def is_valid_event(event: Event) -> bool:
+    """It can be put into words."""
+    return (
+        is_plain(to_json(event))
+        and bool(in_english(event.phrase))
+        and all(map(ID.fullmatch, event.audience or ()))
+        and all(len(roll.marks) in (0, len(roll.throw.faces)) for roll in event.rolls)
+    )
+
+
+def is_plain(value: object) -> bool:
+    """Whether JSON holds only text that can be stored, and numbers that can be reckoned with.
+
+    A phrase in it that cannot be put into words raises an error.
+    """
+    match value:
+        case dict():
+            if value.get("type") == "phrase":
+                in_english(from_json(value, Phrase))
+            return all(map(is_plain, (*value, *value.values())))
+        case list():
+            return all(map(is_plain, value))
+        case str():
+            return "\0" not in value
+        case int() | float():
+            return abs(value) < LARGEST_COUNT
+    return True
+
+
+def is_within_limits(state: State) -> bool:
+    return (
+        len(state.units) <= limits.UNITS
+        and 0 < len(state.sides) <= limits.SIDES
+        and segment_count(state) <= limits.WALL_SEGMENTS
+    )
+
+
+def _conditions(record: Record, state: State) -> Iterator[bool]:
+    yield is_plain(to_json(record))
+    if isinstance(record, Battle | Side | Unit | Building | Prop):
+        yield len(record.name) <= limits.NAME_LENGTH
+    if isinstance(record, Unit | Zone):
+        yield record.side in state.all(Side)
+    if isinstance(record, Shape):
+        yield len(record.points) >= MIN_POINTS.get(type(record), 1)
+        yield all(abs(x) <= 2 * FURTHEST_M and abs(y) <= 2 * FURTHEST_M for x, y in record.points)
+    match record:
+        case Battle():
+            yield record.ruleset == state.ruleset.key and len(record.spectators_see) <= ID_LENGTH
+            yield 0 < record.cols <= limits.MAP_CELLS and 0 < record.rows <= limits.MAP_CELLS
+            yield limits.MIN_CELL_M <= record.cell_m <= limits.MAX_CELL_M
+            yield _is_limit(record.move_limit_m) and _is_limit(record.round_limit_m)
+            yield record.grid == state.ruleset.fit(record).grid and (record.sight_range_m or 0) >= 0
+            yield not record.picture or min(record.picture.width_m, record.picture.height_m) > 0
+            yield _could_be_typed(record.house_rules, _house_rule_inputs(state))
+        case Side():
+            yield record.id not in (GM, SPECTATORS) and 0 <= record.rank < limits.SIDES
+        case Unit():
+            yield bool(record.name.strip()) and record.level in (0, 1) and _is_limit(record.move_limit_m)
+            yield 0 <= record.col < limits.MAP_CELLS and 0 <= record.row < limits.MAP_CELLS
+            yield not record.carrier or record.carrier in state.units
+            yield record.spent_m >= 0 and len(record.seat) <= ID_LENGTH
+            yield _is_sheet(record.sheet, state)
+        case Building() | Wall():
+            yield 0 < record.height_m <= limits.MAX_HEIGHT_M
+        case Opening():
+            host = state.thing(record.host)
+            yield isinstance(host, Building | Wall) and 0 <= record.edge < len(host.points) - isinstance(host, Wall)
+            yield record.width_m > 0 and record.bar_side in (-1, 0, 1)
+        case Ladder():
+            yield record.building in state.all(Building)
+        case Label():
+            yield len(record.text) <= limits.NOTE_LENGTH
+        case Turn():
+            yield record.round >= 0 and record.number >= 0
+            yield record.phase != "play" or all(each in state.units for each in record.acting)
+        case Knowledge():
+            yield all(each in state.units for each in record.in_sight)
+            yield all(each in state.all(Opening) and each not in state.secret for each in record.doors)
+            yield all(marker.side in state.all(Side) for marker in record.markers)
+        case LastMove():
+            yield record.side in state.all(Side) and len(record.seat) <= ID_LENGTH
+            yield bool(record.spoiled_by) or record.id in (unit.id for unit in record.before.units)
+        case Question(query=query):
+            yield record.told >= 0 and waiting_procedure(state, record).participants() == record.participants
+            # A melee goes on, and still names a squad that was removed in the middle of it.
+            yield not record.participants or any(each in state.units for each in record.participants)
+            yield all(FACES.fullmatch(reply.value) for reply in record.replies if ROLL_LABEL.search(reply.label))
+            yield 0 <= query.dice <= limits.UNITS * limits.DICE
+            yield 0 < query.die_sides <= MAX_SIDES if query.dice else query.default in _choices(query)
+
+
+def _choices(query: Query) -> list[str]:
+    return [option.value for option in query.options]
+
+
+def _is_sheet(data: Json, state: State) -> bool:
+    """Wounds are left aside, since they can mount up past anything that could be typed."""
+    roster = state.ruleset.roster
+    inputs = {column.key: column.input for column in roster.columns}
+    try:
+        sheet = roster.healed(roster.sheet(data))
+    except Refusal:
+        return False
+    return all(_could_be_typed(cells, inputs) for cells in (roster.write(sheet), *roster.extensions(sheet)))
+
+
+def _house_rule_inputs(state: State) -> dict[str, Input]:
+    return next((inputs_of(kind) for kind in state.ruleset.commands if kind.verb == "house-rules"), {})
+
+
+def _could_be_typed(values: Mapping[str, Any], inputs: Mapping[str, Input]) -> bool:
+    given = ((inputs.get(name), value) for name, value in values.items() if value is not None)
+    return all(field.admits(value) for field, value in given if isinstance(field, Number | DiceField))
+
+
+def _is_limit(metres: float | None) -> bool:
+    return metres is None or limits.MIN_MOVE_M <= metres <= limits.MAX_MOVE_M

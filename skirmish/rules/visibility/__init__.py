@@ -1,0 +1,1 @@
+"""What each viewpoint sees, remembers and may be told."""

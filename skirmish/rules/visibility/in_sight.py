@@ -1,0 +1,45 @@
+"""What each side has in sight at this moment."""
+
+from collections.abc import Collection, Set
+
+from skirmish.geometry.battlefield import Battlefield
+from skirmish.geometry.grid import Position
+from skirmish.rules.records.state import State
+from skirmish.rules.visibility.known_state import places_freely
+
+
+class InSight:
+    """Who has what in sight at this moment, worked out from the field."""
+
+    def __init__(self, state: State, shut: Set[str] | None = None, field: Battlefield | None = None) -> None:
+        """To foresee what would be seen, give it the `shut` doors and the `field` as a side knows them."""
+        self.state = state
+        self.field = field or state.field
+        self.shut = state.shut if shut is None else shut
+
+    def posts(self, side: str) -> set[Position]:
+        """Where the side has eyes."""
+        if places_freely(self.state, side):
+            return set()
+        is_down = self.state.ruleset.is_down
+        return {unit.position for unit in self.state.fielded if unit.side == side and not is_down(unit)}
+
+    def seen_from(self, origin: Position, targets: Collection[Position]) -> set[Position]:
+        return self.field.sight.seen_from(origin, targets, self.shut, self.state.battle.sight_range_m)
+
+    def seen_by(self, side: str, openings: Collection[str]) -> set[str]:
+        """The ids of the units that a side sees, and of those among some doors and windows."""
+        state = self.state
+        own = [unit.id for unit in state.fielded if unit.side == side]
+        others = [unit for unit in state.fielded if unit.side != side and not unit.hidden]
+        if not state.battle.fog:
+            return {*own, *(unit.id for unit in others), *openings}
+        lines = state.field.sight.watch(side, self.posts(side), [*(unit.position for unit in others), *openings])
+        range_m, deploying = state.battle.sight_range_m, state.turn.phase == "deployment"
+        seen = {line.mark for line in lines if line.is_clear(self.shut, range_m)}
+        return {
+            *own,
+            *(unit.id for unit in others if unit.position in seen),
+            *(unit.id for unit in others if deploying and state.ruleset.deploys(state, side, unit)),
+            *(opening for opening in openings if opening in seen),
+        }

@@ -1,0 +1,113 @@
+"""What each viewpoint knows, and what each side has in sight."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from skirmish.geometry.battlefield import Battlefield
+from skirmish.geometry.caching import cached_property
+from skirmish.geometry.grid import Position
+from skirmish.rules.actor import GM, SPECTATORS
+from skirmish.rules.records.battle import FULL_VIEW
+from skirmish.rules.records.forces import Side, Unit
+from skirmish.rules.records.knowledge import Knowledge
+from skirmish.rules.records.plan import Opening, OpeningState
+from skirmish.rules.records.state import State
+
+
+@dataclass
+class Glimpse:
+    """What one viewpoint saw in passing during a command: doors, and units with where it saw them last."""
+
+    units: dict[str, Position] = field(default_factory=dict)
+    doors: set[str] = field(default_factory=set)
+
+
+Glimpses = defaultdict[str, Glimpse]
+
+
+def viewpoints(state: State) -> list[str]:
+    return [GM, *(side.id for side in state.sides), SPECTATORS]
+
+
+def sides_behind(state: State, viewpoint: str) -> list[str]:
+    """The sides that must all see a thing for this viewpoint to see it. With none, fog hides nothing from it."""
+    if viewpoint == GM:
+        return []
+    if viewpoint != SPECTATORS:
+        return [viewpoint]
+    policy = state.battle.spectators_see
+    if policy in state.all(Side):
+        return [policy]
+    return [] if policy == FULL_VIEW else [side.id for side in state.sides if side.run_by_players]
+
+
+def places_freely(state: State, side: str) -> bool:
+    """Whether a side may still try its units anywhere on the map. They see nothing meanwhile, or it could scout."""
+    return state.turn.phase == "deployment" and any(
+        state.ruleset.deploys(state, side, unit) == "anywhere" for unit in state.fielded if unit.side == side
+    )
+
+
+class KnownState:
+    """The state as one viewpoint knows it."""
+
+    def __init__(self, state: State, viewpoint: str) -> None:
+        self.state = state
+        self.viewpoint = viewpoint
+        self.knowledge = state.all(Knowledge).get(viewpoint) or Knowledge(id=viewpoint)
+        self._in_sight = frozenset(self.knowledge.in_sight)
+        self._units = state.units
+        behind = sides_behind(state, viewpoint)
+        self.side = behind[0] if len(behind) == 1 else ""
+
+    def sees(self, unit_id: str) -> bool:
+        unit = self._units.get(unit_id)
+        return unit is not None and (self.viewpoint == GM or unit.side == self.side or unit_id in self._in_sight)
+
+    def reads_sheets_of(self, side: str) -> bool:
+        return self.viewpoint == GM or side == self.side or self.state.battle.sheets_open
+
+    @cached_property
+    def units(self) -> list[Unit]:
+        """The units it sees on the map."""
+        if self.viewpoint == GM:
+            return self.state.fielded
+        return [unit for unit in self.state.fielded if unit.side == self.side or unit.id in self._in_sight]
+
+    @cached_property
+    def field(self) -> Battlefield:
+        """The geometry, in which a secret door stays a wall until it has been seen."""
+        unfound = frozenset(door for door, state in self.knowledge.doors.items() if state == "secret")
+        return self.state.field.walled_up(unfound) if unfound else self.state.field
+
+    def opening(self, opening_id: str) -> Opening | None:
+        """A door or window as last seen."""
+        opening = self.state.all(Opening).get(opening_id)
+        if opening is None or opening_id in self._unknown:
+            return None
+        remembered = self.knowledge.doors.get(opening_id)
+        if remembered == "secret":
+            return None
+        return replace(opening, state=remembered) if remembered else opening
+
+    @cached_property
+    def openings(self) -> dict[str, Opening]:
+        return {each: opening for each in self.state.all(Opening) if (opening := self.opening(each))}
+
+    @cached_property
+    def shut(self) -> frozenset[str]:
+        return self._as_remembered(self.state.shut, lambda state: state != "open")
+
+    @cached_property
+    def closed(self) -> frozenset[str]:
+        return self._as_remembered(self.state.closed, lambda state: state == "closed")
+
+    @property
+    def _unknown(self) -> frozenset[str]:
+        return frozenset() if self.viewpoint == GM else self.state.secret
+
+    def _as_remembered(self, truly: frozenset[str], holds: Callable[[OpeningState], bool]) -> frozenset[str]:
+        doors, openings = self.knowledge.doors, self.state.all(Opening)
+        supposed = [door for door, state in doors.items() if holds(state) and door in openings]
+        return truly.difference(doors).union(supposed) - self._unknown

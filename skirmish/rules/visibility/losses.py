@@ -1,0 +1,93 @@
+"""The count of losses that one viewpoint could have kept, step by step through a battle."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from skirmish.rules.actor import GM
+from skirmish.rules.records.forces import Fate, Unit
+from skirmish.rules.records.state import State
+from skirmish.rules.visibility.known_state import KnownState
+
+
+@dataclass(frozen=True)
+class Tally:
+    """A unit as last seen. `standing` includes the `wounded`, wherever its fate has taken them."""
+
+    name: str
+    side: str
+    fate: Fate
+    standing: int
+    wounded: int
+    out: int
+    lost_from_sight_in: int | None = None
+    is_removed: bool = False
+
+    @property
+    def on_field(self) -> int:
+        return 0 if self.fate or self.is_removed else self.standing
+
+
+Tallies = Mapping[str, Tally]
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """`rounds` holds the tallies at the start, and then at the end of each round so far.
+
+    A copy made in mid-battle has no history of the rounds up to `since`, which all hold its first tallies.
+    """
+
+    rounds: tuple[Tallies, ...] = ()
+    since: int = 0
+
+    @property
+    def latest(self) -> Tallies:
+        return self.rounds[-1] if self.rounds else {}
+
+    def strengths(self, side: str) -> list[int]:
+        return [sum(each.on_field for each in tallies.values() if each.side == side) for tallies in self.rounds]
+
+    def after(self, before: State | None, state: State, viewpoint: str) -> "Ledger":
+        """What a command that ends a round does, such as the melees it settles, counts in the round it ends."""
+        now = state.turn.round
+        if not now:
+            return Ledger()
+        was = min((before or state).turn.round, now) if self.rounds else 0
+        known = self.rounds[min(was, len(self.rounds) - 1)] if self.rounds else {}
+        earlier = KnownState(before, viewpoint) if before else None
+        news = dict(_news(known, earlier, KnownState(state, viewpoint)))
+        tallies = {**known, **news} if any(known.get(key) != each for key, each in news.items()) else known
+        kept = self.rounds[:was]
+        return Ledger((*kept, *[tallies] * (now + 1 - len(kept))), min(self.since, now - 1) if self.rounds else now - 1)
+
+    def wound_back(self, state: State, viewpoint: str) -> "Ledger":
+        """Forgets the round returned to and all later ones, then looks again."""
+        return Ledger(self.rounds[: state.turn.round], self.since).after(None, state, viewpoint)
+
+
+def _news(known: Tallies, was: KnownState | None, now: KnownState) -> Iterable[tuple[str, Tally]]:
+    state = now.state
+    for unit in state.units.values():
+        last = known.get(unit.id)
+        watched = last is not None and last.lost_from_sight_in is None and not last.is_removed
+        if now.sees(unit.id):
+            if not (watched and was) or unit is not was.state.units.get(unit.id):
+                yield unit.id, _tally(state, unit)
+        elif last and watched and unit.fate and not unit.hidden and was and was.sees(unit.id):
+            yield unit.id, _tally(state, unit)
+        elif last and watched and not last.fate:
+            yield unit.id, replace(last, lost_from_sight_in=state.turn.round)
+    # A token that is cleared away once it is down, or has left the field, is still a loss.
+    for unit_id in known.keys() - state.units.keys():
+        gone = known[unit_id]
+        noticed = was.sees(unit_id) if was else now.viewpoint == GM or gone.side == now.side
+        if noticed and gone.standing and not gone.fate:
+            yield unit_id, replace(gone, is_removed=True)
+
+
+def _tally(state: State, unit: Unit) -> Tally:
+    roster = state.ruleset.roster
+    standing, (wounded, out) = state.ruleset.strength(unit), roster.casualties(roster.sheet(unit.sheet))
+    if unit.fate == "fallen":
+        standing, wounded, out = 0, 0, max(1, standing + out)
+    return Tally(unit.name, unit.side, unit.fate, standing, wounded, out)

@@ -1,0 +1,94 @@
+"""Cuts an event, or any sentence, down to what one viewpoint may be told."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from skirmish.rules.actor import GM
+from skirmish.rules.records.events import Event, Modifier, Roll
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.state import State
+from skirmish.rules.visibility.known_state import KnownState, viewpoints
+from skirmish.rules.words import WITHHELD, Listing, Mention, Phrase, Secret, Value, _, leaves
+
+SOMEONE = _("Someone")
+
+
+class Redactor:
+    """A viewpoint at one or more moments: it may hear of a unit it saw at any of them, or glimpsed in between."""
+
+    def __init__(self, *known_states: KnownState, glimpsed: Iterable[str] = ()) -> None:
+        self._known_states = known_states
+        self._glimpsed = frozenset(glimpsed)
+        self.viewpoint = known_states[0].viewpoint
+
+    def saw(self, unit_id: str) -> bool:
+        return (
+            self.viewpoint == GM or unit_id in self._glimpsed or any(each.sees(unit_id) for each in self._known_states)
+        )
+
+    def reads_sheet(self, unit_id: str) -> bool:
+        return self.viewpoint == GM or any(
+            each.sees(unit_id) and each.reads_sheets_of(each.state.units[unit_id].side) for each in self._known_states
+        )
+
+    def account_of(self, event: Event) -> Event | None:
+        """An event goes to the audience it names, or else to whoever saw a unit it mentions. With none, to all."""
+        if event.audience is not None:
+            if self.viewpoint not in event.audience:
+                return None
+        elif (mentioned := list(mentions(event.values.values()))) and not any(map(self.saw, mentioned)):
+            return None
+        return replace(
+            event,
+            values={name: self.hears(value) for name, value in event.values.items()},
+            rolls=tuple(self._roll(roll) for roll in event.rolls if roll.unit is None or self.saw(roll.unit.id)),
+        )
+
+    def hears(self, value: Value) -> Value:
+        match value:
+            case Mention(id=unit_id):
+                return value if self.saw(unit_id) else SOMEONE
+            case Secret(unit_id, inner):
+                return self.hears(inner) if self.reads_sheet(unit_id) else WITHHELD
+            case Listing(items):
+                known = (item for item in items if not isinstance(item, Mention) or self.saw(item.id))
+                return Listing(tuple(map(self.hears, known)))
+            case Phrase(values=values):
+                return value.saying({name: self.hears(each) for name, each in values.items()})
+        return value
+
+    def _roll(self, roll: Roll) -> Roll:
+        if roll.unit and not self.reads_sheet(roll.unit.id):
+            roll = replace(roll, marks=(), base=None, modifiers=(), target=None, detail="")
+        return replace(
+            roll,
+            purpose=self.hears(roll.purpose),
+            outcome=self.hears(roll.outcome),
+            detail=self.hears(roll.detail),
+            modifiers=tuple(Modifier(self.hears(each.label), each.amount) for each in roll.modifiers),
+        )
+
+
+def readers(state: State, unit: Unit) -> list[str]:
+    """The viewpoints that see a unit and may read its sheet."""
+    return [each for each in viewpoints(state) if Redactor(KnownState(state, each)).reads_sheet(unit.id)]
+
+
+def mentions(values: Iterable[Value]) -> Iterator[str]:
+    return (value.id for value in leaves(values) if isinstance(value, Mention))
+
+
+def addressed(events: Iterable[Event], redactors: Iterable[Redactor]) -> list[Event]:
+    """Each event once for every distinct account of it, with the viewpoints that get that account."""
+    told = []
+    redactors = list(redactors)
+    for event in events:
+        accounts: list[tuple[Event, list[str]]] = []
+        for redactor in redactors:
+            if account := redactor.account_of(event):
+                same = next((audience for other, audience in accounts if other == account), None)
+                if same is None:
+                    accounts.append((account, same := []))
+                same.append(redactor.viewpoint)
+        told += [replace(account, audience=tuple(audience)) for account, audience in accounts]
+    return told

@@ -1,0 +1,77 @@
+"""How a command changes what each viewpoint knows."""
+
+from collections.abc import Collection, Mapping, Set
+
+from skirmish.geometry.grid import Position
+from skirmish.rules.records.forces import Side
+from skirmish.rules.records.knowledge import Knowledge, Marker
+from skirmish.rules.records.plan import Opening, OpeningState
+from skirmish.rules.records.state import State
+from skirmish.rules.visibility.in_sight import InSight
+from skirmish.rules.visibility.known_state import Glimpses, KnownState, places_freely, sides_behind, viewpoints
+
+
+def updated_knowledge(before: State, state: State, glimpses: Glimpses) -> list[Knowledge]:
+    """Every viewpoint's knowledge after a command that led from `before` to `state`."""
+    known_states = [KnownState(before, viewpoint) for viewpoint in viewpoints(state)[1:]]
+    changed = [change.record.id for change in state.changes_since(before, Opening)]
+    outdated = {was.viewpoint: _outdated_doors(was, state, changed) for was in known_states}
+    sight, doors = InSight(state), set[str]().union(*outdated.values())
+    seen_by = {side.id: sight.seen_by(side.id, doors) | _still_known(before, state, side.id) for side in state.sides}
+
+    learned = []
+    for was in known_states:
+        behind = sides_behind(state, was.viewpoint)
+        in_sight = (
+            set.intersection(*(seen_by[side] for side in behind)) - doors
+            if behind
+            else {unit.id for unit in state.fielded if not unit.hidden}
+        )
+        remembered = {
+            door: last_seen
+            for door, last_seen in outdated[was.viewpoint].items()
+            if not all(door in glimpses[side].doors or door in seen_by[side] for side in behind)
+        }
+        markers = _markers(was, state, in_sight, glimpses[was.viewpoint].units)
+        learned.append(Knowledge(id=was.viewpoint, in_sight=tuple(sorted(in_sight)), markers=markers, doors=remembered))
+    return learned
+
+
+def has_learned(before: Knowledge, after: Knowledge, glimpsed: Collection[str]) -> bool:
+    """Whether a side has seen a unit it had not in sight, or found a door other than it remembered."""
+    return not set(before.in_sight).issuperset([*after.in_sight, *glimpsed]) or bool(before.doors.keys() - after.doors)
+
+
+def _still_known(before: State, state: State, side: str) -> set[str]:
+    """A side that places freely goes on seeing the units it saw before, for as long as they stay put."""
+    if not places_freely(state, side):
+        return set()
+    seen = {unit.id: unit.position for unit in KnownState(before, side).units}
+    return {unit.id for unit in state.fielded if seen.get(unit.id) == unit.position and not unit.hidden}
+
+
+def _markers(was: KnownState, state: State, in_sight: Set[str], glimpsed: Mapping[str, Position]) -> tuple[Marker, ...]:
+    if state.turn.phase == "deployment":
+        return ()
+    now, sides = state.all(Knowledge).get(was.viewpoint), state.all(Side)
+    markers = {marker.unit: marker for marker in (now.markers if now else ()) if marker.side in sides}
+    lost = {each: was.state.units[each].position for each in was.knowledge.in_sight if each not in in_sight}
+    for unit_id, position in (lost | dict(glimpsed)).items():
+        unit = state.units.get(unit_id)
+        if unit and not unit.fate and not unit.hidden and not unit.carrier:
+            markers[unit_id] = Marker(unit_id, unit.name, unit.side, position, state.turn.round)
+    return tuple(markers[unit_id] for unit_id in sorted(markers) if unit_id not in in_sight)
+
+
+def _outdated_doors(was: KnownState, state: State, changed: Collection[str]) -> dict[str, OpeningState]:
+    """Everyone knows the plan as it is drawn before the fight. After that, a change must be seen to be known."""
+    if state.turn.phase == "deployment":
+        return {}
+    outdated, before, after = {}, was.state.all(Opening), state.all(Opening)
+    for door in sorted({*was.knowledge.doors, *changed}):
+        if door in before and door in after:
+            last_seen = was.knowledge.doors.get(door, before[door].state)
+            is_same_thing = last_seen == "secret" or before[door].kind == after[door].kind
+            if is_same_thing and after[door].state not in (last_seen, "secret"):
+                outdated[door] = last_seen
+    return outdated

@@ -1,0 +1,1 @@
+"""Freeform's example battle."""

@@ -1,0 +1,162 @@
+"""The GM's part in a contest: calling it, revealing the declarations, rolling, and calling it off."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from skirmish.rules.commands.answers import cancel
+from skirmish.rules.commands.play import Start
+from skirmish.rules.engine.command import KEEP, Command, Keep, Preview
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.inputs import Refs
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.engine.turns import give_turn
+from skirmish.rules.records.base import to_json
+from skirmish.rules.records.events import Wording
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.questions import Question
+from skirmish.rules.records.state import State
+from skirmish.rules.words import Listing, _
+from skirmish.rulesets.gurps.commands.rulings import AFTERWARDS, MEET_HALFWAY
+from skirmish.rulesets.gurps.contest import CALLED_OFF, ContestRoll, describe, possible_entrants
+from skirmish.rulesets.gurps.house_rules import Afterwards, house_rules
+from skirmish.rulesets.gurps.order import Contest, Contestant, Stage, note, note_contest, order_of
+from skirmish.rulesets.gurps.rolls import awaited, watchers
+from skirmish.rulesets.gurps.sheet import change, fighter_of
+
+CALLED = Wording("gurps-contest-called", _("The GM calls a contest for turn order: declare your actions"))
+CALLED_AHEAD = Wording("gurps-contest-called-ahead", _("The GM calls a contest for turn order in the next second"))
+DECLARED = Wording("gurps-declared", _("%(unit)s declares: %(declaration)s"))
+
+# Working out exact chances grows with the square of the number.
+MAX_ENTRANTS = 60
+
+
+def _contest_at(context: CommandContext, *stages: Stage) -> Contest:
+    context.require_fresh(context.state.turn)
+    contest = order_of(context.state).contest_at(*stages)
+    if contest is None or context.state.turn.phase != "play":
+        raise Refusal("no-contest", _("The contest is not at that point."))
+    return contest
+
+
+def _second_is_untouched(state: State) -> bool:
+    order = order_of(state)
+    if order.acted or order.interrupter or awaited(state):
+        return False
+    return not any(_has_begun(state.units[each]) for each in order.opened if each in state.units)
+
+
+def _has_begun(unit: Unit) -> bool:
+    """At 0 HP or less, his turn began with a roll that must not be made twice."""
+    fighter = fighter_of(unit)
+    return bool(unit.spent_m or fighter.done or fighter.earlier or fighter.hp_left <= 0)
+
+
+def _take_back_the_turn(context: CommandContext) -> None:
+    """The first fighter's turn opens afresh, at his place in the contest."""
+    for unit in map(context.state.units.get, order_of(context.state).opened):
+        if unit:
+            fighter = fighter_of(unit)
+            change(context, unit, manoeuvre="", shock=0, shock_due=max(fighter.shock, fighter.shock_due))
+    note(context, current="", opened=())
+
+
+@dataclass(frozen=True, kw_only=True)
+class CallContest(Command):
+    """For this second if nobody has acted in it, and otherwise for the next. Before the start, it starts the battle."""
+
+    verb = "call-contest"
+
+    units: Annotated[tuple[str, ...] | None, Refs(_("Among"), optional=True)] = None
+    afterwards: Annotated[Afterwards | Keep, AFTERWARDS] = KEEP
+    meet_halfway: Annotated[bool | Keep, MEET_HALFWAY] = KEEP
+
+    def check(self, context: CommandContext) -> None:
+        context.require_fresh(context.state.turn)
+        if context.state.turn.phase == "over":
+            raise Refusal("not-in-play", _("The battle is over."))
+        if order_of(context.state).contest_at("called", "declaring", "revealed", "rolling", "acting"):
+            raise Refusal("contest-on", _("A contest is already under way."))
+        self._entrants(context)
+        if context.state.turn.phase == "deployment":
+            Start().check(context)
+
+    def preview(self, context: CommandContext) -> Preview:
+        self.check(context)
+        if context.state.turn.phase == "deployment":
+            return Preview((_("This starts the battle."),))
+        return Preview(() if _second_is_untouched(context.state) else (_("It will open the next second."),))
+
+    def run(self, context: CommandContext) -> None:
+        state, now = context.state, _second_is_untouched(context.state)
+        entries = dict.fromkeys(self._entrants(context), Contestant())
+        context.put(replace(state.battle, house_rules=to_json(self.amend(house_rules(state)))))
+        if state.turn.phase == "deployment":
+            Start().run(context)
+        note(context, contest=Contest(stage="declaring" if now else "called", entries=entries))
+        if now:
+            _take_back_the_turn(context)
+        context.tell(CALLED if now else CALLED_AHEAD)
+
+    def _entrants(self, context: CommandContext) -> list[str]:
+        """With nobody named, everyone who can act, hidden or not."""
+        able = [unit.id for unit in possible_entrants(context.state)]
+        for unit in map(context.unit, self.units or ()):
+            if unit.id not in able:
+                raise Refusal("not-able", _("%(unit)s is out of the fight.", unit=unit.mention), "units")
+        entrants = [each for each in able if self.units is None or each in self.units]
+        if len(entrants) < 2:
+            raise Refusal("too-few", _("A contest needs at least two fighters."), "units")
+        if len(entrants) > MAX_ENTRANTS:
+            raise Refusal("limit", _("A contest takes at most %(limit)s fighters.", limit=MAX_ENTRANTS), "units")
+        return entrants
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reveal(Command):
+    verb = "reveal-declarations"
+
+    def check(self, context: CommandContext) -> None:
+        _contest_at(context, "declaring")
+
+    def preview(self, context: CommandContext) -> Preview:
+        entries = _contest_at(context, "declaring").entries
+        silent = tuple(context.unit(each).mention for each, entry in entries.items() if not entry.declaration)
+        return Preview((_("Not declared, and would Do Nothing: %(units)s", units=Listing(silent)),) if silent else ())
+
+    def run(self, context: CommandContext) -> None:
+        state = context.state
+        for unit_id, entry in _contest_at(context, "declaring").entries.items():
+            unit = state.units[unit_id]
+            context.tell(DECLARED, to=watchers(state, unit), unit=unit, declaration=describe(state, entry.declared))
+        note_contest(context, stage="revealed")
+        give_turn(context)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RollContest(Command):
+    verb = "roll-contest"
+
+    def check(self, context: CommandContext) -> None:
+        _contest_at(context, "revealed")
+
+    def run(self, context: CommandContext) -> None:
+        note_contest(context, stage="rolling")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CancelContest(Command):
+    verb = "cancel-contest"
+
+    def check(self, context: CommandContext) -> None:
+        _contest_at(context, "called", "declaring", "revealed", "rolling")
+
+    def run(self, context: CommandContext) -> None:
+        for question in context.state.all(Question).values():
+            if question.procedure == ContestRoll.kind:
+                cancel(context, question)
+        note(context, contest=None)
+        context.tell(CALLED_OFF)
+
+
+COMMANDS = (CallContest, Reveal, RollContest, CancelContest)

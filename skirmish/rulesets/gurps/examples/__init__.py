@@ -1,0 +1,1 @@
+"""The GURPS example battle."""

@@ -1,0 +1,51 @@
+"""Distances in hexes, and which way a fighter faces."""
+
+import math
+from typing import Literal
+
+from skirmish.geometry.grid import Position
+from skirmish.geometry.shapes import Point
+from skirmish.rules.records.state import State
+from skirmish.rules.ruleset import YARD_M
+from skirmish.rules.words import Length, Listing, _
+
+Arc = Literal["front", "side", "back"]
+
+FACINGS = dict(enumerate((_("East"), _("South-east"), _("South-west"), _("West"), _("North-west"), _("North-east"))))
+
+
+def hexes_between(a: Position, b: Position) -> int:
+    across, down = (b.col - b.row // 2) - (a.col - a.row // 2), b.row - a.row
+    return max(abs(across), abs(down), abs(across + down))
+
+
+def yards_between(state: State, a: Position, b: Position) -> int:
+    """Counted in hexes, and longer by any difference in height."""
+    elevation_m = state.field.obstacles.elevation_m
+    return round(math.hypot(hexes_between(a, b), (elevation_m(a) - elevation_m(b)) / YARD_M))
+
+
+def offset(start: Point, end: Point) -> Listing:
+    """Such as “2 yd west, 3 yd north”."""
+    across, down = end[0] - start[0], end[1] - start[1]
+    legs = (across, _("east") if across > 0 else _("west")), (down, _("south") if down > 0 else _("north"))
+    return Listing(tuple(_("%(length)s %(way)s", length=Length(abs(metres)), way=way) for metres, way in legs))
+
+
+def facing_towards(state: State, start: Position, end: Position) -> int:
+    return math.floor(_degrees(state, start, end) / 60 + 0.5) % 6
+
+
+def sides_turned(facing: int, other: int) -> int:
+    return min((facing - other) % 6, (other - facing) % 6)
+
+
+def arc_of(state: State, defender: Position, facing: int, attacker: Position) -> Arc:
+    """Three hexes are in front, two at the sides and one behind. A line between two arcs favours the defender."""
+    off = abs((_degrees(state, defender, attacker) - 60 * facing + 180) % 360 - 180)
+    return "front" if off <= 90 else "side" if off <= 150 else "back"
+
+
+def _degrees(state: State, start: Position, end: Position) -> float:
+    (x, y), (to_x, to_y) = state.field.grid.centre(start), state.field.grid.centre(end)
+    return round(math.degrees(math.atan2(to_y - y, to_x - x)), 6)

@@ -1,0 +1,88 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from skirmish.geometry.grid import Position
+from skirmish.geometry.movement.paths import Route
+from skirmish.rules.actions.action import Action
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.records.battle import Battle
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.state import State
+from skirmish.rules.ruleset import YARD_M, YARDS, QueueEntry, Ruleset, WaitingFor
+from skirmish.rules.visibility.known_state import KnownState
+from skirmish.rules.words import _
+from skirmish.rulesets.gurps import actions, display, queue, sheet, turn
+from skirmish.rulesets.gurps.commands import COMMANDS
+from skirmish.rulesets.gurps.contest import ContestRoll
+from skirmish.rulesets.gurps.deeds import FastDrawRoll
+from skirmish.rulesets.gurps.facing import yards_between
+from skirmish.rulesets.gurps.injury import Endure
+from skirmish.rulesets.gurps.roster import GurpsRoster
+from skirmish.rulesets.gurps.strike import Strike
+from skirmish.rulesets.gurps.tactics import GurpsTactics
+from skirmish.rulesets.gurps.upkeep import Upkeep
+
+
+class Gurps(Ruleset):
+    key = "gurps"
+    title = _("GURPS")
+    summary = _("One-second turns on one-yard hexes. Who goes first depends on what each declares. Unofficial.")
+    queue_title = _("Turn order")
+    round_title = _("Second %(number)s")
+    measure = YARDS
+    has_move_limit = False
+    roster = GurpsRoster()
+    commands = COMMANDS
+    procedures = (ContestRoll, Endure, FastDrawRoll, queue.SpeedRoll, Strike, Upkeep)
+    tactics = GurpsTactics()
+
+    def fit(self, battle: Battle) -> Battle:
+        return replace(battle, grid_kind="hex", cell_m=YARD_M)
+
+    def show_sheet(self, state: State, unit: Unit, *, is_open: bool) -> display.ShownSheet:
+        return display.show_sheet(unit, is_open=is_open)
+
+    def is_down(self, unit: Unit) -> bool:
+        return sheet.is_down(unit)
+
+    def end_turn(self, context: CommandContext, unit: Unit) -> None:
+        queue.end_turn(context, unit)
+
+    def settle(self, context: CommandContext) -> None:
+        queue.settle(context)
+
+    def queue(self, known: KnownState) -> Iterator[QueueEntry]:
+        return display.queue(known)
+
+    def call(self, context: CommandContext) -> WaitingFor | None:
+        return actions.call(context)
+
+    def show_panel(self, known: KnownState) -> display.ContestTable | None:
+        return display.contest_table(known)
+
+    def distance_m(self, state: State, a: Position, b: Position) -> float:
+        return yards_between(state, a, b) * YARD_M
+
+    def allowance_m(self, state: State, unit: Unit) -> float:
+        return turn.allowance_m(state, unit)
+
+    def check_move(self, context: CommandContext, unit: Unit) -> None:
+        turn.require_unbound(context.state, unit)
+
+    def moved(self, context: CommandContext, unit: Unit, route: Route) -> None:
+        turn.face_along(context, unit, route)
+
+    def recruit_actions(self, context: CommandContext) -> Iterator[Action]:
+        return actions.recruit_actions(context)
+
+    def unit_actions(self, context: CommandContext, unit: Unit) -> Iterator[Action]:
+        return actions.unit_actions(context, unit)
+
+    def rare_unit_actions(self, context: CommandContext, unit: Unit) -> Iterator[Action]:
+        return actions.rare_unit_actions(context, unit)
+
+    def general_actions(self, context: CommandContext) -> Iterator[Action]:
+        return actions.general_actions(context)
+
+    def settings_actions(self, context: CommandContext) -> Iterator[Action]:
+        return actions.settings_actions(context)

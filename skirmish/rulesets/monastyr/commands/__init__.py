@@ -1,0 +1,1 @@
+"""Monastyr's own commands, with the procedures that they start."""

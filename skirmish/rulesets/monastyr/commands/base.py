@@ -1,0 +1,199 @@
+"""What every action shares: whose turn it is, walking up to another unit, and ending the turn."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from skirmish.geometry.movement.paths import Route
+from skirmish.rules.engine.command import Command, UnitId
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.inputs import Ref
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.engine.turns import give_turn
+from skirmish.rules.movement.planning import move_conditions, move_left_m
+from skirmish.rules.movement.walking import reveal, walk_route
+from skirmish.rules.records.events import Wording
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.questions import Question
+from skirmish.rules.records.state import State
+from skirmish.rules.visibility.known_state import KnownState
+from skirmish.rules.words import Length, Phrase, _
+from skirmish.rulesets.monastyr.contact import part_fighters, touch
+from skirmish.rulesets.monastyr.house_rules import house_rules
+from skirmish.rulesets.monastyr.order import note, order_of
+from skirmish.rulesets.monastyr.sheet import heroes_in, is_hero, on_field, squad_of
+
+HELD = Wording("monastyr-held", _("%(unit)s holds its place"))
+
+TargetId = Annotated[str, Ref(_("Target"))]
+
+# Ladders and vaults aside, no step into contact is longer than a diagonal.
+DIAGONAL_CELLS = 1.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class TurnCommand(Command):
+    for_players = True
+
+    unit: UnitId
+
+    def doer(self, context: CommandContext) -> Unit:
+        unit, order = context.acting_unit(self.unit), order_of(context.state)
+        # Only a hidden unit, which acts out of turn, can fail these.
+        if order.has_had_turn(unit):
+            raise Refusal("acted", _("%(unit)s has already acted this round.", unit=unit.mention))
+        if order.stage != "turns":
+            raise Refusal("round-ending", _("Wait for the next round."))
+        return unit
+
+    def hero(self, context: CommandContext) -> Unit:
+        return require_hero(self.doer(context))
+
+
+def require_hero(unit: Unit) -> Unit:
+    if not is_hero(unit):
+        raise Refusal("not-a-hero", _("%(unit)s is a squad, not a hero.", unit=unit.mention))
+    return unit
+
+
+def require_squad(unit: Unit) -> Unit:
+    if is_hero(unit):
+        raise Refusal("not-a-squad", _("%(unit)s is a hero, not a squad.", unit=unit.mention))
+    return unit
+
+
+def require_present(unit: Unit) -> Unit:
+    if unit.fate:
+        raise Refusal("gone", _("%(unit)s has left the battle.", unit=unit.mention))
+    return unit
+
+
+def is_waited_on(state: State, unit: Unit) -> bool:
+    return any(unit.id in question.participants for question in state.all(Question).values())
+
+
+def require_play(context: CommandContext) -> None:
+    if context.state.turn.phase != "play":
+        raise Refusal("not-in-play", _("The battle is not in play."))
+
+
+def require_free_men(state: State, unit: Unit) -> None:
+    """Men in a duel strike no blow for their squad, and take none of its wounds."""
+    if not is_hero(unit) and not order_of(state).free_men(unit):
+        raise Refusal("all-duelling", _("Every man of %(unit)s is in a duel.", unit=unit.mention))
+
+
+def require_unpinned(context: CommandContext, squad: Unit) -> None:
+    if squad.id in order_of(context.state).pinned:
+        reason = _("%(unit)s began the round fighting, and may only stay or withdraw.", unit=squad.mention)
+        raise Refusal("pinned", reason)
+
+
+def enemy_of(context: CommandContext, unit: Unit, target_id: str) -> Unit:
+    target = require_present(context.unit(target_id))
+    if target.side == unit.side:
+        raise Refusal("friend", _("%(unit)s is on the same side.", unit=target.mention))
+    if not KnownState(context.state, unit.side).sees(target.id):
+        raise Refusal("unseen", _("Nobody on that side can see %(unit)s.", unit=target.mention))
+    return target
+
+
+def friendly_squad(context: CommandContext, unit: Unit, target_id: str) -> Unit:
+    squad = require_squad(require_present(context.unit(target_id)))
+    if squad.side != unit.side:
+        raise Refusal("enemy", _("%(unit)s is on another side.", unit=squad.mention))
+    return squad
+
+
+def approach(state: State, unit: Unit, target: Unit) -> Route:
+    """The cheapest way into contact that the unit's side knows of. It has no steps if they already touch."""
+    known = KnownState(state, unit.side)
+    shut, left_m = known.shut, move_left_m(state, unit)
+    if touch(state, unit, target, shut):
+        return Route(unit.position)
+    if unit.carrier:
+        raise Refusal("carried", _("%(unit)s moves with the unit it has joined.", unit=unit.mention))
+    away_m = state.field.grid.distance_m(unit.position, target.position)
+    spots = state.field.touching(target.position, shut) - {each.position for each in known.units}
+    is_near = away_m <= left_m + DIAGONAL_CELLS * state.battle.cell_m
+    conditions = move_conditions(state, unit)
+    route = (
+        state.field.paths.nearest(unit.position, frozenset(spots), conditions, left_m, target.position)
+        if is_near
+        else None
+    )
+    if route is None:
+        reason = _("Out of reach: there is no way into contact within %(left)s.", left=Length(left_m))
+        raise Refusal("out-of-reach", reason)
+    return route
+
+
+def walk_lines(route: Route) -> tuple[Phrase, ...]:
+    return (_("Moves %(length)s into contact", length=Length(route.cost_m)),) if route.steps else ()
+
+
+def close_with(context: CommandContext, unit: Unit, target: Unit) -> Unit | None:
+    """Walks into contact. A unit stopped on the way keeps its turn, and None is returned."""
+    route = approach(context.state, unit, target)
+    walked = walk_route(context, unit, route) if route.steps else route
+    moved(context, unit := context.state.units[unit.id], walked)
+    if touch(context.state, unit, target):
+        return unit
+    context.notice = context.notice or _("The way is shut.")
+    return None
+
+
+def allowance_m(state: State, unit: Unit) -> float:
+    """A joined hero keeps his squad's pace, and it goes no further than he still can."""
+    if is_hero(unit):
+        return _pace_m(state, state.units.get(unit.carrier, unit))
+    head_start_m = max((hero.spent_m - unit.spent_m for hero in heroes_in(state, unit)), default=0.0)
+    return max(0.0, _pace_m(state, unit) - max(0.0, head_start_m))
+
+
+def _pace_m(state: State, unit: Unit) -> float:
+    is_fast = not is_hero(unit) and squad_of(unit).troops.is_fast
+    usual_m = house_rules(state).fast_move_m if is_fast else state.battle.move_limit_m
+    return unit.move_limit_m or state.battle.round_limit_m or usual_m
+
+
+def moved(context: CommandContext, unit: Unit, route: Route) -> None:
+    """The first thing a squad does takes its side's slot. The turn's number stays, so the move can be taken back."""
+    context.put(*(replace(hero, spent_m=hero.spent_m + route.cost_m) for hero in heroes_in(context.state, unit)))
+    if unit.id in context.state.turn.acting:
+        context.put(replace(context.state.turn, acting=(unit.id,)))
+        note(context, chosen=unit.id)
+    part_fighters(context)
+
+
+def end_turn(context: CommandContext, unit: Unit) -> None:
+    note(context, acted=(*order_of(context.state).acted, unit.id))
+    if unit.id in context.state.turn.acting:
+        give_turn(context)
+
+
+def show_self(context: CommandContext, unit: Unit) -> None:
+    """Attacking gives away a hidden unit, and all who share its cell."""
+    for each in filter(None, (unit.carrier, unit.id)):
+        reveal(context, context.state.units[each])
+
+
+@dataclass(frozen=True, kw_only=True)
+class HoldAll(Command):
+    """Every squad that the sender could pick for the present slot waits, or stays in its fight."""
+
+    verb = "hold-all"
+    for_players = True
+
+    def check(self, context: CommandContext) -> None:
+        if len(self._squads(context)) < 2:
+            raise Refusal("no-slot", _("It is not your side's turn to pick among its squads."))
+
+    def run(self, context: CommandContext) -> None:
+        for squad in self._squads(context):
+            context.tell(HELD, unit=squad)
+            end_turn(context, squad)
+
+    def _squads(self, context: CommandContext) -> list[Unit]:
+        context.require_fresh(context.state.turn)
+        units = on_field(context.state, context.state.turn.acting)
+        return [context.acting_unit(unit.id) for unit in units if context.actor.runs(unit)]

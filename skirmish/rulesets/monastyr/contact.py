@@ -1,0 +1,94 @@
+"""Who touches whom, and the engagements and duels that last only while they do."""
+
+from collections.abc import Iterable, Set
+from dataclasses import replace
+
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.records.events import Wording
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.state import State
+from skirmish.rules.visibility.known_state import KnownState
+from skirmish.rules.words import _
+from skirmish.rulesets.monastyr.order import Duel, Order, note, order_of
+from skirmish.rulesets.monastyr.sheet import Men, is_hero, on_field, squad_of
+
+PARTED = Wording("monastyr-parted", _("%(unit)s and %(other)s break contact"))
+
+
+def touch(state: State, a: Unit, b: Unit, shut: Set[str] | None = None) -> bool:
+    """With the doors as they are, unless `shut` gives them as someone remembers them."""
+    shut = state.shut if shut is None else shut
+    return b.position in state.field.touching(a.position, shut) or a.position in state.field.touching(b.position, shut)
+
+
+def in_sight(state: State, a: Unit, b: Unit, shut: Set[str] | None = None) -> bool:
+    shut = state.shut if shut is None else shut
+    sight = state.field.sight
+    return a.position == b.position or bool(sight.seen_from(a.position, [b.position], shut, state.battle.sight_range_m))
+
+
+def faces_enemy(state: State, unit: Unit) -> bool:
+    """Whether it is engaged, or in contact with an enemy its side knows of."""
+    known = KnownState(state, unit.side)
+    touching = state.field.touching(unit.position, known.shut)
+    return unit.id in order_of(state).engaged or any(
+        other.side != unit.side and other.position in touching for other in known.units
+    )
+
+
+def clashes(state: State, order: Order) -> list[tuple[str, str]]:
+    """The engagements that are rolled: those in which both squads have men who are in no duel."""
+    return [pair for pair in order.engagements if all(order.free_men(squad) for squad in on_field(state, pair))]
+
+
+def melees(engagements: Iterable[tuple[str, str]]) -> list[tuple[str, ...]]:
+    """The groups of squads linked by engagements."""
+    groups: list[tuple[str, ...]] = []
+    for pair in engagements:
+        linked = [group for group in groups if not set(pair).isdisjoint(group)]
+        merged = dict.fromkeys(each for group in (*linked, pair) for each in group)
+        groups = [*(group for group in groups if group not in linked), tuple(merged)]
+    return groups
+
+
+def part_fighters(context: CommandContext) -> None:
+    """Ends each engagement and duel whose parties have gone, been hidden, changed sides or moved apart."""
+    state, order = context.state, order_of(context.state)
+    pairs = dict.fromkeys([*order.engagements, *(duel.pair for duel in order.duels)])
+    if not pairs and not order.pinned:
+        return
+    lasting = set()
+    for pair in pairs:
+        parties = [unit for unit in on_field(state, pair) if not unit.hidden]
+        if len(parties) < 2 or parties[0].side == parties[1].side:
+            continue
+        if touch(state, parties[0], parties[1]):
+            lasting.add(pair)
+        else:
+            context.tell(PARTED, unit=parties[0], other=parties[1])
+    engagements = tuple(pair for pair in order.engagements if pair in lasting)
+    # A squad whose enemy has gone is free again. One that withdraws by itself has spent its turn on that.
+    held = {order.chosen, *(each for pair in engagements for each in pair)}
+    note(
+        context,
+        engagements=engagements,
+        duels=_manned(state, [duel for duel in order.duels if duel.pair in lasting]),
+        pinned=tuple(each for each in order.pinned if each in held),
+    )
+
+
+def _manned(state: State, duels: list[Duel]) -> tuple[Duel, ...]:
+    """The duels with no more men in them than their squads still have, since a ruling may change any box."""
+    left: dict[str, Men] = {}
+    kept = []
+    for duel in duels:
+        if is_hero(foe := state.units[duel.foe]):
+            kept.append(duel)
+            continue
+        free = left.get(foe.id, squad_of(foe).men)
+        men = Men(min(duel.men.fresh, free.fresh), min(duel.men.wounded, free.wounded))
+        men += (free - men).fittest(len(duel.men) - len(men))
+        left[foe.id] = free - men
+        if men:
+            kept.append(replace(duel, men=men))
+    return tuple(kept)

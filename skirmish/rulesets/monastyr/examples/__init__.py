@@ -1,0 +1,1 @@
+"""Monastyr's example battles."""

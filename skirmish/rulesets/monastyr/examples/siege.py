@@ -1,0 +1,87 @@
+"""A Monastyr mass battle: orcs and wolves at a breached wall, with knights riding to the relief."""
+
+from skirmish.examples.staging import Example, Stage
+from skirmish.geometry.grid import ROOF
+from skirmish.geometry.shapes import rectangle
+from skirmish.rules.commands.drawing import AddDoor, AddLabel, AddLadder, DrawWall
+from skirmish.rules.commands.play import Start
+from skirmish.rules.engine.chance import Chance
+from skirmish.rules.records.base import to_json
+from skirmish.rules.records.battle import Battle
+from skirmish.rules.words import Say, _, pgettext
+from skirmish.rulesets.monastyr.commands.muster import AddHero, AddSquad
+from skirmish.rulesets.monastyr.house_rules import HouseRules
+
+
+def stage_siege(chance: Chance, say: Say) -> Stage:
+    rules = to_json(HouseRules(mass_battle=True, ask_morale=False))
+    battle = Battle(
+        name=say(_("The Breach")), ruleset="monastyr", cols=52, rows=40, sheets_open=True, house_rules=rules
+    )
+    stage = Stage(battle, chance)
+    garrison, horde = stage.side(say(_("Garrison"))), stage.side(say(_("Horde")))
+    _draw_fort(stage, say)
+
+    stage.do(
+        AddHero(
+            name=say(_("The Colonel")), side=garrison, col=13, row=22, profession="officer", drilled=True, authority=16
+        ),
+        AddHero(
+            name=say(_("The Almoner")), side=garrison, col=12, row=28, profession="priest", firearm="none", authority=15
+        ),
+        AddHero(name=say(_("The Warlord")), side=horde, col=44, row=24, firearm="none", fencing=17, endurance=18),
+    )
+    for name, (col, row) in _numbered(say(_("Pikes")), (17, 24), (17, 28), (15, 17), (9, 24)):
+        stage.do(AddSquad(name=name, side=garrison, col=col, row=row, men=20, grade="high"))
+    for name, (col, row) in _numbered(say(_("Muskets")), (22, 14), (22, 31)):
+        stage.do(
+            AddSquad(name=name, side=garrison, col=col, row=row, level=ROOF, men=15, grade="high", firearm="musket")
+        )
+    stage.do(
+        AddSquad(name=say(_("Knights")), side=garrison, col=30, row=3, men=20, kind="knights", grade="high"),
+        AddSquad(
+            name=say(_("Dragoons")),
+            side=garrison,
+            col=26,
+            row=5,
+            men=20,
+            kind="cavalry",
+            grade="high",
+            firearm="pistol",
+        ),
+    )
+    for name, (col, row) in _numbered(say(_("Orcs")), (36, 26), (39, 19), (42, 29), (47, 20)):
+        stage.do(AddSquad(name=name, side=horde, col=col, row=row, men=15, kind="orcs", grade="low"))
+    for name, (col, row) in _numbered(say(_("Wolves")), (36, 33), (45, 13)):
+        stage.do(AddSquad(name=name, side=horde, col=col, row=row, men=10, kind="wolves"))
+    stage.do(Start())
+    return stage
+
+
+def _numbered(name: str, *cells: tuple[int, int]) -> list[tuple[str, tuple[int, int]]]:
+    return [(f"{name} {number}", cell) for number, cell in enumerate(cells, 1)]
+
+
+def _draw_fort(stage: Stage, say: Say) -> None:
+    stage.ground("road", *rectangle(0, 17, 52, 20))
+    stage.ground("road", *rectangle(28, 0, 31, 17))
+    stage.ground("water", (23, 31), (25, 30.5), (26, 33), (26, 40), (23, 40))
+    stage.ground("rough", (19, 24), (22, 23), (24, 25), (24, 28), (22, 30), (19, 29))
+    for x, y, radius_m in ((40, 3, 2), (44, 5, 2.4), (49, 3, 2.2), (49.5, 8.5, 1.6), (48, 36, 2.2), (43, 38, 1.5)):
+        stage.tree(x, y, radius_m)
+    stage.house(say(_("Tower")), (17, 9, 23, 15), 6, doors=((17, 11.5),))
+    stage.house(say(pgettext("castle", "Keep")), (17, 31, 23, 37), 6, doors=((17, 34.5),))
+    stage.do(AddLadder(points=((16.5, 13.5),)), AddLadder(points=((16.5, 32.5),)))
+    for start, end in (((0, 9), (17, 9)), ((21, 15), (21, 24)), ((21, 29), (21, 31)), ((0, 37), (17, 37))):
+        stage.do(DrawWall(points=(start, end), height_m=4))
+    stage.do(AddDoor(points=((21, 18.5),), width_m=3), AddLabel(points=((27, 26.5),), text=say(_("The breach"))))
+    stage.house(say(_("Barracks")), (2, 11, 12, 16), 4, doors=((6.5, 16),), windows=((3.5, 16), (10.5, 16)))
+    stage.house(say(_("Chapel")), (2, 28, 10, 35), 8, doors=((10, 31.5),), windows=((5.5, 28),))
+    stage.house(say(_("Mill")), (33, 8, 38, 13), 5, doors=((33, 10.5),))
+    stage.prop(say(_("Well")), 5.5, 23.5, blocks=True)
+    stage.prop(say(_("Ram")), 32.5, 21.5, blocks=True)
+
+
+SIEGE = Example(
+    "siege", _("Siege"), _("A mass battle of 230: orcs and wolves storm a breach as the cavalry arrives."), stage_siege
+)

@@ -1,0 +1,83 @@
+"""A Monastyr street fight: a smuggler's crew against the watch, its muskets on a roof and its reserve in hiding."""
+
+from skirmish.examples.staging import Example, Stage
+from skirmish.geometry.grid import ROOF
+from skirmish.geometry.shapes import rectangle
+from skirmish.rules.commands.drawing import AddLabel, AddLadder, DrawWall
+from skirmish.rules.commands.play import Start
+from skirmish.rules.engine.chance import Chance
+from skirmish.rules.records.battle import Battle
+from skirmish.rules.words import Say, _, pgettext
+from skirmish.rulesets.monastyr.commands.muster import AddHero, AddSquad
+
+
+def stage_street(chance: Chance, say: Say) -> Stage:
+    battle = Battle(name=say(_("Ambush at the Customs House")), ruleset="monastyr", cols=44, rows=34, sheets_open=True)
+    stage = Stage(battle, chance)
+    crew, patrol = say(_("Smugglers")), say(pgettext("town guard", "Watch"))
+    smugglers, watch = stage.side(crew), stage.side(patrol)
+    _draw_town(stage, say)
+
+    # The only hero with Ucz się pan! goes first whatever the dice.
+    stage.do(
+        AddHero(
+            name=say(_("The Captain")),
+            side=smugglers,
+            col=12,
+            row=15,
+            profession="officer",
+            drilled=True,
+            reflex=13,
+            authority=14,
+            fencing=15,
+            shooting=13,
+            pistol_skill=3,
+        ),
+        AddHero(
+            name=say(_("The Sergeant")), side=watch, col=30, row=18, profession="soldier", authority=13, fencing=14
+        ),
+    )
+    for name, col, row in ((f"{crew} I", 13, 17), (f"{crew} II", 9, 19), (f"{crew} III", 6, 15)):
+        stage.do(AddSquad(name=name, side=smugglers, col=col, row=row, firearm="pistol", fencing=14, composure=14))
+    stage.do(
+        AddSquad(name=f"{crew} IV", side=smugglers, col=8, row=25, fencing=14, composure=14),
+        AddSquad(name=f"{patrol} A", side=watch, col=25, row=18, fencing=13, composure=13),
+        AddSquad(name=f"{patrol} B", side=watch, col=29, row=15, fencing=13, composure=13),
+        AddSquad(name=say(_("Musketeers")), side=watch, col=32, row=23, level=ROOF, firearm="musket", shooting=14),
+        AddSquad(name=say(_("Reserve")), side=watch, col=34, row=9, fencing=14, composure=13, hidden=True),
+        Start(),
+    )
+    return stage
+
+
+def _draw_town(stage: Stage, say: Say) -> None:
+    stage.ground("road", *rectangle(0, 13, 44, 21))
+    stage.ground("road", *rectangle(23, 0, 27, 13))
+    stage.ground("road", *rectangle(26, 21, 29, 34))
+    stage.ground("water", (33, 34), (34, 32), (36, 30.5), (39, 29.5), (42, 28), (44, 26), (44, 34))
+    for x, y, radius_m in ((41, 16, 1.1), (42.5, 19, 0.9), (16.5, 31.5, 1.2), (3, 32.5, 1), (13.5, 1.5, 1)):
+        stage.tree(x, y, radius_m)
+    stage.house(say(_("Granary")), (2, 3, 11, 11), 7, doors=((6.5, 11),))
+    stage.house(say(_("Notary")), (14, 3, 22, 10), 5, doors=((17.5, 10),), windows=((20.5, 10),))
+    stage.house(
+        say(_("Customs house")), (28, 3, 41, 12), 9, doors=((34.5, 12), (28, 7.5)), windows=((31.5, 12), (38.5, 12))
+    )
+    stage.house(
+        say(_("The Drowned Rat")), (2, 22, 14, 30), 4, doors=((9.5, 22), (14, 26.5)), windows=((4.5, 22), (12.5, 22))
+    )
+    stage.house(say(_("Chandler")), (18, 25, 26, 33), 6, doors=((21.5, 25),))
+    stage.house(say(_("Stable")), (31, 22, 38, 28), 3, doors=((35.5, 22),))
+    stage.do(AddLadder(points=((30.5, 25.5),)), AddLadder(points=((2.5, 29.5),)))
+    stage.do(
+        DrawWall(points=((21, 14), (21, 17)), height_m=1), AddLabel(points=((36, 17),), text=say(_("Quay Street")))
+    )
+    stage.prop(say(_("Cart")), 17.5, 20.5, blocks=True)
+    stage.prop(say(_("Barrels")), 12.5, 11.5, blocks=True)
+
+
+STREET = Example(
+    "street",
+    _("Street"),
+    _("A smuggler captain and his crew meet the town watch, twenty against twenty."),
+    stage_street,
+)

@@ -1,0 +1,145 @@
+"""What these rules remember about the round, kept in the battle's agenda."""
+
+from collections.abc import Container
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.procedure import Procedure
+from skirmish.rules.records.base import Json, from_json, to_json
+from skirmish.rules.records.battle import TurnOrder
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.state import State
+from skirmish.rulesets.monastyr.sheet import Men, squad_of
+
+Stage = Literal["turns", "melees", "morale"]
+Cause = Literal["won", "beaten", "bloodied", "charged", "halved", "leaderless", "shot-at"]
+
+
+@dataclass(frozen=True)
+class Rank:
+    """A hero's Reflex test: `margin` is None until it is rolled, and `lot` breaks the last ties."""
+
+    lot: str
+    margin: int | None = None
+
+
+@dataclass(frozen=True)
+class Duel:
+    """`men` are those of the foe who are locked with the hero, when the foe is a squad."""
+
+    hero: str
+    foe: str
+    men: Men
+
+    @property
+    def pair(self) -> tuple[str, str]:
+        return self.hero, self.foe
+
+
+@dataclass(frozen=True)
+class Placing:
+    """Who deploys. `side` foresaw the fight or won the contest; `ready` are the losers who have taken their places."""
+
+    form: Literal["zones", "gm", "foreseen", "advantage", "control"] = "zones"
+    side: str = ""
+    ready: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Task:
+    """A procedure waiting to be started."""
+
+    kind: str
+    arguments: Json
+
+    def procedure(self, state: State) -> Procedure:
+        return from_json(self.arguments, next(each for each in state.ruleset.procedures if each.kind == self.kind))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Order:
+    placing: Placing = Placing()
+    ranks: dict[str, Rank] = field(default_factory=dict)
+    engagements: tuple[tuple[str, str], ...] = ()
+    duels: tuple[Duel, ...] = ()
+    # For each squad, the hero who last commanded it.
+    leaders: dict[str, str] = field(default_factory=dict)
+    tasks: tuple[Task, ...] = ()
+
+    # The rest lasts for one round.
+    stage: Stage = "turns"
+    acted: tuple[str, ...] = ()
+    # Squads drawn into a fight before their turn, and those that began the round in one.
+    caught: tuple[str, ...] = ()
+    pinned: tuple[str, ...] = ()
+    # The side that had the latest slot, and the unit that has begun the present turn.
+    slot: str = ""
+    chosen: str = ""
+    bonuses: dict[str, int] = field(default_factory=dict)
+    charging: tuple[str, ...] = ()
+    causes: tuple[tuple[str, Cause], ...] = ()
+
+    @property
+    def engaged(self) -> set[str]:
+        return {each for pair in self.engagements for each in pair}
+
+    def has_had_turn(self, unit: Unit) -> bool:
+        return unit.id in self.acted or unit.id in self.caught
+
+    def foes_of(self, squad: Unit) -> list[str]:
+        """The squads that it is engaged with."""
+        return [each for pair in self.engagements if squad.id in pair for each in pair if each != squad.id]
+
+    def duels_of(self, unit: Unit) -> list[Duel]:
+        return [duel for duel in self.duels if unit.id in duel.pair]
+
+    def duel_between(self, a: str, b: str) -> Duel | None:
+        return next((duel for duel in self.duels if {a, b} == set(duel.pair)), None)
+
+    def free_men(self, squad: Unit) -> Men:
+        """Those standing who are in no duel."""
+        return squad_of(squad).men - sum((duel.men for duel in self.duels if duel.foe == squad.id), Men())
+
+    def with_duels_passed(self, source: Unit, heir: Unit, heroes: Container[str]) -> "Order":
+        """The men of one squad who duel these heroes go on as men of another."""
+        men: dict[tuple[str, str], Men] = {}
+        for duel in self.duels:
+            pair = duel.hero, heir.id if duel.foe == source.id and duel.hero in heroes else duel.foe
+            men[pair] = men.get(pair, Men()) + duel.men
+        return replace(self, duels=tuple(Duel(*pair, locked) for pair, locked in men.items()))
+
+    def for_next_round(self) -> "Order":
+        return Order(
+            ranks=self.ranks,
+            engagements=self.engagements,
+            duels=self.duels,
+            leaders=self.leaders,
+            pinned=tuple(sorted(self.engaged)),
+        )
+
+
+def order_of(state: State) -> Order:
+    return from_json(state.agenda.data, Order)
+
+
+def keep(context: CommandContext, order: Order) -> None:
+    if (data := to_json(order)) != context.state.agenda.data:
+        context.put(TurnOrder(data=data))
+
+
+def note(context: CommandContext, **changes: Any) -> None:
+    order = order_of(context.state)
+    if any(getattr(order, name) != value for name, value in changes.items()):
+        keep(context, replace(order, **changes))
+
+
+def schedule(context: CommandContext, *procedures: Procedure) -> None:
+    """Has these started one after another, before any that were already waiting."""
+    tasks = (Task(each.kind, to_json(each)) for each in procedures)
+    note(context, tasks=(*tasks, *order_of(context.state).tasks))
+
+
+def shake(context: CommandContext, squad: Unit, cause: Cause) -> None:
+    """Notes something that bears on the squad's morale at the round's end."""
+    note(context, causes=(*order_of(context.state).causes, (squad.id, cause)))

@@ -1,0 +1,128 @@
+from collections.abc import Iterable
+from typing import Literal
+
+from skirmish.geometry.movement.paths import MoveAbilities, Route
+from skirmish.rules.actions.action import Action
+from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.questions import Question
+from skirmish.rules.records.state import State
+from skirmish.rules.ruleset import QueueEntry, Ruleset
+from skirmish.rules.visibility.known_state import KnownState
+from skirmish.rules.words import _
+from skirmish.rulesets.monastyr import actions, display, queue, rounds
+from skirmish.rulesets.monastyr.commands import (
+    base,
+    deployment,
+    duels,
+    heroics,
+    melee,
+    membership,
+    morale,
+    muster,
+    regrouping,
+    rulings,
+    shooting,
+)
+from skirmish.rulesets.monastyr.house_rules import SetHouseRules
+from skirmish.rulesets.monastyr.roster import MonastyrRoster
+from skirmish.rulesets.monastyr.sheet import is_hero, squad_of
+from skirmish.rulesets.monastyr.tactics import MonastyrTactics
+from skirmish.rulesets.monastyr.troops import ON_FOOT
+
+
+class Monastyr(Ruleset):
+    key = "monastyr"
+    title = _("Monastyr")
+    summary = _("Heroes and squads, with command, melee, shooting and morale rolled for you.")
+    roster = MonastyrRoster()
+    commands = (
+        SetHouseRules,
+        base.HoldAll,
+        deployment.SetDeployment,
+        deployment.TakePlaces,
+        duels.BreakOff,
+        duels.Challenge,
+        heroics.Act,
+        heroics.GiveCommand,
+        membership.ClaimSquad,
+        membership.Join,
+        membership.Leave,
+        melee.Engage,
+        morale.CallComposure,
+        morale.RuleFlight,
+        muster.AddHero,
+        muster.AddSquad,
+        regrouping.MergeSquads,
+        muster.Muster,
+        regrouping.SplitSquad,
+        rulings.EditHero,
+        rulings.EditSquad,
+        rulings.RecordWound,
+        rulings.RuleFight,
+        shooting.Reload,
+        shooting.Shoot,
+    )
+    procedures = (
+        deployment.Contest,
+        duels.DuelRound,
+        duels.Exchange,
+        heroics.CommandTest,
+        heroics.DeedTest,
+        melee.DealWounds,
+        melee.Melee,
+        morale.ComposureTest,
+        morale.RallyTest,
+        queue.ReflexTest,
+        rulings.TakeWound,
+        shooting.Volley,
+    )
+    tactics = MonastyrTactics()
+
+    def show_sheet(self, state: State, unit: Unit, *, is_open: bool) -> display.ShownSheet:
+        return display.show_sheet(state, unit, is_open=is_open)
+
+    def strength(self, unit: Unit) -> int:
+        return int(unit.fate != "fallen") if is_hero(unit) else squad_of(unit).standing
+
+    def end_turn(self, context: CommandContext, unit: Unit) -> None:
+        base.end_turn(context, unit)
+
+    def settle(self, context: CommandContext) -> None:
+        rounds.settle(context)
+
+    def interrupted(self, context: CommandContext, question: Question) -> None:
+        rounds.take_up_again(context, question)
+
+    def queue(self, known: KnownState) -> Iterable[QueueEntry]:
+        return queue.places(known)
+
+    def show_panel(self, known: KnownState) -> display.Panel:
+        return display.show_panel(known)
+
+    def allowance_m(self, state: State, unit: Unit) -> float:
+        return base.allowance_m(state, unit)
+
+    def abilities(self, unit: Unit) -> MoveAbilities:
+        return ON_FOOT if is_hero(unit) else squad_of(unit).troops.abilities
+
+    def deploys(self, state: State, side: str, unit: Unit) -> Literal["zone", "anywhere"] | None:
+        return deployment.deploys(state, side, unit)
+
+    def moved(self, context: CommandContext, unit: Unit, route: Route) -> None:
+        base.moved(context, unit, route)
+
+    def recruit_actions(self, context: CommandContext) -> Iterable[Action]:
+        return actions.recruit_actions(context)
+
+    def unit_actions(self, context: CommandContext, unit: Unit) -> Iterable[Action]:
+        return actions.unit_actions(context, unit)
+
+    def rare_unit_actions(self, context: CommandContext, unit: Unit) -> Iterable[Action]:
+        return actions.rare_unit_actions(context, unit)
+
+    def general_actions(self, context: CommandContext) -> Iterable[Action]:
+        return actions.general_actions(context)
+
+    def settings_actions(self, context: CommandContext) -> Iterable[Action]:
+        return actions.settings_actions(context)

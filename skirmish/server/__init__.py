@@ -1,0 +1,1 @@
+"""The running process: start-up, limits, the database and backups."""

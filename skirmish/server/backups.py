@@ -1,0 +1,121 @@
+"""The whole data folder in one ZIP file. Both directions use SQLite's online backup, so a server may be running."""
+
+import re
+import shutil
+import sqlite3
+import time
+import zipfile
+import zlib
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import groupby
+from pathlib import Path
+
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.words import _
+from skirmish.server.environment import SYNC_EACH_COMMIT
+from skirmish.server.scratch import draft_of, scratch_folder
+
+DATABASE = "skirmish.db"
+KEPT_FILES = re.compile(r"secret-key|pictures/\w[\w.-]*", re.ASCII)
+KEPT_BACKUPS = 5
+
+
+def can_back_up() -> bool:
+    return connection.vendor == "sqlite"
+
+
+def back_up(target: Path) -> None:
+    """The file appears only once it is complete, and only its owner can read it: it holds the key and every link."""
+    _require_sqlite()
+    folder: Path = settings.DATA_DIR
+    with draft_of(target) as draft:
+        database = draft.with_name(DATABASE)
+        _copy_database(Path(connection.settings_dict["NAME"]), database)
+        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+            archive.write(database, DATABASE)
+            # After the database, so that every picture it names is already there.
+            for path in (folder / "secret-key", *sorted(folder.glob("pictures/*"))):
+                if path.is_file() and KEPT_FILES.fullmatch(name := path.relative_to(folder).as_posix()):
+                    archive.write(path, name)
+        draft.chmod(0o600)
+
+
+def back_up_before(occasion: str) -> Path:
+    folder: Path = settings.DATA_DIR / "backups"
+    folder.mkdir(exist_ok=True)
+    target = folder / f"before-{occasion}-{timezone.now():%Y%m%d-%H%M%S-%f}.zip"
+    back_up(target)
+    for backup in _superseded(sorted({*folder.glob(f"before-{occasion}-????????-??????-??????.zip")} - {target})):
+        backup.unlink()
+    return target
+
+
+def _superseded(earlier: Sequence[Path]) -> set[Path]:
+    """A day's first is kept longer: an upgrade that fails at every start would soon push out the one that matters."""
+    firsts = [next(day) for _date, day in groupby(earlier, lambda backup: backup.name.split("-")[-3])]
+    return {*earlier} - {*earlier[1 - KEPT_BACKUPS :], *firsts[-KEPT_BACKUPS:]}
+
+
+def restore(source: Path) -> Path:
+    """Replaces the data with a backup's, and returns where what was there has been saved."""
+    _require_sqlite()
+    folder: Path = settings.DATA_DIR
+    with scratch_folder(folder) as scratch:
+        names = _unpack(source, scratch)
+        saved = _put_aside(Path(connection.settings_dict["NAME"]))
+        for name in filter(KEPT_FILES.fullmatch, names):
+            (folder / name).parent.mkdir(exist_ok=True)
+            (scratch / name).chmod(0o600)
+            shutil.move(scratch / name, folder / name)
+        _copy_database(scratch / DATABASE, Path(connection.settings_dict["NAME"]))
+    return saved
+
+
+def _put_aside(database: Path) -> Path:
+    try:
+        return back_up_before("restore")
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise
+        return database.rename(database.with_name(f"damaged-{time.time_ns()}.db"))
+
+
+def _unpack(source: Path, scratch: Path) -> list[str]:
+    try:
+        with zipfile.ZipFile(source) as archive:
+            names = [name for name in archive.namelist() if KEPT_FILES.fullmatch(name)]
+            archive.extractall(scratch, [DATABASE, *names])
+        with closing(sqlite3.connect(scratch / DATABASE)) as database:
+            is_sound = database.execute("PRAGMA quick_check").fetchall() == [("ok",)]
+            applied = set(database.execute("SELECT app, name FROM django_migrations"))
+            # A running server must not mistake the revisions that come round again for those it remembers.
+            database.execute("UPDATE battles_battle SET epoch = ?", [time.time_ns()])
+            database.commit()
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            raise  # The disk is at fault, not the backup.
+        is_sound = False
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, NotImplementedError):
+        is_sound = False
+    if not is_sound:
+        raise Refusal("damaged", _("That file is not a Skirmish backup, or it is damaged."))
+    if not applied <= MigrationLoader(None).graph.nodes.keys():
+        raise Refusal("newer", _("That backup was made by a newer Skirmish. Upgrade this one first."))
+    return names
+
+
+def _copy_database(source: Path, target: Path) -> None:
+    with closing(sqlite3.connect(source, timeout=30)) as old, closing(sqlite3.connect(target, timeout=30)) as new:
+        new.executescript(SYNC_EACH_COMMIT)
+        old.backup(new)
+
+
+def _require_sqlite() -> None:
+    if not can_back_up():
+        raise Refusal("not-sqlite", _("With DATABASE_URL set, use the database's own tools, such as pg_dump."))

@@ -1,0 +1,43 @@
+"""Whether the database and the channel layer can be used, for start-up and the health route."""
+
+import asyncio
+import sqlite3
+from contextlib import closing
+from typing import Any
+
+from asgiref.sync import async_to_sync
+from channels.layers import get_channel_layer
+from django.db import connection
+
+TIMEOUT_SECONDS = 5
+# Far longer than a command holds a lock.
+LOCKED_SECONDS = 1
+LONG_WAITS = """
+    SELECT 1 FROM pg_stat_activity
+    WHERE datname = current_database() AND wait_event_type = 'Lock' AND query_start < now() - make_interval(secs => %s)
+"""
+
+
+def database_is_locked() -> bool:
+    """Asked on a connection of its own, since commands that wait may hold all of a pool's."""
+    backend: Any = connection
+    with connection.wrap_database_errors, closing(backend.Database.connect(**backend.get_connection_params())) as own:
+        if connection.vendor == "postgresql":
+            return own.execute(LONG_WAITS, [LOCKED_SECONDS]).fetchone() is not None
+        try:
+            own.executescript(f"PRAGMA busy_timeout = {LOCKED_SECONDS * 1000}; BEGIN IMMEDIATE; ROLLBACK")
+        except sqlite3.OperationalError as error:
+            return error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+        return False
+
+
+@async_to_sync
+async def channel_layer_fault() -> str:
+    """Blank if a message could be sent."""
+    try:
+        layer = get_channel_layer()
+        assert layer is not None
+        await asyncio.wait_for(layer.group_send("nobody", {"type": "probe"}), TIMEOUT_SECONDS)
+    except Exception as error:  # Each layer has errors of its own.
+        return " ".join(str(error).split()) or "It did not answer in time."
+    return ""

@@ -1,0 +1,96 @@
+"""The one call a view makes to fetch a battle and find out who is asking."""
+
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from skirmish.battles.cache import LoadedBattle, load
+from skirmish.battles.models import Battle
+from skirmish.geometry.caching import cached_property
+from skirmish.rules.actions.editor_forms import EditorForms
+from skirmish.rules.actions.seat_actions import SeatActions
+from skirmish.rules.actor import Actor
+from skirmish.rules.visibility.perspective import Perspective
+from skirmish.web.access.grants import AccessChecker, Grants, Viewer
+from skirmish.web.rendering.cache import render_cache_of
+
+
+@dataclass(frozen=True)
+class BattleAccess:
+    battle: Battle
+    loaded: LoadedBattle
+    viewer: Viewer
+    checker: AccessChecker
+
+    @property
+    def actor(self) -> Actor:
+        return self.viewer.actor
+
+    @cached_property
+    def perspective(self) -> Perspective:
+        return render_cache_of(self.battle.uid).perspective(self.loaded.state, self.actor.viewpoint)
+
+    @cached_property
+    def seat_actions(self) -> SeatActions:
+        return SeatActions(self.loaded.state, self.actor)
+
+    @property
+    def editor_forms(self) -> EditorForms:
+        self.require_gm()
+        return EditorForms(self.loaded.state, self.actor)
+
+    @property
+    def about(self) -> dict[str, object]:
+        """What any page about the battle is told."""
+        setting = self.perspective.setting
+        return {"battle_id": self.battle.uid, "viewer": self.viewer, "setting": setting, "measure": setting.measure}
+
+    def require_gm(self) -> None:
+        if not self.actor.is_gm:
+            raise PermissionDenied(_("Only the GM can do that."))
+
+
+def find_battle(battle_id: str) -> Battle:
+    return get_object_or_404(Battle, uid=battle_id, deleted_at=None)
+
+
+def grants_of(request: HttpRequest) -> Grants:
+    return Grants.read(request.COOKIES, request.user.pk)
+
+
+def access_checker_of(battle: Battle, loaded: LoadedBattle) -> AccessChecker:
+    return AccessChecker(battle, [side.id for side in loaded.state.sides])
+
+
+def open_battle(request: HttpRequest, battle_id: str) -> BattleAccess:
+    return admit(find_battle(battle_id), grants_of(request), request.GET.get("as", ""))
+
+
+def open_as_gm(request: HttpRequest, battle_id: str) -> BattleAccess:
+    access = open_battle(request, battle_id)
+    access.require_gm()
+    return access
+
+
+def admit(battle: Battle, grants: Grants, wanted: str) -> BattleAccess:
+    loaded = load(battle)
+    checker = access_checker_of(battle, loaded)
+    viewer = checker.admit(grants, wanted)
+    if viewer is None:
+        raise PermissionDenied(_("You have no place at this table. Ask the GM for a link, or sign in if it is yours."))
+    return BattleAccess(battle, loaded, viewer, checker)
+
+
+def signed_in(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise PermissionDenied(_("Sign in first."))
+    return request.user
+
+
+def own_battle(request: HttpRequest, battle_id: str) -> Battle:
+    """One of the signed-in GM's battles, deleted or not."""
+    return get_object_or_404(Battle, uid=battle_id, owner=signed_in(request))

@@ -1,0 +1,1 @@
+"""The forms outside a battle's commands."""

@@ -1,0 +1,59 @@
+"""All that a broadcast reads from the database. Commands change none of it, so they are pushed without a query."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from skirmish.battles.cache import load
+from skirmish.battles.chat import ChatItem, heard_by, latest_message
+from skirmish.battles.models import Battle
+from skirmish.rules.actor import Actor
+from skirmish.rules.records.forces import Side
+from skirmish.web.access.grants import Grants
+from skirmish.web.access.requests import access_checker_of
+
+
+class ViewerKey(NamedTuple):
+    """All that decides what a socket is shown. Sockets with equal tickets get the same bytes."""
+
+    grants: Grants
+    wanted: str
+    language: str
+    session: str = ""
+
+
+class Audience:
+    def __init__(self, battle: Battle, viewer_keys: Collection[ViewerKey]) -> None:
+        self.battle, self.loaded = battle, load(battle)
+        self._viewer_keys = frozenset(viewer_keys)
+        sessions = Session.objects.filter(pk__in={viewer_key.session for viewer_key in viewer_keys} - {""})
+        signed_in = {"", *sessions.filter(expire_date__gt=timezone.now()).values_list("pk", flat=True)}
+        checker = access_checker_of(battle, self.loaded)
+        self.viewers = {
+            viewer_key: viewer
+            for viewer_key in viewer_keys
+            if viewer_key.session in signed_in and (viewer := checker.admit(viewer_key.grants, viewer_key.wanted))
+        }
+        self._has_chat = latest_message(battle) is not None
+        self._chat: dict[str, list[ChatItem]] = {}
+
+    @classmethod
+    def take(cls, battle_id: str, viewer_keys: Collection[ViewerKey]) -> "Audience | None":
+        battle = Battle.objects.filter(uid=battle_id, deleted_at=None).first()
+        return cls(battle, viewer_keys) if battle else None
+
+    def follows(self, viewer_keys: Collection[ViewerKey], latest: tuple[int, int]) -> bool:
+        """Moves on to a revision, and says whether the roll still holds there for these tickets."""
+        epoch, revision = latest
+        if revision and epoch != self.battle.epoch:
+            return False
+        before, self.battle.revision = self.loaded.state, max(revision, self.loaded.revision)
+        self.loaded = load(self.battle)
+        return self._viewer_keys.issuperset(viewer_keys) and self.loaded.state.shares(before, Side)
+
+    def chat(self, actor: Actor) -> list[ChatItem]:
+        if actor.sender not in self._chat:
+            self._chat[actor.sender] = heard_by(self.battle, actor) if self._has_chat else []
+        return self._chat[actor.sender]

@@ -1,0 +1,1 @@
+"""From layers to HTML, and from one rendering to the next."""

@@ -1,0 +1,87 @@
+"""Template tags and filters, available in every template."""
+
+import hashlib
+from collections.abc import Iterable
+
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from skirmish.battles.commands import CHANCE
+from skirmish.geometry.shapes import Point, Points
+from skirmish.rules import limits
+from skirmish.rules.actions.action import Action
+from skirmish.rules.ruleset import METRES
+from skirmish.rules.words import Length, Value
+from skirmish.web.rendering import wording
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def say(context: template.Context, value: Value) -> SafeString:
+    """A phrase as HTML, with lengths in the context's `measure`."""
+    return wording.as_html(value, context.get("measure") or METRES)
+
+
+@register.simple_tag(takes_context=True)
+def say_plainly(context: template.Context, value: Value) -> str:
+    """For attributes and options, where markup cannot go."""
+    return wording.as_text(value, context.get("measure") or METRES)
+
+
+@register.simple_tag(takes_context=True)
+def distance(context: template.Context, metres: float) -> str:
+    return say_plainly(context, Length(metres))
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    return format_html('<svg class="icon" aria-hidden="true"><use href="#icon-{}"/></svg>', name)
+
+
+@register.simple_tag
+def once() -> SafeString:
+    """The field by which `web.once` knows a form that is sent again."""
+    key = "-".join(CHANCE.new_id() for _part in range(3))
+    return format_html('<input type="hidden" name="once" value="{}" autocomplete="off">', key)
+
+
+@register.simple_tag
+def upload_limit() -> int:
+    return limits.UPLOAD_BYTES
+
+
+@register.filter
+def signed(amount: int) -> str:
+    return f"{amount:+}".replace("-", "−")
+
+
+@register.filter
+def dom_id(offer: Action) -> str:
+    """The same from one rendering to the next, so that a morph leaves a half-filled form alone."""
+    identity = repr((offer.verb, offer.fixed, [blank.name for blank in offer.fields]))
+    return f"offer-{hashlib.sha256(identity.encode()).hexdigest()[:10]}"
+
+
+# SVG is never localised, so these give strings.
+
+
+@register.filter
+def n(value: float) -> str:
+    return f"{value:.3f}".rstrip("0").rstrip(".")
+
+
+@register.filter
+def xy(point: Point) -> str:
+    return f"{n(point[0])},{n(point[1])}"
+
+
+@register.filter
+def points(outline: Iterable[Point]) -> str:
+    return " ".join(map(xy, outline))
+
+
+@register.filter
+def area(rings: Iterable[Points]) -> str:
+    return "".join(f"M{points((round(x, 2), round(y, 2)) for x, y in ring)}Z" for ring in rings)
