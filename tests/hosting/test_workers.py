@@ -11,7 +11,7 @@ from skirmish.server.environment import POSTGRESQL_CONNECTIONS
 from tests.formats.maps.files import picture
 from tests.hosting.services import Redis, shared_by_workers
 from tests.support.server import STAMP, Visitor, follow, wait_until, workers
-from tests.web.test_once import overlap
+from tests.web.middleware.test_once import overlap
 
 
 @pytest.fixture(scope="module")

@@ -14,8 +14,8 @@ from skirmish.rules.actor import THE_GM
 from tests.formats.maps.files import as_file, cottage
 from tests.languages.pages import CYRILLIC, fetch
 from tests.support.tables import Party, new_gm
-from tests.web.test_forecast import begin, new_party, wait
-from tests.web.test_imports import ANSWERS, upload_map
+from tests.web.views.test_forecast import begin, new_party, wait
+from tests.web.views.test_imports import ANSWERS, upload_map
 
 PATHS = ("tools/", "settings/", "invite/", "replay/", "report/", "forecast/", "ruler/?ends=1,1 9,7")
 PRINTED = ("print/", "print/cards/", "plan.svg")

@@ -11,8 +11,8 @@ from skirmish.pictures import store
 from tests.formats.maps.files import picture
 from tests.support.forms import Forms
 from tests.support.tables import Party
-from tests.web.test_imports import upload_picture
-from tests.web.test_library import ROSTER, shelved, upload
+from tests.web.views.test_imports import upload_picture
+from tests.web.views.test_library import ROSTER, shelved, upload
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from skirmish.geometry.grid import ROOF, Position
 from skirmish.geometry.shapes import rectangle
 from skirmish.rules.records.plan import Building, Ladder, Opening, Prop, Terrain, Wall
-from tests.rules.test_movement import cost, why_not
+from tests.rules.movement.test_movement import cost, why_not
 from tests.support.scenes import BLUE, Scene
 from tests.support.sketches import house, sketch
 
