@@ -124,12 +124,12 @@ class Seat:
 
     def point(self, x, y):
         """From metres on the map to the screen."""
-        script = "(point) => import('/static/js/camera.js').then((camera) => camera.toScreen(point))"
+        script = "(point) => import('/static/js/map/camera.js').then((camera) => camera.toScreen(point))"
         spot = self.page.evaluate(script, [x, y])
         return spot["x"], spot["y"]
 
     def cell(self, col, row):
-        script = "(cell) => import('/static/js/grid.js').then((grid) => grid.centre(cell))"
+        script = "(cell) => import('/static/js/map/grid.js').then((grid) => grid.centre(cell))"
         return self.point(*self.page.evaluate(script, {"col": col, "row": row}))
 
     def pick(self, name):

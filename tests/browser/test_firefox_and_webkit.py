@@ -7,7 +7,7 @@ import pytest
 from tests.browser.webdrivers import firefox, webkit
 from tests.support.server import Visitor
 
-CENTRE = """Promise.all([import("/static/js/camera.js"), import("/static/js/grid.js")])
+CENTRE = """Promise.all([import("/static/js/map/camera.js"), import("/static/js/map/grid.js")])
     .then(([camera, grid]) => camera.toScreen(grid.centre(%s))).then(({ x, y }) => [x, y])"""
 
 

@@ -73,7 +73,9 @@ def _show(state, events, unit_ids):
         for unit_id in unit_ids:
             card = unit_card(view, choices, unit_id, ())
             if actor.is_gm:
-                render_to_string("table/card.html", {**card, "battle_id": "battle", "measure": view.setting.measure})
+                render_to_string(
+                    "table/panel/card.html", {**card, "battle_id": "battle", "measure": view.setting.measure}
+                )
     assert len(Perspective(state, THE_GM.viewpoint).cards) == len(state.units)
     assert list(EditorForms(state, THE_GM).settings_actions())
 

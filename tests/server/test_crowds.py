@@ -13,7 +13,7 @@ def open_page(stack, spectator):
     """As a browser does: six connections that it keeps alive if it may, and then the socket."""
     for _ in range(6):
         request = stack.enter_context(socket.create_connection(("127.0.0.1", spectator.server.port)))
-        request.sendall(b"HEAD /static/js/live.js HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        request.sendall(b"HEAD /static/js/table/socket.js HTTP/1.1\r\nHost: localhost\r\n\r\n")
         answer = request.recv(4096)
         assert b" 200 " in answer
         if b"connection: close" in answer.lower():

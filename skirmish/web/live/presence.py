@@ -30,4 +30,4 @@ class Presence:
     def layer(self, sides: Mapping[str, SeenSide]) -> Layer[Part]:
         players = [(name, sides[side]) for name, side in self.players]
         data = {"has_gm": self.has_gm, "players": players, "watching": self.watching}
-        return Layer("presence", [Part("present", "table/presence.html", data)])
+        return Layer("presence", [Part("present", "table/bar/presence.html", data)])

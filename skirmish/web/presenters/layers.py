@@ -20,7 +20,7 @@ def shared_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any]]:
     heading = {"name": setting.name, "progress": progress, "measure": setting.measure}
     panel = {"panel": perspective.panel, "sides": perspective.sides, "measure": setting.measure}
     return [
-        Layer("heading", [Part("heading-text", "table/heading.html", heading)]),
+        Layer("heading", [Part("heading-text", "table/bar/heading.html", heading)]),
         *plan_layers(battle_id, perspective),
         *token_layers(perspective),
         _queue(perspective),
@@ -46,7 +46,7 @@ def seat_layers(perspective: Perspective, seat_actions: SeatActions) -> list[Lay
     questions = [
         Part(
             f"question-{asked.id}",
-            "table/question.html",
+            "table/panel/question.html",
             {
                 "asked": asked,
                 "is_gm": seat_actions.actor.is_gm,
@@ -61,8 +61,8 @@ def seat_layers(perspective: Perspective, seat_actions: SeatActions) -> list[Lay
         side for side in perspective.sides.values() if seat_actions.actor.is_gm or side.id == seat_actions.actor.side
     ]
     return [
-        Layer("audiences", [Part("audience", "table/audiences.html", {"sides": listeners})]),
-        Layer("call", [Part("call-text", "table/call.html", call)]),
+        Layer("audiences", [Part("audience", "table/log/audiences.html", {"sides": listeners})]),
+        Layer("call", [Part("call-text", "table/bar/call.html", call)]),
         Layer("prompts", [*questions, Part("table-offers", "table/actions.html", actions)]),
         Layer(
             "own",
@@ -81,10 +81,10 @@ def _queue(perspective: Perspective) -> Layer[Row]:
         match row:
             case row_id, QueueEntry() as place, is_next:
                 data = {"place": place, "side": sides.get(place.side), "is_next": is_next, "measure": measure}
-                return Part(row_id, "table/place.html", data)
+                return Part(row_id, "table/panel/queue_row.html", data)
             case row_id, SeenUnit() as unit, _:
-                return Part(row_id, "table/departed.html", {"unit": unit, "fate": FATES[unit.fate]})
-        return Part(row[0], "table/queue_note.html", {"others_acting": row[2]})
+                return Part(row_id, "table/panel/queue_departed.html", {"unit": unit, "fate": FATES[unit.fate]})
+        return Part(row[0], "table/panel/queue_note.html", {"others_acting": row[2]})
 
     rows: list[Row] = [
         *([("queue-note", None, progress.others_acting)] if progress.others_acting or not places else []),

@@ -43,11 +43,13 @@ def _event(told: LogItem, perspective: Perspective) -> Part:
         "trail": [setting.grid.centre(position) for position in event.path],
         "measure": setting.measure,
     }
-    return Part(f"line-{told.id}", "table/log_line.html", data)
+    return Part(f"line-{told.id}", "table/log/line.html", data)
 
 
 def _message(said: ChatItem, perspective: Perspective) -> Part:
     sides = perspective.sides
     return Part(
-        f"said-{said.id}", "table/message.html", {"said": said, "side": sides.get(said.side), "to": sides.get(said.to)}
+        f"said-{said.id}",
+        "table/log/message.html",
+        {"said": said, "side": sides.get(said.side), "to": sides.get(said.to)},
     )

@@ -27,14 +27,14 @@ def show_card(request: HttpRequest, battle_id: str) -> HttpResponse:
     unit_id = request.GET.get("unit", "")
     card = unit_card(access.perspective, access.seat_actions, unit_id, seats)
     card["warnings"] = access.editor_forms.ruling_warnings(unit_id) if access.actor.is_gm else ()
-    return _fragment(request, access, "table/card.html", card)
+    return _fragment(request, access, "table/panel/card.html", card)
 
 
 @require_safe
 def show_units(request: HttpRequest, battle_id: str) -> HttpResponse:
     access = open_battle(request, battle_id)
     context = sightings(access.perspective, access.seat_actions, request.GET.get("unit", ""))
-    return _fragment(request, access, "table/sightings.html", context)
+    return _fragment(request, access, "table/dialogs/sightings.html", context)
 
 
 @require_safe
@@ -64,7 +64,7 @@ def show_tools(request: HttpRequest, battle_id: str) -> HttpResponse:
     actions = editor_forms.drawing_actions()
     tools = [(tool, tool.form(actions)) for tool in TOOLS]
     recruits = [*editor_forms.recruit_actions(), *library_actions(access)]
-    return _fragment(request, access, "table/tools.html", {"tools": tools, "recruits": recruits})
+    return _fragment(request, access, "table/editor/tools.html", {"tools": tools, "recruits": recruits})
 
 
 @require_safe
@@ -72,7 +72,7 @@ def show_properties(request: HttpRequest, battle_id: str) -> HttpResponse:
     access = open_battle(request, battle_id)
     editor_forms, things = access.editor_forms, request.GET.get("things", "").split()
     context = {"title": editor_forms.describe(things), "actions": list(editor_forms.thing_actions(things))}
-    return _fragment(request, access, "table/properties.html", context)
+    return _fragment(request, access, "table/editor/properties.html", context)
 
 
 @require_safe
@@ -85,7 +85,7 @@ def show_settings(request: HttpRequest, battle_id: str) -> HttpResponse:
         "sides": access.perspective.sides.values(),
         "setting": access.perspective.setting,
     }
-    return _fragment(request, access, "table/settings.html", context)
+    return _fragment(request, access, "table/editor/settings.html", context)
 
 
 def _fragment(request: HttpRequest, access: BattleAccess, template: str, context: dict[str, object]) -> HttpResponse:

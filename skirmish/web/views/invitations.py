@@ -34,7 +34,9 @@ def show_invitations(request: HttpRequest, battle_id: str) -> HttpResponse:
     access = open_battle(request, battle_id)
     if access.actor.seat:
         url = next(url for seat, url in _personal_links(request, access) if seat.uid == access.actor.seat)
-        return render(request, "table/personal_link.html", {**access.about, "invitation": Invitation("", url)})
+        return render(
+            request, "table/invitations/personal_link.html", {**access.about, "invitation": Invitation("", url)}
+        )
 
     access.require_gm()
     links = {each: Invitation(each, shareable(request, path)) for each, path in invitation_paths(access.battle).items()}
@@ -48,7 +50,7 @@ def show_invitations(request: HttpRequest, battle_id: str) -> HttpResponse:
         "is_loopback": not (settings.PUBLIC_URL or settings.LAN_URLS)
         and request.get_host().startswith(("127.", "localhost", "[::1]")),
     }
-    response = render(request, "table/invitations.html", context)
+    response = render(request, "table/invitations/dialog.html", context)
     if ADDRESS in request.GET:
         response.set_cookie(ADDRESS, lan_address(request), max_age=settings.SESSION_COOKIE_AGE, samesite="Lax")
     return response
@@ -59,7 +61,7 @@ def show_seats(request: HttpRequest, battle_id: str) -> HttpResponse:
     """Swaps that bring the open dialog's lists of players up to date."""
     access = open_as_gm(request, battle_id)
     context = {**access.about, "sides": access.perspective.sides.values(), "seats": _personal_links(request, access)}
-    return render(request, "table/seat_swaps.html", context)
+    return render(request, "table/invitations/seat_swaps.html", context)
 
 
 @require_POST

@@ -45,4 +45,4 @@ def show_log(request: HttpRequest, battle_id: str) -> HttpResponse:
         "lines": [written_out(line, access.perspective) for line in lines],
         "earlier": urlencode(earlier) if len(found) > PAGE_LINES else "",
     }
-    return render(request, "table/log_page.html" if "events" in request.GET else "table/whole_log.html", context)
+    return render(request, "table/log/page.html" if "events" in request.GET else "table/log/dialog.html", context)

@@ -1,13 +1,13 @@
 // The GM's background picture: uploading one, and marking the two points that align it.
 
-import { metres } from "../camera.js";
-import { setField } from "../forms.js";
-import { useTool } from "../gestures.js";
-import { writePoints } from "../grid.js";
-import { newKey } from "../once.js";
-import { $, bus, emit, page, url } from "../page.js";
-import { dot, line, sketch } from "../sketch.js";
-import { onFile, upload } from "../upload.js";
+import { metres } from "../map/camera.js";
+import { setField } from "../table/forms.js";
+import { useTool } from "../map/gestures.js";
+import { writePoints } from "../map/grid.js";
+import { newKey } from "../core/once.js";
+import { $, bus, emit, page, url } from "../core/page.js";
+import { dot, line, sketch } from "../map/sketch.js";
+import { onFile, upload } from "../core/upload.js";
 
 // Null while the tool is not in hand.
 let marks = null;

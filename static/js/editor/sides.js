@@ -1,6 +1,6 @@
 // The sides of an outline that can be moved whole: those that meet both their neighbours at right angles.
 
-import { distance } from "../grid.js";
+import { distance } from "../map/grid.js";
 import { edgesOf } from "./things.js";
 
 const product = (a, b) => a[0] * b[0] + a[1] * b[1];

@@ -63,7 +63,10 @@ def test_a_socket_is_not_sent_the_view_that_its_page_came_with(party):
 
 
 def test_static_files_are_compressed_and_sent_once(client):
-    plain, packed = client.get("/static/js/live.js"), client.get("/static/js/live.js", HTTP_ACCEPT_ENCODING="gzip")
+    plain, packed = (
+        client.get("/static/js/table/socket.js"),
+        client.get("/static/js/table/socket.js", HTTP_ACCEPT_ENCODING="gzip"),
+    )
     assert (gzip.decompress(packed.content), packed["Content-Type"]) == (plain.content, "text/javascript")
-    assert client.get("/static/js/live.js", HTTP_IF_NONE_MATCH=packed["ETag"]).status_code == 304
+    assert client.get("/static/js/table/socket.js", HTTP_IF_NONE_MATCH=packed["ETag"]).status_code == 304
     assert client.get("/static/../pyproject.toml").status_code == 404

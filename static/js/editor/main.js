@@ -1,0 +1,57 @@
+// The GM's panels and toolbox.
+
+import { $, $$, bus, emit, isPressed, isTyping, latestOnly, letterOf, mark, page, press, swapIn } from "../core/page.js";
+import { drawingTool } from "./drawing-tools.js";
+import "./picture.js";
+import { selecting } from "./select-tool.js";
+
+const buttons = $$(".toolbox button");
+let current = buttons[0];
+
+const markTool = () => mark("data-picked", ".tool-form", ({ id }) => id === `tool-${current.dataset.tool}`);
+const loadPanel = latestOnly((text) => swapIn(text).then(markTool));
+
+function refreshPanel() {
+  loadPanel({ draw: "tools/", settings: "settings/" }[page.tab]);
+}
+
+export function currentTool() {
+  const { tool, gesture } = current.dataset;
+  for (const button of buttons) press(button, button === current);
+  markTool();
+  return [tool, gesture === "select" ? selecting : drawingTool(tool, gesture)];
+}
+
+export function showTab() {
+  const tabs = $$(".tabs a");
+  const shown = tabs.find((tab) => tab.hash === location.hash) ?? tabs[0];
+  for (const tab of tabs) tab.toggleAttribute("aria-current", false);
+  shown.setAttribute("aria-current", "page");
+  page.tab = shown.hash.slice(1);
+  refreshPanel();
+  emit("tool");
+}
+
+function takeUp(button) {
+  current = button;
+  emit("tool");
+  $("#map").focus({ preventScroll: true });
+}
+
+for (const button of buttons) button.addEventListener("click", () => takeUp(button));
+$("#snap").addEventListener("click", ({ currentTarget: button }) => press(button, !isPressed(button)));
+addEventListener("hashchange", showTab);
+bus.addEventListener("changed", refreshPanel);
+
+document.addEventListener("keydown", (event) => {
+  if (isTyping() || event.defaultPrevented) return;
+  const key = letterOf(event);
+  if (event.ctrlKey || event.metaKey) {
+    if (key !== "Z" && key !== "Y") return;
+    event.preventDefault();
+    $(`[data-send="${key === "Y" || event.shiftKey ? "redo" : "undo"}"]`).click();
+  } else if (page.tab === "draw") {
+    const button = key === "ESCAPE" ? buttons[0] : buttons.find(({ dataset }) => dataset.key === key);
+    if (button) takeUp(button);
+  }
+});

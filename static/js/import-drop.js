@@ -1,9 +1,0 @@
-// On the list of battles: a map file goes up, and its preview opens. A battle file opens as its table.
-
-import { $ } from "./page.js";
-import { onFile, upload } from "./upload.js";
-
-onFile("#import-map", async (file) => {
-  const answer = await upload($("#import-map").dataset.address, file);
-  if (answer) location.assign(answer.preview ?? answer.table);
-});

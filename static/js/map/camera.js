@@ -1,0 +1,151 @@
+// Pan and zoom. The camera's transform is the browser's own, and no push touches it.
+
+import { cellSize, paper, readPoints } from "./grid.js";
+import { $, bus, emit } from "../core/page.js";
+
+const map = $("#map");
+const view = { x: 0, y: 0, scale: 1 };
+const MAX_PIXELS_A_CELL = 160;
+const FINGER_PIXELS = 26;
+const GLIDE_MS = 900;
+const CONTROLS_PIXELS = 62;
+// A map this heavy is not drawn again for every frame: its picture is moved, and it is drawn when the camera rests.
+const HEAVY_ELEMENTS = 1500;
+const REST_MS = 200;
+
+// Until the viewer pans or zooms, the map stays fitted as its frame or size changes.
+let isFitted = false;
+let placedAtHeight = 0;
+let gliding;
+let drawn;
+let resting;
+
+function apply() {
+  isFitted = false;
+  placedAtHeight = map.clientHeight;
+  clearTimeout(resting);
+  if (drawn && map.getElementsByTagName("*").length > HEAVY_ELEMENTS) {
+    const scale = view.scale / drawn.scale;
+    map.style.transform = `translate(${view.x - drawn.x * scale}px, ${view.y - drawn.y * scale}px) scale(${scale})`;
+    map.dataset.moving = "";
+    resting = setTimeout(draw, REST_MS);
+  } else draw();
+}
+
+function draw() {
+  drawn = { ...view };
+  map.style.transform = "";
+  delete map.dataset.moving;
+  $("#camera").setAttribute("transform", `translate(${view.x} ${view.y}) scale(${view.scale})`);
+  emit("camera");
+}
+
+function fittingScale(inset = 0) {
+  const [[width, height]] = readPoints(paper().size);
+  return Math.min((map.clientWidth - inset - 16) / width, (map.clientHeight - CONTROLS_PIXELS - 8) / height);
+}
+
+// The map's box as it is at rest.
+function frame() {
+  const [{ left, top }, shift] = [map.getBoundingClientRect(), new DOMMatrix(map.style.transform)];
+  return new DOMRect(left - shift.e, top - shift.f, map.clientWidth, map.clientHeight);
+}
+
+export const metres = (pixels) => pixels / view.scale;
+
+export function toMap({ x, y }) {
+  const box = frame();
+  return [(x - box.left - view.x) / view.scale, (y - box.top - view.y) / view.scale];
+}
+
+export function toScreen([x, y]) {
+  const box = frame();
+  return { x: box.left + view.x + x * view.scale, y: box.top + view.y + y * view.scale };
+}
+
+export function panBy(dx, dy) {
+  view.x += dx;
+  view.y += dy;
+  apply();
+}
+
+export function zoomBy(factor, about) {
+  const box = frame();
+  const [x, y] = about ? [about.x - box.left, about.y - box.top] : [box.width / 2, box.height / 2];
+  const scale = Math.min(MAX_PIXELS_A_CELL / cellSize(), Math.max(fittingScale() / 2, view.scale * factor));
+  view.x = x - ((x - view.x) * scale) / view.scale;
+  view.y = y - ((y - view.y) * scale) / view.scale;
+  view.scale = scale;
+  apply();
+}
+
+function centreOn([x, y], inset = 0) {
+  const [[width, height]] = readPoints(paper().size);
+  // Show as little beyond the map's edge as can be helped.
+  const offset = (at, size, room) =>
+    size * view.scale <= room ? (room - size * view.scale) / 2 : Math.min(0, Math.max(room - size * view.scale, room / 2 - at * view.scale));
+  view.x = inset + offset(x, width, map.clientWidth - inset);
+  view.y = offset(y, height, map.clientHeight - CONTROLS_PIXELS + 8);
+  apply();
+}
+
+export function fit() {
+  const toolbox = $(".toolbox");
+  const inset = toolbox && toolbox.offsetHeight > toolbox.offsetWidth ? toolbox.offsetWidth + 12 : 0;
+  view.scale = fittingScale(inset);
+  centreOn([0, 0], inset);
+  isFitted = true;
+}
+
+export function isInView(point) {
+  const box = frame();
+  const { x, y } = toScreen(point);
+  return isFitted || (x >= box.left + 20 && x <= box.right - 20 && y >= box.top + 20 && y <= box.bottom - 60);
+}
+
+export function bringIntoView(point) {
+  if (!isInView(point)) centreOn(point);
+}
+
+// Eases the camera to show a number of cells across, about a point.
+export function glideTo(point, cellsAcross) {
+  const from = { ...view };
+  view.scale = Math.max(fittingScale(), map.clientWidth / (cellsAcross * cellSize()));
+  centreOn(point);
+  const [to, start] = [{ ...view }, performance.now()];
+  const duration = matchMedia("(prefers-reduced-motion: reduce)").matches ? 1 : GLIDE_MS;
+  const step = () => {
+    const done = Math.min(1, (performance.now() - start) / duration);
+    for (const key of Object.keys(view)) view[key] = from[key] + (to[key] - from[key]) * (1 - (1 - done) ** 3);
+    apply();
+    if (done < 1) gliding = requestAnimationFrame(step);
+  };
+  cancelAnimationFrame(gliding);
+  step();
+}
+
+// A small screen opens close enough for a finger to pick a cell.
+export function openOn(point) {
+  fit();
+  const leastPixels = FINGER_PIXELS * (matchMedia("(pointer: coarse)").matches ? 0.75 : 0.5);
+  if (!point || view.scale * cellSize() >= leastPixels) return;
+  view.scale = FINGER_PIXELS / cellSize();
+  centreOn(point);
+}
+
+map.addEventListener("wheel", (event) => {
+  event.preventDefault();
+  const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
+  zoomBy(Math.exp(-pixels * (event.ctrlKey ? 0.01 : 0.0015)), event);
+}, { passive: false });
+$("#zoom-in").addEventListener("click", () => zoomBy(1.4));
+$("#zoom-out").addEventListener("click", () => zoomBy(1 / 1.4));
+$("#zoom-fit").addEventListener("click", fit);
+const refit = () => isFitted && fit();
+// When the phone's sheet slides, what was in the middle of the map stays in the middle.
+new ResizeObserver(() => {
+  if (isFitted) fit();
+  else panBy(0, (map.clientHeight - placedAtHeight) / 2);
+}).observe(map);
+bus.addEventListener("tool", refit);
+bus.addEventListener("changed", refit);

@@ -1,0 +1,55 @@
+// The keyboard's pointer: a cell that the arrow keys move, and that the tool in hand takes for a hover or a tap.
+
+import { bringIntoView, toMap, toScreen } from "./camera.js";
+import { placeOf } from "./tokens.js";
+import { cellAt, cellSize, centre, corners, distance, paper } from "./grid.js";
+import { $, bus } from "../core/page.js";
+import { area } from "./sketch.js";
+import { describeCell } from "../core/speech.js";
+
+const map = $("#map");
+let cell = null;
+
+const within = (value, count) => Math.max(0, Math.min(value, count - 1));
+
+function middleOfView() {
+  const { left, top, width, height } = map.getBoundingClientRect();
+  return cellAt(toMap({ x: left + width / 2, y: top + height / 2 }));
+}
+
+// What is in the cursor's cell: units, those on the level aimed at first, and then whatever else is drawn there.
+function contents() {
+  const { x, y } = toScreen(centre(cell));
+  const isAimedAt = ({ dataset }) => Number(dataset.level === map.dataset.level);
+  const tokens = [...$("#units").children].filter((token) => distance(placeOf(token), centre(cell)) < cellSize() / 2);
+  const things = document.elementsFromPoint(x, y).map((each) => each.closest("[data-marker], [data-thing]"));
+  return [...tokens.sort((a, b) => isAimedAt(b) - isAimedAt(a)), ...new Set(things.filter(Boolean))];
+}
+
+// As a pointer's place is described to a tool, or null while there is no cursor.
+export function cursorAt(shift = false) {
+  if (!cell) return null;
+  return { screen: toScreen(centre(cell)), point: centre(cell), target: contents()[0] ?? map, shift, isCursor: true };
+}
+
+export function putCursor({ col, row }) {
+  cell = { col: within(col, paper().cols), row: within(row, paper().rows) };
+  map.focus({ preventScroll: true });
+  bringIntoView(centre(cell));
+  $("#cursor").replaceChildren(area(corners(cell)), area(corners(cell)));
+  const names = contents().map((each) => each.querySelector("title, text")?.textContent);
+  describeCell(cell, names.filter(Boolean));
+}
+
+// A new cursor sets out from `start`.
+export function stepCursor([cols, rows], start) {
+  const { col, row } = cell ?? start ?? middleOfView();
+  putCursor({ col: col + cols, row: row + rows });
+}
+
+export function dropCursor() {
+  cell = null;
+  $("#cursor").replaceChildren();
+}
+
+bus.addEventListener("picked", dropCursor);

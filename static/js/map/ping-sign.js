@@ -1,0 +1,50 @@
+// A ping outside the view gets a sign at the map's edge, which points to it and leads there.
+
+import { bringIntoView, isInView, toScreen } from "./camera.js";
+import { placeOf } from "./tokens.js";
+import { $, bus } from "../core/page.js";
+
+const SHOWN_MS = 10000;
+const MARGIN = 8;
+
+const sign = $("#ping-sign");
+let ping = null;
+let revisited = null;
+let timer;
+
+const within = (value, least, most) => Math.max(least + MARGIN, Math.min(value, most - MARGIN));
+
+function placeSign() {
+  if (ping && isInView(placeOf(ping))) ping = null;
+  sign.hidden = !ping;
+  if (!ping) return;
+  const [stage, { x, y }] = [$(".stage").getBoundingClientRect(), toScreen(placeOf(ping))];
+  const floor = $(".controls").getBoundingClientRect().top || stage.bottom;
+  sign.style.left = `${within(x - sign.offsetWidth / 2, stage.left, stage.right - sign.offsetWidth)}px`;
+  sign.style.top = `${within(y - sign.offsetHeight / 2, stage.top, floor - sign.offsetHeight)}px`;
+  const bearing = Math.atan2(x - stage.left - stage.width / 2, stage.top + stage.height / 2 - y);
+  sign.querySelector(".icon").style.rotate = `${bearing}rad`;
+}
+
+function pointTo(latest) {
+  ping = latest;
+  if (ping) sign.querySelector("b").textContent = ping.textContent;
+  placeSign();
+  clearTimeout(timer);
+  if (ping) timer = setTimeout(pointTo, SHOWN_MS, null);
+}
+
+new MutationObserver((changes) => {
+  const added = changes.flatMap(({ addedNodes }) => [...addedNodes]);
+  const unseen = added.filter((node) => node.matches?.(".ping") && node !== revisited && !isInView(placeOf(node)));
+  if (unseen.length) pointTo(unseen.at(-1));
+}).observe($("#pings"), { childList: true });
+
+// The ping may have faded by now, so it is shown again.
+sign.addEventListener("click", () => {
+  revisited = ping;
+  pointTo(null);
+  bringIntoView(placeOf(revisited));
+  $("#pings").append(revisited);
+});
+bus.addEventListener("camera", placeSign);

@@ -1,0 +1,65 @@
+// The replay: a scrubber and a play button over the same layers as the live table.
+
+import { bringIntoView, fit } from "../map/camera.js";
+import { send } from "../core/commands.js";
+import "../map/gestures.js";
+import { placeOf } from "../map/tokens.js";
+import { $, $$, emit, isPressed, press, swapIn, url } from "../core/page.js";
+
+const STEP_MS = 1100;
+// Safari throws if the address changes too often, as it would while scrubbing.
+const ADDRESS_MS = 400;
+
+const [scrubber, view, playButton] = [$("#scrubber"), $("#view"), $("#play")];
+let shown = { at: scrubber.value, view: view.value };
+let loading = Promise.resolve();
+let timer;
+let addressTimer;
+
+// So that a reload, or a change of language, comes back to the same step.
+const noteInAddress = () => history.replaceState(null, "", url("replay/", shown));
+
+// Resolves to whether anything changed: a step that this viewpoint did not see changes nothing.
+async function catchUp() {
+  const wanted = { at: scrubber.value, view: view.value };
+  if (wanted.at === shown.at && wanted.view === shown.view) return false;
+  const reply = await fetch(url("replay/step/", wanted.view === shown.view ? { ...wanted, from: shown.at } : wanted));
+  if (!reply.ok) return location.reload();
+  const text = await reply.text();
+  await swapIn(text);
+  shown = wanted;
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(noteInAddress, ADDRESS_MS);
+  emit("changed");
+  $("#step").value = shown.at;
+  for (const field of $$("[data-step]")) field.value = shown.at;
+  if ($(".token.acting")) bringIntoView(placeOf($(".token.acting")));
+  return text !== "";
+}
+
+const show = () => (loading = loading.then(catchUp).catch(() => setPlaying(false)));
+
+async function playOn() {
+  if (scrubber.value === scrubber.max) return setPlaying(false);
+  scrubber.stepUp();
+  const changed = await show();
+  clearTimeout(timer);
+  if (isPressed(playButton)) timer = setTimeout(playOn, changed ? STEP_MS : 0);
+}
+
+function setPlaying(on) {
+  press(playButton, on);
+  clearTimeout(timer);
+  if (!on) return;
+  if (scrubber.value === scrubber.max) scrubber.value = scrubber.min;
+  playOn();
+}
+
+addEventListener("submit", noteInAddress, { capture: true });
+playButton.addEventListener("click", () => setPlaying(!isPressed(playButton)));
+scrubber.addEventListener("input", show);
+view.addEventListener("change", show);
+$("#rewind")?.addEventListener("click", async ({ currentTarget: near }) => {
+  if (await send({ command: "rewind", to: scrubber.value }, { near })) $("#back").click();
+});
+fit();

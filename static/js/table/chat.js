@@ -1,0 +1,68 @@
+// Chat, pings and the pause.
+
+import { fieldsOf, send } from "../core/commands.js";
+import { setField } from "./forms.js";
+import { writePoints } from "../map/grid.js";
+import { $, bus, emit, isPressed, page, press } from "../core/page.js";
+import { raise } from "./bottom-sheet.js";
+
+const [chat, pingButton, pauseButton] = [$("#chat"), $("#ping"), $("#pause")];
+
+export const isPinging = () => Boolean(pingButton) && isPressed(pingButton);
+
+function setPinging(on) {
+  press(pingButton, on);
+  emit("tool");
+}
+
+export const pinging = {
+  tap({ point, screen }) {
+    send({ point: writePoints([point]), to: chat.elements.to.value }, { path: "ping/", near: screen });
+    setPinging(false);
+  },
+  key({ key }) {
+    if (key === "Escape") setPinging(false);
+    return key === "Escape";
+  },
+};
+
+// The field is cleared at once, to be ready for the next line. A refused message is put back.
+chat?.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const [fields, field] = [fieldsOf(chat), chat.elements.text];
+  if (!fields.text) return;
+  field.value = "";
+  if (!(await send(fields, { path: "chat/", near: field, form: chat }))) field.value ||= fields.text;
+});
+
+// The audience is remembered for each seat. If its side has gone, a whisper must not be said to all.
+if (chat) {
+  const memory = `audience ${page.url} ${page.as}`;
+  let audience = localStorage.getItem(memory) ?? "";
+  const showAudience = () => {
+    const isOffered = [...chat.elements.to.options].some(({ value }) => value === audience);
+    setField(chat, "to", isOffered ? audience : "gm");
+  };
+  chat.addEventListener("input", ({ target }) => target.name === "to" && localStorage.setItem(memory, (audience = target.value)));
+  bus.addEventListener("changed", showAudience);
+  showAudience();
+}
+
+// On a small screen the field is at the foot of the panel, far out of sight.
+$("#to-chat")?.addEventListener("click", () => {
+  raise();
+  chat.elements.text.focus();
+});
+chat?.addEventListener("focusin", () => chat.scrollIntoView({ block: "nearest" }));
+
+pingButton?.addEventListener("click", () => setPinging(!isPinging()));
+$("#pings").addEventListener("animationend", ({ target }) => target.matches(".ping") && target.remove());
+
+if (pauseButton) {
+  const showPause = () => press(pauseButton, Boolean($("#call [data-paused]")));
+  pauseButton.addEventListener("click", () => {
+    send({ paused: Number(!isPressed(pauseButton)) }, { path: "pause/", near: pauseButton });
+  });
+  bus.addEventListener("changed", showPause);
+  showPause();
+}

@@ -1,0 +1,42 @@
+// Keeps the keyboard's place when a push takes away the control it was on.
+
+import { $, $$, isShown } from "../core/page.js";
+
+const CONTROL = ":is(button:enabled, input:not([type=hidden]), select, summary)";
+const DUE = [".question", "#prompts details[open] > form"];
+const ACTIONS = ["#refusal", ...DUE, "#card .target[open] > .offers", "#prompts .offer:has(> .primary)", "#card > div > .offers", "#prompts", "#panel", "#card", "#queue"];
+
+let held = null;
+let isByKeys = false;
+// Left on the map for want of anything better, and not used there since.
+let isParked = false;
+
+const isUsable = (element) => element.isConnected && !element.disabled && isShown(element);
+const firstControl = (places) => places.flatMap((place) => $$(`${place} ${CONTROL}`)).find(isUsable);
+
+export function goToActions() {
+  firstControl(ACTIONS)?.focus();
+}
+
+// A question takes the focus itself and not its first answer, which a key still held down would choose.
+function restore() {
+  const isLost = held && !isUsable(held) && [held, document.body].includes(document.activeElement);
+  if (!isByKeys || !(isLost || isParked)) return;
+  const next = $(".question") ?? firstControl(DUE) ?? $("#map");
+  next.focus();
+  isParked = next === $("#map");
+}
+
+document.addEventListener("focusin", ({ target }) => ([held, isParked] = [target, false]));
+addEventListener("keydown", () => ([isByKeys, isParked] = [true, false]), { capture: true });
+// A screen reader's click comes with no key and no pointer.
+addEventListener("click", ({ detail }) => (isByKeys ||= detail === 0), { capture: true });
+addEventListener("pointerdown", () => (isByKeys = false), { capture: true });
+for (const name of ["htmx:finally:swap", "done"]) document.addEventListener(name, () => setTimeout(restore));
+
+// In a field every letter is text, so Escape is the way back to the map.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || !event.target.matches("aside :is(input, select)")) return;
+  event.stopPropagation();
+  $("#map").focus();
+}, { capture: true });

@@ -1,0 +1,50 @@
+// Starts the table, and decides which tool is in hand.
+
+import "./news.js";
+import { openOn } from "../map/camera.js";
+import "./cue.js";
+import "./dialog.js";
+import { useTool } from "../map/gestures.js";
+import { placeOf } from "../map/tokens.js";
+import { goLive } from "./socket.js";
+import { $, bus, isPressed, page, press } from "../core/page.js";
+import { followTurn, listed, tokenOf } from "./picking.js";
+import "../map/ping-sign.js";
+import { playing } from "./play-tool.js";
+import { measuring } from "./ruler.js";
+import "./bottom-sheet.js";
+import "./shortcuts.js";
+import { isPinging, pinging } from "./chat.js";
+
+const editor = page.role === "gm" ? await import("../editor/main.js") : null;
+
+function takeUpTool() {
+  if (isPressed($("#ruler"))) useTool("ruler", measuring);
+  else if (isPinging()) useTool("ping", pinging);
+  else if (page.tab === "draw") useTool(...editor.currentTool());
+  else useTool("play", playing);
+}
+
+$("#ruler").addEventListener("click", ({ currentTarget: button }) => {
+  press(button, !isPressed(button));
+  takeUpTool();
+});
+
+$("#roofs-toggle").addEventListener("click", ({ currentTarget: button }) => {
+  press(button, !isPressed(button));
+  $("#map").dataset.roofs = isPressed(button) ? "shown" : "hidden";
+});
+
+bus.addEventListener("tool", () => {
+  press($("#ruler"), false);
+  takeUpTool();
+});
+
+editor?.showTab();
+takeUpTool();
+const focus = tokenOf(listed("toAct")[0]) ?? $(`[data-unit][data-side="${$("#call-text").dataset.side}"]`) ?? $(".token.acting");
+openOn(focus && placeOf(focus));
+followTurn();
+goLive();
+if (page.role === "gm") import("./autopilot.js");
+if (page.role === "spectator") import("./tv.js");

@@ -1,0 +1,93 @@
+// Which unit this browser has picked, with its card and its reach.
+
+import { bringIntoView } from "../map/camera.js";
+import { placeOf } from "../map/tokens.js";
+import { $, bus, emit, isPressed, latestOnly, mark, press, swapIn } from "../core/page.js";
+
+let picked = "";
+let pickedLevel = null;
+let wasToAct = [];
+// The picked unit has had a turn since it was picked, though questions or other turns may have come between.
+let hadTurn = false;
+
+export const pickedUnit = () => picked;
+export const tokenOf = (id) => $(`[data-unit="${id}"]`);
+export const listed = (name) => $("#call-text").dataset[name].split(" ").filter(Boolean);
+export const level = () => Number(isPressed($("#level")));
+
+export function setLevel(onTop) {
+  press($("#level"), onTop);
+  $("#map").dataset.level = level();
+  emit("aim");
+}
+
+function markPicked() {
+  const aimed = $("#card .target[open]")?.dataset.target;
+  mark("data-picked", "[data-unit], #queue [data-pick]", ({ dataset }) => (dataset.unit ?? dataset.pick) === picked);
+  mark("data-aimed", "[data-unit]", ({ dataset }) => dataset.unit === aimed);
+}
+
+const loadCard = latestOnly(async (text) => {
+  await swapIn(text);
+  const card = $("#card > div");
+  if (!card) picked = "";
+  // The choice of level follows the unit up and down ladders, and is otherwise the viewer's.
+  const unitLevel = card?.dataset.level ?? "0";
+  if (unitLevel !== pickedLevel) setLevel(unitLevel === "1");
+  pickedLevel = unitLevel;
+  markPicked();
+});
+
+export function pick(id) {
+  if (id !== picked) [pickedLevel, hadTurn] = [null, false];
+  picked = id;
+  markPicked();
+  emit("picked");
+  loadCard("card/", { unit: id });
+}
+
+// Opens the picked unit's actions against another, if it has any.
+export function aimAt(id) {
+  const actions = $(`#card [data-target="${id}"]`);
+  if (!actions) return false;
+  actions.open = true;
+  actions.scrollIntoView({ block: "nearest" });
+  if (tokenOf(id)) bringIntoView(placeOf(tokenOf(id)));
+  return true;
+}
+
+export function pickAndShow(id) {
+  pick(id);
+  if (tokenOf(id)) bringIntoView(placeOf(tokenOf(id)));
+}
+
+// A new turn picks up its unit, unless the viewer is busy with another.
+export function followTurn() {
+  const toAct = listed("toAct");
+  hadTurn ||= wasToAct.includes(picked);
+  const isFree = !picked || (hadTurn && !document.activeElement.matches("#card :is(input, select)"));
+  const isOwn = tokenOf(picked)?.dataset.side === $("#call-text").dataset.side && !$("#card details[open]");
+  const isNew = toAct.length && toAct.join() !== wasToAct.join();
+  if (isNew && (isFree || isOwn)) pickAndShow(toAct.includes(picked) ? picked : toAct[0]);
+  else if (picked) loadCard("card/", { unit: picked });
+  wasToAct = toAct;
+  markPicked();
+
+  const row = $("#queue .acting");
+  const queue = $("#queue");
+  if (row && !queue.matches(":hover")) queue.scrollTop = row.offsetTop - queue.clientHeight / 3;
+}
+
+bus.addEventListener("changed", followTurn);
+document.addEventListener("toggle", ({ target }) => {
+  markPicked();
+  if (target.open && target.matches("#card .target")) target.scrollIntoView({ block: "nearest" });
+}, { capture: true });
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-pick]");
+  if (!button) return;
+  pickAndShow(button.dataset.pick);
+  if (event.detail === 0) $("#map").focus(); // Picked by keyboard, so the arrow keys come next.
+});
+$("#level").addEventListener("click", () => setLevel(!level()));
+setLevel(false);

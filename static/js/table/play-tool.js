@@ -1,0 +1,175 @@
+// The tool for playing: pick a unit, see what a move would cost, and ask for it. The server decides everything.
+
+import { metres, toScreen } from "../map/camera.js";
+import { fieldsOf, send } from "../core/commands.js";
+import { cursorAt, dropCursor } from "../map/cursor.js";
+import { goToActions } from "./focus.js";
+import { formPickingCell, preview, setField } from "./forms.js";
+import { placeOf } from "../map/tokens.js";
+import { cellAt, cellSize, centre, corners, distance, nearest } from "../map/grid.js";
+import { hideRefusal, hideTip, isNearOverrule, showTip } from "../core/notices.js";
+import { $, bus, latestOnly, page } from "../core/page.js";
+import { aimAt, level, listed, pick, pickedUnit, tokenOf } from "./picking.js";
+import { area, dot, sketch } from "../map/sketch.js";
+
+const FINGER_RADIUS_PIXELS = 22;
+
+let aim = null;
+let waypoints = [];
+// Where a move was just refused. The refusal speaks for that cell until the pointer leaves it.
+let refusedCell = null;
+
+const isSame = (a, b) => a && b && a.col === b.col && a.row === b.row;
+const canMove = () => listed("movable").includes(pickedUnit());
+// A unit that cannot move now is still worth asking for, to hear why: by its own side, and by the GM.
+const isOurs = (token) => page.role === "gm" || token?.dataset.side === $("#call-text").dataset.side;
+const isOnOtherLevel = (token) => Number(token.dataset.level) !== level();
+
+function order({ col, row }) {
+  const via = waypoints.map((each) => `${each.col},${each.row},${each.level}`).join(" ");
+  return { unit: pickedUnit(), col, row, level: level(), via };
+}
+
+const waypointMarks = () => waypoints.map((each) => dot(centre(each), cellSize() / 5, "handle"));
+
+const askRoute = latestOnly((text) => {
+  const { ok, lines, drawing } = JSON.parse(text);
+  $("#drawing").innerHTML = drawing;
+  sketch(...waypointMarks(), ...(ok ? [] : [area(corners(aim), "refused")]));
+  const token = tokenOf(pickedUnit());
+  const goesUp = token && centre(aim)[1] < placeOf(token)[1]; // The tip keeps off the route.
+  showTip(lines.join(" · "), toScreen(centre(aim)), ok ? aim.by : "refused", goesUp);
+});
+
+function aimFor(cell, by) {
+  aim = { ...cell, by };
+  const form = formPickingCell();
+  const { unit, ...where } = order(cell);
+  askRoute("preview/", { unit, ...(form && fieldsOf(form)), ...where, command: form?.dataset.command ?? "move" });
+}
+
+function stopAiming() {
+  const form = formPickingCell();
+  if (!form) $("#drawing").replaceChildren();
+  else if (aim) preview(form); // Its own route comes back in place of the one tried out.
+  aim = null;
+  askRoute(null);
+  sketch(...waypointMarks());
+  hideTip();
+}
+
+function reset() {
+  waypoints = [];
+  dropCursor();
+  stopAiming();
+}
+
+function addWaypoint(cell) {
+  waypoints.push({ ...cell, level: level() });
+  stopAiming();
+}
+
+async function move(cell) {
+  const near = toScreen(centre(cell));
+  const fields = order(cell);
+  const overrule = page.role === "gm" && (() => send({ ...fields, command: "place" }, { near }));
+  reset();
+  if (!(await send({ ...fields, command: "move" }, { near, overrule }))) refusedCell = cell;
+}
+
+function choose(cell, { shift, touch }) {
+  const form = formPickingCell();
+  if (shift) addWaypoint(cell);
+  else if (form) {
+    for (const [name, value] of Object.entries(order(cell))) if (name !== "unit") setField(form, name, value);
+    reset();
+    preview(form);
+    if ($("#map").matches(":focus-visible")) form.querySelector(".primary").focus();
+  } else if (touch && canMove() && !isSame(aim, cell)) aimFor(cell, "touch");
+  else move(cell);
+}
+
+// While a form picks a cell, its own unit's token means staying put, and another's is its target.
+function fillIn(token) {
+  const form = formPickingCell();
+  const id = token.dataset.unit;
+  if (form?.querySelector(`[name="unit"][value="${id}"]`)) choose(cellAt(placeOf(token)), {});
+  else if (form?.querySelector(`[name="target"] [value="${id}"]`)) {
+    setField(form, "target", id);
+    preview(form);
+  } else return false;
+  return true;
+}
+
+// A token is smaller than a finger, so a near miss counts, unless it could mean a move.
+function tokenUnderFinger({ point }) {
+  const away = (token) => distance(placeOf(token), point);
+  const token = !canMove() && !formPickingCell() && nearest([...$("#units").children], away);
+  return token && away(token) < metres(FINGER_RADIUS_PIXELS) && token;
+}
+
+export const playing = {
+  reset,
+  leave: stopAiming,
+
+  hover({ point, screen, target, isCursor }) {
+    const cell = cellAt(point);
+    if ($("#refusal").hidden) refusedCell = null;
+    if (isSame(refusedCell, cell)) return stopAiming();
+    if (refusedCell && !isNearOverrule(screen)) hideRefusal();
+    const token = target.closest("[data-unit]");
+    if (!(canMove() || formPickingCell()) || (token && !(isCursor && isOnOtherLevel(token)))) stopAiming();
+    else if (!isSame(aim, cell)) aimFor(cell, isCursor && matchMedia("(pointer: coarse)").matches ? "touch" : "mouse");
+  },
+
+  tap(at) {
+    const token = at.target.closest("[data-unit]") ?? (at.touch && tokenUnderFinger(at));
+    const marker = at.target.closest("[data-marker]");
+    if (token) {
+      if (fillIn(token)) return;
+      if (!aimAt(token.dataset.unit)) pick(token.dataset.unit);
+      else if (at.isCursor) goToActions();
+    } else if (marker && !canMove()) pick(marker.dataset.marker);
+    else if (canMove() || formPickingCell() || (pickedUnit() && isOurs(tokenOf(pickedUnit())))) choose(cellAt(at.point), at);
+    else pick("");
+  },
+
+  grab({ target }) {
+    const token = target.closest("[data-unit]");
+    if (!token || !(isOurs(token) || listed("movable").includes(token.dataset.unit))) return null;
+    if (token.dataset.unit !== pickedUnit()) pick(token.dataset.unit);
+    const origin = cellAt(placeOf(token));
+    return {
+      move({ point }) {
+        const cell = cellAt(point);
+        if (isSame(cell, origin)) stopAiming();
+        else if (!isSame(aim, cell)) aimFor(cell, "drag");
+      },
+      drop({ point }) {
+        if (isSame(cellAt(point), origin)) stopAiming();
+        else choose(cellAt(point), {});
+      },
+    };
+  },
+
+  start() {
+    const token = tokenOf(formPickingCell()?.elements.unit?.value ?? pickedUnit()) ?? $(".token.acting");
+    return aim ?? waypoints.at(-1) ?? (token && cellAt(placeOf(token)));
+  },
+
+  key({ key, shiftKey }) {
+    if (key === "Escape" && (aim || waypoints.length || cursorAt())) reset();
+    else if (key === "Escape") pick("");
+    else if (key === "Enter" && aim) choose(aim, { shift: shiftKey });
+    else return false;
+    return true;
+  },
+};
+
+const aimAgain = () => aim && (canMove() || formPickingCell() ? aimFor(aim, aim.by) : stopAiming());
+bus.addEventListener("changed", aimAgain);
+bus.addEventListener("aim", aimAgain);
+bus.addEventListener("picked", () => page.tab !== "draw" && reset());
+document.addEventListener("done", ({ target }) => target.matches("[data-picks-cell]") && $("#drawing").replaceChildren());
+$("#confirm").addEventListener("click", () => choose(aim, {}));
+$("#add-waypoint").addEventListener("click", () => addWaypoint(aim));

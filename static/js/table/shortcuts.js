@@ -1,0 +1,76 @@
+// Single keys for what is done every turn. templates/table/dialogs/keys.html lists them.
+
+import { fit } from "../map/camera.js";
+import { send } from "../core/commands.js";
+import { goToActions } from "./focus.js";
+import { showRefusal } from "../core/notices.js";
+import { $, $$, isTyping, letterOf, page } from "../core/page.js";
+import { aimAt, listed, pickAndShow, pickedUnit, tokenOf } from "./picking.js";
+import { guide } from "../core/speech.js";
+
+const values = (selector, name) => $$(selector).map(({ dataset }) => dataset[name]);
+const click = (selector) => () => $(selector)?.click();
+
+function after(current, all, backwards) {
+  const ring = backwards ? [...all].reverse() : all;
+  return ring[(ring.indexOf(current) + 1) % ring.length];
+}
+
+// Among those whose turn it is. Failing them, among those that may move, or else all of the viewer's own.
+function nextUnit({ shiftKey }) {
+  const { side } = $("#call-text").dataset;
+  const own = values(side ? `[data-unit][data-side="${side}"]` : "[data-unit]", "unit");
+  const id = after(pickedUnit(), [listed("toAct"), listed("movable")].find((ids) => ids.length) ?? own, shiftKey);
+  if (!tokenOf(id)) return;
+  pickAndShow(id);
+  $("#map").focus();
+  guide(tokenOf(id).querySelector("title").textContent);
+}
+
+function nextTarget({ shiftKey }) {
+  const id = after($("#card .target[open]")?.dataset.target, values("#card .target", "target"), shiftKey);
+  if (aimAt(id)) $(`#card [data-target="${id}"] > summary`).focus();
+}
+
+// The picked unit's turn or, when it has none, that of the viewer's only acting unit.
+function endTurn({ shiftKey, repeat }) {
+  if (!shiftKey || repeat) return;
+  const [toAct, near, words] = [listed("toAct"), $("#call"), $("#keys").dataset];
+  const unit = toAct.length === 1 ? toAct[0] : toAct.find((id) => id === pickedUnit());
+  if (unit) send({ command: "end-turn", unit }, { near });
+  else showRefusal(toAct.length ? words.whoseTurn : words.noTurn, near);
+}
+
+const KEYS = {
+  A: goToActions,
+  C: () => $("#chat input")?.focus(),
+  E: endTurn,
+  F: fit,
+  L: click("#list"),
+  M: () => $("#map").focus(),
+  N: nextUnit,
+  O: click("#level"),
+  P: click("#ping"),
+  R: click("#ruler"),
+  T: nextTarget,
+};
+
+const isSingleKey = (event) => /^\S$/.test(event.key) && !event.ctrlKey && !event.metaKey && !event.altKey && !isTyping();
+
+document.addEventListener("keydown", (event) => {
+  if (!isSingleKey(event)) return;
+  // In the Draw tab the letters belong to the tools.
+  const act = event.key === "?" ? click("#show-keys") : page.tab !== "draw" && KEYS[letterOf(event)];
+  if (!act) return;
+  event.preventDefault();
+  act(event);
+});
+
+// Someone who dictates would set off single keys by accident.
+const allowed = $("#letter-keys");
+allowed.checked = localStorage.getItem("letter-keys") !== "false";
+allowed.addEventListener("change", () => localStorage.setItem("letter-keys", allowed.checked));
+addEventListener("keydown", (event) => !allowed.checked && isSingleKey(event) && event.stopPropagation(), { capture: true });
+
+$("#show-keys").addEventListener("click", () => $("#keys").showModal());
+$("#list").addEventListener("click", async () => (await import("./sightings.js")).showSightings());

@@ -1,0 +1,104 @@
+// Keeps the page honest about its socket: in step and live, or visibly offline and trying again.
+
+import { answered } from "./dialog.js";
+import { delay } from "../core/once.js";
+import { $, emit, page, url } from "../core/page.js";
+
+const STAMP = /^<i data-revision="(\d+)"(?: data-since="(\d+)")?>/;
+const FULL = 4429;
+// The server sends a heartbeat every five seconds.
+const SILENCE_MS = 13000;
+const HEARTBEAT_MISSED_MS = 6000;
+const FIRST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 3000;
+const FULL_PAUSE_MS = 10000;
+
+let timer;
+let heardAt;
+let pause = FIRST_PAUSE_MS;
+let latestAttempt;
+
+function reconnectIn(milliseconds) {
+  clearTimeout(timer);
+  timer = setTimeout(reconnect, milliseconds);
+}
+
+function expectNews() {
+  heardAt = Date.now();
+  reconnectIn(SILENCE_MS);
+}
+
+// At no fixed moment, so that a whole audience does not come back at once.
+function tryAgain() {
+  reconnectIn(pause * (0.5 + Math.random() / 2));
+  pause = Math.min(2 * pause, LONGEST_PAUSE_MS);
+}
+
+// Asks over HTTP first. A refused handshake looks like any other failure, and after each failure Firefox holds the
+// next socket back for longer, up to a minute.
+async function reconnect() {
+  page.link = "offline";
+  dropSocket();
+  reconnectIn(SILENCE_MS);
+  const attempt = (latestAttempt = fetch(url("card/")).catch(() => null));
+  const reply = await attempt;
+  if (attempt !== latestAttempt) return;
+  if (reply?.ok) connect();
+  else if (reply?.status === 403 || reply?.status === 404) location.reload();
+  else tryAgain();
+}
+
+// A dead socket may never report its closing, so it is abandoned with its element. A new one starts with a snapshot.
+function dropSocket() {
+  const fresh = document.createElement("div");
+  for (const { name, value } of $("#socket").attributes) {
+    if (name === "id" || name.startsWith("hx-")) fresh.setAttribute(name, value);
+  }
+  $("#socket")._htmx?.ws?.connection?.socket?.close();
+  $("#socket").replaceWith(fresh);
+}
+
+function connect() {
+  htmx.process($("#socket"));
+  $("#socket").dispatchEvent(new Event("connect"));
+  expectNews();
+}
+
+function sayWhyOffline(isFull) {
+  $(".offline-note .lost").hidden = isFull;
+  $(".offline-note .full").hidden = !isFull;
+}
+
+export function goLive() {
+  document.addEventListener("htmx:ws:before:message:incoming", (event) => {
+    const since = event.detail.message.data.match(STAMP)[2];
+    if (since === undefined || since === page.revision) return;
+    event.preventDefault();
+    reconnect();
+  });
+
+  document.addEventListener("htmx:ws:after:message:incoming", (event) => {
+    const text = event.detail.message.data;
+    const [stamp, revision] = text.match(STAMP);
+    const isNews = revision !== page.revision || text.length > `${stamp}</i>`.length;
+    if (Number(revision) < Number(page.revision)) emit("restored");
+    page.revision = revision;
+    page.link = "live";
+    pause = FIRST_PAUSE_MS;
+    sayWhyOffline(false);
+    expectNews();
+    if (isNews) emit("changed");
+  });
+
+  document.addEventListener("htmx:ws:close", (event) => {
+    if (event.detail.code === TURNED_AWAY) return returnOrLeave();
+    if (page.link !== "live") leaveIfUnwelcome();
+    page.link = "offline";
+  });
+
+  addEventListener("offline", () => (page.link = "offline"));
+  addEventListener("online", () => reconnect());
+  // A sleeping phone's timers stand still, so on waking only the clock tells how long it has been away.
+  document.addEventListener("visibilitychange", () => !document.hidden && Date.now() - heardAt > HEARTBEAT_MISSED_MS && reconnect());
+  connect();
+}
