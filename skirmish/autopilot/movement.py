@@ -10,9 +10,10 @@ from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import TOLERANCE_M, MoveConditions, Route
 from skirmish.geometry.movement.steps import Step
 from skirmish.rules.commands.moves import Move
-from skirmish.rules.movement.planning import move_conditions, move_left_m
+from skirmish.rules.movement.planning import move_conditions
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.last_move import LastMove
+from skirmish.rules.records.state import move_left_m
 
 # Finding that there is no way to someone means trying every way, so only the nearest few are tried.
 MAX_QUARRIES = 3

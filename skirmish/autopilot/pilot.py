@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from skirmish.autopilot.search import Search
 from skirmish.autopilot.situation import Situation
+from skirmish.autopilot.tactics import tactics_of
 from skirmish.rules.commands.answers import Answer
 from skirmish.rules.commands.play import EndTurn
 from skirmish.rules.engine.command import Command
@@ -38,7 +39,7 @@ class Pilot:
         if questions := _questions(state):
             ours = (each for each in questions if plays_everyone or _side_asked(state, each) in sides)
             return next((Answer(question=each.id) for each in ours), None)
-        tactics = state.ruleset.tactics
+        tactics = tactics_of(state)
         if due := [self.situation(state, unit) for unit in tactics.due(state) if unit.id in units]:
             return _order(min(due, key=_urgency))
         return tactics.formality(state) if plays_everyone else None
@@ -71,4 +72,4 @@ def _urgency(situation: Situation) -> float:
 
 
 def _order(situation: Situation) -> Command:
-    return situation.first_allowed(situation.state.ruleset.tactics.orders(situation)) or EndTurn(unit=situation.unit.id)
+    return situation.first_allowed(tactics_of(situation.state).orders(situation)) or EndTurn(unit=situation.unit.id)

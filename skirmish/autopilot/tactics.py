@@ -33,3 +33,8 @@ class Tactics:
     def formality(self, state: State) -> Command | None:
         """The GM's own command that moves play on when no unit is due."""
         return None
+
+
+def tactics_of(state: State) -> Tactics:
+    tactics: Tactics = state.ruleset.tactics
+    return tactics

@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from skirmish.autopilot.pilot import Pilot, is_decided, strengths
 from skirmish.autopilot.situation import Situation
+from skirmish.autopilot.tactics import tactics_of
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.commands.play import Start
 from skirmish.rules.commands.units import EditUnit
@@ -33,7 +34,7 @@ class Trial:
 
 
 def require_forecastable(state: State) -> None:
-    if not state.ruleset.tactics.fights:
+    if not tactics_of(state).fights:
         reason = _("%(ruleset)s has no attacks, so there is no outcome to forecast.", ruleset=state.ruleset.title)
         raise Refusal("no-attacks", reason)
     if len(strengths(state)) < 2:
@@ -41,12 +42,12 @@ def require_forecastable(state: State) -> None:
 
 
 def play_out(start: State, chance: Chance) -> Trial:
-    max_steps = start.ruleset.tactics.max_rounds * len(start.fielded) * MAX_STEPS_A_TURN
+    max_steps = tactics_of(start).max_rounds * len(start.fielded) * MAX_STEPS_A_TURN
     (end,) = deque(chain([start], islice(course_of(start, chance), max_steps)), maxlen=1)
     before, after = strengths(start), strengths(end)
     return Trial(
         winner=next(iter(after)) if len(after) == 1 else "",
-        rounds=min(end.turn.round - max(1, start.turn.round) + 1, start.ruleset.tactics.max_rounds),
+        rounds=min(end.turn.round - max(1, start.turn.round) + 1, tactics_of(start).max_rounds),
         losses={side: men - after.get(side, 0) for side, men in before.items()},
     )
 
@@ -59,7 +60,7 @@ def course_of(start: State, chance: Chance) -> Iterator[State]:
         replace(start.battle, real_dice=False), *(replace(side, real_dice_seats=()) for side in start.sides)
     )
     first_round = max(1, start.turn.round)
-    while not is_decided(state) and (elapsed := state.turn.round - first_round) < state.ruleset.tactics.max_rounds:
+    while not is_decided(state) and (elapsed := state.turn.round - first_round) < tactics_of(state).max_rounds:
         command = _opening(state) or _ambush(state, pilot, at_first, elapsed) or pilot.for_sides(state, sides)
         if command is None:
             return
@@ -75,7 +76,7 @@ def _opening(state: State) -> Command | None:
 
 def _ambush(state: State, pilot: Pilot, at_first: Mapping[str, int], elapsed: int) -> Command | None:
     """A hidden unit comes out when the enemy is near, its side is bloodied, or it has waited long enough."""
-    tactics = state.ruleset.tactics
+    tactics = tactics_of(state)
     hidden = [unit for unit in state.fielded if unit.hidden and not unit.carrier]
     if not hidden or state.all(Question) or not state.turn.acting:
         return None

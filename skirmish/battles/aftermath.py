@@ -14,22 +14,22 @@ from skirmish.rules.new_battle import new_battle, opposing_sides, plan_only
 from skirmish.rules.records.battle import SHARED_VIEW
 from skirmish.rules.records.forces import Side
 from skirmish.rules.records.state import State
-from skirmish.rules.visibility.losses import Ledger
+from skirmish.rules.visibility.losses import LossLedger
 
 
-def ledger_of(battle: Battle, loaded: LoadedBattle, viewpoint: str) -> Ledger:
+def ledger_of(battle: Battle, loaded: LoadedBattle, viewpoint: str) -> LossLedger:
     """A step that was undone leaves nothing in it."""
     entries = battle.entries.filter(revision__lte=loaded.revision).order_by("revision")
     first = entries.filter(round__gt=0).values_list("revision", flat=True).first()
     if first is None:
-        return Ledger()
+        return LossLedger()
     state = state_at(battle, loaded, first)
-    ledgers = {first: Ledger().after(None, state, viewpoint)}
+    ledgers = {first: LossLedger().after(None, state, viewpoint)}
     for entry in entries.filter(revision__gt=first).iterator():
         before, state = state, state.changed(unpack_changes(entry.changes, entry.version))
         ledger = ledgers[entry.revision - 1]
         if entry.target:
-            ledger = ledgers.get(entry.target - (entry.kind == Entry.Kind.UNDO), Ledger())
+            ledger = ledgers.get(entry.target - (entry.kind == Entry.Kind.UNDO), LossLedger())
         elif entry.command.get("command") == "rewind":
             ledger = ledger.wound_back(state, viewpoint)
         else:

@@ -7,6 +7,7 @@ from typing import Literal
 from django.core.cache import cache
 
 from skirmish.autopilot.pilot import Pilot, is_decided, strengths
+from skirmish.autopilot.tactics import tactics_of
 from skirmish.battles.cache import LoadedBattle, load
 from skirmish.battles.commands import REVISION, perform
 from skirmish.battles.models import Battle
@@ -93,9 +94,9 @@ def _why_stop(battle: Battle, loaded: LoadedBattle, since: int, sides: frozenset
         # This takes the place of the undo's own notice on the GM's screen.
         undone = retracing.notice and from_json(retracing.notice, Phrase)
         return Phrase("%(undone)s %(reason)s", {"undone": undone, "reason": reason}) if undone else reason
-    if sides and state.ruleset.tactics.fights and is_decided(state):
+    if sides and tactics_of(state).fights and is_decided(state):
         return _("The autopilot has stopped: there is nobody left to fight.")
-    if state.ruleset.tactics.fights and _only_hunts_its_own_hidden_units(state, sides):
+    if tactics_of(state).fights and _only_hunts_its_own_hidden_units(state, sides):
         return _("The autopilot has stopped: only hidden units are left to fight. Reveal them, or end the battle.")
     if loaded.revision - since >= MAX_STEPS:
         return _("The autopilot has stopped after %(limit)s steps. Switch it on to go on.", limit=MAX_STEPS)
@@ -114,7 +115,7 @@ def _hint(state: State, sides: frozenset[str]) -> Phrase | None:
             "Reveal them, or end the battle.",
             units=Listing(tuple(sorted(unit.name for unit in units))),
         )
-    tactics = state.ruleset.tactics
+    tactics = tactics_of(state)
     if tactics.formality(state) and not tactics.due(state) and any(unit.side not in sides for unit in state.fielded):
         return _("The autopilot is waiting for you: the next step is the GM's.")
     return None
@@ -131,7 +132,7 @@ def _only_hunts_its_own_hidden_units(state: State, sides: frozenset[str]) -> boo
 
 
 def _unit_due(state: State, unit_id: str, picked: str = "") -> Unit | None:
-    due = (unit for unit in state.ruleset.tactics.due(state) if unit_id in ("", unit.id))
+    due = (unit for unit in tactics_of(state).due(state) if unit_id in ("", unit.id))
     return min(due, key=lambda unit: unit.id != picked, default=None)
 
 

@@ -24,10 +24,10 @@ from skirmish.rules.engine.execution import Outcome, authorise, execute, read_co
 from skirmish.rules.engine.inputs import Text, Whole
 from skirmish.rules.engine.refusals import Stale
 from skirmish.rules.records.base import Json, from_json, to_json
-from skirmish.rules.records.battle import Turn
 from skirmish.rules.records.events import Event
 from skirmish.rules.records.forces import Side
 from skirmish.rules.records.state import Change
+from skirmish.rules.records.turn import Turn
 from skirmish.rules.words import Phrase, _
 
 CHANCE = Chance(random.SystemRandom())

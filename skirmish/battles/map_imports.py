@@ -17,7 +17,7 @@ from skirmish.formats.files import read_json
 from skirmish.formats.maps.kinds import MAP_WANTED, read_map
 from skirmish.formats.maps.options import Options
 from skirmish.formats.maps.picture import PlainPicture, is_picture
-from skirmish.formats.maps.setup import Imported, set_up
+from skirmish.formats.maps.setup import ImportedMap, set_up
 from skirmish.formats.maps.source import MapSource
 from skirmish.pictures import store
 from skirmish.rules.engine.execution import Outcome
@@ -60,7 +60,7 @@ def read_upload(file_name: str, data: bytes) -> Upload:
     return Upload(file_name, source.lightened(document), picture)
 
 
-def foresee(upload: Upload, options: Options, say: Say = in_english) -> Imported:
+def foresee(upload: Upload, options: Options, say: Say = in_english) -> ImportedMap:
     """The battle that `add_map` would store. Its picture names no file."""
     return set_up(upload.source, options, CHANCE, "preview" if upload.picture else "", say)
 

@@ -10,14 +10,13 @@ from skirmish.rules.actor import GM
 from skirmish.rules.engine.execution import Outcome
 from skirmish.rules.engine.inputs import Whole
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.engine.turns import round_name
-from skirmish.rules.records.battle import Turn, TurnOrder
 from skirmish.rules.records.events import REDONE, REWOUND, UNDONE, Event, Wording
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.plan import THING_KINDS
 from skirmish.rules.records.questions import Question
-from skirmish.rules.records.state import Change
+from skirmish.rules.records.state import Change, round_name
+from skirmish.rules.records.turn import Turn, TurnOrder
 from skirmish.rules.visibility.known_state import viewpoints
 from skirmish.rules.words import Listing, Phrase, _
 

@@ -34,12 +34,12 @@ class BattleFile:
     pictures: Mapping[str, bytes]
 
 
-class Heading(msgspec.Struct):
+class FileHeader(msgspec.Struct):
     format: str
     version: int
 
 
-class Document(Heading):
+class Document(FileHeader):
     records: list[Json]
     # Decoded one at a time, so that a long history is never in memory twice over.
     history: list[msgspec.Raw]
@@ -104,7 +104,7 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
 
 
 def _read_history(text: bytes) -> BattleHistory:
-    heading = msgspec.json.decode(text := text.removeprefix(b"\xef\xbb\xbf"), type=Heading)
+    heading = msgspec.json.decode(text := text.removeprefix(b"\xef\xbb\xbf"), type=FileHeader)
     if heading.format != FORMAT or heading.version < 1:
         raise bad_file("not-a-battle", _("This is not a Skirmish battle file."))
     if heading.version > VERSION:

@@ -52,7 +52,7 @@ def read_json(data: bytes, wanted: Phrase = WANTED) -> Json:
     return document
 
 
-def shaped(document: object, kind: type[T]) -> T:
+def convert_json(document: object, kind: type[T]) -> T:
     """Converts decoded JSON to a typed structure. Numbers may be written as text."""
     try:
         return msgspec.convert(document, kind, strict=False)

@@ -36,7 +36,7 @@ class Areas:
         return sorted(self._tree.query(geometry, predicate="intersects").tolist())
 
 
-class Patchwork:
+class PatchStack:
     """Patches, lowest first."""
 
     def __init__(self, patches: Sequence[Patch]) -> None:

@@ -11,11 +11,11 @@ from operator import attrgetter
 import numpy as np
 import shapely
 
+from skirmish.geometry import rays
 from skirmish.geometry.caching import cached_method
 from skirmish.geometry.grid import GROUND, Grid, Position
-from skirmish.geometry.ground import Areas, Patch, Patchwork, polygons_of
+from skirmish.geometry.ground import Areas, Patch, PatchStack, polygons_of
 from skirmish.geometry.shapes import Point, Points, Segment, lies_along, nearest_on, uncovered
-from skirmish.geometry.sight import rays
 
 # An opening also pierces any wall this close behind it, such as that of the house next door.
 PARTY_WALL_M = 0.15
@@ -63,7 +63,7 @@ class Obstacles:
         self.barriers = [*_pierced(layout.walls, walls, layout.openings), *joints, *layout.openings]
         self.openings = {barrier.opening: barrier for barrier in layout.openings}
         self.roofs = Areas(polygons_of([roof.outline for roof in layout.roofs]))
-        self.ground = Patchwork(layout.ground)
+        self.ground = PatchStack(layout.ground)
         self.impassable_ground = Areas(self.ground.showing(attrgetter("is_impassable")))
         self.screens = [*self.ground.showing(attrgetter("is_screen")), *polygons_of(layout.smoke)]
         self.blocked_cells = {self.grid.cell_at(point) for point in layout.blocked_spots}

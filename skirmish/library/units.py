@@ -11,7 +11,7 @@ from django.utils import timezone
 from skirmish.battles.commands import CHANCE
 from skirmish.battles.models import LibraryUnit
 from skirmish.formats.records import VERSION, upgraded
-from skirmish.formats.rosters.reader import Listed
+from skirmish.formats.rosters.reader import ListedUnit
 from skirmish.rules import limits
 from skirmish.rules.commands.recruits import numbered
 from skirmish.rules.engine.refusals import Refusal
@@ -31,14 +31,14 @@ def binned(owner: User, ruleset: str) -> QuerySet[LibraryUnit]:
     return owner.library.filter(ruleset=ruleset).exclude(deleted_at=None).order_by("-deleted_at", "name")
 
 
-def listed(entry: LibraryUnit) -> Listed:
+def listed(entry: LibraryUnit) -> ListedUnit:
     """Upgraders work on whole records, so the sheet goes through them as a unit's."""
     unit = to_json(Unit(id=entry.uid, name=entry.name, side="", col=0, row=0, sheet=entry.sheet))
-    return Listed(entry.name, upgraded("unit", unit, entry.version)["sheet"])
+    return ListedUnit(entry.name, upgraded("unit", unit, entry.version)["sheet"])
 
 
 @transaction.atomic
-def add(owner: User, ruleset: str, units: Sequence[Listed], *, instead_of: LibraryUnit | None = None) -> None:
+def add(owner: User, ruleset: str, units: Sequence[ListedUnit], *, instead_of: LibraryUnit | None = None) -> None:
     """All of them or none. Each takes the place of any unit with its name.
 
     The one that comes `instead_of` an entry takes over its id, so that links to it and forms that name it hold.
@@ -73,7 +73,7 @@ def empty_bin(owner: User, ruleset: str, until: datetime) -> None:
     binned(owner, ruleset).filter(deleted_at__lte=until).delete()
 
 
-def off_the_field(state: State, unit_ids: Collection[str], *, keep_wounds: bool) -> list[Listed]:
+def off_the_field(state: State, unit_ids: Collection[str], *, keep_wounds: bool) -> list[ListedUnit]:
     """A battle's units as a library or a roster holds them. With their wounds, those wiped out are left out."""
     roster, sheets = state.ruleset.roster, dict[str, object]()
     for unit in sorted(state.units.values(), key=lambda unit: (unit.name, unit.id)):
@@ -83,4 +83,4 @@ def off_the_field(state: State, unit_ids: Collection[str], *, keep_wounds: bool)
             sheets[name] = roster.rested(sheet) if keep_wounds else roster.healed(sheet)
     if not sheets:
         raise Refusal("no-units", _("Tick at least one unit that has someone left in it."))
-    return [Listed(name, to_json(sheet)) for name, sheet in sheets.items()]
+    return [ListedUnit(name, to_json(sheet)) for name, sheet in sheets.items()]

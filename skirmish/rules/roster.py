@@ -6,20 +6,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
+from skirmish.rules.cards import Card, Casualties
 from skirmish.rules.engine.inputs import Choice, Flag, Input, Number, Text, Whole
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.base import Json
-from skirmish.rules.words import Phrase, Value, _, in_english
+from skirmish.rules.words import Phrase, _, in_english
 
 S = TypeVar("S")
 
 # What the cells of one row hold, by column key. Blank cells are left out.
 Cells = Mapping[str, Any]
-Box = Literal["fresh", "wounded", "out"]
 
-MAX_BOXES = 60
 THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 SCIENTIFIC = re.compile(r"[+-]?\d([.,]\d{1,15})?E[+-]0\d", re.IGNORECASE)
 SPACE_IN_NUMBER = re.compile(r"(?<=\d)\s(?=\d{3}\b)")
@@ -121,40 +120,6 @@ NAME = Column(
     "Combatant, NPC, Enemy, Fighter, Squad, Postać, Oddział, Jednostka, Potwór, Stwór, Przeciwnik, Персонаж, Отряд, "
     "Юнит, Монстр, Существо, Противник, Player, Gracz, Игрок",
 )
-
-
-class Casualties(NamedTuple):
-    """In men. The wounded are still on their feet."""
-
-    wounded: int
-    out: int
-
-
-@dataclass(frozen=True)
-class Track:
-    """A row of boxes to cross off."""
-
-    label: Phrase
-    boxes: tuple[Box, ...]
-
-    @classmethod
-    def of_points(cls, label: Phrase, points: int, lost: int) -> "Track":
-        """When there are too many for a card, each box stands for several."""
-        each = -(-points // MAX_BOXES)
-        if each > 1:
-            label = _("%(label)s, %(number)s to a box", label=label, number=each)
-        return cls(label, tuple("out" if min(at + each, points) <= lost else "fresh" for at in range(0, points, each)))
-
-
-@dataclass(frozen=True)
-class Card:
-    """`condition` says in a few words how hurt it is."""
-
-    condition: Value
-    stats: tuple[tuple[Phrase, Value], ...]
-    tracks: tuple[Track, ...]
-    kind: Value = ""
-    lines: tuple[Value, ...] = ()
 
 
 class Roster(ABC, Generic[S]):

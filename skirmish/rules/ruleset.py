@@ -4,13 +4,15 @@ Each also has `sheet.html`, `token.html` and `panel.html` in `templates/rulesets
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any, ClassVar, Literal, cast
 
 from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import MoveAbilities, Route
-from skirmish.rules.actions.action import Action
+from skirmish.rules.commands import COMMANDS, PROCEDURES
+from skirmish.rules.display import METRES, Measure, QueueEntry, WaitingFor
+from skirmish.rules.engine.action import Action
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.procedure import Procedure
@@ -20,46 +22,7 @@ from skirmish.rules.records.questions import Question
 from skirmish.rules.records.state import State
 from skirmish.rules.roster import Roster
 from skirmish.rules.visibility.known_state import KnownState
-from skirmish.rules.words import Phrase, Value, _
-
-if TYPE_CHECKING:
-    from skirmish.autopilot.tactics import Tactics
-
-YARD_M = 0.9144
-
-
-@dataclass(frozen=True)
-class Measure:
-    """A unit of length: its size, and how a number of them is written."""
-
-    metres: float
-    phrase: Phrase
-
-
-METRES = Measure(1.0, _("%(number)s m"))
-YARDS = Measure(YARD_M, _("%(number)s yd"))
-
-
-Status = Literal["acted", "acting", "waiting"]
-
-
-class QueueEntry(NamedTuple):
-    """One row of the queue: a unit, or a slot that a side will fill. `id` is unique within the queue."""
-
-    id: str
-    label: Value
-    side: str
-    status: Status
-    unit: str = ""
-    note: Value = ""
-
-
-@dataclass(frozen=True)
-class WaitingFor:
-    """What the table is waiting for while it is nobody's turn. `is_yours` when that is the actor."""
-
-    words: Phrase
-    is_yours: bool = False
+from skirmish.rules.words import Phrase, _
 
 
 class Ruleset(ABC):
@@ -74,7 +37,17 @@ class Ruleset(ABC):
     has_move_limit: ClassVar[bool] = True
     commands: ClassVar[tuple[type[Command], ...]] = ()
     procedures: ClassVar[tuple[type[Procedure], ...]] = ()
-    tactics: ClassVar["Tactics"]
+    # An `autopilot.Tactics`. The autopilot is built on the rules, so they cannot import it.
+    tactics: ClassVar[Any]
+
+    @cached_property
+    def verbs(self) -> Mapping[str, type[Command]]:
+        """Every command that can be sent under these rules, the common ones included."""
+        return {each.verb: each for each in (*self.commands, *COMMANDS)}
+
+    @cached_property
+    def procedure_kinds(self) -> Mapping[str, type[Procedure]]:
+        return {each.kind: each for each in (*PROCEDURES, *self.procedures)}
 
     def fit(self, battle: Battle) -> Battle:
         """The settings with whatever these rules insist on, such as the grid."""
@@ -87,7 +60,7 @@ class Ruleset(ABC):
         """What the templates get of a unit's sheet: an immutable value, with no secret when the sheet is closed.
 
         It and `allowance_m` are asked again only when the unit, one travelling with it, the round, the settings or the
-        agenda has changed, or its turn has come or gone.
+        turn order has changed, or its turn has come or gone.
         """
 
     def is_down(self, unit: Unit) -> bool:
@@ -118,7 +91,7 @@ class Ruleset(ABC):
     def queue(self, known: KnownState) -> Iterable[QueueEntry]:
         """The order of play, with no trace of a unit the viewpoint does not see."""
 
-    def call(self, context: CommandContext) -> WaitingFor | None:
+    def waiting_for(self, context: CommandContext) -> WaitingFor | None:
         return None
 
     def show_panel(self, known: KnownState) -> object:
@@ -169,3 +142,8 @@ class Ruleset(ABC):
     def settings_actions(self, context: CommandContext) -> Iterable[Action]:
         """The GM's forms for house rules."""
         return ()
+
+
+def ruleset_of(state: State) -> Ruleset:
+    """`state.ruleset` with its whole type, which the state itself cannot name."""
+    return cast(Ruleset, state.ruleset)

@@ -6,14 +6,14 @@ from typing import Any
 
 from skirmish.rules import limits
 from skirmish.rules.actor import GM, SPECTATORS
-from skirmish.rules.commands.answers import waiting_procedure
 from skirmish.rules.commands.plan_checks import segment_count
 from skirmish.rules.engine.command import inputs_of
 from skirmish.rules.engine.dice_notation import MAX_SIDES, DiceField
 from skirmish.rules.engine.inputs import FURTHEST_M, Input, Number
+from skirmish.rules.engine.pending_questions import waiting_procedure
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.base import Json, Record, from_json, to_json
-from skirmish.rules.records.battle import Battle, Turn
+from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.events import Event
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge
@@ -21,6 +21,7 @@ from skirmish.rules.records.last_move import LastMove
 from skirmish.rules.records.plan import Building, Label, Ladder, Opening, Prop, Shape, Terrain, Wall, Zone
 from skirmish.rules.records.questions import Query, Question
 from skirmish.rules.records.state import State
+from skirmish.rules.records.turn import Turn
 from skirmish.rules.words import Phrase, in_english
 
 ID_LENGTH = 32
@@ -144,7 +145,8 @@ def _is_sheet(data: Json, state: State) -> bool:
 
 
 def _house_rule_inputs(state: State) -> dict[str, Input]:
-    return next((inputs_of(kind) for kind in state.ruleset.commands if kind.verb == "house-rules"), {})
+    command = state.ruleset.verbs.get("house-rules")
+    return inputs_of(command) if command else {}
 
 
 def _could_be_typed(values: Mapping[str, Any], inputs: Mapping[str, Input]) -> bool:

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from skirmish.formats.rosters.reader import Listed
+from skirmish.formats.rosters.reader import ListedUnit
 from skirmish.formats.rosters.writer import write_roster
 from skirmish.rules.ruleset import Ruleset
 
@@ -18,6 +18,6 @@ def download(
     return HttpResponse(content, content_type, headers={"Content-Disposition": content_disposition_header(True, name)})
 
 
-def roster_download(ruleset: Ruleset, units: Iterable[Listed], separator: str, title: str) -> HttpResponse:
+def roster_download(ruleset: Ruleset, units: Iterable[ListedUnit], separator: str, title: str) -> HttpResponse:
     content = write_roster(ruleset.roster, units, ";" if separator == "semicolon" else ",")
     return download(content, "text/csv; charset=utf-8", title, "csv")

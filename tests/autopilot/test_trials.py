@@ -80,7 +80,7 @@ def test_a_hidden_squad_waits_for_the_enemy_and_strikes_from_hiding():
     states = course_of(scene.state, dice())
     first = next(state for state in states if not state.units[ambush].hidden)
     assert first.units[scene["blue 0"].id].col > 3
-    assert {ambush, scene["blue 0"].id} in map(set, first.agenda.data["engagements"])
+    assert {ambush, scene["blue 0"].id} in map(set, first.turn_order.data["engagements"])
 
 
 @pytest.mark.parametrize("hidden", [["red 0"], ["red 0", "blue 0"]])

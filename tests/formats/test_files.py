@@ -1,6 +1,6 @@
 import pytest
 
-from skirmish.formats.files import read_json, shaped
+from skirmish.formats.files import convert_json, read_json
 from skirmish.rules import limits
 from skirmish.rules.engine.refusals import Refusal
 
@@ -52,6 +52,6 @@ def test_an_oversized_file_is_refused_with_the_limit(monkeypatch):
 
 
 def test_a_value_of_the_wrong_type_is_pointed_at():
-    assert shaped({"size": ["3", 4]}, dict[str, list[float]]) == {"size": [3, 4]}
+    assert convert_json({"size": ["3", 4]}, dict[str, list[float]]) == {"size": [3, 4]}
     with pytest.raises(Refusal, match=r"Expected float, got null - at .*\[1\]"):
-        shaped({"size": [3, None]}, dict[str, list[float]])
+        convert_json({"size": [3, None]}, dict[str, list[float]])

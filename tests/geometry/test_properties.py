@@ -11,8 +11,8 @@ from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import MoveConditions
 from skirmish.geometry.shapes import between, rectangle, turned
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.movement.planning import move_left_m
 from skirmish.rules.records.plan import Building, Opening
+from skirmish.rules.records.state import move_left_m
 from tests.support.random_fields import SIZE, random_scene
 from tests.support.scenes import BLUE, Scene
 

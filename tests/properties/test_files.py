@@ -17,7 +17,7 @@ from skirmish.formats.inspection import inspect
 from skirmish.formats.maps.kinds import read_map
 from skirmish.formats.maps.options import ALWAYS_ASKED, QUESTIONS
 from skirmish.formats.maps.setup import set_up
-from skirmish.formats.rosters.reader import Listed, read_roster
+from skirmish.formats.rosters.reader import ListedUnit, read_roster
 from skirmish.formats.rosters.writer import write_roster
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.commands.reinforcements import Enlist
@@ -117,7 +117,7 @@ def test_a_character(file, name):
 @given(data=st.data())
 def test_a_roster(ruleset, data):
     state, roster = in_play(ruleset), RULESETS[ruleset].roster
-    sound = write_roster(roster, [Listed(unit.name, unit.sheet) for unit in state.fielded[:2]])
+    sound = write_roster(roster, [ListedUnit(unit.name, unit.sheet) for unit in state.fielded[:2]])
     columns = (NAME, *roster.columns)
     file = data.draw(with_other_cells(sound, lambda place: within(columns[place].input)) | with_other_bytes(sound))
     with or_refused():

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from skirmish.battles.cache import forget_all
 from skirmish.formats.maps.options import QUESTIONS, Options
-from skirmish.formats.rosters.reader import Listed
+from skirmish.formats.rosters.reader import ListedUnit
 from skirmish.library import units
 from skirmish.rules.commands import setup
 from skirmish.rules.engine.inputs import Choice, Flag, Input, Outline, Ref, Refs, Text, Waypoints, Whole
@@ -143,7 +143,7 @@ def parties(db):
             scene.state = next(state for state in moments(ruleset) if state.turn.acting)
             party = self[ruleset] = Party.at(scene)
             party.state, unit = scene.state, scene["a"]
-            units.add(party.battle.owner, ruleset, [Listed(unit.name, unit.sheet)])
+            units.add(party.battle.owner, ruleset, [ListedUnit(unit.name, unit.sheet)])
             party.known = {"UNIT": unit.id, "ENTRY": party.battle.owner.library.get().uid}
             return party
 

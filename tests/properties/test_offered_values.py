@@ -5,8 +5,8 @@ import pytest
 from skirmish.rules.actions.editor_forms import EditorForms
 from skirmish.rules.actions.seat_actions import SeatActions
 from skirmish.rules.actor import THE_GM
-from skirmish.rules.records.battle import TurnOrder
 from skirmish.rules.records.questions import Question
+from skirmish.rules.records.turn import TurnOrder
 from tests.properties.moments import SCRIPTS, moments
 from tests.support.scenes import Scene
 

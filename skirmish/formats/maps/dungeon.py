@@ -8,7 +8,7 @@ import shapely
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.formats.files import bad_file, shaped
+from skirmish.formats.files import bad_file, convert_json
 from skirmish.formats.maps.areas import boundaries_of, merged
 from skirmish.formats.maps.draft import Caption, Draft, check_segments, check_squares
 from skirmish.formats.maps.options import Options
@@ -89,7 +89,7 @@ class Dungeon(MapSource):
         return "rects" in document
 
     def __init__(self, document: Json) -> None:
-        self._file = file = shaped(document, File)
+        self._file = file = convert_json(document, File)
         self.title = (file.title or "").strip()
         rects = [rect for rect in file.rects if rect.w and rect.h]
         if not rects:

@@ -19,7 +19,7 @@ from skirmish.rules.registry import RULESETS
 from skirmish.rules.words import Listing, Phrase, _, ngettext
 
 
-def gridded(draft: Draft, options: Options) -> State:
+def fit_grid(draft: Draft, options: Options) -> State:
     """The draft on the smallest grid that covers it, of whatever kind the rules allow."""
     ruleset = RULESETS[options.ruleset]
     battle = Battle(name=options.name, ruleset=ruleset.key, grid_kind=options.grid_kind, cell_m=draft.cell_m)
@@ -56,8 +56,8 @@ def made_passable(draft: Draft, options: Options) -> tuple[Draft, State]:
     for each in _remedies(draft):
         if tried and (each.cell_m < limits.MIN_CELL_M or max(each.size_cells) > 0.75 * limits.MAP_CELLS):
             continue
-        each = _sealed(each, gridded(each, options).battle.grid)
-        state = gridded(each, options)
+        each = _sealed(each, fit_grid(each, options).battle.grid)
+        state = fit_grid(each, options)
         tried.append((blocked_doors(state), each, state))
         if not tried[-1][0]:
             break

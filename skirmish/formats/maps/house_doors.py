@@ -8,7 +8,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.formats.maps.draft import Draft
-from skirmish.formats.maps.grid_fit import gridded, way_through
+from skirmish.formats.maps.grid_fit import fit_grid, way_through
 from skirmish.formats.maps.options import Options
 from skirmish.geometry.battlefield import Battlefield
 from skirmish.geometry.shapes import Point, between
@@ -25,7 +25,7 @@ FORECOURT_M = 3.0
 
 def add_house_doors(draft: Draft, roads: BaseGeometry, options: Options) -> None:
     """Tries each house's best place on the grid itself, then the next best of those that led nowhere."""
-    state = gridded(draft, options)
+    state = fit_grid(draft, options)
     toward = shapely.Point(draft.size_m[0] / 2, draft.size_m[1] / 2) if roads.is_empty else roads
     untried = {
         house.id: sorted(_possible_doors(house), key=partial(_drawbacks, state.field, house, toward))

@@ -15,7 +15,7 @@ WIDEST_JAMB = 0.3
 Portal = tuple[Segment, bool]
 
 
-def singled(portals: Sequence[Portal]) -> tuple[list[Portal], list[Segment]]:
+def without_duplicates(portals: Sequence[Portal]) -> tuple[list[Portal], list[Segment]]:
     """One portal in each place, and the bits of wall that fill what the others took up.
 
     A closed portal is kept before a clear one, and a wider before a narrower.

@@ -23,14 +23,14 @@ SIDES = _("Heroes"), _("Villains")
 
 
 @dataclass(frozen=True)
-class Imported:
+class ImportedMap:
     state: State
     warnings: tuple[Phrase, ...]
 
 
 def set_up(
     source: MapSource, options: Options, chance: Chance, picture_file: str = "", say: Say = in_english
-) -> Imported:
+) -> ImportedMap:
     """`say` puts the names of the sides and the map's captions into the GM's language."""
     draft, state = made_passable(source.draft(options), options)
     battle = state.battle
@@ -40,7 +40,7 @@ def set_up(
             battle, picture=Picture(file=picture_file, x_m=x_m, y_m=y_m, width_m=width_m, height_m=height_m)
         )
     records = [*_with_ids(draft.things, chance), *_labels(draft, chance, say), *_sides(state, draft, chance, say)]
-    return Imported(new_battle(battle, records, chance), tuple(draft.warnings))
+    return ImportedMap(new_battle(battle, records, chance), tuple(draft.warnings))
 
 
 def _with_ids(things: list[Thing], chance: Chance) -> Iterator[Thing]:

@@ -15,7 +15,7 @@ import msgspec
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.formats.files import bad_file, shaped
+from skirmish.formats.files import bad_file, convert_json
 from skirmish.formats.maps.source import Coordinate
 from skirmish.geometry.shapes import polygons_in
 from skirmish.rules.records.base import Json
@@ -67,7 +67,7 @@ class Layers:
         self._values = Feature()
         self._pieces: dict[str, list[Piece]] = defaultdict(list)
         self.warnings: list[Phrase] = []
-        for feature in shaped(document, Feature).features or ():
+        for feature in convert_json(document, Feature).features or ():
             if feature.trait("id") == "values":
                 self._values = feature
             else:
@@ -131,11 +131,13 @@ def _shapes(kind: str, parts: object) -> list[BaseGeometry]:
     """Lines and rings with too few points to be any are passed over."""
     match kind:
         case "Point":
-            return [shapely.Point(each[:2]) for each in shaped(parts, list[Position])]
+            return [shapely.Point(each[:2]) for each in convert_json(parts, list[Position])]
         case "LineString":
-            return [shapely.LineString(_flat(line)) for line in shaped(parts, list[Line]) if len(line) > 1]
+            return [shapely.LineString(_flat(line)) for line in convert_json(parts, list[Line]) if len(line) > 1]
         case "Polygon":
-            polygons = ([_flat(ring) for ring in rings if len(ring) > 2] for rings in shaped(parts, list[list[Line]]))
+            polygons = (
+                [_flat(ring) for ring in rings if len(ring) > 2] for rings in convert_json(parts, list[list[Line]])
+            )
             return [shapely.Polygon(rings[0], rings[1:]) for rings in polygons if rings]
     return []
 

@@ -9,11 +9,11 @@ from typing import Annotated, Any
 
 import msgspec
 
-from skirmish.formats.files import shaped
+from skirmish.formats.files import convert_json
 from skirmish.formats.maps.draft import Draft, check_segments, check_squares
 from skirmish.formats.maps.options import Options
 from skirmish.formats.maps.picture import is_picture
-from skirmish.formats.maps.portals import singled
+from skirmish.formats.maps.portals import without_duplicates
 from skirmish.formats.maps.source import XY, MapSource
 from skirmish.geometry.shapes import Point, Points, Segment, between, edges
 from skirmish.rules.commands.plan_checks import tidy
@@ -79,7 +79,7 @@ class UniversalVtt(MapSource):
         return has_size or "line_of_sight" in document or "objects_line_of_sight" in document
 
     def __init__(self, document: Json) -> None:
-        self._file = file = shaped(document, File)
+        self._file = file = convert_json(document, File)
         origin, size = file.resolution.map_origin or XY(0, 0), file.resolution.map_size
         # The grid painted on the picture runs along whole numbers, so only whole squares are taken off the origin.
         self._corner = math.floor(round(origin.x, 3)), math.floor(round(origin.y, 3))
@@ -96,7 +96,7 @@ class UniversalVtt(MapSource):
         on_map = list(self._portals_on_map())
         check_segments(self._walls.touching + len(on_map))
         self._lost_portals = len(file.portals or ()) - len(on_map)
-        self._portals, self._jambs = singled(on_map)
+        self._portals, self._jambs = without_duplicates(on_map)
 
         has_clear_portals = any(not closed for _ends, closed in self._portals)
         asked = {"square_m": True, "clear_portals": has_clear_portals, "objects": self._objects.lines}

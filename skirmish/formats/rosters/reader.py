@@ -9,7 +9,7 @@ from typing import Any
 
 from skirmish.formats.files import bad_file
 from skirmish.formats.rosters.heading import Heading, Settings, find_heading
-from skirmish.formats.rosters.sheets import SEPARATORS, Spreadsheet, Worksheet, sheets_of
+from skirmish.formats.rosters.sheets import SEPARATORS, Spreadsheet, Worksheet, spreadsheets_of
 from skirmish.formats.rosters.text import TOTAL, unguarded
 from skirmish.rules import limits
 from skirmish.rules.commands.recruits import numbered
@@ -28,7 +28,7 @@ NO_HEADINGS = _(
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedUnit:
     """A unit with no place on a map: a name, and a sheet of its ruleset."""
 
     name: str
@@ -36,7 +36,7 @@ class Listed:
 
 
 @dataclass
-class Reading:
+class ParsedRoster:
     """With any `faults`, the `units` are good only for showing what the other rows came to.
 
     `worksheets` names those of a workbook. `code` is that of the refusal which the faults amount to.
@@ -45,7 +45,7 @@ class Reading:
     heading: Heading
     worksheets: tuple[str, ...]
     code: str = BAD_CELLS
-    units: list[Listed] = field(default_factory=list)
+    units: list[ListedUnit] = field(default_factory=list)
     faults: list[Phrase] = field(default_factory=list)
     warnings: list[Phrase] = field(default_factory=list)
 
@@ -57,19 +57,19 @@ class Reading:
             raise bad_file(self.code, said)
 
 
-def read_roster(data: bytes, shelf: str = "", settings: Settings | None = None) -> Reading:
+def read_roster(data: bytes, shelf: str = "", settings: Settings | None = None) -> ParsedRoster:
     """Refuses only what no other settings could mend. `shelf` is the ruleset that the roster is meant for, if known."""
     settings = settings or Settings()
-    sheets = sheets_of(data, settings.encoding)
+    sheets = spreadsheets_of(data, settings.encoding)
     worksheets = {sheet.name: sheet for sheet in sheets if isinstance(sheet, Worksheet)}
     searched: Sequence[Spreadsheet] = [worksheets[settings.sheet]] if settings.sheet in worksheets else sheets
     heading = find_heading(searched, shelf, settings)
-    reading = Reading(heading, tuple(worksheets))
+    reading = ParsedRoster(heading, tuple(worksheets))
     if shelf and heading.ruleset.key != (settings.ruleset or shelf):
         rules = heading.ruleset.title
         reading.warnings.append(_("Only the names suit this shelf, so it is read under: %(rules)s.", rules=rules))
     try:
-        Reader(reading).read()
+        RowReader(reading).read()
     except Refusal as refusal:
         reading.code, reading.faults = refusal.code, [refusal.reason]
     return reading
@@ -87,16 +87,16 @@ def describe_roster(data: bytes) -> Json:
     }
 
 
-def _described(roster: Roster[Any], unit: Listed) -> Json:
+def _described(roster: Roster[Any], unit: ListedUnit) -> Json:
     sheet = roster.sheet(unit.sheet)
     more = roster.extensions(sheet)
     return to_json({**roster.write(sheet), **({"more": more} if more else {})})
 
 
-class Reader:
+class RowReader:
     """Goes down the rows under the headings, and fills a reading in."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: ParsedRoster) -> None:
         self._reading, self._heading, self._roster = reading, reading.heading, reading.heading.ruleset.roster
         self._places = {column.key: place for place, column in enumerate(self._heading.columns) if column}
         self._repeating = {column.key for column in self._roster.columns if column.repeats}
@@ -122,7 +122,7 @@ class Reader:
         if not (self._sheets or self._reading.faults):
             raise bad_file("empty", _("There are no units under the headings in row %(row)s.", row=self._heading.row))
         for name, sheet in self._sheets.items():
-            self._reading.units.append(Listed(name, to_json(sheet)))
+            self._reading.units.append(ListedUnit(name, to_json(sheet)))
             for doubt in self._roster.doubts(sheet):
                 self._warn(_("%(name)s: %(warning)s", name=name, warning=doubt))
 

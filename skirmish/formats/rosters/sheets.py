@@ -46,7 +46,7 @@ class CsvSheet:
 Spreadsheet = Worksheet | CsvSheet
 
 
-def sheets_of(data: bytes, encoding: str = "") -> list[Spreadsheet]:
+def spreadsheets_of(data: bytes, encoding: str = "") -> list[Spreadsheet]:
     kind = kind_of(data)
     if kind and kind not in (Kind.WORKBOOK, Kind.TABLE):
         raise bad_file(REFUSAL_CODES[kind], instead_of(WANTED, kind))

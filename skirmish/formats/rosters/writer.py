@@ -5,20 +5,20 @@ import io
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from skirmish.formats.rosters.reader import Listed
+from skirmish.formats.rosters.reader import ListedUnit
 from skirmish.formats.rosters.text import guarded
 from skirmish.rules.engine.inputs import Number
 from skirmish.rules.roster import NAME, Cells, Column, Roster
 
 
-def rows_for(roster: Roster[Any], unit: Listed) -> Iterator[Cells]:
+def rows_for(roster: Roster[Any], unit: ListedUnit) -> Iterator[Cells]:
     sheet = roster.sheet(unit.sheet)
     first, *more = roster.extensions(sheet) or [{}]
     yield {NAME.key: unit.name, **roster.write(sheet), **first}
     yield from more
 
 
-def write_roster(roster: Roster[Any], units: Iterable[Listed], separator: str = ",") -> bytes:
+def write_roster(roster: Roster[Any], units: Iterable[ListedUnit], separator: str = ",") -> bytes:
     """Excel needs the byte order mark to see UTF-8. Quotes keep a cell whole under any separator."""
     columns, text = (NAME, *roster.columns), io.StringIO()
     writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL)

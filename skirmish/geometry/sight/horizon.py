@@ -6,8 +6,8 @@ It is a quick bound that never hides anything in view, and spares the exact work
 import numpy as np
 from numpy.typing import NDArray
 
+from skirmish.geometry import rays
 from skirmish.geometry.shapes import Point
-from skirmish.geometry.sight import rays
 
 SECTORS = 512
 SECTOR_RADIANS = 2 * np.pi / SECTORS

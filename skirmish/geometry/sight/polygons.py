@@ -12,10 +12,10 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from skirmish.geometry import rays
 from skirmish.geometry.caching import cached_method
 from skirmish.geometry.grid import GROUND, Position
 from skirmish.geometry.shapes import Point, Points, edges, rectangle, rings_of
-from skirmish.geometry.sight import rays
 from skirmish.geometry.sight.horizon import Horizon
 from skirmish.geometry.sight.lines import EYES_M, Sight
 from skirmish.geometry.sight.tracer import SCREEN_DEPTH_M

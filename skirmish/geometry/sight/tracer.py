@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
+from skirmish.geometry import rays
 from skirmish.geometry.obstacles import Barrier, Obstacles
 from skirmish.geometry.shapes import Point, between
-from skirmish.geometry.sight import rays
 from skirmish.geometry.sight.horizon import Horizon
 
 SILL_M = 1.0

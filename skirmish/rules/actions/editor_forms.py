@@ -3,22 +3,23 @@
 from collections.abc import Iterator, Sequence
 
 from skirmish.geometry.grid import Position
-from skirmish.rules.actions.action import Action, offer, side_options
 from skirmish.rules.actor import Actor
 from skirmish.rules.commands import drawing
-from skirmish.rules.commands.answers import ruling_warnings
 from skirmish.rules.commands.arrangement import Delete, Duplicate, Rotate
 from skirmish.rules.commands.plan_checks import summary
 from skirmish.rules.commands.properties import EditThings, properties_of
 from skirmish.rules.commands.setup import Configure, ResizeMap
 from skirmish.rules.commands.sides import AddSide, EditSide, RemoveSide
+from skirmish.rules.engine.action import Action, offer, side_options
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.execution import authorise
+from skirmish.rules.engine.pending_questions import ruling_warnings
 from skirmish.rules.records.battle import FULL_VIEW, SHARED_VIEW
 from skirmish.rules.records.plan import OPENING_KINDS, TERRAIN_KINDS, Opening, Thing
 from skirmish.rules.records.questions import Option
 from skirmish.rules.records.state import State
+from skirmish.rules.ruleset import ruleset_of
 from skirmish.rules.words import Listing, Phrase, _
 
 
@@ -49,7 +50,7 @@ class EditorForms:
         return {command.verb: offer(context, command, "", ask=ask, options=options) for command, ask in forms}
 
     def recruit_actions(self) -> list[Action]:
-        return list(self._state.ruleset.recruit_actions(self._context))
+        return list(ruleset_of(self._state).recruit_actions(self._context))
 
     def describe(self, thing_ids: Sequence[str]) -> Listing:
         return summary(self._things(thing_ids))
@@ -93,7 +94,7 @@ class EditorForms:
         yield offer(
             context, ResizeMap.describing(state.battle), _("Map size"), ask=("cols", "rows", "cell_m", "grid_kind")
         )
-        yield from state.ruleset.settings_actions(context)
+        yield from ruleset_of(state).settings_actions(context)
 
     def side_actions(self) -> Iterator[Action]:
         context, ask = self._context, ("name", "run_by_players")

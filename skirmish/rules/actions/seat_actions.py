@@ -6,29 +6,30 @@ from dataclasses import dataclass
 from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Position
 from skirmish.geometry.shapes import between
-from skirmish.rules.actions.action import Action, allowed, offer, side_options
 from skirmish.rules.actor import Actor
 from skirmish.rules.commands.answers import may_answer
-from skirmish.rules.commands.doors import DEEDS, UseDoor, doors_beside
+from skirmish.rules.commands.doors import DOOR_ACTIONS, UseDoor, doors_beside
 from skirmish.rules.commands.moves import TakeBack, movable_unit
 from skirmish.rules.commands.play import EndTurn, Escape, Finish, Start, Surrender
 from skirmish.rules.commands.sides import UseRealDice
 from skirmish.rules.commands.units import EditUnit, RemoveUnit
+from skirmish.rules.display import WaitingFor
+from skirmish.rules.engine.action import Action, allowed, offer, side_options
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.movement.planning import in_contact, move_left_m, reach
+from skirmish.rules.movement.planning import in_contact, reach
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.last_move import LastMove
 from skirmish.rules.records.plan import Opening
 from skirmish.rules.records.questions import Option, Question
-from skirmish.rules.records.state import State
-from skirmish.rules.ruleset import WaitingFor
+from skirmish.rules.records.state import State, move_left_m
+from skirmish.rules.ruleset import ruleset_of
 from skirmish.rules.visibility.redaction import Redactor
 from skirmish.rules.words import Mention, Phrase, Value, _
 
 
 @dataclass(frozen=True)
-class Asked:
+class SeenQuestion:
     """A question this actor may answer. `for_side` is empty when it is the GM's own."""
 
     id: str
@@ -60,13 +61,13 @@ class SeatActions:
         return tuple(unit.id for unit in acting if self.actor.runs(unit))
 
     @cached_property
-    def questions(self) -> tuple[Asked, ...]:
-        hears = Redactor(self._context.known).hears
+    def questions(self) -> tuple[SeenQuestion, ...]:
+        redact = Redactor(self._context.known).redact
         return tuple(
-            Asked(
+            SeenQuestion(
                 id=question.id,
-                prompt=hears(query.prompt),
-                options=tuple(Option(each.value, hears(each.label)) for each in query.options),
+                prompt=redact(query.prompt),
+                options=tuple(Option(each.value, redact(each.label)) for each in query.options),
                 default=query.default,
                 dice=query.dice,
                 for_side=query.side,
@@ -76,8 +77,8 @@ class SeatActions:
         )
 
     @property
-    def call(self) -> WaitingFor | None:
-        return self._state.ruleset.call(self._context) if self._state.turn.phase == "play" else None
+    def waiting_for(self) -> WaitingFor | None:
+        return ruleset_of(self._state).waiting_for(self._context) if self._state.turn.phase == "play" else None
 
     def why_not_move(self, unit_id: str) -> Phrase | None:
         if self.actor.role == "spectator":
@@ -107,7 +108,7 @@ class SeatActions:
         context, state = self._context, self._state
         if self.actor.role == "spectator":
             return
-        yield from state.ruleset.general_actions(context)
+        yield from ruleset_of(state).general_actions(context)
         if self.actor.is_gm and state.turn.phase != "play":
             label = _("Start the battle") if state.turn.phase == "deployment" else _("Fight on")
             yield offer(context, Start(), label, primary=state.turn.phase == "deployment")
@@ -138,14 +139,14 @@ class SeatActions:
         if not unit.fate:
             yield from allowed(self._door_actions(unit))
         yield from allowed([offer(context, Escape(unit=unit.id), _("Escape"))])
-        yield from self._state.ruleset.unit_actions(context, unit)
+        yield from ruleset_of(self._state).unit_actions(context, unit)
 
     def rare_unit_actions(self, unit_id: str, seats: Sequence[Option]) -> Iterator[Action]:
         """Surrender and the GM's rulings. `seats` are those of the unit's side."""
         context, unit = self._context, self._context.unit(unit_id)
         if self.actor.runs(unit):
             yield from allowed([offer(context, Surrender(unit=unit.id), _("Surrender"))])
-            yield from self._state.ruleset.rare_unit_actions(context, unit)
+            yield from ruleset_of(self._state).rare_unit_actions(context, unit)
         if not self.actor.is_gm:
             return
         yield offer(context, EditUnit(unit=unit.id, hidden=not unit.hidden), _("Reveal") if unit.hidden else _("Hide"))
@@ -158,7 +159,7 @@ class SeatActions:
     def _door_actions(self, unit: Unit) -> Iterator[Action]:
         doors = doors_beside(self._state, unit)
         for door in doors:
-            for deed, handling in DEEDS.items():
+            for deed, handling in DOOR_ACTIONS.items():
                 label = handling.label
                 if len(doors) > 1:
                     label = _("%(deed)s (%(where)s)", deed=label, where=self._bearing(unit, door))

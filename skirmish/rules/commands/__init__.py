@@ -14,6 +14,7 @@ from skirmish.rules.commands import (
     units,
 )
 from skirmish.rules.engine.command import Command
+from skirmish.rules.engine.procedure import Procedure
 
 COMMANDS: tuple[type[Command], ...] = (
     *answers.COMMANDS,
@@ -28,3 +29,4 @@ COMMANDS: tuple[type[Command], ...] = (
     *sides.COMMANDS,
     *units.COMMANDS,
 )
+PROCEDURES: tuple[type[Procedure], ...] = (doors.ForceDoor,)

@@ -1,73 +1,23 @@
 """Answering a pending question, or calling it off."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.rules.actor import GM, Actor
-from skirmish.rules.commands.doors import ForceDoor
+from skirmish.rules.actor import Actor
 from skirmish.rules.engine.command import Command
-from skirmish.rules.engine.context import ONLY_GM, CommandContext
+from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Ref, Text
-from skirmish.rules.engine.procedure import Procedure, ReplyMismatch
-from skirmish.rules.engine.refusals import Malformed, NotYours, Refusal, Stale
+from skirmish.rules.engine.pending_questions import cancel, resume, waiting_procedure
+from skirmish.rules.engine.refusals import Malformed, NotYours, Stale
 from skirmish.rules.limits import NOTE_LENGTH
-from skirmish.rules.records.base import from_json
-from skirmish.rules.records.events import Wording
 from skirmish.rules.records.questions import Query, Question, Reply
-from skirmish.rules.records.state import State
-from skirmish.rules.words import Listing, Phrase, _
-
-CANCELLED = Wording("question-cancelled", _("Called off: %(question)s"))
-DISCARDED = Wording("dice-discarded", _("Typed dice are discarded: %(dice)s"))
+from skirmish.rules.words import _
 
 QuestionId = Annotated[str, Ref(_("Question"))]
 
 
 def may_answer(actor: Actor, query: Query) -> bool:
     return actor.is_gm or (actor.role == "player" and query.side == actor.side and query.seat not in actor.teammates)
-
-
-def cancel(context: CommandContext, question: Question) -> None:
-    context.drop(question)
-    involved = {unit.side for each in question.participants if (unit := context.state.units.get(each))}
-    context.tell(CANCELLED, to=sorted({GM, question.query.side, *involved} - {""}), question=question.query.prompt)
-    if not (typed := _typed(question.replies)).items:
-        return
-    context.tell(DISCARDED, to=ONLY_GM, dice=typed)
-    for side in sorted({reply.side for reply in question.replies} - {""}):
-        context.tell(DISCARDED, to=[side], dice=_typed(reply for reply in question.replies if reply.side == side))
-    if context.actor.is_gm:
-        context.notice = _("That discarded the dice already typed in: %(dice)s. Undo brings them back.", dice=typed)
-
-
-def ruling_warnings(state: State, unit_id: str) -> Iterator[Phrase]:
-    """What the GM would lose by changing a unit now."""
-    for _id, question in sorted(state.all(Question).items()):
-        if unit_id not in question.participants:
-            continue
-        if (typed := _typed(question.replies)).items:
-            yield _("A ruling on this unit now discards the dice already typed in: %(dice)s.", dice=typed)
-        else:
-            yield _("A ruling on this unit now calls off the question that it is waiting on.")
-
-
-def _typed(replies: Iterable[Reply]) -> Listing:
-    return Listing(tuple(reply.value for reply in replies if reply.typed))
-
-
-def waiting_procedure(state: State, question: Question) -> Procedure:
-    kinds: list[type[Procedure]] = [ForceDoor, *state.ruleset.procedures]
-    return from_json(question.arguments, {each.kind: each for each in kinds}[question.procedure])
-
-
-def resume(context: CommandContext, question: Question) -> None:
-    """Runs a waiting procedure again with the replies it has. With no new one, it asks its question afresh."""
-    context.drop(question)
-    try:
-        context.start(waiting_procedure(context.state, question), question)
-    except (ReplyMismatch, Refusal):
-        cancel(context, question)
 
 
 def _pending(context: CommandContext, question_id: str) -> Question:

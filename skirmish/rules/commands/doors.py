@@ -10,12 +10,11 @@ from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Choice, Ref
 from skirmish.rules.engine.procedure import Procedure
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.movement.planning import move_left_m
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.plan import Opening, OpeningState
 from skirmish.rules.records.questions import Option
-from skirmish.rules.records.state import State
+from skirmish.rules.records.state import State, move_left_m
 from skirmish.rules.visibility.known_state import KnownState
 from skirmish.rules.words import Length, Phrase, _
 
@@ -32,7 +31,7 @@ class DoorEffect:
     wording: Wording
 
 
-DEEDS: dict[DoorAction, DoorEffect] = {
+DOOR_ACTIONS: dict[DoorAction, DoorEffect] = {
     "open": DoorEffect(_("Open the door"), ("closed",), "open", Wording("door-opened", _("%(unit)s opens a door"))),
     "close": DoorEffect(_("Close the door"), ("open",), "closed", Wording("door-closed", _("%(unit)s closes a door"))),
     "bar": DoorEffect(
@@ -70,7 +69,7 @@ class UseDoor(Command):
 
     unit: UnitId
     door: Annotated[str, Ref(_("Door"))]
-    deed: Annotated[DoorAction, Choice(_("Deed"), {deed: handling.label for deed, handling in DEEDS.items()})]
+    deed: Annotated[DoorAction, Choice(_("Deed"), {deed: handling.label for deed, handling in DOOR_ACTIONS.items()})]
 
     def check(self, context: CommandContext) -> None:
         state, unit = context.state, context.acting_unit(self.unit)
@@ -80,7 +79,7 @@ class UseDoor(Command):
             raise Refusal("no-door", _("%(unit)s is not beside such a door.", unit=unit.mention))
         if not state.ruleset.abilities(unit).opens_doors:
             raise Refusal("no-hands", _("%(unit)s cannot handle doors.", unit=unit.mention))
-        if door.state not in DEEDS[self.deed].works_on:
+        if door.state not in DOOR_ACTIONS[self.deed].works_on:
             raise Refusal("door-state", _("That cannot be done with the door as it is."))
         if self.deed == "unbar" and door.bar_side != _side_of_door(state, unit, door):
             raise Refusal("barred", _("The bar is on the other side."))
@@ -110,7 +109,7 @@ class ForceDoor(Procedure):
 
     def run(self, context: CommandContext) -> None:
         unit, door = context.state.units[self.unit], context.state.all(Opening).get(self.door)
-        if door is None or door.state not in DEEDS["force"].works_on:
+        if door is None or door.state not in DOOR_ACTIONS["force"].works_on:
             raise Refusal("door-state", _("That cannot be done with the door as it is."))
         prompt = _("%(unit)s tries to force a door. Does it give?", unit=unit.mention)
         if context.ask("door", prompt, [Option("no", _("It holds")), Option("yes", _("It gives"))], of=None) == "yes":
@@ -121,8 +120,8 @@ class ForceDoor(Procedure):
 
 def _handle(context: CommandContext, unit: Unit, door: Opening, deed: DoorAction) -> None:
     bar_side = _side_of_door(context.state, unit, door) if deed == "bar" else 0
-    context.put(replace(door, state=DEEDS[deed].leaves, bar_side=bar_side))
-    context.tell(DEEDS[deed].wording, unit=unit)
+    context.put(replace(door, state=DOOR_ACTIONS[deed].leaves, bar_side=bar_side))
+    context.tell(DOOR_ACTIONS[deed].wording, unit=unit)
 
 
 def _side_of_door(state: State, unit: Unit, door: Opening) -> int:

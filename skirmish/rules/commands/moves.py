@@ -6,27 +6,21 @@ from typing import Annotated
 from skirmish.geometry.grid import ROOF, Position
 from skirmish.geometry.movement.paths import Route
 from skirmish.geometry.shapes import encloses
-from skirmish.rules.commands.answers import ruling_warnings
 from skirmish.rules.engine.command import Col, Command, Level, Preview, Row, UnitId
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Waypoints
+from skirmish.rules.engine.pending_questions import ruling_warnings
+from skirmish.rules.engine.placement import put_at
 from skirmish.rules.engine.refusals import NotYours, Refusal
 from skirmish.rules.movement.blockers import why_no_way
-from skirmish.rules.movement.planning import (
-    destination,
-    foreseen_contact,
-    move_conditions,
-    move_left_m,
-    plan_route,
-    require_room,
-)
-from skirmish.rules.movement.walking import put_at, walk_route
+from skirmish.rules.movement.planning import destination, foreseen_contact, move_conditions, plan_route, require_room
+from skirmish.rules.movement.walking import walk_route
 from skirmish.rules.movement.zones import zone_of
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.last_move import LastMove, MoveSnapshot
 from skirmish.rules.records.plan import Opening, Zone
-from skirmish.rules.records.state import State
+from skirmish.rules.records.state import State, move_left_m
 from skirmish.rules.visibility.known_state import places_freely
 from skirmish.rules.words import Length, Listing, _
 
@@ -146,7 +140,7 @@ def _remember(context: CommandContext, before: State, unit: Unit, *, cut_short: 
     def moment(state: State) -> MoveSnapshot:
         units = tuple(state.units[each.id] for each in changed if isinstance(each, Unit))
         openings = tuple(state.all(Opening)[each.id] for each in changed if isinstance(each, Opening))
-        return MoveSnapshot(units, openings, state.turn, state.agenda)
+        return MoveSnapshot(units, openings, state.turn, state.turn_order)
 
     move = LastMove(
         id=unit.id, side=unit.side, seat=context.actor.seat, before=moment(before), after=moment(context.state)

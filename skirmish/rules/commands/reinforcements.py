@@ -9,9 +9,9 @@ from typing import Annotated
 
 from skirmish.geometry.grid import Position
 from skirmish.geometry.shapes import inner_point
-from skirmish.rules.actions.action import Action, offer, side_options
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.commands.recruits import SURVIVORS_CAME, Recruit, enlist, new_side
+from skirmish.rules.engine.action import Action, offer, side_options
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
 from skirmish.rules.engine.inputs import Ref, Text, Whole

@@ -8,8 +8,8 @@ from skirmish.rules import limits
 from skirmish.rules.engine.command import KEEP, Command, Keep
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
 from skirmish.rules.engine.inputs import Choice, Flag, Number, Ref, Text, Whole
+from skirmish.rules.engine.placement import put_at
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.movement.walking import put_at
 from skirmish.rules.records.battle import FULL_VIEW, SHARED_VIEW, GridKind
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.knowledge import Knowledge

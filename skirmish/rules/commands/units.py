@@ -7,8 +7,8 @@ from skirmish.rules import limits
 from skirmish.rules.engine.command import KEEP, Command, Keep, UnitId
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
 from skirmish.rules.engine.inputs import Choice, Flag, Number, Ref, Text
+from skirmish.rules.engine.placement import REVEALED, put_at
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.movement.walking import REVEALED, put_at
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.forces import FATES, Fate
 from skirmish.rules.words import _

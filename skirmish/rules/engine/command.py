@@ -6,14 +6,13 @@ from enum import Enum
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Final, Self, TypeVar, get_args
 
 from skirmish.geometry.movement.paths import Route
+from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Input, Ref, Whole
 from skirmish.rules.engine.refusals import Malformed
 from skirmish.rules.words import Phrase, _
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
-
-    from skirmish.rules.engine.context import CommandContext
 
 D = TypeVar("D", bound="DataclassInstance")
 
@@ -46,14 +45,14 @@ class Command:
     verb: ClassVar[str]
     for_players: ClassVar[bool] = False
 
-    def check(self, context: "CommandContext") -> None:
+    def check(self, context: CommandContext) -> None:
         """Raises the refusal, if any, that the sender could foresee. It changes nothing and betrays no secret."""
 
-    def run(self, context: "CommandContext") -> None:
+    def run(self, context: CommandContext) -> None:
         """Carries the command out, once `check` has passed. A refusal from here also leaves nothing changed."""
         raise NotImplementedError
 
-    def preview(self, context: "CommandContext") -> Preview:
+    def preview(self, context: CommandContext) -> Preview:
         self.check(context)
         return Preview()
 

@@ -1,14 +1,15 @@
-"""The table is a command's working copy of the battle: it changes records, tells events, rolls and asks."""
+"""The context in which a command is checked and run."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from typing import ClassVar, Protocol
 
 from skirmish.geometry.grid import Position
 from skirmish.rules.actor import GM, Actor
 from skirmish.rules.engine.chance import Chance
-from skirmish.rules.engine.procedure import Procedure, ReplyLog, ReplyMismatch, Unanswered
 from skirmish.rules.engine.refusals import NotYours, Refusal, Stale
+from skirmish.rules.engine.replies import ReplyLog, ReplyMismatch, Unanswered
 from skirmish.rules.records.base import Record, to_json
 from skirmish.rules.records.events import Event, Roll, Throw, Wording
 from skirmish.rules.records.forces import Side, Unit
@@ -20,7 +21,19 @@ from skirmish.rules.words import Phrase, Value, _
 ONLY_GM = (GM,)
 
 
+class Runnable(Protocol):
+    """A `Procedure`, as far as a context needs to know it."""
+
+    kind: ClassVar[str]
+
+    def participants(self) -> tuple[str, ...]: ...
+
+    def run(self, context: "CommandContext") -> None: ...
+
+
 class CommandContext:
+    """A command's working copy of the battle. Through it a command changes records, logs events, rolls and asks."""
+
     def __init__(
         self,
         state: State,
@@ -28,7 +41,7 @@ class CommandContext:
         chance: Chance | None = None,
         changed_since_seen: Callable[[Record], bool] = lambda record: False,
     ) -> None:
-        """A table without `chance` serves for checks and previews."""
+        """A context without `chance` serves for checks and previews."""
         self.state = state
         self.actor = actor
         self.known = KnownState(state, actor.viewpoint)
@@ -117,7 +130,7 @@ class CommandContext:
 
     # Procedures
 
-    def start(self, procedure: Procedure, resuming: Question | None = None) -> bool:
+    def start(self, procedure: Runnable, resuming: Question | None = None) -> bool:
         """Runs a procedure and says whether it finished. If it must ask, it leaves only its events and a question."""
         state, first_event, outer = self.state, len(self.events), self._replies
         assert outer is None, "procedures call each other's `run`; only commands and `settle` start them"

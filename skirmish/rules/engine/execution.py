@@ -4,20 +4,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from skirmish.rules.actor import Actor
-from skirmish.rules.commands import COMMANDS
 from skirmish.rules.engine.chance import Chance
 from skirmish.rules.engine.command import Command, Preview
 from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.footing import find_footing
 from skirmish.rules.engine.pending_questions import interrupt_disturbed, revise_outdated
 from skirmish.rules.engine.refusals import Malformed, NotYours
-from skirmish.rules.movement.footing import find_footing
 from skirmish.rules.records.base import Record
 from skirmish.rules.records.events import Event
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.last_move import LastMove
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.known_state import KnownState, viewpoints
-from skirmish.rules.visibility.redaction import Redactor, addressed
+from skirmish.rules.visibility.redaction import Redactor, redact_for_each
 from skirmish.rules.visibility.update import has_learned, updated_knowledge
 from skirmish.rules.words import Phrase, _
 
@@ -33,7 +32,7 @@ class Outcome:
 
 def read_command(state: State, actor: Actor, form: Mapping[str, str]) -> Command:
     verb = form.get("command", "")
-    kind = next((each for each in (*COMMANDS, *state.ruleset.commands) if each.verb == verb), None)
+    kind: type[Command] | None = state.ruleset.verbs.get(verb)
     if kind is None:
         raise Malformed("unknown-command", _("There is no command called “%(verb)s”.", verb=verb[:40]), "command")
     authorise(actor, for_players=kind.for_players)
@@ -81,7 +80,7 @@ def conclude(before: State, context: CommandContext) -> Outcome:
         Redactor(KnownState(before, each), KnownState(context.state, each), glimpsed=context.glimpses[each].units)
         for each in viewpoints(context.state)
     ]
-    events = addressed(context.events, redactors)
+    events = redact_for_each(context.events, redactors)
     _age_last_moves(before, context, events)
     return Outcome(context.state, tuple(events), context.notice)
 

@@ -1,13 +1,21 @@
-"""Keeps pending questions in step with a battle that changes while they wait."""
+"""Pending questions: resuming one, calling one off, and keeping them in step with a battle that changes meanwhile."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from skirmish.rules.commands.answers import cancel, resume, waiting_procedure
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.procedure import ReplyMismatch
+from skirmish.rules.actor import GM
+from skirmish.rules.engine.context import ONLY_GM, CommandContext
+from skirmish.rules.engine.procedure import Procedure
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.questions import Query, Question
+from skirmish.rules.engine.replies import ReplyMismatch
+from skirmish.rules.records.base import from_json
+from skirmish.rules.records.events import Wording
+from skirmish.rules.records.questions import Query, Question, Reply
 from skirmish.rules.records.state import State
+from skirmish.rules.words import Listing, Phrase, _
+
+CANCELLED = Wording("question-cancelled", _("Called off: %(question)s"))
+DISCARDED = Wording("dice-discarded", _("Typed dice are discarded: %(dice)s"))
 
 
 def interrupt(context: CommandContext, question: Question) -> None:
@@ -56,3 +64,45 @@ def _revise(context: CommandContext, question: Question) -> None:
 def _gist(query: Query) -> tuple[object, ...]:
     """What is asked, whoever is asked it."""
     return query.label, query.prompt, query.options
+
+
+def cancel(context: CommandContext, question: Question) -> None:
+    context.drop(question)
+    involved = {unit.side for each in question.participants if (unit := context.state.units.get(each))}
+    context.tell(CANCELLED, to=sorted({GM, question.query.side, *involved} - {""}), question=question.query.prompt)
+    if not (typed := _typed(question.replies)).items:
+        return
+    context.tell(DISCARDED, to=ONLY_GM, dice=typed)
+    for side in sorted({reply.side for reply in question.replies} - {""}):
+        context.tell(DISCARDED, to=[side], dice=_typed(reply for reply in question.replies if reply.side == side))
+    if context.actor.is_gm:
+        context.notice = _("That discarded the dice already typed in: %(dice)s. Undo brings them back.", dice=typed)
+
+
+def ruling_warnings(state: State, unit_id: str) -> Iterator[Phrase]:
+    """What the GM would lose by changing a unit now."""
+    for _id, question in sorted(state.all(Question).items()):
+        if unit_id not in question.participants:
+            continue
+        if (typed := _typed(question.replies)).items:
+            yield _("A ruling on this unit now discards the dice already typed in: %(dice)s.", dice=typed)
+        else:
+            yield _("A ruling on this unit now calls off the question that it is waiting on.")
+
+
+def _typed(replies: Iterable[Reply]) -> Listing:
+    return Listing(tuple(reply.value for reply in replies if reply.typed))
+
+
+def waiting_procedure(state: State, question: Question) -> Procedure:
+    kind: type[Procedure] = state.ruleset.procedure_kinds[question.procedure]
+    return from_json(question.arguments, kind)
+
+
+def resume(context: CommandContext, question: Question) -> None:
+    """Runs a waiting procedure again with the replies it has. With no new one, it asks its question afresh."""
+    context.drop(question)
+    try:
+        context.start(waiting_procedure(context.state, question), question)
+    except (ReplyMismatch, Refusal):
+        cancel(context, question)

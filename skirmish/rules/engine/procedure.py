@@ -4,13 +4,10 @@ A procedure is straight-line code that calls `context.roll` and `context.ask`. W
 are dropped and it is stored as a question with the replies so far. When the answer comes it is run again from the top.
 """
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar
+from dataclasses import dataclass
+from typing import ClassVar
 
-from skirmish.rules.records.questions import Query, Reply
-
-if TYPE_CHECKING:
-    from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.context import CommandContext
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,38 +20,9 @@ class Procedure:
         """The units that wait for it, the doer first. A change to one of them while it waits cancels it."""
         raise NotImplementedError
 
-    def run(self, context: "CommandContext") -> None:
+    def run(self, context: CommandContext) -> None:
         """If it would now do nothing, or refuse, its pending question is called off."""
         raise NotImplementedError
 
-    def waive(self, context: "CommandContext") -> None:
+    def waive(self, context: CommandContext) -> None:
         """The GM has called its question off. One that would only be started again settles its matter here."""
-
-
-class Unanswered(Exception):
-    def __init__(self, query: Query) -> None:
-        self.query = query
-
-
-class ReplyMismatch(Exception):
-    """Run again, a procedure asked for something other than it did before."""
-
-
-@dataclass
-class ReplyLog:
-    replies: list[Reply] = field(default_factory=list)
-    used: int = 0
-
-    def next(self, label: str) -> Reply | None:
-        if self.used == len(self.replies):
-            return None
-        reply = self.replies[self.used]
-        if reply.label != label:
-            raise ReplyMismatch
-        self.used += 1
-        return reply
-
-    def add(self, reply: Reply) -> Reply:
-        self.replies.append(reply)
-        self.used += 1
-        return reply

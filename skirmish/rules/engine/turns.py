@@ -5,14 +5,10 @@ from dataclasses import replace
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.words import Phrase, _
+from skirmish.rules.records.state import State, round_name
+from skirmish.rules.words import _
 
 ROUND_BEGAN = Wording("round-began", _("%(round)s begins"))
-
-
-def round_name(state: State) -> Phrase:
-    return Phrase(state.ruleset.round_title.text, {"number": state.turn.round})
 
 
 def in_the_order(state: State) -> list[Unit]:

@@ -15,10 +15,6 @@ from skirmish.rules.words import Length, _
 OVERSHOOT_CELLS = 40
 
 
-def move_left_m(state: State, unit: Unit) -> float:
-    return max(0.0, state.ruleset.allowance_m(state, unit) - unit.spent_m)
-
-
 def move_conditions(state: State, unit: Unit) -> MoveConditions:
     known = KnownState(state, unit.side)
     closed = known.closed

@@ -12,7 +12,7 @@ from skirmish.rules.words import Length, Value, _
 
 
 @dataclass(frozen=True)
-class Reading:
+class Measurement:
     a: Point
     b: Point
     length_m: float
@@ -26,7 +26,7 @@ class Reading:
         return Length(self.length_m), _("in sight, behind cover") if self.has_cover else _("in sight")
 
 
-def measure(state: State, viewpoint: str, start: Position, end: Position) -> Reading:
+def measure(state: State, viewpoint: str, start: Position, end: Position) -> Measurement:
     """Doors count as the viewpoint last saw them, so the ruler gives nothing away."""
     known = KnownState(state, viewpoint)
     grid, sight = known.field.grid, known.field.sight
@@ -36,4 +36,4 @@ def measure(state: State, viewpoint: str, start: Position, end: Position) -> Rea
     in_sight = bool(sight.seen_from(start, [end], known.shut, state.battle.sight_range_m))
     has_cover = in_sight and sight.has_cover(end, start)
     length_m = state.ruleset.distance_m(state, start, end)
-    return Reading(grid.centre(start), grid.centre(end), length_m, in_sight, has_cover)
+    return Measurement(grid.centre(start), grid.centre(end), length_m, in_sight, has_cover)

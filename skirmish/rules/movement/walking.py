@@ -10,6 +10,7 @@ from skirmish.geometry.movement.steps import Step
 from skirmish.geometry.sight.lines import Mark
 from skirmish.rules.actor import GM
 from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.placement import put_at, reveal
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.plan import Opening
@@ -20,7 +21,6 @@ from skirmish.rules.words import Length, Phrase, _
 MOVED = Wording("moved", _("%(unit)s moves %(length)s"))
 SEEN_MOVING = Wording("seen-moving", _("%(unit)s is seen on the move"))
 STOPPED = Wording("stopped", _("%(unit)s stops short: %(reason)s"))
-REVEALED = Wording("revealed", _("%(unit)s comes out of hiding"))
 
 
 def walk_route(context: CommandContext, unit: Unit, planned: Route) -> Route:
@@ -34,21 +34,6 @@ def walk_route(context: CommandContext, unit: Unit, planned: Route) -> Route:
         context.tell(STOPPED, to=(GM, unit.side), unit=unit, reason=surprise)
         context.notice = context.events[-1].phrase
     return route
-
-
-def put_at(context: CommandContext, unit: Unit, position: Position) -> None:
-    """Sets a unit down, with whoever travels with it."""
-    passengers = (other for other in context.state.fielded if other.carrier == unit.id)
-    context.put(unit.at(position), *(passenger.at(position) for passenger in passengers))
-
-
-def reveal(context: CommandContext, unit: Unit) -> Unit:
-    """A hidden unit gives itself away, by attacking or being walked into."""
-    if unit.hidden:
-        context.put(unit := replace(unit, hidden=False))
-        context.put(*(replace(each, hidden=False) for each in context.state.fielded if each.carrier == unit.id))
-        context.tell(REVEALED, unit=unit)
-    return unit
 
 
 def _walkable(context: CommandContext, unit: Unit, planned: Route) -> tuple[Route, Phrase | None]:

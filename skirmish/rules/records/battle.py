@@ -8,7 +8,6 @@ from skirmish.rules import limits
 from skirmish.rules.records.base import Json, Record
 
 GridKind = Literal["square", "hex"]
-Phase = Literal["deployment", "play", "over"]
 
 # What spectators see, unless they follow the side whose id is stored instead.
 SHARED_VIEW = "shared"
@@ -50,26 +49,3 @@ class Battle(Record):
     @property
     def grid(self) -> Grid:
         return (HexGrid if self.grid_kind == "hex" else SquareGrid)(self.cols, self.rows, self.cell_m)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Turn(Record):
-    """`acting` holds the units that may act now. `number` tells one turn from the next, even of the same unit."""
-
-    record_kind = "turn"
-
-    id: str = "turn"
-    phase: Phase = "deployment"
-    round: int = 0
-    number: int = 0
-    acting: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, kw_only=True)
-class TurnOrder(Record):
-    """The ruleset's own memory of the turn order. Nothing else reads it."""
-
-    record_kind = "agenda"
-
-    id: str = "agenda"
-    data: Json = field(default_factory=dict)

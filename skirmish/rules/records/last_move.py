@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from skirmish.rules.records.base import Record
-from skirmish.rules.records.battle import Turn, TurnOrder
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.plan import Opening
+from skirmish.rules.records.turn import Turn, TurnOrder
 
 
 @dataclass(frozen=True)

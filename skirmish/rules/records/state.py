@@ -3,23 +3,23 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from skirmish.geometry.battlefield import Battlefield
 from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Position
 from skirmish.geometry.shapes import Segment
 from skirmish.rules.records.base import Record, differing
-from skirmish.rules.records.battle import Battle, Turn, TurnOrder
+from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.last_move import LastMove
 from skirmish.rules.records.plan import THING_KINDS, Building, Opening, Thing, Wall
 from skirmish.rules.records.plan_geometry import PlanGeometry, reshapes
 from skirmish.rules.records.questions import Question
-
-if TYPE_CHECKING:
-    from skirmish.rules.ruleset import Ruleset
+from skirmish.rules.records.ruleset_protocol import RulesetProtocol
+from skirmish.rules.records.turn import Turn, TurnOrder
+from skirmish.rules.words import Phrase
 
 R = TypeVar("R", bound=Record)
 
@@ -60,12 +60,14 @@ class Change:
 class State:
     """Records come in no particular order: sort them wherever order shows or decides."""
 
-    ruleset: "Ruleset"
+    ruleset: RulesetProtocol["State"]
     records: Mapping[type[Record], Mapping[str, Any]]
     geometry: PlanGeometry
 
     @classmethod
-    def of(cls, ruleset: "Ruleset", records: Iterable[Record], geometry: PlanGeometry | None = None) -> "State":
+    def of(
+        cls, ruleset: RulesetProtocol["State"], records: Iterable[Record], geometry: PlanGeometry | None = None
+    ) -> "State":
         by_kind: dict[type[Record], dict[str, Any]] = {kind: {} for kind in RECORD_KINDS}
         for record in (Turn(), TurnOrder(), *records):
             by_kind[type(record)][record.id] = record
@@ -89,7 +91,7 @@ class State:
         return self.all(Turn)[Turn.id]
 
     @property
-    def agenda(self) -> TurnOrder:
+    def turn_order(self) -> TurnOrder:
         return self.all(TurnOrder)[TurnOrder.id]
 
     @property
@@ -180,3 +182,11 @@ class State:
             if (old := earlier.records[kind]) is not (new := self.records[kind])
             for record_id in sorted([*differing(old, new), *old.keys() - new.keys()])
         ]
+
+
+def round_name(state: State) -> Phrase:
+    return Phrase(state.ruleset.round_title.text, {"number": state.turn.round})
+
+
+def move_left_m(state: State, unit: Unit) -> float:
+    return max(0.0, state.ruleset.allowance_m(state, unit) - unit.spent_m)

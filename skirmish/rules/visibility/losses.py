@@ -31,7 +31,7 @@ Tallies = Mapping[str, Tally]
 
 
 @dataclass(frozen=True)
-class Ledger:
+class LossLedger:
     """`rounds` holds the tallies at the start, and then at the end of each round so far.
 
     A copy made in mid-battle has no history of the rounds up to `since`, which all hold its first tallies.
@@ -47,22 +47,24 @@ class Ledger:
     def strengths(self, side: str) -> list[int]:
         return [sum(each.on_field for each in tallies.values() if each.side == side) for tallies in self.rounds]
 
-    def after(self, before: State | None, state: State, viewpoint: str) -> "Ledger":
+    def after(self, before: State | None, state: State, viewpoint: str) -> "LossLedger":
         """What a command that ends a round does, such as the melees it settles, counts in the round it ends."""
         now = state.turn.round
         if not now:
-            return Ledger()
+            return LossLedger()
         was = min((before or state).turn.round, now) if self.rounds else 0
         known = self.rounds[min(was, len(self.rounds) - 1)] if self.rounds else {}
         earlier = KnownState(before, viewpoint) if before else None
         news = dict(_news(known, earlier, KnownState(state, viewpoint)))
         tallies = {**known, **news} if any(known.get(key) != each for key, each in news.items()) else known
         kept = self.rounds[:was]
-        return Ledger((*kept, *[tallies] * (now + 1 - len(kept))), min(self.since, now - 1) if self.rounds else now - 1)
+        return LossLedger(
+            (*kept, *[tallies] * (now + 1 - len(kept))), min(self.since, now - 1) if self.rounds else now - 1
+        )
 
-    def wound_back(self, state: State, viewpoint: str) -> "Ledger":
+    def wound_back(self, state: State, viewpoint: str) -> "LossLedger":
         """Forgets the round returned to and all later ones, then looks again."""
-        return Ledger(self.rounds[: state.turn.round], self.since).after(None, state, viewpoint)
+        return LossLedger(self.rounds[: state.turn.round], self.since).after(None, state, viewpoint)
 
 
 def _news(known: Tallies, was: KnownState | None, now: KnownState) -> Iterable[tuple[str, Tally]]:

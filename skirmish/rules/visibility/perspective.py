@@ -1,113 +1,27 @@
 """What one viewpoint may know, built from allowed fields. Everything shown to anyone comes from here."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from operator import attrgetter
 
 from skirmish.geometry.caching import cached_property
-from skirmish.geometry.grid import GROUND, Grid, Position
-from skirmish.geometry.shapes import Point
+from skirmish.geometry.grid import GROUND, Position
 from skirmish.geometry.sight.polygons import Ground
 from skirmish.rules.actor import GM
-from skirmish.rules.engine.turns import round_name
-from skirmish.rules.movement.planning import move_left_m
-from skirmish.rules.records.battle import Battle, Phase, Picture, TurnOrder
-from skirmish.rules.records.forces import Fate, Side, Unit
+from skirmish.rules.cards import Card
+from skirmish.rules.display import QueueEntry
+from skirmish.rules.records.battle import Battle
+from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Marker
-from skirmish.rules.records.paint_order import PaintOrder, paint_order
-from skirmish.rules.records.plan import (
-    Building,
-    Label,
-    Ladder,
-    Opening,
-    OpeningKind,
-    OpeningState,
-    Prop,
-    Terrain,
-    Wall,
-    Zone,
-)
+from skirmish.rules.records.paint_order import paint_order
+from skirmish.rules.records.plan import Building, Label, Ladder, Opening, Prop, Terrain, Wall, Zone
 from skirmish.rules.records.questions import Question
-from skirmish.rules.records.state import State
-from skirmish.rules.roster import Card
-from skirmish.rules.ruleset import Measure, QueueEntry
+from skirmish.rules.records.state import State, move_left_m, round_name
+from skirmish.rules.records.turn import TurnOrder
 from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_state import KnownState
-from skirmish.rules.words import Phrase
+from skirmish.rules.visibility.seen import Progress, SeenOpening, SeenPlan, SeenSide, SeenUnit, Setting
 
 STILL_THINGS = (Building, Wall, Terrain, Ladder, Prop, Label, Zone)
-
-
-@dataclass(frozen=True)
-class Setting:
-    name: str
-    ruleset: str
-    queue_title: Phrase
-    measure: Measure
-    grid: Grid
-    picture: Picture | None
-
-
-@dataclass(frozen=True)
-class Progress:
-    """`acting` holds the acting units in sight. `others_acting` is all that is said of the rest."""
-
-    phase: Phase
-    round: int
-    round_name: Phrase
-    limit_m: float | None
-    acting: tuple[str, ...]
-    others_acting: bool
-    waiting_for: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class SeenSide:
-    id: str
-    name: str
-    rank: int
-    run_by_players: bool
-
-
-@dataclass(frozen=True)
-class SeenUnit:
-    """`allowance_m` and `move_left_m` are on the sheet, and None when that is closed."""
-
-    id: str
-    name: str
-    side: SeenSide
-    position: Position
-    centre: Point
-    elevation_m: float
-    hidden: bool
-    carrier: str
-    fate: Fate
-    is_acting: bool
-    allowance_m: float | None
-    move_left_m: float | None
-    sheet: object
-
-
-@dataclass(frozen=True, slots=True)
-class SeenOpening:
-    id: str
-    host: str
-    kind: OpeningKind
-    state: OpeningState
-    a: Point
-    b: Point
-
-
-@dataclass(frozen=True)
-class SeenPlan:
-    buildings: tuple[Building, ...]
-    walls: tuple[Wall, ...]
-    openings: tuple[SeenOpening, ...]
-    terrain: tuple[Terrain, ...]
-    ladders: tuple[Ladder, ...]
-    props: tuple[Prop, ...]
-    labels: tuple[Label, ...]
-    zones: tuple[Zone, ...]
-    paint_order: PaintOrder
 
 
 class Perspective:

@@ -31,7 +31,7 @@ class Redactor:
             each.sees(unit_id) and each.reads_sheets_of(each.state.units[unit_id].side) for each in self._known_states
         )
 
-    def account_of(self, event: Event) -> Event | None:
+    def redact_event(self, event: Event) -> Event | None:
         """An event goes to the audience it names, or else to whoever saw a unit it mentions. With none, to all."""
         if event.audience is not None:
             if self.viewpoint not in event.audience:
@@ -40,21 +40,21 @@ class Redactor:
             return None
         return replace(
             event,
-            values={name: self.hears(value) for name, value in event.values.items()},
+            values={name: self.redact(value) for name, value in event.values.items()},
             rolls=tuple(self._roll(roll) for roll in event.rolls if roll.unit is None or self.saw(roll.unit.id)),
         )
 
-    def hears(self, value: Value) -> Value:
+    def redact(self, value: Value) -> Value:
         match value:
             case Mention(id=unit_id):
                 return value if self.saw(unit_id) else SOMEONE
             case Secret(unit_id, inner):
-                return self.hears(inner) if self.reads_sheet(unit_id) else WITHHELD
+                return self.redact(inner) if self.reads_sheet(unit_id) else WITHHELD
             case Listing(items):
                 known = (item for item in items if not isinstance(item, Mention) or self.saw(item.id))
-                return Listing(tuple(map(self.hears, known)))
+                return Listing(tuple(map(self.redact, known)))
             case Phrase(values=values):
-                return value.saying({name: self.hears(each) for name, each in values.items()})
+                return value.saying({name: self.redact(each) for name, each in values.items()})
         return value
 
     def _roll(self, roll: Roll) -> Roll:
@@ -62,10 +62,10 @@ class Redactor:
             roll = replace(roll, marks=(), base=None, modifiers=(), target=None, detail="")
         return replace(
             roll,
-            purpose=self.hears(roll.purpose),
-            outcome=self.hears(roll.outcome),
-            detail=self.hears(roll.detail),
-            modifiers=tuple(Modifier(self.hears(each.label), each.amount) for each in roll.modifiers),
+            purpose=self.redact(roll.purpose),
+            outcome=self.redact(roll.outcome),
+            detail=self.redact(roll.detail),
+            modifiers=tuple(Modifier(self.redact(each.label), each.amount) for each in roll.modifiers),
         )
 
 
@@ -78,14 +78,14 @@ def mentions(values: Iterable[Value]) -> Iterator[str]:
     return (value.id for value in leaves(values) if isinstance(value, Mention))
 
 
-def addressed(events: Iterable[Event], redactors: Iterable[Redactor]) -> list[Event]:
+def redact_for_each(events: Iterable[Event], redactors: Iterable[Redactor]) -> list[Event]:
     """Each event once for every distinct account of it, with the viewpoints that get that account."""
     told = []
     redactors = list(redactors)
     for event in events:
         accounts: list[tuple[Event, list[str]]] = []
         for redactor in redactors:
-            if account := redactor.account_of(event):
+            if account := redactor.redact_event(event):
                 same = next((audience for other, audience in accounts if other == account), None)
                 if same is None:
                     accounts.append((account, same := []))

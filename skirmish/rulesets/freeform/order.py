@@ -7,9 +7,9 @@ from itertools import filterfalse
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.turns import give_turn, in_the_order, next_round
 from skirmish.rules.records.base import from_json, to_json
-from skirmish.rules.records.battle import TurnOrder
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.state import State
+from skirmish.rules.records.turn import TurnOrder
 from skirmish.rulesets.freeform.sheet import rank_of
 
 
@@ -25,7 +25,7 @@ class Order:
 
 
 def order_of(state: State) -> Order:
-    return from_json(state.agenda.data, Order)
+    return from_json(state.turn_order.data, Order)
 
 
 def keep(context: CommandContext, order: Order) -> None:

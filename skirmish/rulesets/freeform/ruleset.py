@@ -2,11 +2,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from skirmish.autopilot.tactics import Tactics
-from skirmish.rules.actions.action import Action, allowed, offer, side_options
+from skirmish.rules.display import QueueEntry, Status
+from skirmish.rules.engine.action import Action, allowed, offer, side_options
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.state import State
-from skirmish.rules.ruleset import QueueEntry, Ruleset, Status
+from skirmish.rules.ruleset import Ruleset
 from skirmish.rules.visibility.known_state import KnownState
 from skirmish.rules.words import _
 from skirmish.rulesets.freeform import order

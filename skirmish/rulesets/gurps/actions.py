@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import fields, replace
 
-from skirmish.rules.actions.action import Action, allowed, offer, side_options
+from skirmish.rules.display import WaitingFor
+from skirmish.rules.engine.action import Action, allowed, offer, side_options
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.refusals import Refusal
@@ -13,7 +14,6 @@ from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.plan import Prop
 from skirmish.rules.records.questions import Option
 from skirmish.rules.records.state import State
-from skirmish.rules.ruleset import WaitingFor
 from skirmish.rules.visibility.redaction import Redactor
 from skirmish.rules.words import Phrase, Value, _
 from skirmish.rulesets.gurps.character import Character
@@ -53,7 +53,7 @@ def settings_actions(context: CommandContext) -> Iterator[Action]:
     yield offer(context, command, _("House rules"), ask=_fields(rulings.SetHouseRules))
 
 
-def call(context: CommandContext) -> WaitingFor | None:
+def waiting_for(context: CommandContext) -> WaitingFor | None:
     state, actor, order = context.state, context.actor, order_of(context.state)
     if order.contest_at("revealed"):
         return (
@@ -135,7 +135,7 @@ def _declaration_actions(context: CommandContext, contest: Contest) -> Iterator[
         form = offer(
             context, command, label, ask=[*options, "words"], options=options, picks_cell=True, primary=is_open
         )
-        yield replace(form, caption=Redactor(context.known).hears(describe(context.state, known))) if known else form
+        yield replace(form, caption=Redactor(context.known).redact(describe(context.state, known))) if known else form
 
 
 def _prop_options(state: State, unit: Unit) -> Iterator[Option]:

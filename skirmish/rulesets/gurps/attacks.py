@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from itertools import count
 
+from skirmish.rules.display import YARD_M
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.events import Modifier
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.state import State
-from skirmish.rules.ruleset import YARD_M
 from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.words import Length, _, ngettext
 from skirmish.rulesets.gurps.dice import Score

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from skirmish.rules.actor import GM
+from skirmish.rules.display import YARD_M, QueueEntry
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.state import State
-from skirmish.rules.ruleset import YARD_M, QueueEntry
 from skirmish.rules.visibility.known_state import KnownState
 from skirmish.rules.visibility.redaction import Redactor
 from skirmish.rules.words import Length, Listing, Phrase, Value, _, ngettext
@@ -218,7 +218,7 @@ def _row(known: KnownState, seen: Contest, unit_id: str, chances: Chances | None
         unit=unit.id,
         name=unit.name,
         side_rank=state.all(Side)[unit.side].rank,
-        declaration=Redactor(known).hears(describe(state, entry.declared)) if is_shown else "",
+        declaration=Redactor(known).redact(describe(state, entry.declared)) if is_shown else "",
         score=score.total if score else None,
         working=Listing(score.lines) if score else "",
         dice=tuple((face, "") for face in entry.faces),

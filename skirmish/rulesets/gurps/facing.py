@@ -5,8 +5,8 @@ from typing import Literal
 
 from skirmish.geometry.grid import Position
 from skirmish.geometry.shapes import Point
+from skirmish.rules.display import YARD_M
 from skirmish.rules.records.state import State
-from skirmish.rules.ruleset import YARD_M
 from skirmish.rules.words import Length, Listing, _
 
 Arc = Literal["front", "side", "back"]

@@ -6,9 +6,9 @@ from typing import Any, Literal
 from skirmish.geometry.grid import Position
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.records.base import from_json, to_json
-from skirmish.rules.records.battle import TurnOrder
 from skirmish.rules.records.events import Modifier
 from skirmish.rules.records.state import State
+from skirmish.rules.records.turn import TurnOrder
 from skirmish.rules.words import Value
 from skirmish.rulesets.gurps.dice import Score
 
@@ -108,7 +108,7 @@ class Order:
 
 def order_of(state: State) -> Order:
     """A contest's entries come by name, since PostgreSQL does not keep the order of a JSON object's keys."""
-    order = from_json(state.agenda.data, Order)
+    order = from_json(state.turn_order.data, Order)
     if order.contest is None:
         return order
     entries = order.contest.entries

@@ -3,12 +3,13 @@ from dataclasses import replace
 
 from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import Route
-from skirmish.rules.actions.action import Action
+from skirmish.rules.display import YARD_M, YARDS, QueueEntry, WaitingFor
+from skirmish.rules.engine.action import Action
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.state import State
-from skirmish.rules.ruleset import YARD_M, YARDS, QueueEntry, Ruleset, WaitingFor
+from skirmish.rules.ruleset import Ruleset
 from skirmish.rules.visibility.known_state import KnownState
 from skirmish.rules.words import _
 from skirmish.rulesets.gurps import actions, display, queue, sheet, turn
@@ -54,8 +55,8 @@ class Gurps(Ruleset):
     def queue(self, known: KnownState) -> Iterator[QueueEntry]:
         return display.queue(known)
 
-    def call(self, context: CommandContext) -> WaitingFor | None:
-        return actions.call(context)
+    def waiting_for(self, context: CommandContext) -> WaitingFor | None:
+        return actions.waiting_for(context)
 
     def show_panel(self, known: KnownState) -> display.ContestTable | None:
         return display.contest_table(known)

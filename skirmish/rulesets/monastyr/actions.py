@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import fields, replace
 
-from skirmish.rules.actions.action import Action, allowed, offer, side_options
 from skirmish.rules.commands.play import Finish
+from skirmish.rules.engine.action import Action, allowed, offer, side_options
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.records.forces import Side, Unit

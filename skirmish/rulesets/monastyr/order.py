@@ -7,9 +7,9 @@ from typing import Any, Literal
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.procedure import Procedure
 from skirmish.rules.records.base import Json, from_json, to_json
-from skirmish.rules.records.battle import TurnOrder
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.state import State
+from skirmish.rules.records.turn import TurnOrder
 from skirmish.rulesets.monastyr.sheet import Men, squad_of
 
 Stage = Literal["turns", "melees", "morale"]
@@ -120,11 +120,11 @@ class Order:
 
 
 def order_of(state: State) -> Order:
-    return from_json(state.agenda.data, Order)
+    return from_json(state.turn_order.data, Order)
 
 
 def keep(context: CommandContext, order: Order) -> None:
-    if (data := to_json(order)) != context.state.agenda.data:
+    if (data := to_json(order)) != context.state.turn_order.data:
         context.put(TurnOrder(data=data))
 
 

@@ -2,12 +2,13 @@ from collections.abc import Iterable
 from typing import Literal
 
 from skirmish.geometry.movement.paths import MoveAbilities, Route
-from skirmish.rules.actions.action import Action
+from skirmish.rules.display import QueueEntry
+from skirmish.rules.engine.action import Action
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.questions import Question
 from skirmish.rules.records.state import State
-from skirmish.rules.ruleset import QueueEntry, Ruleset
+from skirmish.rules.ruleset import Ruleset
 from skirmish.rules.visibility.known_state import KnownState
 from skirmish.rules.words import _
 from skirmish.rulesets.monastyr import actions, display, queue, rounds

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from skirmish.library import units
-from skirmish.rules.actions.action import Action
 from skirmish.rules.commands.reinforcements import Enlist, LibraryPick, library_action
+from skirmish.rules.engine.action import Action
 from skirmish.rules.engine.execution import authorise
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.questions import Option

@@ -8,7 +8,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from skirmish.formats.rosters.reader import Listed
+from skirmish.formats.rosters.reader import ListedUnit
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.base import to_json
 from skirmish.rules.roster import NAME, Roster
@@ -19,7 +19,7 @@ from skirmish.web.rendering.wording import as_text
 class SheetForm(forms.Form):
     """What is in columns that repeat, such as weapons, is kept as it is."""
 
-    unit: Listed
+    unit: ListedUnit
 
     def __init__(self, roster: Roster[Any], name: str, sheet: object, taken: Set[str], data: QueryDict | None) -> None:
         super().__init__(data, label_suffix="")
@@ -50,4 +50,4 @@ class SheetForm(forms.Form):
         except Refusal as refusal:
             self.add_error(refusal.field if refusal.field in self.fields else None, as_text(refusal.reason))
         else:
-            self.unit = Listed(self.cleaned_data[NAME.key], to_json(sheet))
+            self.unit = ListedUnit(self.cleaned_data[NAME.key], to_json(sheet))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from skirmish.rules.visibility.perspective import SeenSide
+from skirmish.rules.visibility.seen import SeenSide
 from skirmish.web.access.grants import Viewer
 from skirmish.web.rendering.frames import Layer, Part
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from skirmish.rules.actions.action import Action
 from skirmish.rules.actions.seat_actions import SeatActions
 from skirmish.rules.commands.play import EndTurn
+from skirmish.rules.engine.action import Action
 from skirmish.rules.records.forces import FATES
 from skirmish.rules.records.questions import Option
 from skirmish.rules.visibility.perspective import Perspective

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from skirmish.formats.maps.setup import Imported
+from skirmish.formats.maps.setup import ImportedMap
 from skirmish.rules.actor import GM
 from skirmish.rules.commands.plan_checks import segment_count
 from skirmish.rules.visibility.perspective import Perspective
@@ -11,7 +11,7 @@ from skirmish.web.presenters.plan import plan_layers
 from skirmish.web.rendering.frames import Frame
 
 
-def import_preview(imported: Imported) -> dict[str, object]:
+def import_preview(imported: ImportedMap) -> dict[str, object]:
     """The picture is left out of the layers and drawn under them, since no battle serves it yet."""
     state = imported.state
     perspective = Perspective(state.having(replace(state.battle, picture=None)), GM)

@@ -4,9 +4,10 @@ from operator import itemgetter
 from typing import Any
 
 from skirmish.rules.actions.seat_actions import SeatActions
+from skirmish.rules.display import QueueEntry
 from skirmish.rules.records.forces import FATES
-from skirmish.rules.ruleset import QueueEntry
-from skirmish.rules.visibility.perspective import Perspective, SeenUnit
+from skirmish.rules.visibility.perspective import Perspective
+from skirmish.rules.visibility.seen import SeenUnit
 from skirmish.web.presenters.plan import plan_layers
 from skirmish.web.presenters.tokens import token_layers
 from skirmish.web.rendering.frames import Layer, Part
@@ -37,7 +38,7 @@ def seat_layers(perspective: Perspective, seat_actions: SeatActions) -> list[Lay
         "side": perspective.sides.get(seat_actions.actor.side),
         "acting": [perspective.units[each].name for each in progress.acting],
         "acting_sides": sorted({perspective.units[each].side.name for each in progress.acting}),
-        "call": seat_actions.call,
+        "call": seat_actions.waiting_for,
         "to_act": seat_actions.to_act,
         "movable": seat_actions.movable,
         "is_asked": any(not (asked.for_side and seat_actions.actor.is_gm) for asked in seat_actions.questions),

@@ -11,7 +11,8 @@ from skirmish.geometry.grid import Grid, HexGrid, Position
 from skirmish.geometry.movement.steps import VAULT_HEIGHT_M
 from skirmish.geometry.shapes import Point, Points, between, bounds, encloses, inner_point, side_of
 from skirmish.rules.records.plan import DOOR_STATES, OPENING_KINDS, Building, Label, Ladder, Thing
-from skirmish.rules.visibility.perspective import Perspective, SeenOpening
+from skirmish.rules.visibility.perspective import Perspective
+from skirmish.rules.visibility.seen import SeenOpening
 from skirmish.rules.words import Listing, Phrase
 from skirmish.web.rendering.frames import BY_ID, Layer, Part
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from skirmish.battles.history import LogItem
 from skirmish.geometry.shapes import Points
 from skirmish.rules.records.forces import FATES
-from skirmish.rules.visibility.losses import Ledger, Tally
-from skirmish.rules.visibility.perspective import Perspective, SeenSide
+from skirmish.rules.visibility.losses import LossLedger, Tally
+from skirmish.rules.visibility.perspective import Perspective
+from skirmish.rules.visibility.seen import SeenSide
 from skirmish.rules.words import Phrase, _
 
 HEADINGS = (_("Men"), _("Standing"), _("Of them wounded"), _("Out"), _("Escaped"), _("Captured"), _("Scattered"))
@@ -35,7 +36,7 @@ class Losses:
         return [sum(column) for column in zip(*(line.figures for line in self.lines), strict=True)]
 
 
-def losses(perspective: Perspective, ledger: Ledger) -> list[Losses]:
+def losses(perspective: Perspective, ledger: LossLedger) -> list[Losses]:
     tallies = sorted(ledger.latest.values(), key=lambda tally: tally.name)
     sides = [
         Losses(side, [_line(each) for each in tallies if each.side == side.id]) for side in perspective.sides.values()
@@ -57,7 +58,7 @@ def _line(tally: Tally) -> Line:
 class Chart:
     """A line for each side. Its first point is the start, or for a copy the round its history begins after."""
 
-    def __init__(self, ledger: Ledger, sides: Iterable[SeenSide]) -> None:
+    def __init__(self, ledger: LossLedger, sides: Iterable[SeenSide]) -> None:
         self.rounds = range(ledger.since, len(ledger.rounds))
         self.strengths = [(side, ledger.strengths(side.id)[ledger.since :]) for side in sides]
         most = max((max(figures) for _side, figures in self.strengths), default=0) or 1

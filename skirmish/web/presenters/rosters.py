@@ -3,7 +3,7 @@
 from collections.abc import Set
 
 from skirmish.formats.rosters.heading import ROWS_SEARCHED, Heading
-from skirmish.formats.rosters.reader import Reading, column_letters
+from skirmish.formats.rosters.reader import ParsedRoster, column_letters
 from skirmish.formats.rosters.sheets import CsvSheet
 from skirmish.formats.rosters.text import ENCODINGS
 from skirmish.formats.rosters.writer import rows_for
@@ -16,7 +16,7 @@ LONGEST_LABEL = 24
 LONGEST_EXAMPLE = 30
 
 
-def roster_preview(reading: Reading, known: Set[str]) -> dict[str, object]:
+def roster_preview(reading: ParsedRoster, known: Set[str]) -> dict[str, object]:
     """`known` are the names already in the library. The rows show the defaults that blanks came to."""
     heading, roster = reading.heading, reading.heading.ruleset.roster
     rows = [row for unit in reading.units for row in rows_for(roster, unit)]

@@ -9,7 +9,8 @@ from skirmish.geometry.grid import GROUND, Grid, Position
 from skirmish.geometry.shapes import Point, between
 from skirmish.rules.actions.seat_actions import SeatActions
 from skirmish.rules.records.plan import DOOR_STATES, OPENING_KINDS
-from skirmish.rules.visibility.perspective import Perspective, SeenUnit
+from skirmish.rules.visibility.perspective import Perspective
+from skirmish.rules.visibility.seen import SeenUnit
 from skirmish.rules.words import Listing, Phrase, Value, _
 
 # Clockwise from the x axis, as the map's y runs down.

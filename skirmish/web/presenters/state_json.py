@@ -5,7 +5,8 @@ from typing import Any
 import msgspec
 
 from skirmish.rules.actions.seat_actions import SeatActions
-from skirmish.rules.visibility.perspective import Perspective, SeenUnit
+from skirmish.rules.visibility.perspective import Perspective
+from skirmish.rules.visibility.seen import SeenUnit
 from skirmish.web.presenters.plan import GridView
 from skirmish.web.rendering.wording import as_text
 

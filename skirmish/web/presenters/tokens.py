@@ -6,7 +6,8 @@ from typing import Any
 from skirmish.geometry.grid import GROUND, Position
 from skirmish.geometry.sight.polygons import Ground
 from skirmish.rules.records.knowledge import Marker
-from skirmish.rules.visibility.perspective import Perspective, SeenUnit
+from skirmish.rules.visibility.perspective import Perspective
+from skirmish.rules.visibility.seen import SeenUnit
 from skirmish.web.presenters.plan import GridView
 from skirmish.web.rendering.frames import Layer, Part
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from skirmish.rules.actions.action import Action
+from skirmish.rules.engine.action import Action
 from skirmish.rules.words import Phrase, _
 
 

@@ -10,8 +10,8 @@ from django.utils.safestring import SafeString
 from skirmish.battles.commands import CHANCE
 from skirmish.geometry.shapes import Point, Points
 from skirmish.rules import limits
-from skirmish.rules.actions.action import Action
-from skirmish.rules.ruleset import METRES
+from skirmish.rules.display import METRES
+from skirmish.rules.engine.action import Action
 from skirmish.rules.words import Length, Value
 from skirmish.web.rendering import wording
 

@@ -5,7 +5,7 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext, ngettext, pgettext
 
-from skirmish.rules.ruleset import METRES, Measure
+from skirmish.rules.display import METRES, Measure
 from skirmish.rules.words import Length, Listing, Mention, Phrase, Value
 
 

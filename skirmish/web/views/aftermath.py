@@ -17,6 +17,7 @@ from skirmish.rules.commands.setup import NAME
 from skirmish.rules.engine.inputs import one_line
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.forces import FATES
+from skirmish.rules.ruleset import ruleset_of
 from skirmish.web.access.requests import BattleAccess, open_as_gm
 from skirmish.web.downloads import roster_download
 from skirmish.web.rendering.wording import as_text
@@ -69,7 +70,7 @@ def save_units(request: HttpRequest, battle_id: str) -> HttpResponse:
         try:
             units = library.off_the_field(state, ticked, keep_wounds=keep_wounds)
             if "separator" in request.POST:
-                return roster_download(state.ruleset, units, request.POST["separator"], state.battle.name)
+                return roster_download(ruleset_of(state), units, request.POST["separator"], state.battle.name)
             library.add(owner, state.ruleset.key, units)
         except Refusal as refusal:
             fault = as_text(refusal.reason)

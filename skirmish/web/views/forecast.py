@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from skirmish.autopilot.tactics import tactics_of
 from skirmish.autopilot.trial import require_forecastable
 from skirmish.battles import forecasts
 from skirmish.rules.engine.inputs import Whole
@@ -48,7 +49,7 @@ def cancel_forecast(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 
 def _results(access: BattleAccess) -> dict[str, object]:
-    job, tactics = forecasts.latest(access.battle.uid), access.loaded.state.ruleset.tactics
+    job, tactics = forecasts.latest(access.battle.uid), tactics_of(access.loaded.state)
     # Read before the trials, so that a job that says it is done shows them all.
     status = job.status if job else ""
     forecast = job.forecast if job else None

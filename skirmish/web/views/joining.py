@@ -16,7 +16,8 @@ from skirmish.battles.cache import load
 from skirmish.battles.models import Battle, Seat
 from skirmish.rules.actor import SPECTATORS
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.visibility.perspective import Perspective, SeenSide
+from skirmish.rules.visibility.perspective import Perspective
+from skirmish.rules.visibility.seen import SeenSide
 from skirmish.web.access.grants import AS_SPECTATOR, grant_seat, grant_watching
 from skirmish.web.access.requests import access_checker_of, admit, find_battle, grants_of, open_battle
 from skirmish.web.forms.battles import SeatForm

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
-from skirmish.formats.rosters.reader import BAD_CELLS, Reading, read_roster
+from skirmish.formats.rosters.reader import BAD_CELLS, ParsedRoster, read_roster
 from skirmish.library import units
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.web.access.requests import signed_in
@@ -37,7 +37,7 @@ def upload_roster(request: HttpRequest, key: str) -> HttpResponse:
     return JsonResponse({"next": reverse("library", args=[found])})
 
 
-def _preview(file_name: str, reading: Reading, known: set[str]) -> JsonResponse:
+def _preview(file_name: str, reading: ParsedRoster, known: set[str]) -> JsonResponse:
     """A roster that is refused as a whole has a preview too, since other settings may mend it."""
     preview = render_to_string("library/preview.html", {"file_name": file_name, **roster_preview(reading, known)})
     if reading.code == BAD_CELLS:

@@ -9,7 +9,7 @@ import pytest
 
 from skirmish.examples import EXAMPLES
 from skirmish.formats.inspection import inspect
-from skirmish.formats.rosters.reader import Listed, read_roster
+from skirmish.formats.rosters.reader import ListedUnit, read_roster
 from skirmish.formats.rosters.writer import write_roster
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.base import to_json
@@ -157,7 +157,7 @@ def test_a_file_that_is_no_roster_is_refused_with_its_cause(data, reason):
 def test_an_examples_units_come_back_from_a_roster_as_they_went(example, separator):
     state = EXAMPLES[example].stage(LoadedDice()).outcome.state
     roster = state.ruleset.roster
-    listed = [Listed(unit.name, to_json(roster.rested(roster.sheet(unit.sheet)))) for unit in state.units.values()]
+    listed = [ListedUnit(unit.name, to_json(roster.rested(roster.sheet(unit.sheet)))) for unit in state.units.values()]
     reading = read_roster(write_roster(roster, listed, separator))
     assert (reading.units, reading.faults, reading.warnings) == (listed, [], [])
 
@@ -165,7 +165,7 @@ def test_an_examples_units_come_back_from_a_roster_as_they_went(example, separat
 def test_real_gurps_characters_come_back_from_a_roster(samples):
     roster, paths = RULESETS["gurps"].roster, sorted((samples / "gcs").glob("*.gcs"))
     fighters = [Fighter(character=import_character(path.read_bytes(), path.name).character) for path in paths]
-    listed = [Listed(path.stem, to_json(roster.rested(each))) for path, each in zip(paths, fighters, strict=True)]
+    listed = [ListedUnit(path.stem, to_json(roster.rested(each))) for path, each in zip(paths, fighters, strict=True)]
     reading = read_roster(write_roster(roster, listed))
     assert listed
     assert (reading.faults, reading.units) == ([], listed)
@@ -173,7 +173,7 @@ def test_real_gurps_characters_come_back_from_a_roster(samples):
 
 def test_no_exported_cell_is_a_formula_and_the_text_still_comes_back():
     roster, names = RULESETS["freeform"].roster, ["=1+1", "+A1", "-A1", "@SUM(A1)", "'=quoted", 'a;=b,"c"', "Total"]
-    listed = [Listed(name, to_json(roster.read({"hp": -3, "conditions": name}))) for name in names]
+    listed = [ListedUnit(name, to_json(roster.read({"hp": -3, "conditions": name}))) for name in names]
     data = write_roster(roster, listed)
     cells = {cell for row in csv.reader(io.StringIO(data.decode("utf-8-sig"))) for cell in row}
     assert {cell for cell in cells if cell.startswith(("=", "+", "-", "@"))} == {"-3"}

@@ -1,9 +1,9 @@
 """A GURPS scene, with the words that its tests use."""
 
 from skirmish.rules.actor import THE_GM
+from skirmish.rules.display import YARD_M
 from skirmish.rules.engine.execution import preview, read_command
 from skirmish.rules.records.questions import Question
-from skirmish.rules.ruleset import YARD_M
 from skirmish.rules.words import in_english
 from skirmish.rulesets.gurps.sheet import fighter_of
 from tests.support.scenes import Scene

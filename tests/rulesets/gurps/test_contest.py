@@ -5,8 +5,8 @@ import pytest
 
 from skirmish.rules.actions.seat_actions import SeatActions
 from skirmish.rules.actor import THE_GM
-from skirmish.rules.records.battle import TurnOrder
 from skirmish.rules.records.plan import Prop
+from skirmish.rules.records.turn import TurnOrder
 from skirmish.rules.words import in_english
 from skirmish.rulesets.gurps.halfway import split
 from skirmish.rulesets.gurps.house_rules import HouseRules
@@ -288,7 +288,7 @@ def test_objects_of_one_name_are_offered_by_where_they_lie():
 
 def test_a_contest_is_rolled_in_the_same_order_however_the_database_orders_its_keys():
     fight = lever_scene()
-    data = fight.state.agenda.data
+    data = fight.state.turn_order.data
     backwards = data["contest"] | {"entries": dict(reversed(data["contest"]["entries"].items()))}
     fight.state = fight.state.having(TurnOrder(data=data | {"contest": backwards}))
     assert fight.roll(Hero=LOW, Villain=HIGH).acting == ["Hero"]

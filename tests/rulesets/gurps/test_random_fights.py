@@ -8,9 +8,9 @@ import pytest
 from skirmish.formats.records import VERSION, pack_changes, unpack_changes
 from skirmish.geometry.movement.paths import TOLERANCE_M
 from skirmish.rules.actor import THE_GM
+from skirmish.rules.display import YARD_M
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.plan import Wall
-from skirmish.rules.ruleset import YARD_M
 from skirmish.rules.words import in_english
 from skirmish.rulesets.gurps.house_rules import house_rules
 from skirmish.rulesets.gurps.manoeuvres import ACTIONS

@@ -2,7 +2,7 @@
 
 import pytest
 
-from skirmish.rules.ruleset import YARD_M
+from skirmish.rules.display import YARD_M
 from tests.rulesets.gurps.fights import HIT, MISS, PASS, PISTOL, Fight, duel
 from tests.support.scenes import BLUE, RED
 

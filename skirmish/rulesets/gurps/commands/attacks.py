@@ -7,8 +7,8 @@ from typing import Annotated
 from skirmish.rules.engine.command import Command, Preview, UnitId
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Choice, Text, Whole
+from skirmish.rules.engine.placement import reveal
 from skirmish.rules.engine.refusals import NotYours, Refusal
-from skirmish.rules.movement.walking import reveal
 from skirmish.rules.records.events import Modifier
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.state import State

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.rules.commands.answers import cancel
 from skirmish.rules.commands.play import Start
 from skirmish.rules.engine.command import KEEP, Command, Keep, Preview
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Refs
+from skirmish.rules.engine.pending_questions import cancel
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.engine.turns import give_turn
 from skirmish.rules.records.base import to_json

@@ -9,9 +9,10 @@ from skirmish.rules.actor import GM
 from skirmish.rules.engine.command import Command, Level, Preview, UnitId
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import FURTHEST_M, Choice, Waypoints, Whole
+from skirmish.rules.engine.placement import reveal
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.movement.planning import destination
-from skirmish.rules.movement.walking import STOPPED, reveal, walk_route
+from skirmish.rules.movement.walking import STOPPED, walk_route
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.plan import Prop
@@ -139,7 +140,7 @@ class CarryOut(Command):
     def preview(self, context: CommandContext) -> Preview:
         declared, route = self._plan(context)
         arrival = Arrival.foreseen(context, context.unit(self.unit), route)
-        lines = [_("%(declaration)s", declaration=Redactor(context.known).hears(describe(context.state, declared)))]
+        lines = [_("%(declaration)s", declaration=Redactor(context.known).redact(describe(context.state, declared)))]
         if _is_cut_short(declared, route):
             lines.append(BLOCKED)
         if hindrance := arrival.hindrance(declared):

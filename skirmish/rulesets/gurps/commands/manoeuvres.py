@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from skirmish.geometry.movement.paths import TOLERANCE_M
+from skirmish.rules.display import YARD_M
 from skirmish.rules.engine.command import Command, Preview, UnitId
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Choice
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.engine.turns import give_turn
-from skirmish.rules.movement.planning import move_left_m
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.forces import Unit
-from skirmish.rules.ruleset import YARD_M
+from skirmish.rules.records.state import move_left_m
 from skirmish.rules.visibility.redaction import readers
 from skirmish.rules.words import Length, _
 from skirmish.rulesets.gurps.attacks import pick_weapon, require_unready

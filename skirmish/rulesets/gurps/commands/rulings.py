@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.rules.commands.answers import resume
 from skirmish.rules.engine.command import KEEP, Command, Keep, UnitId
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Choice, Flag, Text, Whole
+from skirmish.rules.engine.pending_questions import resume
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.base import to_json
 from skirmish.rules.records.events import Modifier, Wording

@@ -7,14 +7,15 @@ from skirmish.geometry.movement.paths import Route
 from skirmish.rules.engine.command import Command, UnitId
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Ref
+from skirmish.rules.engine.placement import reveal
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.engine.turns import give_turn
-from skirmish.rules.movement.planning import move_conditions, move_left_m
-from skirmish.rules.movement.walking import reveal, walk_route
+from skirmish.rules.movement.planning import move_conditions
+from skirmish.rules.movement.walking import walk_route
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.questions import Question
-from skirmish.rules.records.state import State
+from skirmish.rules.records.state import State, move_left_m
 from skirmish.rules.visibility.known_state import KnownState
 from skirmish.rules.words import Length, Phrase, _
 from skirmish.rulesets.monastyr.contact import part_fighters, touch

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
-from skirmish.rules.actions.action import Action, offer, side_options
-from skirmish.rules.commands.answers import cancel
+from skirmish.rules.engine.action import Action, offer, side_options
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Choice, Ref
+from skirmish.rules.engine.pending_questions import cancel
 from skirmish.rules.engine.procedure import Procedure
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.engine.turns import in_the_order

@@ -6,8 +6,8 @@ from skirmish.geometry.grid import Position
 from skirmish.geometry.obstacles import Roof
 from skirmish.geometry.shapes import Point, distance_to_segment, encloses, nearest_on
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
+from skirmish.rules.engine.placement import put_at, reveal
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.movement.walking import put_at, reveal
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.plan import Building, Ladder

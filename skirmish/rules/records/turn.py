@@ -1,0 +1,31 @@
+"""Where play has got to: the phase, the round, whose turn it is, and the order of turns."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from skirmish.rules.records.base import Json, Record
+
+Phase = Literal["deployment", "play", "over"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn(Record):
+    """`acting` holds the units that may act now. `number` tells one turn from the next, even of the same unit."""
+
+    record_kind = "turn"
+
+    id: str = "turn"
+    phase: Phase = "deployment"
+    round: int = 0
+    number: int = 0
+    acting: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class TurnOrder(Record):
+    """The ruleset's own memory of the turn order. Nothing else reads it."""
+
+    record_kind = "agenda"
+
+    id: str = "agenda"
+    data: Json = field(default_factory=dict)

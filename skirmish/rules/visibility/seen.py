@@ -1,0 +1,86 @@
+"""The parts of a perspective: immutable values that hold only what one viewpoint may know."""
+
+from dataclasses import dataclass
+
+from skirmish.geometry.grid import Grid, Position
+from skirmish.geometry.shapes import Point
+from skirmish.rules.display import Measure
+from skirmish.rules.records.battle import Picture
+from skirmish.rules.records.forces import Fate
+from skirmish.rules.records.paint_order import PaintOrder
+from skirmish.rules.records.plan import Building, Label, Ladder, OpeningKind, OpeningState, Prop, Terrain, Wall, Zone
+from skirmish.rules.records.turn import Phase
+from skirmish.rules.words import Phrase
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    ruleset: str
+    queue_title: Phrase
+    measure: Measure
+    grid: Grid
+    picture: Picture | None
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`acting` holds the acting units in sight. `others_acting` is all that is said of the rest."""
+
+    phase: Phase
+    round: int
+    round_name: Phrase
+    limit_m: float | None
+    acting: tuple[str, ...]
+    others_acting: bool
+    waiting_for: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class SeenSide:
+    id: str
+    name: str
+    rank: int
+    run_by_players: bool
+
+
+@dataclass(frozen=True)
+class SeenUnit:
+    """`allowance_m` and `move_left_m` are on the sheet, and None when that is closed."""
+
+    id: str
+    name: str
+    side: SeenSide
+    position: Position
+    centre: Point
+    elevation_m: float
+    hidden: bool
+    carrier: str
+    fate: Fate
+    is_acting: bool
+    allowance_m: float | None
+    move_left_m: float | None
+    sheet: object
+
+
+@dataclass(frozen=True, slots=True)
+class SeenOpening:
+    id: str
+    host: str
+    kind: OpeningKind
+    state: OpeningState
+    a: Point
+    b: Point
+
+
+@dataclass(frozen=True)
+class SeenPlan:
+    buildings: tuple[Building, ...]
+    walls: tuple[Wall, ...]
+    openings: tuple[SeenOpening, ...]
+    terrain: tuple[Terrain, ...]
+    ladders: tuple[Ladder, ...]
+    props: tuple[Prop, ...]
+    labels: tuple[Label, ...]
+    zones: tuple[Zone, ...]
+    paint_order: PaintOrder
