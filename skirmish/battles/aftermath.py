@@ -18,7 +18,7 @@ from skirmish.rules.visibility.losses import LossLedger
 
 
 def ledger_of(battle: Battle, loaded: LoadedBattle, viewpoint: str) -> LossLedger:
-    """A step that was undone leaves nothing in it."""
+    """The losses that a viewpoint has seen. A step that was undone leaves nothing in it."""
     entries = battle.entries.filter(revision__lte=loaded.revision).order_by("revision")
     first = entries.filter(round__gt=0).values_list("revision", flat=True).first()
     if first is None:
@@ -51,7 +51,7 @@ def start_sequel(battle: Battle, state: State, survivors: BringSurvivors, name: 
 
 
 def _on_a_blank_map(state: State) -> State:
-    """The sides are made anew for the sake of their zones."""
+    """A battle with the same settings and no plan. The sides are made anew for the sake of their zones."""
     settings = replace(state.battle, picture=None, round_limit_m=None, spectators_see=SHARED_VIEW)
     records = [
         replace(each, run_by_players=state.sides[each.rank].run_by_players) if isinstance(each, Side) else each

@@ -1,3 +1,5 @@
+"""The app's configuration."""
+
 import sys
 from typing import Any
 
@@ -15,7 +17,7 @@ class BattlesConfig(AppConfig):
 
 
 def back_up_before_migrating(plan: list[Any], **signal: Any) -> None:
-    """Whether `skirmish` or `manage.py migrate` runs it. A new, empty database needs none."""
+    """Saves a backup, whether `skirmish` or `manage.py` migrates. A new, empty database needs none."""
     from skirmish.server import backups
 
     if plan and backups.can_back_up() and MigrationRecorder(connection).applied_migrations():

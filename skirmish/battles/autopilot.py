@@ -1,4 +1,4 @@
-"""The autopilot at a live table. It plays one step when asked, so it runs only while the GM's page keeps asking."""
+"""The autopilot in a stored battle. It plays one step when asked, so it runs only while the GM's page keeps asking."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -26,7 +26,7 @@ from skirmish.rules.words import Listing, Phrase, _
 # As history names the sender.
 NAME = "Autopilot"
 
-RETRACINGS = ("undo", "rewind", "take-back")
+UNDO_VERBS = ("undo", "rewind", "take-back")
 SIDES = Refs(_("Sides"), optional=True)
 UNIT = Ref(_("Unit"), optional=True)
 FLAG = Flag()
@@ -38,7 +38,7 @@ SEARCH_KEPT_SECONDS = 6 * 60 * 60
 
 @dataclass(frozen=True)
 class Progress:
-    """When it is `waiting` there is nothing to play until the battle changes.
+    """The result of one step. When it is `waiting` there is nothing to play until the battle changes.
 
     `unit` is whose one turn it is still playing, and `hint` is what the GM must do for play to go on.
     """
@@ -51,7 +51,7 @@ class Progress:
 
 
 def play_step(battle: Battle, loaded: LoadedBattle, gm: Actor, form: Mapping[str, str]) -> Progress:
-    """For the form's `sides`, and for one turn if it asks for a `turn` or names no side.
+    """Plays one command for the form's `sides`, and for one turn if it asks for a `turn` or names no side.
 
     That turn is its `unit`'s, or with none named that of whoever is due, the `picked` one first. `since` is the
     revision at which the autopilot was switched on. A hint is also a notice, until the page says that it is `hinted`.
@@ -88,11 +88,11 @@ def _why_stop(battle: Battle, loaded: LoadedBattle, since: int, sides: frozenset
     state = loaded.state
     if state.turn.phase != "play":
         return _("The battle is not in play.")
-    retracings = battle.entries.filter(revision__gt=since, sender=GM, command__command__in=RETRACINGS)
-    if retracing := retracings.order_by("revision").last():
+    undos = battle.entries.filter(revision__gt=since, sender=GM, command__command__in=UNDO_VERBS)
+    if undo := undos.order_by("revision").last():
         reason = _("The autopilot has stopped, so as not to play over an undo.")
         # This takes the place of the undo's own notice on the GM's screen.
-        undone = retracing.notice and from_json(retracing.notice, Phrase)
+        undone = undo.notice and from_json(undo.notice, Phrase)
         return Phrase("%(undone)s %(reason)s", {"undone": undone, "reason": reason}) if undone else reason
     if sides and tactics_of(state).fights and is_decided(state):
         return _("The autopilot has stopped: there is nobody left to fight.")
@@ -122,7 +122,7 @@ def _hint(state: State, sides: frozenset[str]) -> Phrase | None:
 
 
 def _sides_in_hiding(state: State) -> set[str]:
-    """Those that have someone left to fight, but nobody in the open."""
+    """The sides that have someone left to fight, but nobody in the open."""
     return strengths(state).keys() - {unit.side for unit in in_the_order(state) if state.ruleset.strength(unit)}
 
 
@@ -147,5 +147,5 @@ def _choose(battle: Battle, state: State, sides: frozenset[str], unit: Unit | No
 
 
 def _has_had_turn(unit: Unit, command: Command, before: State, after: State) -> bool:
-    """A unit may be due again at once, as the last of one round and the first of the next."""
+    """Whether its turn is over. It may be due again at once, as the last of one round and the first of the next."""
     return isinstance(command, EndTurn) or before.turn.round != after.turn.round or not _unit_due(after, unit.id)

@@ -1,4 +1,4 @@
-"""A battle out to its file, and in from one."""
+"""Exporting a battle as a file, and importing one."""
 
 from contextlib import ExitStack
 
@@ -24,7 +24,7 @@ def export_battle(battle: Battle) -> bytes:
 
 
 def import_battle(owner: User, data: bytes) -> Battle:
-    """It is numbered if the GM has a battle of its name. Its pictures are re-encoded like any upload."""
+    """Stores the battle in a file, numbered if its name is taken. Its pictures are re-encoded like any upload."""
     file = read_battle_file(data)
     taken = set(owner.battles.filter(deleted_at=None).values_list("name", flat=True))
     title = next(each for each in numbered(file.history.state.battle.name) if each not in taken)

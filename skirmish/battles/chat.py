@@ -29,6 +29,8 @@ ROLL = re.compile(r"/(r|roll|\N{CYRILLIC SMALL LETTER ER}|gr|gmroll)(?![^\s0-9(]
 
 @dataclass(frozen=True)
 class ChatItem:
+    """A message as it is shown."""
+
     id: str
     revision: int
     name: str
@@ -40,6 +42,8 @@ class ChatItem:
 
 @dataclass(frozen=True)
 class Ping:
+    """Someone pointing at the map. It is pushed and never stored."""
+
     point: Point
     name: str
     sender: str
@@ -50,7 +54,7 @@ class Ping:
 
 
 def say(battle: Battle, state: State, actor: Actor, form: Mapping[str, str]) -> None:
-    """`/roll` rolls for whoever the message is to, and `/gmroll` for the sender and the GM alone."""
+    """Stores a message. `/roll` rolls for whoever it is to, and `/gmroll` for the sender and the GM alone."""
     to, text, key = _audience(state, actor, form), TEXT.read(form.get("text", "")), KEY.read(form.get("key", ""))
     roll = None
     if asked := ROLL.fullmatch(text):
@@ -72,7 +76,7 @@ def ping(battle: Battle, state: State, actor: Actor, form: Mapping[str, str]) ->
     notify_hubs(battle.uid, to_json(Ping(points[0], actor.name, actor.sender, to)))
 
 
-def heard_by(battle: Battle, actor: Actor, count: int = MESSAGES_SHOWN, before: str = "") -> list[ChatItem]:
+def messages_for(battle: Battle, actor: Actor, count: int = MESSAGES_SHOWN, before: str = "") -> list[ChatItem]:
     """The latest messages an actor may read, or the latest `before` one of them, newest first. The GM reads all."""
     messages = Message.objects.filter(battle=battle).order_by("-id")
     if not actor.is_gm:

@@ -6,13 +6,13 @@ from datetime import datetime
 from django.contrib.auth.models import User
 from django.utils import timezone
 
+from skirmish.battles import picture_use
 from skirmish.battles.cache import load
 from skirmish.battles.commands import CHANCE, create, create_with_history
 from skirmish.battles.history import history_of
 from skirmish.battles.models import Battle
 from skirmish.battles.notify import notify_hubs
 from skirmish.examples import EXAMPLES
-from skirmish.pictures import store
 from skirmish.rules.engine.execution import Outcome
 from skirmish.rules.new_battle import plan_only
 from skirmish.rules.words import Say, in_english
@@ -23,7 +23,7 @@ def add_example(owner: User, key: str, say: Say = in_english) -> Battle:
 
 
 def copy(battle: Battle, name: str, *, with_units: bool) -> Battle:
-    """The copy starts a history of its own, with new links and nobody seated."""
+    """A copy of the battle as it stands. It starts a history of its own, with new links and nobody seated."""
     state = load(battle).state
     sides = [replace(side, real_dice_seats=()) for side in state.sides]
     units = [replace(unit, seat="") for unit in state.units.values()]
@@ -53,6 +53,6 @@ def restore(battle: Battle) -> None:
 def empty_bin(owner: User, until: datetime) -> None:
     """Deletes for good what had been put there by that time, with the pictures that no other battle has had."""
     binned = owner.battles.filter(deleted_at__lte=until)
-    theirs = store.files_of(binned)
+    theirs = picture_use.files_of(binned)
     binned.delete()
-    store.discard_unused(theirs)
+    picture_use.discard_unused(theirs)

@@ -34,11 +34,13 @@ CHANCE = Chance(random.SystemRandom())
 
 KEY = Text(Phrase("key"), KEY_LENGTH)
 REVISION = Whole(Phrase("revision"), 0, 2**31 - 1)
-RETRACINGS = {"undo": undo.undo, "redo": undo.redo, "rewind": undo.rewind}
+HISTORY_VERBS = {"undo": undo.undo, "redo": undo.redo, "rewind": undo.rewind}
 
 
 @dataclass(frozen=True)
 class Receipt:
+    """The answer to a command that was carried out: the revision it made, and any notice for its sender."""
+
     revision: int
     notice: Phrase | None = None
 
@@ -90,7 +92,7 @@ def perform(
         if (loaded := load(battle)).revision != battle.revision:  # The database was put back under a running server.
             forget_all()
             loaded = load(battle)
-        entry, outcome = _decide(battle, loaded, actor, form, command, seen, chance)
+        entry, outcome = _run(battle, loaded, actor, form, command, seen, chance)
         changes = outcome.state.changes_since(loaded.state)
         if entry.kind == Entry.Kind.COMMAND and not changes:
             entry.kind = Entry.Kind.IDLE
@@ -106,7 +108,7 @@ def perform(
     return Receipt(battle.revision, outcome.notice)
 
 
-def _decide(
+def _run(
     battle: Battle,
     loaded: LoadedBattle,
     actor: Actor,
@@ -115,11 +117,12 @@ def _decide(
     seen: int,
     chance: Chance,
 ) -> tuple[Entry, Outcome]:
-    if command is None and (verb := form.get("command", "")) in RETRACINGS:
+    """Runs a command, undo, redo or rewind in memory. The entry is not yet saved."""
+    if command is None and (verb := form.get("command", "")) in HISTORY_VERBS:
         authorise(actor, for_players=False)
         if seen < loaded.revision:
             raise Stale("stale", _("Something else has just happened. Look again, then try again."))
-        entry, outcome = RETRACINGS[verb](battle, loaded, form)
+        entry, outcome = HISTORY_VERBS[verb](battle, loaded, form)
         entry.command = {"command": verb}
         return entry, outcome
     command = command or read_command(loaded.state, actor, form)
@@ -129,6 +132,7 @@ def _decide(
 
 
 def _append(entry: Entry, changes: Sequence[Change], events: Sequence[Event]) -> list[LogLine]:
+    """Saves an entry, its log lines, and a link for each side that it adds."""
     battle = entry.battle
     entry.version, entry.changes = VERSION, pack_changes(changes)
     entry.save()

@@ -26,6 +26,8 @@ Status = Literal["running", "done", "cancelled", "out-of-time", "failed"]
 
 @dataclass
 class Job:
+    """One forecast, run by a thread of its own."""
+
     start: LoadedBattle
     runs: int
     trials: list[Trial] = field(default_factory=list)
@@ -37,7 +39,7 @@ class Job:
 
     @property
     def forecast(self) -> Forecast | None:
-        """From the runs so far."""
+        """The forecast from the runs so far."""
         return forecast_from(self.start.state, self.trials[:]) if self.trials else None
 
     def run(self) -> None:
@@ -92,7 +94,7 @@ def cancel(battle_id: str) -> None:
 
 
 def end_all() -> None:
-    """For a server that is stopping: Python would end their workers under them."""
+    """Cancels every job and waits for it. Otherwise a stopping Python would end their workers under them."""
     with _lock:
         for job in _jobs.values():
             job.cancelled.set()

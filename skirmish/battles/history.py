@@ -1,4 +1,4 @@
-"""Reading history: a viewpoint's log, or the whole chronicle."""
+"""Reading history: a viewpoint's log, or every entry."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -35,9 +35,11 @@ def log_of(
     lines = LogLine.objects.filter(battle=battle, viewpoint=viewpoint, entry__revision__lte=revision).order_by("-id")
     found = list(lines.values_list("entry__revision", "number", "event", "entry__version")[skip:][:count])
     later = battle.entries.filter(revision__gt=found[-1][0] if found else revision, revision__lte=revision)
-    struck = _struck(later.filter(target__isnull=False).order_by("revision").values_list("revision", "kind", "target"))
+    undone = _undone_revisions(
+        later.filter(target__isnull=False).order_by("revision").values_list("revision", "kind", "target")
+    )
     return [
-        LogItem(made_in, number, unpack_event(event, version), made_in in struck)
+        LogItem(made_in, number, unpack_event(event, version), made_in in undone)
         for made_in, number, event, version in found
     ]
 
@@ -50,7 +52,7 @@ def recent_log(battle: Battle, loaded: LoadedBattle, viewpoint: str) -> Sequence
 
 
 def carry_logs(before: LoadedBattle, after: LoadedBattle, entry: Entry, lines: Sequence[LogLine]) -> None:
-    """Spares reading the logs again after an entry that only added lines to them."""
+    """Extends the cached logs with an entry's lines, unless it undoes something and they must be read again."""
     if entry.target is None:
         for viewpoint, log in list(before.logs.items()):
             own = (line for line in reversed(lines) if line.viewpoint == viewpoint)
@@ -60,10 +62,10 @@ def carry_logs(before: LoadedBattle, after: LoadedBattle, entry: Entry, lines: S
             after.logs[viewpoint] = [*told, *log][:LOG_LINES] if told else log
 
 
-def _struck(retracings: Iterable[tuple[int, str, Any]]) -> set[int]:
+def _undone_revisions(entries: Iterable[tuple[int, str, Any]]) -> set[int]:
     """The revisions that undos, redos and rewinds, oldest first, leave without effect."""
     undone, rewinds = set(), {}
-    for revision, kind, target in retracings:
+    for revision, kind, target in entries:
         if kind == Entry.Kind.UNDO:
             undone.add(target)
         elif kind == Entry.Kind.REDO:

@@ -60,7 +60,7 @@ def read_upload(file_name: str, data: bytes) -> Upload:
     return Upload(file_name, source.lightened(document), picture)
 
 
-def foresee(upload: Upload, options: Options, say: Say = in_english) -> ImportedMap:
+def preview_map(upload: Upload, options: Options, say: Say = in_english) -> ImportedMap:
     """The battle that `add_map` would store. Its picture names no file."""
     return set_up(upload.source, options, CHANCE, "preview" if upload.picture else "", say)
 

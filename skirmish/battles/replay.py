@@ -6,15 +6,15 @@ from skirmish.formats.records import unpack_changes
 from skirmish.rules.records.state import State
 
 
-def state_at(battle: Battle, known: LoadedBattle, revision: int) -> State:
-    """Works forwards or backwards from any known revision."""
-    low, high = sorted((known.revision, revision))
+def state_at(battle: Battle, loaded: LoadedBattle, revision: int) -> State:
+    """The state at a revision, reached by applying changes forwards or backwards from a loaded one."""
+    low, high = sorted((loaded.revision, revision))
     entries = battle.entries.filter(revision__gt=low, revision__lte=high).values_list("changes", "version")
-    if revision > known.revision:
+    if revision > loaded.revision:
         forwards = entries.order_by("revision").iterator()
-        return known.state.changed(change for entry in forwards for change in unpack_changes(*entry))
+        return loaded.state.changed(change for entry in forwards for change in unpack_changes(*entry))
     backwards = entries.order_by("-revision").iterator()
-    return known.state.changed(change.inverse for entry in backwards for change in unpack_changes(*entry))
+    return loaded.state.changed(change.inverse for entry in backwards for change in unpack_changes(*entry))
 
 
 def start_of_play(battle: Battle) -> int:

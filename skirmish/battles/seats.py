@@ -1,4 +1,4 @@
-"""Who may sit and act at a table: seats, links and the pause."""
+"""Who may sit and act in a battle: seats, links and the pause."""
 
 import unicodedata
 
@@ -18,7 +18,7 @@ NAMES_OF_THE_GM = frozenset({"gm", "gamemaster", "mg", "mistrzgry", "масте�
 
 
 def take_seat(battle: Battle, side: str, name: str) -> Seat:
-    """Always a new seat: a name is no proof of who someone is."""
+    """Seats a player, always in a new seat: a name is no proof of who someone is."""
     with transaction.atomic():
         Battle.objects.select_for_update().get(pk=battle.pk)
         names = list(battle.seats.values_list("name", flat=True))
@@ -37,7 +37,7 @@ def rename_seat(battle: Battle, seat_id: str, name: str) -> None:
 
 
 def _free_name(wanted: str, taken: list[str]) -> str:
-    """One already in use gets a number."""
+    """The name wanted, with a number if it is already in use."""
     if "".join(filter(str.isalnum, unicodedata.normalize("NFKC", wanted).casefold())) in NAMES_OF_THE_GM:
         raise Refusal("reserved-name", _("That name is kept for the GM. Choose another."), "name")
     return next(each for each in numbered(wanted) if each not in taken)
@@ -45,7 +45,7 @@ def _free_name(wanted: str, taken: list[str]) -> str:
 
 @transaction.atomic
 def remove_seat(battle: Battle, seat_id: str, *, with_link: bool = False) -> None:
-    """`with_link` replaces its side's link too, by which the player could otherwise come back."""
+    """Unseats a player. `with_link` replaces the side's link too, by which they could otherwise come back."""
     for seat in battle.seats.filter(uid=seat_id):
         seat.delete()
         if with_link:
@@ -54,7 +54,7 @@ def remove_seat(battle: Battle, seat_id: str, *, with_link: bool = False) -> Non
 
 
 def replace_link(battle: Battle, viewpoint: str) -> None:
-    """Players keep the seats they have. Spectators hold nothing but the link, so they are turned out."""
+    """Gives a link a new token. Players keep their seats; spectators hold only the link, so they are turned out."""
     battle.links.filter(viewpoint=viewpoint).update(token=new_token())
     notify_hubs(battle.uid)
 
@@ -66,6 +66,6 @@ def replace_personal_link(battle: Battle, seat_id: str) -> str:
 
 
 def pause(battle: Battle, *, paused: bool) -> None:
-    """Outside history, so that the GM can undo moves while the players wait."""
+    """Pauses or resumes play. It is outside history, so that the GM can undo moves while the players wait."""
     Battle.objects.filter(pk=battle.pk).update(paused=paused)
     notify_hubs(battle.uid)

@@ -74,7 +74,7 @@ def _work(ruleset: str, records: Sequence[Record], seed: int, share: range, pipe
 
 
 def _end_with_parent() -> None:
-    """Even one that was killed outright."""
+    """Ends this worker when its parent ends, even if that was killed outright."""
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()

@@ -57,7 +57,7 @@ def rewind(battle: Battle, loaded: LoadedBattle, form: Mapping[str, str]) -> tup
 
 
 def _event(wording: Wording, entry: Entry) -> Event:
-    """Only those who heard of a step hear that it was undone."""
+    """The event of an undo or redo, for those alone who heard of the step."""
     return Event(kind=wording.kind, audience=tuple(sorted({GM, *entry.lines.values_list("viewpoint", flat=True)})))
 
 

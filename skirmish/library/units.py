@@ -23,7 +23,7 @@ from skirmish.rules.words import _
 KEPT_IN_BIN = limits.UNITS
 
 
-def entries(owner: User, ruleset: str) -> QuerySet[LibraryUnit]:
+def owned_by(owner: User, ruleset: str) -> QuerySet[LibraryUnit]:
     return owner.library.filter(ruleset=ruleset, deleted_at=None).order_by("name")
 
 
@@ -31,24 +31,24 @@ def binned(owner: User, ruleset: str) -> QuerySet[LibraryUnit]:
     return owner.library.filter(ruleset=ruleset).exclude(deleted_at=None).order_by("-deleted_at", "name")
 
 
-def listed(entry: LibraryUnit) -> ListedUnit:
-    """Upgraders work on whole records, so the sheet goes through them as a unit's."""
-    unit = to_json(Unit(id=entry.uid, name=entry.name, side="", col=0, row=0, sheet=entry.sheet))
-    return ListedUnit(entry.name, upgraded("unit", unit, entry.version)["sheet"])
+def listed(unit: LibraryUnit) -> ListedUnit:
+    """Its name and up-to-date sheet. Upgraders work on whole records, so the sheet goes through them in one."""
+    record = to_json(Unit(id=unit.uid, name=unit.name, side="", col=0, row=0, sheet=unit.sheet))
+    return ListedUnit(unit.name, upgraded("unit", record, unit.version)["sheet"])
 
 
 @transaction.atomic
 def add(owner: User, ruleset: str, units: Sequence[ListedUnit], *, instead_of: LibraryUnit | None = None) -> None:
-    """All of them or none. Each takes the place of any unit with its name.
+    """Adds all of these units or none. Each takes the place of any unit with its name.
 
-    The one that comes `instead_of` an entry takes over its id, so that links to it and forms that name it hold.
+    The one that comes `instead_of` another takes over its id, so that links to it and forms that name it hold.
     """
     User.objects.select_for_update().get(pk=owner.pk)
     uids = [instead_of.uid] if instead_of else [CHANCE.new_id() for _unit in units]
     if instead_of:
         owner.library.filter(uid=instead_of.uid).update(uid=CHANCE.new_id(), deleted_at=timezone.now())
-    entries(owner, ruleset).filter(name__in=[unit.name for unit in units]).update(deleted_at=timezone.now())
-    if entries(owner, ruleset).count() + len(units) > limits.UNITS:
+    owned_by(owner, ruleset).filter(name__in=[unit.name for unit in units]).update(deleted_at=timezone.now())
+    if owned_by(owner, ruleset).count() + len(units) > limits.UNITS:
         raise Refusal("limit", _("A library holds at most %(limit)s units of one ruleset.", limit=limits.UNITS))
     LibraryUnit.objects.bulk_create(
         LibraryUnit(uid=uid, owner=owner, ruleset=ruleset, name=each.name, version=VERSION, sheet=each.sheet)
@@ -57,15 +57,15 @@ def add(owner: User, ruleset: str, units: Sequence[ListedUnit], *, instead_of: L
     LibraryUnit.objects.filter(pk__in=[each.pk for each in binned(owner, ruleset).only("pk")[KEPT_IN_BIN:]]).delete()
 
 
-def delete(entry: LibraryUnit) -> None:
-    LibraryUnit.objects.filter(pk=entry.pk, deleted_at=None).update(deleted_at=timezone.now())
+def delete(unit: LibraryUnit) -> None:
+    LibraryUnit.objects.filter(pk=unit.pk, deleted_at=None).update(deleted_at=timezone.now())
 
 
 @transaction.atomic
-def restore(entry: LibraryUnit) -> None:
-    """Under the id it had in the bin. One that is not in the bin is left alone."""
-    if binned(entry.owner, entry.ruleset).filter(pk=entry.pk).delete()[0]:
-        add(entry.owner, entry.ruleset, [listed(entry)], instead_of=entry)
+def restore(unit: LibraryUnit) -> None:
+    """Takes a unit out of the bin, under the id it had there. One that is not in the bin is left alone."""
+    if binned(unit.owner, unit.ruleset).filter(pk=unit.pk).delete()[0]:
+        add(unit.owner, unit.ruleset, [listed(unit)], instead_of=unit)
 
 
 def empty_bin(owner: User, ruleset: str, until: datetime) -> None:
@@ -73,7 +73,7 @@ def empty_bin(owner: User, ruleset: str, until: datetime) -> None:
     binned(owner, ruleset).filter(deleted_at__lte=until).delete()
 
 
-def off_the_field(state: State, unit_ids: Collection[str], *, keep_wounds: bool) -> list[ListedUnit]:
+def from_battle(state: State, unit_ids: Collection[str], *, keep_wounds: bool) -> list[ListedUnit]:
     """A battle's units as a library or a roster holds them. With their wounds, those wiped out are left out."""
     roster, sheets = state.ruleset.roster, dict[str, object]()
     for unit in sorted(state.units.values(), key=lambda unit: (unit.name, unit.id)):

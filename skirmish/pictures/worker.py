@@ -1,4 +1,4 @@
-"""Re-encodes the picture on standard input as WebP on standard output. `pictures.py` runs it in a process of its own.
+"""Re-encodes the picture on standard input as WebP on standard output. `store.py` runs it in a process of its own.
 
 Its arguments are the most pixels it may decode, the longest side it may write, and the most memory it may use.
 """
@@ -23,7 +23,7 @@ class Exit(IntEnum):
 
 
 def re_encoded(data: bytes, max_pixels: int, longest_side: int) -> bytes:
-    """Only the pixels of the first frame survive: no metadata, and nothing hidden after them."""
+    """The pixels of the first frame as WebP: no metadata, and nothing hidden after them."""
     Image.MAX_IMAGE_PIXELS = None
     PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY = MAX_TEXT_BYTES
     picture: Image.Image = Image.open(io.BytesIO(data), formats=FORMATS)

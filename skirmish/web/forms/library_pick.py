@@ -15,7 +15,7 @@ from skirmish.web.access.requests import BattleAccess
 
 def library_actions(access: BattleAccess) -> list[Action]:
     access.require_gm()
-    entries = units.entries(access.battle.owner, access.battle.ruleset).values_list("uid", "name")
+    entries = units.owned_by(access.battle.owner, access.battle.ruleset).values_list("uid", "name")
     options = [Option(uid, name) for uid, name in entries]
     return [library_action(access.loaded.state, options)] if options else []
 

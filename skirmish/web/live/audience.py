@@ -7,7 +7,7 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from skirmish.battles.cache import load
-from skirmish.battles.chat import ChatItem, heard_by, latest_message
+from skirmish.battles.chat import ChatItem, latest_message, messages_for
 from skirmish.battles.models import Battle
 from skirmish.rules.actor import Actor
 from skirmish.rules.records.forces import Side
@@ -55,5 +55,5 @@ class Audience:
 
     def chat(self, actor: Actor) -> list[ChatItem]:
         if actor.sender not in self._chat:
-            self._chat[actor.sender] = heard_by(self.battle, actor) if self._has_chat else []
+            self._chat[actor.sender] = messages_for(self.battle, actor) if self._has_chat else []
         return self._chat[actor.sender]

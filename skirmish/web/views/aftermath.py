@@ -68,7 +68,7 @@ def save_units(request: HttpRequest, battle_id: str) -> HttpResponse:
     if request.method == "POST":
         ticked = request.POST.getlist("units")
         try:
-            units = library.off_the_field(state, ticked, keep_wounds=keep_wounds)
+            units = library.from_battle(state, ticked, keep_wounds=keep_wounds)
             if "separator" in request.POST:
                 return roster_download(ruleset_of(state), units, request.POST["separator"], state.battle.name)
             library.add(owner, state.ruleset.key, units)
@@ -81,7 +81,7 @@ def save_units(request: HttpRequest, battle_id: str) -> HttpResponse:
     context = {
         **_ticks(access, list(state.units), ticked, fault),
         "keep_wounds": keep_wounds,
-        "known": set(library.entries(owner, state.ruleset.key).values_list("name", flat=True)),
+        "known": set(library.owned_by(owner, state.ruleset.key).values_list("name", flat=True)),
     }
     return render(request, "library/save.html", context, status=400 if fault else 200)
 

@@ -67,7 +67,7 @@ def preview_import(request: HttpRequest, ticket: str) -> HttpResponse:
         options = form.options()
         context["overview"] = upload.source.overview(options)
         try:
-            context |= import_preview(map_imports.foresee(upload, options, as_text))
+            context |= import_preview(map_imports.preview_map(upload, options, as_text))
         except Refusal as refusal:
             form.add_error(None, as_text(refusal.reason))
     return render(request, "pages/import_preview.html", context)

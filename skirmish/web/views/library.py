@@ -37,9 +37,10 @@ def show_library(request: HttpRequest, key: str) -> HttpResponse:
     context = {
         "ruleset": ruleset,
         "measure": ruleset.measure,
-        "rulesets": [(each, library.entries(owner, each.key).count()) for each in RULESETS.values()],
+        "rulesets": [(each, library.owned_by(owner, each.key).count()) for each in RULESETS.values()],
         "entries": [
-            (entry, roster.card(roster.sheet(library.listed(entry).sheet), {})) for entry in library.entries(owner, key)
+            (entry, roster.card(roster.sheet(library.listed(entry).sheet), {}))
+            for entry in library.owned_by(owner, key)
         ],
         "binned": library.binned(owner, key)[:SHOWN_IN_BIN],
     }
@@ -48,7 +49,7 @@ def show_library(request: HttpRequest, key: str) -> HttpResponse:
 
 @require_safe
 def export_library(request: HttpRequest, key: str) -> HttpResponse:
-    units = map(library.listed, library.entries(signed_in(request), key))
+    units = map(library.listed, library.owned_by(signed_in(request), key))
     return roster_download(ruleset_or_404(key), units, request.GET.get("separator", ""), f"{key} roster")
 
 
@@ -65,7 +66,7 @@ def create_unit(request: HttpRequest, key: str, starter: str) -> HttpResponse:
 @login_required(redirect_field_name=None)
 @require_http_methods(["GET", "HEAD", "POST"])
 def edit_unit(request: HttpRequest, key: str, unit_id: str) -> HttpResponse:
-    ruleset, entry = ruleset_or_404(key), get_object_or_404(library.entries(signed_in(request), key), uid=unit_id)
+    ruleset, entry = ruleset_or_404(key), get_object_or_404(library.owned_by(signed_in(request), key), uid=unit_id)
     return _edit(request, ruleset, entry.name, ruleset.roster.sheet(library.listed(entry).sheet), entry)
 
 
@@ -93,7 +94,7 @@ def empty_bin(request: HttpRequest, key: str) -> HttpResponse:
 
 def _edit(request: HttpRequest, ruleset: Ruleset, title: str, sheet: object, entry: LibraryUnit | None) -> HttpResponse:
     owner, name = signed_in(request), entry.name if entry else ""
-    taken = set(library.entries(owner, ruleset.key).values_list("name", flat=True)) - {name}
+    taken = set(library.owned_by(owner, ruleset.key).values_list("name", flat=True)) - {name}
     form = SheetForm(ruleset.roster, name, sheet, taken, request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:

@@ -6,7 +6,7 @@ from django.shortcuts import render
 from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
-from skirmish.battles.chat import ChatItem, heard_by
+from skirmish.battles.chat import ChatItem, messages_for
 from skirmish.battles.commands import REVISION
 from skirmish.battles.history import LogItem, log_of
 from skirmish.rules.engine.inputs import one_line
@@ -31,7 +31,7 @@ def show_log(request: HttpRequest, battle_id: str) -> HttpResponse:
         raise BadRequest from fault
     found = newest_first(
         log_of(access.battle, access.actor.viewpoint, revision, PAGE_LINES + 1, skipped),
-        heard_by(access.battle, access.actor, PAGE_LINES + 1, before),
+        messages_for(access.battle, access.actor, PAGE_LINES + 1, before),
     )
     lines = found[:PAGE_LINES]
     earlier: dict[str, str | int] = {

@@ -3,6 +3,7 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
+from skirmish.battles.picture_use import was_shown
 from skirmish.battles.replay import start_of_play
 from skirmish.pictures import store
 from skirmish.rules.commands.pictures import SetPicture
@@ -35,7 +36,7 @@ def show_picture(request: HttpRequest, battle_id: str, file: str) -> HttpRespons
     """The battle's picture, or one that this viewer's replay shows. With its name in the address it can be cached."""
     access = open_battle(request, battle_id)
     picture, first = access.perspective.setting.picture, 1 if access.actor.is_gm else start_of_play(access.battle)
-    may_see = (picture and picture.file == file) or store.was_shown(access.battle, file, since=first)
+    may_see = (picture and picture.file == file) or was_shown(access.battle, file, since=first)
     if not (may_see and (path := store.path_of(file)).is_file()):
         raise Http404
     return HttpResponse(path.read_bytes(), "image/webp", headers={"Cache-Control": "private, max-age=604800"})

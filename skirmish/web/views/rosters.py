@@ -27,7 +27,7 @@ def upload_roster(request: HttpRequest, key: str) -> HttpResponse:
         reading = read_roster(data, shelf, roster_settings(request.POST))
         found = reading.heading.ruleset.key
         if "confirm" not in request.POST:
-            return _preview(name, reading, set(units.entries(owner, found).values_list("name", flat=True)))
+            return _preview(name, reading, set(units.owned_by(owner, found).values_list("name", flat=True)))
         reading.require_valid()
         units.add(owner, found, reading.units)
     except Refusal as refusal:

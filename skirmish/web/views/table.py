@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
-from skirmish.battles.chat import heard_by
+from skirmish.battles.chat import messages_for
 from skirmish.web.access.requests import BattleAccess, open_battle
 from skirmish.web.presenters.state_json import state_json
 from skirmish.web.presenters.tools import TOOLS
@@ -29,7 +29,7 @@ def table_page(request: HttpRequest, access: BattleAccess) -> HttpResponse:
     battle, loaded, actor, render_cache = access.battle, access.loaded, access.actor, render_cache_of(access.battle.uid)
     view, seat = (
         render_cache.view(loaded.state, actor.viewpoint),
-        render_cache.seat(battle, loaded, actor, heard_by(battle, actor)),
+        render_cache.seat(battle, loaded, actor, messages_for(battle, actor)),
     )
     context = {
         "battle_id": access.battle.uid,

@@ -42,7 +42,7 @@ class Host:
         self.owner.save()
         party.gm.client.force_login(self.owner)
         party.gm.client.post(f"{self.table}save-units/", {"units": [unit["id"] for unit in party.gm.state()["units"]]})
-        self.entry, binned = units.entries(self.owner, "gurps")[:2]
+        self.entry, binned = units.owned_by(self.owner, "gurps")[:2]
         units.delete(binned)
         collection.delete(collection.copy(party.battle, "Old", with_units=False))
         self.gm, self.player, self.stranger = (Client(enforce_csrf_checks=True) for _each in range(3))

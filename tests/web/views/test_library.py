@@ -17,7 +17,7 @@ def upload(party, text, **fields):
 
 
 def shelved(party, ruleset="freeform"):
-    return {entry.name: entry for entry in units.entries(party.battle.owner, ruleset)}
+    return {entry.name: entry for entry in units.owned_by(party.battle.owner, ruleset)}
 
 
 def test_a_preview_imports_nothing_until_it_is_confirmed(party):

@@ -1,0 +1,34 @@
+"""Which stored pictures battles use, at present or anywhere in their history."""
+
+from django.db.models import QuerySet
+
+from skirmish.battles.models import Battle, Entry
+from skirmish.formats.records import unpack_changes
+from skirmish.pictures import store
+from skirmish.rules.records import battle as records
+
+
+def was_shown(battle: Battle, file: str, *, since: int) -> bool:
+    """Whether the battle had this picture at a revision and has since lost it."""
+    for entry in battle.entries.filter(revision__gt=since, changes__icontains=file):
+        for change in unpack_changes(entry.changes, entry.version):
+            if isinstance(before := change.before, records.Battle) and before.picture and before.picture.file == file:
+                return True
+    return False
+
+
+def files_of(battles: QuerySet[Battle]) -> set[str]:
+    """Every picture that these battles have or once had."""
+    files = {picture["file"] for picture in battles.values_list("picture", flat=True) if picture}
+    entries = Entry.objects.filter(battle__in=battles, changes__icontains=".webp").values_list("changes", "version")
+    for entry in entries.iterator():
+        versions = (record for change in unpack_changes(*entry) for record in (change.before, change.after))
+        files |= {each.picture.file for each in versions if isinstance(each, records.Battle) and each.picture}
+    return files
+
+
+def discard_unused(released: set[str]) -> None:
+    """Of the files that deleted battles have `released`, and any left by a crash, removes those that no battle has."""
+    suspects = released | store.settled_files()
+    for file in suspects and suspects - files_of(Battle.objects.all()):
+        store.discard(file)
