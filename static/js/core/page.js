@@ -21,11 +21,8 @@ export function csrfToken() {
 // Call it with no path to drop whatever is on its way.
 export function latestOnly(onAnswer) {
   let wanted = null;
-  let busy = false;
-  return async (path, fields) => {
-    wanted = path ? { address: url(path, fields) } : null;
-    if (busy) return;
-    busy = true;
+  let running = null;
+  async function run() {
     try {
       while (wanted) {
         const asked = wanted;
@@ -36,8 +33,12 @@ export function latestOnly(onAnswer) {
         if (text !== null) await onAnswer(text);
       }
     } finally {
-      busy = false;
+      running = null;
     }
+  }
+  return (path, fields) => {
+    wanted = path ? { address: url(path, fields) } : null;
+    return wanted && (running ??= run());
   };
 }
 

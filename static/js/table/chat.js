@@ -53,7 +53,10 @@ $("#to-chat")?.addEventListener("click", () => {
   raise();
   chat.elements.text.focus();
 });
-chat?.addEventListener("focusin", () => chat.scrollIntoView({ block: "nearest" }));
+// Each new line of the log would push it further down.
+const keepInView = () => chat?.contains(document.activeElement) && chat.scrollIntoView({ block: "nearest" });
+chat?.addEventListener("focusin", keepInView);
+document.addEventListener("htmx:finally:swap", keepInView);
 
 pingButton?.addEventListener("click", () => setPinging(!isPinging()));
 $("#pings").addEventListener("animationend", ({ target }) => target.matches(".ping") && target.remove());

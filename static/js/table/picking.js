@@ -9,6 +9,8 @@ let pickedLevel = null;
 let wasToAct = [];
 // The picked unit has had a turn since it was picked, though questions or other turns may have come between.
 let hadTurn = false;
+// Resolves when the card of the unit picked last is on the page.
+export let cardShown = null;
 
 export const pickedUnit = () => picked;
 export const tokenOf = (id) => $(`[data-unit="${id}"]`);
@@ -43,7 +45,7 @@ export function pick(id) {
   picked = id;
   markPicked();
   emit("picked");
-  loadCard("card/", { unit: id });
+  cardShown = loadCard("card/", { unit: id });
 }
 
 // Opens the picked unit's actions against another, if it has any.
@@ -69,7 +71,7 @@ export function followTurn() {
   const isOwn = tokenOf(picked)?.dataset.side === $("#call-text").dataset.side && !$("#card details[open]");
   const isNew = toAct.length && toAct.join() !== wasToAct.join();
   if (isNew && (isFree || isOwn)) pickAndShow(toAct.includes(picked) ? picked : toAct[0]);
-  else if (picked) loadCard("card/", { unit: picked });
+  else if (picked) cardShown = loadCard("card/", { unit: picked });
   wasToAct = toAct;
   markPicked();
 

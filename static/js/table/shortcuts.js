@@ -5,7 +5,7 @@ import { send } from "../core/commands.js";
 import { goToActions } from "./focus.js";
 import { showRefusal } from "../core/notices.js";
 import { $, $$, isTyping, letterOf, page } from "../core/page.js";
-import { aimAt, listed, pickAndShow, pickedUnit, tokenOf } from "./picking.js";
+import { aimAt, cardShown, listed, pickAndShow, pickedUnit, tokenOf } from "./picking.js";
 import { guide } from "../core/speech.js";
 
 const values = (selector, name) => $$(selector).map(({ dataset }) => dataset[name]);
@@ -27,7 +27,8 @@ function nextUnit({ shiftKey }) {
   guide(tokenOf(id).querySelector("title").textContent);
 }
 
-function nextTarget({ shiftKey }) {
+async function nextTarget({ shiftKey }) {
+  await cardShown;
   const id = after($("#card .target[open]")?.dataset.target, values("#card .target", "target"), shiftKey);
   if (aimAt(id)) $(`#card [data-target="${id}"] > summary`).focus();
 }
@@ -42,7 +43,7 @@ function endTurn({ shiftKey, repeat }) {
 }
 
 const KEYS = {
-  A: goToActions,
+  A: () => Promise.resolve(cardShown).then(goToActions),
   C: () => $("#chat input")?.focus(),
   E: endTurn,
   F: fit,

@@ -5,6 +5,7 @@ import { delay } from "../core/once.js";
 import { $, emit, page, url } from "../core/page.js";
 
 const STAMP = /^<i data-revision="(\d+)"(?: data-since="(\d+)")?>/;
+const TURNED_AWAY = 4403;
 const FULL = 4429;
 // The server sends a heartbeat every five seconds.
 const SILENCE_MS = 13000;
@@ -12,6 +13,7 @@ const HEARTBEAT_MISSED_MS = 6000;
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 3000;
 const FULL_PAUSE_MS = 10000;
+const NEW_COOKIE_MS = 1000;
 
 let timer;
 let heardAt;
@@ -30,22 +32,34 @@ function expectNews() {
 
 // At no fixed moment, so that a whole audience does not come back at once.
 function tryAgain() {
+  page.link = "offline";
   reconnectIn(pause * (0.5 + Math.random() / 2));
   pause = Math.min(2 * pause, LONGEST_PAUSE_MS);
 }
 
+const knock = () => fetch(url("card/")).catch(() => null);
+const isUnwelcome = (reply) => reply?.status === 403 || reply?.status === 404;
+
 // Asks over HTTP first. A refused handshake looks like any other failure, and after each failure Firefox holds the
 // next socket back for longer, up to a minute.
-async function reconnect() {
-  page.link = "offline";
+async function reconnect(link = "offline") {
+  page.link = link;
   dropSocket();
   reconnectIn(SILENCE_MS);
-  const attempt = (latestAttempt = fetch(url("card/")).catch(() => null));
+  const attempt = (latestAttempt = knock());
   const reply = await attempt;
   if (attempt !== latestAttempt) return;
   if (reply?.ok) connect();
-  else if (reply?.status === 403 || reply?.status === 404) location.reload();
+  else if (isUnwelcome(reply)) location.reload();
   else tryAgain();
+}
+
+// Replacing one's personal link turns the socket away too, while the new cookie is on its way to this tab or another.
+async function returnOrLeave() {
+  page.link = "connecting";
+  await answered;
+  if (isUnwelcome(await knock())) await delay(NEW_COOKIE_MS);
+  reconnect("connecting");
 }
 
 // A dead socket may never report its closing, so it is abandoned with its element. A new one starts with a snapshot.
@@ -91,9 +105,11 @@ export function goLive() {
   });
 
   document.addEventListener("htmx:ws:close", (event) => {
-    if (event.detail.code === TURNED_AWAY) return returnOrLeave();
-    if (page.link !== "live") leaveIfUnwelcome();
-    page.link = "offline";
+    const { code } = event.detail;
+    if (code === TURNED_AWAY) return returnOrLeave();
+    sayWhyOffline(code === FULL);
+    tryAgain();
+    if (code === FULL) reconnectIn(FULL_PAUSE_MS);
   });
 
   addEventListener("offline", () => (page.link = "offline"));
