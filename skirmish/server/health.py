@@ -19,9 +19,13 @@ LONG_WAITS = """
 
 
 def database_is_locked() -> bool:
-    """Asked on a connection of its own, since commands that wait may hold all of a pool's."""
+    """Asked on a connection of its own, since commands that wait may hold all of a pool's.
+
+    Raises a database error if it cannot be read at all.
+    """
     backend: Any = connection
     with connection.wrap_database_errors, closing(backend.Database.connect(**backend.get_connection_params())) as own:
+        own.execute("SELECT 1 FROM django_migrations").fetchall()
         if connection.vendor == "postgresql":
             return own.execute(LONG_WAITS, [LOCKED_SECONDS]).fetchone() is not None
         try:

@@ -130,7 +130,7 @@ def test_health_says_that_it_is_locked_while_commands_wait_on_every_thread(tmp_p
             waiting = [crowd.submit(table.gm.send, "adjust-hp", unit=table.boss, by=-1, revision=1) for _ in range(20)]
             wait_until(lambda: table.health() == (200, "degraded"))
             assert table.gm.http.get("/health/").json()["database"] is False
-            assert not any(command.done() for command in waiting)
+            assert [command.result().text for command in waiting if command.done()] == []
         wait_until(lambda: table.health() == (200, "ok"))
 
 

@@ -8,7 +8,6 @@ from django.db import Error
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.http import require_safe
 
-from skirmish.battles.models import Battle
 from skirmish.rules import limits
 from skirmish.server.health import channel_layer_fault, database_is_locked
 from skirmish.web.middleware.outages import Outage
@@ -33,7 +32,6 @@ def _database_outage() -> Outage | None:
         if database_is_locked():
             logger.warning("The database is locked.")
             return Outage.BUSY
-        Battle.objects.exists()
     except Error as error:
         logger.warning("The database does not answer: %s", error)
         return Outage.UNREACHABLE
