@@ -60,6 +60,7 @@ def test_no_page_breaks_wcag_and_no_page_is_left_out(room, server, tmp_path):
     phone["#menu > summary"].click()
     phone.click("Your personal link")
     audit.visit(phone, phone["dialog input[readonly]"].input_value(), "pages/return.html")
+    audit.visit(phone, f"{table}rename/", "pages/rename.html")
     audit.visit(phone, f"{room.url}/nowhere/", "pages/error.html")
     with Server(tmp_path, env={"SKIRMISH_URL": "http://127.0.0.1", "SKIRMISH_SIGNUP": "1"}) as shared:
         audit.visit(phone, f"{shared.url}/sign-in/", "pages/sign_in.html")

@@ -90,6 +90,7 @@ def _guesses(kind, field, state):
         "door": ["door"],
         "thing": THINGS,
         "things": THINGS,
+        "initiative_dice": ["2d6"],
         "col": [1],
         "row": [4, 7],
         "points": ["5.2,1", "6,7 9,7", "6,7 9,7 9,4"],

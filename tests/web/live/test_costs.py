@@ -38,7 +38,7 @@ def test_a_move_takes_the_same_few_queries_and_its_push_none(
 
 def test_ten_times_the_history_reads_no_more(party):
     fighter, costs = party.id_of("Fighter"), []
-    party.gm.do("adjust-hp", unit=fighter, by=1)
+    party.gm.do("adjust-hp", unit=fighter, by=-1)
     for entries in (1_000, 10_000):
         lengthen_history(party, entries)
         join = cold_join(party)
@@ -46,7 +46,7 @@ def test_ten_times_the_history_reads_no_more(party):
             party.blue.do("move", unit=fighter, col=12, row=16, revision=entries)
         costs.append((join, move))
         party.gm.do("undo")
-        party.gm.do("adjust-hp", unit=fighter, by=1)
+        party.gm.do("adjust-hp", unit=fighter, by=-1)
     for short, long in zip(*costs, strict=True):
         assert long.queries == short.queries
         assert 0 < long.steps < short.steps * 1.1  # The second has the first's three lines of log to read.
