@@ -1,1 +1,5 @@
 """Skirmish: a live tactical map with a referee in it."""
+
+from skirmish import compat
+
+compat.install()

@@ -1,0 +1,1 @@
+"""Freeform: an order of play, hit points and conditions, for any game."""
