@@ -12,7 +12,8 @@ from skirmish.rules.engine.dice_notation import MAX_SIDES, DiceField
 from skirmish.rules.engine.inputs import FURTHEST_M, Input, Number
 from skirmish.rules.engine.pending_questions import waiting_procedure
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.base import Json, Record, from_json, to_json
+from skirmish.rules.limits import ID_LENGTH
+from skirmish.rules.records.base import Json, Record, from_json, out_of_range, to_json
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.events import Event
 from skirmish.rules.records.forces import Side, Unit
@@ -24,7 +25,6 @@ from skirmish.rules.records.state import State
 from skirmish.rules.records.turn import Turn
 from skirmish.rules.words import Phrase, in_english
 
-ID_LENGTH = 32
 ID = re.compile(rf"[\w-]{{1,{ID_LENGTH}}}", re.ASCII)
 ROLL_LABEL = re.compile(r" \d+d\d+$")
 FACES = re.compile(r"(\d{1,4}( |$))*", re.ASCII)
@@ -75,7 +75,7 @@ def is_within_limits(state: State) -> bool:
 
 
 def _conditions(record: Record, state: State) -> Iterator[bool]:
-    yield is_plain(to_json(record))
+    yield is_plain(to_json(record)) and not out_of_range(record)
     if isinstance(record, Battle | Side | Unit | Building | Prop):
         yield len(record.name) <= limits.NAME_LENGTH
     if isinstance(record, Unit | Zone):
@@ -86,26 +86,19 @@ def _conditions(record: Record, state: State) -> Iterator[bool]:
     match record:
         case Battle():
             yield record.ruleset == state.ruleset.key and len(record.spectators_see) <= ID_LENGTH
-            yield 0 < record.cols <= limits.MAP_CELLS and 0 < record.rows <= limits.MAP_CELLS
-            yield limits.MIN_CELL_M <= record.cell_m <= limits.MAX_CELL_M
-            yield _is_limit(record.move_limit_m) and _is_limit(record.round_limit_m)
-            yield record.grid == state.ruleset.fit(record).grid and (record.sight_range_m or 0) >= 0
+            yield record.grid == state.ruleset.fit(record).grid
             yield not record.picture or min(record.picture.width_m, record.picture.height_m) > 0
             yield _could_be_typed(record.house_rules, _house_rule_inputs(state))
         case Side():
-            yield record.id not in (GM, SPECTATORS) and 0 <= record.rank < limits.SIDES
+            yield record.id not in (GM, SPECTATORS)
         case Unit():
-            yield bool(record.name.strip()) and record.level in (0, 1) and _is_limit(record.move_limit_m)
-            yield 0 <= record.col < limits.MAP_CELLS and 0 <= record.row < limits.MAP_CELLS
+            yield bool(record.name.strip())
             yield not record.carrier or record.carrier in state.units
-            yield record.spent_m >= 0 and len(record.seat) <= ID_LENGTH
+            yield len(record.seat) <= ID_LENGTH
             yield _is_sheet(record.sheet, state)
-        case Building() | Wall():
-            yield 0 < record.height_m <= limits.MAX_HEIGHT_M
         case Opening():
             host = state.thing(record.host)
             yield isinstance(host, Building | Wall) and 0 <= record.edge < len(host.points) - isinstance(host, Wall)
-            yield record.width_m > 0 and record.bar_side in (-1, 0, 1)
         case Ladder():
             yield record.building in state.all(Building)
         case Label():
@@ -152,7 +145,3 @@ def _house_rule_inputs(state: State) -> dict[str, Input]:
 def _could_be_typed(values: Mapping[str, Any], inputs: Mapping[str, Input]) -> bool:
     given = ((inputs.get(name), value) for name, value in values.items() if value is not None)
     return all(field.admits(value) for field, value in given if isinstance(field, Number | DiceField))
-
-
-def _is_limit(metres: float | None) -> bool:
-    return metres is None or limits.MIN_MOVE_M <= metres <= limits.MAX_MOVE_M

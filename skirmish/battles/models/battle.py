@@ -7,8 +7,8 @@ from django.db import models
 from skirmish.rules import limits
 
 ID_LENGTH = 32
-MOVE_LIMIT_RANGE = (limits.MIN_MOVE_M, limits.MAX_MOVE_M)
-MOVE_LIMIT_VALIDATORS = [MinValueValidator(limits.MIN_MOVE_M), MaxValueValidator(limits.MAX_MOVE_M)]
+MOVE_LIMIT_RANGE = (limits.MOVE_M.low, limits.MOVE_M.high)
+MOVE_LIMIT_VALIDATORS = [MinValueValidator(limits.MOVE_M.low), MaxValueValidator(limits.MOVE_M.high)]
 
 
 class Battle(models.Model):

@@ -106,4 +106,4 @@ def check_squares(cols: float, rows: float) -> None:
 def cell_for(span_m: float) -> float:
     """The finest round size of cell with which a map this wide or high is within the limit, on either grid."""
     sizes = (1.0, 1.5, 2.0, 2.5, 3.0, 4.0)
-    return next((size for size in sizes if span_m / size <= 0.85 * limits.MAP_CELLS), limits.MAX_CELL_M)
+    return next((size for size in sizes if span_m / size <= 0.85 * limits.MAP_CELLS), limits.CELL_M.high)

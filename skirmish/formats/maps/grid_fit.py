@@ -54,7 +54,7 @@ def made_passable(draft: Draft, options: Options) -> tuple[Draft, State]:
     """A door on the map's edge needs a margin to lead to, and one into a closet needs smaller cells."""
     tried: list[tuple[list[Opening], Draft, State]] = []
     for each in _remedies(draft):
-        if tried and (each.cell_m < limits.MIN_CELL_M or max(each.size_cells) > 0.75 * limits.MAP_CELLS):
+        if tried and (each.cell_m < limits.CELL_M.low or max(each.size_cells) > 0.75 * limits.MAP_CELLS):
             continue
         each = _sealed(each, fit_grid(each, options).battle.grid)
         state = fit_grid(each, options)

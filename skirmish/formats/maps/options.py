@@ -10,7 +10,7 @@ from skirmish.rules.records.battle import GridKind
 from skirmish.rules.registry import RULESETS
 from skirmish.rules.words import _, pgettext
 
-WIDEST_M = limits.MAP_CELLS * limits.MAX_CELL_M
+WIDEST_M = limits.MAP_CELLS * limits.CELL_M.high
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,9 +36,7 @@ QUESTIONS: dict[str, Input] = {
     "name": Text(pgettext("of a thing", "Name")),
     "ruleset": Choice(_("Rules"), {key: ruleset.title for key, ruleset in RULESETS.items()}),
     "grid_kind": replace(setup.GRID_KIND, hint=_("Some rules insist on their own.")),
-    "square_m": Number(
-        _("One square is (m)"), limits.MIN_CELL_M, limits.MAX_CELL_M, hint=_("5 feet is 1.5 m, and 10 feet is 3 m.")
-    ),
+    "square_m": Number(_("One square is (m)"), *limits.CELL_M.in_forms, hint=_("5 feet is 1.5 m, and 10 feet is 3 m.")),
     "clear_portals": Choice(
         _("Openings that let light through"),
         {"window": _("Windows"), "door": _("Open doors")},

@@ -31,10 +31,10 @@ from skirmish.rules.records.state import State
 from skirmish.rules.words import _, pgettext
 
 NAME = Text(pgettext("of a thing", "Name"), optional=True)
-ROOF_HEIGHT = Number(_("Roof height (m)"), limits.MIN_ROOF_M, limits.MAX_HEIGHT_M)
+ROOF_HEIGHT = Number(_("Roof height (m)"), *limits.ROOF_HEIGHT_M.in_forms)
 ROOFED = Flag(_("Has a roof"))
-WALL_HEIGHT = Number(_("Height (m)"), 0.1, limits.MAX_HEIGHT_M, hint=_("Up to 1.5 m it can be vaulted."))
-WIDTH = Number(_("Width (m)"), 0.3, 50)
+WALL_HEIGHT = Number(_("Height (m)"), *limits.WALL_HEIGHT_M.in_forms, hint=_("Up to 1.5 m it can be vaulted."))
+WIDTH = Number(_("Width (m)"), *limits.OPENING_WIDTH_M.in_forms)
 DOOR_STATE = Choice(_("State"), DOOR_STATES)
 TERRAIN_KIND = Choice(_("Kind"), TERRAIN_KINDS)
 BLOCKS = Flag(_("Blocks the way"))

@@ -22,10 +22,10 @@ CONFIGURED = Wording("configured", _("The GM changes the settings"))
 RESIZED = Wording("resized", _("The GM changes the grid"))
 
 NAME = Text(pgettext("of a thing", "Name"))
-MOVE_LIMIT = Number(_("Movement limit (m)"), limits.MIN_MOVE_M, limits.MAX_MOVE_M, hint=_("10 to 20 m a round."))
-COLS = Whole(_("Width in cells"), 2, limits.MAP_CELLS)
-ROWS = Whole(_("Height in cells"), 2, limits.MAP_CELLS)
-CELL = Number(_("Cell size (m)"), limits.MIN_CELL_M, limits.MAX_CELL_M)
+MOVE_LIMIT = Number(_("Movement limit (m)"), *limits.MOVE_M.in_forms, hint=_("10 to 20 m a round."))
+COLS = Whole(_("Width in cells"), *limits.MAP_SIZE.in_forms)
+ROWS = Whole(_("Height in cells"), *limits.MAP_SIZE.in_forms)
+CELL = Number(_("Cell size (m)"), *limits.CELL_M.in_forms)
 GRID_KIND = Choice(_("Grid"), {"square": _("Squares"), "hex": _("Hexes")})
 
 
@@ -40,7 +40,8 @@ class Configure(Command):
     ] = KEEP
     fog: Annotated[bool | Keep, Flag(_("Fog: each side sees only what its units see"))] = KEEP
     sight_range_m: Annotated[
-        float | Keep | None, Number(_("Range of sight (m)"), 2, optional=True, hint=_("For night or mist."))
+        float | Keep | None,
+        Number(_("Range of sight (m)"), *limits.SIGHT_M.in_forms, optional=True, hint=_("For night or mist.")),
     ] = KEEP
     sheets_open: Annotated[bool | Keep, Flag(_("Enemy sheets are open to all"))] = KEEP
     spectators_see: Annotated[str | Keep, Ref(_("Spectators see"))] = KEEP

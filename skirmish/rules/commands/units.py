@@ -28,16 +28,10 @@ class EditUnit(Command):
     seat: Annotated[str | Keep, Ref(_("Played by"), optional=True)] = KEEP
     hidden: Annotated[bool | Keep, Flag(_("Hidden"))] = KEEP
     fate: Annotated[Fate | Keep, Choice(_("Whereabouts"), FATES)] = KEEP
-    spent_m: Annotated[float | Keep, Number(_("Moved this round (m)"), 0, 1000)] = KEEP
+    spent_m: Annotated[float | Keep, Number(_("Moved this round (m)"), *limits.SPENT_M.in_forms)] = KEEP
     move_limit_m: Annotated[
         float | Keep | None,
-        Number(
-            _("Own limit (m)"),
-            limits.MIN_MOVE_M,
-            limits.MAX_MOVE_M,
-            optional=True,
-            hint=_("Blank uses the battle's."),
-        ),
+        Number(_("Own limit (m)"), *limits.MOVE_M.in_forms, optional=True, hint=_("Blank uses the battle's.")),
     ] = KEEP
 
     def run(self, context: CommandContext) -> None:

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Final, Self, TypeVar, get_args
 
 from skirmish.geometry.movement.paths import Route
+from skirmish.rules import limits
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Input, Ref, Whole
 from skirmish.rules.engine.refusals import Malformed
@@ -29,7 +30,7 @@ UnitId = Annotated[str, Ref(_("Unit"))]
 # Any whole number is a well-formed cell; the rules say when it is off the map.
 Col = Annotated[int, Whole(_("Column"), -(10**9), 10**9)]
 Row = Annotated[int, Whole(_("Row"), -(10**9), 10**9)]
-Level = Annotated[int | None, Whole(_("Level"), 0, 1, optional=True)]
+Level = Annotated[int | None, Whole(_("Level"), *limits.LEVEL.in_forms, optional=True)]
 
 
 @dataclass(frozen=True)

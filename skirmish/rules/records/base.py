@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, is_dataclass, replace
+from functools import cache
 from itertools import compress
 from operator import is_not
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar, get_type_hints
 
 import msgspec
+
+from skirmish.rules.limits import Range
 
 T = TypeVar("T")
 
@@ -20,6 +23,18 @@ class Record:
     record_kind: ClassVar[str]
 
     id: str
+
+
+@cache
+def ranges_of(kind: type) -> dict[str, Range]:
+    """The ranges that a record's fields are annotated with, by field."""
+    hints = get_type_hints(kind, include_extras=True).items()
+    return {name: each for name, hint in hints for each in getattr(hint, "__metadata__", ()) if isinstance(each, Range)}
+
+
+def out_of_range(record: Record) -> list[str]:
+    """The names of its fields whose values are outside their ranges."""
+    return [name for name, allowed in ranges_of(type(record)).items() if not allowed.admits(getattr(record, name))]
 
 
 def to_json(value: object) -> Json:

@@ -1,7 +1,7 @@
 """A battle's settings, and where play has got to."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
 from skirmish.geometry.grid import Grid, HexGrid, SquareGrid
 from skirmish.rules import limits
@@ -33,13 +33,13 @@ class Battle(Record):
     name: str
     ruleset: str = "freeform"
     grid_kind: GridKind = "square"
-    cols: int = 40
-    rows: int = 30
-    cell_m: float = 1.0
-    move_limit_m: float = limits.DEFAULT_MOVE_M
-    round_limit_m: float | None = None
+    cols: Annotated[int, limits.MAP_SIZE] = 40
+    rows: Annotated[int, limits.MAP_SIZE] = 30
+    cell_m: Annotated[float, limits.CELL_M] = 1.0
+    move_limit_m: Annotated[float, limits.MOVE_M] = limits.DEFAULT_MOVE_M
+    round_limit_m: Annotated[float | None, limits.MOVE_M] = None
     fog: bool = True
-    sight_range_m: float | None = None
+    sight_range_m: Annotated[float | None, limits.SIGHT_M] = None
     sheets_open: bool = False
     spectators_see: str = SHARED_VIEW
     real_dice: bool = False

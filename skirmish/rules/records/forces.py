@@ -1,10 +1,11 @@
 """Sides and their units."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import GROUND, Position
+from skirmish.rules import limits
 from skirmish.rules.records.base import Json, Record
 from skirmish.rules.words import Mention, Phrase, _
 
@@ -26,7 +27,7 @@ class Side(Record):
     record_kind = "side"
 
     name: str
-    rank: int = 0
+    rank: Annotated[int, limits.SIDE_RANK] = 0
     run_by_players: bool = True
     real_dice_seats: tuple[str, ...] = ()
 
@@ -39,11 +40,11 @@ class Unit(Record):
 
     name: str
     side: str
-    col: int
-    row: int
-    level: int = GROUND
-    spent_m: float = 0.0
-    move_limit_m: float | None = None
+    col: Annotated[int, limits.CELL_INDEX]
+    row: Annotated[int, limits.CELL_INDEX]
+    level: Annotated[int, limits.LEVEL] = GROUND
+    spent_m: Annotated[float, limits.SPENT_M] = 0.0
+    move_limit_m: Annotated[float | None, limits.MOVE_M] = None
     hidden: bool = False
     seat: str = ""
     carrier: str = ""

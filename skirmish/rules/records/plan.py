@@ -2,9 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 from skirmish.geometry.shapes import Points, Segment, between, edges
+from skirmish.rules import limits
 from skirmish.rules.records.base import Record
 from skirmish.rules.words import Phrase, _
 
@@ -44,7 +45,7 @@ class Building(Shape):
     record_kind = "building"
 
     name: str = ""
-    roof_height_m: float = 4.0
+    roof_height_m: Annotated[float, limits.ROOF_HEIGHT_M] = 4.0
     roofed: bool = True
 
     @property
@@ -64,7 +65,7 @@ class Building(Shape):
 class Wall(Shape):
     record_kind = "wall"
 
-    height_m: float = 3.0
+    height_m: Annotated[float, limits.WALL_HEIGHT_M] = 3.0
 
     @property
     def title(self) -> Phrase:
@@ -87,10 +88,10 @@ class Opening(Record):
     host: str
     edge: int = 0
     along: float = 0.5
-    width_m: float = 1.0
+    width_m: Annotated[float, limits.OPENING_WIDTH_M] = 1.0
     kind: OpeningKind = "door"
     state: OpeningState = "closed"
-    bar_side: int = 0
+    bar_side: Annotated[int, limits.BAR_SIDE] = 0
 
     @property
     def title(self) -> Phrase:
