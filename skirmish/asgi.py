@@ -1,4 +1,4 @@
-"""The ASGI application: Django for HTTP, and one socket route for the live table."""
+"""The ASGI application: static files, Django's views, and the socket that pushes a battle's changes."""
 
 import os
 
@@ -11,10 +11,12 @@ django.setup(set_prefix=False)
 from channels.auth import AuthMiddlewareStack  # noqa: E402
 from channels.routing import ProtocolTypeRouter  # noqa: E402
 
+from skirmish.server.body_limit import BodyLimit  # noqa: E402
+from skirmish.server.static_files import with_static_files  # noqa: E402
 from skirmish.web.handler import PooledHandler  # noqa: E402
-from skirmish.web.live.consumer import TableConsumer  # noqa: E402
-from skirmish.web.middleware.body_limit import BodyLimit  # noqa: E402
+from skirmish.web.live.routing import socket_router  # noqa: E402
 
+handler = PooledHandler()
 application = ProtocolTypeRouter(
-    {"http": BodyLimit(PooledHandler()), "websocket": AuthMiddlewareStack(TableConsumer.as_asgi())}
+    {"http": BodyLimit(with_static_files(handler)), "websocket": AuthMiddlewareStack(socket_router)}
 )

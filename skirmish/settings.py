@@ -3,6 +3,7 @@
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
 from skirmish.rules import limits
@@ -33,7 +34,6 @@ if PUBLIC_URL.startswith("https:"):
     SECURE_REDIRECT_EXEMPT = [r"^health/$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
 SILENCED_SYSTEM_CHECKS = [
-    "security.W002",  # X-Frame-Options is sent, by `web.security`.
     "security.W005",  # HSTS for subdomains and
     "security.W021",  # its preload list would bind the owner's other sites.
 ]
@@ -49,9 +49,9 @@ INSTALLED_APPS = [
     "skirmish.web",
 ]
 MIDDLEWARE = [
-    "skirmish.web.middleware.static_files.static_files",
     "django.middleware.security.SecurityMiddleware",
     "skirmish.web.middleware.security.content_security_policy",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -100,6 +100,11 @@ TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
+STATIC_ROOT = DATA_DIR / "collected-static"
+if not DEBUG:
+    STORAGES = global_settings.STORAGES | {
+        "staticfiles": {"BACKEND": "skirmish.server.static_files.HashedFolderStorage"}
+    }
 
 LOGGING = {
     "version": 1,

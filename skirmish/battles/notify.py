@@ -4,11 +4,11 @@ import asyncio
 import logging
 from functools import partial
 
-from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.db import transaction
 
 from skirmish.rules.records.base import Json
+from skirmish.server.event_loop import run_on_server_loop
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ def notify_hubs(battle_id: str, ping: Json | None = None, revision: int | None =
 
 def _wake(battle_id: str, message: Json) -> None:
     try:
-        async_to_sync(_send)(group_of(battle_id), message)
+        run_on_server_loop(_send(group_of(battle_id), message))
     except Exception as error:
         # The change is saved, so its sender must still hear that. The hubs' next heartbeat finds it.
         logger.warning("Could not announce a change to battle %s: %r", battle_id, error)

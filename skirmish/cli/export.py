@@ -1,9 +1,9 @@
-"""`skirmish export`."""
+"""`skirmish export`: saves a battle to a file."""
 
 from argparse import Namespace
 from pathlib import Path
 
-from skirmish.cli.output_files import failing_as, require_replaceable
+from skirmish.cli.files import failing_as, require_replaceable
 from skirmish.cli.startup import Failure, Subparsers, start_django
 from skirmish.formats.battle_file import DOCUMENT
 from skirmish.server.scratch import draft_of

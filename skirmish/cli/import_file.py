@@ -1,12 +1,12 @@
-"""`skirmish import`."""
+"""`skirmish import`: adds a battle from a battle file or a map."""
 
 import sys
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from skirmish.cli.demo import print_links
-from skirmish.cli.inspect import read_file
+from skirmish.cli.battle_links import print_links
+from skirmish.cli.files import read_file
 from skirmish.cli.startup import Failure, Subparsers, start_django
 from skirmish.formats.battle_file import is_battle_file
 from skirmish.formats.maps.options import ALWAYS_ASKED, QUESTIONS

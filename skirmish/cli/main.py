@@ -10,11 +10,11 @@ from typing import NoReturn
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError
 
-from skirmish.cli import accounts, backups, demo, export, import_file, inspect, serve, simulate
+from skirmish.cli import adduser, backup, demo, export, import_file, inspect, link, passwd, restore, serve, simulate
 from skirmish.cli.startup import Failure
 from skirmish.rules.engine.refusals import Refusal
 
-SUBCOMMANDS = (serve, demo, inspect, import_file, export, simulate, backups, accounts)
+SUBCOMMANDS = (serve, demo, inspect, import_file, export, simulate, backup, restore, link, adduser, passwd)
 
 
 class Parser(argparse.ArgumentParser):

@@ -1,23 +1,18 @@
-"""`skirmish serve`."""
+"""`skirmish serve`: runs the server."""
 
+import asyncio
 import errno
-import ipaddress
 import os
-import re
 import socket
 import threading
 import webbrowser
-from argparse import ArgumentTypeError, Namespace
+from argparse import Namespace
 
-import ifaddr
-
+from skirmish.cli.arguments import port_number
 from skirmish.cli.startup import Failure, Subparsers, start_django
 from skirmish.server.capacity import raise_open_files_limit
-
-LOOPBACK = "127.0.0.1"
-EVERYWHERE = "0.0.0.0"
-# As Linux and macOS name them, and as Windows describes them. It is only a guess, so the GM is shown them all.
-VIRTUAL_ADAPTER = re.compile(r"^(docker|br-|bridge|veth|virbr|vmnet|vbox|u?tun|tap|wg)|virtual|vpn|tunnel", re.I)
+from skirmish.server.memory import tune_memory
+from skirmish.server.network import EVERYWHERE, LOOPBACK, open_to_lan
 
 
 def add_parser(subparsers: Subparsers) -> None:
@@ -28,17 +23,11 @@ def add_parser(subparsers: Subparsers) -> None:
     parser.set_defaults(run=serve)
 
 
-def port_number(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and int(text) <= 65535):
-        raise ArgumentTypeError(f"a port is a number from 0 to 65535, not {text!r}")
-    return int(text)
-
-
 def serve(arguments: Namespace) -> None:
     interface = EVERYWHERE if arguments.lan else LOOPBACK
     port = _free_port(interface, arguments.port)
     if arguments.lan:
-        _open_to_lan(port)
+        open_to_lan(port)
     raise_open_files_limit()
     start_django()
 
@@ -46,10 +35,12 @@ def serve(arguments: Namespace) -> None:
     from django.db import connection
 
     from skirmish.accounts.sign_in import owner
+    from skirmish.asgi import application, handler
     from skirmish.battles import forecasts
-    from skirmish.server.daphne_server import run_server
+    from skirmish.server.daphne_server import LimitedServer
     from skirmish.server.health import channel_layer_fault
     from skirmish.web.access.links import sign_in_path
+    from skirmish.web.live import hub
 
     if fault := channel_layer_fault():
         raise Failure(f"Cannot use the Redis that REDIS_URL names: {fault}")
@@ -67,31 +58,13 @@ def serve(arguments: Namespace) -> None:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
     connection.close()  # This thread has no more use for it.
-    run_server(interface, port, announce)
+    tune_memory()
+    server = LimitedServer(application, interface, port, viewers=hub.viewers, on_ready=announce)
+    server.run()
+    if server.abort_start:
+        raise Failure(f"Port {port} is already in use. Choose another with --port.")
+    asyncio.get_event_loop().run_until_complete(handler.finish_requests())
     forecasts.end_all()
-
-
-def lan_addresses() -> list[str]:
-    """This machine's addresses, read from its interfaces, with the likeliest to reach a phone first."""
-    found = [
-        (bool(VIRTUAL_ADAPTER.search(adapter.nice_name)), not address.is_private, str(address))
-        for adapter in ifaddr.get_adapters()
-        for each in adapter.ips
-        if isinstance(each.ip, str) and not (address := ipaddress.ip_address(each.ip)).is_loopback
-        if not address.is_link_local
-    ]
-    return [address for *_rank, address in sorted(found, key=lambda each: each[:2])]
-
-
-def _open_to_lan(port: int) -> None:
-    # A name in another alphabet travels in the Host header as Punycode.
-    name = socket.gethostname().encode("idna").decode()
-    _add_to_variable("SKIRMISH_HOSTS", name, f"{name}.local")
-    _add_to_variable("SKIRMISH_LAN_URL", *(f"http://{address}:{port}" for address in lan_addresses()))
-
-
-def _add_to_variable(name: str, *values: str) -> None:
-    os.environ[name] = " ".join([os.environ.get(name, ""), *values])
 
 
 def _free_port(interface: str, port: int) -> int:
@@ -104,5 +77,5 @@ def _free_port(interface: str, port: int) -> int:
 
 
 def _has_desktop() -> bool:
-    """Without one, `webbrowser` would take over the terminal with a text browser."""
+    """Whether there is a graphical desktop. Without one, `webbrowser` would start a text browser."""
     return os.name == "nt" or os.uname().sysname == "Darwin" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys())

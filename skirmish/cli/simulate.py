@@ -1,4 +1,4 @@
-"""`skirmish simulate`."""
+"""`skirmish simulate`: plays a battle file out many times, and prints the forecast."""
 
 import json
 import secrets
@@ -10,7 +10,7 @@ from pathlib import Path
 from skirmish.autopilot.forecast import Forecast, Rate, SideForecast, forecast_from
 from skirmish.autopilot.trial import Trial, require_forecastable
 from skirmish.battles.simulation import cores, simulate
-from skirmish.cli.inspect import read_file
+from skirmish.cli.files import read_file
 from skirmish.cli.startup import Subparsers
 from skirmish.formats.battle_file import read_battle_file
 from skirmish.rules.records.base import Json
@@ -64,7 +64,7 @@ def _with_progress_bar(trials: Iterable[Trial], runs: int) -> Iterator[Trial]:
 
 
 def _named(forecast: Forecast) -> dict[str, SideForecast]:
-    """Two sides may have one name, and neither's wins may be lost."""
+    """The sides by a unique name: two may share one, and neither's wins may be lost."""
     named: dict[str, SideForecast] = {}
     for side in forecast.sides:
         name = side.name
@@ -89,12 +89,12 @@ def _as_json(forecast: Forecast, seed: int) -> Json:
 
 
 def _as_lines(forecast: Forecast, seed: int) -> Iterator[str]:
-    def told(rate: Rate) -> str:
+    def describe(rate: Rate) -> str:
         low, high = rate.interval
         return f"{rate.share:.0%} (95% interval {low:.0%} to {high:.0%})"
 
     yield f"Runs: {forecast.runs}, with seed {seed}. This measures the autopilot's tactics, not the players'."
     for name, side in _named(forecast).items():
-        yield f"  {name}: wins {told(side.wins)}, loses {side.mean_losses:.1f} of {side.men} on average"
-    yield f"  Draws: {told(forecast.draws)}"
+        yield f"  {name}: wins {describe(side.wins)}, loses {side.mean_losses:.1f} of {side.men} on average"
+    yield f"  Draws: {describe(forecast.draws)}"
     yield f"  Rounds: {forecast.lengths[0]} to {forecast.lengths[-1]}, median {forecast.median_length}"

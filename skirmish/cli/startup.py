@@ -10,7 +10,7 @@ from skirmish.server.database import migrate
 
 
 class Failure(Exception):
-    """Its message is all the user sees."""
+    """An error that ends a subcommand. Its message is all that the user sees."""
 
 
 class Subparsers(Protocol):

@@ -1,98 +1,136 @@
-"""daphne, with the limits on bodies and connections that it lacks."""
+"""daphne, with the limits that it lacks: on bodies, on connections, and on what waits to be sent."""
 
-# It chooses Twisted's reactor, so it must be imported before anything else of Twisted's.
-from skirmish.server.request_bodies import SpooledRequest  # isort: skip
-from skirmish.server.request_bodies import SpoolingServer  # isort: skip
-from skirmish.server.request_bodies import application_with_spool  # isort: skip
+# daphne.server chooses Twisted's reactor, so it must be imported before anything else of Twisted's.
+from daphne.server import Server  # isort: skip
 
 import logging
 from collections.abc import Callable
 from typing import Any
 
+from daphne.http_protocol import HTTPFactory, WebRequest
 from django.conf import settings
 from twisted.internet import reactor
+from twisted.web.http import HTTPChannel
 
-from skirmish.cli.startup import Failure
+from skirmish.server.body_limit import PLAIN_TEXT, limit_for, too_large_message
 from skirmish.server.capacity import max_connections, max_viewers
-from skirmish.server.memory import tune_memory
-from skirmish.web.live import hub
-from skirmish.web.middleware.body_limit import PLAIN_TEXT, complaint, limit_for
+from skirmish.server.flow_control import SocketWriter
+from skirmish.server.request_bodies import BODY, RequestBody
+from skirmish.server.twisted_internals import text_frame
 
 logger = logging.getLogger(__name__)
 
 
-class LimitedRequest(SpooledRequest):
-    """Refuses an oversized body at once, but reads on and throws it away: a browser that is cut off shows no answer."""
+class LimitedRequest(WebRequest):  # type: ignore[misc]
+    """A request that keeps its body apart from Twisted and daphne, each of which would read it all into memory.
 
-    received = 0
-    is_refused = False
+    It refuses an oversized body at once, but reads on and throws it away: a browser that is cut off shows no answer.
+    """
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.target, self.body, self.is_refused = "", RequestBody(), False
 
     def gotLength(self, length: int | None) -> None:  # noqa: N802
-        # Twisted gives a request its path only once the whole body is in.
-        self.target = self.channel._path.decode("latin1").partition("?")[0]
-        if self.requestHeaders.hasHeader(b"Upgrade"):
-            self.target = ""  # daphne reads a handshake's body whole, so none counts as an upload.
-        super().gotLength(length)
-        self._hold_to_limit(length or 0)
+        super().gotLength(0)
+        self._refuse_if_too_large(length or 0)
 
     def handleContentChunk(self, data: bytes) -> None:  # noqa: N802
-        self.received += len(data)
-        self._hold_to_limit(self.received)
+        self._refuse_if_too_large(self.body.size + len(data))
         if not self.is_refused:
-            super().handleContentChunk(data)
+            self.body.write(data)
 
     def requestReceived(self, command: bytes, path: bytes, version: bytes) -> None:  # noqa: N802
         if self.is_refused:
             self.channel.transport.loseConnection()
             return
-        self._parsePOSTFormSubmission = False  # Twisted would parse an upload in memory, for nobody.
-        if _is_crowded():
+        if self.server.is_crowded():
             self.channel.persistent = False
             self.setHeader(b"Connection", b"close")
         super().requestReceived(command, path, version)
+        self._close_unclaimed_body()
 
-    def _hold_to_limit(self, size: int) -> None:
+    def connectionLost(self, reason: Any) -> None:  # noqa: N802
+        self._close_unclaimed_body()
+        super().connectionLost(reason)
+
+    def _close_unclaimed_body(self) -> None:
+        """The application closes any that it was given."""
+        if self.application_queue is None:
+            self.body.close()
+
+    def _refuse_if_too_large(self, size: int) -> None:
         if size > limit_for(self.target) and not self.is_refused:
+            self.body.close()
             headers = ((name, values[-1]) for name, values in self.requestHeaders.getAllRawHeaders())
-            self.is_refused, body = True, complaint(self.target, headers)
+            self.is_refused, text = True, too_large_message(self.target, headers)
             head = b"HTTP/1.1 413 Content Too Large\r\nContent-Type: %s\r\nContent-Length: %d\r\nConnection: close"
-            self.channel.transport.write(head % (PLAIN_TEXT, len(body)) + b"\r\n\r\n" + body)
+            self.channel.transport.write(head % (PLAIN_TEXT, len(text)) + b"\r\n\r\n" + text)
+
+
+class LimitedChannel(HTTPChannel):
+    """An HTTP connection that tells each request its path at once. Twisted waits until the whole body is in."""
+
+    def lineReceived(self, line: bytes) -> None:  # noqa: N802
+        earlier = len(self.requests)
+        super().lineReceived(line)  # type: ignore[no-untyped-call]
+        if len(self.requests) > earlier:
+            _method, _space, rest = line.decode("latin1").partition(" ")
+            self.requests[-1].target = rest.partition(" ")[0].partition("?")[0]
+
+
+class LimitedFactory(HTTPFactory):  # type: ignore[misc]
+    """Accepts connections until the process has as many as it can hold."""
+
+    protocol = LimitedChannel
+
+    def buildProtocol(self, address: Any) -> Any:  # noqa: N802
+        if _connections() >= max_connections():
+            logger.warning("Refused a connection: this system lets a server hold %s.", max_connections())
+            return None
+        channel = super().buildProtocol(address)
+        channel.requestFactory = LimitedRequest
+        return channel
+
+
+class LimitedServer(Server):  # type: ignore[misc]
+    """The server that `skirmish serve` runs. `viewers` counts the pages that are open on it."""
+
+    def __init__(
+        self, application: Any, interface: str, port: int, *, viewers: Callable[[], int], on_ready: Callable[[], None]
+    ) -> None:
+        # A shared host stands behind a proxy, which is then the only one able to reach loopback with these headers.
+        behind_proxy = bool(settings.PUBLIC_URL) and interface.startswith("127.")
+        super().__init__(
+            application,
+            endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
+            ready_callable=on_ready,
+            proxy_forwarded_address_header="X-Real-IP" if behind_proxy else None,
+            proxy_forwarded_proto_header="X-Forwarded-Proto" if behind_proxy else None,
+        )
+        self._viewers = viewers
+
+    def listen_success(self, port: Any) -> None:
+        port.factory = LimitedFactory(self)
+        super().listen_success(port)
+
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        if scope["type"] == "http":
+            scope[BODY] = protocol.body
+        else:
+            protocol.writer = SocketWriter(protocol.transport)
+        return super().create_application(protocol, scope)
+
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        if message["type"] != "websocket.send":
+            await super().handle_reply(protocol, message)
+        elif protocol.state == protocol.STATE_OPEN:
+            protocol.writer.write(text_frame(self.ws_factory, message["text"]))
+
+    def is_crowded(self) -> bool:
+        """Whether connections that are only kept alive, six for a browser, would soon leave no room for the rest."""
+        return _connections() - self._viewers() > (max_connections() - max_viewers()) // 2
 
 
 def _connections() -> int:
     return len(reactor.getReaders())  # type: ignore[misc]
-
-
-def _is_crowded() -> bool:
-    """Whether connections that are only kept alive, six for a browser, would soon leave no room for the rest."""
-    return _connections() - hub.viewers() > (max_connections() - max_viewers()) // 2
-
-
-def run_server(interface: str, port: int, on_ready: Callable[[], None]) -> None:
-    def ready() -> None:
-        build = server.http_factory.buildProtocol
-
-        def build_limited(address: Any) -> Any:
-            if _connections() >= max_connections():
-                logger.warning("Refused a connection: this system lets a server hold %s.", max_connections())
-                return None
-            protocol = build(address)
-            protocol.requestFactory = LimitedRequest
-            return protocol
-
-        server.http_factory.buildProtocol = build_limited
-        tune_memory()
-        on_ready()
-
-    # A shared host stands behind a proxy, which is then the only one able to reach loopback with these headers.
-    behind_proxy = bool(settings.PUBLIC_URL) and interface.startswith("127.")
-    server = SpoolingServer(
-        application_with_spool,
-        endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
-        ready_callable=ready,
-        proxy_forwarded_address_header="X-Real-IP" if behind_proxy else None,
-        proxy_forwarded_proto_header="X-Forwarded-Proto" if behind_proxy else None,
-    )
-    server.run()
-    if server.abort_start:
-        raise Failure(f"Port {port} is already in use. Choose another with --port.")

@@ -1,23 +1,22 @@
 """Brings the database up to date, in one process at a time: workers start together."""
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
-from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import connection
 
+from skirmish.server.locks import TIMEOUT_SECONDS, data_folder_lock
+
 ADVISORY_LOCK = int.from_bytes(b"skirmish")
-TIMEOUT_SECONDS = 3600
 
 
 def migrate() -> None:
     from django.db.migrations.executor import MigrationExecutor
 
-    with connection.wrap_database_errors, _file_lock() if connection.vendor == "sqlite" else _advisory_lock():
+    with connection.wrap_database_errors, data_folder_lock() if connection.vendor == "sqlite" else _advisory_lock():
         executor = MigrationExecutor(connection)
         graph = executor.loader.graph
         if any(app == "battles" for app, _name in executor.loader.applied_migrations.keys() - graph.nodes.keys()):
@@ -27,16 +26,8 @@ def migrate() -> None:
 
 
 @contextmanager
-def _file_lock() -> Iterator[None]:
-    """An empty SQLite file is a lock that works on every system, and ends with its process."""
-    with closing(sqlite3.connect(settings.DATA_DIR / "migrating.lock", timeout=TIMEOUT_SECONDS)) as lock:
-        lock.execute("BEGIN EXCLUSIVE")
-        yield
-
-
-@contextmanager
 def _advisory_lock() -> Iterator[None]:
-    """On a connection outside the pool, which would hide why the database cannot be reached."""
+    """PostgreSQL's lock, held outside the pool, which would hide why the database cannot be reached."""
     backend: Any = connection
     with closing(backend.Database.connect(**backend.get_connection_params(), autocommit=True)) as lock:
         if (encoding := lock.info.parameter_status("server_encoding")) != "UTF8":

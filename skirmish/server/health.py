@@ -5,9 +5,10 @@ import sqlite3
 from contextlib import closing
 from typing import Any
 
-from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.db import connection
+
+from skirmish.server.event_loop import run_on_server_loop
 
 TIMEOUT_SECONDS = 5
 # Far longer than a command holds a lock.
@@ -35,13 +36,12 @@ def database_is_locked() -> bool:
         return False
 
 
-@async_to_sync
-async def channel_layer_fault() -> str:
-    """Blank if a message could be sent."""
+def channel_layer_fault() -> str:
+    """Why a message cannot be sent, or blank if it can."""
     try:
         layer = get_channel_layer()
         assert layer is not None
-        await asyncio.wait_for(layer.group_send("nobody", {"type": "probe"}), TIMEOUT_SECONDS)
+        run_on_server_loop(asyncio.wait_for(layer.group_send("nobody", {"type": "probe"}), TIMEOUT_SECONDS))
     except Exception as error:  # Each layer has errors of its own.
         return " ".join(str(error).split()) or "It did not answer in time."
     return ""

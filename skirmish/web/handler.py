@@ -1,64 +1,49 @@
-"""Django's ASGI handler, for a project whose views and middleware are all synchronous.
+"""Runs Django's WSGI handler on pools of threads, since every view and middleware is synchronous.
 
-The stock one starts a thread for each request, which must then connect to the database, and it crosses between that
-thread and the event loop twice for each middleware. This one crosses once, to a thread that it keeps.
+Django's ASGI handler starts a thread for each request, which must then connect to the database, and it crosses between
+that thread and the event loop twice for each middleware.
 """
 
-import io
-import logging
-from concurrent.futures import ThreadPoolExecutor
-from typing import IO, Any
+import asyncio
+from collections.abc import Iterable
+from typing import Any
 
-from asgiref.sync import sync_to_async
-from django.core import signals
-from django.core.exceptions import RequestAborted
-from django.core.handlers.asgi import ASGIHandler, get_script_prefix
-from django.http import HttpResponseBase
-from django.urls import set_script_prefix
-from django.utils import translation
+from a2wsgi import WSGIMiddleware
+from django.core.handlers.wsgi import WSGIHandler
 
-from skirmish.web.middleware.body_limit import UPLOAD_SUFFIX
-from skirmish.web.middleware.outages import Outage
-from skirmish.web.views.errors import unavailable
-
-logger = logging.getLogger(__name__)
+from skirmish.server.body_limit import UPLOAD_SUFFIX
+from skirmish.server.event_loop import SERVER_LOOP
+from skirmish.server.request_bodies import BODY, RequestBody
 
 # By how a path ends; the first that fits counts. Reading a file may take minutes, so uploads queue apart from play,
 # and a health check must be answered when play is stuck.
 THREADS = {UPLOAD_SUFFIX: 4, "/health/": 2, "": 16}
+# With a bounded queue, a thread would wait for ever to send to a browser that has gone.
+UNBOUNDED = 0
 
 
-class PooledHandler(ASGIHandler):
-    """It serves no streaming response: one is closed before it is sent."""
+class PooledHandler:
+    """The ASGI application for HTTP. It must stand behind `BodyLimit`, which puts the body in the scope."""
 
     def __init__(self) -> None:
-        self.load_middleware(is_async=False)
-        self._pools = {ending: ThreadPoolExecutor(count) for ending, count in THREADS.items()}
+        self._django = WSGIHandler()
+        self._pools = {
+            ending: WSGIMiddleware(self._respond, workers=count, send_queue_size=UNBOUNDED)
+            for ending, count in THREADS.items()
+        }
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        try:
-            body = await self.read_body(receive)
-        except RequestAborted:
-            return
-        except OSError as error:
-            logger.error("Could not keep the body of a request for %s (%s)", scope["path"], error)
-            response = self._cannot_keep_body(scope)
-        else:
-            pool = next(pool for ending, pool in self._pools.items() if scope["path"].endswith(ending))
-            response = await sync_to_async(self._respond, thread_sensitive=False, executor=pool)(scope, body)
-        await self.send_response(response, send)
+        SERVER_LOOP.set(asyncio.get_running_loop())
+        pool = next(pool for ending, pool in self._pools.items() if scope["path"].endswith(ending))
+        await pool(scope, receive, send)
 
-    def _cannot_keep_body(self, scope: Any) -> HttpResponseBase:
-        request = self.request_class(scope, io.BytesIO())
-        with translation.override(translation.get_language_from_request(request)):
-            return unavailable(request, Outage.CANNOT_WRITE)
+    async def finish_requests(self) -> None:
+        """Waits for the requests under way when the server stops. Their threads cannot end without the event loop."""
+        for pool in self._pools.values():
+            await asyncio.to_thread(pool.executor.shutdown, cancel_futures=True)
 
-    def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
-        with body:
-            set_script_prefix(get_script_prefix(scope))
-            signals.request_started.send(sender=type(self), scope=scope)
-            request, refusal = self.create_request(scope, body)
-            response = self.get_response(request) if request else refusal
-            assert response is not None
-            response.close()
-        return response
+    def _respond(self, environ: Any, start_response: Any) -> Iterable[bytes]:
+        body: RequestBody = environ["asgi.scope"][BODY]
+        body.rewind()
+        # A body sent in chunks declares no length, and Django would take it for empty.
+        return self._django(environ | {"wsgi.input": body, "CONTENT_LENGTH": str(body.size)}, start_response)

@@ -19,6 +19,8 @@ from django.http import JsonResponse
 from django.urls import path
 from django.utils import timezone
 
+from skirmish.server.event_loop import run_on_server_loop
+
 sockets, hubs, revisions = set(), [], itertools.count(1)
 
 
@@ -28,7 +30,11 @@ def post(request):
     revision = next(revisions)
     with transaction.atomic():
         Session.objects.create(session_key=revision, session_data=request.POST["key"], expire_date=timezone.now())
-    async_to_sync(get_channel_layer().group_send)("relay", {"type": "wake", "revision": revision})
+    send, message = get_channel_layer().group_send, {"type": "wake", "revision": revision}
+    if os.environ["RELAY"] == "stock":
+        async_to_sync(send)("relay", message)
+    else:
+        run_on_server_loop(send("relay", message))
     return JsonResponse({"revision": revision})
 
 
@@ -73,18 +79,19 @@ def main(port, is_stock):
     from django.core.handlers.asgi import ASGIHandler
     from django.db import connection
 
-    from skirmish.cli.startup import migrate
-    from skirmish.server.push_transport import PushingServer
+    from skirmish.server.body_limit import BodyLimit
+    from skirmish.server.daphne_server import LimitedServer
+    from skirmish.server.database import migrate
     from skirmish.web.handler import PooledHandler
 
     migrate()
     connection.close()
-    routes = {"http": ASGIHandler() if is_stock else PooledHandler(), "websocket": Viewer.as_asgi()}
-    (Server if is_stock else PushingServer)(
-        ProtocolTypeRouter(routes),
-        endpoints=[f"tcp:port={port}:interface=127.0.0.1:backlog=1024"],
-        ready_callable=lambda: print("Press Ctrl+C to stop.", flush=True),
-    ).run()
+    routes = {"http": ASGIHandler() if is_stock else BodyLimit(PooledHandler()), "websocket": Viewer.as_asgi()}
+    application, ready = ProtocolTypeRouter(routes), lambda: print("Press Ctrl+C to stop.", flush=True)
+    if is_stock:
+        Server(application, [f"tcp:port={port}:interface=127.0.0.1:backlog=1024"], ready_callable=ready).run()
+    else:
+        LimitedServer(application, "127.0.0.1", port, viewers=sockets.__len__, on_ready=ready).run()
 
 
 if __name__ == "__main__":

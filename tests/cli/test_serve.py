@@ -5,8 +5,7 @@ import httpx
 import ifaddr
 import pytest
 
-from skirmish.cli import serve
-from skirmish.server import environment
+from skirmish.server import environment, network
 from tests.support.server import Server, Visitor, one_line, run_skirmish
 
 
@@ -94,7 +93,7 @@ def test_the_address_of_a_real_interface_comes_first(monkeypatch, virtual):
     found = {"lo": "127.0.0.1", virtual: "172.17.0.1", "eth1": "169.254.3.3", "wlan0": "192.168.1.20"}
     adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(address, 24, name)]) for name, address in found.items()]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
-    assert serve.lan_addresses() == ["192.168.1.20", "172.17.0.1"]
+    assert network.lan_addresses() == ["192.168.1.20", "172.17.0.1"]
 
 
 def test_a_name_that_the_output_cannot_encode_is_escaped(tmp_path):
@@ -103,12 +102,12 @@ def test_a_name_that_the_output_cannot_encode_is_escaped(tmp_path):
         assert r"\u0141" in server.run("backup", "Łuk.zip")
 
 
-def test_lan_actions_every_address_after_the_one_that_was_set(monkeypatch):
-    monkeypatch.setattr(serve, "lan_addresses", lambda: ["192.168.56.1", "192.168.1.20"])
+def test_lan_offers_every_address_after_the_one_that_was_set(monkeypatch):
+    monkeypatch.setattr(network, "lan_addresses", lambda: ["192.168.56.1", "192.168.1.20"])
     monkeypatch.setattr(socket, "gethostname", lambda: "стол")
     monkeypatch.setenv("SKIRMISH_LAN_URL", "http://192.168.1.20:8000")
     monkeypatch.setenv("SKIRMISH_HOSTS", "")
-    serve._open_to_lan(8000)
+    network.open_to_lan(8000)
     urls = environment.origins("SKIRMISH_LAN_URL", "")
     assert urls == ["http://192.168.1.20:8000", "http://192.168.56.1:8000"]
     assert environment.hosts(*urls) == ["xn--k1afie", "xn--k1afie.local", "192.168.1.20", "192.168.56.1"]

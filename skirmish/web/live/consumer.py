@@ -1,7 +1,6 @@
 """The socket at /battles/ID/live/. It only pushes: whatever a browser sends on it is ignored."""
 
 import logging
-import re
 from typing import Any
 from urllib.parse import parse_qs
 
@@ -20,8 +19,6 @@ from skirmish.web.middleware.security import is_own_origin
 
 logger = logging.getLogger(__name__)
 
-ROUTE = re.compile(r"/battles/(\w+)/live/", re.ASCII)
-
 
 class TableConsumer(AsyncWebsocketConsumer):
     # The hub listens to the channel layer once for all its sockets.
@@ -33,13 +30,13 @@ class TableConsumer(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         scope: Any = self.scope
         headers = {name.decode("latin1"): value.decode("latin1") for name, value in scope["headers"]}
-        route = ROUTE.fullmatch(scope["path"])
-        if not route or not is_own_origin(headers, is_secure=scope.get("scheme") == "wss"):
+        battle_id = scope["url_route"]["kwargs"]["battle_id"]
+        if not is_own_origin(headers, is_secure=scope.get("scheme") == "wss"):
             await self.close()
             return
         try:
             self.viewer_key = await database_sync_to_async(_viewer_key, thread_sensitive=False)(
-                route[1], scope, headers
+                battle_id, scope, headers
             )
         except (Http404, PermissionDenied):
             await self.close()
@@ -51,7 +48,7 @@ class TableConsumer(AsyncWebsocketConsumer):
             logger.warning("Refused a viewer: this system lets a server hold %s open pages.", max_viewers())
             await self.close(hub.FULL)
             return
-        self._hub = hub.join(route[1], self)
+        self._hub = hub.join(battle_id, self)
 
     async def disconnect(self, code: int) -> None:
         if self._hub:

@@ -21,7 +21,6 @@ def content_security_policy(get_response: View) -> View:
     def add_policy(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         response.setdefault("Content-Security-Policy", POLICY)
-        response.setdefault("X-Frame-Options", "DENY")
         response.setdefault("Cache-Control", "no-store")
         return response
 

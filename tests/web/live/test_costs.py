@@ -1,7 +1,5 @@
 """The work of a move and of a join does not grow with the battle, its audience or its history."""
 
-import gzip
-
 import pytest
 from django.db import connection
 
@@ -60,13 +58,3 @@ def test_a_socket_is_not_sent_the_view_that_its_page_came_with(party):
     party.blue.do("end-turn", unit=party.id_of("Fighter"))
     [push] = broadcast.prepare(keys).values()
     assert "Smithy" in push.snapshot_for(edition)
-
-
-def test_static_files_are_compressed_and_sent_once(client):
-    plain, packed = (
-        client.get("/static/js/table/socket.js"),
-        client.get("/static/js/table/socket.js", HTTP_ACCEPT_ENCODING="gzip"),
-    )
-    assert (gzip.decompress(packed.content), packed["Content-Type"]) == (plain.content, "text/javascript")
-    assert client.get("/static/js/table/socket.js", HTTP_IF_NONE_MATCH=packed["ETag"]).status_code == 304
-    assert client.get("/static/../pyproject.toml").status_code == 404

@@ -1,4 +1,4 @@
-"""The files that subcommands write."""
+"""The files that subcommands read and write."""
 
 import sqlite3
 import zipfile
@@ -7,17 +7,19 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from skirmish.cli.startup import Failure
+from skirmish.formats.files import check_size
+from skirmish.rules import limits
 
 
 @contextmanager
-def failing_as(complaint: str) -> Iterator[None]:
-    """A fault of the disk ends the subcommand with the complaint and its cause."""
+def failing_as(message: str) -> Iterator[None]:
+    """Turns a fault of the disk into a `Failure`, with the message and its cause."""
     try:
         yield
     except OSError as error:
-        raise Failure(f"{complaint}: {error.strerror or error}.") from None
+        raise Failure(f"{message}: {error.strerror or error}.") from None
     except sqlite3.Error as error:
-        raise Failure(f"{complaint}: {error}.") from None
+        raise Failure(f"{message}: {error}.") from None
 
 
 def require_replaceable(path: Path, kind: str, *, holding: str) -> None:
@@ -31,3 +33,13 @@ def require_replaceable(path: Path, kind: str, *, holding: str) -> None:
             if holding in archive.namelist():
                 return
     raise Failure(f"{path} already exists and is not {kind}. Choose another name, or delete it first.")
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.UPLOAD_BYTES + 1)
+    except OSError as error:
+        raise Failure(f"Cannot read {path}: {error.strerror}.") from None
+    check_size(len(data))
+    return data

@@ -1,0 +1,70 @@
+"""The static files: collected and compressed into the data folder at start, and served by ServeStatic.
+
+Their addresses have the hash as a folder, as in /static/0123456789ab/css/base.css, so browsers keep them for good.
+A module's relative imports then carry it too. Django's hash for each file rewrites imports with regular expressions,
+and fails on modules that name each other, even in a comment.
+"""
+
+import hashlib
+import shutil
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.contrib.staticfiles import finders
+from django.contrib.staticfiles.handlers import ASGIStaticFilesHandler
+from django.core.management import call_command
+from servestatic import ServeStaticASGI
+from servestatic.storage import CompressedStaticFilesStorage
+
+from skirmish.server.locks import data_folder_lock
+
+
+class HashedFolderStorage(CompressedStaticFilesStorage):
+    """Keeps the static files in a folder named by their hash."""
+
+    def __init__(self) -> None:
+        super().__init__(Path(settings.STATIC_ROOT, static_hash()), _hashed_url())
+
+
+@cache
+def static_hash() -> str:
+    """A hash of the name and contents of every static file, the admin's and the rulesets' among them."""
+    files = [(name, storage.path(name)) for finder in finders.get_finders() for name, storage in finder.list([".*"])]
+    digest = hashlib.sha256()
+    for name, path in sorted(files):
+        digest.update(name.encode() + hashlib.sha256(Path(path).read_bytes()).digest())
+    return digest.hexdigest()[:12]
+
+
+def collect_static_files() -> Path:
+    """Returns the folder of collected files. If it has to be made, it replaces any earlier one."""
+    folder = Path(settings.STATIC_ROOT, static_hash())
+    finished = folder.with_suffix(".finished")
+    with data_folder_lock():
+        if not (finished.exists() and folder.exists()):
+            shutil.rmtree(settings.STATIC_ROOT, ignore_errors=True)
+            call_command("collectstatic", interactive=False, verbosity=0)
+            finished.touch()
+    return folder
+
+
+def with_static_files(application: Any) -> Any:
+    """Serves the static files in front of an ASGI application. Without the hash, browsers must ask again each time."""
+    if settings.DEBUG:  # Straight from their sources, so that an edit needs no restart.
+        return ASGIStaticFilesHandler(application)
+    folder, hashed_url = collect_static_files(), _hashed_url()
+    server = ServeStaticASGI(
+        application,
+        max_age=0,
+        allow_all_origins=False,
+        immutable_file_test=lambda _path, url: url.startswith(hashed_url),
+    )
+    server.add_files(folder, hashed_url)
+    server.add_files(folder, settings.STATIC_URL)
+    return server
+
+
+def _hashed_url() -> str:
+    return f"{settings.STATIC_URL}{static_hash()}/"
