@@ -42,7 +42,7 @@ MODULES = {
     "geometry.steps": Moved("geometry.movement.steps", Manner="StepKind"),
     "geometry.tracing": Moved("geometry.sight.tracer"),
     "geometry.vistas": Moved("geometry.sight.polygons", Vista="VisibilityPolygon", Vistas="VisibilityPolygons"),
-    "rules.autopilot.advancing": Moved("autopilot.movement"),
+    "rules.autopilot.advancing": Moved("autopilot.movement", MOST_QUARRIES="MAX_TARGETS"),
     "rules.autopilot.forecast": Moved("autopilot.forecast", Prospects="SideForecast"),
     "rules.autopilot.pilot": Moved("autopilot.pilot"),
     "rules.autopilot.searching": Moved("autopilot.search"),

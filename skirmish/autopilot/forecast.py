@@ -1,4 +1,4 @@
-"""What many trials of one battle add up to."""
+"""A forecast: the statistics of many trials of one battle."""
 
 import math
 from collections import Counter
@@ -15,6 +15,8 @@ Z_95 = NormalDist().inv_cdf(0.975)
 
 @dataclass(frozen=True)
 class Rate:
+    """How many of the runs had some outcome."""
+
     count: int
     runs: int
 
@@ -24,7 +26,10 @@ class Rate:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's, at 95%. Unlike the usual one it claims no certainty when a side has won every run."""
+        """Wilson's 95% confidence interval.
+
+        Unlike the usual one it claims no certainty when a side has won every run.
+        """
         weight = Z_95**2 / self.runs
         spread = math.sqrt(weight * (self.share * (1 - self.share) + weight / 4))
         low, high = ((self.share + weight / 2 + sign * spread) / (1 + weight) for sign in (-1, 1))
@@ -33,7 +38,7 @@ class Rate:
 
 @dataclass(frozen=True)
 class SideForecast:
-    """One side's. `losses` has the men it lost in each run, in rising order."""
+    """One side's wins and losses. `losses` has the men it lost in each run, in rising order."""
 
     name: str
     rank: int
@@ -48,7 +53,7 @@ class SideForecast:
 
 @dataclass(frozen=True)
 class Forecast:
-    """`lengths` has the rounds of each run, in rising order."""
+    """How a battle is likely to end. `lengths` has the rounds of each run, in rising order."""
 
     sides: tuple[SideForecast, ...]
     draws: Rate
@@ -64,7 +69,7 @@ class Forecast:
 
 
 def forecast_from(start: State, trials: Sequence[Trial]) -> Forecast:
-    """There must be at least one trial. Their order makes no difference."""
+    """Sums up one or more trials. Their order makes no difference."""
     wins, men = Counter(trial.winner for trial in trials), strengths(start)
     sides = tuple(
         SideForecast(

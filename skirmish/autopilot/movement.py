@@ -16,12 +16,12 @@ from skirmish.rules.records.last_move import LastMove
 from skirmish.rules.records.state import move_left_m
 
 # Finding that there is no way to someone means trying every way, so only the nearest few are tried.
-MAX_QUARRIES = 3
+MAX_TARGETS = 3
 
 
 @dataclass(frozen=True)
 class ShortStrides(MoveConditions):
-    """For someone too slow to take a ladder or a window in one turn."""
+    """Conditions that rule out long steps, for someone too slow to take a ladder or a window in one turn."""
 
     longest_m: float = math.inf
 
@@ -37,6 +37,7 @@ def advance(situation: Situation) -> Iterator[Move]:
 
 
 def follow(situation: Situation, others: Iterable[Unit]) -> Iterator[Move]:
+    """The move towards the first of these units that there is a way to."""
     if _can_move(situation):
         yield from _move_along(situation, way_to_anyone(situation, others))
 
@@ -46,7 +47,7 @@ def way_to_anyone(situation: Situation, others: Iterable[Unit]) -> Route | None:
     known, here = situation.known, situation.unit.position
     taken = {each.position for each in known.units} - {here}
     enemies = {each.position for each in situation.foes}
-    for other in list(others)[:MAX_QUARRIES]:
+    for other in list(others)[:MAX_TARGETS]:
         beside = situation.state.field.touching(other.position, known.shut)
         if route := _way(situation, beside - taken or beside - enemies, other.position):
             return route
@@ -66,11 +67,11 @@ def move_to(unit: Unit, stop: Position) -> Move:
 
 
 def _can_move(situation: Situation) -> bool:
-    """One whose last move was stopped before its first step does not try again."""
+    """Whether it has a step left to take. One whose last move was stopped before its first step does not try again."""
     state, unit = situation.state, situation.unit
     last = state.all(LastMove).get(unit.id)
-    is_balked = last is not None and not last.after.units
-    return not (unit.carrier or is_balked) and move_left_m(state, unit) + TOLERANCE_M >= state.battle.cell_m
+    was_stopped = last is not None and not last.after.units
+    return not (unit.carrier or was_stopped) and move_left_m(state, unit) + TOLERANCE_M >= state.battle.cell_m
 
 
 def _move_along(situation: Situation, route: Route | None) -> Iterator[Move]:

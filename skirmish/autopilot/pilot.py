@@ -16,7 +16,7 @@ from skirmish.rules.records.state import State
 
 
 def strengths(state: State) -> dict[str, int]:
-    """For each side that has anyone left, hidden or not."""
+    """The men standing on each side that has anyone left, hidden or not."""
     totals: dict[str, int] = defaultdict(int)
     for unit in state.fielded:
         totals[unit.side] += state.ruleset.strength(unit)
@@ -24,12 +24,13 @@ def strengths(state: State) -> dict[str, int]:
 
 
 def is_decided(state: State) -> bool:
+    """Whether at most one side is left, and no question is pending."""
     return len(strengths(state)) < 2 and not state.all(Question)
 
 
 @dataclass
 class Pilot:
-    """Its commands are the GM's to give. None means that the next word is someone else's."""
+    """Chooses commands, to be given as the GM. It returns None when someone else must act or answer first."""
 
     searches: dict[str, Search] = field(default_factory=dict)
 
@@ -67,7 +68,7 @@ def _side_asked(state: State, question: Question) -> str:
 
 
 def _urgency(situation: Situation) -> float:
-    """Of several that could act, the one nearest the enemy goes before he can catch it."""
+    """A sort key: of several that could act, the one nearest the enemy goes before he can catch it."""
     return situation.away_m(situation.foes[0]) if situation.foes else 0.0
 
 

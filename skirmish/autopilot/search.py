@@ -16,7 +16,9 @@ MAX_SPOTS = 400
 
 @dataclass
 class Search:
-    """It is the autopilot's own and no part of the battle: if it is lost, the side only searches afresh.
+    """One side's record of where it has looked.
+
+    It is the autopilot's own and no part of the battle: if it is lost, the side only searches afresh.
 
     `visited` holds where units were last seen, once the side has been there. `sweep` counts the times it has looked
     everywhere.

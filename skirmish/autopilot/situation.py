@@ -1,4 +1,4 @@
-"""All that a unit's decision may rest on."""
+"""What the autopilot knows when it decides for one unit."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -14,12 +14,14 @@ from skirmish.rules.visibility.known_state import KnownState
 
 
 class Situation:
+    """One unit's view of the battle: what its side sees, and which commands the rules would allow it."""
+
     def __init__(self, state: State, unit: Unit, search: Search) -> None:
         self.state = state
         self.unit = unit
         self.search = search
         self.known = KnownState(state, unit.side)
-        # The GM's hand, which may act for anyone, with only the side's eyes.
+        # It acts as the GM, who may command any unit, but knows only what the side does.
         self.context = CommandContext(state, THE_GM)
         self.context.known = self.known
 

@@ -11,7 +11,7 @@ from skirmish.rules.records.state import State
 
 
 class Tactics:
-    """Commands come best first, and the first that the rules allow is given. With none, the unit ends its turn."""
+    """How the autopilot plays one ruleset. This base class only moves, which suits rules with no attacks."""
 
     # Whether it can beat anyone, and so whether a battle can be forecast.
     fights: ClassVar[bool] = False
@@ -24,10 +24,11 @@ class Tactics:
         return [unit for unit in state.fielded if unit.id in state.turn.acting]
 
     def orders(self, situation: Situation) -> Iterable[Command]:
+        """Commands for a unit, best first. The first that the rules allow is given. With none, it ends its turn."""
         return advance(situation) if situation.state.ruleset.strength(situation.unit) else ()
 
     def attacks(self, situation: Situation) -> Iterable[Command]:
-        """Those that can be made at once, as from hiding."""
+        """The attacks that can be made at once, as from hiding."""
         return ()
 
     def formality(self, state: State) -> Command | None:

@@ -26,7 +26,10 @@ MAX_STEPS_A_TURN = 30
 
 @dataclass(frozen=True)
 class Trial:
-    """`winner` is a side's id, or empty for a draw. `losses` are by side, in men."""
+    """The result of one battle played out.
+
+    `winner` is a side's id, or empty for a draw. `losses` are by side, in men.
+    """
 
     winner: str
     rounds: int
@@ -61,14 +64,14 @@ def course_of(start: State, chance: Chance) -> Iterator[State]:
     )
     first_round = max(1, start.turn.round)
     while not is_decided(state) and (elapsed := state.turn.round - first_round) < tactics_of(state).max_rounds:
-        command = _opening(state) or _ambush(state, pilot, at_first, elapsed) or pilot.for_sides(state, sides)
+        command = _starting_command(state) or _ambush(state, pilot, at_first, elapsed) or pilot.for_sides(state, sides)
         if command is None:
             return
         yield (state := execute(state, THE_GM, command, chance).state)
 
 
-def _opening(state: State) -> Command | None:
-    """Units fight from where they stand. If all are hidden, someone has to show himself."""
+def _starting_command(state: State) -> Command | None:
+    """The command that gets play going. Units fight from where they stand; if all are hidden, one is revealed."""
     if not any(map(state.ruleset.strength, in_the_order(state))):
         return next((EditUnit(unit=unit.id, hidden=False) for unit in state.fielded if unit.hidden), None)
     return Start() if state.turn.phase != "play" and not state.all(Question) else None

@@ -1,1 +1,1 @@
-"""Files in and out."""
+"""Reading and writing files: battle files, maps and rosters, and the JSON that history is stored as."""

@@ -30,22 +30,30 @@ SUFFIX = ".skirmish"
 
 @dataclass(frozen=True)
 class BattleFile:
+    """What a battle file holds: a history, and its pictures by file name."""
+
     history: BattleHistory
     pictures: Mapping[str, bytes]
 
 
 class FileHeader(msgspec.Struct):
+    """The two fields of `battle.json` that are read first, whatever its version."""
+
     format: str
     version: int
 
 
 class Document(FileHeader):
+    """The whole of `battle.json`."""
+
     records: list[Json]
     # Decoded one at a time, so that a long history is never in memory twice over.
     history: list[msgspec.Raw]
 
 
 class StoredEntry(msgspec.Struct):
+    """One entry of the history, as it is written in the file."""
+
     kind: EntryKind
     by: str
     command: Json
@@ -104,28 +112,28 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
 
 
 def _read_history(text: bytes) -> BattleHistory:
-    heading = msgspec.json.decode(text := text.removeprefix(b"\xef\xbb\xbf"), type=FileHeader)
-    if heading.format != FORMAT or heading.version < 1:
+    header = msgspec.json.decode(text := text.removeprefix(b"\xef\xbb\xbf"), type=FileHeader)
+    if header.format != FORMAT or header.version < 1:
         raise bad_file("not-a-battle", _("This is not a Skirmish battle file."))
-    if heading.version > VERSION:
+    if header.version > VERSION:
         reason = _(
             "The battle file is of version %(found)s, and this Skirmish reads up to %(known)s. Upgrade it first.",
-            found=heading.version,
+            found=header.version,
             known=VERSION,
         )
         raise bad_file("newer", reason)
-    document, version = msgspec.json.decode(text, type=Document), heading.version
+    document, version = msgspec.json.decode(text, type=Document), header.version
     records = [
         from_json(upgraded(each["kind"], each["record"], version), KINDS[each["kind"]]) for each in document.records
     ]
     (battle,) = (record for record in records if isinstance(record, Battle))
-    steps = tuple(_step(msgspec.json.decode(raw, type=StoredEntry), version) for raw in document.history)
+    steps = tuple(_read_entry(msgspec.json.decode(raw, type=StoredEntry), version) for raw in document.history)
     history = BattleHistory(State.of(RULESETS[battle.ruleset], records), steps)
     _verify(history)
     return history
 
 
-def _step(entry: StoredEntry, version: int) -> HistoryEntry:
+def _read_entry(entry: StoredEntry, version: int) -> HistoryEntry:
     return HistoryEntry(
         kind=entry.kind,
         by=entry.by[: limits.NAME_LENGTH],
@@ -137,7 +145,7 @@ def _step(entry: StoredEntry, version: int) -> HistoryEntry:
 
 
 def _verify(history: BattleHistory) -> None:
-    """The history must lead, step by step, to the records, and everything must be fit to show."""
+    """Refuses a history that does not lead, step by step, to the records, or that holds anything unfit to show."""
     final = history.state
     state = replace(final, records={kind: {} for kind in final.records})
     for revision, step in enumerate(history.steps, start=1):

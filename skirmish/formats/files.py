@@ -83,7 +83,10 @@ def _parsed(text: str) -> Any:
 
 
 def _diagnosis(text: str, fault: str) -> Malformed:
-    """msgspec is the quick and strict parser, but only the standard one says on which line it stopped."""
+    """The refusal for text that is not JSON.
+
+    msgspec is the quick and strict parser, but only the standard one says on which line it stopped.
+    """
     if "truncated" in fault or (not text.endswith(("}", "]")) and text.count("{") > text.count("}")):
         return bad_file("truncated", _("The file is cut short: it ends in the middle of its data. Export it again."))
     if re.search(r"^<{7} ", text, re.MULTILINE):

@@ -14,7 +14,7 @@ EntryKind = Literal["set-up", "command", "idle", "undo", "redo"]
 
 @dataclass(frozen=True, kw_only=True)
 class HistoryEntry:
-    """One entry. Its revision is its place in the history, from 1. An undo, redo or rewind has a `target`."""
+    """One entry of a history. Its revision is its place there, from 1. An undo, redo or rewind has a `target`."""
 
     kind: EntryKind
     by: str = ""
@@ -26,6 +26,8 @@ class HistoryEntry:
 
 @dataclass(frozen=True)
 class BattleHistory:
+    """A battle's present state, and the entries that led to it."""
+
     state: State
     steps: tuple[HistoryEntry, ...]
 

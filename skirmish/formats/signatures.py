@@ -9,6 +9,8 @@ GLANCE_BYTES = 65536
 
 
 class Kind(Enum):
+    """A kind of file. Its value is the sentence that tells a person so."""
+
     PICTURE = _("This is a picture.")
     OTHER_PICTURE = _("This is a picture in a format that cannot be opened. Save it as PNG or JPEG.")
     SVG = _("This is an SVG drawing. Export it as PNG to use it as a map.")
@@ -50,7 +52,7 @@ CONTROL_BYTES = re.compile(rb"[\x02\x03\x08\x0b\x0c\x0e\x0f]")
 
 
 def kind_of(data: bytes) -> Kind | None:
-    """An archive lists its files at its end, so both ends are looked at."""
+    """The kind of file that some bytes are. An archive lists its files at its end, so both ends are looked at."""
     start = data[:GLANCE_BYTES]
     if kind := _first_match(BINARY, start + data[-GLANCE_BYTES:]):
         return kind

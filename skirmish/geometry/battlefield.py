@@ -1,4 +1,4 @@
-"""One battlefield's geometry, ready for questions."""
+"""One battlefield's geometry: its grid, obstacles, steps, paths and sight."""
 
 from collections.abc import Container, Iterator, Set
 from dataclasses import replace
@@ -22,6 +22,8 @@ Part = Literal["walls", "impassable", "objects"]
 
 
 class Battlefield:
+    """The geometry of one layout. Each part answers one kind of question, and caches what it has worked out."""
+
     def __init__(self, layout: Layout) -> None:
         self.grid = layout.grid
         self.obstacles = Obstacles(layout)

@@ -8,17 +8,20 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 
-def cached_method(most: int) -> Callable[[Method], Method]:
-    """Keeps the results used last, of all instances together, so that memory does not grow with their number."""
+def cached_method(size: int) -> Callable[[Method], Method]:
+    """An LRU cache for a method.
+
+    Keeps the results used last, of all instances together, so that memory does not grow with their number.
+    """
 
     def decorate(method: Method) -> Method:
-        @lru_cache(most)
-        def recall(instance: weakref.ref[Any], *arguments: Hashable) -> Any:
+        @lru_cache(size)
+        def cached(instance: weakref.ref[Any], *arguments: Hashable) -> Any:
             return method(instance(), *arguments)
 
         @wraps(method)
         def call(self: object, *arguments: Hashable) -> Any:
-            return recall(weakref.ref(self), *arguments)
+            return cached(weakref.ref(self), *arguments)
 
         return cast(Method, call)
 
@@ -26,6 +29,8 @@ def cached_method(most: int) -> Callable[[Method], Method]:
 
 
 class _CachedProperty:
+    """`functools.cached_property` without its lock."""
+
     def __init__(self, method: Callable[[Any], Any]) -> None:
         self._method, self.__doc__ = method, method.__doc__
 

@@ -1,4 +1,4 @@
-"""Square and hex grids behind one protocol."""
+"""Square and hex grids, and positions on them."""
 
 import math
 from abc import ABC, abstractmethod
@@ -14,6 +14,8 @@ ROOF = 1
 
 
 class Position(NamedTuple):
+    """A cell, and a level in it: the ground or a roof."""
+
     col: int
     row: int
     level: int = GROUND
@@ -28,7 +30,7 @@ _shared = lru_cache(30_000)(Position)
 
 @dataclass(frozen=True)
 class Grid(ABC):
-    """Cells whose nearest neighbours are `cell_m` apart, centre to centre."""
+    """The map's cells. Nearest neighbours are `cell_m` apart, centre to centre."""
 
     cols: int
     rows: int
@@ -81,6 +83,8 @@ class Grid(ABC):
 
 
 class SquareGrid(Grid):
+    """Square cells, each with eight neighbours."""
+
     @property
     def size_m(self) -> Point:
         return self.cols * self.cell_m, self.rows * self.cell_m

@@ -11,6 +11,8 @@ from skirmish.geometry.shapes import Point, Points
 
 @dataclass(frozen=True, slots=True)
 class Patch:
+    """An outline of terrain, and what it does. A screen is woods or smoke, which sight pierces only so far."""
+
     outline: Points
     is_slow: bool = False
     is_impassable: bool = False
@@ -22,6 +24,8 @@ def polygons_of(outlines: Sequence[Points]) -> list[BaseGeometry]:
 
 
 class Areas:
+    """Polygons indexed by place. Each query returns the indices of those that it meets."""
+
     def __init__(self, polygons: Sequence[BaseGeometry]) -> None:
         self.polygons = polygons
         self._tree = shapely.STRtree(polygons)
@@ -37,7 +41,7 @@ class Areas:
 
 
 class PatchStack:
-    """Patches, lowest first."""
+    """Patches laid one over another, lowest first."""
 
     def __init__(self, patches: Sequence[Patch]) -> None:
         self._patches = patches

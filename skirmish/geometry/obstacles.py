@@ -37,6 +37,8 @@ class Barrier:
 
 @dataclass(frozen=True, slots=True)
 class Roof:
+    """A building's roof, with the feet of the ladders that lead to it."""
+
     id: str
     outline: Points
     height_m: float
@@ -45,6 +47,8 @@ class Roof:
 
 @dataclass(frozen=True)
 class Layout:
+    """Everything that a battlefield is built from, in plain shapes."""
+
     grid: Grid
     walls: Sequence[Barrier] = ()
     openings: Sequence[Barrier] = ()
@@ -55,6 +59,8 @@ class Layout:
 
 
 class Obstacles:
+    """A layout indexed by place, with its openings cut into its walls."""
+
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.grid = layout.grid

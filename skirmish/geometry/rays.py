@@ -1,4 +1,4 @@
-"""Many rays against many segments at once."""
+"""Vectorised ray casting: many rays against many segments at once."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -18,6 +18,8 @@ EDGE_ON = 1e-7
 
 
 class Hits(NamedTuple):
+    """Where rays meet segments, as three arrays of one length."""
+
     ray: Indices
     segment: Indices
     distance: Floats

@@ -1,4 +1,4 @@
-"""Who is at the table, and from where they look at it."""
+"""Who sends a command, and the viewpoints from which a battle is seen."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -12,7 +12,9 @@ SPECTATORS = "spectators"
 
 @dataclass(frozen=True)
 class Actor:
-    """`teammates` are the side's other seats: a tie to a seat that has since been removed binds nobody.
+    """The GM, a player in a seat, or a spectator.
+
+    `teammates` are the side's other seats: a tie to a seat that has since been removed binds nobody.
 
     `seated` holds every seat at the table, where that is known. While it `is_paused`, only the GM may act.
     """

@@ -10,7 +10,7 @@ MAX_BOXES = 60
 
 
 class Casualties(NamedTuple):
-    """In men. The wounded are still on their feet."""
+    """A unit's losses, in men. The wounded are still on their feet."""
 
     wounded: int
     out: int
@@ -34,7 +34,7 @@ class Track:
 
 @dataclass(frozen=True)
 class Card:
-    """`condition` says in a few words how hurt it is."""
+    """A unit's sheet as it is printed. `condition` says in a few words how hurt it is."""
 
     condition: Value
     stats: tuple[tuple[Phrase, Value], ...]

@@ -34,7 +34,7 @@ class QueueEntry(NamedTuple):
 
 @dataclass(frozen=True)
 class WaitingFor:
-    """What the table is waiting for while it is nobody's turn. `is_yours` when that is the actor."""
+    """What play is waiting for while it is nobody's turn. `is_yours` when that is the actor."""
 
     words: Phrase
     is_yours: bool = False

@@ -1,4 +1,4 @@
-"""A ruleset's sheets away from the table: as rows of a roster, as printed cards, and between two battles."""
+"""A ruleset's sheets outside a battle: as rows of a roster, as printed cards, and between two battles."""
 
 import re
 import unicodedata
@@ -42,7 +42,9 @@ NOTHING = {"-", "–", "—", "n/a", "nie dotyczy"}
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """`headings` are its names, with commas between; the first is the one exported. `words` name a choice's options.
+    """One column of a roster.
+
+    `headings` are its names, with commas between; the first is the one exported. `words` name a choice's options.
 
     One that `repeats` may be filled again on further rows with no name, as for a second weapon.
     `loosely` are names that mean this column only if no title names it better, the likeliest first.
@@ -123,6 +125,8 @@ NAME = Column(
 
 
 class Roster(ABC, Generic[S]):
+    """How a ruleset reads, writes, prints and rests its sheets. `S` is its sheet's class."""
+
     columns: ClassVar[tuple[Column, ...]]
     # What a new unit in the library can start from, by a key for the address.
     starters: ClassVar[Mapping[str, tuple[Phrase, Cells]]] = {"unit": (_("New unit"), {})}

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 
 class Length(Struct, frozen=True, tag="length"):
-    """Shown in the battle's unit of length."""
+    """A distance, shown in the battle's unit of length."""
 
     metres: float
 

@@ -16,12 +16,15 @@ from skirmish.rules.records.state import State
 # On a large map the sides start within this many cells of ground, and so a few rounds apart.
 ARENA_CELLS = 1000
 ZONE_CELLS = 36
-SMALLEST_CAMP = 6
+MIN_ZONE_CELLS = 6
 REGIONS_TRIED = 5
 
 
 def zone_outlines(state: State, draft: Draft) -> tuple[Points, Points]:
-    """With no walls to go by, or no room between them, the zones lie either side of the middle."""
+    """The outlines of two deployment zones.
+
+    With no walls to go by, or no room between them, the zones lie either side of the middle.
+    """
     for region in _regions(state.field, draft)[:REGIONS_TRIED] if draft.things else ():
         if outlines := _zones_in(state.field, region, draft):
             return outlines
@@ -68,16 +71,16 @@ def _zones_in(field: Battlefield, region: shapely.Polygon, draft: Draft) -> tupl
     size = min(ZONE_CELLS, max(1, len(arena) // 6))
     first = arena[0] if start == draft.entrance else arena[-1]
     last = _outward(field, [first], set(arena).__contains__, ARENA_CELLS)[-1]
-    ours = _camp(field, first, set(arena) - {last}, size)
-    theirs = _camp(field, last, set(arena) - set(ours), size)
+    ours = _zone_cells(field, first, set(arena) - {last}, size)
+    theirs = _zone_cells(field, last, set(arena) - set(ours), size)
     one, other = (_outline(field, cells, region) for cells in (ours, theirs))
     return (one, other) if one and other else None
 
 
-def _camp(field: Battlefield, cell: Position, free: set[Position], size: int) -> list[Position]:
-    """The cells around one. They stop at doors, unless that would leave too few."""
+def _zone_cells(field: Battlefield, cell: Position, free: set[Position], size: int) -> list[Position]:
+    """The cells of one zone, around a cell. They stop at doors, unless that would leave too few."""
     room = _outward(field, [cell], free.__contains__, size, doors=False)
-    return room if len(room) >= min(size, SMALLEST_CAMP) else _outward(field, [cell], free.__contains__, size)
+    return room if len(room) >= min(size, MIN_ZONE_CELLS) else _outward(field, [cell], free.__contains__, size)
 
 
 def _outward(

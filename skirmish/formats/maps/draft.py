@@ -31,6 +31,8 @@ class Caption:
 
 @dataclass(kw_only=True)
 class Draft:
+    """The things, captions and warnings read from a map file so far."""
+
     size_m: Point
     cell_m: float
     # The left, top, width and height of the ground that the file's picture shows.

@@ -35,6 +35,8 @@ Extent = Annotated[float, msgspec.Meta(ge=0, le=1e8)]
 
 
 class Rect(msgspec.Struct):
+    """One rectangle of floor. A rotunda is the circle within it."""
+
     x: Coordinate
     y: Coordinate
     w: Extent
@@ -64,12 +66,16 @@ class Door(msgspec.Struct):
 
 
 class Note(msgspec.Struct):
+    """A room's description."""
+
     pos: XY
     text: str | None = None
     ref: str | int | None = None
 
 
 class File(msgspec.Struct):
+    """The parts of a dungeon's JSON that are read."""
+
     rects: list[Rect]
     doors: list[Door] | None = None
     notes: list[Note] | None = None
@@ -80,6 +86,8 @@ class File(msgspec.Struct):
 
 
 class Dungeon(MapSource):
+    """The reader of a One Page Dungeon."""
+
     format = "watabou-dungeon"
     format_title = _("Watabou dungeon")
     questions = ("square_m",)
@@ -130,7 +138,10 @@ class Dungeon(MapSource):
         }
 
     def _add_walls(self, draft: Draft, scale: float) -> None:
-        """The wall runs straight on past a secret door, which is no separate piece for players to notice."""
+        """Adds the walls and secret doors.
+
+        The wall runs straight on past a secret door, which is no separate piece for players to notice.
+        """
         secret = [door for door in self._doors if door.type == SECRET]
         false_walls = merged(
             shapely.MultiPoint([*each.across(0), *each.across(FALSE_WALL_M / scale)]).envelope for each in secret
@@ -157,7 +168,7 @@ class Dungeon(MapSource):
                 draft.add_portal((a, b), "door", "closed")
 
     def _add_notes(self, draft: Draft, scale: float) -> None:
-        """They give away treasure and traps, so they are the GM's alone."""
+        """Adds the notes as secret captions, since they give away treasure and traps."""
         for note in self._file.notes or ():
             text = ". ".join(str(part) for part in (note.ref, note.text) if part)
             draft.captions.append(Caption(self._point_m((note.pos.x, note.pos.y), scale), text, secret=True))
@@ -181,7 +192,10 @@ class Dungeon(MapSource):
 
 
 def _floors(rects: list[Rect]) -> Iterator[BaseGeometry]:
-    """A rotunda is stored as its bounding square, so each way into it is carried on until it meets the circle."""
+    """The shapes of the floor.
+
+    A rotunda is stored as its bounding square, so each way into it is carried on until it meets the circle.
+    """
     plain = [rect.box for rect in rects if not rect.rotunda]
     yield from plain
     tree = shapely.STRtree(plain)

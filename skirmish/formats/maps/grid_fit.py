@@ -44,16 +44,19 @@ def way_through(state: State, door: Opening) -> tuple[Position, Position] | None
 
 
 def blocked_doors(state: State) -> list[Opening]:
-    """Secret doors are judged as they will be once found."""
+    """The doors that cannot be walked through. Secret ones are judged as they will be once found."""
     doors = [each for each in state.all(Opening).values() if each.kind == "door"]
     state = state.having(*(replace(door, state="closed") for door in doors if door.state == "secret"))
     return [door for door in doors if way_through(state, door) is None]
 
 
 def made_passable(draft: Draft, options: Options) -> tuple[Draft, State]:
-    """A door on the map's edge needs a margin to lead to, and one into a closet needs smaller cells."""
+    """The variant of a draft with the fewest blocked doors, and its state.
+
+    A door on the map's edge needs a margin to lead to, and one into a closet needs smaller cells.
+    """
     tried: list[tuple[list[Opening], Draft, State]] = []
-    for each in _remedies(draft):
+    for each in _variants(draft):
         if tried and (each.cell_m < limits.CELL_M.low or max(each.size_cells) > 0.75 * limits.MAP_CELLS):
             continue
         each = _sealed(each, fit_grid(each, options).battle.grid)
@@ -62,11 +65,13 @@ def made_passable(draft: Draft, options: Options) -> tuple[Draft, State]:
         if not tried[-1][0]:
             break
     blocked, best, state = min(tried, key=lambda attempt: len(attempt[0]))
-    return (replace(best, warnings=[*best.warnings, _complaint(state, blocked)]) if blocked else best), state
+    return (
+        replace(best, warnings=[*best.warnings, _blocked_doors_warning(state, blocked)]) if blocked else best
+    ), state
 
 
-def _remedies(draft: Draft) -> Iterator[Draft]:
-    """The least meddling first."""
+def _variants(draft: Draft) -> Iterator[Draft]:
+    """Variants of a draft, the least changed first."""
     yield draft
     yield (widened := _widened(draft))
     yield _halved(draft)
@@ -74,7 +79,10 @@ def _remedies(draft: Draft) -> Iterator[Draft]:
 
 
 def _sealed(draft: Draft, grid: Grid) -> Draft:
-    """The grid may overhang the map. Rock and walls go on to its edge, or units could walk round them."""
+    """The draft with its rock and walls carried on to the grid's edge.
+
+    The grid may overhang the map, and units could otherwise walk round them.
+    """
     sealed = replace(draft, things=list(draft.things))
     if draft.in_rock:
         overhang = shapely.box(0, 0, *grid.size_m).difference(shapely.box(0, 0, *draft.size_m))
@@ -127,7 +135,7 @@ def _halved(draft: Draft) -> Draft:
     return replace(draft, cell_m=draft.cell_m / 2, warnings=[*draft.warnings, note])
 
 
-def _complaint(state: State, blocked: list[Opening]) -> Phrase:
+def _blocked_doors_warning(state: State, blocked: list[Opening]) -> Phrase:
     cells = (state.battle.grid.cell_at(between(*state.span_of(door), 0.5)) for door in blocked[:5])
     return ngettext(
         "%(count)s door has no room to stand on one side, near column and row %(cells)s.",

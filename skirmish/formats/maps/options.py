@@ -1,4 +1,4 @@
-"""What a map file cannot say, and the GM is asked."""
+"""Import options: what a map file cannot say, and the GM is asked."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -15,6 +15,8 @@ WIDEST_M = limits.MAP_CELLS * limits.CELL_M.high
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
+    """The GM's answers. `QUESTIONS` has the field that each is read from."""
+
     name: str = ""
     ruleset: str = next(iter(RULESETS))
     grid_kind: GridKind = "square"

@@ -15,6 +15,8 @@ def is_picture(data: bytes) -> bool:
 
 
 class PlainPicture(MapSource):
+    """The reader of a map that is only a picture."""
+
     format = "picture"
     format_title = _("Picture")
     questions = ("picture_width_m",)

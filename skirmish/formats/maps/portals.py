@@ -1,4 +1,7 @@
-"""Map makers often lay a frame over a door, and export both as portals. Lengths are in squares."""
+"""Removes doubled portals from a Universal VTT map. Lengths are in squares.
+
+Map makers often lay a frame over a door, and export both as portals.
+"""
 
 import math
 from collections.abc import Sequence

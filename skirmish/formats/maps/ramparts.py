@@ -13,7 +13,10 @@ NARROWEST_GATE_M = 4.0
 
 
 class Ramparts:
-    """A gate stands wherever a road meets a wall. A wall that no road meets has one facing the town's centre."""
+    """The masonry and gates of a town's walls.
+
+    A gate stands wherever a road meets a wall. A wall that no road meets has one facing the town's centre.
+    """
 
     def __init__(
         self, walls: Sequence[Piece], roads: Sequence[Piece], centre: shapely.Point, tower_m: float, cell_m: float

@@ -24,6 +24,8 @@ SIDES = _("Heroes"), _("Villains")
 
 @dataclass(frozen=True)
 class ImportedMap:
+    """The battle that a map file came to, and what the GM should be warned of."""
+
     state: State
     warnings: tuple[Phrase, ...]
 

@@ -1,4 +1,4 @@
-"""What every kind of map file can be asked."""
+"""The base class of the map readers."""
 
 import math
 from abc import ABC, abstractmethod
@@ -16,11 +16,15 @@ Coordinate = Annotated[float, msgspec.Meta(ge=-1e8, le=1e8)]
 
 
 class XY(msgspec.Struct, frozen=True):
+    """A point, as map files write it."""
+
     x: Coordinate
     y: Coordinate
 
 
 class MapSource(ABC):
+    """One map file that has been read. Each format has a subclass."""
+
     format: str
     format_title: Phrase
     # The name the file gives itself, if any.
@@ -64,7 +68,10 @@ class MapSource(ABC):
 
 
 class Overview(msgspec.Struct, frozen=True):
-    """In metres from the top left corner of the whole. `part` is the outline of what will be imported."""
+    """A small drawing of a whole town, for choosing a part of it.
+
+    In metres from the top left corner of the whole. `part` is the outline of what will be imported.
+    """
 
     size_m: Point
     houses: tuple[Points, ...]

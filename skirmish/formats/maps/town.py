@@ -35,6 +35,8 @@ Crop = Callable[[BaseGeometry], BaseGeometry]
 
 
 class Town(MapSource):
+    """The reader of a Watabou city or village."""
+
     questions = ("roof_height_m", "house_doors", "part_m", "part_across", "part_down")
 
     @staticmethod

@@ -25,12 +25,14 @@ DEGREE_M = 111_320
 USUAL_HOUSE_M = 10
 LIKELY_HOUSE_M = (2, 60)
 
-Position = Annotated[list[Coordinate], msgspec.Meta(min_length=2)]
-Line = list[Position]
+Vertex = Annotated[list[Coordinate], msgspec.Meta(min_length=2)]
+Line = list[Vertex]
 Width = Annotated[float, msgspec.Meta(ge=0, le=1000)]
 
 
 class Traits(msgspec.Struct, rename="camel"):
+    """The properties of a feature that are read."""
+
     id: str | int | None = None
     name: str | None = None
     width: Width | None = None
@@ -42,6 +44,8 @@ class Traits(msgspec.Struct, rename="camel"):
 
 
 class Feature(Traits, rename="camel"):
+    """A GeoJSON feature, geometry or collection of either."""
+
     type: str = ""
     coordinates: Any = None
     geometry: "Feature | None" = None
@@ -63,6 +67,8 @@ class Piece:
 
 
 class Layers:
+    """A town file's layers, by name, scaled to metres."""
+
     def __init__(self, document: Json) -> None:
         self._values = Feature()
         self._pieces: dict[str, list[Piece]] = defaultdict(list)
@@ -103,7 +109,10 @@ class Layers:
         return width * self._scale[1] if width and 0.2 <= width * self._scale[1] <= 100 else width
 
     def _metres_a_unit(self, houses: list[BaseGeometry]) -> tuple[float, float]:
-        """Eastward and northward. No file states its unit, so the size of its houses decides."""
+        """The metres in the file's unit, eastward and northward.
+
+        No file states it, so the size of its houses decides.
+        """
         side = math.sqrt(statistics.median(house.area for house in houses))
         smallest, largest = LIKELY_HOUSE_M
         if smallest <= side <= largest:
@@ -131,7 +140,7 @@ def _shapes(kind: str, parts: object) -> list[BaseGeometry]:
     """Lines and rings with too few points to be any are passed over."""
     match kind:
         case "Point":
-            return [shapely.Point(each[:2]) for each in convert_json(parts, list[Position])]
+            return [shapely.Point(each[:2]) for each in convert_json(parts, list[Vertex])]
         case "LineString":
             return [shapely.LineString(_flat(line)) for line in convert_json(parts, list[Line]) if len(line) > 1]
         case "Polygon":

@@ -39,13 +39,18 @@ class Resolution(msgspec.Struct):
 
 
 class Portal(msgspec.Struct):
-    """`position` and `rotation` are not read: some exporters write ones that disagree with `bounds`."""
+    """A door or window.
+
+    `position` and `rotation` are not read: some exporters write ones that disagree with `bounds`.
+    """
 
     bounds: list[XY] | None = None
     closed: bool | None = None
 
 
 class File(msgspec.Struct):
+    """The parts of a Universal VTT file that are read."""
+
     resolution: Resolution
     line_of_sight: list[list[XY]] | None = None
     objects_line_of_sight: list[list[XY]] | None = None
@@ -69,6 +74,8 @@ class Clipped:
 
 
 class UniversalVtt(MapSource):
+    """The reader of a Universal VTT file."""
+
     format = "uvtt"
     format_title = _("Universal VTT")
 
@@ -117,7 +124,7 @@ class UniversalVtt(MapSource):
         return data if is_picture(data) else None
 
     def lightened(self, document: Json) -> Json:
-        """The picture's first bytes stay, to say that it has one."""
+        """The document without most of its picture. The first bytes stay, to say that it has one."""
         return {**document, "image": base64.b64encode(self.picture[:40]).decode()} if self.picture else document
 
     def draft(self, options: Options) -> Draft:

@@ -36,7 +36,9 @@ class Settings:
 
 @dataclass(frozen=True)
 class Heading:
-    """`row` counts from 1, as a spreadsheet does. `columns` has None under each title that is not known.
+    """One reading of a row of headings: the ruleset, and the column under each title.
+
+    `row` counts from 1, as a spreadsheet does. `columns` has None under each title that is not known.
 
     `sample` is the first rows under it.
     """
@@ -62,7 +64,10 @@ class Heading:
 
 
 def find_heading(sheets: Sequence[Spreadsheet], shelf: str, settings: Settings) -> Heading:
-    """The shelf decides the ruleset, unless that can read only the names and another can read more."""
+    """The likeliest row of headings.
+
+    The shelf decides the ruleset, unless that can read only the names and another can read more.
+    """
 
     def merit(heading: Heading) -> tuple[int, ...]:
         roster, is_shelf, is_usable = heading.ruleset.roster, heading.ruleset.key == shelf, heading.known > 1

@@ -1,4 +1,4 @@
-"""A roster's units, and every cell that could not be read."""
+"""Reads a roster into its units, and names every cell that could not be read."""
 
 import csv
 from collections.abc import Iterator, Sequence
@@ -37,7 +37,9 @@ class ListedUnit:
 
 @dataclass
 class ParsedRoster:
-    """With any `faults`, the `units` are good only for showing what the other rows came to.
+    """What reading a roster came to.
+
+    With any `faults`, the `units` are good only for showing what the other rows came to.
 
     `worksheets` names those of a workbook. `code` is that of the refusal which the faults amount to.
     """
@@ -58,32 +60,35 @@ class ParsedRoster:
 
 
 def read_roster(data: bytes, shelf: str = "", settings: Settings | None = None) -> ParsedRoster:
-    """Refuses only what no other settings could mend. `shelf` is the ruleset that the roster is meant for, if known."""
+    """Reads a roster's file.
+
+    Refuses only what no other settings could mend. `shelf` is the ruleset that the roster is meant for, if known.
+    """
     settings = settings or Settings()
     sheets = spreadsheets_of(data, settings.encoding)
     worksheets = {sheet.name: sheet for sheet in sheets if isinstance(sheet, Worksheet)}
     searched: Sequence[Spreadsheet] = [worksheets[settings.sheet]] if settings.sheet in worksheets else sheets
     heading = find_heading(searched, shelf, settings)
-    reading = ParsedRoster(heading, tuple(worksheets))
+    parsed = ParsedRoster(heading, tuple(worksheets))
     if shelf and heading.ruleset.key != (settings.ruleset or shelf):
         rules = heading.ruleset.title
-        reading.warnings.append(_("Only the names suit this shelf, so it is read under: %(rules)s.", rules=rules))
+        parsed.warnings.append(_("Only the names suit this shelf, so it is read under: %(rules)s.", rules=rules))
     try:
-        RowReader(reading).read()
+        RowReader(parsed).read()
     except Refusal as refusal:
-        reading.code, reading.faults = refusal.code, [refusal.reason]
-    return reading
+        parsed.code, parsed.faults = refusal.code, [refusal.reason]
+    return parsed
 
 
 def describe_roster(data: bytes) -> Json:
-    reading = read_roster(data)
-    reading.require_valid()
-    roster = reading.heading.ruleset.roster
+    parsed = read_roster(data)
+    parsed.require_valid()
+    roster = parsed.heading.ruleset.roster
     return {
         "format": "roster",
-        "ruleset": reading.heading.ruleset.key,
-        "units": [{"name": unit.name, **_described(roster, unit)} for unit in reading.units],
-        "warnings": [in_english(warning) for warning in reading.warnings],
+        "ruleset": parsed.heading.ruleset.key,
+        "units": [{"name": unit.name, **_described(roster, unit)} for unit in parsed.units],
+        "warnings": [in_english(warning) for warning in parsed.warnings],
     }
 
 
@@ -94,10 +99,10 @@ def _described(roster: Roster[Any], unit: ListedUnit) -> Json:
 
 
 class RowReader:
-    """Goes down the rows under the headings, and fills a reading in."""
+    """Goes down the rows under the headings, and fills in a `ParsedRoster`."""
 
-    def __init__(self, reading: ParsedRoster) -> None:
-        self._reading, self._heading, self._roster = reading, reading.heading, reading.heading.ruleset.roster
+    def __init__(self, parsed: ParsedRoster) -> None:
+        self._parsed, self._heading, self._roster = parsed, parsed.heading, parsed.heading.ruleset.roster
         self._places = {column.key: place for place, column in enumerate(self._heading.columns) if column}
         self._repeating = {column.key for column in self._roster.columns if column.repeats}
         self._sheets: dict[str, Any] = {}
@@ -112,17 +117,17 @@ class RowReader:
         self._check_headings()
         for (number, row), (_next, below) in pairwise(chain(self._rows(), [(0, [])])):
             self._row = number
-            if len(self._reading.faults) >= MAX_FAULTS:
-                self._reading.faults.append(_("Reading stopped at row %(row)s.", row=self._row))
+            if len(self._parsed.faults) >= MAX_FAULTS:
+                self._parsed.faults.append(_("Reading stopped at row %(row)s.", row=self._row))
                 break
             self._take(row, below)
             if len(self._sheets) > limits.UNITS:
                 raise bad_file("limit", _("A roster holds at most %(limit)s units.", limit=limits.UNITS))
-        self._reading.faults += self._broken
-        if not (self._sheets or self._reading.faults):
+        self._parsed.faults += self._broken
+        if not (self._sheets or self._parsed.faults):
             raise bad_file("empty", _("There are no units under the headings in row %(row)s.", row=self._heading.row))
         for name, sheet in self._sheets.items():
-            self._reading.units.append(ListedUnit(name, to_json(sheet)))
+            self._parsed.units.append(ListedUnit(name, to_json(sheet)))
             for doubt in self._roster.doubts(sheet):
                 self._warn(_("%(name)s: %(warning)s", name=name, warning=doubt))
 
@@ -136,7 +141,7 @@ class RowReader:
             if column and (first := columns.index(column)) < place:
                 self._fault(place, _("This is the same column as %(column)s.", column=column_letters(first)))
         if unknown := tuple(title[:40] for title, column in zip(titles, columns, strict=True) if title and not column):
-            self._reading.warnings.append(_("Columns left out: %(titles)s.", titles=Listing(unknown)))
+            self._parsed.warnings.append(_("Columns left out: %(titles)s.", titles=Listing(unknown)))
 
     def _rows(self) -> Iterator[tuple[int, list[str]]]:
         number = 0
@@ -181,9 +186,9 @@ class RowReader:
             self._fault(self._places.get(refusal.field, name_place), refusal.reason)
 
     def _cells(self, row: list[str]) -> Cells | None:
-        """None if any is at fault."""
+        """A row's values by column key, or None if any is at fault."""
         cells: dict[str, Any] = {}
-        columns, faults = self._heading.columns, len(self._reading.faults)
+        columns, faults = self._heading.columns, len(self._parsed.faults)
         for place, (column, text) in enumerate(zip(columns, row, strict=False)):
             if column and not column.is_blank(text):
                 try:
@@ -196,7 +201,7 @@ class RowReader:
             self._fault(stray, _("This cell has no heading. Is there a separator in a cell with no quotes round it?"))
         elif len(row) < len(columns) and len(row) == 1:
             self._fault(1, _("The row has only one cell. Does it use the same separator as the headings?"))
-        return cells if len(self._reading.faults) == faults else None
+        return cells if len(self._parsed.faults) == faults else None
 
     def _add(self, cells: Cells) -> None:
         more = {key: value for key, value in cells.items() if key in self._repeating}
@@ -218,12 +223,12 @@ class RowReader:
         return free
 
     def _warn(self, warning: Phrase) -> None:
-        warnings = self._reading.warnings
+        warnings = self._parsed.warnings
         if len(warnings) <= MAX_WARNINGS:
             warnings.append(warning if len(warnings) < MAX_WARNINGS else _("Further warnings are not shown."))
 
     def _fault(self, place: int, reason: Phrase) -> None:
-        self._reading.faults.append(
+        self._parsed.faults.append(
             _("Row %(row)s, column %(column)s. %(reason)s", row=self._row, column=column_letters(place), reason=reason)
         )
 

@@ -23,6 +23,8 @@ REFUSAL_CODES = {
 
 @dataclass(frozen=True)
 class Worksheet:
+    """One sheet of a workbook."""
+
     name: str
     cells: list[list[str]]
 
@@ -32,6 +34,8 @@ class Worksheet:
 
 @dataclass(frozen=True)
 class CsvSheet:
+    """A CSV file, as read with one separator."""
+
     text: str
     encoding: str
     separator: str

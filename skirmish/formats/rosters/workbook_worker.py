@@ -15,6 +15,8 @@ from skirmish.formats.isolation import cap_memory
 
 
 class Exit(IntEnum):
+    """The exit codes that say why a workbook was not read."""
+
     DAMAGED = 3
     LOCKED = 4
     TOO_LARGE = 5

@@ -1,4 +1,4 @@
-"""The cheapest way across the field, given the doors and enemies a mover knows of."""
+"""Path-finding: the cheapest way across the field, given the doors and enemies a mover knows of."""
 
 import heapq
 import math
@@ -87,6 +87,8 @@ class Route:
 
 
 class Paths:
+    """The path-finder of one battlefield."""
+
     def __init__(self, grid: Grid, steps: Steps) -> None:
         self._grid = grid
         self._steps = steps
@@ -135,11 +137,11 @@ class Paths:
                 if len(found) == len(goals):
                     break
         if found:
-            return _retraced(start, min(found)[1], arrivals)
+            return _route_to(start, min(found)[1], arrivals)
         if limit_m < math.inf or len(arrivals) < MAX_TRIED:
             return None
         aim = around or min(sorted(goals), key=partial(self._grid.distance_m, start))
-        return _retraced(start, min(arrivals, key=partial(self._grid.distance_m, aim)), arrivals)
+        return _route_to(start, min(arrivals, key=partial(self._grid.distance_m, aim)), arrivals)
 
     def joins(self, start: Position, goal: Position, conditions: MoveConditions) -> bool:
         """Whether a way of any length can be found. It tries from both ends, so a shut room at either is soon done."""
@@ -198,7 +200,8 @@ class Paths:
                     heapq.heappush(frontier, (estimate, total, step.to))
 
 
-def _retraced(start: Position, end: Position, arrivals: Mapping[Position, Arrival | None]) -> Route:
+def _route_to(start: Position, end: Position, arrivals: Mapping[Position, Arrival | None]) -> Route:
+    """The route to an end, found by following each step back to the start."""
     steps = []
     while arrival := arrivals[end]:
         end, step, price = arrival

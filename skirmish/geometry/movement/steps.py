@@ -34,6 +34,8 @@ StepKind = Literal["walk", "vault", "climb", "drop"]
 
 
 class Step(NamedTuple):
+    """One step to a position, with the doors and windows it passes. `flanks` are the cells whose corners it brushes."""
+
     to: Position
     cost_m: float
     kind: StepKind = "walk"
@@ -49,6 +51,8 @@ class Step(NamedTuple):
 
 
 class Steps:
+    """The graph that paths are found in: the steps between the positions of one battlefield."""
+
     def __init__(self, obstacles: Obstacles) -> None:
         self._obstacles = obstacles
         self._grid = obstacles.grid
@@ -78,7 +82,9 @@ class Steps:
             return False
         near = self._obstacles.barriers_near(centre, grid.cell_m + CLEARANCE_M)
         around = (Position(position.col + cols, position.row + rows) for cols, rows in grid.offsets(position.row))
-        return any(not grid.holds(cell) and not _met(centre, grid.centre(cell), 0, near) for cell in around)
+        return any(
+            not grid.holds(cell) and not _barriers_between(centre, grid.centre(cell), 0, near) for cell in around
+        )
 
     def climbs(self, roof: Roof, foot: Point) -> list[Step]:
         """The steps up a ladder, to whichever cells of its roof are nearest. Stairs go through no other roof."""
@@ -98,7 +104,7 @@ class Steps:
         near, steps = obstacles.barriers_near(grid.centre(bottom), reach_m + CLEARANCE_M), []
         for top, length_m in tops.items():
             if length_m <= reach_m:
-                walls = _met(grid.centre(bottom), grid.centre(top), roof.height_m, near)
+                walls = _barriers_between(grid.centre(bottom), grid.centre(top), roof.height_m, near)
                 if _can_vault(walls, roof.height_m):
                     steps.append(Step(top, length_m + roof.height_m + (VAULT_COST_M if walls else 0), "climb"))
         return steps
@@ -141,12 +147,12 @@ class Steps:
 
         from_m, to_m = obstacles.elevation_m(start), obstacles.elevation_m(end)
         floor = max(from_m, to_m)
-        met = _met(a, b, floor, near)
+        met = _barriers_between(a, b, floor, near)
         walls = [each for each in met if not each.opening or start.level == ROOF]
         if not _can_vault(walls, floor):
             return None
 
-        cost_m = math.dist(a, b) * self._conditions(end) + (VAULT_COST_M if walls else 0)
+        cost_m = math.dist(a, b) * self._cost_factor(end) + (VAULT_COST_M if walls else 0)
         kind: StepKind = "vault" if walls else "walk"
         if end.level < start.level or round(from_m - to_m, 6) > ROOF_STEP_M:
             cost_m, kind = cost_m + from_m - to_m, "drop"
@@ -167,7 +173,7 @@ class Steps:
         ours, theirs = (obstacles.roofs.polygons[each].intersection(underfoot) for each in (here, there))
         return ours.distance(theirs) <= ROOFS_TOUCH_M + 1e-6
 
-    def _conditions(self, cell: Position) -> int:
+    def _cost_factor(self, cell: Position) -> int:
         slow = cell.level == GROUND and self._obstacles.ground.is_slow(self._grid.centre(cell))
         return SLOW_FACTOR if slow else 1
 
@@ -191,6 +197,7 @@ class Steps:
                 yield step
 
     def _passage(self, opening: Barrier) -> dict[Position, Step]:
+        """The step through an opening in each direction, by its start."""
         middle = between(opening.a, opening.b, 0.5)
         if not all(0 <= at <= most for at, most in zip(middle, self._grid.size_m, strict=True)):
             return {}
@@ -202,7 +209,7 @@ class Steps:
             return {}
         length_m = math.dist(self._grid.centre(front), middle) + math.dist(middle, self._grid.centre(back))
         return {
-            start: _through(leaves, end, length_m * self._conditions(end), via=middle)
+            start: _through(leaves, end, length_m * self._cost_factor(end), via=middle)
             for start, end in ((front, back), (back, front))
         }
 
@@ -214,7 +221,7 @@ class Steps:
             if (
                 side * side_of(centre, opening.a, opening.b) > 0
                 and self.can_stand(cell)
-                and not _met(centre, middle, 0, barriers)
+                and not _barriers_between(centre, middle, 0, barriers)
                 and not self._obstacles.impassable_ground.along(centre, middle)
                 and not self._brushes_an_object(centre, middle)
             ):
@@ -230,8 +237,8 @@ class Steps:
         )
 
 
-def _met(a: Point, b: Point, floor_m: float, barriers: Sequence[Barrier]) -> list[Barrier]:
-    """Those that stand in the way of going from a to b at some height."""
+def _barriers_between(a: Point, b: Point, floor_m: float, barriers: Sequence[Barrier]) -> list[Barrier]:
+    """The barriers that stand in the way of going from a to b at some height."""
     return [each for each in barriers if each.height_m > floor_m and passes_within(a, b, each.a, each.b, CLEARANCE_M)]
 
 

@@ -14,6 +14,8 @@ SECTOR_RADIANS = 2 * np.pi / SECTORS
 
 
 class Horizon:
+    """The greatest distance that can be seen in each sector around an origin."""
+
     def __init__(self, origin: Point, segments: rays.Floats, is_opaque: NDArray[np.bool_]) -> None:
         self._origin = origin
         self._view = view = rays.Angles.of(origin, segments)
@@ -33,7 +35,7 @@ class Horizon:
         return distances <= self._depths[sectors]
 
     def segments_in_view(self) -> rays.Indices:
-        """Those of its segments of which some part may be seen."""
+        """The indices of the segments of which some part may be seen."""
         (ax, ay), (bx, by) = self._view.a.T, self._view.b.T
         nearest = (np.sqrt((ax + bx) ** 2 + (ay + by) ** 2) - np.sqrt((bx - ax) ** 2 + (by - ay) ** 2)) / 2
         first = self._first.astype(np.intp)

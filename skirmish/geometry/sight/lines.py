@@ -28,6 +28,8 @@ Spot = tuple[float, float, float]
 
 
 class Line(NamedTuple):
+    """A line of sight that nothing fixed blocks, with the doors that must be open for it."""
+
     origin: Position
     mark: Mark
     doors: tuple[str, ...]
@@ -38,12 +40,16 @@ class Line(NamedTuple):
 
 
 class Watch(NamedTuple):
+    """One watcher's last question and its answer, kept so that the next need trace only what differs."""
+
     origins: frozenset[Position] = frozenset()
     marks: frozenset[Mark] = frozenset()
     lines: tuple[Line, ...] = ()
 
 
 class Sight:
+    """Line-of-sight and cover queries on one battlefield."""
+
     def __init__(self, obstacles: Obstacles) -> None:
         self.obstacles = obstacles
         self.tracer = Tracer(obstacles)
@@ -114,7 +120,7 @@ class Sight:
 
     @cached_method(CACHED_ORIGINS)
     def _lines_from(self, origin: Position) -> dict[Mark, tuple[Line, ...]]:
-        """Those traced so far, for `lines` to add to."""
+        """The lines traced so far from an origin, for `lines` to add to."""
         return {}
 
     def _trace(self, origins: Iterable[Position], marks: Iterable[Mark]) -> list[Line]:

@@ -37,7 +37,7 @@ class Ground:
 
 
 class VisibilityPolygon(NamedTuple):
-    """With the doors in view, and which of them were shut."""
+    """The ground in sight of one position, with the doors in view and which of them were shut."""
 
     ground: Ground
     doors: tuple[str, ...]
@@ -45,6 +45,8 @@ class VisibilityPolygon(NamedTuple):
 
 
 class VisibilityPolygons:
+    """Works out and caches the visibility polygons of one battlefield."""
+
     def __init__(self, sight: Sight) -> None:
         self._sight = sight
         self._obstacles, self._tracer = sight.obstacles, sight.tracer
@@ -57,21 +59,18 @@ class VisibilityPolygons:
         )
 
     def ground_seen(self, position: Position, shut: Set[str], range_m: float | None) -> Ground:
-        """A vista is worked out again only when a door in view has opened or shut."""
+        """The ground in sight of a position. It is worked out again only when a door in view has opened or shut."""
         last = self._last(position, range_m)
-        visibility_polygon = last[0]
-        if (
-            visibility_polygon is None
-            or tuple(map(shut.__contains__, visibility_polygon.doors)) != visibility_polygon.shut
-        ):
-            visibility_polygon = last[0] = self._geometry(position, shut, range_m)
-        return visibility_polygon.ground
+        polygon = last[0]
+        if polygon is None or tuple(map(shut.__contains__, polygon.doors)) != polygon.shut:
+            polygon = last[0] = self._compute(position, shut, range_m)
+        return polygon.ground
 
     @cached_method(CACHED_POLYGONS)
     def _last(self, position: Position, range_m: float | None) -> list[VisibilityPolygon | None]:
         return [None]
 
-    def _geometry(self, position: Position, shut: Set[str], range_m: float | None) -> VisibilityPolygon:
+    def _compute(self, position: Position, shut: Set[str], range_m: float | None) -> VisibilityPolygon:
         tracer, segments = self._tracer, self._tracer.segments.ends
         origin, eye_m = self._sight.eyes(position)
         opaque = tracer.heights >= eye_m

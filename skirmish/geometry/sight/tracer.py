@@ -22,7 +22,7 @@ NEAR_M = 16.0
 
 
 class Tracer:
-    """A spot is a row of x, y and height."""
+    """Traces lines of sight past one battlefield's obstacles. A spot is a row of x, y and height."""
 
     def __init__(self, obstacles: Obstacles) -> None:
         self._obstacles = obstacles
@@ -47,8 +47,8 @@ class Tracer:
                 horizon = Horizon((x, y), self.segments.ends[near], self._solid_m[near] >= eye_m)
                 may_see[index] = horizon.may_see(spots[:, :2]) | (spots[:, 2] > eye_m)
         eye, spot = np.nonzero(may_see)
-        for line, doors in self._unwalled(eyes[eye], spots[spot]):
-            if not self._is_veiled(eyes[eye[line]].tolist(), spots[spot[line]].tolist()):
+        for line, doors in self._past_walls(eyes[eye], spots[spot]):
+            if not self._is_blocked_by_roof_or_screen(eyes[eye[line]].tolist(), spots[spot[line]].tolist()):
                 yield int(eye[line]), int(spot[line]), doors
 
     def barriers_crossed(self, a: Point, b: Point) -> Iterator[tuple[Barrier, float]]:
@@ -64,7 +64,7 @@ class Tracer:
         crossed = self._screen_parts.geometries.take(self._screen_parts.query(line, predicate="intersects"))
         return float(shapely.length(shapely.intersection(crossed, line)).sum()) if len(crossed) else 0.0
 
-    def _unwalled(self, starts: rays.Floats, ends: rays.Floats) -> Iterator[tuple[int, tuple[str, ...]]]:
+    def _past_walls(self, starts: rays.Floats, ends: rays.Floats) -> Iterator[tuple[int, tuple[str, ...]]]:
         ways = ends - starts
         lengths = np.maximum(np.hypot(ways[:, 0], ways[:, 1]), rays.SLACK)
         is_open = np.ones(len(ways), dtype=bool)
@@ -86,7 +86,7 @@ class Tracer:
             since_m = until_m
         return ((index, tuple(doors.get(index, ()))) for index in np.flatnonzero(is_open).tolist())
 
-    def _is_veiled(self, start: list[float], end: list[float]) -> bool:
+    def _is_blocked_by_roof_or_screen(self, start: list[float], end: list[float]) -> bool:
         a, b = (start[0], start[1]), (end[0], end[1])
         return self._meets_roof(a, start[2], b, end[2]) or self.screened_m(a, b) > SCREEN_DEPTH_M + 1e-6
 

@@ -1,1 +1,1 @@
-"""Commands laid out as the buttons and forms that a seat is offered."""
+"""What a seat is offered: its buttons and forms, and the GM's editor forms."""

@@ -24,6 +24,8 @@ from skirmish.rules.words import Listing, Phrase, _
 
 
 class EditorForms:
+    """The GM's forms for one state. Anyone else is refused."""
+
     def __init__(self, state: State, actor: Actor) -> None:
         authorise(actor, for_players=False)
         self._state = state
@@ -33,7 +35,7 @@ class EditorForms:
         return tuple(ruling_warnings(self._state, unit_id))
 
     def drawing_actions(self) -> dict[str, Action]:
-        """By verb. The map supplies each one's `points`."""
+        """Each drawing tool's form, by verb. The map supplies its `points`."""
         context, cell_m = self._context, self._state.battle.cell_m
         forms: Sequence[tuple[Command, tuple[str, ...]]] = (
             (drawing.DrawBuilding(points=()), ("name", "roof_height_m", "roofed")),
@@ -56,7 +58,10 @@ class EditorForms:
         return summary(self._things(thing_ids))
 
     def thing_actions(self, thing_ids: Sequence[str]) -> Iterator[Action]:
-        """Several things share a form for those properties in which they are all alike."""
+        """What can be done with the things selected.
+
+        Several share a form for the properties in which they are alike.
+        """
         context, things = self._context, self._things(thing_ids)
         if not things:
             return

@@ -41,6 +41,8 @@ class SeenQuestion:
 
 
 class SeatActions:
+    """One actor's buttons, forms, questions and movable units in one state."""
+
     def __init__(self, state: State, actor: Actor) -> None:
         self._state = state
         self._context = CommandContext(state, actor)
@@ -114,7 +116,7 @@ class SeatActions:
             yield offer(context, Start(), label, primary=state.turn.phase == "deployment")
 
     def own_actions(self) -> list[Action]:
-        """The less usual choices, kept in a menu."""
+        """The actor's less usual choices, kept in a menu."""
         context, actor = self._context, self.actor
         if actor.is_gm:
             return allowed([offer(context, Finish(), _("End the battle"))])
@@ -159,8 +161,8 @@ class SeatActions:
     def _door_actions(self, unit: Unit) -> Iterator[Action]:
         doors = doors_beside(self._state, unit)
         for door in doors:
-            for deed, handling in DOOR_ACTIONS.items():
-                label = handling.label
+            for deed, effect in DOOR_ACTIONS.items():
+                label = effect.label
                 if len(doors) > 1:
                     label = _("%(deed)s (%(where)s)", deed=label, where=self._bearing(unit, door))
                 yield offer(self._context, UseDoor(unit=unit.id, door=door.id, deed=deed), label)

@@ -31,7 +31,7 @@ def _pending(context: CommandContext, question_id: str) -> Question:
 
 @dataclass(frozen=True, kw_only=True)
 class Answer(Command):
-    """A blank answer takes the default."""
+    """Answers a pending question. A blank answer takes the default."""
 
     verb = "answer"
     for_players = True
@@ -70,6 +70,8 @@ class Answer(Command):
 
 @dataclass(frozen=True, kw_only=True)
 class CancelQuestion(Command):
+    """The GM calls a pending question off."""
+
     verb = "cancel-question"
 
     question: QuestionId

@@ -34,6 +34,8 @@ Motion = Callable[[Point], Point]
 
 @dataclass(frozen=True, kw_only=True)
 class Arrange(Command):
+    """The base of the commands that act on several things on the plan."""
+
     things: ThingIds
 
     def chosen(self, context: CommandContext) -> list[Thing]:
@@ -46,6 +48,8 @@ class Arrange(Command):
 
 @dataclass(frozen=True, kw_only=True)
 class Shift(Arrange):
+    """Moves things by a distance."""
+
     verb = "shift-things"
 
     dx: Annotated[float, Number(_("Right (m)"))]
@@ -60,6 +64,8 @@ class Shift(Arrange):
 
 @dataclass(frozen=True, kw_only=True)
 class Duplicate(Shift):
+    """Adds copies of things, a distance from them."""
+
     verb = "duplicate-things"
 
     def run(self, context: CommandContext) -> None:
@@ -80,6 +86,8 @@ class Duplicate(Shift):
 
 @dataclass(frozen=True, kw_only=True)
 class Rotate(Arrange):
+    """Turns things about their middle."""
+
     verb = "rotate-things"
 
     degrees: Annotated[float, Number(_("Degrees clockwise"), -360, 360)]
@@ -126,7 +134,10 @@ def _turning_on_squares(points: Sequence[Point], degrees: float, cell_m: float) 
 
 
 def _moved(state: State, things: Sequence[Thing], motion: Motion) -> list[Thing]:
-    """An opening moved without its host slides to the nearest wall, and a ladder to the nearest roof."""
+    """The things after a motion.
+
+    An opening moved without its host slides to the nearest wall, and a ladder to the nearest roof.
+    """
     ids = {thing.id for thing in things}
     moved: list[Thing] = []
     for thing in things:
@@ -143,7 +154,7 @@ def _moved(state: State, things: Sequence[Thing], motion: Motion) -> list[Thing]
 
 
 def _rounded(point: Point) -> Point:
-    """Finely enough that a hundred steps of a yard end on the grid."""
+    """A point rounded finely enough that a hundred steps of a yard end on the grid."""
     return round(point[0], 6), round(point[1], 6)
 
 
@@ -157,6 +168,8 @@ def _refitted(opening: Opening, hosts: Sequence[Building | Wall], middle: Point)
 
 @dataclass(frozen=True, kw_only=True)
 class Reshape(Command):
+    """Gives a thing new points. Its doors, windows and ladders follow."""
+
     verb = "reshape-thing"
 
     thing: Annotated[str, Ref(_("Thing"))]
@@ -180,7 +193,10 @@ def _overlapping(state: State, things: Sequence[Thing]) -> set[str]:
 
 
 def _following(state: State, thing: Opening | Ladder, old: Building | Wall, new: Building | Wall) -> Opening | Ladder:
-    """With the same corners a thing stays on its edge. Otherwise an opening finds the nearest."""
+    """An opening or ladder on its reshaped host.
+
+    With the same corners it stays on its edge; otherwise an opening finds the nearest.
+    """
     same_corners = len(old.points) == len(new.points)
     if isinstance(thing, Opening):
         middle = between(*(span := state.span_of(thing)), 0.5)
@@ -208,6 +224,8 @@ def _kept_along(old: Segment, new: Segment, along: float, width_m: float) -> flo
 
 @dataclass(frozen=True, kw_only=True)
 class Delete(Arrange):
+    """Deletes things, with whatever is attached to them."""
+
     verb = "delete-things"
 
     def run(self, context: CommandContext) -> None:

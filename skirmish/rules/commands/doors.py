@@ -25,6 +25,8 @@ ARMS_REACH_CELLS = 0.75
 
 @dataclass(frozen=True)
 class DoorEffect:
+    """One thing done to a door: the states it works on, and the state it leaves."""
+
     label: Phrase
     works_on: tuple[OpeningState, ...]
     leaves: OpeningState
@@ -64,12 +66,14 @@ def doors_beside(state: State, unit: Unit) -> list[Opening]:
 
 @dataclass(frozen=True, kw_only=True)
 class UseDoor(Command):
+    """A unit opens, closes, bars, unbars or forces a door beside it."""
+
     verb = "use-door"
     for_players = True
 
     unit: UnitId
     door: Annotated[str, Ref(_("Door"))]
-    deed: Annotated[DoorAction, Choice(_("Deed"), {deed: handling.label for deed, handling in DOOR_ACTIONS.items()})]
+    deed: Annotated[DoorAction, Choice(_("Deed"), {deed: effect.label for deed, effect in DOOR_ACTIONS.items()})]
 
     def check(self, context: CommandContext) -> None:
         state, unit = context.state, context.acting_unit(self.unit)
@@ -99,6 +103,8 @@ class UseDoor(Command):
 
 @dataclass(frozen=True, kw_only=True)
 class ForceDoor(Procedure):
+    """Asks the GM whether a door gives."""
+
     kind = "force-door"
 
     unit: str

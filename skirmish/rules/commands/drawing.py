@@ -44,6 +44,8 @@ SECRET = Flag(_("For the GM alone"))
 
 @dataclass(frozen=True, kw_only=True)
 class Draw(Command):
+    """The base of the commands that add a thing at some points."""
+
     points: Annotated[Points, Outline(_("Points"))]
 
     def outline(self) -> Points:
@@ -76,7 +78,7 @@ class DrawWall(Draw):
 
 @dataclass(frozen=True, kw_only=True)
 class AddDoor(Draw):
-    """Goes into the wall nearest its one point."""
+    """Adds a door to the wall nearest its one point."""
 
     verb = "add-door"
 
@@ -124,7 +126,7 @@ def require_clear_wall(state: State, opening: Opening) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class AddLadder(Draw):
-    """Leads to the roof over its foot, or else to the nearest one beside it."""
+    """Adds a ladder to the roof over its foot, or else to the nearest one beside it."""
 
     verb = "add-ladder"
 
@@ -134,6 +136,7 @@ class AddLadder(Draw):
 
 
 def leaned(state: State, ladder: Ladder) -> Ladder:
+    """A ladder with its foot on a cell's centre, and joined to the nearest roof."""
     grid = state.battle.grid
     foot = grid.centre(grid.cell_at(ladder.points[0]))
     distances = [

@@ -30,13 +30,15 @@ TOOK_BACK = Wording("took-back", _("%(unit)s takes the move back"))
 
 @dataclass(frozen=True, kw_only=True)
 class ToCell(Command):
+    """The base of the commands that send a unit to a cell."""
+
     unit: UnitId
     col: Col
     row: Row
     level: Level = None
 
     def goal(self, state: State) -> Position:
-        """With no level named, a unit keeps to its own."""
+        """The position named. With no level, a unit keeps to its own."""
         return destination(
             state, self.col, self.row, state.units[self.unit].level if self.level is None else self.level
         )
@@ -46,7 +48,7 @@ class ToCell(Command):
 class Move(ToCell):
     """Walks a unit by the cheapest route. Before the start it deploys the unit instead.
 
-    It may be deployed on the cell of a unit that the sender does not see: see `footing.find_footing`.
+    It may be deployed on the cell of a unit that the sender does not see: see `engine.footing`.
     """
 
     verb = "move"
@@ -80,7 +82,7 @@ class Move(ToCell):
             return
         walked = walk_route(context, unit, route)
         before.ruleset.moved(context, context.state.units[unit.id], walked)
-        _remember(context, before, unit, cut_short=walked != route)
+        _store_last_move(context, before, unit, cut_short=walked != route)
 
     def _plan(self, context: CommandContext) -> Route:
         state, unit = context.state, movable_unit(context, self.unit)
@@ -134,16 +136,17 @@ def _require_in_zone(state: State, unit: Unit, goal: Position) -> None:
         raise Refusal("outside-zone", _("That is outside your side's deployment zone."))
 
 
-def _remember(context: CommandContext, before: State, unit: Unit, *, cut_short: bool) -> None:
+def _store_last_move(context: CommandContext, before: State, unit: Unit, *, cut_short: bool) -> None:
+    """Stores a move so that it can be taken back."""
     changed = [change.record for change in context.state.changes_since(before)]
 
-    def moment(state: State) -> MoveSnapshot:
+    def snapshot(state: State) -> MoveSnapshot:
         units = tuple(state.units[each.id] for each in changed if isinstance(each, Unit))
         openings = tuple(state.all(Opening)[each.id] for each in changed if isinstance(each, Opening))
         return MoveSnapshot(units, openings, state.turn, state.turn_order)
 
     move = LastMove(
-        id=unit.id, side=unit.side, seat=context.actor.seat, before=moment(before), after=moment(context.state)
+        id=unit.id, side=unit.side, seat=context.actor.seat, before=snapshot(before), after=snapshot(context.state)
     )
     context.put(replace(move, spoiled_by="discovery") if cut_short else move)
 
@@ -172,6 +175,8 @@ class Place(ToCell):
 
 @dataclass(frozen=True, kw_only=True)
 class TakeBack(Command):
+    """A player undoes a unit's last move, if nothing has been learned or rolled since."""
+
     verb = "take-back"
     for_players = True
 

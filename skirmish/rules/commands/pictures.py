@@ -25,7 +25,10 @@ CLOSEST_MARKS = 0.005
 
 @dataclass(frozen=True, kw_only=True)
 class SetPicture(Command):
-    """Made only by the server, from an upload. It is not in `COMMANDS`, so no browser can name a file."""
+    """Puts a picture under the map.
+
+    Made only by the server, from an upload. It is not in `COMMANDS`, so no browser can name a file.
+    """
 
     verb = "set-picture"
 
@@ -45,6 +48,8 @@ class SetPicture(Command):
 
 @dataclass(frozen=True, kw_only=True)
 class ChangePicture(Command):
+    """The base of the commands that need a picture to be there."""
+
     def picture(self, context: CommandContext) -> Picture:
         context.require_fresh(context.state.battle)
         if context.state.battle.picture is None:
@@ -94,7 +99,7 @@ def _near(battle: Battle, mark: Point, offset: Point) -> Point:
 
 
 def _fit_map(context: CommandContext, picture: Picture) -> None:
-    """The deployment zones are stretched with the map, so that none is left off it."""
+    """Resizes the map to the picture. The deployment zones are stretched with it, so that none is left off it."""
     battle = context.state.battle
     far_corner = picture.x_m + picture.width_m, picture.y_m + picture.height_m
     last = battle.grid.cell_at((far_corner[0] - battle.cell_m / 4, far_corner[1] - battle.cell_m / 4))
@@ -115,6 +120,8 @@ def _fit_map(context: CommandContext, picture: Picture) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class PlacePicture(ChangePicture):
+    """Sets the rectangle that the picture covers."""
+
     verb = "place-picture"
 
     x_m: Annotated[float | Keep, Number(_("Left (m)"))] = KEEP

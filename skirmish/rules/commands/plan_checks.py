@@ -1,4 +1,4 @@
-"""What every change to the plan must keep true."""
+"""Checks and look-ups shared by the commands that change the plan."""
 
 import math
 from collections.abc import Iterable
@@ -37,6 +37,7 @@ def segment_count(state: State) -> int:
 
 
 def summary(things: Iterable[Thing]) -> Listing:
+    """The kinds of thing among these, each named once."""
     titles: list[Phrase] = []
     for thing in things:
         if thing.title not in titles:
@@ -60,7 +61,7 @@ def attached_to(state: State, hosts: Iterable[Thing]) -> list[Opening | Ladder]:
 
 
 def tidy(points: Points, *, closed: bool) -> Points:
-    """Without the repeated points that a double click leaves."""
+    """The points without the repeats that a double click leaves."""
     kept: list[Point] = []
     for x, y in points:
         if not kept or math.dist(kept[-1], (x, y)) >= SHORTEST_EDGE_M:

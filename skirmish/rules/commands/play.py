@@ -45,6 +45,8 @@ class Start(Command):
 
 @dataclass(frozen=True, kw_only=True)
 class Finish(Command):
+    """The GM declares the battle over."""
+
     verb = "finish"
 
     def check(self, context: CommandContext) -> None:
@@ -78,6 +80,8 @@ class EndTurn(Command):
 
 @dataclass(frozen=True, kw_only=True)
 class Escape(Command):
+    """A unit at the map's edge leaves the battle."""
+
     verb = "escape"
     for_players = True
 

@@ -26,7 +26,7 @@ ThingIds = Annotated[tuple[str, ...], Refs(_("Things"))]
 
 @dataclass(frozen=True, kw_only=True)
 class EditThings(Command):
-    """Each thing takes the properties it has."""
+    """Sets properties of several things at once. Each takes those that it has."""
 
     verb = "edit-things"
 

@@ -69,7 +69,7 @@ def enlist(
 
 
 def new_side(context: CommandContext, name: str, *, run_by_players: bool) -> Side:
-    """It has the lowest rank that is free, and is not yet on the table."""
+    """A side with the lowest rank that is free. It is not yet in the battle."""
     free = set(range(limits.SIDES)) - {side.rank for side in context.state.sides}
     if not free:
         raise Refusal("limit", _("A battle has at most %(limit)s sides.", limit=limits.SIDES))
@@ -77,6 +77,7 @@ def new_side(context: CommandContext, name: str, *, run_by_players: bool) -> Sid
 
 
 def numbered(name: str) -> Iterator[str]:
+    """A name, and then the same with 2, 3 and so on after it."""
     yield name
     for number in count(2):
         yield f"{name[: limits.NAME_LENGTH - 5]} {number}"

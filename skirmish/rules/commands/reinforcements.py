@@ -29,7 +29,7 @@ MAX_COPIES = 50
 
 @dataclass(frozen=True, kw_only=True)
 class LibraryPick(Recruit):
-    """What the GM's form says. The server finds the entry, and makes an `Enlist` of it."""
+    """The GM's form for adding a unit from the library. The server finds the entry, and makes an `Enlist` of it."""
 
     verb = "enlist"
 
@@ -40,6 +40,8 @@ class LibraryPick(Recruit):
 
 @dataclass(frozen=True, kw_only=True)
 class Enlist(LibraryPick):
+    """Adds copies of a library unit, whose sheet the server has filled in."""
+
     sheet: Json
 
     def run(self, context: CommandContext) -> None:
@@ -55,7 +57,10 @@ def library_action(state: State, entries: Sequence[Option]) -> Action:
 
 @dataclass(frozen=True, kw_only=True)
 class BringSurvivors(Command):
-    """Each joins the side with the name of its old one, in that side's zone. Both are added if need be."""
+    """Adds the survivors of another battle.
+
+    Each joins the side with the name of its old one, in that side's zone. Both are added if need be.
+    """
 
     verb = "bring-survivors"
 
@@ -78,17 +83,17 @@ class BringSurvivors(Command):
         return cls(origin=state.battle.name, sides=sides, units=units)
 
     def run(self, context: CommandContext) -> None:
-        sides = {side.id: _namesake(context, side) for side in self.sides}
+        sides = {side.id: _side_named_like(context, side) for side in self.sides}
         for unit in self.units:
             _provide_zone(context, sides[unit.side], unit)
-            near = _mustering_ground(context.state, sides[unit.side], unit)
+            near = _arrival_cell(context.state, sides[unit.side], unit)
             new = enlist(context, unit.name, sides[unit.side], near, unit.sheet, hidden=unit.hidden)
             context.put(replace(new, move_limit_m=unit.move_limit_m))
         context.tell(SURVIVORS_CAME, to=ONLY_GM, battle=self.origin)
 
 
 def survivors(state: State) -> list[Unit]:
-    """Those who could fight again. Someone who is only down may yet be patched up, so the GM decides."""
+    """The units that could fight again. Someone who is only down may yet be patched up, so the GM decides."""
     roster = state.ruleset.roster
     living = (
         unit for unit in state.units.values() if unit.fate != "fallen" and roster.is_manned(roster.sheet(unit.sheet))
@@ -96,7 +101,8 @@ def survivors(state: State) -> list[Unit]:
     return sorted(living, key=lambda unit: (unit.name, unit.id))
 
 
-def _namesake(context: CommandContext, old: Side) -> str:
+def _side_named_like(context: CommandContext, old: Side) -> str:
+    """The id of the side with the same name as an old one, which is added if there is none."""
     sides = context.state.sides
     if same := next((side for side in sides if side.name.casefold() == old.name.casefold()), None):
         return same.id
@@ -111,8 +117,8 @@ def _provide_zone(context: CommandContext, side: str, unit: Unit) -> None:
         context.put(Zone(id=context.chance.new_id(), points=strip, side=side))
 
 
-def _mustering_ground(state: State, side: str, unit: Unit) -> Position:
-    """In a battle that has begun with no zone, as near as the map allows to where it last stood."""
+def _arrival_cell(state: State, side: str, unit: Unit) -> Position:
+    """Where a survivor arrives: in its side's zone or, with none, as near as the map allows to where it last stood."""
     col, row, _level = unit.position
     if zone := zone_of(state, side):
         col, row, _level = next(open_ground(state, zone.points), state.field.grid.cell_at(inner_point(zone.points)))

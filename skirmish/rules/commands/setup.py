@@ -31,6 +31,8 @@ GRID_KIND = Choice(_("Grid"), {"square": _("Squares"), "hex": _("Hexes")})
 
 @dataclass(frozen=True, kw_only=True)
 class Configure(Command):
+    """Changes the battle's settings."""
+
     verb = "configure"
 
     name: Annotated[str | Keep, NAME] = KEEP
@@ -63,7 +65,10 @@ class Configure(Command):
 
 @dataclass(frozen=True, kw_only=True)
 class ResizeMap(Command):
-    """The plan stays where it is, in metres, even off the map. Units keep their spots as nearly as they can."""
+    """Changes the map's size or its grid.
+
+    The plan stays where it is, in metres, even off the map. Units keep their spots as nearly as they can.
+    """
 
     verb = "resize-map"
 

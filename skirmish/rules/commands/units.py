@@ -20,6 +20,8 @@ HIDDEN = Wording("unit-hidden", _("The GM hides %(unit)s"))
 
 @dataclass(frozen=True, kw_only=True)
 class EditUnit(Command):
+    """The GM's ruling on a unit's name, side, seat, whereabouts or movement."""
+
     verb = "edit-unit"
 
     unit: UnitId

@@ -1,4 +1,4 @@
-"""Commands laid out as buttons and forms: what a viewer could do, and why not when they cannot."""
+"""Actions: commands laid out as buttons and forms, each with its refusal if it cannot be used now."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class ActionField:
 class Action:
     """A button, or with `fields` a form.
 
-    `notes` are the command's preview, such as odds. An offer with a `target` is brought up by picking that unit on the
+    `notes` are the command's preview, such as odds. An action with a `target` is brought up by picking that unit on the
     map. With `picks_cell`, clicks on the map fill the form's `col`, `row`, `level` and `via`. A form's
     `caption` stays in view when it is folded.
     """
@@ -59,7 +59,7 @@ def offer(
     primary: bool = False,
     picks_cell: bool = False,
 ) -> Action:
-    """Offers a command, with the fields named in `ask` left open. `options` gives or narrows their choices."""
+    """The action for a command, with the fields named in `ask` left open. `options` gives or narrows their choices."""
     try:
         notes, refusal = command.preview(context).lines, None
     except Refusal as refused:

@@ -7,12 +7,14 @@ ID_LENGTH = 10
 
 
 class Source(Protocol):
-    """Such as `random.Random`."""
+    """A random number generator, such as `random.Random`."""
 
     def randint(self, a: int, b: int, /) -> int: ...
 
 
 class Chance:
+    """Rolls dice and makes ids."""
+
     def __init__(self, source: Source) -> None:
         self._source = source
 

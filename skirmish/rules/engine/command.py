@@ -43,6 +43,11 @@ class Preview:
 
 @dataclass(frozen=True, kw_only=True)
 class Command:
+    """One thing that a person can ask for.
+
+    `verb` is its name in forms, and unless it is `for_players` only the GM may send it.
+    """
+
     verb: ClassVar[str]
     for_players: ClassVar[bool] = False
 
@@ -59,6 +64,7 @@ class Command:
 
     @classmethod
     def read(cls, form: Mapping[str, str]) -> Self:
+        """The command that a form's fields describe."""
         values, inputs = {}, inputs_of(cls)
         for each in fields(cls):
             if each.name in form or each.default is MISSING:
@@ -73,6 +79,7 @@ class Command:
         return {name: inputs[name].show(value) for name, value in self.given().items()}
 
     def given(self) -> dict[str, Any]:
+        """The values of the fields that were sent."""
         return {each.name: value for each in fields(self) if (value := getattr(self, each.name)) is not KEEP}
 
     def amend(self, original: D) -> D:
@@ -88,4 +95,5 @@ class Command:
 
 
 def inputs_of(kind: type[Command]) -> dict[str, Input]:
+    """How each field of a command is read, by its name."""
     return {each.name: get_args(each.type)[1] for each in fields(kind)}

@@ -58,6 +58,8 @@ class Dice:
 
 @dataclass(frozen=True)
 class Operation:
+    """Two expressions, added, subtracted or multiplied."""
+
     apply: Callable[[int, int], int]
     left: "Expression"
     right: "Expression"
@@ -68,7 +70,10 @@ Expression = int | Dice | Operation
 
 @dataclass(frozen=True)
 class FreeRoll:
-    """`dropped` has the places, among the faces, of the dice that did not count."""
+    """A roll made outside the rules, as in chat.
+
+    `dropped` has the places, among the faces, of the dice that did not count.
+    """
 
     notation: str
     faces: tuple[int, ...]
@@ -82,6 +87,8 @@ class FreeRoll:
 
 @dataclass(frozen=True)
 class Notation:
+    """A parsed dice expression, with the text it was read from."""
+
     text: str
     expression: Expression
 
@@ -194,7 +201,7 @@ def _signed(left: Expression, sign: str, right: Expression) -> Operation:
 
 
 def _dice(found: re.Match[str]) -> Dice:
-    """A bare k keeps the highest and a bare d drops the lowest, as in `4d6k3` and `4d6d1`."""
+    """The dice in one term. A bare k keeps the highest and a bare d drops the lowest, as in `4d6k3` and `4d6d1`."""
     count = int(found["count"] or found["sixes"] or 1)
     sides = 100 if found["sides"] == "%" else int(found["sides"] or 6)
     if not count or sides < 2:

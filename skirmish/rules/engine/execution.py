@@ -23,7 +23,10 @@ from skirmish.rules.words import Phrase, _
 
 @dataclass(frozen=True)
 class Outcome:
-    """`notice` is something the sender should be told at once, such as why a move stopped short."""
+    """The state and the events that a command led to.
+
+    `notice` is something the sender should be told at once, such as why a move stopped short.
+    """
 
     state: State
     events: tuple[Event, ...] = ()
@@ -31,6 +34,7 @@ class Outcome:
 
 
 def read_command(state: State, actor: Actor, form: Mapping[str, str]) -> Command:
+    """The command that a form names, if the actor may send it."""
     verb = form.get("command", "")
     kind: type[Command] | None = state.ruleset.verbs.get(verb)
     if kind is None:
@@ -58,6 +62,10 @@ def execute(
     chance: Chance,
     changed_since_seen: Callable[[Record], bool] = lambda record: False,
 ) -> Outcome:
+    """Checks and runs a command.
+
+    `changed_since_seen` says whether a record has changed since the sender last saw it.
+    """
     authorise(actor, for_players=command.for_players)
     context = CommandContext(state, actor, chance, changed_since_seen)
     context.require_unpaused()

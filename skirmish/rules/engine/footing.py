@@ -19,7 +19,10 @@ LADDER_GONE = Wording("ladder-gone", _("A ladder no longer reaches a roof, and i
 
 
 def find_footing(before: State, context: CommandContext) -> None:
-    """After an edit of the plan, and at the start: until then a unit may be deployed on top of one it cannot see."""
+    """Moves units and ladders that have lost their place, after an edit of the plan and at the start.
+
+    Until the start, a unit may be deployed on top of one it cannot see.
+    """
     if context.state.geometry is not before.geometry:
         _lean_ladders(before, context)
         for unit in _standing(context.state):
@@ -42,7 +45,7 @@ def _displace(context: CommandContext, unit: Unit) -> None:
 
 
 def _part_stacks(context: CommandContext) -> None:
-    """A hidden unit, or else the GM's, keeps the cell. It has been walked into."""
+    """Separates units that share a cell. A hidden one, or else the GM's, keeps the cell and is revealed."""
     state = context.state
     players = {side.id for side in state.sides if side.run_by_players}
     keepers: dict[Position, Unit] = {}

@@ -25,6 +25,8 @@ def one_line(text: str, length: int | None = None) -> str:
 
 @dataclass(frozen=True)
 class Input:
+    """The base of every kind of field: its label, and how its text is read and shown."""
+
     label: Phrase = field(default_factory=lambda: _("Value"))
     hint: Phrase | None = field(default=None, kw_only=True)
     # A blank is allowed, and reads as `blank`.
@@ -52,6 +54,8 @@ class Input:
 
 @dataclass(frozen=True)
 class Text(Input):
+    """One line of text, up to a length."""
+
     length: int = limits.NAME_LENGTH
 
     blank = ""
@@ -64,7 +68,7 @@ class Text(Input):
 
 @dataclass(frozen=True)
 class Number(Input):
-    """Read as people type it: `15`, `15 m`, `12,5`."""
+    """A number within bounds, read as people type it: `15`, `15 m`, `12,5`."""
 
     low: float = -FURTHEST_M
     high: float = FURTHEST_M
@@ -88,6 +92,8 @@ class Number(Input):
 
 
 class Whole(Number):
+    """A whole number within bounds."""
+
     def parse(self, text: str) -> int:
         number = super().parse(text)
         if not number.is_integer():
@@ -96,6 +102,8 @@ class Whole(Number):
 
 
 class Flag(Input):
+    """Yes or no."""
+
     widget = "flag"
 
     def read(self, text: str) -> bool:
@@ -110,6 +118,8 @@ class Flag(Input):
 
 @dataclass(frozen=True)
 class Choice(Input):
+    """One of a fixed set of values. `options` holds each one's label."""
+
     options: Mapping[Any, Value] = field(default_factory=dict, hash=False)
 
     widget = "choice"

@@ -25,6 +25,7 @@ def interrupt(context: CommandContext, question: Question) -> None:
 
 
 def interrupt_disturbed(before: State, context: CommandContext) -> None:
+    """Calls off each question one of whose participants this command has changed."""
     for question in before.all(Question).values():
         disturbed = any(before.units.get(each) != context.state.units.get(each) for each in question.participants)
         if disturbed and context.state.holds(question):
@@ -54,19 +55,20 @@ def _revise(context: CommandContext, question: Question) -> None:
     except Refusal:
         cancel(context, question)
     else:
-        asked = [_gist(each.query) for each in copy.state.all(Question).values() if not start.holds(each)]
+        asked = [_content(each.query) for each in copy.state.all(Question).values() if not start.holds(each)]
         if copy.state is start and not copy.events:
             cancel(context, question)
-        elif asked != [_gist(question.query)]:
+        elif asked != [_content(question.query)]:
             resume(context, question)
 
 
-def _gist(query: Query) -> tuple[object, ...]:
+def _content(query: Query) -> tuple[object, ...]:
     """What is asked, whoever is asked it."""
     return query.label, query.prompt, query.options
 
 
 def cancel(context: CommandContext, question: Question) -> None:
+    """Drops a question, and tells those concerned, with any typed dice that are lost."""
     context.drop(question)
     involved = {unit.side for each in question.participants if (unit := context.state.units.get(each))}
     context.tell(CANCELLED, to=sorted({GM, question.query.side, *involved} - {""}), question=question.query.prompt)
@@ -95,6 +97,7 @@ def _typed(replies: Iterable[Reply]) -> Listing:
 
 
 def waiting_procedure(state: State, question: Question) -> Procedure:
+    """The procedure that asked a question, rebuilt from its stored arguments."""
     kind: type[Procedure] = state.ruleset.procedure_kinds[question.procedure]
     return from_json(question.arguments, kind)
 

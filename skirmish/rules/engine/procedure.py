@@ -12,7 +12,7 @@ from skirmish.rules.engine.context import CommandContext
 
 @dataclass(frozen=True, kw_only=True)
 class Procedure:
-    """Its fields are stored as JSON, and `kind` is how it is found again."""
+    """A rule that rolls dice or asks questions. Its fields are stored as JSON, and `kind` is how it is found again."""
 
     kind: ClassVar[str]
 
@@ -21,7 +21,7 @@ class Procedure:
         raise NotImplementedError
 
     def run(self, context: CommandContext) -> None:
-        """If it would now do nothing, or refuse, its pending question is called off."""
+        """Applies the rule. If it would now do nothing, or refuse, its pending question is called off."""
         raise NotImplementedError
 
     def waive(self, context: CommandContext) -> None:

@@ -4,7 +4,7 @@ from skirmish.rules.words import Phrase, in_english
 
 
 class Refusal(Exception):
-    """Against the rules. `field` names the input at fault, when there is one."""
+    """A command that is against the rules. `field` names the input at fault, when there is one."""
 
     def __init__(self, code: str, reason: Phrase, field: str = "") -> None:
         super().__init__(code, reason, field)
@@ -17,11 +17,11 @@ class Refusal(Exception):
 
 
 class Malformed(Refusal):
-    """Not a command that could be read."""
+    """A command or file that could not be read."""
 
 
 class NotYours(Refusal):
-    """Someone else's to do."""
+    """A command that only someone else may send."""
 
 
 class Stale(Refusal):

@@ -6,6 +6,8 @@ from skirmish.rules.records.questions import Query, Reply
 
 
 class Unanswered(Exception):
+    """A procedure needs an answer that it has not had yet."""
+
     def __init__(self, query: Query) -> None:
         self.query = query
 
@@ -16,6 +18,8 @@ class ReplyMismatch(Exception):
 
 @dataclass
 class ReplyLog:
+    """A procedure's replies so far, handed back in order as it runs again."""
+
     replies: list[Reply] = field(default_factory=list)
     used: int = 0
 

@@ -40,7 +40,7 @@ def why_no_footing(field: Battlefield, position: Position) -> Phrase:
 def why_no_route(
     field: Battlefield, unit: Unit, stops: Sequence[Position], conditions: MoveConditions, horizon_m: float
 ) -> Refusal:
-    """For stops through which no route was found within the horizon."""
+    """The refusal for stops through which no route was found within the horizon."""
     if field.grid.distance_m(unit.position, stops[-1]) <= horizon_m / 2:
         for start, goal in pairwise([unit.position, *stops]):
             if not field.paths.joins(start, goal, conditions):
@@ -49,7 +49,7 @@ def why_no_route(
 
 
 def why_no_way(field: Battlefield, unit: Unit, start: Position, goal: Position, conditions: MoveConditions) -> Refusal:
-    """For two places that no way joins."""
+    """The refusal for two places that no way joins, which names what is in the way."""
 
     @cache
     def joins(variant: Battlefield, eased: MoveConditions) -> bool:

@@ -16,6 +16,7 @@ OVERSHOOT_CELLS = 40
 
 
 def move_conditions(state: State, unit: Unit) -> MoveConditions:
+    """The doors and enemies that a unit's side knows of, and what the unit is able to do."""
     known = KnownState(state, unit.side)
     closed = known.closed
     enemies = (other for other in known.units if other.side != unit.side and not state.ruleset.is_down(other))
@@ -35,7 +36,7 @@ def reach(state: State, unit: Unit, allowance_m: float) -> dict[Position, float]
 
 
 def destination(state: State, col: int, row: int, level: int) -> Position:
-    """The level matters only where a cell has two."""
+    """The position that a cell and level name. The level matters only where a cell has two."""
     cell = Position(col, row)
     has_roof = state.field.grid.holds(cell) and state.field.obstacles.roof_over(cell) is not None
     return cell.on(ROOF if level == ROOF and has_roof else GROUND)

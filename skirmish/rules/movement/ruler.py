@@ -13,6 +13,8 @@ from skirmish.rules.words import Length, Value, _
 
 @dataclass(frozen=True)
 class Measurement:
+    """What the ruler shows between two points."""
+
     a: Point
     b: Point
     length_m: float
@@ -27,7 +29,7 @@ class Measurement:
 
 
 def measure(state: State, viewpoint: str, start: Position, end: Position) -> Measurement:
-    """Doors count as the viewpoint last saw them, so the ruler gives nothing away."""
+    """Measures between two cells. Doors count as the viewpoint last saw them, so the ruler gives nothing away."""
     known = KnownState(state, viewpoint)
     grid, sight = known.field.grid, known.field.sight
     if not (grid.holds(start) and grid.holds(end)):

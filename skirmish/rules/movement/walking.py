@@ -37,6 +37,7 @@ def walk_route(context: CommandContext, unit: Unit, planned: Route) -> Route:
 
 
 def _walkable(context: CommandContext, unit: Unit, planned: Route) -> tuple[Route, Phrase | None]:
+    """The part of a route that can really be walked, and why it ends early if it does."""
     known = KnownState(context.state, unit.side)
     for taken, step in enumerate(planned.steps):
         if surprise := _surprise(context, unit, step, known, is_last=taken == len(planned.steps) - 1):

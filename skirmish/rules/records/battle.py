@@ -1,4 +1,4 @@
-"""A battle's settings, and where play has got to."""
+"""A battle's settings."""
 
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
@@ -27,6 +27,8 @@ class Picture:
 
 @dataclass(frozen=True, kw_only=True)
 class Battle(Record):
+    """A battle's settings: its name, ruleset, grid, limits and fog."""
+
     record_kind = "battle"
 
     id: str = "battle"

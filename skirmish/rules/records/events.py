@@ -29,7 +29,7 @@ class Wording:
 
 @dataclass(frozen=True)
 class Throw:
-    """Dice on the table. `typed` dice were real ones, read off by a person."""
+    """The faces of some dice. `typed` dice were real ones, read off by a person."""
 
     faces: tuple[int, ...]
     typed: bool = False
@@ -41,6 +41,8 @@ class Throw:
 
 @dataclass(frozen=True)
 class Modifier:
+    """One bonus or penalty to a roll."""
+
     label: Value
     amount: int
 
@@ -66,7 +68,10 @@ class Roll:
 
 @dataclass(frozen=True, kw_only=True)
 class Event:
-    """`audience` holds the viewpoints that are told of it. It is None until the command ends and it is worked out."""
+    """One line of the log.
+
+    `audience` holds the viewpoints that are told of it. It is None until the command ends and it is worked out.
+    """
 
     kind: str
     values: dict[str, Value] = field(default_factory=dict)

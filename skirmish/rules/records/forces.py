@@ -22,7 +22,7 @@ FATES: dict[Fate, Phrase] = {
 
 @dataclass(frozen=True, kw_only=True)
 class Side(Record):
-    """`rank` orders the sides and picks each one's colour and shape."""
+    """One side of the battle. `rank` orders the sides and picks each one's colour and shape."""
 
     record_kind = "side"
 

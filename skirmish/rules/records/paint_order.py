@@ -8,7 +8,10 @@ from skirmish.rules.records.plan import TERRAIN_KINDS, Building, Terrain
 
 
 class PaintOrder(NamedTuple):
-    """Lowest first. Buildings' floors lie between `outdoors` and `indoors`, and smoke over everything."""
+    """The terrain in painting order, lowest first.
+
+    Buildings' floors lie between `outdoors` and `indoors`, and smoke over everything.
+    """
 
     outdoors: tuple[Terrain, ...]
     indoors: tuple[Terrain, ...]

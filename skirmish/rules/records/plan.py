@@ -1,4 +1,4 @@
-"""The things a GM draws."""
+"""The plan: the things that a GM draws."""
 
 import math
 from dataclasses import dataclass
@@ -42,6 +42,8 @@ class Shape(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Building(Shape):
+    """A walled outline, with or without a roof."""
+
     record_kind = "building"
 
     name: str = ""
@@ -63,6 +65,8 @@ class Building(Shape):
 
 @dataclass(frozen=True, kw_only=True)
 class Wall(Shape):
+    """A free-standing wall along a line of points."""
+
     record_kind = "wall"
 
     height_m: Annotated[float, limits.WALL_HEIGHT_M] = 3.0
@@ -107,6 +111,8 @@ class Opening(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Terrain(Shape):
+    """An outline of one kind of ground."""
+
     record_kind = "terrain"
 
     kind: TerrainKind = "rough"

@@ -1,4 +1,4 @@
-"""What the table remembers between commands: each side's knowledge, moves that can be taken back, open questions."""
+"""Pending questions: what a procedure has asked, and the replies it has had."""
 
 from dataclasses import dataclass
 
@@ -8,6 +8,8 @@ from skirmish.rules.words import Phrase, Value
 
 @dataclass(frozen=True)
 class Option:
+    """One of the choices in a question or a form."""
+
     value: str
     label: Value
 

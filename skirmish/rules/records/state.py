@@ -58,7 +58,10 @@ class Change:
 
 @dataclass(frozen=True, eq=False)
 class State:
-    """Records come in no particular order: sort them wherever order shows or decides."""
+    """Every record of a battle, with its ruleset and geometry.
+
+    Records come in no particular order: sort them wherever order shows or decides.
+    """
 
     ruleset: RulesetProtocol["State"]
     records: Mapping[type[Record], Mapping[str, Any]]
@@ -185,6 +188,7 @@ class State:
 
 
 def round_name(state: State) -> Phrase:
+    """Such as "Round 3", in the ruleset's own word."""
     return Phrase(state.ruleset.round_title.text, {"number": state.turn.round})
 
 

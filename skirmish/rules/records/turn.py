@@ -10,7 +10,10 @@ Phase = Literal["deployment", "play", "over"]
 
 @dataclass(frozen=True, kw_only=True)
 class Turn(Record):
-    """`acting` holds the units that may act now. `number` tells one turn from the next, even of the same unit."""
+    """The phase, the round and whose turn it is.
+
+    `acting` holds the units that may act now. `number` tells one turn from the next, even of the same unit.
+    """
 
     record_kind = "turn"
 
@@ -23,7 +26,7 @@ class Turn(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class TurnOrder(Record):
-    """The ruleset's own memory of the turn order. Nothing else reads it."""
+    """The order of turns, in whatever form the ruleset keeps it. Nothing else reads it."""
 
     record_kind = "agenda"
 

@@ -1,4 +1,4 @@
-"""What each viewpoint knows, and what each side has in sight."""
+"""Viewpoints, and the state as each of them knows it."""
 
 from collections import defaultdict
 from collections.abc import Callable

@@ -11,7 +11,7 @@ from skirmish.rules.visibility.known_state import KnownState
 
 @dataclass(frozen=True)
 class Tally:
-    """A unit as last seen. `standing` includes the `wounded`, wherever its fate has taken them."""
+    """One unit's men as last seen. `standing` includes the `wounded`, wherever its fate has taken them."""
 
     name: str
     side: str
@@ -32,7 +32,9 @@ Tallies = Mapping[str, Tally]
 
 @dataclass(frozen=True)
 class LossLedger:
-    """`rounds` holds the tallies at the start, and then at the end of each round so far.
+    """One viewpoint's tallies, round by round.
+
+    `rounds` holds the tallies at the start, and then at the end of each round so far.
 
     A copy made in mid-battle has no history of the rounds up to `since`, which all hold its first tallies.
     """
@@ -48,15 +50,15 @@ class LossLedger:
         return [sum(each.on_field for each in tallies.values() if each.side == side) for tallies in self.rounds]
 
     def after(self, before: State | None, state: State, viewpoint: str) -> "LossLedger":
-        """What a command that ends a round does, such as the melees it settles, counts in the round it ends."""
+        """The ledger after one more command. One that ends a round, and the melees it settles, count in that round."""
         now = state.turn.round
         if not now:
             return LossLedger()
         was = min((before or state).turn.round, now) if self.rounds else 0
-        known = self.rounds[min(was, len(self.rounds) - 1)] if self.rounds else {}
+        so_far = self.rounds[min(was, len(self.rounds) - 1)] if self.rounds else {}
         earlier = KnownState(before, viewpoint) if before else None
-        news = dict(_news(known, earlier, KnownState(state, viewpoint)))
-        tallies = {**known, **news} if any(known.get(key) != each for key, each in news.items()) else known
+        changed = dict(_changed_tallies(so_far, earlier, KnownState(state, viewpoint)))
+        tallies = {**so_far, **changed} if any(so_far.get(key) != each for key, each in changed.items()) else so_far
         kept = self.rounds[:was]
         return LossLedger(
             (*kept, *[tallies] * (now + 1 - len(kept))), min(self.since, now - 1) if self.rounds else now - 1
@@ -67,10 +69,10 @@ class LossLedger:
         return LossLedger(self.rounds[: state.turn.round], self.since).after(None, state, viewpoint)
 
 
-def _news(known: Tallies, was: KnownState | None, now: KnownState) -> Iterable[tuple[str, Tally]]:
+def _changed_tallies(so_far: Tallies, was: KnownState | None, now: KnownState) -> Iterable[tuple[str, Tally]]:
     state = now.state
     for unit in state.units.values():
-        last = known.get(unit.id)
+        last = so_far.get(unit.id)
         watched = last is not None and last.lost_from_sight_in is None and not last.is_removed
         if now.sees(unit.id):
             if not (watched and was) or unit is not was.state.units.get(unit.id):
@@ -80,8 +82,8 @@ def _news(known: Tallies, was: KnownState | None, now: KnownState) -> Iterable[t
         elif last and watched and not last.fate:
             yield unit.id, replace(last, lost_from_sight_in=state.turn.round)
     # A token that is cleared away once it is down, or has left the field, is still a loss.
-    for unit_id in known.keys() - state.units.keys():
-        gone = known[unit_id]
+    for unit_id in so_far.keys() - state.units.keys():
+        gone = so_far[unit_id]
         noticed = was.sees(unit_id) if was else now.viewpoint == GM or gone.side == now.side
         if noticed and gone.standing and not gone.fate:
             yield unit_id, replace(gone, is_removed=True)

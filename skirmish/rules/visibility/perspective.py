@@ -21,11 +21,14 @@ from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_state import KnownState
 from skirmish.rules.visibility.seen import Progress, SeenOpening, SeenPlan, SeenSide, SeenUnit, Setting
 
-STILL_THINGS = (Building, Wall, Terrain, Ladder, Prop, Label, Zone)
+FIXED_THINGS = (Building, Wall, Terrain, Ladder, Prop, Label, Zone)
 
 
 class Perspective:
-    """Each part is worked out when first asked for. Templates are handed the parts, never the state."""
+    """One viewpoint's view of one state.
+
+    Each part is worked out when first asked for. Templates are handed the parts, never the state.
+    """
 
     def __init__(self, state: State, viewpoint: str) -> None:
         self._state = state
@@ -44,7 +47,7 @@ class Perspective:
         later.setting, later.sides = self.setting, self.sides
         if "units" in vars(self) and state.shares(before, TurnOrder) and state.turn.round == before.turn.round:
             later._kept_units = self._units_untouched_in(state)
-        if "plan" in vars(self) and state.turn.phase == before.turn.phase and state.shares(before, *STILL_THINGS):
+        if "plan" in vars(self) and state.turn.phase == before.turn.phase and state.shares(before, *FIXED_THINGS):
             later.plan = self._plan_with_doors_of(later)
         return later
 
@@ -105,10 +108,10 @@ class Perspective:
 
     @cached_property
     def queue(self) -> tuple[QueueEntry, ...]:
-        places = self._state.ruleset.queue(self._known)
+        entries = self._state.ruleset.queue(self._known)
         if self._state.turn.phase == "play":
-            return tuple(places)
-        return tuple(place._replace(status="waiting") for place in places)
+            return tuple(entries)
+        return tuple(entry._replace(status="waiting") for entry in entries)
 
     @cached_property
     def panel(self) -> object:

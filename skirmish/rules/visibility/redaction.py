@@ -14,7 +14,10 @@ SOMEONE = _("Someone")
 
 
 class Redactor:
-    """A viewpoint at one or more moments: it may hear of a unit it saw at any of them, or glimpsed in between."""
+    """Removes what one viewpoint may not know.
+
+    It may be told of a unit that it saw in any of the known states, or glimpsed between them.
+    """
 
     def __init__(self, *known_states: KnownState, glimpsed: Iterable[str] = ()) -> None:
         self._known_states = known_states
@@ -32,7 +35,10 @@ class Redactor:
         )
 
     def redact_event(self, event: Event) -> Event | None:
-        """An event goes to the audience it names, or else to whoever saw a unit it mentions. With none, to all."""
+        """The event as this viewpoint is told it, or None.
+
+        An event goes to the audience it names, or else to whoever saw a unit it mentions. With none, to all.
+        """
         if event.audience is not None:
             if self.viewpoint not in event.audience:
                 return None
@@ -45,14 +51,15 @@ class Redactor:
         )
 
     def redact(self, value: Value) -> Value:
+        """A value with unseen units made anonymous, and secrets withheld."""
         match value:
             case Mention(id=unit_id):
                 return value if self.saw(unit_id) else SOMEONE
             case Secret(unit_id, inner):
                 return self.redact(inner) if self.reads_sheet(unit_id) else WITHHELD
             case Listing(items):
-                known = (item for item in items if not isinstance(item, Mention) or self.saw(item.id))
-                return Listing(tuple(map(self.redact, known)))
+                seen = (item for item in items if not isinstance(item, Mention) or self.saw(item.id))
+                return Listing(tuple(map(self.redact, seen)))
             case Phrase(values=values):
                 return value.saying({name: self.redact(each) for name, each in values.items()})
         return value
@@ -79,16 +86,16 @@ def mentions(values: Iterable[Value]) -> Iterator[str]:
 
 
 def redact_for_each(events: Iterable[Event], redactors: Iterable[Redactor]) -> list[Event]:
-    """Each event once for every distinct account of it, with the viewpoints that get that account."""
+    """Each event once for every distinct redaction of it, with the viewpoints that get that one."""
     told = []
     redactors = list(redactors)
     for event in events:
-        accounts: list[tuple[Event, list[str]]] = []
+        versions: list[tuple[Event, list[str]]] = []
         for redactor in redactors:
-            if account := redactor.redact_event(event):
-                same = next((audience for other, audience in accounts if other == account), None)
+            if version := redactor.redact_event(event):
+                same = next((audience for other, audience in versions if other == version), None)
                 if same is None:
-                    accounts.append((account, same := []))
+                    versions.append((version, same := []))
                 same.append(redactor.viewpoint)
-        told += [replace(account, audience=tuple(audience)) for account, audience in accounts]
+        told += [replace(version, audience=tuple(audience)) for version, audience in versions]
     return told

@@ -15,6 +15,8 @@ from skirmish.rules.words import Phrase
 
 @dataclass(frozen=True)
 class Setting:
+    """The battle's name, rules, grid and picture."""
+
     name: str
     ruleset: str
     queue_title: Phrase
@@ -25,7 +27,10 @@ class Setting:
 
 @dataclass(frozen=True)
 class Progress:
-    """`acting` holds the acting units in sight. `others_acting` is all that is said of the rest."""
+    """Where play has got to.
+
+    `acting` holds the acting units in sight. `others_acting` is all that is said of the rest.
+    """
 
     phase: Phase
     round: int
@@ -38,6 +43,8 @@ class Progress:
 
 @dataclass(frozen=True)
 class SeenSide:
+    """A side, without its seats' settings."""
+
     id: str
     name: str
     rank: int
@@ -46,7 +53,10 @@ class SeenSide:
 
 @dataclass(frozen=True)
 class SeenUnit:
-    """`allowance_m` and `move_left_m` are on the sheet, and None when that is closed."""
+    """A unit as one viewpoint sees it.
+
+    `allowance_m` and `move_left_m` are on the sheet, and None when that is closed.
+    """
 
     id: str
     name: str
@@ -65,6 +75,8 @@ class SeenUnit:
 
 @dataclass(frozen=True, slots=True)
 class SeenOpening:
+    """A door or window as last seen, with its two ends."""
+
     id: str
     host: str
     kind: OpeningKind
@@ -75,6 +87,8 @@ class SeenOpening:
 
 @dataclass(frozen=True)
 class SeenPlan:
+    """The plan, without the secret doors, notes and zones that the viewpoint may not see."""
+
     buildings: tuple[Building, ...]
     walls: tuple[Wall, ...]
     openings: tuple[SeenOpening, ...]
