@@ -246,8 +246,9 @@ def _forward(module: ModuleType, moved: Moved, name: str) -> Any:
         new = moved.renamed.get(name, name.replace("MOST_", "MAX_"))
         for home in _homes(module, moved):
             if new in home:
-                vars(module)[name] = value = _as_released(home[new])
-                return value
+                _enable_old_keywords()
+                value = home[new]
+                return vars(module).setdefault(name, _with_old_keywords(value) if inspect.isfunction(value) else value)
     raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
 
 
@@ -261,15 +262,6 @@ def _homes(module: ModuleType, moved: Moved) -> Iterator[dict[str, Any]]:
     yield vars(module)
     for home in moved.homes:
         yield vars(import_module(ROOT + home))
-
-
-def _as_released(value: Any) -> Any:
-    """Wrapping a method slows it, so that waits until a program shows, by asking for an old name, that it is old."""
-    for module, names in KEYWORD_CLASSES.items():
-        for name in names:
-            for cls in _family(getattr(import_module(ROOT + module), name)):
-                _accept_old_keywords(cls)
-    return _with_old_keywords(value) if inspect.isfunction(value) else value
 
 
 # Attributes
@@ -290,22 +282,37 @@ def _mirror_in_subclasses(base: Any, names: dict[str, str]) -> None:
                 setattr(cls, old, hook)
                 setattr(cls, new, hook)
 
+    _for_every_subclass(base, mirror)
+
+
+def _for_every_subclass(base: Any, adapt: Callable[[type], None]) -> None:
+    """Adapts a class, the subclasses that it has, and those that are made later."""
+    own = vars(base).get("__init_subclass__")
+
     def init_subclass(cls: Any, /, **options: Any) -> None:
-        mirror(cls)
-        super(base, cls).__init_subclass__(**options)
+        (own.__get__(None, cls) if own else super(base, cls).__init_subclass__)(**options)
+        adapt(cls)
 
-    mirror(base)
     base.__init_subclass__ = classmethod(init_subclass)
-
-
-# Keywords
+    for cls in _family(base):
+        adapt(cls)
 
 
 def _family(cls: type) -> list[type]:
     return [cls, *(each for subclass in cls.__subclasses__() for each in _family(subclass))]
 
 
+# Keywords
+
+
 @cache
+def _enable_old_keywords() -> None:
+    """Wrapping a method slows it, so that waits until a program shows, by asking for an old name, that it is old."""
+    for module, names in KEYWORD_CLASSES.items():
+        for name in names:
+            _for_every_subclass(getattr(import_module(ROOT + module), name), _accept_old_keywords)
+
+
 def _accept_old_keywords(cls: type) -> None:
     if not cls.__module__.startswith(ROOT):
         return

@@ -45,7 +45,7 @@ class Ruleset(ABC):
         """Every command that can be sent under these rules, the common ones included."""
         return {each.verb: each for each in (*self.commands, *COMMANDS)}
 
-    @cached_property
+    @property
     def procedure_kinds(self) -> Mapping[str, type[Procedure]]:
         return {each.kind: each for each in (*PROCEDURES, *self.procedures)}
 
