@@ -35,11 +35,15 @@ OPENING, CLOSING = re.compile(r"\s*\("), re.compile(r"\s*\)")
 COMMENT = re.compile(r"\s*#\s*(?P<free>.*)|(?:\s*[,;:](?![0-9])\s*|\s+|$)(?P<plain>.*)")
 ARITHMETIC = re.compile(
     rf"""^(?: [<>=!^%)*×·/÷] | {SIGN} | [xх]\b | [0-9.,\s]+$ | [0-9]*{DIE}[0-9%]
-            | [kd][hl]\b | (?:[kd][hl]|r[or]?|c[sf]|e|min|max)[<>=]*[0-9] )
+            | [kd][hl]\b | (?:[kd]?[hl]|r[or]?|c[sf]|e|min|max)[<>=]*[0-9]
+            | (?:keep|drop)\s+(?:the\s+)?(?:[0-9]|high|low|best|worst) )
+        | \b (?:plus|minus|times|razy|плюс|минус) \s+ {DIE}?[0-9]
         | (?:^|[\s(\[]) (?:{SIGN}|[*×·/÷xх]) \s* {DIE}?[0-9]
         | {SIGN} [0-9]*{DIE}[0-9]""",
     re.IGNORECASE | re.VERBOSE,
 )
+# Chat bots take this word for an order to keep one die, so as a comment it would hide a wrong total.
+ADVANTAGE = re.compile(r"(?:with\s+)?(?:dis|(?:dis)?adv(?:antage)?)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -148,6 +152,8 @@ def read_notation(text: str) -> tuple[Notation, str]:
     if not comment or ARITHMETIC.search(comment["plain"] or ""):
         reason = _("“%(text)s” cannot be rolled. If it is a comment, put # before it.", text=rest.strip()[:40])
         raise Malformed("bad-dice", reason, "text")
+    if ADVANTAGE.match(comment["plain"] or "") and all(dice.kept == dice.count for dice in _groups(expression)):
+        raise Malformed("bad-dice", _("Write 2d20kh1 for advantage, and 2d20kl1 for disadvantage."), "text")
     return Notation("".join(written.split()), expression), (comment["free"] or comment["plain"] or "").strip()
 
 

@@ -37,6 +37,8 @@ from tests.support.scenes import LoadedDice
         ("2k6, atak", (1, 2), 3, "atak"),
         ("2d6 xbow (far)", (1, 2), 3, "xbow (far)"),
         ("3d6 Guns-14 vs 12", (1, 2, 3), 6, "Guns-14 vs 12"),
+        ("2d20kh1 advantage", (4, 17), 17, "advantage"),
+        ("d20 disarm, drop the sword", (7,), 7, "disarm, drop the sword"),
         ("d20 # +1 sword", (7,), 7, "+1 sword"),
     ],
 )
@@ -54,6 +56,8 @@ def test_dice_are_read_as_people_write_them(typed, faces, total, comment):
         *((f"2d6{rest}", "cannot be rolled") for rest in ("!", " !", ">4", " >= 4", " x", " ^2", ")", "r1", " r1")),
         *((f"2d6{rest}", "cannot be rolled") for rest in (" 3", " d8", "*1.5", "*1,5 fire", " : 2", ", +1", " (+1)")),
         *((f"2d6{rest}", "cannot be rolled") for rest in (" fire + 1d4", " fire+1d4", " gold x 10", "+5 kh1", "kh 1")),
+        *((f"4d6 {rest}", "cannot be rolled") for rest in ("drop lowest", "keep 3", "h3", "plus 3", "razy 10")),
+        *((text, "2d20kh1 for advantage") for text in ("2d20 adv", "d20+5 with advantage", "2d20 dis")),
         *((text, "keep no dice") for text in ("2d20kh3", "2d20kh0", "2d6dl2")),
         *((text, "divided only") for text in ("d6/0", "d6/d6")),
         ("d6*999999999*999999999", "come to at most"),
