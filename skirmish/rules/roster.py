@@ -132,6 +132,8 @@ class Roster(ABC, Generic[S]):
     starters: ClassVar[Mapping[str, tuple[Phrase, Cells]]] = {"unit": (_("New unit"), {})}
     # Headings, with commas between, that are not read but show that a roster is for this ruleset.
     hallmarks: ClassVar[str] = ""
+    # The figures whose absence from a row earns a warning, each as the keys of the columns that can give it.
+    essentials: ClassVar[tuple[tuple[str, ...], ...]] = ()
 
     @abstractmethod
     def sheet(self, data: Json) -> S:

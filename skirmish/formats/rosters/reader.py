@@ -211,10 +211,22 @@ class RowReader:
             sheet = self._roster.read(own)
             self._current = self._unique(cells[NAME.key])
             self._sheets[self._current] = sheet
+            self._warn_of_blanks(cells)
         elif own or (more and self._current is None):
             raise Refusal("no-name", _("This unit has no name."), NAME.key)
         if more and self._current:
             self._sheets[self._current] = self._roster.extend(self._sheets[self._current], more)
+
+    def _warn_of_blanks(self, cells: Cells) -> None:
+        """calamine reads a cell with an error, such as #REF!, as an empty one."""
+        missing = (key for keys in self._roster.essentials if cells.keys().isdisjoint(keys) for key in keys)
+        if letters := tuple(column_letters(self._places[key]) for key in missing if key in self._places):
+            warning = _(
+                "Row %(row)s has no figure in %(columns)s, so the default stands.",
+                row=self._row,
+                columns=Listing(letters),
+            )
+            self._warn(warning)
 
     def _unique(self, name: str) -> str:
         free = next(each for each in numbered(name) if each not in self._sheets)

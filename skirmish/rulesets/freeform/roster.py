@@ -40,7 +40,7 @@ COLUMNS = (
         "HP, Current HP, HP current, Cur HP, Current hit points, HP left, Aktualne PW, Aktualne PŻ, Текущие ОЗ, "
         "Текущие ХП, Текущие хиты",
         loosely="HP, Hit points, Health, Hits, Life, Avg HP, Average HP, PW, PŻ, Punkty życia, Punkty wytrzymałości, "
-        "Żywotność, ОЗ, ХП, Хиты, Здоровье, Очки здоровья",
+        "Żywotność, ОЗ, ХП, Хиты, Здоровье, Очки здоровья, Current/Max HP, HP current/max, HP cur/max",
         printed=_hit_points,
     ),
     Column(
@@ -66,6 +66,7 @@ COLUMNS = (
 
 class FreeformRoster(Roster[Sheet]):
     columns = COLUMNS
+    essentials = (("hp", "max_hp"),)
     hallmarks = "AC, Armor class, Armour class, Challenge, Challenge rating, Hit dice, CON, WIS, KP, КД, КБ"
 
     def sheet(self, data: Json) -> Sheet:

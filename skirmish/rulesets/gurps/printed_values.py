@@ -1,4 +1,4 @@
-"""A weapon's statistics as the books print them, for the columns of a roster.
+"""A fighter's statistics as the books print them, for the columns of a roster.
 
 What follows from the fighter, as `sw+1 cut` does from ST, is read as a function of his character and the weapon.
 """
@@ -22,11 +22,20 @@ MUSCLE_RANGE = re.compile(rf"(?:{TIMES_ST}/)?{TIMES_ST}")
 SHOTS = re.compile(r"(?:(?P<held>\d{1,5})(?:\+(?P<chambered>\d))?|t)(?:\(\d{1,3}i?\))?")
 ACC = re.compile(r"(\d{1,2})\+\d{1,2}")
 PARRY = re.compile(r"(?P<number>[+-]?\d{1,2})(?P<marks>[uf]{0,2})")
+HP_LEFT = re.compile(r"(-?\d{1,5})/(\d{1,5})")
 MUSCLE_DAMAGE = re.compile(r"(?P<way>sw|thr)(?:ing|ust)?\s*(?P<adds>[+-]\s*\d{1,2})?(?P<rest>[\s(].*)", re.IGNORECASE)
 
 
 def _tight(text: str) -> str:
     return "".join(text.lower().split())
+
+
+def hit_points(column: Column, text: str) -> Cells | None:
+    """`7/12` is seven left of twelve."""
+    match = HP_LEFT.fullmatch(_tight(text))
+    if not match or int(match[1]) > int(match[2]):
+        return None
+    return {"hp": column.read(match[2]), "injury": int(match[2]) - int(match[1])}
 
 
 def reach(column: Column, text: str) -> Cells | None:

@@ -16,13 +16,14 @@ from skirmish.rulesets.gurps.character import MAX_HP, MAX_WEAPONS, Character
 from skirmish.rulesets.gurps.commands.sheets import EditWeapon, Statistics
 from skirmish.rulesets.gurps.display import open_numbers
 from skirmish.rulesets.gurps.sheet import Fighter
-from skirmish.rulesets.gurps.weapons import ANY_RANGE, Weapon, WeaponKind
+from skirmish.rulesets.gurps.weapons import ANY_RANGE, Damage, Weapon, WeaponKind
 
 SKILLS_ON_A_CARD = 16
 LONGEST_MELEE_REACH = 10
 # Other games give a speed in feet, such as 30.
 USUAL = {"speed": 15, "move": 15}
 PRINTED = {
+    "hp": printed_values.hit_points,
     "damage": printed_values.damage,
     "reach": printed_values.reach,
     "acc": printed_values.accuracy,
@@ -83,7 +84,7 @@ WORDS = {
 class GurpsRoster(Roster[Fighter]):
     columns = (
         *(
-            Column(key, inputs_of(Statistics)[key], headings, usual=USUAL.get(key))
+            Column(key, inputs_of(Statistics)[key], headings, printed=PRINTED.get(key), usual=USUAL.get(key))
             for key, headings in STATISTICS.items()
         ),
         Column("injury", Whole(_("Injury"), 0, 100 * MAX_HP), "Injury, Rany, Раны"),
@@ -100,6 +101,7 @@ class GurpsRoster(Roster[Fighter]):
             printed=printed_values.reach,
         ),
     )
+    essentials = (("st",), ("dx",), ("iq",), ("ht",))
 
     def sheet(self, data: Json) -> Fighter:
         return from_json(data, Fighter)
@@ -182,10 +184,15 @@ def _weapon(character: Character, cells: Cells) -> Weapon:
 
 
 def _kind(cells: Cells) -> WeaponKind:
-    """Ranged if it has what only those have. Then a gun, unless it goes by ST, or cuts, impales or crushes."""
+    """Ranged if it has what only those have. Then a gun, unless it goes by ST, or cuts, impales or crushes.
+
+    Piercing damage with no Reach is taken for a bullet's.
+    """
     yards, damage = cells.get("range", cells.get("reach", 1)), cells.get("damage")
     if callable(yards):
         return "missile"
+    if isinstance(damage, Damage) and damage.kind.startswith("pi") and "reach" not in cells:
+        return "gun"
     if yards <= LONGEST_MELEE_REACH and not cells.keys() & {"acc", "bulk", "shots"}:
         return "melee"
     return "missile" if callable(damage) or (damage and damage.kind in ("cut", "imp", "cr")) else "gun"

@@ -64,6 +64,7 @@ HERO_KEYS = tuple(each.name for each in fields(Hero) if each.name not in ("role"
 
 class MonastyrRoster(Roster[Hero | Squad]):
     columns = COLUMNS
+    essentials = (("fencing",), ("endurance",), ("composure",))
     starters: ClassVar[Mapping[str, tuple[Phrase, Cells]]] = {
         "squad": (_("New squad"), {"kind": "infantry"}),
         "hero": (_("New hero"), {"kind": "hero"}),

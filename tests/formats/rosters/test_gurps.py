@@ -23,6 +23,7 @@ def armed(titles, cells):
         ("Reach", "2,3*", {"kind": "melee", "least_reach": 2, "reach": 3}),
         ("Reach", "1–7*", {"least_reach": 1, "reach": 7}),
         ("Reach;Range;Damage", "-;150/1,850;2d+2 pi", {"kind": "gun", "reach": 1850}),
+        ("Damage;Reach", "1d pi+;C", {"kind": "melee", "reach": 1}),
         ("Zasięg;Damage", "150;2d+2 pi", {"kind": "gun", "reach": 150}),
         ("Range;Damage", "×15/×20;thr+2 imp", {"kind": "missile", "reach": 260, "damage": Damage(1, 2, "imp")}),
         ("Weapon kind;Reach;Range", "thrown;1;20", {"kind": "missile", "reach": 20}),
@@ -49,8 +50,15 @@ def test_a_printed_value_is_read_and_comes_back_from_an_export(titles, cells, re
     assert read_roster(write_roster(ROSTER, reading.units)).units == reading.units
 
 
-def test_a_gun_with_no_range_reaches_anywhere_and_says_so():
-    reading = armed("Weapon kind", "gun")
+@pytest.mark.parametrize(("cell", "injury"), [("7/12", 5), ("12 / 12", 0), ("-3/12", 15)])
+def test_hit_points_left_and_full_may_share_a_cell(cell, injury):
+    fighter = ROSTER.sheet(armed("HP", cell).units[0].sheet)
+    assert (fighter.character.hp, fighter.injury) == (12, injury)
+
+
+@pytest.mark.parametrize(("title", "cell"), [("Weapon kind", "gun"), ("Damage", "2d+2 pi")])
+def test_a_gun_with_no_range_reaches_anywhere_and_says_so(title, cell):
+    reading = armed(title, cell)
     assert ROSTER.sheet(reading.units[0].sheet).character.weapons[0].reach == ANY_RANGE
     assert [*map(in_english, reading.warnings)] == ["Guard: Arm has no range, so no limit is enforced."]
 

@@ -51,6 +51,7 @@ def test_a_chosen_ruleset_holds_whatever_the_cells():
         ("Name,Max HP,HP", "Imp,20,7/12", {"hp": 7, "max_hp": 20}),
         ("Name,HP,Current HP", "Imp,12,7", {"hp": 7, "max_hp": 12}),
         ("Name,HP (temp),HP", "Imp,3,7", {"hp": 7, "max_hp": 7}),
+        ("Name,Current/Max HP", "Imp,3/7", {"hp": 3, "max_hp": 7}),
         ("Name,HP,Init Mod", "Imp,7,+2", {"initiative": None, "initiative_bonus": 2}),
         ("Name,HP,Initiative", "Imp,7,+2 (12)", {"initiative": None, "initiative_bonus": 2}),
         ("Name,HP,Initiative", "Imp,7,12", {"initiative": 12, "initiative_bonus": 0}),
@@ -82,3 +83,15 @@ def test_a_name_alone_among_rows_with_figures_is_a_heading():
 def test_a_name_alone_is_a_unit_among_others_like_it_or_above_its_weapon():
     assert list(sheets("Name,HP\nAnn,\nImp,")) == ["Ann", "Imp"]
     assert list(sheets("Name,DX,Weapon\nThug,,\n,,Club\nSpy,12,", "gurps")) == ["Thug", "Spy"]
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("Name,HP,Max HP,Init\nAnn,,17,\nImp,,,9", "B, C"),
+        ("Name,ST,DX,Dodge\nSpy,9,12,\nThug,13,-,8", "C"),
+        ("Name,Fencing,Shooting\nAnn,14,\nBen,,12", "B"),
+    ],
+)
+def test_a_main_figure_that_is_missing_gets_a_warning(text, columns):
+    assert inspect(text.encode())["warnings"] == [f"Row 3 has no figure in {columns}, so the default stands."]
