@@ -1,6 +1,7 @@
 from django.urls import include, path
 from django.views.i18n import set_language
 
+from skirmish.accounts.admin import site
 from skirmish.web.views import (
     accounts,
     aftermath,
@@ -102,6 +103,7 @@ urlpatterns = [
     path("sign-in/<slug:token>/", accounts.use_sign_in_link, name="sign-in-link"),
     path("sign-up/", accounts.sign_up, name="sign-up"),
     path("sign-out/", accounts.sign_out, name="sign-out"),
+    path("admin/", site.urls),
 ]
 
 handler400 = "skirmish.web.views.errors.bad_request"

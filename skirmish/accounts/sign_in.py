@@ -5,12 +5,12 @@ from datetime import timedelta
 
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.hashers import make_password
-from django.contrib.auth.models import User
+from django.contrib.auth.models import AbstractBaseUser, AnonymousUser, User
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from skirmish.battles.models import SignInToken
-from skirmish.battles.models.access import new_token
+from skirmish.accounts.models import SignInToken
+from skirmish.accounts.tokens import new_token
 
 OWNER_NAME = "owner"
 TOKEN_LIFE = timedelta(hours=24)
@@ -22,8 +22,12 @@ def owner() -> User:
     return first or User.objects.get_or_create(username=OWNER_NAME, defaults={"password": make_password(None)})[0]
 
 
+def is_owner(user: AbstractBaseUser | AnonymousUser) -> bool:
+    return user.is_authenticated and user == owner()
+
+
 def sign_out_everywhere(user: User) -> None:
-    """Their open sockets close at the next heartbeat."""
+    """Ends their sessions and sign-in links. Their open sockets close at the next heartbeat."""
     SignInToken.objects.filter(user=user).delete()
     theirs = [each.pk for each in Session.objects.all() if each.get_decoded().get(SESSION_KEY) == str(user.pk)]
     Session.objects.filter(pk__in=theirs).delete()
@@ -45,6 +49,6 @@ def find_token(token: str) -> SignInToken | None:
 
 
 def use_token(token: str) -> User | None:
-    """Of two requests with one token, only the one whose delete removes the row signs in."""
+    """Spends a token and returns its user. Of two requests with it, only the one that deletes the row signs in."""
     found = find_token(token)
     return found.user if found and SignInToken.objects.filter(pk=found.pk).delete()[0] else None

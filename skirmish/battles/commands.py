@@ -56,7 +56,7 @@ def create_with_history(owner: User, history: BattleHistory) -> Battle:
     """Stores a battle that has a past, from a file or as a branch. It gets new links, and nobody is seated."""
     with transaction.atomic():
         battle = Battle(uid=CHANCE.new_id(), owner=owner, revision=len(history.steps))
-        write_rows(battle, [Change(None, record) for record in history.state])
+        write_rows(battle, history.state, [Change(None, record) for record in history.state])
         numbered = list(enumerate(history.steps, start=1))
         undone_in = {
             step.target: revision if step.kind == "undo" else None
@@ -97,7 +97,7 @@ def perform(
         if entry.kind == Entry.Kind.COMMAND and not changes:
             entry.kind = Entry.Kind.IDLE
         battle.revision += 1
-        write_rows(battle, changes)
+        write_rows(battle, outcome.state, changes)
         entry.battle, entry.revision, entry.round = battle, battle.revision, outcome.state.turn.round
         entry.sender, entry.sender_name, entry.key = actor.sender, actor.name, key
         entry.notice = outcome.notice and to_json(outcome.notice)

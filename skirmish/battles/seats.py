@@ -4,9 +4,9 @@ import unicodedata
 
 from django.db import transaction
 
+from skirmish.accounts.tokens import new_token
 from skirmish.battles.commands import CHANCE
 from skirmish.battles.models import Battle, Seat
-from skirmish.battles.models.access import new_token
 from skirmish.battles.notify import notify_hubs
 from skirmish.rules.commands.recruits import numbered
 from skirmish.rules.engine.refusals import Refusal

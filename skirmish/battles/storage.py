@@ -1,61 +1,132 @@
 """Records to rows and back. Only the write path calls `write_rows`."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
+from functools import cache, reduce
+from operator import or_
+from typing import Any
 
-from skirmish.battles.models import ROW_MODELS, Battle
+from django.db.models import Model, Q
+
+from skirmish.battles.models import ROW_MODELS, Battle, PlayRecord
 from skirmish.formats.records import KINDS
+from skirmish.rules.limits import MOVE_M
 from skirmish.rules.records import battle as records
 from skirmish.rules.records.base import Json, Record, from_json, to_json
-from skirmish.rules.records.state import Change
+from skirmish.rules.records.forces import Side, Unit
+from skirmish.rules.records.plan import Building, Ladder, Opening, Wall, Zone
+from skirmish.rules.records.state import Change, State
 
 BATCH = 500
 
-
-def columns(record: Record) -> Json:
-    return {name: value for name, value in to_json(record).items() if name != "id"}
-
-
-def column_names(kind: type[Record]) -> list[str]:
-    return [field.name for field in fields(kind) if field.name != "id"]
+# The fields that hold another record's id: for each, the foreign key that stores it, by the kind of that record.
+REFERENCES: dict[type[Record], dict[str, dict[type[Record], str]]] = {
+    Unit: {"side": {Side: "side_id"}, "carrier": {Unit: "carrier_id"}},
+    Opening: {"host": {Building: "building_id", Wall: "wall_id"}},
+    Ladder: {"building": {Building: "building_id"}},
+    Zone: {"side": {Side: "side_id"}},
+}
+OPTIONAL_LIMITS: dict[type[Record], str] = {records.Battle: "round_limit_m", Unit: "move_limit_m"}
 
 
 def read_rows(battle: Battle) -> list[tuple[Record, int]]:
     """Every record, with the revision that last changed it."""
-    settings = from_json({name: getattr(battle, name) for name in column_names(records.Battle)}, records.Battle)
-    found: list[tuple[Record, int]] = [(settings, 0)]
+    settings = {name: getattr(battle, name) for name in column_names(records.Battle)}
+    found = [(_from_columns(battle, records.Battle, settings), 0)]
     for name, model in ROW_MODELS.items():
-        for row in model._default_manager.filter(battle=battle).values("uid", "changed_in", *column_names(KINDS[name])):
-            found.append((from_json({**row, "id": row["uid"]}, KINDS[name]), row["changed_in"]))
+        kind = KINDS[name]
+        for row in model._default_manager.filter(battle=battle).values("uid", "changed_in", *column_names(kind)):
+            found.append((_from_columns(battle, kind, {**row, "id": row["uid"]}), row["changed_in"]))
+    for name, uid, data, revision in battle.play_records.values_list("kind", "uid", "data", "changed_in"):
+        found.append((from_json({**data, "id": uid}, KINDS[name]), revision))
     return found
 
 
-def write_rows(battle: Battle, changes: Iterable[Change]) -> None:
-    """Writes the changes, and the battle's own row with its new revision."""
-    saved: dict[str, list[Record]] = defaultdict(list)
-    removed: dict[str, list[str]] = defaultdict(list)
-    are_settings_changed = False
-    for change in changes:
-        if isinstance(change.after, records.Battle):
-            are_settings_changed = True
-            for name, value in columns(change.after).items():
-                setattr(battle, name, value)
-        elif change.after:
-            saved[change.after.record_kind].append(change.after)
-        else:
-            removed[change.record.record_kind].append(change.record.id)
-    battle.save(update_fields=None if are_settings_changed else ("revision", "played_at"))
+def write_rows(battle: Battle, state: State, changes: Sequence[Change]) -> None:
+    """Writes the changes that led to a state, and the battle's own row with its new revision."""
+    if any(isinstance(change.after, records.Battle) for change in changes):
+        for name, value in to_columns(battle, state, state.battle).items():
+            setattr(battle, name, value)
+        battle.save()
+    else:
+        battle.save(update_fields=("revision", "played_at"))
+    saved = {(type(each), each.id): each for each in _to_save(state, changes)}.values()
+    # Saved first, so that a deletion does not cascade to a row that has been given another host or side.
+    _save(battle, state, saved)
+    _delete(battle, (change.record for change in changes if change.after is None))
 
-    for name, ids in removed.items():
-        for start in range(0, len(ids), BATCH):
-            ROW_MODELS[name]._default_manager.filter(battle=battle, uid__in=ids[start : start + BATCH]).delete()
-    for name, each in saved.items():
-        model = ROW_MODELS[name]
-        model._default_manager.bulk_create(
-            [model(battle=battle, uid=record.id, changed_in=battle.revision, **columns(record)) for record in each],
-            batch_size=BATCH,
-            update_conflicts=True,
-            unique_fields=("battle", "uid"),
-            update_fields=("changed_in", *column_names(KINDS[name])),
-        )
+
+@cache
+def column_names(kind: type[Record]) -> list[str]:
+    """The columns that hold a kind's fields, other than its id."""
+    references = REFERENCES.get(kind, {})
+    plain = [field.name for field in fields(kind) if field.name not in ("id", *references)]
+    return [*plain, *(column for keys in references.values() for column in keys.values()), "invalid_values"]
+
+
+def to_columns(battle: Battle, state: State, record: Record) -> Json:
+    """A record's values by column. One that a constraint would refuse goes into `invalid_values`."""
+    kind, values, invalid = type(record), _fields(record), {}
+    for name, keys in REFERENCES.get(kind, {}).items():
+        uid = values.pop(name)
+        target = next((each for each in keys if uid in state.all(each)), None)
+        values |= {column: battle.row_id(uid) if each is target else None for each, column in keys.items()}
+        if target is None and uid != getattr(kind, name, None):  # The field's default means that there is none.
+            invalid[name] = uid
+    if (limit := OPTIONAL_LIMITS.get(kind)) and not MOVE_M.admits(values[limit]):
+        invalid[limit], values[limit] = values[limit], None
+    return {**values, "invalid_values": invalid or None}
+
+
+def _from_columns(battle: Battle, kind: type[Record], values: Json) -> Record:
+    for name, keys in REFERENCES.get(kind, {}).items():
+        key = next(filter(None, map(values.get, keys.values())), "")
+        values[name] = key.removeprefix(battle.row_id(""))
+    return from_json(values | (values["invalid_values"] or {}), kind)
+
+
+def _fields(record: Record) -> Json:
+    return {name: value for name, value in to_json(record).items() if name != "id"}
+
+
+def _to_save(state: State, changes: Sequence[Change]) -> Iterator[Record]:
+    """The changed records, and any that refer to a record that has come or gone, since their foreign keys change."""
+    yield from (change.after for change in changes if change.after and not isinstance(change.after, records.Battle))
+    come_or_gone = [change.record for change in changes if not (change.before and change.after)]
+    for kind, references in REFERENCES.items():
+        for name, keys in references.items():
+            if ids := {record.id for record in come_or_gone if type(record) in keys}:
+                yield from (record for record in state.all(kind).values() if getattr(record, name) in ids)
+
+
+def _save(battle: Battle, state: State, saved: Iterable[Record]) -> None:
+    rows, play_records = defaultdict(list), []
+    for record in saved:
+        shared: Json = {"battle": battle, "uid": record.id, "changed_in": battle.revision}
+        if model := ROW_MODELS.get(record.record_kind):
+            rows[type(record)].append(model(id=battle.row_id(record.id), **shared, **to_columns(battle, state, record)))
+        else:
+            play_records.append(PlayRecord(kind=record.record_kind, data=_fields(record), **shared))
+    for kind, batch in rows.items():
+        _upsert(ROW_MODELS[kind.record_kind], batch, ("id",), column_names(kind))
+    _upsert(PlayRecord, play_records, ("battle", "kind", "uid"), ("data",))
+
+
+def _upsert(model: type[Model], rows: Sequence[Any], key: Sequence[str], columns: Sequence[str]) -> None:
+    model._default_manager.bulk_create(
+        rows, BATCH, update_conflicts=True, unique_fields=key, update_fields=("changed_in", *columns)
+    )
+
+
+def _delete(battle: Battle, removed: Iterable[Record]) -> None:
+    ids, play_records = defaultdict(list), defaultdict(list)
+    for record in removed:
+        (ids if record.record_kind in ROW_MODELS else play_records)[record.record_kind].append(record.id)
+    for name, uids in ids.items():
+        for start in range(0, len(uids), BATCH):
+            ROW_MODELS[name]._default_manager.filter(battle=battle, uid__in=uids[start : start + BATCH]).delete()
+    if play_records:
+        battle.play_records.filter(
+            reduce(or_, (Q(kind=name, uid__in=uids) for name, uids in play_records.items()))
+        ).delete()

@@ -9,9 +9,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from skirmish.battles.commands import CHANCE
-from skirmish.battles.models import LibraryUnit
 from skirmish.formats.records import VERSION, upgraded
 from skirmish.formats.rosters.reader import ListedUnit
+from skirmish.library.models import LibraryUnit
 from skirmish.rules import limits
 from skirmish.rules.commands.recruits import numbered
 from skirmish.rules.engine.refusals import Refusal

@@ -4,8 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from skirmish.battles import cache, commands
 from skirmish.battles.history import log_of
-from skirmish.battles.models import ROW_MODELS, Battle
-from skirmish.battles.storage import column_names
+from skirmish.battles.models import Battle
 from skirmish.formats import records
 from skirmish.rules.commands.moves import Move
 from skirmish.rules.words import in_english
@@ -37,12 +36,6 @@ def an_evening(party):
     yield gm.do("remove-unit", unit=party.id_of("Doorman"))
     yield gm.do("configure", move_limit_m=20, real_dice="yes")
     yield gm.do("roll-initiative", unit=ranger)
-
-
-def test_every_kind_of_record_has_a_model_with_its_fields():
-    for name, kind in records.KINDS.items():
-        model = ROW_MODELS.get(name, Battle)
-        assert set(column_names(kind)) <= {field.name for field in model._meta.fields}, name
 
 
 def test_the_gm_undoes_anything_step_by_step_and_redoes_it(party):
@@ -141,7 +134,7 @@ def test_a_move_writes_only_the_rows_it_changes(party):
     written = [
         query["sql"].split('"')[1] for query in queries if query["sql"].startswith(("INSERT", "UPDATE", "DELETE"))
     ]
-    assert written == [f"battles_{name}" for name in ("battle", "unit", "lastmove", "entry", "logline")]
+    assert written == [f"battles_{name}" for name in ("battle", "unit", "playrecord", "entry", "logline")]
 
 
 def test_undo_and_redo_say_what_the_step_was_and_whose(party):

@@ -7,8 +7,8 @@ from django.template.loader import render_to_string
 
 from skirmish.autopilot.pilot import Pilot
 from skirmish.battles.history import LogItem
-from skirmish.battles.models import ROW_MODELS
-from skirmish.battles.storage import columns
+from skirmish.battles.models import ROW_MODELS, Battle
+from skirmish.battles.storage import to_columns
 from skirmish.formats.battle_file import BattleFile, read_battle_file, write_battle_file
 from skirmish.formats.history import BattleHistory, HistoryEntry
 from skirmish.rules.actions.editor_forms import EditorForms
@@ -48,7 +48,7 @@ def assert_fit(state, events=(), changes=None):
     assert_storable([records, events])
     for record in records:
         if model := ROW_MODELS.get(record.record_kind):
-            for name, value in columns(record).items():
+            for name, value in to_columns(Battle(pk=1), state, record).items():
                 model._meta.get_field(name).run_validators(value)
     try:
         _show(state, events, [record.id for record in records if record.id in state.units][:6])

@@ -1,21 +1,40 @@
-from skirmish.battles.models.access import Link, Seat, SignInToken
-from skirmish.battles.models.battle import Battle
+"""The models of a battle. Read them freely, but change its records only through `battles.commands`."""
+
+from skirmish.battles.models.access import Link, Seat
+from skirmish.battles.models.battle import Battle, Row
 from skirmish.battles.models.chat import Message
+from skirmish.battles.models.forces import Side, Unit
 from skirmish.battles.models.history import Entry, LogLine
-from skirmish.battles.models.library import LibraryUnit
-from skirmish.battles.models.rows import ROW_MODELS, Row
+from skirmish.battles.models.plan import Building, Door, Label, Ladder, Opening, Prop, Terrain, Wall, Window, Zone
+from skirmish.battles.models.play import PlayRecord
 from skirmish.battles.models.submission import Submission
 
 __all__ = [
     "ROW_MODELS",
     "Battle",
+    "Building",
+    "Door",
     "Entry",
-    "LibraryUnit",
+    "Label",
+    "Ladder",
     "Link",
     "LogLine",
     "Message",
+    "Opening",
+    "PlayRecord",
+    "Prop",
     "Row",
     "Seat",
-    "SignInToken",
+    "Side",
     "Submission",
+    "Terrain",
+    "Unit",
+    "Wall",
+    "Window",
+    "Zone",
 ]
+
+# By the kind of record that each holds.
+ROW_MODELS: dict[str, type[Row]] = {
+    model.__name__.lower(): model for model in (Side, Unit, Building, Wall, Opening, Terrain, Ladder, Prop, Label, Zone)
+}

@@ -1,17 +1,12 @@
-"""Ways in. These are outside history, revision and undo."""
+"""Links and seats: the ways into a battle. They are outside history, revision and undo."""
 
-import secrets
 from typing import ClassVar
 
-from django.conf import settings
 from django.db import models
 
-from skirmish.battles.models.battle import ID_LENGTH, Battle
-from skirmish.rules.limits import NAME_LENGTH
-
-
-def new_token() -> str:
-    return secrets.token_urlsafe(18)
+from skirmish.accounts.tokens import new_token  # The first migration imports it from here.
+from skirmish.battles.models.battle import Battle
+from skirmish.rules.limits import ID_LENGTH, NAME_LENGTH
 
 
 class Link(models.Model):
@@ -25,11 +20,14 @@ class Link(models.Model):
         constraints: ClassVar = [models.UniqueConstraint(fields=("battle", "viewpoint"), name="link_viewpoint")]
 
     def __str__(self) -> str:
-        return self.viewpoint
+        return f"Link for {self.viewpoint}"
 
 
 class Seat(models.Model):
-    """A player. Whoever holds the token holds the seat."""
+    """A player. Whoever holds the token holds the seat.
+
+    `side` is a side's `uid` and no foreign key: a seat outlives its side, and works again if the removal is undone.
+    """
 
     battle = models.ForeignKey(Battle, models.CASCADE, related_name="seats")
     uid = models.CharField(max_length=ID_LENGTH, unique=True)
@@ -42,12 +40,3 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-
-class SignInToken(models.Model):
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    digest = models.CharField(max_length=64, unique=True)
-    expires_at = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return f"until {self.expires_at}"

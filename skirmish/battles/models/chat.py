@@ -1,10 +1,12 @@
+"""The chat."""
+
 from typing import ClassVar
 
 from django.db import models
 
-from skirmish.battles.models.battle import ID_LENGTH, Battle
+from skirmish.battles.models.battle import Battle
 from skirmish.battles.models.history import KEY_LENGTH
-from skirmish.rules.limits import NAME_LENGTH
+from skirmish.rules.limits import ID_LENGTH, NAME_LENGTH
 
 
 class Message(models.Model):
@@ -27,4 +29,4 @@ class Message(models.Model):
         indexes: ClassVar = [models.Index(fields=("battle", "-id"), name="messages_newest_first")]
 
     def __str__(self) -> str:
-        return self.text
+        return f"{self.sender_name or self.sender}: {self.text}"

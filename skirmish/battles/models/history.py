@@ -1,9 +1,11 @@
+"""History: an entry for each command, and its lines in the log."""
+
 from typing import ClassVar
 
 from django.db import models
 
-from skirmish.battles.models.battle import ID_LENGTH, Battle
-from skirmish.rules.limits import NAME_LENGTH
+from skirmish.battles.models.battle import Battle
+from skirmish.rules.limits import ID_LENGTH, NAME_LENGTH
 
 KEY_LENGTH = 128
 

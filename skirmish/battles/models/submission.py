@@ -1,3 +1,5 @@
+"""What `web.middleware.once` remembers of a form."""
+
 from django.db import models
 
 

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from skirmish.accounts.sign_in import is_owner
 from skirmish.battles import collection
 from skirmish.battles.battle_files import export_battle
 from skirmish.battles.commands import CHANCE, create
@@ -32,6 +33,7 @@ def list_battles(request: HttpRequest) -> HttpResponse:
         "battles": [(battle, ruleset) for battle, ruleset in battles if not battle.deleted_at],
         "deleted": [battle for battle, _ruleset in battles if battle.deleted_at],
         "last_deleted_at": max((battle.deleted_at for battle, _ruleset in battles if battle.deleted_at), default=None),
+        "is_owner": is_owner(request.user),
         "examples": EXAMPLES.values(),
     }
     return render(request, "pages/battles.html", context)

@@ -7,8 +7,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from skirmish.battles.models import LibraryUnit
 from skirmish.library import units as library
+from skirmish.library.models import LibraryUnit
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.registry import RULESETS
 from skirmish.rules.ruleset import Ruleset

@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from skirmish.accounts import sign_in
-from skirmish.battles.models import SignInToken
+from skirmish.accounts.models import SignInToken
 from skirmish.rules.actor import SPECTATORS
 from skirmish.web.access import throttles
 from skirmish.web.access.links import sign_in_path

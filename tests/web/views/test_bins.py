@@ -5,8 +5,9 @@ import os
 import pytest
 
 from skirmish.battles import collection
-from skirmish.battles.models import Battle, LibraryUnit
+from skirmish.battles.models import Battle
 from skirmish.library import units
+from skirmish.library.models import LibraryUnit
 from skirmish.pictures import store
 from tests.formats.maps.files import picture
 from tests.support.forms import Forms

@@ -7,7 +7,7 @@ import pytest
 
 from skirmish.battles.cache import forget_all
 from skirmish.battles.collection import add_example
-from skirmish.battles.models import rows
+from skirmish.battles.models import Side, Unit
 from tests.support.tables import Party, new_gm
 
 PAPERS = ("plan.svg", "print/", "print/cards/", "report/")
@@ -68,7 +68,7 @@ def test_the_svg_is_well_formed_stands_alone_and_keeps_text_as_text(db, example)
 
 @pytest.mark.parametrize("character", ["\uffff", "\ufffe", "\x0b", "\x1b"])
 def test_a_stored_name_that_xml_forbids_leaves_the_svg_well_formed(party, character):
-    for model in (rows.Unit, rows.Side):
+    for model in (Unit, Side):
         model.objects.update(name=f"Ann{character}e")
     forget_all()
     assert "Ann\ufffde" in ElementTree.fromstring(party.gm.get("plan.svg", units="on").content).itertext()

@@ -1,10 +1,11 @@
+"""The model of a unit in a library."""
+
 from typing import ClassVar
 
 from django.conf import settings
 from django.db import models
 
-from skirmish.battles.models.battle import ID_LENGTH
-from skirmish.rules.limits import NAME_LENGTH
+from skirmish.rules.limits import ID_LENGTH, NAME_LENGTH
 
 
 class LibraryUnit(models.Model):
@@ -19,6 +20,7 @@ class LibraryUnit(models.Model):
     deleted_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
+        db_table = "battles_libraryunit"
         constraints: ClassVar = [
             models.UniqueConstraint(
                 fields=("owner", "ruleset", "name"), condition=models.Q(deleted_at=None), name="library_name"
