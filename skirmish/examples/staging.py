@@ -1,4 +1,4 @@
-"""A small vocabulary for setting a scene."""
+"""An example battle, and the builder that its script sets it up with."""
 
 import math
 from collections.abc import Callable
@@ -72,6 +72,8 @@ class Example:
     title: Phrase
     summary: Phrase
     script: Callable[[Chance, Say], Stage]
+    # Examples are offered lowest rank first.
+    rank: int = 100
 
     def stage(self, chance: Chance, say: Say = in_english) -> Stage:
         """Names are stored as text, so they stay in the language that `say` speaks."""

@@ -1,6 +1,7 @@
-"""What the engine asks of a set of rules. Nothing outside a ruleset's package asks which one is in play.
+"""The class that a ruleset extends. Nothing outside a ruleset's package asks which one is in play.
 
-Each also has `sheet.html`, `token.html` and `panel.html` in `templates/rulesets/<key>/`.
+Beside the module that defines one lie its `templates/rulesets/KEY/` (with `sheet.html`, `token.html` and `panel.html`),
+its `static/css/rulesets/KEY.css` and its `locale/`.
 """
 
 from abc import ABC, abstractmethod
@@ -16,6 +17,7 @@ from skirmish.rules.engine.action import Action
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.procedure import Procedure
+from skirmish.rules.file_reader import FileReader
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.questions import Question
@@ -30,6 +32,8 @@ class Ruleset(ABC):
     title: ClassVar[Phrase]
     summary: ClassVar[Phrase]
     roster: ClassVar[Roster[Any]]
+    # Rulesets are offered lowest rank first, and the first is the default.
+    rank: ClassVar[int] = 100
     queue_title: ClassVar[Phrase] = _("Initiative")
     round_title: ClassVar[Phrase] = _("Round %(number)s")
     measure: ClassVar[Measure] = METRES
@@ -37,8 +41,10 @@ class Ruleset(ABC):
     has_move_limit: ClassVar[bool] = True
     commands: ClassVar[tuple[type[Command], ...]] = ()
     procedures: ClassVar[tuple[type[Procedure], ...]] = ()
-    # An `autopilot.Tactics`. The autopilot is built on the rules, so they cannot import it.
+    file_readers: ClassVar[tuple[FileReader, ...]] = ()
+    # A `Tactics`, and `Example`s. Both are built on the rules, which therefore cannot import them.
     tactics: ClassVar[Any]
+    examples: ClassVar[tuple[Any, ...]] = ()
 
     @cached_property
     def verbs(self) -> Mapping[str, type[Command]]:

@@ -5,7 +5,6 @@ from dataclasses import MISSING, dataclass, fields, replace
 from functools import cache
 from itertools import islice, product
 
-from skirmish.formats.uploads import READERS
 from skirmish.rules.actor import THE_GM, Actor
 from skirmish.rules.commands import COMMANDS
 from skirmish.rules.engine.chance import Chance
@@ -20,6 +19,7 @@ from tests.properties.moments import GROUND, moments
 from tests.rulesets.gurps.gcs_sheets import REVOLVER, item, sheet
 from tests.support.scenes import BLUE, RED
 
+READERS = {reader.key: reader.read for reader in RULESETS.file_readers()}
 FILES = {"gcs": sheet(equipment=[item("Revolver", REVOLVER)])}
 ACTORS = {"gm": [THE_GM], "player": [BLUE, RED]}
 MOMENTS_A_ROLE = 5

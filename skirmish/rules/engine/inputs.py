@@ -155,7 +155,7 @@ class Refs(Input):
 
 @dataclass(frozen=True, kw_only=True)
 class Upload(Input):
-    """A file. Its value is whatever the `reader` of that name in `formats.uploads` makes of it."""
+    """A file. Its value is whatever the ruleset's `FileReader` with the key `reader` makes of it."""
 
     reader: str
 

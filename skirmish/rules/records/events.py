@@ -9,6 +9,10 @@ from skirmish.rules.words import WITHHELD, Mention, Phrase, Value, _, leaves
 Mark = Literal["", "hit", "miss", "dropped"]
 
 
+class DuplicateWording(Exception):
+    """An event kind was given a second sentence. Kinds are shared by all rulesets."""
+
+
 @dataclass(frozen=True)
 class Wording:
     """One kind of event and its sentence. History stores the kind, so the sentence is free to improve.
@@ -23,8 +27,8 @@ class Wording:
     known: ClassVar[dict[str, "Wording"]] = {}
 
     def __post_init__(self) -> None:
-        assert self.kind not in self.known, f"two wordings for {self.kind}"
-        self.known[self.kind] = self
+        if self.known.setdefault(self.kind, self) != self:
+            raise DuplicateWording(f"The event kind {self.kind!r} has two wordings. Rename one.")
 
 
 @dataclass(frozen=True)

@@ -5,20 +5,37 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated
 
-from skirmish.rules.commands.recruits import Recruit
-from skirmish.rules.engine.command import KEEP, Command, Keep, UnitId
-from skirmish.rules.engine.context import ONLY_GM, CommandContext
-from skirmish.rules.engine.dice_notation import Dice, DiceField, read_notation
-from skirmish.rules.engine.inputs import Number, Ref, Text, Whole
-from skirmish.rules.engine.procedure import Procedure
-from skirmish.rules.engine.refusals import Malformed, NotYours, Refusal
-from skirmish.rules.engine.turns import in_the_order
-from skirmish.rules.records.base import to_json
-from skirmish.rules.records.events import Modifier, Roll, Throw, Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.questions import Question
-from skirmish.rules.visibility.redaction import readers
-from skirmish.rules.words import _, ngettext
+from skirmish.api import (
+    KEEP,
+    ONLY_GM,
+    Command,
+    CommandContext,
+    Dice,
+    DiceField,
+    Keep,
+    Malformed,
+    Modifier,
+    NotYours,
+    Number,
+    Procedure,
+    Question,
+    Recruit,
+    Ref,
+    Refusal,
+    Roll,
+    Text,
+    Throw,
+    Unit,
+    UnitId,
+    Whole,
+    Wording,
+    _,
+    in_the_order,
+    ngettext,
+    read_notation,
+    readers,
+    to_json,
+)
 from skirmish.rulesets.freeform.order import follow_order, keep, order_of, take_place
 from skirmish.rulesets.freeform.sheet import (
     HouseRules,

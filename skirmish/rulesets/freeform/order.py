@@ -4,12 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import filterfalse
 
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.turns import give_turn, in_the_order, next_round
-from skirmish.rules.records.base import from_json, to_json
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.records.turn import TurnOrder
+from skirmish.api import CommandContext, State, TurnOrder, Unit, from_json, give_turn, in_the_order, next_round, to_json
 from skirmish.rulesets.freeform.sheet import rank_of
 
 

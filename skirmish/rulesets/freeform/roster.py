@@ -5,11 +5,7 @@
 import re
 from dataclasses import asdict, replace
 
-from skirmish.rules.cards import Card, Casualties, Track
-from skirmish.rules.engine.command import inputs_of
-from skirmish.rules.records.base import Json, from_json
-from skirmish.rules.roster import Cells, Column, Roster
-from skirmish.rules.words import _
+from skirmish.api import Card, Casualties, Cells, Column, Json, Roster, Track, _, from_json, inputs_of
 from skirmish.rulesets.freeform.commands import EditSheet
 from skirmish.rulesets.freeform.sheet import Sheet
 

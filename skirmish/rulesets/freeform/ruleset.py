@@ -1,15 +1,24 @@
+"""The Freeform ruleset: its answers to what the engine asks."""
+
 from collections.abc import Iterator
 from dataclasses import replace
 
-from skirmish.autopilot.tactics import Tactics
-from skirmish.rules.display import QueueEntry, Status
-from skirmish.rules.engine.action import Action, allowed, offer, side_options
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.records.forces import Side, Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.ruleset import Ruleset
-from skirmish.rules.visibility.known_state import KnownState
-from skirmish.rules.words import _
+from skirmish.api import (
+    Action,
+    CommandContext,
+    KnownState,
+    QueueEntry,
+    Ruleset,
+    Side,
+    State,
+    Status,
+    Tactics,
+    Unit,
+    _,
+    allowed,
+    offer,
+    side_options,
+)
 from skirmish.rulesets.freeform import order
 from skirmish.rulesets.freeform.commands import (
     COMMANDS,
@@ -21,18 +30,21 @@ from skirmish.rulesets.freeform.commands import (
     RollInitiative,
     SetInitiativeDice,
 )
+from skirmish.rulesets.freeform.examples.tavern import TAVERN
 from skirmish.rulesets.freeform.roster import FreeformRoster
 from skirmish.rulesets.freeform.sheet import ShownSheet, house_rules, initiative_of, sheet_of
 
 
 class Freeform(Ruleset):
     key = "freeform"
+    rank = 3
     title = _("Freeform")
     summary = _("Initiative, hit points and conditions. Suits any game.")
     roster = FreeformRoster()
     commands = COMMANDS
     procedures = (InitiativeRoll,)
     tactics = Tactics()
+    examples = (TAVERN,)
 
     def show_sheet(self, state: State, unit: Unit, *, is_open: bool) -> ShownSheet:
         sheet = sheet_of(unit)

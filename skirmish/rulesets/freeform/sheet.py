@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from skirmish.rules.records.base import from_json, to_json
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
+from skirmish.api import State, Unit, from_json, to_json
 
 
 @dataclass(frozen=True)

@@ -5,17 +5,24 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import fields, replace
 
-from skirmish.rules.display import WaitingFor
-from skirmish.rules.engine.action import Action, allowed, offer, side_options
-from skirmish.rules.engine.command import Command
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.plan import Prop
-from skirmish.rules.records.questions import Option
-from skirmish.rules.records.state import State
-from skirmish.rules.visibility.redaction import Redactor
-from skirmish.rules.words import Phrase, Value, _
+from skirmish.api import (
+    Action,
+    Command,
+    CommandContext,
+    Option,
+    Phrase,
+    Prop,
+    Redactor,
+    Refusal,
+    State,
+    Unit,
+    Value,
+    WaitingFor,
+    _,
+    allowed,
+    offer,
+    side_options,
+)
 from skirmish.rulesets.gurps.character import Character
 from skirmish.rulesets.gurps.commands import attacks, contests, declarations, manoeuvres, rulings, sheets
 from skirmish.rulesets.gurps.contest import able_fighters, describe, possible_entrants

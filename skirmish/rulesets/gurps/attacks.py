@@ -3,14 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import count
 
-from skirmish.rules.display import YARD_M
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.events import Modifier
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.visibility.in_sight import InSight
-from skirmish.rules.words import Length, _, ngettext
+from skirmish.api import YARD_M, CommandContext, InSight, Length, Modifier, Refusal, State, Unit, _, ngettext
 from skirmish.rulesets.gurps.dice import Score
 from skirmish.rulesets.gurps.facing import yards_between
 from skirmish.rulesets.gurps.house_rules import house_rules

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from skirmish.rules.words import Phrase
+from skirmish.api import Phrase
 from skirmish.rulesets.gurps.weapons import Weapon
 
 MAX_WEAPONS = 60

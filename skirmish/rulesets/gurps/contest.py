@@ -2,14 +2,21 @@
 
 from dataclasses import dataclass
 
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.procedure import Procedure
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.events import Roll, Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.plan import Prop
-from skirmish.rules.records.state import State
-from skirmish.rules.words import Listing, Secret, Value, _, ngettext
+from skirmish.api import (
+    CommandContext,
+    Listing,
+    Procedure,
+    Prop,
+    Refusal,
+    Roll,
+    Secret,
+    State,
+    Unit,
+    Value,
+    Wording,
+    _,
+    ngettext,
+)
 from skirmish.rulesets.gurps.halfway import meet_halfway
 from skirmish.rulesets.gurps.house_rules import house_rules
 from skirmish.rulesets.gurps.manoeuvres import ACTIONS

@@ -4,17 +4,23 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from skirmish.geometry.grid import Position
-from skirmish.geometry.movement.paths import MoveConditions, Paths, Route
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.movement.planning import move_conditions, plan_route
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.plan import Prop
-from skirmish.rules.records.state import State
-from skirmish.rules.visibility.in_sight import InSight
-from skirmish.rules.visibility.known_state import KnownState
-from skirmish.rules.words import Length, _
+from skirmish.api import (
+    CommandContext,
+    InSight,
+    KnownState,
+    Length,
+    MoveConditions,
+    Paths,
+    Position,
+    Prop,
+    Refusal,
+    Route,
+    State,
+    Unit,
+    _,
+    move_conditions,
+    plan_route,
+)
 from skirmish.rulesets.gurps import attacks
 from skirmish.rulesets.gurps.facing import hexes_between
 from skirmish.rulesets.gurps.manoeuvres import ACTIONS

@@ -2,12 +2,7 @@
 
 from dataclasses import dataclass
 
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.procedure import Procedure
-from skirmish.rules.records.events import Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.words import Phrase, _
+from skirmish.api import CommandContext, Phrase, Procedure, State, Unit, Wording, _
 from skirmish.rulesets.gurps.attacks import shock_of
 from skirmish.rulesets.gurps.dice import PASSES, Score, chance_of, percent
 from skirmish.rulesets.gurps.facing import facing_towards

@@ -2,11 +2,7 @@
 
 from collections.abc import Iterator
 
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.events import Modifier
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.words import Phrase, _
+from skirmish.api import Modifier, Phrase, Refusal, State, Unit, _
 from skirmish.rulesets.gurps.dice import Score
 from skirmish.rulesets.gurps.facing import Arc, arc_of
 from skirmish.rulesets.gurps.manoeuvres import DEFENCELESS, MANOEUVRES

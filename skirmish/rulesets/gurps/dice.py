@@ -7,8 +7,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Literal
 
-from skirmish.rules.records.events import Modifier
-from skirmish.rules.words import Phrase, Value, _
+from skirmish.api import Modifier, Phrase, Value, _
 
 Verdict = Literal["critical", "success", "failure", "fumble"]
 

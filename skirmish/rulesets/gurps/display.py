@@ -4,13 +4,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from skirmish.rules.actor import GM
-from skirmish.rules.display import YARD_M, QueueEntry
-from skirmish.rules.records.forces import Side, Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.visibility.known_state import KnownState
-from skirmish.rules.visibility.redaction import Redactor
-from skirmish.rules.words import Length, Listing, Phrase, Value, _, ngettext
+from skirmish.api import (
+    GM,
+    YARD_M,
+    KnownState,
+    Length,
+    Listing,
+    Phrase,
+    QueueEntry,
+    Redactor,
+    Side,
+    State,
+    Unit,
+    Value,
+    _,
+    ngettext,
+)
 from skirmish.rulesets.gurps.character import Character
 from skirmish.rulesets.gurps.contest import describe
 from skirmish.rulesets.gurps.dice import Score, percent, signed

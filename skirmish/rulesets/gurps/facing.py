@@ -3,11 +3,7 @@
 import math
 from typing import Literal
 
-from skirmish.geometry.grid import Position
-from skirmish.geometry.shapes import Point
-from skirmish.rules.display import YARD_M
-from skirmish.rules.records.state import State
-from skirmish.rules.words import Length, Listing, _
+from skirmish.api import YARD_M, Length, Listing, Point, Position, State, _
 
 Arc = Literal["front", "side", "back"]
 

@@ -3,16 +3,20 @@
 from dataclasses import replace
 from itertools import accumulate, combinations
 
-from skirmish.geometry.movement.paths import TOLERANCE_M, Route
-from skirmish.rules.display import YARD_M
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.movement.planning import OVERSHOOT_CELLS, move_conditions
-from skirmish.rules.movement.walking import walk_route
-from skirmish.rules.records.events import Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.visibility.known_state import KnownState
-from skirmish.rules.words import _
+from skirmish.api import (
+    OVERSHOOT_CELLS,
+    TOLERANCE_M,
+    YARD_M,
+    CommandContext,
+    KnownState,
+    Route,
+    State,
+    Unit,
+    Wording,
+    _,
+    move_conditions,
+    walk_route,
+)
 from skirmish.rulesets.gurps.facing import hexes_between
 from skirmish.rulesets.gurps.house_rules import house_rules
 from skirmish.rulesets.gurps.manoeuvres import ACTIONS

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from skirmish.rules.records.base import from_json
-from skirmish.rules.records.state import State
+from skirmish.api import State, from_json
 
 Afterwards = Literal["ordinary", "contest"]
 

@@ -5,12 +5,7 @@ The HP are lost before any die is asked for, so a question that is called off wa
 
 from dataclasses import dataclass, replace
 
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.procedure import Procedure
-from skirmish.rules.records.events import Modifier, Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.visibility.redaction import readers
-from skirmish.rules.words import _
+from skirmish.api import CommandContext, Modifier, Procedure, Unit, Wording, _, readers
 from skirmish.rulesets.gurps.character import Character
 from skirmish.rulesets.gurps.dice import PASSES, Score
 from skirmish.rulesets.gurps.order import Wound, note_entry, order_of

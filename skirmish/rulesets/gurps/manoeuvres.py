@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from skirmish.rules.words import Phrase, _
+from skirmish.api import Phrase, _
 
 Pace = Literal["none", "step", "half", "full"]
 Deed = Literal["", "attack", "aim", "draw", "words"]

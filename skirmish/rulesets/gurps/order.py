@@ -3,13 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from skirmish.geometry.grid import Position
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.records.base import from_json, to_json
-from skirmish.rules.records.events import Modifier
-from skirmish.rules.records.state import State
-from skirmish.rules.records.turn import TurnOrder
-from skirmish.rules.words import Value
+from skirmish.api import CommandContext, Modifier, Position, State, TurnOrder, Value, from_json, to_json
 from skirmish.rulesets.gurps.dice import Score
 
 # A contest that is `called` waits for the next second.

@@ -8,8 +8,7 @@ What follows from the fighter, as `sw+1 cut` does from ST, is read as a function
 import re
 from dataclasses import replace
 
-from skirmish.rules.roster import NO, Cells, Column, folded
-from skirmish.rules.words import _
+from skirmish.api import NO, Cells, Column, _, folded
 from skirmish.rulesets.gurps.character import Character
 from skirmish.rulesets.gurps.weapons import ANY_RANGE, Weapon
 

@@ -2,13 +2,19 @@
 
 from dataclasses import dataclass
 
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.procedure import Procedure
-from skirmish.rules.engine.turns import give_turn, in_the_order, next_round
-from skirmish.rules.records.events import Roll, Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.words import Secret, _
+from skirmish.api import (
+    CommandContext,
+    Procedure,
+    Roll,
+    Secret,
+    State,
+    Unit,
+    Wording,
+    _,
+    give_turn,
+    in_the_order,
+    next_round,
+)
 from skirmish.rulesets.gurps import contest
 from skirmish.rulesets.gurps.contest import able_fighters, placed_fighters
 from skirmish.rulesets.gurps.house_rules import house_rules

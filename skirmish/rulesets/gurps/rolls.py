@@ -1,12 +1,18 @@
 """A fighter's success roll, with whatever the GM has ruled on it."""
 
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.records.events import Modifier, Roll, Throw
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.questions import Question
-from skirmish.rules.records.state import State
-from skirmish.rules.visibility.known_state import KnownState, viewpoints
-from skirmish.rules.words import Secret, Value
+from skirmish.api import (
+    CommandContext,
+    KnownState,
+    Modifier,
+    Question,
+    Roll,
+    Secret,
+    State,
+    Throw,
+    Unit,
+    Value,
+    viewpoints,
+)
 from skirmish.rulesets.gurps.dice import PASSES, VERDICTS, Score, Verdict, judge
 from skirmish.rulesets.gurps.order import RollKind, note, order_of
 

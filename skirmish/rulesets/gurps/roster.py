@@ -4,13 +4,24 @@
 
 from dataclasses import replace
 
-from skirmish.rules.cards import Card, Casualties, Track
-from skirmish.rules.engine.command import inputs_of
-from skirmish.rules.engine.inputs import Text, Whole
-from skirmish.rules.engine.refusals import Malformed
-from skirmish.rules.records.base import Json, from_json
-from skirmish.rules.roster import Cells, Column, Roster
-from skirmish.rules.words import Listing, Phrase, Value, _
+from skirmish.api import (
+    Card,
+    Casualties,
+    Cells,
+    Column,
+    Json,
+    Listing,
+    Malformed,
+    Phrase,
+    Roster,
+    Text,
+    Track,
+    Value,
+    Whole,
+    _,
+    from_json,
+    inputs_of,
+)
 from skirmish.rulesets.gurps import printed_values
 from skirmish.rulesets.gurps.character import MAX_HP, MAX_WEAPONS, Character
 from skirmish.rulesets.gurps.commands.sheets import EditWeapon, Statistics

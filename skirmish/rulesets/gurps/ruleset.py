@@ -1,22 +1,31 @@
+"""The GURPS ruleset: its answers to what the engine asks."""
+
 from collections.abc import Iterator
 from dataclasses import replace
 
-from skirmish.geometry.grid import Position
-from skirmish.geometry.movement.paths import Route
-from skirmish.rules.display import YARD_M, YARDS, QueueEntry, WaitingFor
-from skirmish.rules.engine.action import Action
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.records.battle import Battle
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.ruleset import Ruleset
-from skirmish.rules.visibility.known_state import KnownState
-from skirmish.rules.words import _
+from skirmish.api import (
+    YARD_M,
+    YARDS,
+    Action,
+    Battle,
+    CommandContext,
+    KnownState,
+    Position,
+    QueueEntry,
+    Route,
+    Ruleset,
+    State,
+    Unit,
+    WaitingFor,
+    _,
+)
 from skirmish.rulesets.gurps import actions, display, queue, sheet, turn
 from skirmish.rulesets.gurps.commands import COMMANDS
 from skirmish.rulesets.gurps.contest import ContestRoll
 from skirmish.rulesets.gurps.deeds import FastDrawRoll
+from skirmish.rulesets.gurps.examples.standoff import STANDOFF
 from skirmish.rulesets.gurps.facing import yards_between
+from skirmish.rulesets.gurps.gcs.files import GCS_READER
 from skirmish.rulesets.gurps.injury import Endure
 from skirmish.rulesets.gurps.roster import GurpsRoster
 from skirmish.rulesets.gurps.strike import Strike
@@ -26,6 +35,7 @@ from skirmish.rulesets.gurps.upkeep import Upkeep
 
 class Gurps(Ruleset):
     key = "gurps"
+    rank = 2
     title = _("GURPS")
     summary = _("One-second turns on one-yard hexes. Who goes first depends on what each declares. Unofficial.")
     queue_title = _("Turn order")
@@ -36,6 +46,8 @@ class Gurps(Ruleset):
     commands = COMMANDS
     procedures = (ContestRoll, Endure, FastDrawRoll, queue.SpeedRoll, Strike, Upkeep)
     tactics = GurpsTactics()
+    examples = (STANDOFF,)
+    file_readers = (GCS_READER,)
 
     def fit(self, battle: Battle) -> Battle:
         return replace(battle, grid_kind="hex", cell_m=YARD_M)

@@ -6,10 +6,7 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from skirmish.rules.records.events import Modifier
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.words import _, ngettext
+from skirmish.api import Modifier, State, Unit, _, ngettext
 from skirmish.rulesets.gurps.character import Character
 from skirmish.rulesets.gurps.dice import THROWS, WAYS, Score, judge
 from skirmish.rulesets.gurps.house_rules import HouseRules, house_rules

@@ -3,9 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.records.base import from_json, to_json
-from skirmish.rules.records.forces import Unit
+from skirmish.api import CommandContext, Unit, from_json, to_json
 from skirmish.rulesets.gurps.character import Character
 from skirmish.rulesets.gurps.manoeuvres import ManoeuvreKey
 from skirmish.rulesets.gurps.weapons import Weapon

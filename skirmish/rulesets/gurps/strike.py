@@ -2,13 +2,20 @@
 
 from dataclasses import dataclass, replace
 
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.procedure import Procedure
-from skirmish.rules.records.events import Modifier, Roll, Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.questions import Option
-from skirmish.rules.records.state import State
-from skirmish.rules.words import Listing, Phrase, Secret, _
+from skirmish.api import (
+    CommandContext,
+    Listing,
+    Modifier,
+    Option,
+    Phrase,
+    Procedure,
+    Roll,
+    Secret,
+    State,
+    Unit,
+    Wording,
+    _,
+)
 from skirmish.rulesets.gurps.deeds import fast_draw, fast_draw_odds
 from skirmish.rulesets.gurps.defences import defences, why_defenceless
 from skirmish.rulesets.gurps.dice import PASSES, Score, chance_of, percent

@@ -3,14 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from skirmish.autopilot.movement import advance, furthest_stop, move_to, way_to_anyone
-from skirmish.autopilot.situation import Situation
-from skirmish.autopilot.tactics import Tactics
-from skirmish.rules.engine.command import Command
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.visibility.in_sight import InSight
+from skirmish.api import (
+    Command,
+    InSight,
+    Refusal,
+    Situation,
+    State,
+    Tactics,
+    Unit,
+    advance,
+    furthest_stop,
+    move_to,
+    way_to_anyone,
+)
 from skirmish.rulesets.gurps.attacks import aim_bonus, attack_score, require_reach
 from skirmish.rulesets.gurps.commands.attacks import Attack, FastDraw, TakeAim, likely_attack
 from skirmish.rulesets.gurps.commands.contests import Reveal, RollContest

@@ -2,14 +2,7 @@
 
 from dataclasses import replace
 
-from skirmish.geometry.movement.paths import TOLERANCE_M, Route
-from skirmish.rules.display import YARD_M
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.visibility.known_state import KnownState
-from skirmish.rules.words import Length, _
+from skirmish.api import TOLERANCE_M, YARD_M, CommandContext, KnownState, Length, Refusal, Route, State, Unit, _
 from skirmish.rulesets.gurps.defences import require_means
 from skirmish.rulesets.gurps.facing import facing_towards, hexes_between
 from skirmish.rulesets.gurps.house_rules import house_rules

@@ -2,12 +2,7 @@
 
 from dataclasses import dataclass
 
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.procedure import Procedure
-from skirmish.rules.records.events import Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.questions import Option
-from skirmish.rules.words import _
+from skirmish.api import CommandContext, Option, Procedure, Unit, Wording, _
 from skirmish.rulesets.gurps.house_rules import house_rules
 from skirmish.rulesets.gurps.injury import roll_to_recover, roll_to_stay_conscious
 from skirmish.rulesets.gurps.manoeuvres import ACTIONS

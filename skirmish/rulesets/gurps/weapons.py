@@ -7,8 +7,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from skirmish.rules import limits
-from skirmish.rules.words import Phrase, _
+from skirmish.api import Phrase, _, limits
 
 WeaponKind = Literal["melee", "gun", "missile"]
 Carry = Literal["ready", "holstered", "dropped"]

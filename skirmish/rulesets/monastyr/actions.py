@@ -3,14 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import fields, replace
 
-from skirmish.rules.commands.play import Finish
-from skirmish.rules.engine.action import Action, allowed, offer, side_options
-from skirmish.rules.engine.command import Command
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.records.forces import Side, Unit
-from skirmish.rules.records.questions import Option
-from skirmish.rules.visibility.known_state import KnownState
-from skirmish.rules.words import Phrase, _
+from skirmish.api import (
+    Action,
+    Command,
+    CommandContext,
+    Finish,
+    KnownState,
+    Option,
+    Phrase,
+    Side,
+    Unit,
+    _,
+    allowed,
+    offer,
+    side_options,
+)
 from skirmish.rulesets.monastyr.commands.base import HoldAll
 from skirmish.rulesets.monastyr.commands.deployment import TakePlaces, deployment_action
 from skirmish.rulesets.monastyr.commands.duels import BreakOff, Challenge

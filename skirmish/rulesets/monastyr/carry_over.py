@@ -4,11 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.pending_questions import interrupt
-from skirmish.rules.engine.procedure import Procedure
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.questions import Question
+from skirmish.api import CommandContext, Procedure, Question, Unit, interrupt
 from skirmish.rulesets.monastyr.commands.melee import DealWounds, Melee
 from skirmish.rulesets.monastyr.commands.morale import ComposureTest, RallyTest
 from skirmish.rulesets.monastyr.contact import touch

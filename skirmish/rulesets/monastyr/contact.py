@@ -3,12 +3,7 @@
 from collections.abc import Iterable, Set
 from dataclasses import replace
 
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.records.events import Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.visibility.known_state import KnownState
-from skirmish.rules.words import _
+from skirmish.api import CommandContext, KnownState, State, Unit, Wording, _
 from skirmish.rulesets.monastyr.order import Duel, Order, note, order_of
 from skirmish.rulesets.monastyr.sheet import Men, is_hero, on_field, squad_of
 

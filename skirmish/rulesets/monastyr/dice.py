@@ -6,10 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.records.events import Mark, Modifier, Roll
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.words import Phrase, _, ngettext
+from skirmish.api import CommandContext, Mark, Modifier, Phrase, Roll, Unit, _, ngettext
 from skirmish.rulesets.monastyr.house_rules import HouseRules
 from skirmish.rulesets.monastyr.sheet import ATTRIBUTES, Hero, sheet_of
 

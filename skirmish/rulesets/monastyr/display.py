@@ -4,11 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from skirmish.rules.actor import GM
-from skirmish.rules.records.forces import Side, Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.visibility.known_state import KnownState
-from skirmish.rules.words import Mention, Phrase, _
+from skirmish.api import GM, KnownState, Mention, Phrase, Side, State, Unit, _
 from skirmish.rulesets.monastyr.commands import deployment, duels
 from skirmish.rulesets.monastyr.commands.melee import names
 from skirmish.rulesets.monastyr.commands.morale import composure_test

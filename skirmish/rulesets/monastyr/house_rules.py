@@ -4,14 +4,23 @@ from dataclasses import dataclass, fields, make_dataclass, replace
 from itertools import pairwise
 from typing import Annotated, get_args
 
-from skirmish.rules.engine.command import KEEP, Command
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Flag, Number, Whole
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.base import from_json, to_json
-from skirmish.rules.records.events import Wording
-from skirmish.rules.records.state import State
-from skirmish.rules.words import Listing, Phrase, Value, _
+from skirmish.api import (
+    KEEP,
+    Command,
+    CommandContext,
+    Flag,
+    Listing,
+    Number,
+    Phrase,
+    Refusal,
+    State,
+    Value,
+    Whole,
+    Wording,
+    _,
+    from_json,
+    to_json,
+)
 
 CHANGED = Wording("monastyr-house-rules", _("Ruling: the GM changes the house rules. %(changes)s"))
 

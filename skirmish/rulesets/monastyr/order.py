@@ -4,12 +4,7 @@ from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.procedure import Procedure
-from skirmish.rules.records.base import Json, from_json, to_json
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.records.turn import TurnOrder
+from skirmish.api import CommandContext, Json, Procedure, State, TurnOrder, Unit, from_json, to_json
 from skirmish.rulesets.monastyr.sheet import Men, squad_of
 
 Stage = Literal["turns", "melees", "morale"]

@@ -4,11 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
 
-from skirmish.rules.records.events import Modifier
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.visibility.known_state import KnownState
-from skirmish.rules.words import _
+from skirmish.api import KnownState, Modifier, State, Unit, _
 from skirmish.rulesets.monastyr.contact import touch
 from skirmish.rulesets.monastyr.dice import Blows, telling
 from skirmish.rulesets.monastyr.house_rules import HouseRules, house_rules

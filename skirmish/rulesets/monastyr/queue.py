@@ -5,14 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
 
-from skirmish.rules.display import QueueEntry
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.procedure import Procedure
-from skirmish.rules.records.events import Wording
-from skirmish.rules.records.forces import Side, Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.visibility.known_state import KnownState
-from skirmish.rules.words import Value, _
+from skirmish.api import CommandContext, KnownState, Procedure, QueueEntry, Side, State, Unit, Value, Wording, _
 from skirmish.rulesets.monastyr.dice import attribute_test
 from skirmish.rulesets.monastyr.house_rules import house_rules
 from skirmish.rulesets.monastyr.order import Order, note, order_of

@@ -4,12 +4,24 @@ from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import ClassVar
 
-from skirmish.rules.cards import Box, Card, Casualties, Track
-from skirmish.rules.engine.inputs import Choice, Flag, Whole
-from skirmish.rules.engine.refusals import Malformed
-from skirmish.rules.records.base import Json, from_json
-from skirmish.rules.roster import Cells, Column, Roster
-from skirmish.rules.words import Listing, Phrase, _
+from skirmish.api import (
+    Box,
+    Card,
+    Casualties,
+    Cells,
+    Choice,
+    Column,
+    Flag,
+    Json,
+    Listing,
+    Malformed,
+    Phrase,
+    Roster,
+    Track,
+    Whole,
+    _,
+    from_json,
+)
 from skirmish.rulesets.monastyr.commands import muster
 from skirmish.rulesets.monastyr.house_rules import HouseRules
 from skirmish.rulesets.monastyr.sheet import ATTRIBUTES, FIREARMS, MAX_MEN, PROFESSIONS, Hero, Squad

@@ -6,10 +6,7 @@ simply skipped.
 
 from dataclasses import replace
 
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.turns import give_turn, in_the_order, next_round
-from skirmish.rules.records.questions import Question
-from skirmish.rules.records.state import State
+from skirmish.api import CommandContext, Question, State, give_turn, in_the_order, next_round
 from skirmish.rulesets.monastyr.commands import morale
 from skirmish.rulesets.monastyr.commands.duels import DuelRound
 from skirmish.rulesets.monastyr.commands.melee import Melee

@@ -1,16 +1,21 @@
+"""The Monastyr ruleset: its answers to what the engine asks."""
+
 from collections.abc import Iterable
 from typing import Literal
 
-from skirmish.geometry.movement.paths import MoveAbilities, Route
-from skirmish.rules.display import QueueEntry
-from skirmish.rules.engine.action import Action
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.questions import Question
-from skirmish.rules.records.state import State
-from skirmish.rules.ruleset import Ruleset
-from skirmish.rules.visibility.known_state import KnownState
-from skirmish.rules.words import _
+from skirmish.api import (
+    Action,
+    CommandContext,
+    KnownState,
+    MoveAbilities,
+    Question,
+    QueueEntry,
+    Route,
+    Ruleset,
+    State,
+    Unit,
+    _,
+)
 from skirmish.rulesets.monastyr import actions, display, queue, rounds
 from skirmish.rulesets.monastyr.commands import (
     base,
@@ -25,6 +30,8 @@ from skirmish.rulesets.monastyr.commands import (
     rulings,
     shooting,
 )
+from skirmish.rulesets.monastyr.examples.siege import SIEGE
+from skirmish.rulesets.monastyr.examples.street import STREET
 from skirmish.rulesets.monastyr.house_rules import SetHouseRules
 from skirmish.rulesets.monastyr.roster import MonastyrRoster
 from skirmish.rulesets.monastyr.sheet import is_hero, squad_of
@@ -34,6 +41,7 @@ from skirmish.rulesets.monastyr.troops import ON_FOOT
 
 class Monastyr(Ruleset):
     key = "monastyr"
+    rank = 1
     title = _("Monastyr")
     summary = _("Heroes and squads, with command, melee, shooting and morale rolled for you.")
     roster = MonastyrRoster()
@@ -79,6 +87,7 @@ class Monastyr(Ruleset):
         shooting.Volley,
     )
     tactics = MonastyrTactics()
+    examples = (STREET, SIEGE)
 
     def show_sheet(self, state: State, unit: Unit, *, is_open: bool) -> display.ShownSheet:
         return display.show_sheet(state, unit, is_open=is_open)

@@ -6,10 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from skirmish.rules.records.base import from_json, to_json
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.words import Phrase, _
+from skirmish.api import Phrase, State, Unit, _, from_json, to_json
 from skirmish.rulesets.monastyr.house_rules import HouseRules
 from skirmish.rulesets.monastyr.troops import TROOPS, Kind, Troops
 

@@ -2,12 +2,7 @@
 
 from collections.abc import Iterator
 
-from skirmish.autopilot.movement import advance, follow
-from skirmish.autopilot.situation import Situation
-from skirmish.autopilot.tactics import Tactics
-from skirmish.rules.engine.command import Command
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import move_left_m
+from skirmish.api import Command, Situation, Tactics, Unit, advance, follow, move_left_m
 from skirmish.rulesets.monastyr.commands.duels import Challenge
 from skirmish.rulesets.monastyr.commands.heroics import GiveCommand
 from skirmish.rulesets.monastyr.commands.melee import Engage

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from skirmish.geometry.movement.paths import MoveAbilities
-from skirmish.rules.words import Phrase, _
+from skirmish.api import MoveAbilities, Phrase, _
 
 Kind = Literal["infantry", "cavalry", "knights", "orcs", "elves", "wolves"]
 Span = tuple[int, int]

@@ -4,10 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.questions import Option
-from skirmish.rules.words import Listing, Phrase, Value, _, ngettext
+from skirmish.api import CommandContext, Listing, Option, Phrase, Unit, Value, _, ngettext
 from skirmish.rulesets.monastyr.dice import Test, attribute_test
 from skirmish.rulesets.monastyr.house_rules import HouseRules, house_rules
 from skirmish.rulesets.monastyr.sheet import WOUNDS, Men, Squad, Wound

@@ -3,10 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.records.events import Roll, Wording
-from skirmish.rules.records.forces import Fate, Unit
-from skirmish.rules.words import Listing, Phrase, Secret, Value, _
+from skirmish.api import CommandContext, Fate, Listing, Phrase, Roll, Secret, Unit, Value, Wording, _
 from skirmish.rulesets.monastyr.contact import in_sight
 from skirmish.rulesets.monastyr.dice import attribute_test
 from skirmish.rulesets.monastyr.house_rules import HouseRules, house_rules

@@ -1,12 +1,20 @@
 """A Freeform brawl: three adventurers, the gang that holds the tavern, and a knife in the stable."""
 
-from skirmish.examples.staging import Example, Stage
-from skirmish.geometry.shapes import rectangle
-from skirmish.rules.commands.drawing import AddDoor, AddLabel, AddLadder, DrawWall
-from skirmish.rules.commands.play import Start
-from skirmish.rules.engine.chance import Chance
-from skirmish.rules.records.battle import Battle
-from skirmish.rules.words import Say, _, pgettext
+from skirmish.api import (
+    AddDoor,
+    AddLabel,
+    AddLadder,
+    Battle,
+    Chance,
+    DrawWall,
+    Example,
+    Say,
+    Stage,
+    Start,
+    _,
+    pgettext,
+    rectangle,
+)
 from skirmish.rulesets.freeform.commands import AddUnit
 
 
@@ -57,5 +65,5 @@ def stage_tavern(chance: Chance, say: Say) -> Stage:
 
 
 TAVERN = Example(
-    "tavern", _("Tavern"), _("Three adventurers call on the gang that holds the Crooked Lantern."), stage_tavern
+    "tavern", _("Tavern"), _("Three adventurers call on the gang that holds the Crooked Lantern."), stage_tavern, rank=1
 )

@@ -4,15 +4,22 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
 
-from skirmish.rules.engine.command import Command, Preview, UnitId
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Choice, Text, Whole
-from skirmish.rules.engine.placement import reveal
-from skirmish.rules.engine.refusals import NotYours, Refusal
-from skirmish.rules.records.events import Modifier
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.words import _
+from skirmish.api import (
+    Choice,
+    Command,
+    CommandContext,
+    Modifier,
+    NotYours,
+    Preview,
+    Refusal,
+    State,
+    Text,
+    Unit,
+    UnitId,
+    Whole,
+    _,
+    reveal,
+)
 from skirmish.rulesets.gurps import attacks
 from skirmish.rulesets.gurps.commands.fields import TargetId, WeaponLabel
 from skirmish.rulesets.gurps.deeds import FastDrawRoll, fast_draw_odds, take_aim

@@ -3,19 +3,25 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.rules.commands.play import Start
-from skirmish.rules.engine.command import KEEP, Command, Keep, Preview
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Refs
-from skirmish.rules.engine.pending_questions import cancel
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.engine.turns import give_turn
-from skirmish.rules.records.base import to_json
-from skirmish.rules.records.events import Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.questions import Question
-from skirmish.rules.records.state import State
-from skirmish.rules.words import Listing, _
+from skirmish.api import (
+    KEEP,
+    Command,
+    CommandContext,
+    Keep,
+    Listing,
+    Preview,
+    Question,
+    Refs,
+    Refusal,
+    Start,
+    State,
+    Unit,
+    Wording,
+    _,
+    cancel,
+    give_turn,
+    to_json,
+)
 from skirmish.rulesets.gurps.commands.rulings import AFTERWARDS, MEET_HALFWAY
 from skirmish.rulesets.gurps.contest import CALLED_OFF, ContestRoll, describe, possible_entrants
 from skirmish.rulesets.gurps.house_rules import Afterwards, house_rules

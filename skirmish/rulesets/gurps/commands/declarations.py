@@ -3,24 +3,34 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.geometry.grid import Position
-from skirmish.geometry.movement.paths import Route
-from skirmish.rules.actor import GM
-from skirmish.rules.engine.command import Command, Level, Preview, UnitId
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import FURTHEST_M, Choice, Waypoints, Whole
-from skirmish.rules.engine.placement import reveal
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.movement.planning import destination
-from skirmish.rules.movement.walking import STOPPED, walk_route
-from skirmish.rules.records.events import Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.plan import Prop
-from skirmish.rules.records.state import State
-from skirmish.rules.visibility.in_sight import InSight
-from skirmish.rules.visibility.redaction import Redactor
-from skirmish.rules.visibility.update import updated_knowledge
-from skirmish.rules.words import Phrase, _
+from skirmish.api import (
+    FURTHEST_M,
+    GM,
+    STOPPED,
+    Choice,
+    Command,
+    CommandContext,
+    InSight,
+    Level,
+    Phrase,
+    Position,
+    Preview,
+    Prop,
+    Redactor,
+    Refusal,
+    Route,
+    State,
+    Unit,
+    UnitId,
+    Waypoints,
+    Whole,
+    Wording,
+    _,
+    destination,
+    reveal,
+    updated_knowledge,
+    walk_route,
+)
 from skirmish.rulesets.gurps import attacks
 from skirmish.rulesets.gurps.commands.attacks import require_unengaged
 from skirmish.rulesets.gurps.commands.fields import TargetId, WeaponLabel, Words

@@ -4,9 +4,7 @@ import re
 from dataclasses import replace
 from typing import Annotated
 
-from skirmish.rules import limits
-from skirmish.rules.engine.inputs import Input, Ref, Text
-from skirmish.rules.words import _
+from skirmish.api import Input, Ref, Text, _, limits
 from skirmish.rulesets.gurps.character import MAX_SKILLS
 from skirmish.rulesets.gurps.weapons import EFFECTS, Damage, read_damage
 

@@ -3,18 +3,23 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.geometry.movement.paths import TOLERANCE_M
-from skirmish.rules.display import YARD_M
-from skirmish.rules.engine.command import Command, Preview, UnitId
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Choice
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.engine.turns import give_turn
-from skirmish.rules.records.events import Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import move_left_m
-from skirmish.rules.visibility.redaction import readers
-from skirmish.rules.words import Length, _
+from skirmish.api import (
+    TOLERANCE_M,
+    YARD_M,
+    Choice,
+    Command,
+    CommandContext,
+    Length,
+    Preview,
+    Refusal,
+    Unit,
+    UnitId,
+    Wording,
+    _,
+    give_turn,
+    move_left_m,
+    readers,
+)
 from skirmish.rulesets.gurps.attacks import pick_weapon, require_unready
 from skirmish.rulesets.gurps.commands.fields import WeaponLabel, Words
 from skirmish.rulesets.gurps.deeds import do_in_words, ready_weapon

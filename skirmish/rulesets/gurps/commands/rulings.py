@@ -3,16 +3,26 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.rules.engine.command import KEEP, Command, Keep, UnitId
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Choice, Flag, Text, Whole
-from skirmish.rules.engine.pending_questions import resume
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.base import to_json
-from skirmish.rules.records.events import Modifier, Wording
-from skirmish.rules.records.questions import Question
-from skirmish.rules.visibility.redaction import readers
-from skirmish.rules.words import Phrase, _
+from skirmish.api import (
+    KEEP,
+    Choice,
+    Command,
+    CommandContext,
+    Flag,
+    Keep,
+    Modifier,
+    Phrase,
+    Question,
+    Refusal,
+    Text,
+    UnitId,
+    Whole,
+    Wording,
+    _,
+    readers,
+    resume,
+    to_json,
+)
 from skirmish.rulesets.gurps import attacks
 from skirmish.rulesets.gurps.character import MAX_HP
 from skirmish.rulesets.gurps.commands.fields import TargetId, WeaponLabel

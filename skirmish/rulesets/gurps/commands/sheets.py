@@ -3,18 +3,36 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.geometry.grid import Position
-from skirmish.rules.actor import GM
-from skirmish.rules.commands.recruits import Recruit, enlist
-from skirmish.rules.engine.command import KEEP, Command, Keep, UnitId
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Choice, Flag, Number, Ref, Text, Upload, Whole
-from skirmish.rules.engine.refusals import Malformed, NotYours, Refusal
-from skirmish.rules.records.events import Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.plan import Zone
-from skirmish.rules.records.state import State
-from skirmish.rules.words import Listing, Phrase, _, ngettext, pgettext
+from skirmish.api import (
+    GM,
+    KEEP,
+    Choice,
+    Command,
+    CommandContext,
+    Flag,
+    Keep,
+    Listing,
+    Malformed,
+    NotYours,
+    Number,
+    Phrase,
+    Position,
+    Recruit,
+    Ref,
+    Refusal,
+    State,
+    Text,
+    Unit,
+    UnitId,
+    Upload,
+    Whole,
+    Wording,
+    Zone,
+    _,
+    enlist,
+    ngettext,
+    pgettext,
+)
 from skirmish.rulesets.gurps.character import MAX_HP, MAX_MOVE, MAX_SCORE, MAX_TIME_RATE, MAX_WEAPONS, Character
 from skirmish.rulesets.gurps.commands.fields import DamageText, SkillList, WeaponLabel
 from skirmish.rulesets.gurps.facing import facing_towards

@@ -1,12 +1,6 @@
 """A GURPS standoff: two runners hold an agent at gunpoint, and a technician eyes the alarm switch."""
 
-from skirmish.examples.staging import Example, Stage
-from skirmish.geometry.grid import Position
-from skirmish.geometry.shapes import rectangle
-from skirmish.rules.commands.drawing import AddLabel, DrawWall
-from skirmish.rules.engine.chance import Chance
-from skirmish.rules.records.battle import Battle
-from skirmish.rules.words import Say, _
+from skirmish.api import AddLabel, Battle, Chance, DrawWall, Example, Position, Say, Stage, _, rectangle
 from skirmish.rulesets.gurps.commands.contests import CallContest
 from skirmish.rulesets.gurps.commands.manoeuvres import Face
 from skirmish.rulesets.gurps.commands.rulings import ModifyRoll, PresetAim
@@ -87,4 +81,5 @@ STANDOFF = Example(
     _("Standoff"),
     _("GURPS: two runners hold an agent at gunpoint, and a technician is four yards from the alarm."),
     stage_standoff,
+    rank=4,
 )

@@ -3,17 +3,12 @@
 import re
 from pathlib import PurePath
 
-from skirmish.formats.files import bad_file, read_json
-from skirmish.rules.engine.inputs import one_line
-from skirmish.rules.limits import NAME_LENGTH
-from skirmish.rules.records.base import Json
-from skirmish.rules.words import _, in_english
+from skirmish.api import NAME_LENGTH, FileReader, Json, _, bad_file, in_english, one_line, read_json
 from skirmish.rulesets.gurps.character import Character
 from skirmish.rulesets.gurps.commands.sheets import Imported
-from skirmish.rulesets.gurps.gcs.sheet import ATTRIBUTES, RESAVE, read_sheet
+from skirmish.rulesets.gurps.gcs.sheet import ATTRIBUTES, RESAVE, is_gcs, read_sheet
 from skirmish.rulesets.gurps.weapons import ANY_RANGE, Weapon
 
-GCS = _("a GCS character")
 WANTED = _("A character is a .gcs file saved by GCS.")
 # Any byte-order mark, then perhaps a prolog, then the root element.
 XML_SHEET = re.compile(rb"[^<{\[]{0,20}(?:<[?!][^>]*>\s*)*<character[\s>]")
@@ -63,3 +58,14 @@ def _describe_weapon(character: Character, weapon: Weapon) -> Json:
         **(ranged if weapon.is_ranged else {"reach": yards, "parry": character.parry_with(weapon)}),
         "fast_draw": character.fast_draw_with(weapon),
     }
+
+
+GCS_READER = FileReader(
+    key="gcs",
+    name=_("a GCS character"),
+    plural_name=_("GCS characters"),
+    read=import_character,
+    recognises=is_gcs,
+    describe=describe_character,
+    refuse_outdated=refuse_xml_sheet,
+)

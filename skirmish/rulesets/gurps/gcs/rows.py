@@ -5,9 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from skirmish.rules import limits
-from skirmish.rules.engine.inputs import one_line
-from skirmish.rules.records.base import Json
+from skirmish.api import Json, limits, one_line
 
 NUMBER = re.compile(r"[+-]?\d{1,9}(?:\.\d{1,9})?")
 PLACEHOLDER = re.compile(r"@([^@]{1,80})@")

@@ -3,9 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from skirmish.formats.files import bad_file
-from skirmish.rules.records.base import Json
-from skirmish.rules.words import Listing, Phrase, _, in_english
+from skirmish.api import Json, Listing, Phrase, _, bad_file, in_english
 from skirmish.rulesets.gurps.character import MAX_HP, MAX_MOVE, MAX_SCORE, MAX_SKILLS, MAX_TIME_RATE, Character
 from skirmish.rulesets.gurps.gcs.rows import Row, as_number, is_enabled, is_equipped
 from skirmish.rulesets.gurps.gcs.weapons import dodge_bonus_of, name_of, read_weapons

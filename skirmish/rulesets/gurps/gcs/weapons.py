@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import accumulate
 
-from skirmish.rules.words import Phrase, _
+from skirmish.api import Phrase, _
 from skirmish.rulesets.gurps.character import MAX_SCORE, MAX_WEAPONS
 from skirmish.rulesets.gurps.gcs.rows import Row, is_enabled
 from skirmish.rulesets.gurps.skills import WEAPON_SKILLS, fast_draw_level, own_skills

@@ -3,21 +3,27 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.geometry.movement.paths import Route
-from skirmish.rules.engine.command import Command, UnitId
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Ref
-from skirmish.rules.engine.placement import reveal
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.engine.turns import give_turn
-from skirmish.rules.movement.planning import move_conditions
-from skirmish.rules.movement.walking import walk_route
-from skirmish.rules.records.events import Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.questions import Question
-from skirmish.rules.records.state import State, move_left_m
-from skirmish.rules.visibility.known_state import KnownState
-from skirmish.rules.words import Length, Phrase, _
+from skirmish.api import (
+    Command,
+    CommandContext,
+    KnownState,
+    Length,
+    Phrase,
+    Question,
+    Ref,
+    Refusal,
+    Route,
+    State,
+    Unit,
+    UnitId,
+    Wording,
+    _,
+    give_turn,
+    move_conditions,
+    move_left_m,
+    reveal,
+    walk_route,
+)
 from skirmish.rulesets.monastyr.contact import part_fighters, touch
 from skirmish.rulesets.monastyr.house_rules import house_rules
 from skirmish.rulesets.monastyr.order import note, order_of

@@ -3,19 +3,27 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
-from skirmish.rules.engine.action import Action, offer, side_options
-from skirmish.rules.engine.command import Command
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Choice, Ref
-from skirmish.rules.engine.pending_questions import cancel
-from skirmish.rules.engine.procedure import Procedure
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.engine.turns import in_the_order
-from skirmish.rules.records.events import Wording
-from skirmish.rules.records.forces import Side, Unit
-from skirmish.rules.records.questions import Option, Question
-from skirmish.rules.records.state import State
-from skirmish.rules.words import Phrase, _
+from skirmish.api import (
+    Action,
+    Choice,
+    Command,
+    CommandContext,
+    Option,
+    Phrase,
+    Procedure,
+    Question,
+    Ref,
+    Refusal,
+    Side,
+    State,
+    Unit,
+    Wording,
+    _,
+    cancel,
+    in_the_order,
+    offer,
+    side_options,
+)
 from skirmish.rulesets.monastyr.dice import attribute_test
 from skirmish.rulesets.monastyr.house_rules import house_rules
 from skirmish.rulesets.monastyr.order import Placing, note, order_of, schedule

@@ -3,17 +3,24 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.geometry.movement.paths import Route
-from skirmish.rules.engine.command import Command, Preview, UnitId
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Whole
-from skirmish.rules.engine.procedure import Procedure
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.events import Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.questions import Option
-from skirmish.rules.records.state import State
-from skirmish.rules.words import Phrase, Value, _, ngettext
+from skirmish.api import (
+    Command,
+    CommandContext,
+    Option,
+    Phrase,
+    Preview,
+    Procedure,
+    Refusal,
+    Route,
+    State,
+    Unit,
+    UnitId,
+    Value,
+    Whole,
+    Wording,
+    _,
+    ngettext,
+)
 from skirmish.rulesets.monastyr.commands import base
 from skirmish.rulesets.monastyr.commands.base import TargetId, TurnCommand
 from skirmish.rulesets.monastyr.commands.melee import roll_pools, score_line

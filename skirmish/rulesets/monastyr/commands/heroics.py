@@ -3,16 +3,23 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.geometry.movement.paths import TOLERANCE_M
-from skirmish.rules.engine.command import Preview
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Choice, Text, Whole
-from skirmish.rules.engine.procedure import Procedure
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.events import Modifier, Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.words import Length, Secret, _
+from skirmish.api import (
+    TOLERANCE_M,
+    Choice,
+    CommandContext,
+    Length,
+    Modifier,
+    Preview,
+    Procedure,
+    Refusal,
+    Secret,
+    State,
+    Text,
+    Unit,
+    Whole,
+    Wording,
+    _,
+)
 from skirmish.rulesets.monastyr.commands import base
 from skirmish.rulesets.monastyr.commands.base import TargetId, TurnCommand
 from skirmish.rulesets.monastyr.dice import Test, attribute_test, difficulty, percent

@@ -3,14 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from skirmish.geometry.movement.paths import TOLERANCE_M, Route
-from skirmish.rules.engine.command import Preview
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.procedure import Procedure
-from skirmish.rules.records.events import Roll, Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.words import Listing, _
+from skirmish.api import TOLERANCE_M, CommandContext, Listing, Preview, Procedure, Roll, Route, State, Unit, Wording, _
 from skirmish.rulesets.monastyr.commands import base
 from skirmish.rulesets.monastyr.commands.base import TargetId, TurnCommand
 from skirmish.rulesets.monastyr.contact import clashes, melees

@@ -3,18 +3,24 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
-from skirmish.geometry.movement.paths import Route
-from skirmish.rules.actor import GM
-from skirmish.rules.engine.command import Command, Preview, UnitId
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Choice
-from skirmish.rules.engine.refusals import NotYours, Refusal
-from skirmish.rules.movement.planning import plan_route, reach
-from skirmish.rules.movement.walking import walk_route
-from skirmish.rules.records.events import Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import move_left_m
-from skirmish.rules.words import _
+from skirmish.api import (
+    GM,
+    Choice,
+    Command,
+    CommandContext,
+    NotYours,
+    Preview,
+    Refusal,
+    Route,
+    Unit,
+    UnitId,
+    Wording,
+    _,
+    move_left_m,
+    plan_route,
+    reach,
+    walk_route,
+)
 from skirmish.rulesets.monastyr.commands import base
 from skirmish.rulesets.monastyr.commands.base import TargetId
 from skirmish.rulesets.monastyr.commands.deployment import deploys

@@ -4,16 +4,24 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.rules.engine.command import Command, UnitId
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Whole
-from skirmish.rules.engine.procedure import Procedure
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.events import Modifier, Roll, Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.questions import Option
-from skirmish.rules.records.state import State
-from skirmish.rules.words import Listing, Phrase, Secret, _
+from skirmish.api import (
+    Command,
+    CommandContext,
+    Listing,
+    Modifier,
+    Option,
+    Phrase,
+    Procedure,
+    Refusal,
+    Roll,
+    Secret,
+    State,
+    Unit,
+    UnitId,
+    Whole,
+    Wording,
+    _,
+)
 from skirmish.rulesets.monastyr.commands.base import require_play, require_present, require_squad
 from skirmish.rulesets.monastyr.contact import faces_enemy
 from skirmish.rulesets.monastyr.dice import Test, attribute_test, difficulty, percent

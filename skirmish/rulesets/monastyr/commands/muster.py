@@ -7,15 +7,21 @@ from fractions import Fraction
 from itertools import count
 from typing import Annotated, Literal
 
-from skirmish.geometry.grid import GROUND
-from skirmish.rules import limits
-from skirmish.rules.commands.recruits import Recruit, enlist
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Choice, Flag, Whole
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.engine.turns import in_the_order
-from skirmish.rules.movement.planning import destination, require_room
-from skirmish.rules.words import _
+from skirmish.api import (
+    GROUND,
+    Choice,
+    CommandContext,
+    Flag,
+    Recruit,
+    Refusal,
+    Whole,
+    _,
+    destination,
+    enlist,
+    in_the_order,
+    limits,
+    require_room,
+)
 from skirmish.rulesets.monastyr.house_rules import HouseRules, house_rules
 from skirmish.rulesets.monastyr.sheet import (
     ATTRIBUTES,

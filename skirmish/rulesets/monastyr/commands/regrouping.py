@@ -4,19 +4,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.geometry.grid import Position
-from skirmish.geometry.movement.paths import Route
-from skirmish.rules.commands.recruits import enlist
-from skirmish.rules.engine.command import Command, Preview, UnitId
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Whole
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.movement.planning import reach
-from skirmish.rules.records.events import Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.visibility.redaction import readers
-from skirmish.rules.words import Phrase, _
+from skirmish.api import (
+    Command,
+    CommandContext,
+    Phrase,
+    Position,
+    Preview,
+    Refusal,
+    Route,
+    State,
+    Unit,
+    UnitId,
+    Whole,
+    Wording,
+    _,
+    enlist,
+    reach,
+    readers,
+)
 from skirmish.rulesets.monastyr.carry_over import inherit
 from skirmish.rulesets.monastyr.commands.base import (
     TargetId,

@@ -3,16 +3,27 @@
 from dataclasses import dataclass, fields, replace
 from typing import Annotated, Any, Self
 
-from skirmish.rules.engine.command import KEEP, Command, Keep, UnitId, inputs_of
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Choice, Flag, Ref, Whole
-from skirmish.rules.engine.procedure import Procedure
-from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.events import Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.state import State
-from skirmish.rules.visibility.redaction import readers
-from skirmish.rules.words import Listing, Value, _
+from skirmish.api import (
+    KEEP,
+    Choice,
+    Command,
+    CommandContext,
+    Flag,
+    Keep,
+    Listing,
+    Procedure,
+    Ref,
+    Refusal,
+    State,
+    Unit,
+    UnitId,
+    Value,
+    Whole,
+    Wording,
+    _,
+    inputs_of,
+    readers,
+)
 from skirmish.rulesets.monastyr.commands import muster as forms
 from skirmish.rulesets.monastyr.commands.base import (
     TargetId,

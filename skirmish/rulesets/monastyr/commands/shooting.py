@@ -3,18 +3,26 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.geometry.movement.paths import TOLERANCE_M
-from skirmish.rules.engine.command import Preview
-from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Whole
-from skirmish.rules.engine.procedure import Procedure
-from skirmish.rules.engine.refusals import NotYours, Refusal
-from skirmish.rules.records.events import Modifier, Wording
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.questions import Option
-from skirmish.rules.records.state import State
-from skirmish.rules.visibility.known_state import KnownState
-from skirmish.rules.words import Length, Listing, Value, _, ngettext
+from skirmish.api import (
+    TOLERANCE_M,
+    CommandContext,
+    KnownState,
+    Length,
+    Listing,
+    Modifier,
+    NotYours,
+    Option,
+    Preview,
+    Procedure,
+    Refusal,
+    State,
+    Unit,
+    Value,
+    Whole,
+    Wording,
+    _,
+    ngettext,
+)
 from skirmish.rulesets.monastyr.commands import base as acting
 from skirmish.rulesets.monastyr.commands.base import TargetId, TurnCommand
 from skirmish.rulesets.monastyr.contact import faces_enemy, in_sight

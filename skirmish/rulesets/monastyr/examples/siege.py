@@ -1,14 +1,22 @@
 """A Monastyr mass battle: orcs and wolves at a breached wall, with knights riding to the relief."""
 
-from skirmish.examples.staging import Example, Stage
-from skirmish.geometry.grid import ROOF
-from skirmish.geometry.shapes import rectangle
-from skirmish.rules.commands.drawing import AddDoor, AddLabel, AddLadder, DrawWall
-from skirmish.rules.commands.play import Start
-from skirmish.rules.engine.chance import Chance
-from skirmish.rules.records.base import to_json
-from skirmish.rules.records.battle import Battle
-from skirmish.rules.words import Say, _, pgettext
+from skirmish.api import (
+    ROOF,
+    AddDoor,
+    AddLabel,
+    AddLadder,
+    Battle,
+    Chance,
+    DrawWall,
+    Example,
+    Say,
+    Stage,
+    Start,
+    _,
+    pgettext,
+    rectangle,
+    to_json,
+)
 from skirmish.rulesets.monastyr.commands.muster import AddHero, AddSquad
 from skirmish.rulesets.monastyr.house_rules import HouseRules
 
@@ -83,5 +91,9 @@ def _draw_fort(stage: Stage, say: Say) -> None:
 
 
 SIEGE = Example(
-    "siege", _("Siege"), _("A mass battle of 230: orcs and wolves storm a breach as the cavalry arrives."), stage_siege
+    "siege",
+    _("Siege"),
+    _("A mass battle of 230: orcs and wolves storm a breach as the cavalry arrives."),
+    stage_siege,
+    rank=3,
 )

@@ -1,13 +1,20 @@
 """A Monastyr street fight: a smuggler's crew against the watch, its muskets on a roof and its reserve in hiding."""
 
-from skirmish.examples.staging import Example, Stage
-from skirmish.geometry.grid import ROOF
-from skirmish.geometry.shapes import rectangle
-from skirmish.rules.commands.drawing import AddLabel, AddLadder, DrawWall
-from skirmish.rules.commands.play import Start
-from skirmish.rules.engine.chance import Chance
-from skirmish.rules.records.battle import Battle
-from skirmish.rules.words import Say, _, pgettext
+from skirmish.api import (
+    ROOF,
+    AddLabel,
+    AddLadder,
+    Battle,
+    Chance,
+    DrawWall,
+    Example,
+    Say,
+    Stage,
+    Start,
+    _,
+    pgettext,
+    rectangle,
+)
 from skirmish.rulesets.monastyr.commands.muster import AddHero, AddSquad
 
 
@@ -80,4 +87,5 @@ STREET = Example(
     _("Street"),
     _("A smuggler captain and his crew meet the town watch, twenty against twenty."),
     stage_street,
+    rank=2,
 )

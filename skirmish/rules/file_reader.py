@@ -1,0 +1,23 @@
+"""A ruleset's reader for a kind of JSON file that is its own, such as a character sheet."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from skirmish.rules.records.base import Json
+from skirmish.rules.words import Phrase
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileReader:
+    # What an `Upload` field gives as its `reader`.
+    key: str
+    # One such file and several, for the messages that list what can be read.
+    name: Phrase
+    plural_name: Phrase
+    # From a file's bytes and name to the `Upload` field's value. It may raise a refusal.
+    read: Callable[[bytes, str], object]
+    # For `skirmish inspect`: whether a document is of this kind, and what to print of it.
+    recognises: Callable[[Json], bool]
+    describe: Callable[[Json], Json]
+    # Raises a refusal with advice for a file of this kind that is too old to be JSON.
+    refuse_outdated: Callable[[bytes], None] = lambda data: None
