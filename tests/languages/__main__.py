@@ -2,6 +2,7 @@
 
 import os
 import sys
+from itertools import product
 
 import django
 
@@ -12,15 +13,15 @@ from tests.languages.sources import english_strings
 def main():
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tests.settings")
     django.setup()
-    strings, complete = english_strings(), True
-    for language in catalogues.translated_languages():
-        catalogue = catalogues.read_or_start(language)
+    complete = True
+    for (package, strings), language in product(english_strings().items(), catalogues.translated_languages()):
+        catalogue = catalogues.read_or_start(package, language)
         catalogues.merge(catalogue, strings)
-        catalogues.write(language, catalogue)
+        catalogues.write(package, language, catalogue)
         faults = catalogues.faults(catalogue, strings)
         for fault, english in faults:
-            print(f"{language}: {fault}: {english!r}")
-        print(f"{language}: {len(catalogue)} strings, {len(faults)} to mend")
+            print(f"{package.name} {language}: {fault}: {english!r}")
+        print(f"{package.name} {language}: {len(catalogue)} strings, {len(faults)} to mend")
         complete &= not faults
     return 0 if complete else 1
 

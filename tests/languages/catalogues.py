@@ -7,8 +7,6 @@ from collections import Counter
 from babel.messages import Catalog, mofile, pofile
 from django.conf import settings
 
-from tests.languages.sources import ROOT
-
 PLACE = re.compile(r"%\(\w+\)[sd]")
 # Markup, and any percent sign or brace that is not part of a place.
 MARKUP = re.compile(r"<[^>]*>|&\w+;|%%?|\{\w*\}")
@@ -18,26 +16,26 @@ def translated_languages():
     return [code for code, _name in settings.LANGUAGES if code != settings.LANGUAGE_CODE]
 
 
-def path_of(language, suffix):
-    return ROOT / "skirmish" / "locale" / language / "LC_MESSAGES" / f"django{suffix}"
+def path_of(package, language, suffix):
+    return package / "locale" / language / "LC_MESSAGES" / f"django{suffix}"
 
 
-def read(language):
-    with path_of(language, ".po").open("rb") as file:
+def read(package, language):
+    with path_of(package, language, ".po").open("rb") as file:
         return pofile.read_po(file, abort_invalid=True)
 
 
-def read_or_start(language):
-    if path_of(language, ".po").exists():
-        return read(language)
+def read_or_start(package, language):
+    if path_of(package, language, ".po").exists():
+        return read(package, language)
     return Catalog(language, header_comment="", project="Skirmish", fuzzy=False)
 
 
-def write(language, catalogue):
-    path_of(language, ".po").parent.mkdir(parents=True, exist_ok=True)
-    with path_of(language, ".po").open("wb") as file:
+def write(package, language, catalogue):
+    path_of(package, language, ".po").parent.mkdir(parents=True, exist_ok=True)
+    with path_of(package, language, ".po").open("wb") as file:
         pofile.write_po(file, catalogue, width=0, ignore_obsolete=True, include_lineno=False)
-    path_of(language, ".mo").write_bytes(compiled(catalogue))
+    path_of(package, language, ".mo").write_bytes(compiled(catalogue))
 
 
 def merge(catalogue, strings):

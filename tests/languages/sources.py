@@ -19,13 +19,31 @@ LITERAL = r"""u?(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 TEMPLATE_CALL = re.compile(rf" (\w+\({LITERAL}(?:, {LITERAL})*(?:, count)?\))")
 
 
+def packages(root=ROOT):
+    """The folders that have catalogues of their own: Skirmish's, and each built-in ruleset's."""
+    return [root / "skirmish", *sorted(path.parent for path in root.glob("skirmish/rulesets/*/ruleset.py"))]
+
+
 def english_strings(root=ROOT):
-    """A catalogue with no translations. Each string names the files that use it, but no lines, which would churn."""
+    """By package, a catalogue with no translations. A ruleset's leaves out what Skirmish's own already has.
+
+    Each string names the files that use it, but no lines, which would churn.
+    """
+    common, *rulesets = packages(root)
+    files = {each: [*each.glob("**/*.py"), *each.glob("templates/**/*.*")] for each in rulesets}
+    outside = [path for path in common.glob("**/*.py") if not any(map(path.is_relative_to, rulesets))]
+    shared = strings_in([*outside, *root.glob("templates/**/*.*")], root, Catalog())
+    return {common: shared} | {each: strings_in(paths, root, shared) for each, paths in files.items()}
+
+
+def strings_in(paths, root, left_out):
     strings = Catalog()
-    for path in sorted((*root.glob("skirmish/**/*.py"), *root.glob("templates/**/*.*"))):
+    for path in sorted(paths):
         for marked in marked_in(as_python(path)):
             text = (marked["text"], marked["plural"]) if "plural" in marked else marked["text"]
-            strings.add(text, context=marked.get("context"), locations=[(path.relative_to(root).as_posix(), None)])
+            context, known = marked.get("context"), left_out.get(text, marked.get("context"))
+            if known is None or known.id != text:
+                strings.add(text, context=context, locations=[(path.relative_to(root).as_posix(), None)])
     return strings
 
 

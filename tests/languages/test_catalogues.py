@@ -7,10 +7,11 @@ from django.utils import translation
 from skirmish.rules.words import Length, _, ngettext, pgettext
 from skirmish.web.rendering.wording import as_text
 from tests.languages import catalogues
-from tests.languages.sources import english_strings
+from tests.languages.sources import english_strings, packages
 
 ADVICE = "run `uv run python -m tests.languages`, and see docs/languages.md"
 each_language = pytest.mark.parametrize("language", catalogues.translated_languages())
+each_package = pytest.mark.parametrize("package", packages(), ids=lambda package: package.name)
 
 
 @pytest.fixture(scope="module")
@@ -19,19 +20,24 @@ def strings():
 
 
 @each_language
-def test_every_string_is_translated(language, strings):
-    assert catalogues.faults(catalogues.read(language), strings) == [], ADVICE
+@each_package
+def test_every_string_is_translated(package, language, strings):
+    assert catalogues.faults(catalogues.read(package, language), strings[package]) == [], ADVICE
 
 
 @each_language
-def test_the_compiled_catalogue_is_up_to_date(language):
-    is_current = catalogues.path_of(language, ".mo").read_bytes() == catalogues.compiled(catalogues.read(language))
+@each_package
+def test_the_compiled_catalogue_is_up_to_date(package, language):
+    compiled = catalogues.compiled(catalogues.read(package, language))
+    is_current = catalogues.path_of(package, language, ".mo").read_bytes() == compiled
     assert is_current, ADVICE
 
 
 def test_strings_are_found_in_code_and_in_every_kind_of_template(tmp_path):
     files = {
         "skirmish/rules/doors.py": '_("%(unit)s opens %(what)s", what=_("a" " door")); pgettext("castle", "Keep")',
+        "skirmish/rulesets/duel/ruleset.py": '_("a door"); _("Lunge")',
+        "skirmish/rulesets/duel/templates/rulesets/duel/sheet.html": '{% translate "Parry" %}',
         "templates/page.html": """<p title="{% translate 'It’s 5% (or so)' %}">Unmarked {{ x|default:_("None") }}""",
         "templates/print/plan.svg": "{% blocktranslate count n=n %}{{ n }} hex{% plural %}{{ n }} hexes"
         "{% endblocktranslate %}",
@@ -41,7 +47,10 @@ def test_strings_are_found_in_code_and_in_every_kind_of_template(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text, "utf-8")
 
-    assert {(each.context, each.id) for each in english_strings(tmp_path) if each.id} == {
+    common, duel = english_strings(tmp_path).values()
+
+    assert {each.id for each in duel if each.id} == {"Lunge", "Parry"}
+    assert {(each.context, each.id) for each in common if each.id} == {
         (None, "%(unit)s opens %(what)s"),
         (None, "a door"),
         ("castle", "Keep"),
