@@ -10,6 +10,8 @@ from skirmish.rulesets.freeform.sheet import rank_of
 
 @dataclass(frozen=True)
 class Order:
+    """The units in order of play, and those that have acted this round."""
+
     units: tuple[str, ...] = ()
     acted: tuple[str, ...] = ()
 
@@ -24,6 +26,7 @@ def order_of(state: State) -> Order:
 
 
 def keep(context: CommandContext, order: Order) -> None:
+    """Stores the order, if it has changed."""
     if order != order_of(context.state):
         context.put(TurnOrder(data=to_json(order)))
 
@@ -39,6 +42,7 @@ def take_place(context: CommandContext, unit: Unit) -> None:
 
 
 def settle(context: CommandContext) -> None:
+    """Brings the order into step with the units, and passes the turn on."""
     present = {unit.id: unit for unit in in_the_order(context.state)}
     order = order_of(context.state)
     keep(context, replace(order, units=tuple(each for each in order.units if each in present)))

@@ -6,7 +6,7 @@ import re
 from dataclasses import asdict, replace
 
 from skirmish.api import Card, Casualties, Cells, Column, Json, Roster, Track, _, from_json, inputs_of
-from skirmish.rulesets.freeform.commands import EditSheet
+from skirmish.rulesets.freeform.commands.sheets import EditSheet
 from skirmish.rulesets.freeform.sheet import Sheet
 
 INPUTS = inputs_of(EditSheet)

@@ -7,6 +7,8 @@ from skirmish.api import State, Unit, from_json, to_json
 
 @dataclass(frozen=True)
 class Sheet:
+    """A unit's numbers and conditions."""
+
     hp: int = 10
     max_hp: int = 10
     initiative: float | None = None
@@ -27,32 +29,24 @@ class HouseRules:
         return self.initiative_dice or f"{self.die_count}d{self.die_sides}"
 
 
-@dataclass(frozen=True)
-class ShownSheet:
-    """Anyone can tell that a unit is hurt or down. `numbers` are there only when its sheet is open."""
-
-    is_hurt: bool
-    is_down: bool
-    numbers: Sheet | None
-
-    @property
-    def health(self) -> float:
-        """From 0 to 1."""
-        return min(1.0, max(0.0, self.numbers.hp / self.numbers.max_hp)) if self.numbers else 1.0
-
-
 def sheet_of(unit: Unit) -> Sheet:
     return from_json(unit.sheet, Sheet)
 
 
 def initiative_of(unit: Unit) -> float | None:
-    """The queue asks this of every unit after every command, so it does not read the whole sheet."""
+    """A unit's initiative.
+
+    The queue asks this of every unit after every command, so it does not read the whole sheet.
+    """
     initiative: float | None = unit.sheet.get("initiative")
     return initiative
 
 
 def rank_of(unit: Unit) -> tuple[float, int]:
-    """The higher acts first: by initiative, and then by bonus. Units with no initiative rank alike, and last."""
+    """A unit's sort key in the order.
+
+    The higher acts first: by initiative, and then by bonus. Units with no initiative rank alike, and last.
+    """
     initiative = initiative_of(unit)
     return (float("-inf"), 0) if initiative is None else (initiative, unit.sheet.get("initiative_bonus", 0))
 

@@ -23,16 +23,16 @@ from skirmish.api import (
     offer,
     side_options,
 )
-from skirmish.rulesets.gurps.character import Character
+from skirmish.rulesets.gurps.characters.character import Character
+from skirmish.rulesets.gurps.characters.weapons import Weapon
 from skirmish.rulesets.gurps.commands import attacks, contests, declarations, manoeuvres, rulings, sheets
-from skirmish.rulesets.gurps.contest import able_fighters, describe, possible_entrants
+from skirmish.rulesets.gurps.contests.contest import able_fighters, describe, possible_entrants
 from skirmish.rulesets.gurps.facing import hexes_between, offset
 from skirmish.rulesets.gurps.house_rules import house_rules
 from skirmish.rulesets.gurps.manoeuvres import ACTIONS, TURN_MANOEUVRES
 from skirmish.rulesets.gurps.order import Contest, Declaration, order_of
 from skirmish.rulesets.gurps.sheet import fighter_of
 from skirmish.rulesets.gurps.turn import entry_in_play, free_fighter
-from skirmish.rulesets.gurps.weapons import Weapon
 
 
 def _fields(kind: type[Command], *but: str) -> list[str]:
@@ -44,7 +44,7 @@ def _weapon_options(weapons: Iterable[Weapon]) -> list[Option]:
 
 
 def _enemies(context: CommandContext, unit: Unit) -> list[Unit]:
-    """Those in sight, nearest first."""
+    """The unit's enemies. Those in sight, nearest first."""
     enemies = (each for each in context.known.units if each.side != unit.side and not each.hidden)
     return sorted(enemies, key=lambda each: hexes_between(unit.position, each.position))
 
@@ -116,7 +116,10 @@ def _entrant_label(unit: Unit) -> Value:
 
 
 def _declaration_actions(context: CommandContext, contest: Contest) -> Iterator[Action]:
-    """A form is filled in with a declaration only for the seat that made it, or for anyone if the GM did."""
+    """The forms for declaring in a contest.
+
+    A form is filled in with a declaration only for the seat that made it, or for anyone if the GM did.
+    """
     actor = context.actor
     units = [unit for unit in context.state.fielded if unit.id in contest.entries and actor.runs(unit)]
     next_up = next((unit for unit in units if not contest.entries[unit.id].declaration), None)
@@ -146,7 +149,7 @@ def _declaration_actions(context: CommandContext, contest: Contest) -> Iterator[
 
 
 def _prop_options(state: State, unit: Unit) -> Iterator[Option]:
-    """Nearest first. Those that share a name are told apart by where they lie."""
+    """The props to choose among. Nearest first. Those that share a name are told apart by where they lie."""
     props, here = state.all(Prop).values(), state.field.grid.centre(unit.position)
     names = Counter(prop.name for prop in props)
     for prop in sorted(props, key=lambda prop: (math.dist(here, prop.points[0]), prop.id)):

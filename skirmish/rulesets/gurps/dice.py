@@ -65,7 +65,7 @@ def chance_of(score: int, verdicts: tuple[Verdict, ...] = PASSES) -> Fraction:
 
 
 def percent(chance: Fraction) -> Phrase:
-    """Never 0 or 100 for what is only very unlikely or very likely."""
+    """A chance as a percentage. Never 0 or 100 for what is only very unlikely or very likely."""
     if 0 < chance < Fraction(1, 1000):
         return _("under 0.1%%")
     if Fraction(999, 1000) < chance < 1:

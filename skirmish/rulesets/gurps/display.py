@@ -20,16 +20,16 @@ from skirmish.api import (
     _,
     ngettext,
 )
-from skirmish.rulesets.gurps.character import Character
-from skirmish.rulesets.gurps.contest import describe
+from skirmish.rulesets.gurps.characters.character import Character
+from skirmish.rulesets.gurps.characters.weapons import ANY_RANGE, CARRIES, Weapon
+from skirmish.rulesets.gurps.contests.contest import describe
+from skirmish.rulesets.gurps.contests.scores import Chances, chances_to_go_first, contest_score
 from skirmish.rulesets.gurps.dice import Score, percent, signed
 from skirmish.rulesets.gurps.house_rules import house_rules
 from skirmish.rulesets.gurps.manoeuvres import MANOEUVRES
 from skirmish.rulesets.gurps.order import Contest, Contestant, Order, Stage, order_of
 from skirmish.rulesets.gurps.queue import ordinary_speed, ranks_in_force, turn_order
-from skirmish.rulesets.gurps.scores import Chances, chances_to_go_first, contest_score
 from skirmish.rulesets.gurps.sheet import Fighter, fighter_of, is_down
-from skirmish.rulesets.gurps.weapons import ANY_RANGE, CARRIES, Weapon
 
 
 @dataclass(frozen=True)
@@ -174,7 +174,10 @@ def _queue_note(known: KnownState, order: Order, unit: Unit) -> Value:
 
 @dataclass(frozen=True, kw_only=True)
 class ContestRow:
-    """Whatever the viewpoint may not know is empty. `place` counts only those it sees, and is shared in a tie."""
+    """One fighter's row in the table of a contest.
+
+    Whatever the viewpoint may not know is empty. `place` counts only those it sees, and is shared in a tie.
+    """
 
     unit: str
     name: str
@@ -200,7 +203,10 @@ class ContestTable:
 
 
 def contest_table(known: KnownState) -> ContestTable | None:
-    """A whole side shares this table, so before the reveal it holds not even the side's own declarations."""
+    """The table of the present contest.
+
+    A whole side shares this table, so before the reveal it holds not even the side's own declarations.
+    """
     state, contest = known.state, order_of(known.state).contest
     if contest is None:
         return None

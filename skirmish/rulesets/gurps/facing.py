@@ -16,13 +16,13 @@ def hexes_between(a: Position, b: Position) -> int:
 
 
 def yards_between(state: State, a: Position, b: Position) -> int:
-    """Counted in hexes, and longer by any difference in height."""
+    """The distance in yards. Counted in hexes, and longer by any difference in height."""
     elevation_m = state.field.obstacles.elevation_m
     return round(math.hypot(hexes_between(a, b), (elevation_m(a) - elevation_m(b)) / YARD_M))
 
 
 def offset(start: Point, end: Point) -> Listing:
-    """Such as “2 yd west, 3 yd north”."""
+    """Where one place lies from another, in words. Such as “2 yd west, 3 yd north”."""
     across, down = end[0] - start[0], end[1] - start[1]
     legs = (across, _("east") if across > 0 else _("west")), (down, _("south") if down > 0 else _("north"))
     return Listing(tuple(_("%(length)s %(way)s", length=Length(abs(metres)), way=way) for metres, way in legs))
@@ -37,7 +37,10 @@ def sides_turned(facing: int, other: int) -> int:
 
 
 def arc_of(state: State, defender: Position, facing: int, attacker: Position) -> Arc:
-    """Three hexes are in front, two at the sides and one behind. A line between two arcs favours the defender."""
+    """The arc that an attack comes from.
+
+    Three hexes are in front, two at the sides and one behind. A line between two arcs favours the defender.
+    """
     off = abs((_degrees(state, defender, attacker) - 60 * facing + 180) % 360 - 180)
     return "front" if off <= 90 else "side" if off <= 150 else "back"
 

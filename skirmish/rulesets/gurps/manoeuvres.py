@@ -13,7 +13,7 @@ Deed = Literal["", "attack", "aim", "draw", "words"]
 
 @dataclass(frozen=True)
 class Manoeuvre:
-    """`guards` names the defence that it raises."""
+    """A manoeuvre of an ordinary turn. `guards` names the defence that it raises."""
 
     label: Phrase
     pace: Pace
@@ -56,7 +56,7 @@ class DeclaredAction:
 
 
 def _declared(manoeuvre: str, deed: Deed = "") -> DeclaredAction:
-    """Nobody gets further than half his Move in the second that a contest decides."""
+    """Builds a declared action. Nobody gets further than half his Move in the second that a contest decides."""
     played = MANOEUVRES[manoeuvre]
     return DeclaredAction(played.label, manoeuvre, "half" if played.pace == "full" else played.pace, deed)
 
@@ -79,5 +79,5 @@ ACTIONS = {
 
 
 def hexes_at(pace: Pace, move: int) -> int:
-    """Half Move and a step both round up."""
+    """How many hexes a pace allows. Half Move and a step both round up."""
     return {"none": 0, "step": -(-move // 10), "half": -(-move // 2), "full": move}[pace]

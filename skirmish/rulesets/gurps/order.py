@@ -16,7 +16,10 @@ Rank = tuple[int, int]
 
 @dataclass(frozen=True, kw_only=True)
 class Declaration:
-    """`stops` are the waypoints and the end of a path `hexes` long. `seat` made it, or with none the GM."""
+    """What a fighter has declared for a contest.
+
+    `stops` are the waypoints and the end of a path `hexes` long. `seat` made it, or with none the GM.
+    """
 
     action: str = "do-nothing"
     weapon: str = ""
@@ -80,7 +83,9 @@ class Ruling:
 
 @dataclass(frozen=True, kw_only=True)
 class Order:
-    """`opened` and `acted` are this second's. `current` is mid-turn, even while an `interrupter` has the floor.
+    """The stored turn order.
+
+    `opened` and `acted` are this second's. `current` is mid-turn, even while an `interrupter` has the floor.
 
     `lots` break ties, `speed_dice` are the 1d6 option's, and `ranks` are those of the last contest played out.
     """
@@ -101,7 +106,10 @@ class Order:
 
 
 def order_of(state: State) -> Order:
-    """A contest's entries come by name, since PostgreSQL does not keep the order of a JSON object's keys."""
+    """Reads the stored turn order.
+
+    A contest's entries come by name, since PostgreSQL does not keep the order of a JSON object's keys.
+    """
     order = from_json(state.turn_order.data, Order)
     if order.contest is None:
         return order
@@ -110,19 +118,19 @@ def order_of(state: State) -> Order:
     return replace(order, contest=replace(order.contest, entries={each: entries[each] for each in by_name}))
 
 
-def note(context: CommandContext, **changes: Any) -> Order:
+def update_order(context: CommandContext, **changes: Any) -> Order:
     order = replace(order_of(context.state), **changes)
     context.put(TurnOrder(data=to_json(order)))
     return order
 
 
-def note_contest(context: CommandContext, **changes: Any) -> None:
+def update_contest(context: CommandContext, **changes: Any) -> None:
     contest = order_of(context.state).contest
     assert contest
-    note(context, contest=replace(contest, **changes))
+    update_order(context, contest=replace(contest, **changes))
 
 
-def note_entry(context: CommandContext, unit_id: str, **changes: Any) -> None:
+def update_entry(context: CommandContext, unit_id: str, **changes: Any) -> None:
     contest = order_of(context.state).contest
     assert contest
-    note_contest(context, entries=contest.entries | {unit_id: replace(contest.entries[unit_id], **changes)})
+    update_contest(context, entries=contest.entries | {unit_id: replace(contest.entries[unit_id], **changes)})

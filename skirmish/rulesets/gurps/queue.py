@@ -15,13 +15,13 @@ from skirmish.api import (
     in_the_order,
     next_round,
 )
-from skirmish.rulesets.gurps import contest
-from skirmish.rulesets.gurps.contest import able_fighters, placed_fighters
+from skirmish.rulesets.gurps.combat.injury import suffer
+from skirmish.rulesets.gurps.contests import contest
+from skirmish.rulesets.gurps.contests.contest import able_fighters, placed_fighters
 from skirmish.rulesets.gurps.house_rules import house_rules
-from skirmish.rulesets.gurps.injury import suffer
-from skirmish.rulesets.gurps.order import Order, Rank, note, note_contest, order_of
+from skirmish.rulesets.gurps.order import Order, Rank, order_of, update_contest, update_order
 from skirmish.rulesets.gurps.rolls import awaited
-from skirmish.rulesets.gurps.sheet import change, fighter_of, is_down
+from skirmish.rulesets.gurps.sheet import fighter_of, is_down, update_fighter
 from skirmish.rulesets.gurps.turn import close_manoeuvre, restore_movement
 from skirmish.rulesets.gurps.upkeep import open_turn, refresh
 
@@ -58,12 +58,12 @@ def turn_order(state: State, order: Order) -> list[Unit]:
 
 def end_turn(context: CommandContext, unit: Unit) -> None:
     order = order_of(context.state)
-    change(context, close_manoeuvre(context, unit), shock=0, extra=0)
+    update_fighter(context, close_manoeuvre(context, unit), shock=0, extra=0)
     if unit.id == order.interrupter:
         restore_movement(context, unit)
-        note(context, interrupter="")
+        update_order(context, interrupter="")
     else:
-        note(context, acted=(*order.acted, unit.id), current="")
+        update_order(context, acted=(*order.acted, unit.id), current="")
 
 
 def settle(context: CommandContext) -> None:
@@ -84,7 +84,9 @@ def _step(context: CommandContext) -> bool:
     state, order = context.state, order_of(context.state)
     able = {unit.id for unit in able_fighters(state)}
     if not able.issuperset({order.current, order.interrupter} - {""}):
-        order = note(context, **{role: "" for role in ("current", "interrupter") if getattr(order, role) not in able})
+        order = update_order(
+            context, **{role: "" for role in ("current", "interrupter") if getattr(order, role) not in able}
+        )
     if holder := order.interrupter or order.current:
         return _hand_to(context, holder)
     if not able or awaited(state) or order.contest_at("declaring", "revealed", "rolling"):
@@ -104,10 +106,13 @@ def _hand_to(context: CommandContext, *unit_ids: str) -> bool:
 
 
 def _begin_turn(context: CommandContext, order: Order, unit: Unit) -> None:
-    """Those tied in a contest all take up their manoeuvres at once, though they play them one by one."""
+    """Begins a fighter's turn.
+
+    Those tied in a contest all take up their manoeuvres at once, though they play them one by one.
+    """
     playing = order.contest_at("acting")
     together = playing.tied_with(unit.id) if playing and unit.id in playing.entries else [unit.id]
-    note(context, current=unit.id)
+    update_order(context, current=unit.id)
     give_turn(context, unit.id)
     for each in able_fighters(context.state):
         if each.id in together and each.id not in order.opened:
@@ -116,11 +121,11 @@ def _begin_turn(context: CommandContext, order: Order, unit: Unit) -> None:
 
 def _next_second(context: CommandContext, order: Order) -> None:
     if order.contest_at("acting"):
-        note(context, ranks=ranks_in_force(context.state, order))
-        note_contest(context, stage="over")
+        update_order(context, ranks=ranks_in_force(context.state, order))
+        update_contest(context, stage="over")
     elif order.contest_at("called"):
-        note_contest(context, stage="declaring")
-    note(context, opened=(), acted=())
+        update_contest(context, stage="declaring")
+    update_order(context, opened=(), acted=())
     next_round(context)
     for unit in context.state.fielded:
         if unit.hidden:
@@ -128,14 +133,14 @@ def _next_second(context: CommandContext, order: Order) -> None:
 
 
 def _land_a_wound(context: CommandContext) -> bool:
-    """One at a time, since each may stop to ask for dice."""
+    """Applies a wound that is due. One at a time, since each may stop to ask for dice."""
     state, order = context.state, order_of(context.state)
     if not order.wounds:
         return False
     yet_to_act, busy = {unit.id for unit in able_fighters(state)}.difference(order.acted), awaited(state)
     for index, wound in enumerate(order.wounds):
         if wound.unit not in busy and yet_to_act.isdisjoint(wound.awaits):
-            note(context, wounds=order.wounds[:index] + order.wounds[index + 1 :])
+            update_order(context, wounds=order.wounds[:index] + order.wounds[index + 1 :])
             if wound.unit in state.units and not state.units[wound.unit].fate:
                 suffer(context, wound)
             return True
@@ -147,7 +152,7 @@ def _draw_lots(context: CommandContext) -> None:
     state, order = context.state, order_of(context.state)
     present = in_the_order(state)
     if lots := {unit.id: context.chance.new_id() for unit in present if unit.id not in order.lots}:
-        note(context, lots=order.lots | lots)
+        update_order(context, lots=order.lots | lots)
     if house_rules(state).roll_for_order:
         busy = awaited(state)
         for unit in present:
@@ -165,13 +170,13 @@ class SpeedRoll(Procedure):
         return (self.unit,)
 
     def waive(self, context: CommandContext) -> None:
-        note(context, speed_dice=order_of(context.state).speed_dice | {self.unit: 0})
+        update_order(context, speed_dice=order_of(context.state).speed_dice | {self.unit: 0})
         context.tell(SPEED_WAIVED, unit=context.state.units[self.unit])
 
     def run(self, context: CommandContext) -> None:
         unit, purpose = context.state.units[self.unit], _("Turn order")
         throw = context.roll("turn order", 1, 6, purpose=purpose, by=unit)
-        note(context, speed_dice=order_of(context.state).speed_dice | {unit.id: throw.total})
+        update_order(context, speed_dice=order_of(context.state).speed_dice | {unit.id: throw.total})
         speed = fighter_of(unit).character.basic_speed
         roll = Roll(throw=throw, purpose=purpose, unit=unit.mention, detail=_("Basic Speed +%(speed)s", speed=speed))
         context.tell(SPEED_ROLLED, rolls=[roll], unit=unit, total=Secret(unit.id, speed + throw.total))

@@ -14,7 +14,7 @@ from skirmish.api import (
     viewpoints,
 )
 from skirmish.rulesets.gurps.dice import PASSES, VERDICTS, Score, Verdict, judge
-from skirmish.rulesets.gurps.order import RollKind, note, order_of
+from skirmish.rulesets.gurps.order import RollKind, order_of, update_order
 
 
 def rulings_on(state: State, unit: Unit, kind: RollKind) -> list[Modifier]:
@@ -22,10 +22,10 @@ def rulings_on(state: State, unit: Unit, kind: RollKind) -> list[Modifier]:
 
 
 def clear_rulings(context: CommandContext, unit: Unit, kind: RollKind) -> list[Modifier]:
-    """Returns those it cleared."""
+    """Clears the GM's modifiers on a roll. Returns those it cleared."""
     if modifiers := rulings_on(context.state, unit, kind):
         others = (each for each in order_of(context.state).rulings if (each.unit, each.roll) != (unit.id, kind))
-        note(context, rulings=tuple(others))
+        update_order(context, rulings=tuple(others))
     return modifiers
 
 

@@ -22,12 +22,13 @@ from skirmish.api import (
     from_json,
     inputs_of,
 )
-from skirmish.rulesets.gurps import printed_values
-from skirmish.rulesets.gurps.character import MAX_HP, MAX_WEAPONS, Character
+from skirmish.rulesets.gurps.characters import printed_values
+from skirmish.rulesets.gurps.characters.character import MAX_HP, MAX_WEAPONS, Character
+from skirmish.rulesets.gurps.characters.weapons import ANY_RANGE, Weapon, WeaponKind
 from skirmish.rulesets.gurps.commands.sheets import EditWeapon, Statistics
 from skirmish.rulesets.gurps.display import open_numbers
 from skirmish.rulesets.gurps.sheet import Fighter
-from skirmish.rulesets.gurps.weapons import ANY_RANGE, Damage, Weapon, WeaponKind
+from skirmish.rulesets.gurps.characters.weapons import ANY_RANGE, Damage, Weapon, WeaponKind
 
 SKILLS_ON_A_CARD = 16
 LONGEST_MELEE_REACH = 10
@@ -181,7 +182,7 @@ class GurpsRoster(Roster[Fighter]):
 
 
 def _weapon(character: Character, cells: Cells) -> Weapon:
-    """A sheet keeps one figure, which is a melee weapon's Reach and any other's Range."""
+    """The weapon in a roster's row. A sheet keeps one figure, which is a melee weapon's Reach and any other's Range."""
     given = {key: cells[key] for key in WEAPON if key in cells}
     if "kind" not in cells and {"reach", "range"} <= cells.keys():
         raise Malformed("bad-field", _("Give the weapon one row for its Reach and another for its Range."), "range")
@@ -195,8 +196,9 @@ def _weapon(character: Character, cells: Cells) -> Weapon:
 
 
 def _kind(cells: Cells) -> WeaponKind:
-    """Ranged if it has what only those have. Then a gun, unless it goes by ST, or cuts, impales or crushes.
+    """The kind of weapon in a row.
 
+    Ranged if it has what only those have. Then a gun, unless it goes by ST, or cuts, impales or crushes.
     Piercing damage with no Reach is taken for a bullet's.
     """
     yards, damage = cells.get("range", cells.get("reach", 1)), cells.get("damage")

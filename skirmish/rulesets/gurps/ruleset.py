@@ -20,15 +20,15 @@ from skirmish.api import (
     _,
 )
 from skirmish.rulesets.gurps import actions, display, queue, sheet, turn
+from skirmish.rulesets.gurps.combat.handling import FastDrawRoll
+from skirmish.rulesets.gurps.combat.injury import Endure
+from skirmish.rulesets.gurps.combat.strike import Strike
 from skirmish.rulesets.gurps.commands import COMMANDS
-from skirmish.rulesets.gurps.contest import ContestRoll
-from skirmish.rulesets.gurps.deeds import FastDrawRoll
+from skirmish.rulesets.gurps.contests.contest import ContestRoll
 from skirmish.rulesets.gurps.examples.standoff import STANDOFF
 from skirmish.rulesets.gurps.facing import yards_between
 from skirmish.rulesets.gurps.gcs.files import GCS_READER
-from skirmish.rulesets.gurps.injury import Endure
 from skirmish.rulesets.gurps.roster import GurpsRoster
-from skirmish.rulesets.gurps.strike import Strike
 from skirmish.rulesets.gurps.tactics import GurpsTactics
 from skirmish.rulesets.gurps.upkeep import Upkeep
 

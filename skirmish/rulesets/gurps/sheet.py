@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from skirmish.api import CommandContext, Unit, from_json, to_json
-from skirmish.rulesets.gurps.character import Character
+from skirmish.rulesets.gurps.characters.character import Character
+from skirmish.rulesets.gurps.characters.weapons import Weapon
 from skirmish.rulesets.gurps.manoeuvres import ManoeuvreKey
-from skirmish.rulesets.gurps.weapons import Weapon
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,9 @@ class Aim:
 
 @dataclass(frozen=True, kw_only=True)
 class Fighter:
-    """`facing` counts hex sides clockwise from the east. `shock_due` becomes `shock` when his turn opens.
+    """A character, and his condition in this fight.
+
+    `facing` counts hex sides clockwise from the east. `shock_due` becomes `shock` when his turn opens.
 
     `manoeuvre` stands until his next turn, since it decides his defences; it is empty while he has yet to choose.
     `done` means that its deed is done and it can no longer be changed. With Altered Time Rate, `earlier` holds those
@@ -88,18 +90,21 @@ def fighter_of(unit: Unit) -> Fighter:
 
 
 def is_down(unit: Unit) -> bool:
-    """Sight asks this of every unit after every command, so it does not read the whole sheet."""
+    """Whether a fighter is unconscious or dead.
+
+    Sight asks this of every unit after every command, so it does not read the whole sheet.
+    """
     return bool(unit.sheet.get("senseless"))
 
 
-def change(context: CommandContext, unit: Unit, **changes: Any) -> Unit:
-    """Changes a fighter as he now stands on the table, and returns his unit."""
+def update_fighter(context: CommandContext, unit: Unit, **changes: Any) -> Unit:
+    """Changes a fighter as he now stands in the battle, and returns his unit."""
     unit = context.state.units[unit.id]
     context.put(unit := replace(unit, sheet=to_json(replace(fighter_of(unit), **changes))))
     return unit
 
 
 def handle(context: CommandContext, unit: Unit, weapon: Weapon, **changes: Any) -> Unit:
-    return change(
+    return update_fighter(
         context, unit, character=fighter_of(context.state.units[unit.id]).character.handling(weapon, **changes)
     )

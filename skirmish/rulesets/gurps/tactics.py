@@ -16,7 +16,8 @@ from skirmish.api import (
     move_to,
     way_to_anyone,
 )
-from skirmish.rulesets.gurps.attacks import aim_bonus, attack_score, require_reach
+from skirmish.rulesets.gurps.characters.weapons import Weapon
+from skirmish.rulesets.gurps.combat.attacks import aim_bonus, attack_score, require_reach
 from skirmish.rulesets.gurps.commands.attacks import Attack, FastDraw, TakeAim, likely_attack
 from skirmish.rulesets.gurps.commands.contests import Reveal, RollContest
 from skirmish.rulesets.gurps.commands.declarations import CarryOut, Declare
@@ -25,7 +26,6 @@ from skirmish.rulesets.gurps.dice import chance_of
 from skirmish.rulesets.gurps.order import order_of
 from skirmish.rulesets.gurps.sheet import fighter_of
 from skirmish.rulesets.gurps.turn import allowance_at, fits
-from skirmish.rulesets.gurps.weapons import Weapon
 
 # He aims while his score is under the first, and closes the range while aiming cannot bring it up to the second.
 GOOD_SCORE, FAIR_SCORE = 10, 8
@@ -93,7 +93,7 @@ def _manoeuvres(situation: Situation) -> Iterator[Command]:
 
 
 def _aim_or_attack(situation: Situation, opening: AttackOption) -> Iterator[Command]:
-    """Neither, when the range is too long for any aim."""
+    """The commands to aim or to attack. Neither, when the range is too long for any aim."""
     unit, weapon, target = situation.unit, opening.weapon, situation.state.units[opening.attack.target]
     aimed = fighter_of(unit).seconds_aimed(target, weapon)
     gain = aim_bonus(weapon, FULL_AIM_SECONDS) - aim_bonus(weapon, aimed) if weapon.is_ranged else 0
@@ -104,7 +104,7 @@ def _aim_or_attack(situation: Situation, opening: AttackOption) -> Iterator[Comm
 
 
 def _step_back(situation: Situation) -> Iterator[Command]:
-    """From a foe who is too near for a long weapon."""
+    """A step back. From a foe who is too near for a long weapon."""
     state, unit, shut = situation.state, situation.unit, situation.known.shut
     if situation.foes and any(weapon.least_reach > 1 for weapon in _in_hand(unit)):
         too_near = state.field.touching(situation.foes[0].position, shut)
@@ -148,7 +148,7 @@ def _promise(weapon: Weapon) -> float:
 
 
 def _arms(unit: Unit) -> list[Weapon]:
-    """Best first. A weapon whose effect is the GM's to rule on is of no use here."""
+    """A fighter's usable weapons. Best first. A weapon whose effect is the GM's to rule on is of no use here."""
     return sorted(filter(_harm, fighter_of(unit).character.weapons), key=_promise, reverse=True)
 
 
@@ -163,7 +163,7 @@ def _wanted(unit: Unit) -> Weapon | None:
 
 
 def _openings(situation: Situation, weapons: list[Weapon]) -> list[AttackOption]:
-    """Best first, and of equals the nearest."""
+    """The attacks open to a fighter. Best first, and of equals the nearest."""
     state, unit = situation.state, situation.unit
     discounts = {likely_attack(state, unit): 1.0}
     if fits(state, unit, "all-out-attack"):

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from skirmish.api import TOLERANCE_M, YARD_M, CommandContext, KnownState, Length, Refusal, Route, State, Unit, _
-from skirmish.rulesets.gurps.defences import require_means
+from skirmish.rulesets.gurps.combat.defences import require_means
 from skirmish.rulesets.gurps.facing import facing_towards, hexes_between
 from skirmish.rulesets.gurps.house_rules import house_rules
 from skirmish.rulesets.gurps.manoeuvres import ACTIONS, INTERRUPTIONS, MANOEUVRES, Pace, hexes_at
 from skirmish.rulesets.gurps.order import UNDER_WAY, Contestant, order_of
-from skirmish.rulesets.gurps.sheet import change, fighter_of
+from skirmish.rulesets.gurps.sheet import fighter_of, update_fighter
 
 
 def entry_in_play(state: State, unit: Unit) -> Contestant | None:
@@ -27,7 +27,10 @@ def allowance_at(state: State, unit: Unit, pace: Pace) -> float:
 
 
 def allowance_m(state: State, unit: Unit) -> float:
-    """Until he chooses a manoeuvre he may use his whole Move, and what he has used narrows the choice."""
+    """How far a fighter may move this turn.
+
+    Until he chooses a manoeuvre he may use his whole Move, and what he has used narrows the choice.
+    """
     order, manoeuvre = order_of(state), fighter_of(unit).manoeuvre
     pace: Pace = "full"
     if unit.id == order.interrupter:
@@ -65,7 +68,10 @@ def require_unbound(state: State, unit: Unit) -> None:
 
 
 def _awaits_his_place(state: State, unit: Unit) -> bool:
-    """The GM may otherwise play a hidden fighter at any time."""
+    """Whether a fighter must wait for his place in a contest.
+
+    The GM may otherwise play a hidden fighter at any time.
+    """
     if unit.id in state.turn.acting:
         return False
     contest = order_of(state).contest_at(*UNDER_WAY)
@@ -108,9 +114,9 @@ def stop_clear(state: State, unit: Unit, route: Route) -> Route:
 
 
 def face_along(context: CommandContext, unit: Unit, route: Route) -> None:
-    """A climb straight up or down a ladder turns nobody."""
+    """Turns a fighter the way he last stepped. A climb straight up or down a ladder turns nobody."""
     if route.steps and hexes_between(*route.positions[-2:]):
-        change(context, unit, facing=facing_towards(context.state, *route.positions[-2:]))
+        update_fighter(context, unit, facing=facing_towards(context.state, *route.positions[-2:]))
 
 
 def close_manoeuvre(context: CommandContext, unit: Unit) -> Unit:
@@ -120,7 +126,7 @@ def close_manoeuvre(context: CommandContext, unit: Unit) -> Unit:
     if entry_in_play(context.state, unit) and not (fighter.done or unit.spent_m or MANOEUVRES[manoeuvre].guards):
         manoeuvre = "do-nothing"
     keeps_aim = fighter.done and manoeuvre in ("aim", "wait")
-    return change(context, unit, manoeuvre=manoeuvre, done=True, aim=fighter.aim if keeps_aim else None)
+    return update_fighter(context, unit, manoeuvre=manoeuvre, done=True, aim=fighter.aim if keeps_aim else None)
 
 
 def restore_movement(context: CommandContext, unit: Unit) -> None:

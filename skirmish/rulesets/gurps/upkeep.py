@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from skirmish.api import CommandContext, Option, Procedure, Unit, Wording, _
+from skirmish.rulesets.gurps.combat.injury import roll_to_recover, roll_to_stay_conscious
 from skirmish.rulesets.gurps.house_rules import house_rules
-from skirmish.rulesets.gurps.injury import roll_to_recover, roll_to_stay_conscious
 from skirmish.rulesets.gurps.manoeuvres import ACTIONS
-from skirmish.rulesets.gurps.order import note, order_of
-from skirmish.rulesets.gurps.sheet import change, fighter_of
+from skirmish.rulesets.gurps.order import order_of, update_order
+from skirmish.rulesets.gurps.sheet import fighter_of, update_fighter
 from skirmish.rulesets.gurps.turn import entry_in_play
 
 GOES_ON = Wording("gurps-goes-on", _("Ruling: though injured, %(unit)s may still act as declared"))
@@ -17,7 +17,7 @@ FOILED = Wording("gurps-foiled", _("Ruling: the injury stops %(unit)s from actin
 def refresh(context: CommandContext, unit: Unit) -> Unit:
     """Last turn's manoeuvre lapses, and the shock of wounds taken since sets in."""
     fighter = fighter_of(unit)
-    return change(
+    return update_fighter(
         context,
         unit,
         manoeuvre="do-nothing" if fighter.stunned else "",
@@ -34,18 +34,21 @@ def refresh(context: CommandContext, unit: Unit) -> Unit:
 
 def open_turn(context: CommandContext, unit: Unit) -> None:
     order = order_of(context.state)
-    note(context, opened=(*order.opened, unit.id))
+    update_order(context, opened=(*order.opened, unit.id))
     unit = refresh(context, unit)
     entry = entry_in_play(context.state, unit)
     if entry and not fighter_of(unit).done:
-        change(context, unit, manoeuvre=ACTIONS[entry.declared.action].manoeuvre)
+        update_fighter(context, unit, manoeuvre=ACTIONS[entry.declared.action].manoeuvre)
     in_doubt = bool(entry and entry.injured and entry.declared.action != "do-nothing")
     context.start(Upkeep(unit=unit.id, in_doubt=in_doubt and house_rules(context.state).ask_when_injured))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Upkeep(Procedure):
-    """If it is called off, the turn goes on without it. A declared action is `in_doubt` after an injury."""
+    """The rolls that open a fighter's turn.
+
+    If it is called off, the turn goes on without it. A declared action is `in_doubt` after an injury.
+    """
 
     kind = "gurps-upkeep"
 
@@ -71,5 +74,5 @@ class Upkeep(Procedure):
         if context.ask("still acts", prompt, options, of=None) == "yes":
             context.tell(GOES_ON, unit=unit)
         else:
-            change(context, unit, manoeuvre="do-nothing", done=True)
+            update_fighter(context, unit, manoeuvre="do-nothing", done=True)
             context.tell(FOILED, unit=unit)

@@ -40,7 +40,7 @@ MORALE_FIELDS = ("rallied_until", "rally_difficulty", "was_tested")
 
 
 def _fields(command: Command, *but: str) -> list[str]:
-    """Its fields but these, with the boxes to tick last."""
+    """The names of a command's fields. Its fields but these, with the boxes to tick last."""
     values = {each.name: getattr(command, each.name) for each in fields(command) if each.name not in but}
     return sorted(values, key=lambda name: isinstance(values[name], bool))
 
@@ -106,7 +106,10 @@ def _partings(context: CommandContext, unit: Unit) -> Iterator[Action]:
 
 
 def _heroics(context: CommandContext, hero: Unit, friends: list[Unit]) -> Iterator[Action]:
-    """The nearest squad in a fight, or else the nearest, is one click away. Any can be picked on the map."""
+    """A hero's buttons for commanding squads.
+
+    The nearest squad in a fight, or else the nearest, is one click away. Any can be picked on the map.
+    """
     chance, in_hearing = percent(command_test(context.state, hero).chance), []
     engaged = order_of(context.state).engaged
     for squad in sorted(friends, key=lambda each: each.id not in engaged):

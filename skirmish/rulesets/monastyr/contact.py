@@ -4,14 +4,17 @@ from collections.abc import Iterable, Set
 from dataclasses import replace
 
 from skirmish.api import CommandContext, KnownState, State, Unit, Wording, _
-from skirmish.rulesets.monastyr.order import Duel, Order, note, order_of
+from skirmish.rulesets.monastyr.order import Duel, Order, order_of, update_order
 from skirmish.rulesets.monastyr.sheet import Men, is_hero, on_field, squad_of
 
 PARTED = Wording("monastyr-parted", _("%(unit)s and %(other)s break contact"))
 
 
 def touch(state: State, a: Unit, b: Unit, shut: Set[str] | None = None) -> bool:
-    """With the doors as they are, unless `shut` gives them as someone remembers them."""
+    """Whether two units are in contact.
+
+    With the doors as they are, unless `shut` gives them as someone remembers them.
+    """
     shut = state.shut if shut is None else shut
     return b.position in state.field.touching(a.position, shut) or a.position in state.field.touching(b.position, shut)
 
@@ -64,7 +67,7 @@ def part_fighters(context: CommandContext) -> None:
     engagements = tuple(pair for pair in order.engagements if pair in lasting)
     # A squad whose enemy has gone is free again. One that withdraws by itself has spent its turn on that.
     held = {order.chosen, *(each for pair in engagements for each in pair)}
-    note(
+    update_order(
         context,
         engagements=engagements,
         duels=_manned(state, [duel for duel in order.duels if duel.pair in lasting]),

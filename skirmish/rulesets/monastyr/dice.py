@@ -31,7 +31,7 @@ def _counting_dice(skill: int | None) -> Counter[int]:
 
 
 @dataclass(frozen=True)
-class Aim:
+class TargetNumber:
     """A number to roll at or under, and how it came about."""
 
     unit: Unit
@@ -45,7 +45,7 @@ class Aim:
 
 
 @dataclass(frozen=True)
-class Test(Aim):
+class Test(TargetNumber):
     skill: int | None = None
 
     @property
@@ -80,7 +80,7 @@ class Test(Aim):
 
 
 @dataclass(frozen=True)
-class Blows(Aim):
+class Blows(TargetNumber):
     """Single dice. One at or under `sure` succeeds whatever the target."""
 
     dice: int = 1
@@ -109,7 +109,7 @@ class Blows(Aim):
 
 
 def attribute_test(rules: HouseRules, unit: Unit, attribute: str, *modifiers: Modifier) -> Test:
-    """A hero's wounds count against every test."""
+    """A hero's test of an attribute. A hero's wounds count against every test."""
     sheet = sheet_of(unit)
     wounds = Modifier(_("wounds"), -sheet.wound_penalty(rules) if isinstance(sheet, Hero) else 0)
     skill = 0 if rules.worst_die_counts else None
@@ -125,7 +125,7 @@ def telling(*modifiers: Modifier) -> tuple[Modifier, ...]:
 
 
 def percent(chance: float) -> Phrase:
-    """Only what is certain reads as 0% or 100%."""
+    """A chance as a percentage. Only what is certain reads as 0% or 100%."""
     whole = round(chance * 100)
     return _("%(number)s%%", number=min(99, max(1, whole)) if 1e-12 < chance < 1 - 1e-12 else whole)
 

@@ -39,7 +39,10 @@ class Stat:
 
 @dataclass(frozen=True)
 class ShownSheet:
-    """Anyone can count a squad's boxes and tell that a hero is hurt. The rest is there only on an open sheet."""
+    """A sheet as a viewpoint sees it.
+
+    Anyone can count a squad's boxes and tell that a hero is hurt. The rest is there only on an open sheet.
+    """
 
     is_hero: bool
     kind: Phrase
@@ -135,7 +138,10 @@ class Fight:
 
 @dataclass(frozen=True)
 class Panel:
-    """`to_pick` are the squads among which the viewpoint may choose for the present slot."""
+    """What is shown under the queue.
+
+    `to_pick` are the squads among which the viewpoint may choose for the present slot.
+    """
 
     placing: Phrase | None
     to_pick: tuple[Mention, ...]
@@ -155,7 +161,7 @@ def show_panel(known: KnownState) -> Panel:
 
 
 def _fight(known: KnownState, squads: list[Unit]) -> Fight:
-    """Told from the viewpoint's own side, if it is in it."""
+    """One melee, for the panel. Told from the viewpoint's own side, if it is in it."""
     side = known.side if any(each.side == known.side for each in squads) else squads[0].side
     ours, theirs = [each for each in squads if each.side == side], [each for each in squads if each.side != side]
     parties = _("%(unit)s against %(other)s", unit=names(ours), other=names(theirs))

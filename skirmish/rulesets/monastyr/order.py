@@ -1,4 +1,4 @@
-"""What these rules remember about the round, kept in the battle's agenda."""
+"""What these rules remember about the round, kept in the battle's `TurnOrder`."""
 
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
@@ -21,7 +21,10 @@ class Rank:
 
 @dataclass(frozen=True)
 class Duel:
-    """`men` are those of the foe who are locked with the hero, when the foe is a squad."""
+    """A duel between a hero and a foe.
+
+    `men` are those of the foe who are locked with the hero, when the foe is a squad.
+    """
 
     hero: str
     foe: str
@@ -49,11 +52,14 @@ class Task:
     arguments: Json
 
     def procedure(self, state: State) -> Procedure:
-        return from_json(self.arguments, next(each for each in state.ruleset.procedures if each.kind == self.kind))
+        kind: type[Procedure] = state.ruleset.procedure_kinds[self.kind]
+        return from_json(self.arguments, kind)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Order:
+    """The stored state of the round."""
+
     placing: Placing = Placing()
     ranks: dict[str, Rank] = field(default_factory=dict)
     engagements: tuple[tuple[str, str], ...] = ()
@@ -119,11 +125,12 @@ def order_of(state: State) -> Order:
 
 
 def keep(context: CommandContext, order: Order) -> None:
+    """Stores the order."""
     if (data := to_json(order)) != context.state.turn_order.data:
         context.put(TurnOrder(data=data))
 
 
-def note(context: CommandContext, **changes: Any) -> None:
+def update_order(context: CommandContext, **changes: Any) -> None:
     order = order_of(context.state)
     if any(getattr(order, name) != value for name, value in changes.items()):
         keep(context, replace(order, **changes))
@@ -132,9 +139,9 @@ def note(context: CommandContext, **changes: Any) -> None:
 def schedule(context: CommandContext, *procedures: Procedure) -> None:
     """Has these started one after another, before any that were already waiting."""
     tasks = (Task(each.kind, to_json(each)) for each in procedures)
-    note(context, tasks=(*tasks, *order_of(context.state).tasks))
+    update_order(context, tasks=(*tasks, *order_of(context.state).tasks))
 
 
-def shake(context: CommandContext, squad: Unit, cause: Cause) -> None:
+def note_morale_cause(context: CommandContext, squad: Unit, cause: Cause) -> None:
     """Notes something that bears on the squad's morale at the round's end."""
-    note(context, causes=(*order_of(context.state).causes, (squad.id, cause)))
+    update_order(context, causes=(*order_of(context.state).causes, (squad.id, cause)))

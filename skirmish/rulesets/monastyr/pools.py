@@ -61,7 +61,7 @@ def pools_of(rules: HouseRules, order: Order, squads: Iterable[Unit]) -> list[Po
 
 
 def points_won(rules: HouseRules, difference: int, *, has_edge: bool) -> int:
-    """Nothing, unless this is a win. Elves have the edge over those who are not."""
+    """The points that a side wins. Nothing, unless this is a win. Elves have the edge over those who are not."""
     margin = difference or (rules.elf_tie_margin if has_edge else 0)
     return max(margin, rules.least_points) if margin > 0 else 0
 
@@ -95,14 +95,17 @@ def within_reach(state: State, order: Order, winner: Pool, loser: Pool) -> list[
 
 @dataclass(frozen=True)
 class Odds:
-    """By side: the chance to win, and the men it can expect to lose if the winner takes the suggested wounds."""
+    """The odds of a melee.
+
+    By side: the chance to win, and the men it can expect to lose if the winner takes the suggested wounds.
+    """
 
     wins: dict[str, float]
     losses: dict[str, float]
 
 
 def melee_odds(known: KnownState, order: Order, squads: Sequence[Unit]) -> Odds | None:
-    """None when they would need a sheet that is closed to the viewpoint."""
+    """The odds of a melee. None when they would need a sheet that is closed to the viewpoint."""
     if not all(known.reads_sheets_of(squad.side) for squad in squads):
         return None
     rules = house_rules(known.state)

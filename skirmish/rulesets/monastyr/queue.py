@@ -8,7 +8,7 @@ from itertools import cycle
 from skirmish.api import CommandContext, KnownState, Procedure, QueueEntry, Side, State, Unit, Value, Wording, _
 from skirmish.rulesets.monastyr.dice import attribute_test
 from skirmish.rulesets.monastyr.house_rules import house_rules
-from skirmish.rulesets.monastyr.order import Order, note, order_of
+from skirmish.rulesets.monastyr.order import Order, order_of, update_order
 from skirmish.rulesets.monastyr.sheet import hero_of, is_hero, on_field
 
 REFLEX = Wording("monastyr-reflex", _("%(unit)s tests Reflex"))
@@ -27,7 +27,7 @@ class ReflexTest(Procedure):
         ranks = order_of(context.state).ranks
         for hero in on_field(context.state, ranks.keys() & {self.hero}):
             margin, roll = attribute_test(house_rules(context.state), hero, "reflex").roll(context)
-            note(context, ranks=ranks | {hero.id: replace(ranks[hero.id], margin=margin)})
+            update_order(context, ranks=ranks | {hero.id: replace(ranks[hero.id], margin=margin)})
             context.tell(REFLEX, rolls=[roll], unit=hero)
 
 
@@ -59,7 +59,10 @@ def slots(state: State, order: Order, heroes: Sequence[Unit], squads: Sequence[U
 
 
 def places(known: KnownState) -> Iterator[QueueEntry]:
-    """Worked out from the units in sight alone, so that an unseen one adds no slot and shifts none."""
+    """The rows of the queue.
+
+    Worked out from the units in sight alone, so that an unseen one adds no slot and shifts none.
+    """
     state, order = known.state, order_of(known.state)
     units = [unit for unit in known.units if not unit.hidden]
     heroes = ranked_heroes(order, units)

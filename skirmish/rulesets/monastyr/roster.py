@@ -139,7 +139,7 @@ def _hero(cells: Cells) -> Hero:
 
 
 def _squad(cells: Cells) -> Squad:
-    """A statistic left blank is the middle of the range for its kind of troops."""
+    """The squad in a roster's row. A statistic left blank is the middle of the range for its kind of troops."""
     _require_only(cells, SQUAD_KEYS, _("This is for heroes, and this unit is a squad."))
     troops, rules = TROOPS[cells["kind"]], HouseRules()
     composure = troops.composure or (rules.infantry_composure_low, rules.infantry_composure_high)

@@ -12,7 +12,7 @@ from skirmish.rulesets.monastyr.commands.duels import DuelRound
 from skirmish.rulesets.monastyr.commands.melee import Melee
 from skirmish.rulesets.monastyr.contact import clashes, melees, part_fighters
 from skirmish.rulesets.monastyr.house_rules import house_rules
-from skirmish.rulesets.monastyr.order import Rank, Task, keep, note, order_of, schedule
+from skirmish.rulesets.monastyr.order import Rank, Task, keep, order_of, schedule, update_order
 from skirmish.rulesets.monastyr.queue import ReflexTest, ranked_heroes, slots, waiting_squads
 from skirmish.rulesets.monastyr.sheet import is_hero
 from skirmish.rulesets.monastyr.wounds import remove_the_fallen
@@ -22,7 +22,7 @@ def settle(context: CommandContext) -> None:
     remove_the_fallen(context)
     while True:
         part_fighters(context)
-        _mend_turn(context)
+        _repair_turn(context)
         if context.state.turn.phase == "over" or _questions(context.state):
             return
         if not (_start_task(context) or (context.state.turn.phase == "play" and _advance(context))):
@@ -34,21 +34,21 @@ def _questions(state: State) -> list[Question]:
     return [question for question in state.all(Question).values() if question.procedure in kinds]
 
 
-def take_up_again(context: CommandContext, question: Question) -> None:
+def requeue(context: CommandContext, question: Question) -> None:
     """Puts an interrupted step back at the head of the tasks, so that no melee is lost to a ruling."""
     if question.procedure in {each.kind for each in context.state.ruleset.procedures}:
-        note(context, tasks=(Task(question.procedure, question.arguments), *order_of(context.state).tasks))
+        update_order(context, tasks=(Task(question.procedure, question.arguments), *order_of(context.state).tasks))
 
 
 def _start_task(context: CommandContext) -> bool:
     tasks = order_of(context.state).tasks
     if tasks:
-        note(context, tasks=tasks[1:])
+        update_order(context, tasks=tasks[1:])
         context.start(tasks[0].procedure(context.state))
     return bool(tasks)
 
 
-def _mend_turn(context: CommandContext) -> None:
+def _repair_turn(context: CommandContext) -> None:
     """Takes those who can no longer act out of the present turn, and lets new squads into an open slot."""
     turn, order, units = context.state.turn, order_of(context.state), in_the_order(context.state)
     acting = [unit for unit in units if unit.id in turn.acting and not order.has_had_turn(unit)]
@@ -70,10 +70,10 @@ def _advance(context: CommandContext) -> bool:
     if order.stage == "morale":
         _begin_round(context)
     elif order.stage == "melees":
-        note(context, stage="morale")
+        update_order(context, stage="morale")
         schedule(context, *morale.tests_due(context.state))
     elif not _pass_turn(context):
-        note(context, stage="melees", chosen="")
+        update_order(context, stage="melees", chosen="")
         duels = (DuelRound(hero=duel.hero, foe=duel.foe) for duel in order.duels)
         schedule(context, *(Melee(squads=each) for each in melees(clashes(state, order))), *duels)
     return True
@@ -83,7 +83,7 @@ def _test_newcomers(context: CommandContext) -> bool:
     ranks = order_of(context.state).ranks
     new = [unit.id for unit in in_the_order(context.state) if is_hero(unit) and unit.id not in ranks]
     if new:
-        note(context, ranks=ranks | {each: Rank(context.chance.new_id()) for each in new})
+        update_order(context, ranks=ranks | {each: Rank(context.chance.new_id()) for each in new})
         schedule(context, *(ReflexTest(hero=each) for each in new))
     return bool(new)
 
@@ -92,10 +92,10 @@ def _pass_turn(context: CommandContext) -> bool:
     state, order, units = context.state, order_of(context.state), in_the_order(context.state)
     heroes, squads = ranked_heroes(order, units), waiting_squads(order, units)
     if hero := next((each for each in heroes if not order.has_had_turn(each)), None):
-        note(context, chosen="")
+        update_order(context, chosen="")
         give_turn(context, hero.id)
     elif side := next(slots(state, order, heroes, squads), None):
-        note(context, chosen="", slot=side.id)
+        update_order(context, chosen="", slot=side.id)
         give_turn(context, *(squad.id for squad in squads if squad.side == side.id))
     return bool(context.state.turn.acting)
 

@@ -102,7 +102,7 @@ class Monastyr(Ruleset):
         rounds.settle(context)
 
     def interrupted(self, context: CommandContext, question: Question) -> None:
-        rounds.take_up_again(context, question)
+        rounds.requeue(context, question)
 
     def queue(self, known: KnownState) -> Iterable[QueueEntry]:
         return queue.places(known)

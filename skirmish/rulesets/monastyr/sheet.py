@@ -68,7 +68,7 @@ class Rally:
 
 @dataclass(frozen=True, kw_only=True)
 class Squad:
-    """`commander` is a seat. `has_fought` spends cavalry's opening charge."""
+    """A squad's sheet. `commander` is a seat. `has_fought` spends cavalry's opening charge."""
 
     role: Literal["squad"] = "squad"
     kind: Kind = "infantry"
@@ -117,7 +117,7 @@ class Squad:
 
 @dataclass(frozen=True, kw_only=True)
 class Hero:
-    """`drilled` is the trait Ucz się pan!. `wounds` is the difficulty that they add up to."""
+    """A hero's sheet. `drilled` is the trait Ucz się pan!. `wounds` is the difficulty that they add up to."""
 
     role: Literal["hero"] = "hero"
     profession: Profession = "other"
@@ -168,7 +168,7 @@ def with_sheet(unit: Unit, sheet: Hero | Squad) -> Unit:
 
 
 def heroes_in(state: State, squad: Unit) -> list[Unit]:
-    """Those who have joined it. One hidden in a squad that is not takes no part."""
+    """The heroes in a squad. Those who have joined it. One hidden in a squad that is not takes no part."""
     return [unit for unit in state.fielded if unit.carrier == squad.id and (squad.hidden or not unit.hidden)]
 
 

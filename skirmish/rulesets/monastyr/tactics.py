@@ -67,7 +67,10 @@ def _hero_orders(situation: Situation) -> Iterator[Command]:
 
 
 def _leading(situation: Situation, squads: list[Unit]) -> Iterator[Command]:
-    """In a squad he can command it, rally it and not be shot at. Muskets have less need of him than the rest."""
+    """A hero's commands for leading a squad.
+
+    In a squad he can command it, rally it and not be shot at. Muskets have less need of him than the rest.
+    """
     unit, order = situation.unit, order_of(situation.state)
     if not unit.carrier:
         nearest = min(squads, key=lambda squad: squad_of(squad).firearm == "musket")
@@ -94,7 +97,10 @@ def _within_a_move(situation: Situation) -> list[Unit]:
 
 
 def _engagements(situation: Situation, least_edge: float = 0.0) -> Iterator[Command]:
-    """The best odds first. Any odds will do to help a squad that is already fighting."""
+    """The commands to engage an enemy.
+
+    The best odds first. Any odds will do to help a squad that is already fighting.
+    """
     order = order_of(situation.state)
     friends = {each.id for each in situation.friends}
     fought = {each for pair in order.engagements if not friends.isdisjoint(pair) for each in pair}
@@ -114,7 +120,7 @@ def _edge(situation: Situation, target: Unit) -> float:
 
 
 def _weight(situation: Situation, unit: Unit) -> int:
-    """Men and their kind are plain to see. A closed sheet is taken for an ordinary one."""
+    """A squad's fighting strength. Men and their kind are plain to see. A closed sheet is taken for an ordinary one."""
     squad = squad_of(unit)
     fencing = squad.fencing if situation.known.reads_sheets_of(unit.side) else Squad.fencing
     return squad.standing * fencing * (house_rules(situation.state).orc_dice if squad.troops.is_savage else 1)

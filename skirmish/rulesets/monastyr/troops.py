@@ -13,7 +13,10 @@ ON_FOOT = MoveAbilities()
 
 @dataclass(frozen=True)
 class Troops:
-    """Those with no `shooting` carry no firearm. Those with no `composure` take it from the house rules."""
+    """A kind of troops.
+
+    Those with no `shooting` carry no firearm. Those with no `composure` take it from the house rules.
+    """
 
     name: Phrase
     fencing: Span

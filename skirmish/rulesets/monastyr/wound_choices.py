@@ -42,7 +42,10 @@ class Victims:
 
 
 def victims_in(rules: HouseRules, squad: Unit, men: Men, *, is_open: bool = True) -> Victims:
-    """A closed sheet is taken for an ordinary one, or the advice would give its Endurance away."""
+    """The men of these squads who can be hurt.
+
+    A closed sheet is taken for an ordinary one, or the advice would give its Endurance away.
+    """
     test = attribute_test(rules, squad, "endurance")
     guess = Test(squad, test.purpose, Squad.endurance, (), test.skill)
     return Victims(men, 0.0 if rules.skip_endurance else (test if is_open else guess).chance)
@@ -84,12 +87,15 @@ def expected_toll(rules: HouseRules, victims: Sequence[Victims], plan: Plan) -> 
 
 @lru_cache(maxsize=4096)
 def expected_out(rules: HouseRules, victims: tuple[Victims, ...], points: int) -> float:
-    """If the points are spent as suggested."""
+    """The men expected to be put out. If the points are spent as suggested."""
     return expected_toll(rules, victims, best_plan(rules, victims, points))[0]
 
 
 def choose_wounds(context: CommandContext, winner: Unit, losers: Sequence[tuple[Unit, Men]], points: int) -> Plan:
-    """Asks the winner's controller, unless there is only one sensible choice or the house rules choose for him."""
+    """Chooses the wounds to buy.
+
+    Asks the winner's controller, unless there is only one sensible choice or the house rules choose for him.
+    """
     state, rules = context.state, house_rules(context.state)
     is_open = state.battle.sheets_open or not context.side(winner.side).run_by_players
     squads = [squad for squad, _men in losers]
@@ -162,7 +168,7 @@ def _one_by_one(
 
 
 def _code(plan: Plan) -> str:
-    """Such as `hl` for a Heavy and a Light wound, with a slash between squads."""
+    """A purchase as the value of an answer. Such as `hl` for a Heavy and a Light wound, with a slash between squads."""
     return "/".join("".join(sorted(wound[0] for wound in wounds)) for wounds in plan)
 
 

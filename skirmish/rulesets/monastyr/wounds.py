@@ -7,7 +7,7 @@ from skirmish.api import CommandContext, Fate, Listing, Phrase, Roll, Secret, Un
 from skirmish.rulesets.monastyr.contact import in_sight
 from skirmish.rulesets.monastyr.dice import attribute_test
 from skirmish.rulesets.monastyr.house_rules import HouseRules, house_rules
-from skirmish.rulesets.monastyr.order import order_of, shake
+from skirmish.rulesets.monastyr.order import note_morale_cause, order_of
 from skirmish.rulesets.monastyr.sheet import WOUNDS, Men, Wound, hero_of, is_hero, on_field, squad_of, with_sheet
 
 SQUAD_HURT = Wording("monastyr-squad-hurt", _("%(unit)s takes %(wounds)s: %(result)s"))
@@ -93,7 +93,7 @@ def _cross_boxes(context: CommandContext, unit: Unit, before: Men, after: Men) -
         context.tell(WIPED_OUT, unit=unit)
         leave_field(context, unit, "fallen")
     elif len(men) * 100 <= old.size * house_rules(context.state).shaken_at_percent < old.standing * 100:
-        shake(context, unit, "halved")
+        note_morale_cause(context, unit, "halved")
 
 
 def wound_hero(context: CommandContext, unit: Unit, wound: Wound) -> None:
@@ -118,7 +118,10 @@ def wound_hero(context: CommandContext, unit: Unit, wound: Wound) -> None:
 
 
 def remove_the_fallen(context: CommandContext) -> None:
-    """Those whom an edit, a house rule or a return to the field has left past fighting."""
+    """Takes the fallen off the field.
+
+    Those whom an edit, a house rule or a return to the field has left past fighting.
+    """
     for unit_id in [each.id for each in context.state.fielded]:
         unit = context.state.units[unit_id]
         if is_hero(unit) and hero_of(unit).wounds >= house_rules(context.state).hero_out_at:
@@ -133,12 +136,12 @@ def _go_down(context: CommandContext, unit: Unit) -> None:
     led = [squad for squad, leader in sorted(order_of(context.state).leaders.items()) if leader == unit.id]
     for squad in on_field(context.state, [unit.carrier, *led]):
         if in_sight(context.state, squad, unit):
-            shake(context, squad, "leaderless")
+            note_morale_cause(context, squad, "leaderless")
     leave_field(context, unit, "fallen")
 
 
 def leave_field(context: CommandContext, unit: Unit, fate: Fate) -> None:
-    """A squad's heroes stay behind: the first on its cell, and any others beside him."""
+    """Takes a unit off the field. A squad's heroes stay behind: the first on its cell, and any others beside him."""
     context.put(replace(unit, fate=fate, carrier=""))
     for hero in [each for each in context.state.fielded if each.carrier == unit.id]:
         spot = context.state.free_near(unit.position)

@@ -6,8 +6,8 @@ from skirmish.formats.rosters.reader import read_roster
 from skirmish.formats.rosters.writer import write_roster
 from skirmish.rules.registry import RULESETS
 from skirmish.rules.words import in_english
-from skirmish.rulesets.gurps.printed_values import swing, thrust
-from skirmish.rulesets.gurps.weapons import ANY_RANGE, Damage
+from skirmish.rulesets.gurps.characters.printed_values import swing, thrust
+from skirmish.rulesets.gurps.characters.weapons import ANY_RANGE, Damage
 
 ROSTER = RULESETS["gurps"].roster
 

@@ -3,9 +3,9 @@
 import pytest
 
 from skirmish.rules.records.plan import Wall
-from skirmish.rulesets.gurps.attacks import range_penalty
+from skirmish.rulesets.gurps.characters.weapons import read_damage
+from skirmish.rulesets.gurps.combat.attacks import range_penalty
 from skirmish.rulesets.gurps.dice import judge
-from skirmish.rulesets.gurps.weapons import read_damage
 from tests.rulesets.gurps.fights import FAIL, HIT, MISS, PASS, PISTOL, SWORD, Fight, duel
 from tests.support.scenes import BLUE, RED
 

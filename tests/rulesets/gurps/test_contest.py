@@ -8,9 +8,9 @@ from skirmish.rules.actor import THE_GM
 from skirmish.rules.records.plan import Prop
 from skirmish.rules.records.turn import TurnOrder
 from skirmish.rules.words import in_english
-from skirmish.rulesets.gurps.halfway import split
+from skirmish.rulesets.gurps.contests.halfway import split
+from skirmish.rulesets.gurps.contests.scores import chances_to_go_first
 from skirmish.rulesets.gurps.house_rules import HouseRules
-from skirmish.rulesets.gurps.scores import chances_to_go_first
 from tests.autopilot.pilots import example
 from tests.rulesets.gurps.fights import FAIL, HIT, MISS, PASS, PISTOL, Fight
 from tests.support.scenes import BLUE, RED

@@ -6,7 +6,7 @@ import pytest
 from skirmish.formats.inspection import inspect
 from skirmish.rules.engine.refusals import Malformed
 from skirmish.rules.records.base import from_json, to_json
-from skirmish.rulesets.gurps.character import Character
+from skirmish.rulesets.gurps.characters.character import Character
 from skirmish.rulesets.gurps.gcs.files import import_character
 from tests.rulesets.gurps.gcs_sheets import ATTRIBUTES, REVOLVER, attribute, dodge_bonus, item, sheet, skill
 from tests.support.server import run_skirmish

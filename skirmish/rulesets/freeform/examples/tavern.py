@@ -15,7 +15,7 @@ from skirmish.api import (
     pgettext,
     rectangle,
 )
-from skirmish.rulesets.freeform.commands import AddUnit
+from skirmish.rulesets.freeform.commands.sheets import AddUnit
 
 
 def stage_tavern(chance: Chance, say: Say) -> Stage:

@@ -20,17 +20,17 @@ from skirmish.api import (
     _,
     reveal,
 )
-from skirmish.rulesets.gurps import attacks
+from skirmish.rulesets.gurps.characters.weapons import Weapon
+from skirmish.rulesets.gurps.combat import attacks
+from skirmish.rulesets.gurps.combat.handling import FastDrawRoll, fast_draw_odds, take_aim
+from skirmish.rulesets.gurps.combat.strike import Strike, odds
 from skirmish.rulesets.gurps.commands.fields import TargetId, WeaponLabel
-from skirmish.rulesets.gurps.deeds import FastDrawRoll, fast_draw_odds, take_aim
 from skirmish.rulesets.gurps.dice import signed
 from skirmish.rulesets.gurps.manoeuvres import ATTACKS, MANOEUVRES
-from skirmish.rulesets.gurps.order import note, order_of
+from skirmish.rulesets.gurps.order import order_of, update_order
 from skirmish.rulesets.gurps.rolls import awaited
 from skirmish.rulesets.gurps.sheet import fighter_of
-from skirmish.rulesets.gurps.strike import Strike, odds
 from skirmish.rulesets.gurps.turn import fits, free_fighter
-from skirmish.rulesets.gurps.weapons import Weapon
 
 
 def likely_attack(state: State, unit: Unit) -> str:
@@ -46,7 +46,7 @@ def require_unengaged(state: State, target: Unit) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class Attack(Command):
-    """With no weapon or manoeuvre named, it takes the first that will do."""
+    """An attack on an ordinary turn. With no weapon or manoeuvre named, it takes the first that will do."""
 
     verb = "attack"
     for_players = True
@@ -72,7 +72,7 @@ class Attack(Command):
         if unit.id not in context.state.turn.acting:
             # An attack from hiding is his turn for this second.
             order = order_of(context.state)
-            note(context, opened=(*order.opened, unit.id), acted=(*order.acted, unit.id))
+            update_order(context, opened=(*order.opened, unit.id), acted=(*order.acted, unit.id))
         reveal(context, unit)
         context.start(strike)
 

@@ -23,11 +23,11 @@ from skirmish.api import (
     to_json,
 )
 from skirmish.rulesets.gurps.commands.rulings import AFTERWARDS, MEET_HALFWAY
-from skirmish.rulesets.gurps.contest import CALLED_OFF, ContestRoll, describe, possible_entrants
+from skirmish.rulesets.gurps.contests.contest import CALLED_OFF, ContestRoll, describe, possible_entrants
 from skirmish.rulesets.gurps.house_rules import Afterwards, house_rules
-from skirmish.rulesets.gurps.order import Contest, Contestant, Stage, note, note_contest, order_of
+from skirmish.rulesets.gurps.order import Contest, Contestant, Stage, order_of, update_contest, update_order
 from skirmish.rulesets.gurps.rolls import awaited, watchers
-from skirmish.rulesets.gurps.sheet import change, fighter_of
+from skirmish.rulesets.gurps.sheet import fighter_of, update_fighter
 
 CALLED = Wording("gurps-contest-called", _("The GM calls a contest for turn order: declare your actions"))
 CALLED_AHEAD = Wording("gurps-contest-called-ahead", _("The GM calls a contest for turn order in the next second"))
@@ -53,23 +53,29 @@ def _second_is_untouched(state: State) -> bool:
 
 
 def _has_begun(unit: Unit) -> bool:
-    """At 0 HP or less, his turn began with a roll that must not be made twice."""
+    """Whether a fighter has begun his turn. At 0 HP or less, his turn began with a roll that must not be made twice."""
     fighter = fighter_of(unit)
     return bool(unit.spent_m or fighter.done or fighter.earlier or fighter.hp_left <= 0)
 
 
 def _take_back_the_turn(context: CommandContext) -> None:
-    """The first fighter's turn opens afresh, at his place in the contest."""
+    """Withdraws a turn that has only just opened.
+
+    The first fighter's turn opens afresh, at his place in the contest.
+    """
     for unit in map(context.state.units.get, order_of(context.state).opened):
         if unit:
             fighter = fighter_of(unit)
-            change(context, unit, manoeuvre="", shock=0, shock_due=max(fighter.shock, fighter.shock_due))
-    note(context, current="", opened=())
+            update_fighter(context, unit, manoeuvre="", shock=0, shock_due=max(fighter.shock, fighter.shock_due))
+    update_order(context, current="", opened=())
 
 
 @dataclass(frozen=True, kw_only=True)
 class CallContest(Command):
-    """For this second if nobody has acted in it, and otherwise for the next. Before the start, it starts the battle."""
+    """Calls a contest.
+
+    For this second if nobody has acted in it, and otherwise for the next. Before the start, it starts the battle.
+    """
 
     verb = "call-contest"
 
@@ -99,7 +105,7 @@ class CallContest(Command):
         context.put(replace(state.battle, house_rules=to_json(self.amend(house_rules(state)))))
         if state.turn.phase == "deployment":
             Start().run(context)
-        note(context, contest=Contest(stage="declaring" if now else "called", entries=entries))
+        update_order(context, contest=Contest(stage="declaring" if now else "called", entries=entries))
         if now:
             _take_back_the_turn(context)
         context.tell(CALLED if now else CALLED_AHEAD)
@@ -135,7 +141,7 @@ class Reveal(Command):
         for unit_id, entry in _contest_at(context, "declaring").entries.items():
             unit = state.units[unit_id]
             context.tell(DECLARED, to=watchers(state, unit), unit=unit, declaration=describe(state, entry.declared))
-        note_contest(context, stage="revealed")
+        update_contest(context, stage="revealed")
         give_turn(context)
 
 
@@ -147,7 +153,7 @@ class RollContest(Command):
         _contest_at(context, "revealed")
 
     def run(self, context: CommandContext) -> None:
-        note_contest(context, stage="rolling")
+        update_contest(context, stage="rolling")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -161,7 +167,7 @@ class CancelContest(Command):
         for question in context.state.all(Question).values():
             if question.procedure == ContestRoll.kind:
                 cancel(context, question)
-        note(context, contest=None)
+        update_order(context, contest=None)
         context.tell(CALLED_OFF)
 
 

@@ -31,19 +31,19 @@ from skirmish.api import (
     updated_knowledge,
     walk_route,
 )
-from skirmish.rulesets.gurps import attacks
+from skirmish.rulesets.gurps.combat import attacks
+from skirmish.rulesets.gurps.combat.defences import require_means
+from skirmish.rulesets.gurps.combat.handling import do_in_words, ready_weapon, take_aim
+from skirmish.rulesets.gurps.combat.strike import Strike, odds
 from skirmish.rulesets.gurps.commands.attacks import require_unengaged
 from skirmish.rulesets.gurps.commands.fields import TargetId, WeaponLabel, Words
-from skirmish.rulesets.gurps.contest import describe
-from skirmish.rulesets.gurps.declarations import Arrival, pick_weapon, route_to_declare, route_to_walk
-from skirmish.rulesets.gurps.deeds import do_in_words, ready_weapon, take_aim
-from skirmish.rulesets.gurps.defences import require_means
+from skirmish.rulesets.gurps.contests.contest import describe
+from skirmish.rulesets.gurps.contests.declarations import Arrival, pick_weapon, route_to_declare, route_to_walk
+from skirmish.rulesets.gurps.contests.scores import contest_score
 from skirmish.rulesets.gurps.manoeuvres import ACTIONS
-from skirmish.rulesets.gurps.order import Declaration, note_entry, order_of
+from skirmish.rulesets.gurps.order import Declaration, order_of, update_entry
 from skirmish.rulesets.gurps.rolls import watchers
-from skirmish.rulesets.gurps.scores import contest_score
 from skirmish.rulesets.gurps.sheet import fighter_of
-from skirmish.rulesets.gurps.strike import Strike, odds
 from skirmish.rulesets.gurps.turn import entry_in_play, face_along, require_able, require_undone
 
 READY = Wording("gurps-has-declared", _("%(unit)s has declared"))
@@ -54,7 +54,10 @@ BLOCKED = _("The path is blocked, and ends sooner than was declared.")
 
 @dataclass(frozen=True, kw_only=True)
 class Declare(Command):
-    """It changes no unit, and so never goes stale on another fighter's declaration."""
+    """A fighter's sealed declaration in a contest.
+
+    It changes no unit, and so never goes stale on another fighter's declaration.
+    """
 
     verb = "declare"
     for_players = True
@@ -80,7 +83,7 @@ class Declare(Command):
 
     def run(self, context: CommandContext) -> None:
         context.notice = self.warning(context)
-        note_entry(context, self.unit, declaration=self._plan(context)[0])
+        update_entry(context, self.unit, declaration=self._plan(context)[0])
         context.tell(READY, unit=context.unit(self.unit))
 
     def warning(self, context: CommandContext) -> Phrase | None:
@@ -137,7 +140,10 @@ class Declare(Command):
 
 @dataclass(frozen=True, kw_only=True)
 class CarryOut(Command):
-    """Walks what he can of the declared path, and does the deed if he can. To do nothing instead, he ends his turn."""
+    """Carries out a declaration.
+
+    Walks what he can of the declared path, and does the deed if he can. To do nothing instead, he ends his turn.
+    """
 
     verb = "carry-out"
     for_players = True
@@ -167,7 +173,7 @@ class CarryOut(Command):
         if _is_cut_short(declared, route):
             context.tell(STOPPED, to=(GM, unit.side), unit=unit, reason=_("the declared path is blocked"))
         face_along(context, unit, walk_route(context, unit, route))
-        note_entry(context, unit.id, moved=True)
+        update_entry(context, unit.id, moved=True)
         unit = context.state.units[unit.id]
         if hindrance := Arrival(context, unit, InSight(context.state)).hindrance(declared):
             context.notice = hindrance.reason
@@ -203,7 +209,10 @@ def _is_cut_short(declared: Declaration, route: Route) -> bool:
 
 
 def _come_out(context: CommandContext, unit: Unit) -> Unit:
-    """An ambusher is in sight from his first step, so that those who watch hear what he does."""
+    """Reveals a hidden fighter.
+
+    An ambusher is in sight from his first step, so that those who watch hear what he does.
+    """
     if not unit.hidden:
         return unit
     before, unit = context.state, reveal(context, unit)

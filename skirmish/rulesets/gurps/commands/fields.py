@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Annotated
 
 from skirmish.api import Input, Ref, Text, _, limits
-from skirmish.rulesets.gurps.character import MAX_SKILLS
-from skirmish.rulesets.gurps.weapons import EFFECTS, Damage, read_damage
+from skirmish.rulesets.gurps.characters.character import MAX_SKILLS
+from skirmish.rulesets.gurps.characters.weapons import EFFECTS, Damage, read_damage
 
 WeaponLabel = Annotated[str, Ref(_("Weapon"), 2 * limits.NAME_LENGTH + 2, optional=True)]
 TargetId = Annotated[str, Ref(_("Target"), optional=True)]
@@ -26,7 +26,7 @@ class DamageText(Input):
 
 
 class SkillList(Input):
-    """As in `Guns (Pistol) 14, Fast-Draw 13`."""
+    """A field for skills and their levels. As in `Guns (Pistol) 14, Fast-Draw 13`."""
 
     def read(self, text: str) -> dict[str, int]:
         skills = {}

@@ -20,15 +20,15 @@ from skirmish.api import (
     move_left_m,
     readers,
 )
-from skirmish.rulesets.gurps.attacks import pick_weapon, require_unready
+from skirmish.rulesets.gurps.combat.attacks import pick_weapon, require_unready
+from skirmish.rulesets.gurps.combat.handling import do_in_words, ready_weapon
 from skirmish.rulesets.gurps.commands.fields import WeaponLabel, Words
-from skirmish.rulesets.gurps.deeds import do_in_words, ready_weapon
 from skirmish.rulesets.gurps.facing import FACINGS, sides_turned
 from skirmish.rulesets.gurps.house_rules import house_rules
 from skirmish.rulesets.gurps.manoeuvres import MANOEUVRES, TURN_MANOEUVRES
-from skirmish.rulesets.gurps.order import note, order_of
+from skirmish.rulesets.gurps.order import order_of, update_order
 from skirmish.rulesets.gurps.rolls import awaited
-from skirmish.rulesets.gurps.sheet import change, fighter_of
+from skirmish.rulesets.gurps.sheet import fighter_of, update_fighter
 from skirmish.rulesets.gurps.turn import allowance_at, close_manoeuvre, free_fighter, require_able, restore_movement
 
 CHOSE = Wording("gurps-chose", _("%(unit)s chooses %(manoeuvre)s"))
@@ -49,7 +49,10 @@ EFFECTS = {
 
 @dataclass(frozen=True, kw_only=True)
 class ChooseManoeuvre(Command):
-    """Sets the allowance. A Wait, a change of posture or something told in words is done there and then."""
+    """Chooses the turn's manoeuvre.
+
+    Sets the allowance. A Wait, a change of posture or something told in words is done there and then.
+    """
 
     verb = "manoeuvre"
     for_players = True
@@ -72,16 +75,16 @@ class ChooseManoeuvre(Command):
         return Preview((_("May move %(length)s", length=allowance), *([effect] if effect else [])))
 
     def run(self, context: CommandContext) -> None:
-        unit = change(context, context.unit(self.unit), manoeuvre=self.manoeuvre)
+        unit = update_fighter(context, context.unit(self.unit), manoeuvre=self.manoeuvre)
         if self.manoeuvre == "other":
             do_in_words(context, unit, "other", self.words)
         elif self.manoeuvre == "change-posture":
-            unit = change(context, unit, done=True, lying=not fighter_of(unit).lying)
+            unit = update_fighter(context, unit, done=True, lying=not fighter_of(unit).lying)
             context.tell(LAY_DOWN if fighter_of(unit).lying else STOOD_UP, unit=unit)
         else:
             context.tell(CHOSE, unit=unit, manoeuvre=MANOEUVRES[self.manoeuvre].label)
         if self.manoeuvre == "wait":
-            change(context, unit, done=True, trigger=self.words)
+            update_fighter(context, unit, done=True, trigger=self.words)
             context.tell(TRIGGER, to=readers(context.state, unit), unit=unit, words=self.words)
 
 
@@ -113,7 +116,7 @@ class Ready(Command):
 
 @dataclass(frozen=True, kw_only=True)
 class Face(Command):
-    """On the fighter's turn or before the start. The GM may turn anyone at any time, for nothing."""
+    """Turns a fighter. On the fighter's turn or before the start. The GM may turn anyone at any time, for nothing."""
 
     verb = "face"
     for_players = True
@@ -131,7 +134,7 @@ class Face(Command):
     def run(self, context: CommandContext) -> None:
         unit = context.unit(self.unit)
         context.put(replace(unit, spent_m=unit.spent_m + self._cost_m(context, unit)))
-        change(context, unit, facing=self.facing)
+        update_fighter(context, unit, facing=self.facing)
         if context.state.turn.phase == "play":
             context.tell(TURNED, unit=unit, facing=FACINGS[self.facing])
 
@@ -158,7 +161,7 @@ class NextManoeuvre(Command):
         unit = close_manoeuvre(context, context.unit(self.unit))
         fighter = fighter_of(unit)
         earlier = (*fighter.earlier, fighter.manoeuvre)
-        change(context, unit, earlier=earlier, manoeuvre="", done=False, extra=fighter.extra - 1)
+        update_fighter(context, unit, earlier=earlier, manoeuvre="", done=False, extra=fighter.extra - 1)
         restore_movement(context, unit)
         if unit.id in context.state.turn.acting:
             give_turn(context, unit.id)
@@ -189,9 +192,9 @@ class Interrupt(Command):
         return Preview((_("“%(words)s”", words=fighter_of(context.unit(self.unit)).trigger),))
 
     def run(self, context: CommandContext) -> None:
-        unit = change(context, context.unit(self.unit), manoeuvre="", done=False, trigger="", extra=0)
+        unit = update_fighter(context, context.unit(self.unit), manoeuvre="", done=False, trigger="", extra=0)
         restore_movement(context, unit)
-        note(context, interrupter=unit.id)
+        update_order(context, interrupter=unit.id)
         context.tell(INTERRUPTED, unit=unit)
 
 

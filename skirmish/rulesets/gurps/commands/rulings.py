@@ -23,15 +23,15 @@ from skirmish.api import (
     resume,
     to_json,
 )
-from skirmish.rulesets.gurps import attacks
-from skirmish.rulesets.gurps.character import MAX_HP
+from skirmish.rulesets.gurps.characters.character import MAX_HP
+from skirmish.rulesets.gurps.combat import attacks
+from skirmish.rulesets.gurps.combat.injury import MAX_SHOCK
 from skirmish.rulesets.gurps.commands.fields import TargetId, WeaponLabel
 from skirmish.rulesets.gurps.dice import signed
 from skirmish.rulesets.gurps.house_rules import Afterwards, house_rules
-from skirmish.rulesets.gurps.injury import MAX_SHOCK
-from skirmish.rulesets.gurps.order import RollKind, Ruling, note, order_of
+from skirmish.rulesets.gurps.order import RollKind, Ruling, order_of, update_order
 from skirmish.rulesets.gurps.rolls import clear_rulings, is_thrown, rulings_on
-from skirmish.rulesets.gurps.sheet import Aim, change, fighter_of
+from skirmish.rulesets.gurps.sheet import Aim, fighter_of, update_fighter
 
 MODIFIED = Wording("gurps-modified", _("Ruling: %(amount)s (%(label)s) for %(unit)s on the next %(roll)s"))
 UNMODIFIED = Wording("gurps-unmodified", _("Ruling: no modifier for %(unit)s on the next %(roll)s"))
@@ -56,7 +56,10 @@ MEET_HALFWAY = Flag(_("Two who charge each other meet halfway"))
 
 @dataclass(frozen=True, kw_only=True)
 class ModifyRoll(Command):
-    """Modifiers add up until the roll is made. A modifier of 0 clears them."""
+    """The GM's modifier on a fighter's next roll.
+
+    Modifiers add up until the roll is made. A modifier of 0 clears them.
+    """
 
     verb = "modify-roll"
 
@@ -77,7 +80,7 @@ class ModifyRoll(Command):
         audience, label = readers(context.state, unit), self.label or _("the GM's ruling")
         if self.amount:
             ruling = Ruling(unit.id, self.roll, Modifier(label, self.amount))
-            note(context, rulings=(*order_of(context.state).rulings, ruling))
+            update_order(context, rulings=(*order_of(context.state).rulings, ruling))
             context.tell(MODIFIED, to=audience, unit=unit, roll=roll, amount=signed(self.amount), label=label)
         else:
             clear_rulings(context, unit, self.roll)
@@ -101,7 +104,7 @@ class PresetAim(Command):
         self._aim(context)
 
     def run(self, context: CommandContext) -> None:
-        unit = change(context, context.unit(self.unit), aim=self._aim(context))
+        unit = update_fighter(context, context.unit(self.unit), aim=self._aim(context))
         context.tell(PRESET, to=readers(context.state, unit), unit=unit, seconds=self.seconds)
 
     def _aim(self, context: CommandContext) -> Aim | None:
@@ -114,7 +117,7 @@ class PresetAim(Command):
 
 @dataclass(frozen=True, kw_only=True)
 class EditCondition(Command):
-    """A direct edit: it calls for no HT roll, whatever it does to the HP."""
+    """The GM's change to a fighter's condition. A direct edit: it calls for no HT roll, whatever it does to the HP."""
 
     verb = "edit-condition"
 

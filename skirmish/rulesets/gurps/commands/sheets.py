@@ -33,14 +33,16 @@ from skirmish.api import (
     ngettext,
     pgettext,
 )
-from skirmish.rulesets.gurps.character import MAX_HP, MAX_MOVE, MAX_SCORE, MAX_TIME_RATE, MAX_WEAPONS, Character
-from skirmish.rulesets.gurps.commands.fields import DamageText, SkillList, WeaponLabel
-from skirmish.rulesets.gurps.facing import facing_towards
-from skirmish.rulesets.gurps.order import order_of
-from skirmish.rulesets.gurps.rolls import awaited
-from skirmish.rulesets.gurps.sheet import Fighter, change, fighter_of
-from skirmish.rulesets.gurps.skills import retrained, with_defences_following
-from skirmish.rulesets.gurps.weapons import (
+from skirmish.rulesets.gurps.characters.character import (
+    MAX_HP,
+    MAX_MOVE,
+    MAX_SCORE,
+    MAX_TIME_RATE,
+    MAX_WEAPONS,
+    Character,
+)
+from skirmish.rulesets.gurps.characters.skills import retrained, with_defences_following
+from skirmish.rulesets.gurps.characters.weapons import (
     ANY_RANGE,
     CARRIES,
     DEFAULTS_LENGTH,
@@ -51,6 +53,11 @@ from skirmish.rulesets.gurps.weapons import (
     Weapon,
     WeaponKind,
 )
+from skirmish.rulesets.gurps.commands.fields import DamageText, SkillList, WeaponLabel
+from skirmish.rulesets.gurps.facing import facing_towards
+from skirmish.rulesets.gurps.order import order_of
+from skirmish.rulesets.gurps.rolls import awaited
+from skirmish.rulesets.gurps.sheet import Fighter, fighter_of, update_fighter
 
 EDITED = Wording("gurps-sheet-edited", _("The sheet of %(unit)s is changed"))
 IMPORTED = Wording("gurps-sheet-imported", _("%(unit)s gets a sheet from a GCS file"))
@@ -69,7 +76,7 @@ GcsFile = Annotated[Imported | None, Upload(_("GCS file"), reader="gcs", optiona
 
 
 def _score(label: Phrase, hint: Phrase | None = None) -> Whole:
-    """One with a hint may be left blank, and the hint says what that means."""
+    """A field for a number on the sheet. One with a hint may be left blank, and the hint says what that means."""
     return Whole(label, 0, MAX_SCORE, optional=bool(hint), hint=hint)
 
 
@@ -158,7 +165,10 @@ class BringFighter(Command):
 
 @dataclass(frozen=True, kw_only=True)
 class SheetEdit(Command):
-    """A player cannot edit a sheet at a moment when that would call off a question or change a revealed score."""
+    """The base of the commands that edit a sheet.
+
+    A player cannot edit a sheet at a moment when that would call off a question or change a revealed score.
+    """
 
     for_players = True
 
@@ -171,7 +181,7 @@ class SheetEdit(Command):
             raise Refusal("waiting", _("Wait until the dice are settled, or ask the GM."))
 
     def rewrite(self, context: CommandContext, character: Character) -> None:
-        unit = change(context, context.unit(self.unit), character=character)
+        unit = update_fighter(context, context.unit(self.unit), character=character)
         if context.state.turn.phase != "deployment":
             context.tell(EDITED, to=(GM, unit.side), unit=unit)
 
@@ -191,7 +201,10 @@ class EditSheet(Statistics, SheetEdit):
 
 @dataclass(frozen=True, kw_only=True)
 class ImportSheet(SheetEdit):
-    """The unit keeps its name and, once the battle has begun, its wounds."""
+    """Replaces a unit's sheet with one from a file.
+
+    The unit keeps its name and, once the battle has begun, its wounds.
+    """
 
     verb = "import-sheet"
 
@@ -200,9 +213,9 @@ class ImportSheet(SheetEdit):
     def run(self, context: CommandContext) -> None:
         if self.file is None:
             raise Malformed("bad-field", _("Choose a file."), "file")
-        unit = change(context, context.unit(self.unit), character=self.file.character, aim=None)
+        unit = update_fighter(context, context.unit(self.unit), character=self.file.character, aim=None)
         if context.state.turn.phase == "deployment":
-            change(context, unit, injury=self.file.injury)
+            update_fighter(context, unit, injury=self.file.injury)
         _report(context, unit, self.file)
 
 
@@ -276,7 +289,7 @@ def _middle(state: State) -> Position:
 
 
 def _face_the_middle(context: CommandContext, unit: Unit) -> Unit:
-    return change(context, unit, facing=facing_towards(context.state, unit.position, _middle(context.state)))
+    return update_fighter(context, unit, facing=facing_towards(context.state, unit.position, _middle(context.state)))
 
 
 def _report(context: CommandContext, unit: Unit, imported: Imported) -> None:

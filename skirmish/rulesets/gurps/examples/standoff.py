@@ -1,17 +1,17 @@
 """A GURPS standoff: two runners hold an agent at gunpoint, and a technician eyes the alarm switch."""
 
 from skirmish.api import AddLabel, Battle, Chance, DrawWall, Example, Position, Say, Stage, _, rectangle
+from skirmish.rulesets.gurps.characters.weapons import Carry, Damage
 from skirmish.rulesets.gurps.commands.contests import CallContest
 from skirmish.rulesets.gurps.commands.manoeuvres import Face
 from skirmish.rulesets.gurps.commands.rulings import ModifyRoll, PresetAim
 from skirmish.rulesets.gurps.commands.sheets import AddFighter, EditWeapon
-from skirmish.rulesets.gurps.weapons import Carry, Damage
 
 EAST, SOUTH_WEST, WEST = 0, 2, 3
 
 
 def stage_standoff(chance: Chance, say: Say) -> Stage:
-    """The sheets are open, so that everyone can see why one fighter beat another."""
+    """Sets the standoff up. The sheets are open, so that everyone can see why one fighter beat another."""
     battle = Battle(name=say(_("Standoff at the Loading Dock")), ruleset="gurps", cols=22, rows=18, sheets_open=True)
     stage = Stage(battle, chance)
     runners, security = stage.side(say(_("Runners"))), stage.side(say(_("Security")))

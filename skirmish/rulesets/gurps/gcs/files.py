@@ -4,10 +4,10 @@ import re
 from pathlib import PurePath
 
 from skirmish.api import NAME_LENGTH, FileReader, Json, _, bad_file, in_english, one_line, read_json
-from skirmish.rulesets.gurps.character import Character
+from skirmish.rulesets.gurps.characters.character import Character
+from skirmish.rulesets.gurps.characters.weapons import ANY_RANGE, Weapon
 from skirmish.rulesets.gurps.commands.sheets import Imported
 from skirmish.rulesets.gurps.gcs.sheet import ATTRIBUTES, RESAVE, is_gcs, read_sheet
-from skirmish.rulesets.gurps.weapons import ANY_RANGE, Weapon
 
 WANTED = _("A character is a .gcs file saved by GCS.")
 # Any byte-order mark, then perhaps a prolog, then the root element.
@@ -15,7 +15,10 @@ XML_SHEET = re.compile(rb"[^<{\[]{0,20}(?:<[?!][^>]*>\s*)*<character[\s>]")
 
 
 def refuse_xml_sheet(data: bytes) -> None:
-    """The oldest sheets are XML under the same extension, and deserve better advice than any other XML."""
+    """Refuses a sheet saved as XML.
+
+    The oldest sheets are XML under the same extension, and deserve better advice than any other XML.
+    """
     if XML_SHEET.match(data[:2000].replace(b"\0", b"")):
         raise bad_file("old-gcs", RESAVE)
 

@@ -69,7 +69,7 @@ class Row:
 
 
 def as_number(value: Any) -> float | None:
-    """Version 2 writes some numbers as text."""
+    """A value as a number. Version 2 writes some numbers as text."""
     if isinstance(value, str) and NUMBER.fullmatch(value.strip()):
         return float(value)
     is_number = isinstance(value, int | float) and not isinstance(value, bool)
@@ -81,6 +81,9 @@ def is_enabled(row: Row) -> bool:
 
 
 def is_equipped(row: Row) -> bool:
-    """A quantity of 0 is left out of the file, and older versions give a container none."""
+    """Whether an item is carried and in use.
+
+    A quantity of 0 is left out of the file, and older versions give a container none.
+    """
     quantity = row.number("quantity")
     return row.flag("equipped") and (quantity > 0 if quantity is not None else row.is_container)

@@ -4,7 +4,14 @@ import math
 from dataclasses import dataclass, replace
 
 from skirmish.api import Json, Listing, Phrase, _, bad_file, in_english
-from skirmish.rulesets.gurps.character import MAX_HP, MAX_MOVE, MAX_SCORE, MAX_SKILLS, MAX_TIME_RATE, Character
+from skirmish.rulesets.gurps.characters.character import (
+    MAX_HP,
+    MAX_MOVE,
+    MAX_SCORE,
+    MAX_SKILLS,
+    MAX_TIME_RATE,
+    Character,
+)
 from skirmish.rulesets.gurps.gcs.rows import Row, as_number, is_enabled, is_equipped
 from skirmish.rulesets.gurps.gcs.weapons import dodge_bonus_of, name_of, read_weapons
 
@@ -27,7 +34,10 @@ RESAVE = _("This is an old GCS file. Open it in a recent GCS and re-save it, the
 
 @dataclass(frozen=True)
 class GcsSheet:
-    """`attributes` are as stored and `dodge` is that of a fresh character, with None for what could not be read."""
+    """What was read from a GCS file.
+
+    `attributes` are as stored and `dodge` is that of a fresh character, with None for what could not be read.
+    """
 
     name: str | None
     attributes: dict[str, float | None]
@@ -38,7 +48,7 @@ class GcsSheet:
 
 
 def is_gcs(document: Json) -> bool:
-    """Any file of GCS's, even one that holds no character and will be refused."""
+    """Whether GCS saved this document. Any file of GCS's, even one that holds no character and will be refused."""
     root = Row(document)
     kind = root.text("type")
     if kind in ("character", "template") or kind.endswith("_list") or ("ST" in root and "DX" in root):
@@ -61,7 +71,10 @@ def read_sheet(document: Json) -> GcsSheet:
 
 
 def _less_shields(character: Character) -> Character:
-    """GCS counts a shield's bonus into every defence. Here it is added only while the shield is in hand."""
+    """A defence without the shield's bonus.
+
+    GCS counts a shield's bonus into every defence. Here it is added only while the shield is in hand.
+    """
 
     def bare(level: int | None) -> int | None:
         return level and max(1, level - character.shield_bonus)

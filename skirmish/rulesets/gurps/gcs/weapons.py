@@ -6,10 +6,17 @@ from dataclasses import replace
 from itertools import accumulate
 
 from skirmish.api import Phrase, _
-from skirmish.rulesets.gurps.character import MAX_SCORE, MAX_WEAPONS
+from skirmish.rulesets.gurps.characters.character import MAX_SCORE, MAX_WEAPONS
+from skirmish.rulesets.gurps.characters.skills import WEAPON_SKILLS, fast_draw_level, own_skills
+from skirmish.rulesets.gurps.characters.weapons import (
+    ANY_RANGE,
+    DEFAULTS_LENGTH,
+    MAX_SHOTS,
+    Damage,
+    Weapon,
+    read_damage,
+)
 from skirmish.rulesets.gurps.gcs.rows import Row, is_enabled
-from skirmish.rulesets.gurps.skills import WEAPON_SKILLS, fast_draw_level, own_skills
-from skirmish.rulesets.gurps.weapons import ANY_RANGE, DEFAULTS_LENGTH, MAX_SHOTS, Damage, Weapon, read_damage
 
 LEADING_NUMBER = re.compile(r"[+-]?\d{1,3}(?!\d)")
 RANGE = re.compile(r"(?:[\d,.]+/)?(\d{1,3}(?:,\d{3}){1,2}|\d{1,7})(?:\.\d+)?")
@@ -18,7 +25,7 @@ SHOTS = re.compile(r"(\d{1,5})(?:\+(\d))?(?:$|[(x])")
 
 
 def read_weapons(owners: Iterable[Row], skills: Mapping[str, int], warnings: list[Phrase]) -> tuple[Weapon, ...]:
-    """Exact duplicates are read once. Others that share a name and a use are numbered."""
+    """A character's weapons. Exact duplicates are read once. Others that share a name and a use are numbered."""
     distinct: list[Weapon] = []
     listed = ((owner, row) for owner in owners for row in owner.rows("weapons") if not row.flag("hide"))
     for owner, row in listed:
@@ -148,7 +155,7 @@ class _WeaponReader:
 
 
 def _default(row: Row) -> str:
-    """Such as `Guns (Rifle)-2` or `DX-4`."""
+    """Reads a skill default. Such as `Guns (Rifle)-2` or `DX-4`."""
     name = row.wanted("name") if row.text("type").lower() in ("", "skill") else row.text("type").upper()
     specialty, modifier = row.wanted("specialization"), int(row.number("modifier") or 0)
     return name and name + (f" ({specialty})" if specialty else "") + (f"{modifier:+}" if modifier else "")
@@ -166,6 +173,6 @@ def dodge_bonus_of(owner: Row) -> float:
 
 
 def leading_number(text: str) -> int | None:
-    """As in `11U` or `-4*`."""
+    """The number that a text begins with. As in `11U` or `-4*`."""
     match = LEADING_NUMBER.match(text)
     return int(match[0]) if match else None

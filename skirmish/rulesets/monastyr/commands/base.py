@@ -26,7 +26,7 @@ from skirmish.api import (
 )
 from skirmish.rulesets.monastyr.contact import part_fighters, touch
 from skirmish.rulesets.monastyr.house_rules import house_rules
-from skirmish.rulesets.monastyr.order import note, order_of
+from skirmish.rulesets.monastyr.order import order_of, update_order
 from skirmish.rulesets.monastyr.sheet import heroes_in, is_hero, on_field, squad_of
 
 HELD = Wording("monastyr-held", _("%(unit)s holds its place"))
@@ -84,7 +84,10 @@ def require_play(context: CommandContext) -> None:
 
 
 def require_free_men(state: State, unit: Unit) -> None:
-    """Men in a duel strike no blow for their squad, and take none of its wounds."""
+    """Refuses a squad whose men are all in duels.
+
+    Men in a duel strike no blow for their squad, and take none of its wounds.
+    """
     if not is_hero(unit) and not order_of(state).free_men(unit):
         raise Refusal("all-duelling", _("Every man of %(unit)s is in a duel.", unit=unit.mention))
 
@@ -150,7 +153,10 @@ def close_with(context: CommandContext, unit: Unit, target: Unit) -> Unit | None
 
 
 def allowance_m(state: State, unit: Unit) -> float:
-    """A joined hero keeps his squad's pace, and it goes no further than he still can."""
+    """How far a unit may move this round.
+
+    A joined hero keeps his squad's pace, and it goes no further than he still can.
+    """
     if is_hero(unit):
         return _pace_m(state, state.units.get(unit.carrier, unit))
     head_start_m = max((hero.spent_m - unit.spent_m for hero in heroes_in(state, unit)), default=0.0)
@@ -164,29 +170,35 @@ def _pace_m(state: State, unit: Unit) -> float:
 
 
 def moved(context: CommandContext, unit: Unit, route: Route) -> None:
-    """The first thing a squad does takes its side's slot. The turn's number stays, so the move can be taken back."""
+    """Notes that a unit has moved.
+
+    The first thing a squad does takes its side's slot. The turn's number stays, so the move can be taken back.
+    """
     context.put(*(replace(hero, spent_m=hero.spent_m + route.cost_m) for hero in heroes_in(context.state, unit)))
     if unit.id in context.state.turn.acting:
         context.put(replace(context.state.turn, acting=(unit.id,)))
-        note(context, chosen=unit.id)
+        update_order(context, chosen=unit.id)
     part_fighters(context)
 
 
 def end_turn(context: CommandContext, unit: Unit) -> None:
-    note(context, acted=(*order_of(context.state).acted, unit.id))
+    update_order(context, acted=(*order_of(context.state).acted, unit.id))
     if unit.id in context.state.turn.acting:
         give_turn(context)
 
 
 def show_self(context: CommandContext, unit: Unit) -> None:
-    """Attacking gives away a hidden unit, and all who share its cell."""
+    """Reveals an attacker. Attacking gives away a hidden unit, and all who share its cell."""
     for each in filter(None, (unit.carrier, unit.id)):
         reveal(context, context.state.units[each])
 
 
 @dataclass(frozen=True, kw_only=True)
 class HoldAll(Command):
-    """Every squad that the sender could pick for the present slot waits, or stays in its fight."""
+    """Ends the turn of all the squads that may act.
+
+    Every squad that the sender could pick for the present slot waits, or stays in its fight.
+    """
 
     verb = "hold-all"
     for_players = True

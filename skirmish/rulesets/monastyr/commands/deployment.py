@@ -26,7 +26,7 @@ from skirmish.api import (
 )
 from skirmish.rulesets.monastyr.dice import attribute_test
 from skirmish.rulesets.monastyr.house_rules import house_rules
-from skirmish.rulesets.monastyr.order import Placing, note, order_of, schedule
+from skirmish.rulesets.monastyr.order import Placing, order_of, schedule, update_order
 from skirmish.rulesets.monastyr.sheet import hero_of, is_hero, on_field
 
 ARRANGED = Wording("monastyr-deployment", _("Deployment: %(placing)s"))
@@ -131,10 +131,10 @@ class SetDeployment(Command):
             if question.procedure == Contest.kind:
                 cancel(context, question)
         if self.form == "contest":
-            note(context, placing=Placing("gm"))
+            update_order(context, placing=Placing("gm"))
             schedule(context, Contest(heroes=_commanders(context.state)))
         elif self.form != "decided":
-            note(context, placing=Placing(self.form, self.side if self.form == "foreseen" else ""))
+            update_order(context, placing=Placing(self.form, self.side if self.form == "foreseen" else ""))
             context.tell(ARRANGED, placing=described(context.state))
 
 
@@ -154,9 +154,9 @@ class Contest(Procedure):
         tests = [(*attribute_test(rules, hero, "authority").roll(context), hero.side) for hero in heroes]
         (best, _roll, side), (second, *_rest), *_others = sorted(tests, key=lambda test: -test[0])
         if best - second >= rules.full_placing_lead:
-            note(context, placing=Placing("control", side))
+            update_order(context, placing=Placing("control", side))
         elif best - second >= rules.own_placing_lead:
-            note(context, placing=Placing("advantage", side))
+            update_order(context, placing=Placing("advantage", side))
         context.tell(CONTESTED, rolls=[roll for _margin, roll, _side in tests], placing=described(context.state))
 
 
@@ -174,7 +174,7 @@ class TakePlaces(Command):
 
     def run(self, context: CommandContext) -> None:
         placing = order_of(context.state).placing
-        note(context, placing=replace(placing, ready=(*placing.ready, *self._sides(context))))
+        update_order(context, placing=replace(placing, ready=(*placing.ready, *self._sides(context))))
         context.tell(ARRANGED, placing=described(context.state))
 
     def _sides(self, context: CommandContext) -> list[str]:

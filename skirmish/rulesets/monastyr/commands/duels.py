@@ -26,7 +26,7 @@ from skirmish.rulesets.monastyr.commands.base import TargetId, TurnCommand
 from skirmish.rulesets.monastyr.commands.melee import roll_pools, score_line
 from skirmish.rulesets.monastyr.dice import Blows, attribute_test
 from skirmish.rulesets.monastyr.house_rules import house_rules
-from skirmish.rulesets.monastyr.order import Duel, note, order_of, schedule
+from skirmish.rulesets.monastyr.order import Duel, order_of, schedule, update_order
 from skirmish.rulesets.monastyr.pools import Pool, blows_of, victory
 from skirmish.rulesets.monastyr.sheet import MAX_MEN, Men, is_hero
 from skirmish.rulesets.monastyr.wound_choices import choose_wounds, prices
@@ -48,7 +48,7 @@ def described(state: State, duel: Duel) -> Phrase:
 
 def rewrite_duel(context: CommandContext, duel: Duel, new: Duel | None) -> None:
     duels = (new if each.pair == duel.pair else each for each in order_of(context.state).duels)
-    note(context, duels=tuple(filter(None, duels)))
+    update_order(context, duels=tuple(filter(None, duels)))
 
 
 def _break_off(context: CommandContext, duel: Duel) -> None:
@@ -76,7 +76,7 @@ class Challenge(TurnCommand):
         (duel, _route), target = self._plan(context), context.state.units[self.target]
         if unit := base.close_with(context, context.state.units[self.unit], target):
             base.show_self(context, unit)
-            note(context, duels=(*order_of(context.state).duels, duel))
+            update_order(context, duels=(*order_of(context.state).duels, duel))
             context.tell(BEGUN, duel=described(context.state, duel))
             # The rest of a squad that singles out a joined hero may still engage his men.
             if is_hero(unit) or not target.carrier:
@@ -109,7 +109,7 @@ class Challenge(TurnCommand):
 
 @dataclass(frozen=True, kw_only=True)
 class BreakOff(Command):
-    """Either party, on its turn and without spending it; or the GM at any time."""
+    """Ends a duel. Either party, on its turn and without spending it; or the GM at any time."""
 
     verb = "break-off"
     for_players = True

@@ -24,7 +24,7 @@ from skirmish.rulesets.monastyr.commands import base
 from skirmish.rulesets.monastyr.commands.base import TargetId, TurnCommand
 from skirmish.rulesets.monastyr.dice import Test, attribute_test, difficulty, percent
 from skirmish.rulesets.monastyr.house_rules import house_rules
-from skirmish.rulesets.monastyr.order import note, order_of, schedule
+from skirmish.rulesets.monastyr.order import order_of, schedule, update_order
 from skirmish.rulesets.monastyr.sheet import ATTRIBUTES, PROFESSIONS, hero_of, on_field, squad_of
 
 HEARD = _("%(unit)s commands %(squad)s, and is obeyed")
@@ -102,13 +102,13 @@ class CommandTest(Procedure):
             return
         hero, squad = parties
         points, roll = command_test(context.state, hero).roll(context)
-        note(context, leaders=order.leaders | {squad.id: hero.id})
+        update_order(context, leaders=order.leaders | {squad.id: hero.id})
         if points < 0:
             context.tell(UNHEARD, rolls=[roll], unit=hero, squad=squad)
             return
         had = order.bonuses.get(squad.id, 0)
         bonus = max(had, command_bonus(points))
-        note(context, bonuses=order.bonuses | {squad.id: bonus})
+        update_order(context, bonuses=order.bonuses | {squad.id: bonus})
         context.tell(
             OBEYED if bonus > had else OUTDONE, rolls=[roll], unit=hero, squad=squad, bonus=Secret(squad.id, bonus)
         )

@@ -9,7 +9,7 @@ from skirmish.rulesets.monastyr.commands.base import TargetId, TurnCommand
 from skirmish.rulesets.monastyr.contact import clashes, melees
 from skirmish.rulesets.monastyr.dice import percent
 from skirmish.rulesets.monastyr.house_rules import house_rules
-from skirmish.rulesets.monastyr.order import Order, keep, order_of, schedule, shake
+from skirmish.rulesets.monastyr.order import Order, keep, note_morale_cause, order_of, schedule
 from skirmish.rulesets.monastyr.pools import Odds, Pool, melee_odds, pools_of, victory, within_reach
 from skirmish.rulesets.monastyr.sheet import on_field, squad_of, with_sheet
 from skirmish.rulesets.monastyr.wound_choices import choose_wounds
@@ -22,7 +22,7 @@ TIED = Wording("monastyr-melee-tied", _("Melee: a tie between %(units)s, %(score
 
 
 def engaging(order: Order, squad: Unit, target: Unit) -> Order:
-    """A squad drawn into a fight before it has acted loses its turn."""
+    """The order once squads are engaged. A squad drawn into a fight before it has acted loses its turn."""
     is_caught = not order.has_had_turn(target) and target.id not in order.pinned
     is_new = {squad.id, target.id} not in map(set, order.engagements)
     return replace(
@@ -140,7 +140,7 @@ class Melee(Procedure):
         losers = [squad for squad in squads if squad.side != winner.side]
         context.tell(WON, rolls=rolls, winners=names(winner.units), losers=names(losers), score=score_line(scores))
         for squad in squads:
-            shake(context, squad, "beaten" if squad in losers else "won")
+            note_morale_cause(context, squad, "beaten" if squad in losers else "won")
         schedule(
             context, *(_aftermath(context, winner, pool, points[pool.side]) for pool in pools if pool is not winner)
         )
@@ -151,13 +151,16 @@ def _aftermath(context: CommandContext, winner: Pool, loser: Pool, points: int) 
     reached = within_reach(context.state, order, winner, loser)
     if any(each.id in order.charging for each in winner.units):
         for squad in reached:
-            shake(context, squad, "charged")
+            note_morale_cause(context, squad, "charged")
     return DealWounds(winner=winner.units[0].id, losers=tuple(each.id for each in reached), points=points)
 
 
 @dataclass(frozen=True, kw_only=True)
 class DealWounds(Procedure):
-    """Apart from the melee, so that a ruling made while the winner is choosing does not throw its dice away."""
+    """The procedure in which a melee's winner deals wounds.
+
+    Apart from the melee, so that a ruling made while the winner is choosing does not throw its dice away.
+    """
 
     kind = "deal-wounds"
 
@@ -175,4 +178,4 @@ class DealWounds(Procedure):
             return
         for (squad, men), wounds in zip(losers, choose_wounds(context, winner, losers, self.points), strict=True):
             if len(wound_men(context, squad, men, wounds)) < len(men):
-                shake(context, squad, "bloodied")
+                note_morale_cause(context, squad, "bloodied")

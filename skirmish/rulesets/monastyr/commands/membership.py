@@ -125,7 +125,7 @@ CLAIMS = {"command": _("Take the last word"), "reserve": _("Reserve it for mysel
 
 
 def commanders_seat(squad: Unit) -> str:
-    """A seat that the GM tied the squad to commands it too."""
+    """The seat that commands a squad. A seat that the GM tied the squad to commands it too."""
     return squad.seat or squad_of(squad).commander
 
 

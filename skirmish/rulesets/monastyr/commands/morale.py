@@ -71,7 +71,7 @@ def _squad(state: State, unit_id: str) -> Unit | None:
 
 
 def tests_due(state: State) -> Iterator["ComposureTest"]:
-    """At the round's end: at most one for each squad, however many its causes."""
+    """The Composure tests that are due. At the round's end: at most one for each squad, however many its causes."""
     noted, asks = order_of(state).causes, house_rules(state).ask_morale
     for unit in _squads(state):
         squad, causes = squad_of(unit), {cause for each, cause in noted if each == unit.id}
@@ -89,7 +89,7 @@ def _run_out(state: State, squad: Unit) -> Rally | None:
 
 
 def rallies_due(state: State) -> Iterator["RallyTest"]:
-    """At a round's start, for the squads whose countdown ran out with the last."""
+    """The rally tests that are due. At a round's start, for the squads whose countdown ran out with the last."""
     for unit in _squads(state):
         if rally := _run_out(state, unit):
             yield RallyTest(squad=unit.id, difficulty=rally.difficulty, by_ruling=rally.by_ruling, is_repeat=True)
@@ -97,7 +97,10 @@ def rallies_due(state: State) -> Iterator["RallyTest"]:
 
 @dataclass(frozen=True, kw_only=True)
 class ComposureTest(Procedure):
-    """With causes in `ask_for`, the GM is first asked whether they call for a test."""
+    """The procedure of a squad's Composure test.
+
+    With causes in `ask_for`, the GM is first asked whether they call for a test.
+    """
 
     kind = "composure"
 
@@ -137,7 +140,10 @@ class ComposureTest(Procedure):
 
 @dataclass(frozen=True, kw_only=True)
 class RallyTest(Procedure):
-    """Each hero in the squad tests Authority and the best counts. With no pass, or no hero, the squad scatters."""
+    """The procedure of rallying a broken squad.
+
+    Each hero in the squad tests Authority and the best counts. With no pass, or no hero, the squad scatters.
+    """
 
     kind = "rally"
 
@@ -200,7 +206,10 @@ class CallComposure(Command):
 
 @dataclass(frozen=True, kw_only=True)
 class RuleFlight(Command):
-    """With no morale there is no countdown for a hero to win, and the squad simply goes."""
+    """The GM's ruling that a squad flees.
+
+    With no morale there is no countdown for a hero to win, and the squad simply goes.
+    """
 
     verb = "flee"
 

@@ -96,7 +96,7 @@ class AddHero(Recruit):
 
 @dataclass(frozen=True, kw_only=True)
 class AddSquad(Recruit):
-    """A statistic left blank comes from the preset."""
+    """Adds a squad. A statistic left blank comes from the preset."""
 
     verb = "add-squad"
 

@@ -22,7 +22,6 @@ from skirmish.api import (
     reach,
     readers,
 )
-from skirmish.rulesets.monastyr.carry_over import inherit
 from skirmish.rulesets.monastyr.commands.base import (
     TargetId,
     approach,
@@ -31,9 +30,10 @@ from skirmish.rulesets.monastyr.commands.base import (
     require_squad,
     walk_lines,
 )
+from skirmish.rulesets.monastyr.commands.carry_over import inherit
 from skirmish.rulesets.monastyr.contact import PARTED, touch
 from skirmish.rulesets.monastyr.house_rules import house_rules
-from skirmish.rulesets.monastyr.order import keep, note, order_of
+from skirmish.rulesets.monastyr.order import keep, order_of, update_order
 from skirmish.rulesets.monastyr.sheet import MAX_MEN, Men, Rally, Squad, on_field, squad_of, with_sheet
 
 SPLIT = Wording("monastyr-split", _("Ruling: %(new)s splits off from %(unit)s"))
@@ -46,7 +46,10 @@ FLANKING_CELLS = 6
 
 @dataclass(frozen=True, kw_only=True)
 class SplitSquad(Command):
-    """The new squad takes its share of the wounded and of the losses, and the old one's part in the round."""
+    """Splits a squad in two.
+
+    The new squad takes its share of the wounded and of the losses, and the old one's part in the round.
+    """
 
     verb = "split"
 
@@ -78,7 +81,7 @@ class SplitSquad(Command):
         context.tell(SPLIT, unit=unit, new=new)
         inherit(context, new, unit)
         if unit.id in order.charging:
-            note(context, charging=(*order.charging, new.id))
+            update_order(context, charging=(*order.charging, new.id))
 
 
 def _place_in_the_fight(state: State, squad: Unit) -> Position | None:
@@ -95,7 +98,7 @@ def _place_in_the_fight(state: State, squad: Unit) -> Position | None:
 
 @dataclass(frozen=True, kw_only=True)
 class MergeSquads(Command):
-    """The target's men, boxes and heroes walk over to the unit, and take its statistics."""
+    """Merges two squads. The target's men, boxes and heroes walk over to the unit, and take its statistics."""
 
     verb = "merge"
 
@@ -162,7 +165,7 @@ def _countdown_brought(state: State, unit: Unit, other: Unit) -> Rally | None:
 
 
 def _merged(squad: Squad, other: Squad) -> Squad:
-    """Of two countdowns to a rout, the shorter runs on."""
+    """The sheet of two merged squads. Of two countdowns to a rout, the shorter runs on."""
     rallies = [each.rally for each in (squad, other) if each.rally]
     return replace(
         _manned(squad, squad.men + other.men, squad.out + other.out),

@@ -38,7 +38,7 @@ from skirmish.rulesets.monastyr.commands.duels import rewrite_duel
 from skirmish.rulesets.monastyr.commands.melee import engaging
 from skirmish.rulesets.monastyr.commands.morale import RALLY_DIFFICULTY
 from skirmish.rulesets.monastyr.contact import touch
-from skirmish.rulesets.monastyr.order import Rank, keep, note, order_of, schedule
+from skirmish.rulesets.monastyr.order import Rank, keep, order_of, schedule, update_order
 from skirmish.rulesets.monastyr.sheet import (
     MAX_MEN,
     WOUNDS,
@@ -99,7 +99,7 @@ class EditSheet(Command):
         if "has_acted" in changed:
             order = order_of(context.state)
             acted = (*order.acted, unit.id) if new.has_acted else tuple(each for each in order.acted if each != unit.id)
-            note(context, acted=acted, caught=tuple(each for each in order.caught if each != unit.id))
+            update_order(context, acted=acted, caught=tuple(each for each in order.caught if each != unit.id))
         changes = Listing(tuple(map(new._said, changed)))
         context.tell(EDITED, to=readers(context.known.state, unit), unit=unit, changes=changes)
 
@@ -149,7 +149,7 @@ class EditSquad(EditSheet):
         last_round = given["rallied_until"]
         rally = None if last_round is None else Rally(given["rally_difficulty"], last_round, by_ruling)
         context.put(with_sheet(unit, replace(squad, rally=rally)))
-        note(context, bonuses=order_of(context.state).bonuses | {unit.id: self.bonus})
+        update_order(context, bonuses=order_of(context.state).bonuses | {unit.id: self.bonus})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -180,7 +180,7 @@ class EditHero(EditSheet):
         ranks, margin = order_of(context.state).ranks, self.given()["reflex_result"]
         if unit.id in ranks or margin is not None:
             lot = ranks[unit.id].lot if unit.id in ranks else context.chance.new_id()
-            note(context, ranks=ranks | {unit.id: Rank(lot, margin)})
+            update_order(context, ranks=ranks | {unit.id: Rank(lot, margin)})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -214,7 +214,10 @@ class RecordWound(Command):
 
 @dataclass(frozen=True, kw_only=True)
 class TakeWound(Procedure):
-    """`duel` names the hero whose opponents take it, when it is not for the squad at large."""
+    """The procedure of taking one wound.
+
+    `duel` names the hero whose opponents take it, when it is not for the squad at large.
+    """
 
     kind = "wound"
 
@@ -257,5 +260,7 @@ class RuleFight(Command):
         if self.fighting:
             keep(context, engaging(engaging(order, unit, other), other, unit))
         else:
-            note(context, engagements=tuple(pair for pair in order.engagements if set(pair) != {unit.id, other.id}))
+            update_order(
+                context, engagements=tuple(pair for pair in order.engagements if set(pair) != {unit.id, other.id})
+            )
         context.tell(FIGHT_BEGUN if self.fighting else FIGHT_ENDED, unit=unit, other=other)

@@ -28,7 +28,7 @@ from skirmish.rulesets.monastyr.commands.base import TargetId, TurnCommand
 from skirmish.rulesets.monastyr.contact import faces_enemy, in_sight
 from skirmish.rulesets.monastyr.dice import Blows, Test, attribute_test, difficulty, telling
 from skirmish.rulesets.monastyr.house_rules import house_rules
-from skirmish.rulesets.monastyr.order import order_of, schedule, shake
+from skirmish.rulesets.monastyr.order import note_morale_cause, order_of, schedule
 from skirmish.rulesets.monastyr.sheet import WOUNDS, Wound, hero_of, is_hero, on_field, sheet_of, squad_of, with_sheet
 from skirmish.rulesets.monastyr.wounds import wound_hero, wound_men
 
@@ -52,7 +52,7 @@ def base_difficulty(state: State, unit: Unit, target: Unit) -> int:
 
 
 def hindrances(state: State, unit: Unit, target: Unit, base: int | None) -> tuple[Modifier, ...]:
-    """A crowd makes the shot easier, but never brings its difficulty below 0."""
+    """The modifiers to a shot's difficulty. A crowd makes the shot easier, but never brings its difficulty below 0."""
     base = base_difficulty(state, unit, target) if base is None else base
     cover = house_rules(state).cover_difficulty * state.field.sight.has_cover(target.position, unit.position)
     crowd = 0 if is_hero(target) else squad_of(target).standing // MEN_PER_STEP_EASIER
@@ -155,7 +155,7 @@ def _require_clear_shot(state: State, unit: Unit, target: Unit) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class Volley(Procedure):
-    """One shot, or in a mass battle several."""
+    """The procedure of shooting. One shot, or in a mass battle several."""
 
     kind = "volley"
 
@@ -180,7 +180,7 @@ class Volley(Procedure):
         if is_hero(unit) and house_rules(context.state).heroes_reload:
             context.put(with_sheet(unit, replace(hero_of(unit), loaded=False)))
         if not is_hero(target) and squad_of(target).troops.is_beast:
-            shake(context, target, "shot-at")
+            note_morale_cause(context, target, "shot-at")
         for _hit in range(hits):
             self._strike(context, wound_from(unit))
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from itertools import count
 
 from skirmish.api import YARD_M, CommandContext, InSight, Length, Modifier, Refusal, State, Unit, _, ngettext
+from skirmish.rulesets.gurps.characters.weapons import Weapon
 from skirmish.rulesets.gurps.dice import Score
 from skirmish.rulesets.gurps.facing import yards_between
 from skirmish.rulesets.gurps.house_rules import house_rules
 from skirmish.rulesets.gurps.manoeuvres import MANOEUVRES
 from skirmish.rulesets.gurps.sheet import Fighter, fighter_of
-from skirmish.rulesets.gurps.weapons import Weapon
 
 RANGE_STEPS = (3, 5, 7, 10, 15, 20)
 WILD_SWING_CAP = 9
@@ -40,7 +40,10 @@ def target_of(context: CommandContext, unit: Unit, target_id: str) -> Unit:
 
 
 def pick_weapon(unit: Unit, label: str, require: Callable[[Weapon], None]) -> Weapon:
-    """The weapon named or, with none named, the first that will do. Otherwise the first one's refusal."""
+    """Picks a weapon.
+
+    The weapon named or, with none named, the first that will do. Otherwise the first one's refusal.
+    """
     refusals = []
     for weapon in fighter_of(unit).character.weapons:
         if label in ("", weapon.label):
@@ -92,7 +95,10 @@ def require_sight(state: State, unit: Unit, target: Unit, sight: InSight | None 
 
 
 def require_reach(state: State, unit: Unit, target: Unit, weapon: Weapon, sight: InSight | None = None) -> None:
-    """A `sight` that knows the doors only as they were last seen serves to foresee an attack from elsewhere."""
+    """Refuses an attack on a target out of reach.
+
+    A `sight` that knows the doors only as they were last seen serves to foresee an attack from elsewhere.
+    """
     sight = sight or InSight(state)
     touching = target.position in sight.field.touching(unit.position, sight.shut)
     yards = 1 if touching else max(1, yards_between(state, unit.position, target.position))

@@ -32,7 +32,10 @@ EFFECTS = re.compile(r"(?:(?:ex|exp|dkb|dbk|dbt|nkb|nbt|nw|inc|sur|rad|cyc|frag|
 
 @dataclass(frozen=True)
 class Damage:
-    """With no `dice` it is just its `adds`. `effects`, such as `ex`, are shown and left to the GM."""
+    """A weapon's damage.
+
+    With no `dice` it is just its `adds`. `effects`, such as `ex`, are shown and left to the GM.
+    """
 
     dice: Annotated[int, Meta(ge=0, le=limits.DICE)]
     adds: int = 0

@@ -21,12 +21,12 @@ from skirmish.api import (
     move_conditions,
     plan_route,
 )
-from skirmish.rulesets.gurps import attacks
+from skirmish.rulesets.gurps.characters.weapons import Weapon
+from skirmish.rulesets.gurps.combat import attacks
 from skirmish.rulesets.gurps.facing import hexes_between
 from skirmish.rulesets.gurps.manoeuvres import ACTIONS
 from skirmish.rulesets.gurps.order import Declaration
 from skirmish.rulesets.gurps.turn import allowance_at, stop_clear
-from skirmish.rulesets.gurps.weapons import Weapon
 
 
 def route_to_declare(state: State, unit: Unit, action: str, stops: tuple[Position, ...]) -> Route:
@@ -66,7 +66,7 @@ def route_to_walk(state: State, unit: Unit, declared: Declaration) -> Route:
 def _leg(
     paths: Paths, start: Position, stop: Position, conditions: MoveConditions, hexes: int, allowance_m: float
 ) -> Route:
-    """To the stop or, failing that, as near to it as he can get."""
+    """One leg of a declared path. To the stop or, failing that, as near to it as he can get."""
     costs = paths.reach(start, conditions, allowance_m)
     within = (each for each in costs if hexes_between(start, each) <= hexes)
     for end in sorted(within, key=lambda each: (hexes_between(each, stop), each != stop, costs[each], each)):
@@ -76,7 +76,10 @@ def _leg(
 
 
 def pick_weapon(unit: Unit, action: str, label: str, suits: Callable[[Weapon], None] | None = None) -> Weapon | None:
-    """The one for an action that needs one: the first that will do for it, and that `suits` does not refuse."""
+    """Picks a weapon.
+
+    The one for an action that needs one: the first that will do for it, and that `suits` does not refuse.
+    """
 
     def require(weapon: Weapon) -> None:
         if action == "fast-draw":

@@ -17,12 +17,12 @@ from skirmish.api import (
     _,
     ngettext,
 )
-from skirmish.rulesets.gurps.halfway import meet_halfway
+from skirmish.rulesets.gurps.contests.halfway import meet_halfway
+from skirmish.rulesets.gurps.contests.scores import contest_score, rank_of
 from skirmish.rulesets.gurps.house_rules import house_rules
 from skirmish.rulesets.gurps.manoeuvres import ACTIONS
-from skirmish.rulesets.gurps.order import UNDER_WAY, Declaration, note, note_contest, note_entry, order_of
+from skirmish.rulesets.gurps.order import UNDER_WAY, Declaration, order_of, update_contest, update_entry, update_order
 from skirmish.rulesets.gurps.rolls import awaited, clear_rulings, throw_for
-from skirmish.rulesets.gurps.scores import contest_score, rank_of
 from skirmish.rulesets.gurps.sheet import is_down
 
 ROLLED = Wording(
@@ -49,7 +49,7 @@ def possible_entrants(state: State) -> list[Unit]:
 
 
 def describe(state: State, declaration: Declaration) -> Value:
-    """A declaration in words, naming its target whether or not the reader sees it: pass it by a witness."""
+    """A declaration in words, naming its target whether or not the reader sees it: pass it through a `Redactor`."""
     parts: list[Value] = [ACTIONS[declaration.action].label]
     if declaration.hexes:
         parts.append(ngettext("%(count)s hex", "%(count)s hexes", declaration.hexes))
@@ -79,11 +79,11 @@ def advance(context: CommandContext) -> None:
         if each in able and (is_open or not (able[each].hidden and entry.is_idle))
     }
     if not entries:
-        note(context, contest=None)
+        update_order(context, contest=None)
         context.tell(CALLED_OFF)
         return
     if entries != contest.entries:
-        note_contest(context, entries=entries)
+        update_contest(context, entries=entries)
     if contest.stage != "rolling":
         return
     for unit_id, entry in entries.items():
@@ -91,7 +91,7 @@ def advance(context: CommandContext) -> None:
             context.start(ContestRoll(unit=unit_id))
     rolled = order_of(context.state).contest
     if rolled and all(entry.rank for entry in rolled.entries.values()):
-        note_contest(context, stage="acting")
+        update_contest(context, stage="acting")
         if house_rules(context.state).meet_halfway:
             meet_halfway(context, rolled)
 
@@ -107,7 +107,9 @@ class ContestRoll(Procedure):
 
     def waive(self, context: CommandContext) -> None:
         if contest := order_of(context.state).contest_at("rolling"):
-            note_contest(context, entries={each: entry for each, entry in contest.entries.items() if each != self.unit})
+            update_contest(
+                context, entries={each: entry for each, entry in contest.entries.items() if each != self.unit}
+            )
             context.tell(LEFT, unit=context.state.units[self.unit])
 
     def run(self, context: CommandContext) -> None:
@@ -119,7 +121,7 @@ class ContestRoll(Procedure):
         clear_rulings(context, unit, "contest")
         throw = throw_for(context, unit, "contest", _("Turn order"))
         rank = rank_of(score.total, throw.total, house_rules(state))
-        note_entry(context, unit.id, score=score, faces=throw.faces, rank=rank)
+        update_entry(context, unit.id, score=score, faces=throw.faces, rank=rank)
         roll = Roll(
             throw=throw,
             purpose=score.label,

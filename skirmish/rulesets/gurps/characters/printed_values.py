@@ -9,8 +9,8 @@ import re
 from dataclasses import replace
 
 from skirmish.api import NO, Cells, Column, _, folded
-from skirmish.rulesets.gurps.character import Character
-from skirmish.rulesets.gurps.weapons import ANY_RANGE, Weapon
+from skirmish.rulesets.gurps.characters.character import Character
+from skirmish.rulesets.gurps.characters.weapons import ANY_RANGE, Weapon
 
 MAX_ST = 40
 REACH = re.compile(r"(?:[cс]|\d{1,3})(?:[,;-](?:[cс]|[1-9]\d?))*\*?")
@@ -38,7 +38,10 @@ def hit_points(column: Column, text: str) -> Cells | None:
 
 
 def reach(column: Column, text: str) -> Cells | None:
-    """`C,1` or `2,3*`, where close combat is the next hex. Of `150/1,850` or `x15/x20`, which go by ST, the second."""
+    """Reads a reach or range.
+
+    `C,1` or `2,3*`, where close combat is the next hex. Of `150/1,850` or `x15/x20`, which go by ST, the second.
+    """
     text = _tight(text)
     if match := RANGE.fullmatch(text):
         return {column.key: column.read(match["yards"].replace(",", ""))}
@@ -52,19 +55,19 @@ def reach(column: Column, text: str) -> Cells | None:
 
 
 def shots(column: Column, text: str) -> Cells | None:
-    """`15+1(3)` is fifteen and one in the chamber, and `T(1)` is thrown."""
+    """Reads the number of shots. `15+1(3)` is fifteen and one in the chamber, and `T(1)` is thrown."""
     if not (match := SHOTS.fullmatch(_tight(text))):
         return None
     return {"shots": column.read(str(int(match["held"] or 1) + int(match["chambered"] or 0)))}
 
 
 def accuracy(column: Column, text: str) -> Cells | None:
-    """`5+2` is the weapon's own and its scope's, which is left to the GM."""
+    """Reads Accuracy. `5+2` is the weapon's own and its scope's, which is left to the GM."""
     return {"acc": column.read(match[1])} if (match := ACC.fullmatch(_tight(text))) else None
 
 
 def parry(column: Column, text: str) -> Cells | None:
-    """`9U` is a score, `0U` and `-1` change the one that follows from the skill, and `No` cannot parry."""
+    """Reads Parry. `9U` is a score, `0U` and `-1` change the one that follows from the skill, and `No` cannot parry."""
     if not (match := PARRY.fullmatch(_tight(text))):
         return {"parries": False} if folded(text) in NO else None
     number, cells = int(match["number"]), {"unbalanced": "u" in match["marks"]}
@@ -76,7 +79,7 @@ def parry(column: Column, text: str) -> Cells | None:
 
 
 def damage(column: Column, text: str) -> Cells | None:
-    """`sw+1 cut` and `thr imp` follow from ST."""
+    """Reads damage. `sw+1 cut` and `thr imp` follow from ST."""
     if not (match := MUSCLE_DAMAGE.fullmatch(text)):
         return None
     written = column.read(f"1d{match['adds'] or ''}{match['rest']}")
@@ -93,12 +96,15 @@ def damage(column: Column, text: str) -> Cells | None:
 
 
 def thrust(st: int) -> tuple[int, int]:
-    """Dice and adds. Each two points of ST add one, and the adds run from -1 to +2 before the next die."""
+    """Thrust damage for a ST.
+
+    Dice and adds. Each two points of ST add one, and the adds run from -1 to +2 before the next die.
+    """
     return _dice((st - 11) // 2)
 
 
 def swing(st: int) -> tuple[int, int]:
-    """Dice and adds. From ST 9 to 27 each point adds one."""
+    """Swing damage for a ST. Dice and adds. From ST 9 to 27 each point adds one."""
     return _dice((st - 9) // 2 if st < 9 else min(st, 27) - 9 + max(0, st - 27) // 2)
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from skirmish.rulesets.gurps.character import MAX_SCORE, Character, split_skill
-from skirmish.rulesets.gurps.weapons import Weapon, WeaponKind
+from skirmish.rulesets.gurps.characters.character import MAX_SCORE, Character, split_skill
+from skirmish.rulesets.gurps.characters.weapons import Weapon, WeaponKind
 
 # One of `Guns (Pistol), DX-4`. A comma inside brackets is part of a specialty.
 DEFAULT = re.compile(r"(?P<skill>.*?)\s*(?P<modifier>[+-]\d{1,3})?")
@@ -35,7 +35,10 @@ def retrained(before: Character, after: Character) -> Character:
 
 
 def with_defences_following(old: Weapon, new: Weapon) -> Weapon:
-    """A Parry or Block that was left as it stood moves by half as much as the weapon's skill."""
+    """A weapon whose defences follow its skill.
+
+    A Parry or Block that was left as it stood moves by half as much as the weapon's skill.
+    """
 
     def following(was: int | None, now: int | None) -> int | None:
         return _moved(now, new.skill // 2 - old.skill // 2) if now and now == was else now
@@ -87,7 +90,7 @@ def _words(text: str) -> set[str]:
 
 
 def _best(weapon: Weapon, character: Character) -> int | None:
-    """A default that names no specialty is met by any."""
+    """The best of the skills that fit. A default that names no specialty is met by any."""
     attributes = {"ST": character.st, "DX": character.dx, "IQ": character.iq, "HT": character.ht}
     known = [(split_skill(name), level) for name, level in (character.skills | attributes).items()]
     wanted = [(split_skill(name), modifier) for name, modifier in _defaults(weapon)]

@@ -16,16 +16,16 @@ from skirmish.api import (
     Wording,
     _,
 )
-from skirmish.rulesets.gurps.deeds import fast_draw, fast_draw_odds
-from skirmish.rulesets.gurps.defences import defences, why_defenceless
+from skirmish.rulesets.gurps.characters.weapons import Damage, Weapon
+from skirmish.rulesets.gurps.combat.defences import defences, why_defenceless
+from skirmish.rulesets.gurps.combat.handling import fast_draw, fast_draw_odds
 from skirmish.rulesets.gurps.dice import PASSES, Score, chance_of, percent
 from skirmish.rulesets.gurps.facing import facing_towards
 from skirmish.rulesets.gurps.house_rules import house_rules
 from skirmish.rulesets.gurps.manoeuvres import MANOEUVRES, ManoeuvreKey
-from skirmish.rulesets.gurps.order import Wound, note, order_of
+from skirmish.rulesets.gurps.order import Wound, order_of, update_order
 from skirmish.rulesets.gurps.rolls import clear_rulings, rulings_on, success_roll, throw_for
-from skirmish.rulesets.gurps.sheet import change, fighter_of
-from skirmish.rulesets.gurps.weapons import Damage, Weapon
+from skirmish.rulesets.gurps.sheet import fighter_of, update_fighter
 
 ATTACKED = Wording("gurps-attacked", _("%(unit)s attacks %(target)s (%(how)s): %(outcome)s"))
 DEFENDED = Wording("gurps-defended", _("%(unit)s defends: %(defence)s"))
@@ -43,7 +43,10 @@ OUTCOMES = {
 
 
 def odds(context: CommandContext, unit: Unit, target: Unit, weapon: Weapon, score: Score) -> tuple[Phrase, ...]:
-    """The chance to get past the defence needs the target's numbers, and so is only for those who read his sheet."""
+    """The odds of an attack, in words.
+
+    The chance to get past the defence needs the target's numbers, and so is only for those who read his sheet.
+    """
     state = context.state
     score = score.plus(rulings_on(state, unit, "attack"))
     on_target, critical = chance_of(score.total), chance_of(score.total, ("critical",))
@@ -85,7 +88,10 @@ def _option(defence: str, score: Score) -> Option:
 
 @dataclass(frozen=True, kw_only=True)
 class Strike(Procedure):
-    """The score is fixed beforehand, so that a door or a wall changed while it waits cannot turn a hit into a miss."""
+    """The procedure of one attack.
+
+    The score is fixed beforehand, so that a door or a wall changed while it waits cannot turn a hit into a miss.
+    """
 
     kind = "gurps-strike"
 
@@ -121,7 +127,7 @@ class Strike(Procedure):
             for each in fighter.character.weapons
         )
         facing = facing_towards(context.state, unit.position, target.position)
-        change(
+        update_fighter(
             context,
             unit,
             character=replace(fighter.character, weapons=weapons),
@@ -148,10 +154,10 @@ class Strike(Procedure):
         verdict, roll = success_roll(context, target, "defence", score)
         if choice == "block":
             fighter = fighter_of(target)
-            change(context, target, blocked_with=(*fighter.blocked_with, fighter.shield_to_block_with))
+            update_fighter(context, target, blocked_with=(*fighter.blocked_with, fighter.shield_to_block_with))
         # A shot fired at the same instant is away before the dodge can spoil it.
         if target.id not in acting_together(state, unit) or fighter_of(target).done:
-            change(context, target, aim=None)
+            update_fighter(context, target, aim=None)
         context.tell(DEFENDED if verdict in PASSES else DEFENCE_FAILED, rolls=[roll], unit=target, defence=score.label)
         return verdict in PASSES
 
@@ -175,4 +181,4 @@ class Strike(Procedure):
         )
         awaits = acting_together(context.state, unit)
         wound = Wound(unit=target.id, injury=damage.injury(rolled, dr), working=working, awaits=awaits)
-        note(context, wounds=(*order_of(context.state).wounds, wound))
+        update_order(context, wounds=(*order_of(context.state).wounds, wound))

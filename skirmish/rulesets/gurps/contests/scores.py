@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from skirmish.api import Modifier, State, Unit, _, ngettext
-from skirmish.rulesets.gurps.character import Character
+from skirmish.rulesets.gurps.characters.character import Character
 from skirmish.rulesets.gurps.dice import THROWS, WAYS, Score, judge
 from skirmish.rulesets.gurps.house_rules import HouseRules, house_rules
 from skirmish.rulesets.gurps.manoeuvres import ACTIONS, MANOEUVRES
@@ -19,7 +19,7 @@ CRITICAL_WEIGHTS = {"critical": 1, "fumble": -1}
 
 
 class Chances(NamedTuple):
-    """Of acting before all the others, and of sharing first place."""
+    """A fighter's chances in a contest. Of acting before all the others, and of sharing first place."""
 
     alone: Fraction
     tied: Fraction
@@ -36,7 +36,10 @@ def contest_score(state: State, unit: Unit, declaration: Declaration) -> Score:
 
 
 def _basis(character: Character, declaration: Declaration, rules: HouseRules) -> Score:
-    """DX is also the fallback for a weapon struck off the sheet since it was declared."""
+    """What a declaration's score is based on.
+
+    DX is also the fallback for a weapon struck off the sheet since it was declared.
+    """
     action, weapon = ACTIONS[declaration.action], character.weapon(declaration.weapon)
     if declaration.action == "fast-draw":
         if weapon and (level := character.fast_draw_with(weapon)) is not None:
@@ -71,7 +74,10 @@ def rank_of(score: int, total: int, rules: HouseRules) -> Rank:
 
 
 def chances_to_go_first(scores: Mapping[str, int], rules: HouseRules) -> dict[str, Chances]:
-    """Exact: for each throw of one fighter, the ways in which every other throws worse, or no better."""
+    """Each fighter's chance to go first.
+
+    Exact: for each throw of one fighter, the ways in which every other throws worse, or no better.
+    """
     spreads = {
         unit: Counter({rank_of(score, total, rules): ways for total, ways in WAYS.items()})
         for unit, score in scores.items()

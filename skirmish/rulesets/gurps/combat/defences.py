@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from skirmish.api import Modifier, Phrase, Refusal, State, Unit, _
+from skirmish.rulesets.gurps.characters.weapons import Weapon
 from skirmish.rulesets.gurps.dice import Score
 from skirmish.rulesets.gurps.facing import Arc, arc_of
 from skirmish.rulesets.gurps.manoeuvres import DEFENCELESS, MANOEUVRES
 from skirmish.rulesets.gurps.sheet import Fighter, fighter_of
-from skirmish.rulesets.gurps.weapons import Weapon
 
 
 def why_defenceless(state: State, defender: Unit, attacker: Unit) -> Phrase | None:
-    """Each reason is plain for anyone to see."""
+    """Why a fighter has no defence, if he has none. Each reason is plain for anyone to see."""
     fighter = fighter_of(defender)
     if fighter.senseless:
         return _("unconscious")
@@ -23,7 +23,7 @@ def why_defenceless(state: State, defender: Unit, attacker: Unit) -> Phrase | No
 
 
 def defences(state: State, defender: Unit, attacker: Unit, weapon: Weapon) -> dict[str, Score]:
-    """The best comes first."""
+    """The defences open to a fighter. The best comes first."""
     if why_defenceless(state, defender, attacker):
         return {}
     fighter = fighter_of(defender)

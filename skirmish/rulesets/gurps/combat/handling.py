@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from skirmish.api import CommandContext, Phrase, Procedure, State, Unit, Wording, _
-from skirmish.rulesets.gurps.attacks import shock_of
+from skirmish.rulesets.gurps.characters.weapons import Weapon
+from skirmish.rulesets.gurps.combat.attacks import shock_of
 from skirmish.rulesets.gurps.dice import PASSES, Score, chance_of, percent
 from skirmish.rulesets.gurps.facing import facing_towards
 from skirmish.rulesets.gurps.rolls import rulings_on, success_roll, watchers
-from skirmish.rulesets.gurps.sheet import Aim, change, fighter_of, handle
-from skirmish.rulesets.gurps.weapons import Weapon
+from skirmish.rulesets.gurps.sheet import Aim, fighter_of, handle, update_fighter
 
 READIED = Wording("gurps-readied", _("%(unit)s readies %(weapon)s"))
 RELOADED = Wording("gurps-reloaded", _("%(unit)s reloads %(weapon)s"))
@@ -20,17 +20,17 @@ DROPPED = Wording("gurps-dropped", _("%(unit)s fumbles the draw and drops %(weap
 
 
 def ready_weapon(context: CommandContext, unit: Unit, weapon: Weapon) -> None:
-    """Draws it or picks it up or, if it is in hand already, reloads it."""
+    """Readies a weapon. Draws it or picks it up or, if it is in hand already, reloads it."""
     if weapon.carry == "ready":
         handle(context, unit, weapon, fired=0)
     else:
         handle(context, unit, weapon, carry="ready")
-    change(context, unit, manoeuvre="ready", done=True)
+    update_fighter(context, unit, manoeuvre="ready", done=True)
     context.tell(RELOADED if weapon.carry == "ready" else READIED, unit=unit, weapon=weapon.name)
 
 
 def do_in_words(context: CommandContext, unit: Unit, manoeuvre: str, words: str) -> None:
-    change(context, unit, manoeuvre=manoeuvre, done=True)
+    update_fighter(context, unit, manoeuvre=manoeuvre, done=True)
     if words:
         context.tell(TOLD, unit=unit, words=words)
 
@@ -38,7 +38,7 @@ def do_in_words(context: CommandContext, unit: Unit, manoeuvre: str, words: str)
 def take_aim(context: CommandContext, unit: Unit, target: Unit, weapon: Weapon) -> None:
     aim = Aim(target.id, weapon.label, fighter_of(unit).seconds_aimed(target, weapon) + 1)
     facing = facing_towards(context.state, unit.position, target.position)
-    change(context, unit, manoeuvre="aim", done=True, aim=aim, facing=facing)
+    update_fighter(context, unit, manoeuvre="aim", done=True, aim=aim, facing=facing)
     context.tell(AIMED, to=watchers(context.state, unit), unit=unit, weapon=weapon.name, target=target)
 
 
@@ -57,11 +57,11 @@ def fast_draw_odds(state: State, unit: Unit, weapon: Weapon) -> Phrase:
 
 
 def fast_draw(context: CommandContext, unit: Unit, weapon: Weapon) -> bool:
-    """Part of a procedure. Says whether he still has his manoeuvre."""
+    """Rolls a Fast-Draw. Part of a procedure. Says whether he still has his manoeuvre."""
     verdict, roll = success_roll(context, unit, "fast-draw", fast_draw_score(unit, weapon))
     handle(context, unit, weapon, carry="dropped" if verdict == "fumble" else "ready")
     if verdict not in PASSES:
-        change(context, unit, manoeuvre="ready", done=True)
+        update_fighter(context, unit, manoeuvre="ready", done=True)
     wording = DREW if verdict in PASSES else DROPPED if verdict == "fumble" else DREW_SLOWLY
     context.tell(wording, rolls=[roll], unit=unit, weapon=weapon.name)
     return verdict in PASSES

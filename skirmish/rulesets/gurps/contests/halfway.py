@@ -20,7 +20,7 @@ from skirmish.api import (
 from skirmish.rulesets.gurps.facing import hexes_between
 from skirmish.rulesets.gurps.house_rules import house_rules
 from skirmish.rulesets.gurps.manoeuvres import ACTIONS
-from skirmish.rulesets.gurps.order import Contest, Declaration, note_entry
+from skirmish.rulesets.gurps.order import Contest, Declaration, update_entry
 from skirmish.rulesets.gurps.rolls import watchers
 from skirmish.rulesets.gurps.sheet import fighter_of
 from skirmish.rulesets.gurps.turn import allowance_at, face_along, stop_clear
@@ -64,7 +64,7 @@ def _meet(context: CommandContext, first: tuple[Unit, Declaration], second: tupl
     for unit, route, share in zip((a, b), (there, back), split(len(there.steps) - 1, moves, limits), strict=True):
         walk = stop_clear(context.state, unit, Route(route.start, route.steps[:share]))
         face_along(context, unit, walk_route(context, unit, walk))
-        note_entry(context, unit.id, moved=True)
+        update_entry(context, unit.id, moved=True)
 
 
 def _way(state: State, unit: Unit, other: Unit, retracing: Route | None, allowance_m: float) -> Route | None:

@@ -6,11 +6,11 @@ The HP are lost before any die is asked for, so a question that is called off wa
 from dataclasses import dataclass, replace
 
 from skirmish.api import CommandContext, Modifier, Procedure, Unit, Wording, _, readers
-from skirmish.rulesets.gurps.character import Character
+from skirmish.rulesets.gurps.characters.character import Character
 from skirmish.rulesets.gurps.dice import PASSES, Score
-from skirmish.rulesets.gurps.order import Wound, note_entry, order_of
+from skirmish.rulesets.gurps.order import Wound, order_of, update_entry
 from skirmish.rulesets.gurps.rolls import success_roll
-from skirmish.rulesets.gurps.sheet import change, fighter_of
+from skirmish.rulesets.gurps.sheet import fighter_of, update_fighter
 
 UNHARMED = Wording("gurps-unharmed", _("%(unit)s is unharmed"))
 WOUNDED = Wording("gurps-wounded", _("%(unit)s is wounded"))
@@ -45,7 +45,7 @@ def suffer(context: CommandContext, wound: Wound) -> None:
         return
     fighter = fighter_of(unit)
     shock = min(MAX_SHOCK, fighter.shock_due + shock_from(wound.injury, fighter.character))
-    unit = change(context, unit, injury=fighter.injury + wound.injury, shock_due=shock)
+    unit = update_fighter(context, unit, injury=fighter.injury + wound.injury, shock_due=shock)
     left = fighter.hp_left - wound.injury
     context.tell(WOUNDED, unit=unit)
     audience = readers(context.state, unit)
@@ -53,7 +53,7 @@ def suffer(context: CommandContext, wound: Wound) -> None:
 
     contest = order_of(context.state).contest_at("acting")
     if contest and unit.id in contest.entries:
-        note_entry(context, unit.id, injured=True)
+        update_entry(context, unit.id, injured=True)
     if left <= DEAD_AT * fighter.character.full_hp:
         _die(context, unit)
         context.tell(DIED, unit=unit)
@@ -95,7 +95,7 @@ def _roll_against_stun(context: CommandContext, unit: Unit) -> None:
         return
     assert roll.target is not None
     is_out = verdict == "fumble" or roll.throw.total - roll.target >= KNOCKED_OUT_BY
-    change(context, unit, stunned=not is_out, senseless=is_out, lying=True, aim=None, trigger="")
+    update_fighter(context, unit, stunned=not is_out, senseless=is_out, lying=True, aim=None, trigger="")
     context.tell(FAINTED if is_out else STUNNED, rolls=[roll], unit=unit)
 
 
@@ -105,13 +105,13 @@ def roll_to_stay_conscious(context: CommandContext, unit: Unit) -> bool:
     penalty = (Modifier(_("HP below zero"), -below),) if below else ()
     awake = _holds(context, unit, Score(_("HT to stay conscious"), fighter.character.ht, penalty), AWAKE, FAINTED)
     if not awake:
-        change(context, unit, senseless=True, lying=True, aim=None)
+        update_fighter(context, unit, senseless=True, lying=True, aim=None)
     return awake
 
 
 def roll_to_recover(context: CommandContext, unit: Unit) -> None:
     if _holds(context, unit, Score(_("HT to recover"), fighter_of(unit).character.ht), RECOVERED, STILL_STUNNED):
-        change(context, unit, stunned=False)
+        update_fighter(context, unit, stunned=False)
 
 
 def _holds(context: CommandContext, unit: Unit, score: Score, held: Wording, failed: Wording) -> bool:
@@ -121,4 +121,4 @@ def _holds(context: CommandContext, unit: Unit, score: Score, held: Wording, fai
 
 
 def _die(context: CommandContext, unit: Unit) -> None:
-    context.put(replace(change(context, unit, senseless=True, lying=True, aim=None), fate="fallen"))
+    context.put(replace(update_fighter(context, unit, senseless=True, lying=True, aim=None), fate="fallen"))

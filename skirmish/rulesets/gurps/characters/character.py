@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from skirmish.api import Phrase
-from skirmish.rulesets.gurps.weapons import Weapon
+from skirmish.rulesets.gurps.characters.weapons import Weapon
 
 MAX_WEAPONS = 60
 MAX_SKILLS = 500
@@ -18,7 +18,9 @@ MAX_TIME_RATE = 20
 
 @dataclass(frozen=True, kw_only=True)
 class Character:
-    """A number left as None takes its usual default, and so follows the attributes when they are edited.
+    """A character's attributes, skills and weapons.
+
+    A number left as None takes its usual default, and so follows the attributes when they are edited.
 
     With `bonuses_included`, as in an imported sheet, Fast-Draw already has its +1 for Combat Reflexes.
     `warnings` say what an import could not read.
@@ -137,6 +139,6 @@ class Character:
 
 
 def split_skill(skill: str) -> tuple[str, str]:
-    """`Fast-Draw (Pistol)` is `fast-draw` and `pistol`."""
+    """A skill's name and specialty. `Fast-Draw (Pistol)` is `fast-draw` and `pistol`."""
     name, _bracket, specialty = skill.lower().partition("(")
     return "-".join(name.split()), specialty.strip(" )")

@@ -8,14 +8,17 @@ from skirmish.api import CommandContext, Procedure, Question, Unit, interrupt
 from skirmish.rulesets.monastyr.commands.melee import DealWounds, Melee
 from skirmish.rulesets.monastyr.commands.morale import ComposureTest, RallyTest
 from skirmish.rulesets.monastyr.contact import touch
-from skirmish.rulesets.monastyr.order import note, order_of, schedule
+from skirmish.rulesets.monastyr.order import order_of, schedule, update_order
 from skirmish.rulesets.monastyr.sheet import on_field
 
 T = TypeVar("T")
 
 
 def inherit(context: CommandContext, heir: Unit, source: Unit) -> None:
-    """Men who have had their turn get no second one, stay in the fights they still touch, and escape no test."""
+    """Gives a squad the obligations of the men who come to it.
+
+    Men who have had their turn get no second one, stay in the fights they still touch, and escape no test.
+    """
     state, order = context.state, order_of(context.state)
 
     def extended(squads: tuple[str, ...]) -> tuple[str, ...]:
@@ -25,7 +28,7 @@ def inherit(context: CommandContext, heir: Unit, source: Unit) -> None:
         return {heir.id: by_squad[source.id], **by_squad} if source.id in by_squad else by_squad
 
     foes = [foe for foe in on_field(state, order.foes_of(source)) if foe.id not in order.foes_of(heir)]
-    note(
+    update_order(
         context,
         acted=extended(order.acted),
         caught=extended(order.caught),
@@ -43,7 +46,7 @@ def _share_tasks(context: CommandContext, heir: str, source: str) -> None:
         if heir in question.participants or source in question.participants:
             interrupt(context, question)
     due = [task.procedure(context.state) for task in order_of(context.state).tasks]
-    note(context, tasks=())
+    update_order(context, tasks=())
     schedule(context, *(each for procedure in due for each in _shared(procedure, heir, source, due)))
 
 

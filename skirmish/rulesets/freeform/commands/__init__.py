@@ -1,0 +1,6 @@
+"""Freeform's own commands."""
+
+from skirmish.rulesets.freeform.commands.initiative import Reorder, RollInitiative, SetInitiativeDice
+from skirmish.rulesets.freeform.commands.sheets import AddUnit, AdjustHp, EditSheet
+
+COMMANDS = (AddUnit, EditSheet, AdjustHp, RollInitiative, Reorder, SetInitiativeDice)

@@ -1,0 +1,130 @@
+"""The commands that add a unit and change its sheet."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Annotated
+
+from skirmish.api import (
+    KEEP,
+    Command,
+    CommandContext,
+    Keep,
+    NotYours,
+    Number,
+    Recruit,
+    Text,
+    Unit,
+    UnitId,
+    Whole,
+    Wording,
+    _,
+    ngettext,
+    readers,
+)
+from skirmish.rulesets.freeform.order import take_place
+from skirmish.rulesets.freeform.sheet import Sheet, initiative_of, rank_of, sheet_of, with_sheet
+
+HP_CHANGED = Wording(
+    "freeform-hp",
+    ngettext("%(unit)s goes from %(old)s to %(new)s hit point", "%(unit)s goes from %(old)s to %(new)s hit points", 0),
+)
+CONDITIONS = Wording("freeform-conditions", _("%(unit)s: %(conditions)s"))
+INITIATIVE = Wording("freeform-initiative", _("%(unit)s has initiative %(initiative)s"))
+INITIATIVE_CHANGED = Wording("freeform-initiative-changed", _("%(unit)s goes from initiative %(old)s to %(new)s"))
+INITIATIVE_CLEARED = Wording("freeform-initiative-cleared", _("Ruling: the GM clears the initiative of %(unit)s"))
+BONUS_CHANGED = Wording("freeform-bonus", _("%(unit)s goes from an initiative bonus of %(old)s to %(new)s"))
+MAX_HP_CHANGED = Wording("freeform-max-hp", _("%(unit)s goes from full hit points of %(old)s to %(new)s"))
+
+MAX_HP = 100_000
+MAX_INITIATIVE = 1000
+FULL_HP = Whole(_("Full hit points"), 1, MAX_HP)
+INITIATIVE_SCORE = Number(_("Initiative"), -MAX_INITIATIVE, MAX_INITIATIVE, optional=True)
+BONUS = Whole(_("Initiative bonus"), -100, 100)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddUnit(Recruit):
+    verb = "add-unit"
+
+    max_hp: Annotated[int, FULL_HP] = Sheet.max_hp
+    initiative: Annotated[float | None, INITIATIVE_SCORE] = None
+    initiative_bonus: Annotated[int, BONUS] = 0
+
+    def run(self, context: CommandContext) -> None:
+        self.enlist(context, self.amend(Sheet(hp=self.max_hp)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class EditSheet(Command):
+    verb = "edit-sheet"
+    for_players = True
+
+    unit: UnitId
+    hp: Annotated[int | Keep, Whole(_("Hit points"), -MAX_HP, MAX_HP)] = KEEP
+    max_hp: Annotated[int | Keep, FULL_HP] = KEEP
+    initiative: Annotated[float | Keep | None, INITIATIVE_SCORE] = KEEP
+    initiative_bonus: Annotated[int | Keep, BONUS] = KEEP
+    conditions: Annotated[str | Keep, Text(_("Conditions"), 200, optional=True, hint=_("Such as prone, on fire."))] = (
+        KEEP
+    )
+
+    def check(self, context: CommandContext) -> None:
+        unit = context.own_unit(self.unit)
+        if self.initiative is None and initiative_of(unit) is not None and not context.actor.is_gm:
+            raise NotYours("gm-only", _("Only the GM can clear an initiative, to have it rolled again."), "initiative")
+
+    def run(self, context: CommandContext) -> None:
+        unit = context.own_unit(self.unit)
+        old = sheet_of(unit)
+        sheet = self.amend(old)
+        if sheet.hp == old.hp and sheet.max_hp < old.max_hp:
+            sheet = replace(sheet, hp=min(sheet.hp, sheet.max_hp))
+        _rewrite(context, unit, sheet)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AdjustHp(Command):
+    """A wound, or healing, which stops at full hit points."""
+
+    verb = "adjust-hp"
+    for_players = True
+
+    unit: UnitId
+    by: Annotated[int, Whole(_("Change"), -MAX_HP, MAX_HP, hint=_("Such as -3 for a wound."))]
+
+    def check(self, context: CommandContext) -> None:
+        context.own_unit(self.unit)
+
+    def run(self, context: CommandContext) -> None:
+        unit = context.own_unit(self.unit)
+        sheet = sheet_of(unit)
+        most = max(sheet.hp, sheet.max_hp)
+        if sheet.hp + self.by > most:
+            context.notice = _("%(unit)s is at full hit points.", unit=unit.mention)
+        _rewrite(context, unit, replace(sheet, hp=max(-MAX_HP, min(most, sheet.hp + self.by))))
+
+
+def _rewrite(context: CommandContext, unit: Unit, sheet: Sheet) -> None:
+    """Every change goes into the log of those who may read the sheet."""
+    old, old_rank = sheet_of(unit), rank_of(unit)
+    context.put(unit := with_sheet(unit, sheet))
+    if rank_of(unit) != old_rank:
+        take_place(context, unit)
+
+    tell = partial(context.tell, to=readers(context.state, unit), unit=unit)
+    if sheet.hp != old.hp:
+        tell(HP_CHANGED, old=old.hp, new=sheet.hp, count=abs(sheet.hp))
+    if sheet.max_hp != old.max_hp:
+        tell(MAX_HP_CHANGED, old=old.max_hp, new=sheet.max_hp)
+    if sheet.initiative_bonus != old.initiative_bonus:
+        tell(BONUS_CHANGED, old=old.initiative_bonus, new=sheet.initiative_bonus)
+    if sheet.conditions != old.conditions:
+        tell(CONDITIONS, conditions=sheet.conditions or _("no conditions"))
+    if sheet.initiative == old.initiative:
+        return
+    if sheet.initiative is None:
+        tell(INITIATIVE_CLEARED)
+    elif old.initiative is None:
+        tell(INITIATIVE, initiative=sheet.initiative)
+    else:
+        tell(INITIATIVE_CHANGED, old=old.initiative, new=sheet.initiative)

@@ -1,0 +1,1 @@
+"""A character sheet's contents: attributes, skills and weapons."""

@@ -1,0 +1,1 @@
+"""Attacks, defences, injury, and the handling of weapons."""

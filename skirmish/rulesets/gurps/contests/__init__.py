@@ -1,0 +1,1 @@
+"""The opening contest, in which declarations decide who goes first."""
