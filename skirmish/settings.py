@@ -7,6 +7,7 @@ from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
 from skirmish.rules import limits
+from skirmish.rules.registry import RULESETS, RulesetConflict
 from skirmish.server import environment
 from skirmish.server.data_folder import open_data_folder
 
@@ -14,6 +15,11 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries the templates and static files inside the package; a checkout has them beside it.
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 DATA_DIR, SECRET_KEY = open_data_folder()
+
+try:
+    RULESET_DIRS = {name: RULESETS.folders(name) for name in ("templates", "static", "locale")}
+except RulesetConflict as conflict:
+    raise ImproperlyConfigured(conflict) from None
 
 DEBUG = environment.switch("SKIRMISH_DEBUG")
 
@@ -63,14 +69,15 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "skirmish.web.unavailable.UnavailableRulesetMiddleware",
 ]
 ROOT_URLCONF = "skirmish.urls"
 ASGI_APPLICATION = "skirmish.asgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [ASSETS_DIR / "templates"],
         "APP_DIRS": True,
+        "DIRS": [ASSETS_DIR / "templates", *RULESET_DIRS["templates"]],
         "OPTIONS": {
             "builtins": ["django.templatetags.i18n", "django.templatetags.static", "skirmish.web.rendering.tags"],
             "context_processors": [
@@ -100,11 +107,11 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = limits.BODY_BYTES
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("pl", "Polski"), ("ru", "Русский")]
-LOCALE_PATHS = [PACKAGE_DIR / "locale"]
+LOCALE_PATHS = [PACKAGE_DIR / "locale", *RULESET_DIRS["locale"]]
 TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [ASSETS_DIR / "static"]
+STATICFILES_DIRS = [ASSETS_DIR / "static", *RULESET_DIRS["static"]]
 STATIC_ROOT = DATA_DIR / "collected-static"
 if not DEBUG:
     STORAGES = global_settings.STORAGES | {

@@ -14,10 +14,8 @@ from skirmish.api import (
     _,
 )
 from skirmish.rulesets.freeform import actions, display, order
-from skirmish.rulesets.freeform.commands import (
-    COMMANDS,
-    InitiativeRoll,
-)
+from skirmish.rulesets.freeform.commands import COMMANDS
+from skirmish.rulesets.freeform.commands.initiative import InitiativeRoll
 from skirmish.rulesets.freeform.examples.tavern import TAVERN
 from skirmish.rulesets.freeform.roster import FreeformRoster
 from skirmish.rulesets.freeform.sheet import sheet_of

@@ -24,11 +24,10 @@ from skirmish.api import (
 )
 from skirmish.rulesets.gurps.characters import printed_values
 from skirmish.rulesets.gurps.characters.character import MAX_HP, MAX_WEAPONS, Character
-from skirmish.rulesets.gurps.characters.weapons import ANY_RANGE, Weapon, WeaponKind
+from skirmish.rulesets.gurps.characters.weapons import ANY_RANGE, Damage, Weapon, WeaponKind
 from skirmish.rulesets.gurps.commands.sheets import EditWeapon, Statistics
 from skirmish.rulesets.gurps.display import open_numbers
 from skirmish.rulesets.gurps.sheet import Fighter
-from skirmish.rulesets.gurps.characters.weapons import ANY_RANGE, Damage, Weapon, WeaponKind
 
 SKILLS_ON_A_CARD = 16
 LONGEST_MELEE_REACH = 10
