@@ -8,6 +8,10 @@ import pytest
 from skirmish.battles.cache import forget_all
 from skirmish.battles.collection import add_example
 from skirmish.battles.models import Side, Unit
+from skirmish.geometry.shapes import rectangle
+from skirmish.rules.records.plan import Terrain
+from tests.support.scenes import Scene
+from tests.support.sketches import house
 from tests.support.tables import Party, new_gm
 
 PAPERS = ("plan.svg", "print/", "print/cards/", "report/")
@@ -94,3 +98,10 @@ def test_what_cannot_be_printed_says_why(party, query, reason):
     page = party.gm.get("print/", **query).content.decode()
     assert reason in page
     assert "sheet tile" not in page
+
+
+@pytest.mark.parametrize("path", ["", "plan.svg"])
+def test_smoke_and_rubble_indoors_are_painted_over_the_floor(db, path):
+    indoors = (Terrain(id=kind, kind=kind, points=rectangle(3, 3, 5, 5)) for kind in ("rough", "smoke"))
+    page = Party.at(Scene(house("inn", 2, 2, 8, 8, 4), *indoors)).gm.get(path).text
+    assert re.findall(r'class="(floor|terrain \w+)[ "]', page) == ["floor", "terrain rough", "terrain smoke"]
