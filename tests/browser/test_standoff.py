@@ -88,3 +88,15 @@ def test_a_player_uploads_a_character_and_reads_its_warnings(room):
     expect(player["#card .vitals"]).to_contain_text("6.25")
     player.page.get_by_text("1 warning from the import").click()
     expect(player["#import-warnings li"]).to_have_text("Flamer: Acc “Jet” is not a number, so none applies.")
+
+
+def test_the_gm_imports_one_character_after_another_for_the_same_side(room):
+    gm = room.gm(room.server.demo("standoff"))
+    gm.presses("Call the contest off")
+    gm.page.get_by_text("Import a character").click()
+    form = gm["#prompts form:has([type=file])"]
+    form.get_by_label("Side").select_option(label="Security")
+    form.locator("[type=file]").set_input_files({"name": "a.gcs", "mimeType": "application/json", "buffer": sheet()})
+    gm.does(form.get_by_role("button", name="Apply").dblclick)
+    assert len(gm.state()["units"]) == 5
+    expect(form.locator("option:checked")).to_have_text("Security")
