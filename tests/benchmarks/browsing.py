@@ -16,7 +16,7 @@ from tests.browser.seats import Room, launch
 
 # The camera is moved once in every frame, as a pointer or a wheel moves it.
 FRAME_TIMES = """async (kind) => {
-    const { panBy, zoomBy, fit } = await import("/static/js/map/camera.js");
+    const { panBy, zoomBy, fit } = await import(new URL("js/map/camera.js", document.querySelector("[rel=icon]").href));
     fit();
     zoomBy(kind === "pan" ? 3 : 1);
     await new Promise((done) => setTimeout(done, 1500));

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.browser.modules import page_module
+
 LAPTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True, "device_scale_factor": 2}
 # Chromium resolves this name to loopback. Unlike localhost it is no secure context, just as a LAN address is not.
@@ -124,12 +126,12 @@ class Seat:
 
     def point(self, x, y):
         """From metres on the map to the screen."""
-        script = "(point) => import('/static/js/map/camera.js').then((camera) => camera.toScreen(point))"
+        script = f"(point) => {page_module('map/camera.js')}.then((camera) => camera.toScreen(point))"
         spot = self.page.evaluate(script, [x, y])
         return spot["x"], spot["y"]
 
     def cell(self, col, row):
-        script = "(cell) => import('/static/js/map/grid.js').then((grid) => grid.centre(cell))"
+        script = f"(cell) => {page_module('map/grid.js')}.then((grid) => grid.centre(cell))"
         return self.point(*self.page.evaluate(script, {"col": col, "row": row}))
 
     def pick(self, name):

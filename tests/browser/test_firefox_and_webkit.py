@@ -4,11 +4,12 @@ import json
 
 import pytest
 
+from tests.browser.modules import page_module
 from tests.browser.webdrivers import firefox, webkit
 from tests.support.server import Visitor
 
-CENTRE = """Promise.all([import("/static/js/map/camera.js"), import("/static/js/map/grid.js")])
-    .then(([camera, grid]) => camera.toScreen(grid.centre(%s))).then(({ x, y }) => [x, y])"""
+CENTRE = f"""Promise.all([{page_module("map/camera.js")}, {page_module("map/grid.js")}])
+    .then(([camera, grid]) => camera.toScreen(grid.centre(%s))).then(({{ x, y }}) => [x, y])"""
 
 
 def cell(browser, col, row):

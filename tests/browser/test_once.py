@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.modules import page_module
 from tests.browser.seats import PHONE
 
 
@@ -44,9 +45,7 @@ def test_a_second_click_on_end_turn_does_not_end_the_next_units_turn(gm):
 
 
 def test_small_steps_repeat_and_one_failure_does_not_stop_later_commands(gm):
-    gm.page.evaluate(
-        "() => import('/static/js/core/commands.js').then(({ send }) => send({ command: 'x' })).catch(() => {})"
-    )
+    gm.page.evaluate(page_module("core/commands.js") + ".then(({ send }) => send({ command: 'x' })).catch(() => {})")
     start = gm.state()["revision"]
     gm.page.get_by_role("button", name="−1 HP").dblclick()
     expect(gm["body"]).to_have_attribute("data-revision", str(start + 2))
