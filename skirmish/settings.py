@@ -122,7 +122,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"redacting": {"()": "skirmish.web.middleware.security.RedactingFormatter"}},
-    "filters": {"outages": {"()": "skirmish.web.middleware.outages.OneLineForAnOutage"}},
+    "filters": {"outages": {"()": "skirmish.server.outages.OutageFilter"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "redacting", "filters": ["outages"]}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {

@@ -1,17 +1,18 @@
-"""A battle's current state, kept in memory between commands.
+"""What a process keeps in memory for each battle in use: its state, and what the web layer has rendered from it.
 
-States are immutable and revisions are never reused, so a kept one is either current or can be brought up to date from
-history. Its geometry travels with it for as long as the plan is unchanged.
+States are immutable and revisions are never reused, so a cached one is either current or can be brought up to date
+from history. Its geometry travels with it for as long as the plan is unchanged.
 """
 
 import threading
-from collections import OrderedDict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import Any, TypeVar
 
+from cachetools import TTLCache
 from django.db import transaction
 
+from skirmish.battles.log_item import LogItem
 from skirmish.battles.models import Battle
 from skirmish.battles.storage import read_rows
 from skirmish.formats.records import unpack_changes
@@ -19,20 +20,23 @@ from skirmish.rules.records.base import Record
 from skirmish.rules.records.state import Change, State
 from skirmish.rules.registry import RULESETS
 
-if TYPE_CHECKING:
-    from skirmish.battles.history import LogItem
+T = TypeVar("T")
 
-KEPT_BATTLES = 64
+MAX_BATTLES = 64
+IDLE_SECONDS = 30 * 60
+# A state that is further behind is quicker to read afresh.
 CATCH_UP_ENTRIES = 100
 
 
 @dataclass(frozen=True)
 class LoadedBattle:
+    """A battle's state at one revision, with the revision that last changed each record."""
+
     revision: int
     state: State
     changed_in: Mapping[tuple[type[Record], str], int]
     # The latest log lines of those viewpoints that have been asked for: see `history.recent_log`.
-    logs: dict[str, "Sequence[LogItem]"] = field(default_factory=dict)
+    logs: dict[str, Sequence[LogItem]] = field(default_factory=dict)
 
     def changed_since(self, revision: int, record: Record) -> bool:
         return self.changed_in.get((type(record), record.id), 0) > revision
@@ -43,13 +47,36 @@ class LoadedBattle:
         return LoadedBattle(revision, state, {**self.changed_in, **touched})
 
 
-_kept: OrderedDict[tuple[str, int], LoadedBattle] = OrderedDict()
+@dataclass
+class BattleCache:
+    """All that is cached for one battle. It is dropped as a whole."""
+
+    epoch: int = 0
+    loaded: LoadedBattle | None = None
+    attached: dict[Callable[[str], Any], Any] = field(default_factory=dict)
+
+    def loaded_in(self, epoch: int) -> LoadedBattle | None:
+        """Restoring a backup starts a new epoch, in which the same revisions come round again."""
+        return self.loaded if epoch == self.epoch else None
+
+
+_battles: TTLCache[str, BattleCache] = TTLCache(MAX_BATTLES, IDLE_SECONDS)
 _lock = threading.Lock()
+
+
+def cached_for(battle_id: str, make: Callable[[str], T]) -> T:
+    """The result of `make(battle_id)`, made once and kept for as long as the battle is cached."""
+    with _lock:
+        attached: dict[Callable[[str], Any], T] = _cache_of(battle_id).attached
+        if make not in attached:
+            attached[make] = make(battle_id)
+        return attached[make]
 
 
 def load(battle: Battle) -> LoadedBattle:
     """The state at the row's revision, or a later one."""
-    loaded = _kept.get((battle.uid, battle.epoch))
+    with _lock:
+        loaded = _cache_of(battle.uid).loaded_in(battle.epoch)
     if loaded is None or battle.revision - loaded.revision > CATCH_UP_ENTRIES:
         loaded = _read(battle)
     elif loaded.revision < battle.revision:
@@ -61,19 +88,23 @@ def load(battle: Battle) -> LoadedBattle:
 
 
 def keep(battle: Battle, loaded: LoadedBattle) -> None:
-    """Only committed states may be kept."""
-    key = battle.uid, battle.epoch
+    """Caches a state, unless a later one is there. It must have been committed."""
     with _lock:
-        if _kept.setdefault(key, loaded).revision < loaded.revision:
-            _kept[key] = loaded
-        _kept.move_to_end(key)
-        if len(_kept) > KEPT_BATTLES:
-            _kept.popitem(last=False)
+        cache = _cache_of(battle.uid)
+        earlier = cache.loaded_in(battle.epoch)
+        if earlier is None or earlier.revision < loaded.revision:
+            cache.epoch, cache.loaded = battle.epoch, loaded
 
 
 def forget_all() -> None:
     with _lock:
-        _kept.clear()
+        _battles.clear()
+
+
+def _cache_of(battle_id: str) -> BattleCache:
+    """Storing it again restarts its time, so only an idle battle expires. The caller holds the lock."""
+    cache = _battles[battle_id] = _battles.get(battle_id) or BattleCache()
+    return cache
 
 
 def _read(battle: Battle) -> LoadedBattle:

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import Any, cast
 
 from skirmish.battles.cache import LoadedBattle, load
+from skirmish.battles.log_item import LogItem
 from skirmish.battles.models import Battle, Entry, LogLine
 from skirmish.battles.replay import state_at
 from skirmish.formats.history import BattleHistory, EntryKind, HistoryEntry
@@ -14,18 +14,6 @@ from skirmish.formats.records import unpack_changes, unpack_event
 from skirmish.rules.records.events import Event
 
 LOG_LINES = 60
-
-
-@dataclass(frozen=True)
-class LogItem:
-    revision: int
-    number: int
-    event: Event
-    is_undone: bool
-
-    @cached_property
-    def id(self) -> str:
-        return f"{self.revision}-{self.number}"
 
 
 def log_of(

@@ -31,7 +31,7 @@ def can_back_up() -> bool:
 
 
 def back_up(target: Path) -> None:
-    """The file appears only once it is complete, and only its owner can read it: it holds the key and every link."""
+    """Writes a backup, which appears only when complete. Only its owner can read it: it holds the key and links."""
     _require_sqlite()
     folder: Path = settings.DATA_DIR
     with draft_of(target) as draft:
@@ -57,7 +57,7 @@ def back_up_before(occasion: str) -> Path:
 
 
 def _superseded(earlier: Sequence[Path]) -> set[Path]:
-    """A day's first is kept longer: an upgrade that fails at every start would soon push out the one that matters."""
+    """The backups to delete. A day's first is kept longer, or an upgrade that keeps failing would push it out."""
     firsts = [next(day) for _date, day in groupby(earlier, lambda backup: backup.name.split("-")[-3])]
     return {*earlier} - {*earlier[1 - KEPT_BACKUPS :], *firsts[-KEPT_BACKUPS:]}
 
@@ -68,7 +68,7 @@ def restore(source: Path) -> Path:
     folder: Path = settings.DATA_DIR
     with scratch_folder(folder) as scratch:
         names = _unpack(source, scratch)
-        saved = _put_aside(Path(connection.settings_dict["NAME"]))
+        saved = _save_current(Path(connection.settings_dict["NAME"]))
         for name in filter(KEPT_FILES.fullmatch, names):
             (folder / name).parent.mkdir(exist_ok=True)
             (scratch / name).chmod(0o600)
@@ -77,7 +77,7 @@ def restore(source: Path) -> Path:
     return saved
 
 
-def _put_aside(database: Path) -> Path:
+def _save_current(database: Path) -> Path:
     try:
         return back_up_before("restore")
     except sqlite3.DatabaseError as error:
@@ -92,7 +92,7 @@ def _unpack(source: Path, scratch: Path) -> list[str]:
             names = [name for name in archive.namelist() if KEPT_FILES.fullmatch(name)]
             archive.extractall(scratch, [DATABASE, *names])
         with closing(sqlite3.connect(scratch / DATABASE)) as database:
-            is_sound = database.execute("PRAGMA quick_check").fetchall() == [("ok",)]
+            is_intact = database.execute("PRAGMA quick_check").fetchall() == [("ok",)]
             applied = set(database.execute("SELECT app, name FROM django_migrations"))
             # A running server must not mistake the revisions that come round again for those it remembers.
             database.execute("UPDATE battles_battle SET epoch = ?", [time.time_ns()])
@@ -100,10 +100,10 @@ def _unpack(source: Path, scratch: Path) -> list[str]:
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
             raise  # The disk is at fault, not the backup.
-        is_sound = False
+        is_intact = False
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, NotImplementedError):
-        is_sound = False
-    if not is_sound:
+        is_intact = False
+    if not is_intact:
         raise Refusal("damaged", _("That file is not a Skirmish backup, or it is damaged."))
     if not applied <= MigrationLoader(None).graph.nodes.keys():
         raise Refusal("newer", _("That backup was made by a newer Skirmish. Upgrade this one first."))

@@ -34,5 +34,5 @@ else:
 
 
 def max_viewers() -> int:
-    """Each open page holds one connection. The rest are for the requests that those pages make."""
+    """The most open pages. Each holds one connection, and the rest are for the requests that pages make."""
     return max_connections() * 4 // 5

@@ -1,4 +1,4 @@
-"""The folder that holds the database, the secret key and pictures."""
+"""The folder that holds the database, the secret key, pictures and the collected static files."""
 
 import os
 import secrets

@@ -1,6 +1,6 @@
 """Reads the environment variables of docs/hosting.md. A bad value stops start-up with one line that names it.
 
-No complaint repeats the address of a database, which may hold a password.
+No error repeats the address of a database, which may hold a password.
 """
 
 import os
@@ -18,7 +18,7 @@ HOST = r"\.?\w[\w.-]*|\[[0-9a-f:.]+\]"
 ORIGIN = re.compile(rf"(?P<scheme>https?)://(?P<host>{HOST})(?::(?P<port>\d{{1,5}}))?/*", re.ASCII)
 USUAL_PORTS = {"http": 80, "https": 443}
 
-# Shorter than a browser's patience, so that a player hears why a command failed.
+# Shorter than a browser's timeout, so that a player hears why a command failed.
 LOCK_WAIT_SECONDS = 10
 CONNECT_SECONDS = 5
 POSTGRESQL_CONNECTIONS = 10
@@ -34,7 +34,7 @@ def switch(name: str) -> bool:
 
 
 def origin(name: str, example: str) -> str:
-    """Spelled as a browser spells it in the Origin header, or blank."""
+    """A variable's address, spelled as a browser spells it in the Origin header, or blank."""
     return _as_origin(value, name, example) if (value := _read(name)) else ""
 
 
@@ -50,7 +50,7 @@ def _as_origin(value: str, name: str, example: str) -> str:
 
 
 def hosts(*origins: str) -> list[str]:
-    """Those in SKIRMISH_HOSTS and in the origins given."""
+    """The host names in SKIRMISH_HOSTS and in the origins given."""
     names = _read_list("SKIRMISH_HOSTS")
     for name in names:
         if "*" in name:
@@ -61,7 +61,7 @@ def hosts(*origins: str) -> list[str]:
 
 
 def database(default_file: Path) -> dict[str, Any]:
-    """Options in the address's query replace those given here."""
+    """The database's settings. Options in the query of DATABASE_URL replace those given here."""
     given: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": default_file}
     if url := _read("DATABASE_URL"):
         try:

@@ -1,4 +1,4 @@
-"""How a process that serves for weeks should manage its memory."""
+"""Tunes the garbage collector and the allocator for a process that serves for weeks."""
 
 import ctypes
 import gc

@@ -46,8 +46,8 @@ def outage_of(error: BaseException | None) -> Outage | None:
     return Outage.UNREACHABLE if isinstance(error, OperationalError) else None
 
 
-class OneLineForAnOutage(logging.Filter):
-    """Every request fails alike while one lasts, and their tracebacks would bury the cause."""
+class OutageFilter(logging.Filter):
+    """Logs an outage without its traceback: every request fails alike, and those would bury the cause."""
 
     def filter(self, record: logging.LogRecord) -> bool:
         if record.exc_info and outage_of(error := record.exc_info[1]):

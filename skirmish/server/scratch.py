@@ -1,4 +1,4 @@
-"""Files in the making, of which nothing is left when the work is cut short."""
+"""Temporary files and folders that are removed even when the process is killed."""
 
 import os
 import subprocess

@@ -1,13 +1,11 @@
 """The latest rendering of each view of each battle, which pages and pushes share and start the next one from."""
 
-import threading
-from collections import OrderedDict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 from django.utils.translation import get_language
 
-from skirmish.battles.cache import KEPT_BATTLES, LoadedBattle
+from skirmish.battles.cache import LoadedBattle, cached_for
 from skirmish.battles.chat import ChatItem
 from skirmish.battles.history import recent_log
 from skirmish.battles.models import Battle
@@ -21,11 +19,11 @@ from skirmish.web.rendering.frames import Frame, Layer
 
 # How many other views of a battle are searched for a part before it is rendered.
 NEIGHBOURS = 6
-KEPT_FRAMES = 64
+MAX_FRAMES = 64
 
 
 class RenderCache:
-    """All that it keeps is immutable, so threads that race here only do some work twice."""
+    """One battle's perspectives and frames. They are immutable, so threads that race here only repeat some work."""
 
     def __init__(self, battle_id: str) -> None:
         self._battle_id = battle_id
@@ -39,42 +37,33 @@ class RenderCache:
 
     def view(self, state: State, viewpoint: str) -> Frame:
         """What everyone with a viewpoint is shown."""
-        return self._kept("view", viewpoint, state) or self._keep(
+        return self._cached("view", viewpoint, state) or self._render(
             "view", viewpoint, state, shared_layers(self._battle_id, self.perspective(state, viewpoint))
         )
 
     def seat(self, battle: Battle, loaded: LoadedBattle, actor: Actor, chat: Sequence[ChatItem]) -> Frame:
-        """What one viewer is shown besides."""
-        state, basis = loaded.state, (battle.epoch, loaded.revision, actor, [said.id for said in chat])
-        if kept := self._kept("seat", actor.sender, basis):
-            return kept
+        """What one viewer is shown besides: their prompts, log and chat."""
+        state, inputs = loaded.state, (battle.epoch, loaded.revision, actor, [item.id for item in chat])
+        if cached := self._cached("seat", actor.sender, inputs):
+            return cached
         perspective = self.perspective(state, actor.viewpoint)
         log = log_layer(perspective, recent_log(battle, loaded, actor.viewpoint), chat)
-        return self._keep("seat", actor.sender, basis, [*seat_layers(perspective, SeatActions(state, actor)), log])
+        return self._render("seat", actor.sender, inputs, [*seat_layers(perspective, SeatActions(state, actor)), log])
 
-    def _kept(self, kind: str, whose: str, basis: object) -> Frame | None:
-        made_from, frame = self._frames.get((kind, get_language()), {}).get(whose, (None, None))
-        return frame if made_from == basis else None
+    def _cached(self, kind: str, key: str, inputs: object) -> Frame | None:
+        made_from, frame = self._frames.get((kind, get_language()), {}).get(key, (None, None))
+        return frame if made_from == inputs else None
 
-    def _keep(self, kind: str, whose: str, basis: Any, layers: Iterable[Layer[Any]]) -> Frame:
+    def _render(self, kind: str, key: str, inputs: Any, layers: Iterable[Layer[Any]]) -> Frame:
         frames = dict(self._frames.get((kind, get_language()), {}))
-        own = [frames.pop(whose)] if whose in frames else []
-        frame = Frame(layers, *(frame for _basis, frame in (*own, *list(frames.values())[: -NEIGHBOURS - 1 : -1])))
-        self._frames[kind, get_language()] = dict([*frames.items(), (whose, (basis, frame))][-KEPT_FRAMES:])
+        own = [frames.pop(key)] if key in frames else []
+        frame = Frame(layers, *(frame for _inputs, frame in (*own, *list(frames.values())[: -NEIGHBOURS - 1 : -1])))
+        self._frames[kind, get_language()] = dict([*frames.items(), (key, (inputs, frame))][-MAX_FRAMES:])
         return frame
 
 
-_caches: OrderedDict[str, RenderCache] = OrderedDict()
-_lock = threading.Lock()
-
-
 def render_cache_of(battle_id: str) -> RenderCache:
-    with _lock:
-        render_cache = _caches.setdefault(battle_id, RenderCache(battle_id))
-        _caches.move_to_end(battle_id)
-        if len(_caches) > KEPT_BATTLES:
-            _caches.popitem(last=False)
-    return render_cache
+    return cached_for(battle_id, RenderCache)
 
 
 def page_version(battle: Battle, loaded: LoadedBattle) -> str:

@@ -6,7 +6,7 @@ import random
 from django.template.loader import render_to_string
 
 from skirmish.autopilot.pilot import Pilot
-from skirmish.battles.history import LogItem
+from skirmish.battles.log_item import LogItem
 from skirmish.battles.models import ROW_MODELS, Battle
 from skirmish.battles.storage import to_columns
 from skirmish.formats.battle_file import BattleFile, read_battle_file, write_battle_file

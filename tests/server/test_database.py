@@ -12,7 +12,7 @@ from django.db.backends.sqlite3.base import DatabaseWrapper as SQLite
 from django.db.utils import DatabaseErrorWrapper
 from websockets.exceptions import ConnectionClosed
 
-from skirmish.web.middleware.outages import Outage, outage_of
+from skirmish.server.outages import Outage, outage_of
 from tests.server.conftest import needs_rlimit
 from tests.support.server import Server, Visitor, wait_until
 

@@ -7,7 +7,7 @@ from django.db.backends.postgresql import base
 
 class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
-        """The pool's own health check tries its dead connections one by one, and sleeps longer after each."""
+        """Drains the pool at a dead connection. Its own check would try each in turn, sleeping longer each time."""
         connection = super().get_new_connection(conn_params)
         if pool := self.pool:
             try:

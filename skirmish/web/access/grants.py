@@ -18,7 +18,7 @@ from skirmish.rules.actor import A_SPECTATOR, SPECTATORS, THE_GM, Actor
 
 SEATS_COOKIE = "seats"
 WATCH_COOKIE = "watch"
-SEATS_A_BROWSER = 12
+MAX_SEATS_PER_BROWSER = 12
 
 AS_GM = "gm"
 AS_SPECTATOR = "spectator"
@@ -26,7 +26,7 @@ AS_SPECTATOR = "spectator"
 
 @dataclass(frozen=True)
 class Grants:
-    """The cookies hold digests of the tokens, so replacing a link voids what it granted."""
+    """A browser's account, seats and spectator link. Cookies hold digests, so replacing a link voids its grant."""
 
     user_id: int | None = None
     seats: tuple[str, ...] = ()
@@ -39,7 +39,7 @@ class Grants:
 
 @dataclass(frozen=True)
 class Viewer:
-    """`name` is its value for `?as=`. The owner is still the owner while viewing as someone else."""
+    """Who a request is made as. `name` is its value for `?as=`, and the owner stays one while viewing as another."""
 
     name: str
     actor: Actor
@@ -62,12 +62,12 @@ class AccessChecker:
         return digest(self._battle.links.get(viewpoint=SPECTATORS).token)
 
     def held_seats(self, grants: Grants) -> list[Seat]:
-        """Newest first."""
+        """The seats that the grants open, newest first."""
         by_digest = {digest(seat.token): seat for seat in self.seats} if grants.seats else {}
         return [by_digest[each] for each in reversed(grants.seats) if each in by_digest]
 
     def admit(self, grants: Grants, wanted: str = "") -> Viewer | None:
-        """With no viewer named: the GM, or else the newest seat, or else a spectator."""
+        """The viewer wanted, if the grants allow it. By default: the GM, the newest seat, or else a spectator."""
         viewer = self._identify(grants, wanted)
         if viewer is None:
             return None
@@ -91,7 +91,7 @@ class AccessChecker:
 
 def grant_seat(response: HttpResponse, battle: Battle, held: Grants, token: str) -> None:
     seats = [*(each for each in held.seats if each != digest(token)), digest(token)]
-    _set_cookie(response, battle, SEATS_COOKIE, " ".join(seats[-SEATS_A_BROWSER:]))
+    _set_cookie(response, battle, SEATS_COOKIE, " ".join(seats[-MAX_SEATS_PER_BROWSER:]))
 
 
 def grant_watching(response: HttpResponse, battle: Battle, token: str) -> None:

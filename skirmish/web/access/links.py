@@ -16,7 +16,7 @@ ADDRESS = "address"
 
 
 def invitation_paths(battle: Battle) -> dict[str, str]:
-    """By viewpoint."""
+    """The path of each invitation, by viewpoint."""
     return {
         link.viewpoint: reverse("watch" if link.viewpoint == SPECTATORS else "join", args=[battle.uid, link.token])
         for link in battle.links.all()
@@ -33,10 +33,10 @@ def lan_addresses() -> dict[str, str]:
 
 
 def lan_address(request: HttpRequest) -> str:
-    """The one chosen now or earlier, or else the one this browser came by, or else the likeliest. Blank if none."""
-    known = lan_addresses()
-    wanted = (request.GET.get(ADDRESS, ""), request.COOKIES.get(ADDRESS, ""), request.get_host(), *known)
-    return next((each for each in wanted if each in known), "")
+    """The LAN address for links: the one chosen, or else this browser's, or else the likeliest. Blank if none."""
+    addresses = lan_addresses()
+    wanted = (request.GET.get(ADDRESS, ""), request.COOKIES.get(ADDRESS, ""), request.get_host(), *addresses)
+    return next((each for each in wanted if each in addresses), "")
 
 
 def shareable(request: HttpRequest, path: str) -> str:

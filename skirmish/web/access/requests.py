@@ -16,11 +16,13 @@ from skirmish.rules.actions.seat_actions import SeatActions
 from skirmish.rules.actor import Actor
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.web.access.grants import AccessChecker, Grants, Viewer
-from skirmish.web.rendering.cache import render_cache_of
+from skirmish.web.render_cache import render_cache_of
 
 
 @dataclass(frozen=True)
 class BattleAccess:
+    """A battle, its current state, and the viewer whom a request has been admitted as."""
+
     battle: Battle
     loaded: LoadedBattle
     viewer: Viewer
@@ -45,7 +47,7 @@ class BattleAccess:
 
     @property
     def about(self) -> dict[str, object]:
-        """What any page about the battle is told."""
+        """The template context that every page about the battle gets."""
         setting = self.perspective.setting
         return {"battle_id": self.battle.uid, "viewer": self.viewer, "setting": setting, "measure": setting.measure}
 

@@ -1,1 +1,1 @@
-"""Pushing the table to browsers."""
+"""Pushes a battle's changes to browsers, over WebSockets."""

@@ -1,4 +1,4 @@
-"""All that a broadcast reads from the database. Commands change none of it, so they are pushed without a query."""
+"""Who is watching a battle, and what they may see."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from skirmish.web.access.requests import access_checker_of
 
 
 class ViewerKey(NamedTuple):
-    """All that decides what a socket is shown. Sockets with equal tickets get the same bytes."""
+    """All that decides what a socket is shown. Sockets with equal keys get the same bytes."""
 
     grants: Grants
     wanted: str
@@ -25,6 +25,8 @@ class ViewerKey(NamedTuple):
 
 
 class Audience:
+    """All that a broadcast reads from the database. Commands change none of it, so their pushes need no query."""
+
     def __init__(self, battle: Battle, viewer_keys: Collection[ViewerKey]) -> None:
         self.battle, self.loaded = battle, load(battle)
         self._viewer_keys = frozenset(viewer_keys)
@@ -40,12 +42,12 @@ class Audience:
         self._chat: dict[str, list[ChatItem]] = {}
 
     @classmethod
-    def take(cls, battle_id: str, viewer_keys: Collection[ViewerKey]) -> "Audience | None":
+    def read(cls, battle_id: str, viewer_keys: Collection[ViewerKey]) -> "Audience | None":
         battle = Battle.objects.filter(uid=battle_id, deleted_at=None).first()
         return cls(battle, viewer_keys) if battle else None
 
-    def follows(self, viewer_keys: Collection[ViewerKey], latest: tuple[int, int]) -> bool:
-        """Moves on to a revision, and says whether the roll still holds there for these tickets."""
+    def advance(self, viewer_keys: Collection[ViewerKey], latest: tuple[int, int]) -> bool:
+        """Moves on to an epoch and revision. False if the audience must be read again, as after a change of sides."""
         epoch, revision = latest
         if revision and epoch != self.battle.epoch:
             return False

@@ -21,6 +21,8 @@ logger = logging.getLogger(__name__)
 
 
 class TableConsumer(AsyncWebsocketConsumer):
+    """One open page's socket. It checks who is asking, and then joins the battle's hub."""
+
     # The hub listens to the channel layer once for all its sockets.
     channel_layer_alias = "none"
     viewer_key: ViewerKey
@@ -43,7 +45,7 @@ class TableConsumer(AsyncWebsocketConsumer):
             return
         self.version_held = _argument(scope, "edition")
         await self.accept()
-        # Only a GM's ticket has a session, and a crowd must not lock the GM out.
+        # Only a GM's key has a session, and a crowd must not lock the GM out.
         if hub.viewers() >= max_viewers() and not self.viewer_key.session:
             logger.warning("Refused a viewer: this system lets a server hold %s open pages.", max_viewers())
             await self.close(hub.FULL)
@@ -56,7 +58,7 @@ class TableConsumer(AsyncWebsocketConsumer):
 
 
 def _viewer_key(battle_id: str, scope: Any, headers: dict[str, str]) -> ViewerKey:
-    """It names the viewer it was admitted as, so that a socket never turns into another viewer's."""
+    """Checks access. The key names the viewer that was admitted, so that a socket never turns into another's."""
     grants = Grants.read(scope["cookies"], scope["user"].pk)
     viewer = admit(find_battle(battle_id), grants, _argument(scope, "as")).viewer
 

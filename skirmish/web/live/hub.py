@@ -1,4 +1,4 @@
-"""One hub for each battle in each process. It alone writes to that battle's sockets, so they hear things in order."""
+"""One hub for each battle in each process. It alone writes to that battle's sockets, so pushes arrive in order."""
 
 import asyncio
 import contextvars
@@ -29,6 +29,8 @@ TRY_AGAIN = 4503
 
 
 class Socket(Protocol):
+    """What a hub needs of a consumer."""
+
     viewer_key: ViewerKey
     version_held: str
 
@@ -53,6 +55,8 @@ def viewers() -> int:
 
 
 class Hub:
+    """A task that pushes to a battle's sockets after each announcement and heartbeat, until the last has left."""
+
     def __init__(self, battle_id: str) -> None:
         self._battle_id = battle_id
         self._broadcast = Broadcast(battle_id)
@@ -65,7 +69,7 @@ class Hub:
 
     def add(self, socket: Socket) -> None:
         self._sockets[socket] = False
-        self._hear({})
+        self._on_announcement({})
 
     def leave(self, socket: Socket) -> None:
         if self._sockets.pop(socket, None) and socket.viewer_key.wanted != AS_SPECTATOR:
@@ -82,12 +86,12 @@ class Hub:
                 is_heartbeat = time.monotonic() >= next_heartbeat
                 if is_heartbeat:
                     next_heartbeat = time.monotonic() + settings.HEARTBEAT_SECONDS
-                await self._tell_all(is_heartbeat=is_heartbeat)
+                await self._push_to_all(is_heartbeat=is_heartbeat)
         finally:
             del _hubs[self._battle_id]
             listening.cancel()
 
-    async def _tell_all(self, *, is_heartbeat: bool) -> None:
+    async def _push_to_all(self, *, is_heartbeat: bool) -> None:
         sockets, pending, self._pending = dict(self._sockets), self._pending, PendingChanges()
         prepare = database_sync_to_async(self._broadcast.prepare, thread_sensitive=False)
         try:
@@ -103,7 +107,7 @@ class Hub:
                 await self._close(socket, TURNED_AWAY)
             elif not has_snapshot:
                 await self._send(socket, push.snapshot_for(socket.version_held))
-            elif push.is_news or is_heartbeat:
+            elif push.has_changes or is_heartbeat:
                 await self._send(socket, push.update)
 
     async def _send(self, socket: Socket, text: str) -> None:
@@ -136,8 +140,8 @@ class Hub:
         receiving = asyncio.create_task(self._receive(layer, channel))
         try:
             await layer.group_add(group, channel)
-            self._hear({})  # For whatever was announced before we joined.
-            # A membership lapses after a day unless it is renewed, however quiet the table.
+            self._on_announcement({})  # For whatever was announced before we joined.
+            # A membership lapses after a day unless it is renewed, however quiet the battle.
             while not (await asyncio.wait([receiving], timeout=settings.HEARTBEAT_SECONDS))[0]:
                 await layer.group_add(group, channel)
             receiving.result()
@@ -147,13 +151,13 @@ class Hub:
 
     async def _receive(self, layer: BaseChannelLayer, channel: str) -> None:
         while True:
-            self._hear(await layer.receive(channel))
+            self._on_announcement(await layer.receive(channel))
 
-    def _hear(self, announcement: Mapping[str, Any]) -> None:
+    def _on_announcement(self, announcement: Mapping[str, Any]) -> None:
         if revision := announcement.get("revision"):
             self._pending.latest = max((announcement["epoch"], revision), self._pending.latest)
         elif ping := announcement.get("ping"):
             self._pending.pings.append(from_json(ping, Ping))
         else:
-            self._pending.is_only_play = False
+            self._pending.is_only_commands = False
         self._wake.set()

@@ -1,4 +1,4 @@
-"""Who has the table open, as far as this process can tell."""
+"""Who has a battle open, as far as this process can tell."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass

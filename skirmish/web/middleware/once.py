@@ -35,7 +35,7 @@ def once_only(get_response: View) -> View:
         while True:
             submission, is_first = Submission.objects.get_or_create(digest=digest)
             if is_first:
-                return _settle(submission, get_response(request))
+                return _store_answer(submission, get_response(request))
             if submission.status:
                 return _repeat(submission)
             if submission.made_at < timezone.now() - TIMEOUT:
@@ -47,7 +47,7 @@ def once_only(get_response: View) -> View:
 
 
 def _digest(request: HttpRequest) -> str:
-    """Of all that was sent: the same form with another button, value or file is another request."""
+    """A hash of all that was sent: the same form with another button, value or file is another request."""
     files = []
     for _name, uploads in request.FILES.lists():
         for upload in uploads:
@@ -57,8 +57,8 @@ def _digest(request: HttpRequest) -> str:
     return hashlib.sha256(json.dumps(sent).encode()).hexdigest()
 
 
-def _settle(submission: Submission, response: HttpResponse) -> HttpResponse:
-    """A change is answered with a redirect or with JSON. After anything else the form may be tried again."""
+def _store_answer(submission: Submission, response: HttpResponse) -> HttpResponse:
+    """Keeps a redirect or JSON, which is how a change is answered. After anything else the form may be sent again."""
     is_done = response.status_code in (302, 303) or (
         response.status_code == 200 and response["Content-Type"] == "application/json"
     )

@@ -7,7 +7,7 @@ from operator import attrgetter
 from django.template.loader import render_to_string
 
 from skirmish.battles.chat import ChatItem
-from skirmish.battles.history import LogItem
+from skirmish.battles.log_item import LogItem
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.web.rendering.frames import Layer, Part
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from skirmish.battles.history import LogItem
+from skirmish.battles.log_item import LogItem
 from skirmish.geometry.shapes import Points
 from skirmish.rules.records.forces import FATES
 from skirmish.rules.visibility.losses import LossLedger, Tally

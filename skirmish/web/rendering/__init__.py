@@ -1,1 +1,1 @@
-"""From layers to HTML, and from one rendering to the next."""
+"""Turns layers and phrases into HTML, and finds what differs between two renderings."""

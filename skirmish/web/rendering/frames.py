@@ -22,7 +22,7 @@ BY_ID = attrgetter("id")
 
 @dataclass(frozen=True)
 class Part:
-    """The template's root element must take the `id`."""
+    """A template and its data: the least that is rendered and pushed. Its root element must take the `id`."""
 
     id: str
     template: str
@@ -56,16 +56,16 @@ class RenderedLayer(NamedTuple):
     name: str
     is_svg: bool
     context: object
-    given: Sequence[object]
+    source_list: Sequence[object]
     sources: Mapping[Hashable, object]
-    pieces: Mapping[Hashable, RenderedPart]
+    parts: Mapping[Hashable, RenderedPart]
 
     @property
     def html(self) -> str:
-        return _joined(self.pieces.values())
+        return _joined(self.parts.values())
 
     def swap(self, how: str, html: str) -> str:
-        """The wrapper gives the parser the right namespace, and htmx strips it."""
+        """An out-of-band swap. Its wrapper gives the parser the right namespace, and htmx strips it."""
         wrapper = "svg" if self.is_svg else "div"
         return f'<{wrapper} hx-swap-oob="{escape(how)}">{html}</{wrapper}>'
 
@@ -74,65 +74,67 @@ class RenderedLayer(NamedTuple):
 
 
 class Frame:
+    """One rendering of some layers."""
+
     def __init__(self, layers: Iterable[Layer[Any]], *others: "Frame") -> None:
-        """It takes over any part that one of the others, in the same language, made from the same source."""
-        self._drawn: dict[str, RenderedLayer] = {
-            layer.name: _draw(layer, [each._drawn[layer.name] for each in others if layer.name in each._drawn])
+        """Reuses any part that one of the others, in the same language, made from the same source."""
+        self._layers: dict[str, RenderedLayer] = {
+            layer.name: _render_layer(layer, [old._layers[layer.name] for old in others if layer.name in old._layers])
             for layer in layers
         }
 
     @property
     def html(self) -> dict[str, SafeString]:
-        return {name: mark_safe(drawn.html) for name, drawn in self._drawn.items()}
+        return {name: mark_safe(layer.html) for name, layer in self._layers.items()}
 
     @property
     def snapshot(self) -> str:
-        return "".join(drawn.whole() for drawn in self._drawn.values())
+        return "".join(layer.whole() for layer in self._layers.values())
 
     def changes_since(self, previous: "Frame") -> str:
-        return "".join(swap for name, drawn in self._drawn.items() for swap in _changes(drawn, previous._drawn[name]))
+        return "".join(swap for name, layer in self._layers.items() for swap in _changes(layer, previous._layers[name]))
 
 
-def _draw(layer: Layer[Any], others: Sequence[RenderedLayer]) -> RenderedLayer:
+def _render_layer(layer: Layer[Any], others: Sequence[RenderedLayer]) -> RenderedLayer:
     def is_alike(other: RenderedLayer) -> bool:
         return other.context == layer.context
 
     latest = next(filter(is_alike, others), None) or RenderedLayer(layer.name, layer.is_svg, layer.context, (), {}, {})
-    if latest.given == layer.sources:
-        return latest if latest.given is layer.sources else latest._replace(given=layer.sources)
+    if latest.source_list == layer.sources:
+        return latest if latest.source_list is layer.sources else latest._replace(source_list=layer.sources)
     sources = dict(zip(map(layer.key, layer.sources), layer.sources, strict=True))
-    pieces: dict[Hashable, Any] = dict(zip(sources, map(latest.pieces.get, sources), strict=True))
+    parts: dict[Hashable, Any] = dict(zip(sources, map(latest.parts.get, sources), strict=True))
     for key in differing(latest.sources, sources):
-        known = (each.pieces[key] for each in others if each.sources.get(key) == sources[key] and is_alike(each))
-        pieces[key] = next(known, None) or _render(layer, sources[key])
-    return RenderedLayer(layer.name, layer.is_svg, layer.context, layer.sources, sources, pieces)
+        reusable = (each.parts[key] for each in others if each.sources.get(key) == sources[key] and is_alike(each))
+        parts[key] = next(reusable, None) or _render_part(layer, sources[key])
+    return RenderedLayer(layer.name, layer.is_svg, layer.context, layer.sources, sources, parts)
 
 
-def _render(layer: Layer[Any], source: Any) -> RenderedPart:
+def _render_part(layer: Layer[Any], source: Any) -> RenderedPart:
     part = layer.part(source) if layer.part else source
     lines = render_to_string(part.template, {"id": part.id, **part.data}).splitlines()
     return RenderedPart(part.id, " ".join(filter(None, map(str.strip, lines))))
 
 
-def _changes(drawn: RenderedLayer, previous: RenderedLayer) -> Iterator[str]:
-    new, old = drawn.pieces, previous.pieces
+def _changes(layer: RenderedLayer, previous: RenderedLayer) -> Iterator[str]:
+    new, old = layer.parts, previous.parts
     if new is old:
         return
     order = list(new)
     if order != list(old):
         if list(filter(old.__contains__, new)) != list(filter(new.__contains__, old)):
-            yield drawn.whole()
+            yield layer.whole()
             return
-        yield from (drawn.swap(f"delete:#{old[key].id}", "") for key in filterfalse(new.__contains__, old))
-        where = f"afterbegin:#{drawn.name}"
+        yield from (layer.swap(f"delete:#{old[key].id}", "") for key in filterfalse(new.__contains__, old))
+        where = f"afterbegin:#{layer.name}"
         for is_known, run in groupby(order, old.__contains__):
-            pieces = list(map(new.__getitem__, run))
+            parts = list(map(new.__getitem__, run))
             if not is_known:
-                yield drawn.swap(where, _joined(pieces))
-            where = f"afterend:#{pieces[-1].id}"
+                yield layer.swap(where, _joined(parts))
+            where = f"afterend:#{parts[-1].id}"
     for key in filter(old.__contains__, differing(old, new)):
-        yield drawn.swap(f"outerMorph target:#{new[key].id} strip:true", new[key].html)
+        yield layer.swap(f"outerMorph target:#{new[key].id} strip:true", new[key].html)
 
 
-def _joined(pieces: Iterable[RenderedPart]) -> str:
-    return "".join([each.html for each in pieces])
+def _joined(parts: Iterable[RenderedPart]) -> str:
+    return "".join([each.html for each in parts])

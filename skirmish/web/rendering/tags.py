@@ -42,7 +42,7 @@ def icon(name: str) -> SafeString:
 
 @register.simple_tag
 def once() -> SafeString:
-    """The field by which `web.once` knows a form that is sent again."""
+    """The field by which `web.middleware.once` knows a form that is sent again."""
     key = "-".join(CHANCE.new_id() for _part in range(3))
     return format_html('<input type="hidden" name="once" value="{}" autocomplete="off">', key)
 
@@ -58,9 +58,9 @@ def signed(amount: int) -> str:
 
 
 @register.filter
-def dom_id(offer: Action) -> str:
-    """The same from one rendering to the next, so that a morph leaves a half-filled form alone."""
-    identity = repr((offer.verb, offer.fixed, [blank.name for blank in offer.fields]))
+def dom_id(action: Action) -> str:
+    """An id for an action's form that is the same in each rendering, so that a morph leaves it half filled."""
+    identity = repr((action.verb, action.fixed, [field.name for field in action.fields]))
     return f"offer-{hashlib.sha256(identity.encode()).hexdigest()[:10]}"
 
 

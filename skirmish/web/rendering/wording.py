@@ -46,4 +46,4 @@ def _say(value: Value, measure: Measure, *, html: bool) -> str:
             return number(value)
         case str():
             return escape(value) if html else value
-    return "?"  # A secret that no witness has passed is never shown.
+    return "?"  # A secret that the redactor has not resolved is never shown.

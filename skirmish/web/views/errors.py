@@ -11,7 +11,7 @@ from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from skirmish.web.middleware.outages import Outage, outage_of
+from skirmish.server.outages import Outage, outage_of
 
 logger = logging.getLogger(__name__)
 

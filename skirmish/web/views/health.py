@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from skirmish.rules import limits
 from skirmish.server.health import channel_layer_fault, database_is_locked
-from skirmish.web.middleware.outages import Outage
+from skirmish.server.outages import Outage
 
 logger = logging.getLogger(__name__)
 

@@ -8,7 +8,8 @@ from django.views.decorators.http import require_safe
 
 from skirmish.battles.chat import ChatItem, messages_for
 from skirmish.battles.commands import REVISION
-from skirmish.battles.history import LogItem, log_of
+from skirmish.battles.history import log_of
+from skirmish.battles.log_item import LogItem
 from skirmish.rules.engine.inputs import one_line
 from skirmish.rules.engine.refusals import Malformed
 from skirmish.web.access.requests import open_battle

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from skirmish.battles import collection
 from skirmish.rules import limits
 from skirmish.web.access.requests import open_as_gm, open_battle
-from skirmish.web.rendering.replays import NotStarted, Replay
+from skirmish.web.replays import NotStarted, Replay
 from skirmish.web.views.errors import error_page
 
 
@@ -28,7 +28,7 @@ def show_replay(request: HttpRequest, battle_id: str) -> HttpResponse:
         "revision": revision,
         "viewer": access.viewer,
         "setting": access.perspective.setting,
-        "layers": replay.still(revision).frame.html,
+        "layers": replay.step_at(revision).frame.html,
         "replay": replay,
         "replay_open": access.battle.replay_open,
     }
@@ -39,8 +39,8 @@ def show_replay(request: HttpRequest, battle_id: str) -> HttpResponse:
 def show_step(request: HttpRequest, battle_id: str) -> HttpResponse:
     """The swaps that bring a page showing revision `from` to revision `at`, or without `from` any page."""
     replay = Replay(open_battle(request, battle_id), request.GET.get("view", ""))
-    shown = replay.still(_revision(request.GET["from"], 0)).frame if "from" in request.GET else None
-    frame = replay.still(_revision(request.GET.get("at"), 0)).frame
+    shown = replay.step_at(_revision(request.GET["from"], 0)).frame if "from" in request.GET else None
+    frame = replay.step_at(_revision(request.GET.get("at"), 0)).frame
     return HttpResponse(frame.changes_since(shown) if shown else frame.snapshot)
 
 

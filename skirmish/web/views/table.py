@@ -9,7 +9,7 @@ from skirmish.battles.chat import messages_for
 from skirmish.web.access.requests import BattleAccess, open_battle
 from skirmish.web.presenters.state_json import state_json
 from skirmish.web.presenters.tools import TOOLS
-from skirmish.web.rendering.cache import page_version, render_cache_of
+from skirmish.web.render_cache import page_version, render_cache_of
 
 
 @require_safe

@@ -24,7 +24,7 @@ class Socket:
 @pytest.fixture(autouse=True)
 def quiet_table(monkeypatch, settings, db):
     settings.HEARTBEAT_SECONDS = 0.01
-    push = SimpleNamespace(snapshot_for=str, update="", is_news=False)
+    push = SimpleNamespace(snapshot_for=str, update="", has_changes=False)
     monkeypatch.setattr(hub.Broadcast, "prepare", lambda self, tickets, *_, **__: dict.fromkeys(tickets, push))
 
 

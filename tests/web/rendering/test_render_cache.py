@@ -17,7 +17,7 @@ from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.visibility.update import updated_knowledge
 from skirmish.web.live.broadcast import Broadcast, PendingChanges
 from skirmish.web.presenters.layers import shared_layers
-from skirmish.web.rendering.cache import RenderCache
+from skirmish.web.render_cache import RenderCache
 from skirmish.web.rendering.frames import Frame
 from tests.autopilot.pilots import example
 from tests.benchmarks.town import town
