@@ -14,6 +14,7 @@ class Kind(Enum):
     PICTURE = _("This is a picture.")
     OTHER_PICTURE = _("This is a picture in a format that cannot be opened. Save it as PNG or JPEG.")
     SVG = _("This is an SVG drawing. Export it as PNG to use it as a map.")
+    VIDEO = _("This is a video. Save one frame of it as PNG to use it as a map.")
     PDF = _("This is a PDF document.")
     BATTLE = _("This is a battle file, which is imported on the list of battles.")
     BACKUP = _("This is a backup, which is for “skirmish restore”.")
@@ -32,6 +33,7 @@ BINARY = {
     Kind.PICTURE: rb"\x89PNG\r\n\x1a\n|\xff\xd8\xff|RIFF....WEBP|GIF8[79]a|BM....\0\0\0\0|II[*+]\0|MM\0[*+]"
     rb"|....ftyp.{0,24}avi[fs]",
     Kind.OTHER_PICTURE: rb"....ftyp(hei[cx]|mif1)|8BPS\0|gimp xcf|\xff\x0a|\0\0\0\x0c(JXL|jP )",
+    Kind.VIDEO: rb"....ftyp|\x1aE\xdf\xa3|RIFF....AVI ",
     Kind.PDF: rb"%PDF",
     Kind.BATTLE: ZIP + rb".*battle\.json",
     Kind.BACKUP: ZIP + rb".*skirmish\.db",

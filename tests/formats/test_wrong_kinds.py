@@ -26,6 +26,8 @@ FILES = {
     "cannot be opened": (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", ""),
     "SVG drawing": (b'<?xml version="1.0"?>\n<!-- a map -->\n<svg/>', ""),
     "XML or HTML": ("<!doctype html>\n<p>a, b\n<p>c, d".encode("utf-16"), ""),
+    "This is a video": (b"\0\0\0\x18ftypmp42\0\0\0\0isom", ""),
+    "Save one frame": (b"\x1aE\xdf\xa3\x9fB\x86\x81\x01B\x82\x84webm", ""),
     "PDF document": (b"%PDF-1.7\n", ""),
     "This is a battle file": (zipped({"battle.json": "{}"}), "battle"),
     "backup": (zipped({"skirmish.db": ""}), ""),
