@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
-from functools import cache, reduce
+from functools import reduce
 from operator import or_
 from typing import Any
 
@@ -57,7 +57,6 @@ def write_rows(battle: Battle, state: State, changes: Sequence[Change]) -> None:
     _delete(battle, (change.record for change in changes if change.after is None))
 
 
-@cache
 def column_names(kind: type[Record]) -> list[str]:
     """The columns that hold a kind's fields, other than its id."""
     references = REFERENCES.get(kind, {})
@@ -120,7 +119,8 @@ def _upsert(model: type[Model], rows: Sequence[Any], key: Sequence[str], columns
 
 
 def _delete(battle: Battle, removed: Iterable[Record]) -> None:
-    ids, play_records = defaultdict(list), defaultdict(list)
+    ids: dict[str, list[str]] = defaultdict(list)
+    play_records: dict[str, list[str]] = defaultdict(list)
     for record in removed:
         (ids if record.record_kind in ROW_MODELS else play_records)[record.record_kind].append(record.id)
     for name, uids in ids.items():

@@ -4,8 +4,11 @@ The rows' primary keys change type, so their tables are made anew. Meanwhile eve
 one migration so that it is one transaction.
 """
 
+from typing import Any
+
 import django.core.validators
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 ROW_KINDS = ("side", "unit", "building", "wall", "opening", "terrain", "ladder", "prop", "label", "zone")
@@ -21,7 +24,7 @@ LIMIT_RANGE = (10.0, 20.0)
 BATCH = 500
 
 
-def fold_all_rows(apps, schema_editor):
+def fold_all_rows(apps: Apps, schema_editor: object) -> None:
     PlayRecord = apps.get_model("battles", "PlayRecord")
     for battle_id in apps.get_model("battles", "Battle").objects.values_list("pk", flat=True):
         records = []
@@ -33,7 +36,7 @@ def fold_all_rows(apps, schema_editor):
         PlayRecord.objects.bulk_create(records, BATCH)
 
 
-def unfold_forces_and_plan(apps, schema_editor):
+def unfold_forces_and_plan(apps: Apps, schema_editor: object) -> None:
     waiting = apps.get_model("battles", "PlayRecord").objects.filter(kind__in=ROW_KINDS)
     for battle_id in apps.get_model("battles", "Battle").objects.values_list("pk", flat=True):
         records = list(waiting.filter(battle_id=battle_id))
@@ -45,7 +48,7 @@ def unfold_forces_and_plan(apps, schema_editor):
     waiting.delete()
 
 
-def columns_of(record, present):
+def columns_of(record: Any, present: set[tuple[str, str]]) -> dict[str, Any]:
     values, invalid = dict(record.data), {}
     for name, keys in REFERENCES.get(record.kind, {}).items():
         uid = values.pop(name)
@@ -65,7 +68,7 @@ def columns_of(record, present):
     }
 
 
-def set_aside_invalid_round_limits(apps, schema_editor):
+def set_aside_invalid_round_limits(apps: Apps, schema_editor: object) -> None:
     battles = apps.get_model("battles", "Battle").objects
     invalid = battles.exclude(round_limit_m=None).exclude(round_limit_m__range=LIMIT_RANGE)
     for pk, limit in invalid.values_list("pk", "round_limit_m"):

@@ -72,14 +72,14 @@ class OpeningsOfKind(models.Manager[Opening]):
 
 
 class Door(Opening):
-    objects = OpeningsOfKind()
+    objects: ClassVar[OpeningsOfKind] = OpeningsOfKind()
 
     class Meta:
         proxy = True
 
 
 class Window(Opening):
-    objects = OpeningsOfKind()
+    objects: ClassVar[OpeningsOfKind] = OpeningsOfKind()
 
     class Meta:
         proxy = True

@@ -34,7 +34,8 @@ def ranges_of(kind: type) -> dict[str, Range]:
 
 def out_of_range(record: Record) -> list[str]:
     """The names of its fields whose values are outside their ranges."""
-    return [name for name, allowed in ranges_of(type(record)).items() if not allowed.admits(getattr(record, name))]
+    kind: type = type(record)
+    return [name for name, allowed in ranges_of(kind).items() if not allowed.admits(getattr(record, name))]
 
 
 def to_json(value: object) -> Json:
