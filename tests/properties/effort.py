@@ -20,3 +20,8 @@ def tried(examples):
         phases=(Phase.explicit, Phase.generate, *[Phase.shrink] * ("SKIRMISH_SHRINK" in os.environ)),
         suppress_health_check=list(HealthCheck),
     )
+
+
+def seeds(count):
+    """For a test that takes a seed as a parameter. Workers must agree on them, so these are never new."""
+    return range(count * max(1, TIMES))

@@ -9,7 +9,10 @@ Cells are at even columns and rows, and what lies between two cells is between t
 from textwrap import dedent
 
 from skirmish.geometry.shapes import rectangle
+from skirmish.rules.records.base import to_json
+from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.plan import Building, Opening, Terrain, Wall
+from skirmish.rulesets.freeform.sheet import Sheet
 from tests.support.scenes import Scene
 
 GROUND = {"~": "water", "#": "impassable", "T": "woods"}
@@ -43,3 +46,7 @@ def sketch(text, *records, start=True, **settings):
 
 def house(name, left, top, right, bottom, height_m):
     return Building(id=name, name=name, points=rectangle(left, top, right, bottom), roof_height_m=height_m)
+
+
+def unit(name, side, col, row, initiative):
+    return Unit(id=name, name=name, side=side, col=col, row=row, sheet=to_json(Sheet(initiative=initiative)))

@@ -20,6 +20,9 @@ class Guest:
     def get(self, path="", **query):
         return self.client.get(self.table + path, query)
 
+    def post(self, path, /, **fields):
+        return self.client.post(self.table + path, {"key": secrets.token_hex(8), **fields})
+
     def state(self, **query):
         return self.get("state.json", **query).json()
 
@@ -29,7 +32,7 @@ class Guest:
     def send(self, command, **fields):
         if "revision" not in fields:
             fields["revision"] = self.state()["revision"]
-        return self.client.post(f"{self.table}commands/", {"command": command, "key": secrets.token_hex(8), **fields})
+        return self.post("commands/", command=command, **fields)
 
     def do(self, command, **fields):
         reply = self.send(command, **fields)

@@ -1,104 +1,264 @@
-"""The side-door test: two battles that differ only in a secret look the same, byte for byte, to outsiders."""
+"""Two battles that differ only in secrets look the same, byte for byte, to a side and a spectator not in on them.
 
+To cover a new secret, add a line to `SECRETS`. To cover a new route, add one to `ROUTES`.
+"""
+
+import random
 import re
-from dataclasses import replace
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from itertools import chain, count
+from unittest.mock import patch
 
 import pytest
 
-from skirmish.rules.records.base import to_json
-from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.plan import Label, Opening
-from skirmish.rulesets.freeform.sheet import Sheet
-from skirmish.web.access.grants import Grants
-from skirmish.web.live.broadcast import Broadcast, ViewerKey
+from skirmish.battles.commands import CHANCE
+from skirmish.rules.records.plan import Opening
+from skirmish.rules.registry import RULESETS
 from tests.support.scenes import Scene
 from tests.support.sketches import house
 from tests.support.tables import Party
+from tests.support.tabs import Tabs, without_nonces
+
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_heartbeat")]
+
+# Blue's scout and red's guard face each other south of a shut barn, in which red's prowler is out of sight.
+PLAN = house("barn", 5, 0, 15, 6, 4), house("stall", 11, 1, 14, 4, 2), Opening(id="gate", host="stall", state="locked")
+UNITS = {"scout": ("blue", 2, 10), "guard": ("red", 12, 10), "prowler": ("red", 7, 2)}
+RECRUITING = {"freeform": "add-unit", "gurps": "add-unit", "monastyr": "add-squad"}
 
 
-def unit(name, side, col, row, initiative, **fields):
-    return Unit(id=name, name=name, side=side, col=col, row=row, sheet=to_json(Sheet(initiative=initiative)), **fields)
+@dataclass(frozen=True)
+class Secret:
+    """A request made at a moment of one battle. The other battle gets it with the fields in `instead`, or not at all.
+
+    Its control gives it away: with the fields in `told`, or after the command in `lifted`. `verb` may be a route.
+    """
+
+    moment: str
+    verb: str
+    fields: dict
+    told: dict = field(default_factory=dict)
+    lifted: tuple[str, dict] | None = None
+    instead: dict | None = None
+    by: str = "gm"
+    ruleset: str = ""
+    needs_closed_sheets: bool = False
 
 
-SEEN = [unit("scout", "blue", 2, 10, 20), unit("guard", "red", 12, 10, 10), house("barn", 5, 0, 15, 6, 4)]
-LURKER = unit("lurker", "red", 7, 2, 15)
-INNER_DOOR = [house("stall", 11, 1, 14, 4, 2), Opening(id="gate", host="stall")]
+NO_FOG, OPEN_SHEETS = ("configure", {"fog": 0}), ("configure", {"sheets_open": 1})
+UNSEALED, UNHIDDEN = ("house-rules", {"sealed": 0}), ("edit-unit", {"unit": "lurker", "hidden": 0})
+LURKER = {"name": "lurker", "side": "red", "col": 6, "row": 10, "hidden": 1}
 
 
-def play(records, behind_the_scenes):
-    """Everything that the blue side and a spectator receive in two rounds."""
-    party = Party.at(Scene(*SEEN, *INNER_DOOR, *records, sheets_open=True).start())
-    guests = party.blue, party.spectator
-    cookies = [{name: morsel.value for name, morsel in guest.client.cookies.items()} for guest in guests]
-    keys = [ViewerKey(Grants.read(each, None), "", "en") for each in cookies]
-    broadcast, received = Broadcast(party.battle.uid), []
-
-    def look():
-        pushes = broadcast.prepare(dict.fromkeys(keys, 1))
-        for guest, key in zip(guests, keys, strict=True):
-            received.extend(each for each in [pushes[key].update] if not each.endswith("</i>"))
-            received.extend([pushes[key].snapshot, guest.get().text, guest.get("state.json").text])
-            received.append(guest.get("ruler/", ends="2,10 7,2").text)
-            for name in ("scout", "guard", "lurker"):
-                received.extend(guest.get(part, unit=name).text for part in ("card/", "units/"))
-                for col, row in ((8, 10), (7, 2), (9, 4), (6, 11)):
-                    received.append(guest.get("preview/", command="move", unit=name, col=col, row=row).text)
-
-    look()
-    for row in (9, 8):
-        behind_the_scenes(party.gm, "before", row)
-        received.append(party.blue.send("end-turn", unit="lurker").text)
-        party.blue.do("move", unit="scout", col=3, row=row)
-        look()
-        party.blue.do("end-turn", unit="scout")
-        look()
-        behind_the_scenes(party.gm, "between", row)
-        party.red.do("end-turn", unit="guard")
-        look()
-
-    received += [guest.get("replay/step/", at=at).text for guest in guests for at in (0, 10**6)]
-    text = "\n".join(received).replace(party.battle.uid, "BATTLE").replace(party.blue.seat, "SEAT")
-    return re.sub(r'(data-revision="|data-since="|"revision": |line-|edition=0\.)\d+', r"\1#", text).splitlines()
+def on_the_sheet(ruleset, verb, **numbers):
+    fields = {"unit": "guard", **numbers}
+    return Secret("set-up", verb, fields, lifted=OPEN_SHEETS, ruleset=ruleset, needs_closed_sheets=True)
 
 
-def nothing(gm, moment, row):
-    pass
+def prowl(col, row):
+    return {"unit": "prowler", "col": col, "row": row}
 
 
-def test_a_hidden_unit_leaves_no_trace(db):
-    def creep(gm, moment, row):
-        gm.do("move", unit="lurker", col=6 if moment == "before" else 8, row=row + 2)
-        gm.do("roll-initiative", unit="lurker")
-        gm.do("adjust-hp", unit="lurker", by=-1)
-        gm.do("undo")
-
-    assert play([replace(LURKER, col=8, row=10, hidden=True)], creep) == play([], nothing)
+def declared(unit, **fields):
+    fields, instead = {"unit": unit, **fields}, {"unit": unit, "action": "do-nothing"}
+    return Secret("contest", "declare", fields, instead=instead, lifted=UNSEALED, by="red", ruleset="gurps")
 
 
-def test_where_an_enemy_out_of_sight_stands_and_what_it_does_there_leave_no_trace(db):
-    def wait(gm, moment, row):
-        if moment == "between":
-            gm.do("end-turn", unit="lurker")
+SECRETS = {
+    "hidden unit": Secret("set-up", "recruit", LURKER, told={"hidden": 0}),
+    "secret door": Secret("set-up", "add-door", {"points": "8.5,6", "state": "secret"}, told={"state": "closed"}),
+    "GM's note": Secret("set-up", "add-label", {"points": "3,3", "text": "Trap", "secret": 1}, told={"secret": 0}),
+    "enemy's zone": Secret("set-up", "draw-zone", {"points": "5,0 16,0 16,12 5,12", "side": "red"}, {"side": "blue"}),
+    "unseen enemy's place": Secret("set-up", "place", prowl(9, 4), lifted=NO_FOG),
+    "Freeform sheet": on_the_sheet("freeform", "edit-sheet", hp=77, max_hp=77, initiative_bonus=3),
+    "Monastyr sheet": on_the_sheet("monastyr", "edit-squad", fencing=17, shooting=3, endurance=4, composure=18),
+    "GURPS sheet": on_the_sheet("gurps", "edit-sheet", iq=15, dr=3, dodge=12, skills="Poisons 17"),
+    "GURPS weapon": on_the_sheet("gurps", "edit-weapon", name="Dirk", damage="1d imp", carry="holstered"),
+    "hidden unit's step": Secret("play", "place", {"unit": "lurker", "col": 4, "row": 9}, lifted=UNHIDDEN),
+    "hidden unit's ruling": Secret("play", "edit-unit", {"unit": "lurker", "name": "Spy"}, lifted=UNHIDDEN),
+    "undoing it": Secret("play", "undo", {}, lifted=UNHIDDEN),
+    "door opened out of sight": Secret("play", "edit-things", {"things": "gate", "state": "open"}, lifted=NO_FOG),
+    "note added in play": Secret("play", "add-label", {"points": "2,2", "text": "Pit", "secret": 1}, {"secret": 0}),
+    "whisper": Secret("play", "chat/", {"text": "Wait for it", "to": "red"}, told={"to": ""}, by="red"),
+    "GM's roll": Secret("play", "chat/", {"text": "/gmroll 3d6"}, told={"text": "/roll 3d6"}),
+    "side's ping": Secret("play", "ping/", {"point": "7,2", "to": "red"}, told={"to": ""}, by="red"),
+    "unseen move": Secret("prowler's turn", "move", prowl(8, 3), instead=prowl(6, 2), lifted=NO_FOG, by="red"),
+    "declaration": declared("guard", action="all-out-dodge", col=11, row=10, words="Xyzzy"),
+}
 
-    def prowl(gm, moment, row):
-        if moment == "between":
-            gm.do("move", unit="lurker", col=row + 3, row=2)
-            gm.do("adjust-hp", unit="lurker", by=-1)
-        wait(gm, moment, row)
+ALL_UNITS = [{"unit": unit} for unit in (*UNITS, "lurker")]
+# Beside and onto the hidden unit's cells, behind the secret door, and onto the prowler's cells.
+CELLS = [{"col": col, "row": row} for col, row in ((6, 10), (8, 10), (4, 9), (8, 5), (7, 2), (9, 4))]
+ATTACKS = {"freeform": "adjust-hp", "gurps": "attack", "monastyr": "engage"}
+ROUTES = {
+    "": [{}],
+    "state.json": [{}],
+    "card/": ALL_UNITS,
+    "units/": ALL_UNITS,
+    "ruler/": [{"ends": "2,10 9,4"}, {"ends": "8,8 8,4"}, {"ends": "2,10 12,10"}],
+    "preview/": [
+        *({"command": "move", "unit": "scout", **cell} for cell in CELLS),
+        *({"command": "attack", "unit": "scout", "target": each["unit"]} for each in ALL_UNITS),
+    ],
+    "commands/": [
+        *({"command": "end-turn", "unit": unit} for unit in ("prowler", "lurker")),
+        *({"command": "attack", "unit": "scout", "target": unit} for unit in ("prowler", "lurker")),
+        *({"command": "move", "unit": "scout", "col": col, "row": 2} for col in (12, 13)),
+        {"command": "use-door", "unit": "scout", "door": "secret-door", "deed": "open"},
+    ],
+    "log/": [{}],
+    "report/": [{}],
+    "plan.svg": [{"units": "on"}],
+    "print/": [{"units": "on", "cell_mm": 10}],
+    "print/cards/": [{}],
+    "replay/": [{"at": 10**6}],
+    "replay/step/": [{"at": 0}, {"at": 10**6}, {"from": 0, "at": 10**6}],
+}
+# Revisions count secret commands too. That something has happened is no secret; what it was, is.
+REVISIONS = re.compile(r'(data-(?:revision|since)="|"revision": |line-|edition=0\.|id="step"[^>]*>)\d+|id="scrubber".*')
 
-    assert play([replace(LURKER, col=9, row=4)], prowl) == play([LURKER], wait)
+
+class Battle:
+    """One playing of the script. `received` has all that the outsiders got, by moment and route."""
+
+    def __init__(self, ruleset, sheets_open, requests, *, routes=ROUTES, lifted=None, until=None):
+        self.ruleset, self._requests, self._routes, self._lifted = ruleset, requests, routes, lifted
+        self.party = Party.at(Scene(*PLAN, ruleset=ruleset, sheets_open=sheets_open, cols=20, rows=14))
+        self.received = defaultdict(list)
+        for name, (side, col, row) in UNITS.items():
+            self.request("gm", "recruit", {"name": name, "side": side, "col": col, "row": row})
+        self.request("gm", "configure", {"spectators_see": "blue"})
+        with Tabs(self.party.gm) as self.tabs:
+            self.tabs.open(self.party.blue), self.tabs.open(self.party.spectator)
+            self.tabs.settle()
+            for moment in self._script():
+                if until in (None, moment):
+                    self._look(moment)
+                if until == moment:
+                    break
+
+    def _script(self):
+        """Yields each moment at which the outsiders look."""
+        self._secretly("set-up")
+        yield "set-up"
+        self.request("gm", "start", {})
+        self._secretly("play")
+        self._wait_for("scout")
+        yield "play"
+        self.request("blue", "move", {"unit": "scout", "col": 2, "row": 8})
+        self._wait_for("prowler")
+        self._secretly("prowler's turn")
+        yield "prowler's turn"
+        if self.ruleset == "gurps":
+            self.request("gm", "call-contest", {})
+            self._wait_for(None)
+            self._secretly("contest")
+            yield "contest"
+            self.request("gm", "cancel-contest", {})
+        self.request("gm", "finish", {})
+        yield "end"
+
+    def _wait_for(self, name):
+        """Ends turns until it is that unit's, or nobody's."""
+        for _turn in range(2 * len(UNITS)):
+            acting = sorted(unit["id"] for unit in self.party.gm.state()["units"] if unit["acting"])
+            if name in (acting or [None]):
+                return
+            self.request("gm", "end-turn", {"unit": acting[0]})
+        pytest.fail(f"it is never the turn of {name}")
+
+    def _secretly(self, moment):
+        for label, secret in self._requests.items():
+            if secret.moment == moment:
+                self.request(secret.by, secret.verb, secret.fields, label)
+        if moment == "set-up" and self._lifted:
+            self.request("gm", *self._lifted)
+
+    def request(self, by, verb, fields, label=""):
+        """Its dice and ids depend on it alone, so that one more request does not shift the rest."""
+        guest, label = getattr(self.party, by), fields.get("name") or re.sub(r"\W+", "-", label or verb)
+        ids = chain([label], (f"{label}-{number}" for number in count()))
+        with patch.multiple(CHANCE, _source=random.Random(label), new_id=lambda: next(ids)):
+            if verb.endswith("/"):
+                assert guest.post(verb, **fields).status_code == 200
+            else:
+                guest.do(RECRUITING[self.ruleset] if verb == "recruit" else verb, **fields)
+
+    def _look(self, moment):
+        self.tabs.settle()
+        for tab in self.tabs:
+            self._note(moment, "pushes", "".join(re.sub(r"^<i [^>]*></i>", "", push) for push in tab.pushes))
+            tab.pushes.clear()
+            for route, queries in self._routes.items():
+                for query in queries:
+                    reply = self._ask(tab.guest, route, query)
+                    self._note(moment, route, f"{query} {reply.status_code} {reply.text}")
+
+    def _ask(self, guest, route, query):
+        if query.get("command") == "attack":
+            query = query | {"command": ATTACKS[self.ruleset]}
+        if route != "commands/":
+            reply = guest.get(route, **query)
+            assert reply.status_code == 200 or (route.startswith("replay/") and reply.status_code == 403), route
+            return reply
+        reply = guest.send(**query)
+        assert reply.status_code in (400, 403, 422), query
+        return reply
+
+    def _note(self, moment, route, text):
+        text = without_nonces(text).replace(self.party.battle.uid, "BATTLE").replace(self.party.blue.seat, "SEAT")
+        self.received[moment, route] += REVISIONS.sub(r"\1#", text).replace("><", ">\n<").splitlines()
 
 
-def test_a_secret_door_and_a_gms_note_leave_no_trace(db):
-    secrets = [
-        Opening(id="panel", host="barn", edge=2, state="secret"),
-        Label(id="n", points=((3, 3),), text="x", secret=True),
-    ]
-    assert play(secrets, nothing) == play([], nothing)
+def secrets_under(ruleset, sheets_open):
+    return {
+        label: secret
+        for label, secret in SECRETS.items()
+        if secret.ruleset in ("", ruleset) and not (sheets_open and secret.needs_closed_sheets)
+    }
 
 
-@pytest.mark.parametrize(
-    "tell_tale", [Opening(id="door", host="barn", edge=2), Label(id="n", points=((3, 3),), text="x")]
-)
-def test_the_comparison_does_notice_what_is_no_secret(db, tell_tale):
-    assert play([tell_tale], nothing) != play([], nothing)
+def left_out(secrets):
+    return {label: replace(each, fields=each.instead) for label, each in secrets.items() if each.instead}
+
+
+def told(secrets):
+    return {label: replace(each, fields=each.fields | each.told) for label, each in secrets.items()}
+
+
+@pytest.mark.parametrize("sheets_open", [False, True], ids=["closed sheets", "open sheets"])
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_secrets_leave_no_trace(ruleset, sheets_open):
+    secrets = secrets_under(ruleset, sheets_open)
+    kept, plain = (Battle(ruleset, sheets_open, each).received for each in (secrets, left_out(secrets)))
+    assert kept.keys() == plain.keys()
+    for where, expected in plain.items():
+        assert kept[where] == expected, where
+
+
+@pytest.mark.parametrize("label", SECRETS)
+def test_control_each_secret_is_noticed_once_it_is_given_away(label):
+    secret = SECRETS[label]
+    earlier = {"hidden unit": SECRETS["hidden unit"]} if secret.lifted is UNHIDDEN else {}
+    if secret.verb == "undo":
+        earlier["ruling"] = SECRETS["hidden unit's ruling"]
+    given, plain = (
+        Battle(
+            secret.ruleset or "freeform",
+            False,
+            earlier | each({label: secret}),
+            routes={"card/": ALL_UNITS},
+            lifted=secret.lifted,
+            until=secret.moment,
+        ).received
+        for each in (told, left_out)
+    )
+    assert given != plain
+
+
+def test_control_each_route_would_show_a_secret_that_was_given_away():
+    secrets = {label: SECRETS[label] for label in ("hidden unit", "secret door", "whisper")}
+    secrets["secret door"] = replace(secrets["secret door"], told={"state": "open"})
+    given, plain = (Battle("freeform", True, each, until="play").received for each in (told(secrets), {}))
+    assert {route for moment, route in plain if given[moment, route] != plain[moment, route]} == {*ROUTES, "pushes"}

@@ -9,7 +9,7 @@ from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.words import in_english
 from skirmish.web.presenters.sightings import sightings
 from tests.support.scenes import Scene
-from tests.web.test_secrets import unit
+from tests.support.sketches import unit
 
 
 def seen_from(name, *records):

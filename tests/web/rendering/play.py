@@ -1,0 +1,181 @@
+"""Seeded random play at a stored battle, through the routes that a browser uses.
+
+To have something new happen in it, add a line to `STEPS`.
+"""
+
+import random
+
+from skirmish.battles.cache import load
+from skirmish.rules.records.plan import Label, Opening, Wall
+from tests.properties.moments import moments
+from tests.rulesets.monastyr.muster import legal_forms
+from tests.support.scenes import Scene
+from tests.support.tables import Party
+
+RECRUITING = {"freeform": "add-unit", "gurps": "add-unit", "monastyr": "add-squad"}
+HOUSE_RULES = {"freeform": {"initiative_dice": "2d6"}, "gurps": {"crawl": 2}, "monastyr": {"wounded_penalty": 5}}
+
+# Each returns the reply to its request. Most may be refused at times, but each must be accepted once in a game.
+STEPS = {
+    "move": lambda game: game.move(),
+    "button on a card": lambda game: game.press_a_button(),
+    "place": lambda game: game.gm("place", unit=game.unit().id, **game.cell()),
+    "hide": lambda game: game.gm("edit-unit", unit=game.unit().id, hidden=1),
+    "reveal": lambda game: game.gm("edit-unit", unit=game.unit(hidden=True).id, hidden=0),
+    "rename a unit": lambda game: game.gm("edit-unit", unit=game.unit().id, name=game.word()),
+    "spend movement": lambda game: game.gm("edit-unit", unit=game.unit().id, spent_m=game.rng.randint(1, 3)),
+    "change sides": lambda game: game.gm("edit-unit", unit=game.unit().id, side=game.side()),
+    "give a unit to a seat": lambda game: game.gm("edit-unit", unit=game.unit(side="blue").id, seat=game.blue.seat),
+    "recruit": lambda game: game.gm(RECRUITING[game.ruleset], name=game.word(), side=game.side(), **game.cell()),
+    "capture": lambda game: game.gm("edit-unit", unit=game.unit().id, fate="captured"),
+    "remove a unit": lambda game: game.gm("remove-unit", unit=game.unit().id),
+    "door": lambda game: game.gm("edit-things", things="door", state=game.another("door", "open", "closed")),
+    "secret door": lambda game: game.gm("edit-things", things="door", state=game.another("door", "secret", "open")),
+    "window": lambda game: game.gm("edit-things", things="window", state=game.another("window", "open", "barred")),
+    "note": lambda game: game.gm("edit-things", things="label", secret=not game.state.all(Label)["label"].secret),
+    "rename a thing": lambda game: game.gm("edit-things", things=game.pick("house", "cart"), name=game.word()),
+    "raise the roof": lambda game: game.gm("edit-things", things="house", roof_height_m=game.rng.randint(3, 9)),
+    "shift": lambda game: game.gm("shift-things", things=game.pick("house", "wood", "cart"), dx=1, dy=0),
+    "draw a wall": lambda game: game.gm("draw-wall", points="{col},{row} {col},10".format(**game.cell())),
+    "delete a wall": lambda game: game.gm("delete-things", things=game.pick("", *sorted(game.state.all(Wall)))),
+    "add a label": lambda game: game.gm("add-label", points="6,8", text=game.word()),
+    "move the picture": lambda game: game.gm("place-picture", x_m=game.rng.random(), y_m=0, width_m=9, height_m=9),
+    "resize": lambda game: game.gm("resize-map", cols=game.state.battle.cols + 1),
+    "rename the battle": lambda game: game.gm("configure", name=game.word()),
+    "movement limit": lambda game: game.gm("configure", move_limit_m=game.rng.randint(4, 12)),
+    "sight range": lambda game: game.gm("configure", sight_range_m=game.rng.randint(4, 12)),
+    "fog": lambda game: game.toggle("fog"),
+    "open sheets": lambda game: game.toggle("sheets_open"),
+    "real dice": lambda game: game.toggle("real_dice"),
+    "what spectators see": lambda game: game.gm("configure", spectators_see=game.side()),
+    "house rule": lambda game: game.gm("house-rules", **HOUSE_RULES[game.ruleset]),
+    "add a side": lambda game: game.gm("add-side", name=game.word()),
+    "edit a side": lambda game: game.gm("edit-side", side=game.side(), name=game.word(), run_by_players=1),
+    "remove a side": lambda game: game.gm("remove-side", side=game.state.sides[-1].id * (len(game.state.sides) > 2)),
+    "say": lambda game: game.blue.post("chat/", text=game.word()),
+    "whisper": lambda game: game.red.post("chat/", text="/roll 2d6", to=game.pick("red", "gm")),
+    "rename a seat": lambda game: game.blue.post("rename/", name=game.word()),
+    "join and be removed": lambda game: game.join_and_be_removed(),
+    "reload": lambda game: game.reload(),
+    "pause": lambda game: game.party.gm.post("pause/", paused=1),
+    "undo": lambda game: game.gm("undo"),
+    "redo": lambda game: game.redo(),
+    "rewind": lambda game: game.gm("rewind", to=max(1, game.party.gm.state()["revision"] - 3)),
+}
+
+
+def party_before_the_start(ruleset):
+    scene = Scene()
+    scene.state = [state for state in moments(ruleset) if state.turn.phase == "deployment"][-1]
+    return Party.at(scene)
+
+
+class Game:
+    """A battle with a tab for the GM, the GM looking as a side, three seats, one of them in Polish, and a spectator."""
+
+    def __init__(self, party, tabs, seed):
+        self.party, self.tabs, self.rng = party, tabs, random.Random(seed)
+        self.blue, self.red, self.ruleset = party.blue, party.red, self.state.ruleset.key
+        teammate = party.seat("blue", "Teammate")
+        teammate.client.cookies["django_language"] = "pl"
+        for guest in (party.gm, party.blue, teammate, party.red, party.spectator):
+            tabs.open(guest)
+        tabs.open(party.gm, **{"as": "red"})
+
+    def play(self):
+        """Yields the name of each step once it is taken. Those that were refused are tried again later."""
+        yield from self._take("start", Game.start)
+        waiting = self.rng.sample([*STEPS], len(STEPS))
+        for number in range(3 * len(STEPS)):
+            if waiting and not (yield from self._take(name := waiting.pop(0), STEPS[name])):
+                waiting.append(name)
+            if number % 2 and waiting:
+                yield from self._take("autopilot", Game.autopilot)
+        assert not waiting, f"never accepted: {waiting}"
+        yield from self._take("finish", lambda game: game.gm("finish"))
+
+    def _take(self, name, step):
+        status = step(self).status_code
+        assert status < 500
+        if status < 400:
+            yield name
+        return status < 400
+
+    @property
+    def state(self):
+        self.party.battle.refresh_from_db()
+        return load(self.party.battle).state
+
+    def pick(self, *options):
+        return self.rng.choice(options)
+
+    def word(self):
+        return f"Ż<b>{self.rng.randrange(10**6)}"
+
+    def side(self):
+        return self.pick("blue", "red")
+
+    def cell(self):
+        return {"col": self.rng.randrange(8), "row": self.rng.randrange(9)}
+
+    def unit(self, **wanted):
+        """One on the map, with these values if any has them."""
+        units = sorted(self.state.fielded, key=lambda unit: unit.id)
+        fitting = [unit for unit in units if all(getattr(unit, name) == value for name, value in wanted.items())]
+        return self.pick(*fitting or units)
+
+    def another(self, opening, *states):
+        return next(each for each in states if each != self.state.all(Opening)[opening].state)
+
+    def gm(self, verb, **fields):
+        return self.party.gm.send(verb, **fields)
+
+    def toggle(self, setting):
+        return self.gm("configure", **{setting: int(not getattr(self.state.battle, setting))})
+
+    def start(self):
+        """With enough units that some are left after the steps that take one away."""
+        for row, side in enumerate(("blue", "red"), start=6):
+            self.party.gm.do(RECRUITING[self.ruleset], name=f"Spare {side}", side=side, col=5, row=row)
+        return self.gm("start")
+
+    def autopilot(self):
+        """Play goes on, whatever has been paused or wound back."""
+        if self.party.gm.state()["paused"]:
+            return self.party.gm.post("pause/", paused=0)
+        if self.state.turn.phase != "play":
+            return self.gm("start")
+        return self.party.gm.post("autopilot/step/", sides="blue red", since=self.party.battle.revision)
+
+    def _acting(self):
+        return self.unit(id=min(self.state.turn.acting, default=""))
+
+    def move(self):
+        unit = self._acting()
+        return self.gm("move", unit=unit.id, col=unit.col + self.pick(0, 1), row=unit.row + self.pick(-1, 1))
+
+    def press_a_button(self):
+        unit = self._acting()
+        forms = [*legal_forms(self.state, unit.id), *legal_forms(self.state, unit.id, rare=True)]
+        return self.party.gm.send(**self.pick(*forms))
+
+    def join_and_be_removed(self):
+        newcomer = self.party.seat("red", self.word())
+        tab = self.tabs.open(newcomer)
+        self.tabs.settle()
+        reply = self.party.gm.post("invite/unseat/", seat=newcomer.seat)
+        self.tabs.settle()
+        assert tab.close_code == 4403
+        self.tabs.close(tab)
+        return reply
+
+    def redo(self):
+        self.gm("undo")
+        self.tabs.settle()
+        return self.gm("redo")
+
+    def reload(self):
+        """Something happens between the page and its socket."""
+        self.tabs.close(tab := self.pick(*self.tabs))
+        self.tabs.open(tab.guest, **tab.query)
+        return self.gm("configure", name=self.word())

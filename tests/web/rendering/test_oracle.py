@@ -1,0 +1,133 @@
+"""Whatever a server remembers and pushes, each viewer ends up with what a server just started would send.
+
+A game is played once, with the database copied after every step. Then each copy is put back, and rendered with
+nothing remembered. Only `forget_everything` knows how the server caches.
+"""
+
+import random
+import sqlite3
+from contextlib import closing
+from typing import NamedTuple
+
+import pytest
+from django.db import connection
+from lxml import html
+
+from skirmish.battles.commands import CHANCE
+from skirmish.rules.registry import RULESETS
+from tests.properties.effort import seeds
+from tests.support.caches import forget_everything
+from tests.support.tabs import Tab, Tabs, swaps_in, without_nonces
+from tests.web.rendering.play import Game, party_before_the_start
+
+pytestmark = [
+    pytest.mark.django_db(transaction=True),
+    pytest.mark.skipif(connection.vendor != "sqlite", reason="it copies the database with SQLite's backup"),
+    pytest.mark.usefixtures("no_heartbeat"),
+]
+
+PAGE = ""
+FETCHED = PAGE, "state.json", "card/", "units/"
+
+
+class Shown(NamedTuple):
+    """What one tab had after a step: its `regions` as pushed, and the answers to what it `fetched`."""
+
+    tab: Tab
+    unit: str
+    regions: dict[str, str]
+    fetched: dict[str, str]
+
+
+def lines(text):
+    return without_nonces(text).replace("><", ">\n<").splitlines()
+
+
+def fetch(tab, unit, paths):
+    replies = {path: tab.get(path, unit=unit) for path in paths}
+    assert all(reply.status_code == 200 for reply in replies.values())
+    return {path: reply.text for path, reply in replies.items()}
+
+
+def regions_of(document, region_ids):
+    found = (document.get_element_by_id(each, None) for each in region_ids)
+    return {each.get("id"): html.tostring(each, encoding=str) for each in found if each is not None}
+
+
+def pushed_regions(tabs, guest):
+    """The ids of the elements that a snapshot fills, but for who is present, which no page comes with."""
+    tab = tabs.open(guest)
+    tab.address = tab.address.partition("?")[0]
+    tabs.settle()
+    tabs.close(tab)
+    region_ids = {target for _style, target, _content in swaps_in(tab.pushes[0])} - {"presence"}
+    assert {"queue", "log", "prompts", "panel"} < region_ids
+    return region_ids
+
+
+def look_at(tab, region_ids, unit, paths=FETCHED):
+    return Shown(tab, unit, regions_of(tab.document, region_ids), fetch(tab, unit, paths))
+
+
+def record(game, region_ids):
+    """For each step: its name, a copy of the database, and what each tab was shown."""
+    for step in game.play():
+        game.tabs.settle()
+        # Not all of them, so that pushes are also made from renderings that no page has brought up to date.
+        fetching, unit = game.rng.sample(game.tabs, 2), game.unit().id
+        shown = [look_at(tab, region_ids, unit, FETCHED if tab in fetching else ()) for tab in game.tabs]
+        connection.connection.backup(copy := sqlite3.connect(":memory:"))
+        yield step, copy, shown
+
+
+def assert_fresh(shown, region_ids, where):
+    forget_everything()
+    fresh = fetch(shown.tab, shown.unit, shown.fetched or [PAGE])
+    for path, text in shown.fetched.items():
+        assert lines(text) == lines(fresh[path]), f"{path or 'the page'} is stale {where}"
+    for name, expected in regions_of(html.fromstring(fresh[PAGE]), region_ids).items():
+        assert lines(shown.regions[name]) == lines(expected), f"pushes left #{name} stale {where}"
+
+
+def check_a_game(ruleset, seed):
+    party = party_before_the_start(ruleset)
+    with Tabs(party.gm) as tabs:
+        game = Game(party, tabs, seed)
+        region_ids = pushed_regions(tabs, party.gm)
+        steps = list(record(game, region_ids))
+    for number, (step, copy, all_shown) in enumerate(steps):
+        with closing(copy):
+            copy.backup(connection.connection)
+        for shown in all_shown:
+            assert_fresh(shown, region_ids, f"after step {number}, {step}, at {shown.tab.address}")
+
+
+@pytest.mark.parametrize("seed", seeds(1))
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_pages_and_applied_pushes_equal_a_fresh_rendering(ruleset, seed, monkeypatch):
+    monkeypatch.setattr(CHANCE, "_source", random.Random(f"{ruleset} {seed}"))
+    check_a_game(ruleset, seed)
+
+
+def test_a_push_that_is_lost_is_noticed(party):
+    with Tabs(party.gm) as tabs:
+        tab, region_ids, boss = tabs.open(party.gm), pushed_regions(tabs, party.gm), party.id_of("Boss")
+        before = look_at(tab, region_ids, boss, paths=())
+        party.gm.do("adjust-hp", unit=boss, by=-5)
+        tabs.settle()
+    assert_fresh(look_at(tab, region_ids, boss), region_ids, "")
+    with pytest.raises(AssertionError, match="pushes left"):
+        assert_fresh(before, region_ids, "")
+
+
+def test_nothing_that_was_rendered_outlasts_forgetting(party):
+    """Or a fresh rendering would only repeat the stale one."""
+
+    def templates_rendered():
+        return sorted(template.name for template in party.gm.get().templates)
+
+    forget_everything()
+    first = templates_rendered()
+    assert len(templates_rendered()) < len(first)
+    forget_everything()
+    assert templates_rendered() == first
