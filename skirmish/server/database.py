@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
+from django.apps import apps
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import connection
@@ -19,7 +20,8 @@ def migrate() -> None:
     with connection.wrap_database_errors, data_folder_lock() if connection.vendor == "sqlite" else _advisory_lock():
         executor = MigrationExecutor(connection)
         graph = executor.loader.graph
-        if any(app == "battles" for app, _name in executor.loader.applied_migrations.keys() - graph.nodes.keys()):
+        own_apps = {app.label for app in apps.get_app_configs() if app.name.startswith("skirmish.")}
+        if any(app in own_apps for app, _name in executor.loader.applied_migrations.keys() - graph.nodes.keys()):
             raise ImproperlyConfigured("A newer Skirmish has upgraded this database. Upgrade, or restore a backup.")
         if executor.migration_plan(graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)

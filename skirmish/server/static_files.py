@@ -21,7 +21,7 @@ from servestatic.storage import CompressedStaticFilesStorage
 from skirmish.server.locks import data_folder_lock
 
 
-class HashedFolderStorage(CompressedStaticFilesStorage):
+class HashedFolderStorage(CompressedStaticFilesStorage):  # type: ignore[misc]
     """Keeps the static files in a folder named by their hash."""
 
     def __init__(self) -> None:
