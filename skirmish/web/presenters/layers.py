@@ -16,9 +16,19 @@ from skirmish.web.rendering.frames import Layer, Part
 Row = tuple[str, QueueEntry | SeenUnit | None, bool]
 
 
+def status(perspective: Perspective) -> dict[str, object]:
+    """What the stylesheets need to know of the whole battle. It becomes the `data-` attributes of the page's body."""
+    return {
+        "phase": perspective.progress.phase,
+        "has_units": bool(perspective.units),
+        "has_roofs": any(building.roofed for building in perspective.plan.buildings),
+        "has_picture": bool(perspective.setting.picture),
+    }
+
+
 def shared_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any]]:
     setting, progress = perspective.setting, perspective.progress
-    heading = {"name": setting.name, "progress": progress, "measure": setting.measure}
+    heading = {"name": setting.name, "progress": progress, "measure": setting.measure, "status": status(perspective)}
     panel = {"panel": perspective.panel, "sides": perspective.sides, "measure": setting.measure}
     return [
         Layer("heading", [Part("heading-text", "table/bar/heading.html", heading)]),

@@ -1,22 +1,19 @@
-"""Commands, and previews of them."""
+"""The route that takes commands, and the JSON answers to them."""
 
 from collections.abc import Callable
 from functools import partial
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from skirmish.battles.commands import perform
 from skirmish.rules.commands.reinforcements import Enlist
 from skirmish.rules.engine.command import Command
-from skirmish.rules.engine.execution import preview, read_command
 from skirmish.rules.engine.refusals import Malformed, NotYours, Refusal, Stale
 from skirmish.web.access.requests import BattleAccess, open_battle
 from skirmish.web.access.throttles import COMMANDS
 from skirmish.web.forms.library_pick import enlisting
-from skirmish.web.presenters.overlays import route_drawing
 from skirmish.web.rendering.wording import as_text
 
 STATUSES: dict[type[Refusal], int] = {Malformed: 400, NotYours: 403, Stale: 409}
@@ -24,7 +21,7 @@ STATUSES: dict[type[Refusal], int] = {Malformed: 400, NotYours: 403, Stale: 409}
 
 @require_POST
 def post_command(request: HttpRequest, battle_id: str) -> HttpResponse:
-    access, form = open_battle(request, battle_id), _form(request)
+    access, form = open_battle(request, battle_id), command_fields(request)
     return carry_out(request, access, partial(enlisting, access, form) if form.get("command") == Enlist.verb else None)
 
 
@@ -35,25 +32,13 @@ def carry_out(
     if too_fast := throttled(access):
         return too_fast
     try:
-        receipt = perform(access.battle, access.actor, _form(request), make_command() if make_command else None)
+        receipt = perform(
+            access.battle, access.actor, command_fields(request), make_command() if make_command else None
+        )
     except Refusal as refusal:
         return refused(access, refusal)
     notice = receipt.notice and as_text(receipt.notice, access.perspective.setting.measure)
     return JsonResponse({"revision": receipt.revision, "notice": notice})
-
-
-@require_safe
-def preview_command(request: HttpRequest, battle_id: str) -> HttpResponse:
-    """A refusal here is an answer and not a failure, so it comes with status 200."""
-    access = open_battle(request, battle_id)
-    state, setting = access.loaded.state, access.perspective.setting
-    try:
-        foreseen = preview(state, access.actor, read_command(state, access.actor, _form(request)))
-    except Refusal as refusal:
-        return JsonResponse({"ok": False, "lines": [as_text(refusal.reason, setting.measure)], "drawing": ""})
-    drawing = foreseen.route and render_to_string("map/route.html", route_drawing(setting.grid, foreseen.route))
-    lines = [as_text(line, setting.measure) for line in foreseen.lines]
-    return JsonResponse({"ok": True, "lines": lines, "drawing": drawing or ""})
 
 
 def throttled(access: BattleAccess) -> HttpResponse | None:
@@ -69,7 +54,7 @@ def refused(access: BattleAccess, refusal: Refusal) -> HttpResponse:
     return JsonResponse(body, status=STATUSES.get(type(refusal), 422))
 
 
-def _form(request: HttpRequest) -> dict[str, str]:
-    """A field sent several times, as by ticked boxes, has its values joined."""
+def command_fields(request: HttpRequest) -> dict[str, str]:
+    """The request's fields. One sent several times, as by ticked boxes, has its values joined."""
     data = request.POST if request.method == "POST" else request.GET
     return {name: " ".join(values) for name, values in data.lists()}

@@ -1,22 +1,15 @@
 """Parts of the table that depend on what one browser has picked, and so are fetched rather than pushed."""
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
-from skirmish.rules.engine.inputs import Waypoints
-from skirmish.rules.engine.refusals import Malformed, Refusal
-from skirmish.rules.movement.ruler import measure
 from skirmish.rules.records.questions import Option
-from skirmish.rules.words import _
 from skirmish.web.access.requests import BattleAccess, open_battle
 from skirmish.web.forms.library_pick import library_actions
 from skirmish.web.presenters.cards import unit_card
 from skirmish.web.presenters.sightings import sightings
 from skirmish.web.presenters.tools import TOOLS
-from skirmish.web.rendering.wording import as_text
-from skirmish.web.views.commands import refused
 
 
 @require_safe
@@ -35,26 +28,6 @@ def show_units(request: HttpRequest, battle_id: str) -> HttpResponse:
     access = open_battle(request, battle_id)
     context = sightings(access.perspective, access.seat_actions, request.GET.get("unit", ""))
     return _fragment(request, access, "table/dialogs/sightings.html", context)
-
-
-@require_safe
-def show_ruler(request: HttpRequest, battle_id: str) -> HttpResponse:
-    access = open_battle(request, battle_id)
-    try:
-        ends = Waypoints(_("Ends")).read(request.GET.get("ends", ""))
-        if len(ends) != 2:
-            raise Malformed("bad-field", _("A ruler has two ends."), "ends")
-        reading = measure(access.loaded.state, access.actor.viewpoint, *ends)
-    except Refusal as refusal:
-        return refused(access, refusal)
-    setting = access.perspective.setting
-    return JsonResponse(
-        {
-            "ok": reading.in_sight,
-            "lines": [as_text(line, setting.measure) for line in reading.lines],
-            "drawing": render_to_string("map/ruler.html", {"reading": reading}),
-        }
-    )
 
 
 @require_safe

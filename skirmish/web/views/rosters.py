@@ -27,7 +27,7 @@ def upload_roster(request: HttpRequest, key: str) -> HttpResponse:
         reading = read_roster(data, shelf, roster_settings(request.POST))
         found = reading.heading.ruleset.key
         if "confirm" not in request.POST:
-            return _preview(name, reading, set(units.owned_by(owner, found).values_list("name", flat=True)))
+            return _preview(request, name, reading, set(units.owned_by(owner, found).values_list("name", flat=True)))
         reading.require_valid()
         units.add(owner, found, reading.units)
     except Refusal as refusal:
@@ -37,9 +37,11 @@ def upload_roster(request: HttpRequest, key: str) -> HttpResponse:
     return JsonResponse({"next": reverse("library", args=[found])})
 
 
-def _preview(file_name: str, reading: ParsedRoster, known: set[str]) -> JsonResponse:
-    """A roster that is refused as a whole has a preview too, since other settings may mend it."""
+def _preview(request: HttpRequest, file_name: str, reading: ParsedRoster, known: set[str]) -> HttpResponse:
+    """A partial for htmx, or else JSON. A refused roster has a preview too, since other settings may mend it."""
     preview = render_to_string("library/preview.html", {"file_name": file_name, **roster_preview(reading, known)})
+    if "HX-Request" in request.headers:
+        return HttpResponse(preview)
     if reading.code == BAD_CELLS:
         return JsonResponse({"preview": preview})
     return JsonResponse({"preview": preview, "code": reading.code, "reason": as_text(reading.faults[0])}, status=400)

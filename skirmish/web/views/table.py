@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 
 from skirmish.battles.chat import messages_for
 from skirmish.web.access.requests import BattleAccess, open_battle
+from skirmish.web.presenters.layers import status
 from skirmish.web.presenters.state_json import state_json
 from skirmish.web.presenters.tools import TOOLS
 from skirmish.web.render_cache import page_version, render_cache_of
@@ -38,6 +39,7 @@ def table_page(request: HttpRequest, access: BattleAccess) -> HttpResponse:
         "viewer": access.viewer,
         "setting": access.perspective.setting,
         "layers": view.html | seat.html,
+        "status": status(access.perspective),
         "tools": TOOLS,
     }
     return render(request, "table/page.html", context)

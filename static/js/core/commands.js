@@ -1,31 +1,33 @@
 // Sends commands one at a time. Each has a key, so one whose answer is lost can safely be sent again.
 
-import { isFile, parcel } from "./attachments.js";
+import { encode, isFile } from "./attachments.js";
 import { hideRefusal, showRefusal } from "./notices.js";
-import { delay, DOUBLE_CLICK_MS, newKey, shieldClick } from "./once.js";
-import { $, bus, csrfToken, page, url } from "./page.js";
+import { DOUBLE_CLICK_MS, delay, newKey, shieldClick } from "./once.js";
+import { $, csrfToken, emit, on, onClick, page, url } from "./page.js";
 
 const RETRY_DELAYS_MS = [300, 1000, 2000];
-const PATIENCE_MS = 15000;
+const TIMEOUT_MS = 15000;
 
 // Small steps, which people give several times running on purpose. Any other command given twice at once is one.
 const REPEATABLE = ["undo", "redo", "adjust-hp", "reorder", "shift-things", "rotate-things"];
 
+/** @type {Promise<any>} */
 let queue = Promise.resolve();
 let ownRevision = 0;
-// What is on its way, and the forms that were accepted a moment ago, each by what it says.
+// What is on its way, and the forms that were accepted a moment ago, each by its signature.
 const justSent = new Set();
 // The last one that got no answer. Given again before the page has changed, it keeps its key.
 let unanswered = null;
 
-const wordsOf = (path, fields) => JSON.stringify([path, fields], (_name, value) => (isFile(value) ? value.name : value));
+const signatureOf = (path, fields) =>
+  JSON.stringify([path, fields], (_name, value) => (isFile(value) ? value.name : value));
 
 // Resolves to null if no answer comes.
 async function post(path, body) {
   const headers = { "X-CSRFToken": csrfToken(), Accept: "application/json" };
   for (const pause of [...RETRY_DELAYS_MS, 0]) {
     try {
-      const signal = AbortSignal.timeout(PATIENCE_MS);
+      const signal = AbortSignal.timeout(TIMEOUT_MS);
       const reply = await fetch(url(path), { method: "POST", body, headers, signal });
       const text = await reply.text();
       if (reply.headers.get("Content-Type") === "application/json") return { ok: reply.ok, ...JSON.parse(text) };
@@ -39,10 +41,10 @@ async function post(path, body) {
 }
 
 async function deliver(path, fields, seen) {
-  const said = `${seen} ${wordsOf(path, fields)}`;
-  const key = unanswered?.said === said ? unanswered.key : newKey();
-  const answer = await post(...parcel(path, { ...fields, key, revision: Math.max(seen, ownRevision) }));
-  unanswered = answer ? null : { said, key };
+  const signature = `${seen} ${signatureOf(path, fields)}`;
+  const key = unanswered?.signature === signature ? unanswered.key : newKey();
+  const answer = await post(...encode(path, { ...fields, key, revision: Math.max(seen, ownRevision) }));
+  unanswered = answer ? null : { signature, key };
   if (answer?.ok) ownRevision = Math.max(ownRevision, answer.revision ?? 0);
   return answer ?? { ok: false, reason: $("#refusal").dataset.unreachable };
 }
@@ -63,15 +65,15 @@ function report(answer, { near, form, overrule, quietly }) {
 
 // Resolves to the answer, or to false. A refusal is shown `near` an element or point, or at its field in `form`.
 // One sent `quietly` was no act of the viewer's, and so leaves their last refusal showing.
-export async function send(fields, { path = "commands/", ...showing } = {}) {
-  const [seen, words] = [Number(page.revision), wordsOf(path, fields)];
+export async function send(fields, { path = "commands/", near, form = null, overrule = null, quietly = false }) {
+  const [seen, signature] = [Number(page.revision), signatureOf(path, fields)];
   const isRepeatable = REPEATABLE.includes(fields.command);
-  if (fields.command && !isRepeatable && justSent.has(words)) return false;
-  justSent.add(words);
+  if (fields.command && !isRepeatable && justSent.has(signature)) return false;
+  justSent.add(signature);
   const moment = delay(DOUBLE_CLICK_MS);
-  const outcome = queue.then(async () => report(await deliver(path, fields, seen), showing));
+  const outcome = queue.then(async () => report(await deliver(path, fields, seen), { near, form, overrule, quietly }));
   queue = outcome.catch(() => false);
-  queue.then((isAccepted) => isAccepted && showing.form && moment).then(() => justSent.delete(words));
+  queue.then((isAccepted) => isAccepted && form && moment).then(() => justSent.delete(signature));
   if (!isRepeatable) shieldClick(outcome);
   return outcome;
 }
@@ -88,9 +90,9 @@ export function fieldsOf(form, submitter) {
 }
 
 // Restoring a backup is the one thing that makes revisions fall.
-bus.addEventListener("restored", () => (ownRevision = 0));
+on("restored", () => (ownRevision = 0));
 
-document.addEventListener("submit", async (event) => {
+on("submit", async (event) => {
   const { target: form, submitter } = event;
   if (!form.matches("[data-command], [data-tool-command]")) return;
   event.preventDefault();
@@ -99,16 +101,7 @@ document.addEventListener("submit", async (event) => {
   const box = (submitter ?? form).getBoundingClientRect();
   // A point and not the button, which a push may have removed by the time the answer comes.
   const near = { x: box.left + box.width / 2, y: box.top + box.height / 2 };
-  if (await send({ ...fieldsOf(form, submitter), command }, { near, form })) {
-    form.dispatchEvent(new Event("done", { bubbles: true }));
-  }
+  if (await send({ ...fieldsOf(form, submitter), command }, { near, form })) emit("done", form);
 });
 
-document.addEventListener("click", (event) => {
-  const button = event.target.closest("[data-send]");
-  if (button) send({ command: button.dataset.send }, { near: button });
-});
-
-document.addEventListener("htmx:config:request", (event) => {
-  event.detail.ctx.request.headers["X-CSRFToken"] = csrfToken();
-});
+onClick("[data-send]", (button) => send({ command: button.dataset.send }, { near: button }));

@@ -1,6 +1,6 @@
 // The tip that follows the pointer, and the refusal that appears where someone acted.
 
-import { $, letterOf } from "./page.js";
+import { $, intercept, letterOf, on } from "./page.js";
 import { guide } from "./speech.js";
 
 const MARGIN = 8;
@@ -46,7 +46,7 @@ export function hideTip() {
   $("#tip")?.toggleAttribute("hidden", true);
 }
 
-export function showRefusal(text, near, { kind = "refusal", overrule } = {}) {
+export function showRefusal(text, near, { kind = "refusal", overrule = null } = {}) {
   hideTip();
   $("#refusal").dataset.kind = kind;
   $("#refusal-text").textContent = text;
@@ -61,9 +61,10 @@ export function hideRefusal() {
   $("#refusal").hidden = true;
 }
 
-document.addEventListener("pointerdown", (event) => event.target.closest("#refusal") || hideRefusal());
+on("pointerdown", (event) => event.target.closest("#refusal") || hideRefusal());
 // It stays for the keys that lead to its button.
-document.addEventListener("keydown", (event) => {
-  const leadsThere = ["TAB", "SHIFT", "A"].includes(letterOf(event)) || (event.key !== "Escape" && event.target.closest("#refusal"));
+intercept("keydown", (event) => {
+  const leadsThere =
+    ["TAB", "SHIFT", "A"].includes(letterOf(event)) || (event.key !== "Escape" && event.target.closest("#refusal"));
   if ($("#overrule").hidden || !leadsThere) hideRefusal();
-}, { capture: true });
+});

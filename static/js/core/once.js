@@ -1,4 +1,7 @@
-// Keeps the second click of a double click from becoming a second act. The server's half is skirmish/web/middleware/once.py.
+// Keeps the second click of a double click from becoming a second act.
+// The server's half is skirmish/web/middleware/once.py.
+
+import { intercept, on } from "./page.js";
 
 export const DOUBLE_CLICK_MS = 450;
 // The time it takes to notice that the page has changed.
@@ -35,7 +38,11 @@ async function cover({ left, top, width, height }, parent, until) {
 // Covers the place of the button being clicked until just after `answer`, and again just after a push replaces it.
 export function shieldClick(answer) {
   if (!clicked) return;
-  const [button, place, parent] = [clicked, clicked.getBoundingClientRect(), clicked.closest("dialog") ?? document.body];
+  const [button, place, parent] = [
+    clicked,
+    clicked.getBoundingClientRect(),
+    clicked.closest("dialog") ?? document.body,
+  ];
   const settled = Promise.allSettled([answer]).then(() => delay(SETTLING_MS));
   cover(place, parent, Promise.all([settled, delay(DOUBLE_CLICK_MS)]));
   replacement?.disconnect();
@@ -47,18 +54,18 @@ export function shieldClick(answer) {
   replacement.observe(parent, { childList: true, subtree: true });
 }
 
-addEventListener("click", ({ target, detail }) => {
+intercept("click", ({ target, detail }) => {
   clicked = detail ? target.closest("button") : null;
   setTimeout(() => (clicked = null));
-}, { capture: true });
+});
 
 // A held key would press a button again and again.
-addEventListener("keydown", (event) => {
+intercept("keydown", (event) => {
   if (event.repeat && event.key === "Enter" && event.target.closest("button, form")) event.preventDefault();
-}, { capture: true });
+});
 
 // The page that a form leads to may have another Delete in the same place, so that page is shielded.
-addEventListener("submit", ({ target: form }) => {
+on("submit", ({ target: form }) => {
   if (!clicked || form.getAttribute("method") !== "post" || !form.elements.once) return;
   sessionStorage.setItem("shield", JSON.stringify([clicked.getBoundingClientRect(), Date.now()]));
 });

@@ -15,7 +15,9 @@ export const wordsOf = (element) => element.textContent.replace(/\s+/g, " ").tri
 
 // New elements, as the same text set twice is said only once.
 function say(region, sentences) {
-  const lines = sentences.filter(Boolean).map((text) => Object.assign(document.createElement("p"), { textContent: text }));
+  const lines = sentences
+    .filter(Boolean)
+    .map((text) => Object.assign(document.createElement("p"), { textContent: text }));
   region?.replaceChildren(...lines);
 }
 
@@ -29,7 +31,12 @@ export function guide(text) {
 }
 
 export function describeCell({ col, row }, names) {
-  place = [...names, $("#guidance")?.dataset.cell.replace("#", col + 1).replace("#", row + 1)].join(", ");
+  place = [
+    ...names,
+    $("#guidance")
+      ?.dataset.cell.replace("#", col + 1)
+      .replace("#", row + 1),
+  ].join(", ");
   guide("");
 }
 

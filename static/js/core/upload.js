@@ -1,7 +1,7 @@
 // Takes a file that is dropped on the page or chosen from a dialog, and uploads it with a progress bar.
 
 import { pageKey } from "./once.js";
-import { $, csrfToken } from "./page.js";
+import { $, csrfToken, on, onClick } from "./page.js";
 
 const box = $("#upload");
 const chooser = $("#upload input");
@@ -23,7 +23,7 @@ function refuse(reason) {
 function post(address, body) {
   return new Promise((resolve) => {
     const request = new XMLHttpRequest();
-    request.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / total);
+    request.upload.onprogress = ({ loaded, total }) => bar.setAttribute("value", String(loaded / total));
     request.upload.onload = () => show("reading");
     request.onloadend = () => resolve({ ok: request.status === 200, ...request.response });
     request.responseType = "json";
@@ -34,37 +34,40 @@ function post(address, body) {
   });
 }
 
-// Resolves to the server's answer, or to null once a refusal has been shown. One with a preview is left to the caller.
-export async function upload(address, file, fields = {}) {
+// Shows the progress of `send`, which uploads a file. Resolves to its answer, or to null once a refusal has been shown.
+export async function withProgress(file, send) {
   $("#upload .file").textContent = file.name;
-  bar.value = 0;
+  bar.removeAttribute("value");
   show("sending");
+  const answer = file.size > Number(box.dataset.limit) ? { reason: box.dataset.tooLarge } : await send();
+  if (answer.ok) show(null);
+  else refuse(answer.reason ?? box.dataset.failed);
+  return answer.ok ? answer : null;
+}
+
+export function upload(address, file, fields = {}) {
   const body = new FormData();
   for (const [name, value] of Object.entries({ ...fields, once: pageKey, file })) body.append(name, value);
-  const answer = file.size > Number(box.dataset.limit) ? { reason: box.dataset.tooLarge } : await post(address, body);
-  const isAnswered = answer.ok || answer.preview;
-  if (isAnswered) show(null);
-  else refuse(answer.reason ?? box.dataset.failed);
-  return isAnswered ? answer : null;
+  return withProgress(file, () => post(address, body));
 }
 
 // Calls `take` with each file dropped, or chosen after a click on something that matches `opener`.
 export function onFile(opener, take) {
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
-  document.addEventListener("click", ({ target }) => target.closest(opener) && chooser.click());
+  onClick(opener, () => chooser.click());
   chooser.addEventListener("change", () => {
     if (chooser.files.length) take(chooser.files[0]);
     chooser.value = "";
   });
-  document.addEventListener("dragover", (event) => {
+  on("dragover", (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
     if (!isBusy()) show("dragging");
   });
-  document.addEventListener("dragleave", ({ relatedTarget }) => {
+  on("dragleave", ({ relatedTarget }) => {
     if (!relatedTarget && box.dataset.stage === "dragging") show(null);
   });
-  document.addEventListener("drop", (event) => {
+  on("drop", (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
     if (isBusy()) return;
@@ -74,4 +77,4 @@ export function onFile(opener, take) {
 }
 
 $("#upload button").addEventListener("click", () => show(null));
-document.addEventListener("keydown", ({ key }) => key === "Escape" && !isBusy() && show(null));
+on("keydown", ({ key }) => key === "Escape" && !isBusy() && show(null));

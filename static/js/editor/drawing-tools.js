@@ -1,12 +1,12 @@
 // The tools that add things. Each gathers points on the map and sends them with its form.
 
-import { metres } from "../map/camera.js";
 import { fieldsOf, send } from "../core/commands.js";
-import { between, cellAt, cellSize, centre, corners, distance, lengthText, writePoints } from "../map/grid.js";
 import { hideTip, showTip } from "../core/notices.js";
-import { $ } from "../core/page.js";
-import { level } from "../table/picking.js";
+import { $, intercept } from "../core/page.js";
+import { metres } from "../map/camera.js";
+import { between, cellAt, cellSize, centre, corners, distance, lengthText, writePoints } from "../map/grid.js";
 import { area, box, dot, line, sketch } from "../map/sketch.js";
+import { level } from "../table/picking.js";
 import { isSnapping, snapped, spanOnWall } from "./things.js";
 
 const CLOSING_PIXELS = 9;
@@ -21,7 +21,10 @@ function clear() {
 async function submit(tool, fields, at) {
   const form = formOf(tool);
   clear();
-  const done = await send({ ...fieldsOf(form), ...fields, command: form.dataset.toolCommand }, { near: at.screen, form });
+  const done = await send(
+    { ...fieldsOf(form), ...fields, command: form.dataset.toolCommand },
+    { near: at.screen, form },
+  );
   if (done && tool === "building") form.querySelector("[name=name]").value = "";
   return done;
 }
@@ -33,7 +36,8 @@ function outlineTool(tool, isArea) {
   let wasDragged = false;
   // A refused outline comes back to be mended or sent again, unless another has been begun or the tool put down.
   const finish = async (all, at, isDragged = false) => {
-    const meanwhile = (points = []);
+    points = [];
+    const meanwhile = points;
     if ((await submit(tool, { points: writePoints(all) }, at)) || points !== meanwhile || points.length) return;
     [points, last, wasDragged] = [all, at, isDragged];
     sketch((isArea ? area : line)(points), dot(points.at(-1), metres(4), "handle"));
@@ -80,8 +84,10 @@ function outlineTool(tool, isArea) {
       if (!points.length) return false;
       if (key === "Enter") finish(points, last, wasDragged);
       else if (key === "Escape" || (key === "Backspace" && wasDragged)) this.reset();
-      else if (key === "Backspace") points.pop(), hover(last);
-      else return false;
+      else if (key === "Backspace") {
+        points.pop();
+        hover(last);
+      } else return false;
       return true;
     },
   };
@@ -116,6 +122,7 @@ export function drawingTool(tool, gesture) {
 }
 
 // Enter in a tool's form goes on to the map, where it finishes the outline in hand.
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && event.target.matches("[data-tool-command] input")) $("#map").focus({ preventScroll: true });
-}, { capture: true });
+intercept("keydown", (event) => {
+  if (event.key === "Enter" && event.target.matches("[data-tool-command] input"))
+    $("#map").focus({ preventScroll: true });
+});

@@ -1,6 +1,8 @@
 // The GM's panels and toolbox.
 
-import { $, $$, bus, emit, isPressed, isTyping, latestOnly, letterOf, mark, page, press, swapIn } from "../core/page.js";
+import { $, $$, emit, isTyping, letterOf, mark, on, page, press } from "../core/page.js";
+import { load } from "../core/requests.js";
+import { useTool } from "../map/gestures.js";
 import { drawingTool } from "./drawing-tools.js";
 import "./picture.js";
 import { selecting } from "./select-tool.js";
@@ -9,17 +11,17 @@ const buttons = $$(".toolbox button");
 let current = buttons[0];
 
 const markTool = () => mark("data-picked", ".tool-form", ({ id }) => id === `tool-${current.dataset.tool}`);
-const loadPanel = latestOnly((text) => swapIn(text).then(markTool));
 
 function refreshPanel() {
-  loadPanel({ draw: "tools/", settings: "settings/" }[page.tab]);
+  const panel = $(`[data-pane="${page.tab}"] > [data-tab-forms]`);
+  if (panel) load(panel).then(markTool);
 }
 
-export function currentTool() {
+export function useCurrentTool() {
   const { tool, gesture } = current.dataset;
   for (const button of buttons) press(button, button === current);
   markTool();
-  return [tool, gesture === "select" ? selecting : drawingTool(tool, gesture)];
+  useTool(tool, gesture === "select" ? selecting : drawingTool(tool, gesture));
 }
 
 export function showTab() {
@@ -39,11 +41,11 @@ function takeUp(button) {
 }
 
 for (const button of buttons) button.addEventListener("click", () => takeUp(button));
-$("#snap").addEventListener("click", ({ currentTarget: button }) => press(button, !isPressed(button)));
+$("#snap").addEventListener("click", () => press($("#snap")));
 addEventListener("hashchange", showTab);
-bus.addEventListener("changed", refreshPanel);
+on("changed", refreshPanel);
 
-document.addEventListener("keydown", (event) => {
+on("keydown", (event) => {
   if (isTyping() || event.defaultPrevented) return;
   const key = letterOf(event);
   if (event.ctrlKey || event.metaKey) {

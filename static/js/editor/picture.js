@@ -1,13 +1,13 @@
 // The GM's background picture: uploading one, and marking the two points that align it.
 
+import { newKey } from "../core/once.js";
+import { $, emit, intercept, on, page, url } from "../core/page.js";
+import { onFile, upload } from "../core/upload.js";
 import { metres } from "../map/camera.js";
-import { setField } from "../table/forms.js";
 import { useTool } from "../map/gestures.js";
 import { writePoints } from "../map/grid.js";
-import { newKey } from "../core/once.js";
-import { $, bus, emit, page, url } from "../core/page.js";
 import { dot, line, sketch } from "../map/sketch.js";
-import { onFile, upload } from "../core/upload.js";
+import { setField } from "../table/forms.js";
 
 // Null while the tool is not in hand.
 let marks = null;
@@ -50,11 +50,12 @@ function followForm() {
   } else if (!isOpen && marks) emit("tool");
 }
 
-document.addEventListener("toggle", followForm, { capture: true });
-document.addEventListener("htmx:finally:swap", followForm);
-document.addEventListener("done", ({ target }) => target.closest("#align-picture")?.removeAttribute("open"));
-bus.addEventListener("camera", () => marks && draw());
+intercept("toggle", followForm);
+on("htmx:finally:swap", followForm);
+on("done", ({ target }) => target.closest("#align-picture")?.removeAttribute("open"));
+on("camera", () => marks && draw());
 
 onFile("#choose-picture", async (file) => {
-  if (await upload(url("picture/upload/"), file, { key: newKey(), revision: page.revision })) location.hash = "settings";
+  if (await upload(url("picture/upload/"), file, { key: newKey(), revision: page.revision }))
+    location.hash = "settings";
 });

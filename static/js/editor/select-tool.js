@@ -1,13 +1,26 @@
 // The select tool: picking things on the plan, and moving and reshaping them.
 
-import { metres, toScreen } from "../map/camera.js";
 import { send } from "../core/commands.js";
-import { ARROWS } from "../map/gestures.js";
-import { between, cellAt, cellSize, centre, corners, distance, lengthText, nearest, offsetBetween, stepFrom, writePoints } from "../map/grid.js";
 import { hideTip, showTip } from "../core/notices.js";
-import { $, bus, latestOnly, letterOf, swapIn } from "../core/page.js";
-import { level, pick } from "../table/picking.js";
+import { $, letterOf, on } from "../core/page.js";
+import { load } from "../core/requests.js";
+import { metres, toScreen } from "../map/camera.js";
+import { ARROWS } from "../map/gestures.js";
+import {
+  between,
+  cellAt,
+  cellSize,
+  centre,
+  corners,
+  distance,
+  lengthText,
+  nearest,
+  offsetBetween,
+  stepFrom,
+  writePoints,
+} from "../map/grid.js";
 import { area, box, dot, line, sketch } from "../map/sketch.js";
+import { level, pick } from "../table/picking.js";
 import { movedSide, sidesOf } from "./sides.js";
 import { edgesOf, isSnapping, nearestOn, snapped, thingById, things } from "./things.js";
 
@@ -17,7 +30,6 @@ const MAX_DESCRIBED = 1000;
 let selected = [];
 let idsBeforeCopy = null;
 
-const loadProperties = latestOnly(swapIn);
 const chosen = () => selected.map(thingById).filter(Boolean);
 const grip = (at) => metres(at.touch ? 16 : 8);
 
@@ -37,8 +49,17 @@ function handles() {
   const along = (edge) => (sides.some(({ index }) => index === edge) ? 0.25 : 0.5);
   return [
     ...points.map((point, index) => ({ kind: "corner", point, index, reshaped: putting(index, index + 1) })),
-    ...sides.map((side) => ({ kind: "side", point: between(...side.ends, 0.5), side, reshaped: (to) => movedSide(thing, side, to) })),
-    ...edgesOf(thing).map(([a, b], edge) => ({ kind: "new", point: between(a, b, along(edge)), reshaped: putting(edge + 1, edge + 1) })),
+    ...sides.map((side) => ({
+      kind: "side",
+      point: between(...side.ends, 0.5),
+      side,
+      reshaped: (to) => movedSide(thing, side, to),
+    })),
+    ...edgesOf(thing).map(([a, b], edge) => ({
+      kind: "new",
+      point: between(a, b, along(edge)),
+      reshaped: putting(edge + 1, edge + 1),
+    })),
   ].map((handle) => ({ ...handle, thing }));
 }
 
@@ -55,7 +76,7 @@ function showSelection() {
 function select(ids) {
   selected = ids;
   showSelection();
-  loadProperties("properties/", { things: ids.length > MAX_DESCRIBED ? "" : ids.join(" ") });
+  load($("#properties"), { things: ids.length > MAX_DESCRIBED ? "" : ids.join(" ") });
 }
 
 // Thin things get a margin, and win over the areas they lie on unless a roof covers them.
@@ -78,7 +99,10 @@ function selectedAt(at) {
 
 function handleAt(at) {
   const away = ({ point }) => distance(point, at.point);
-  return nearest(handles().filter((handle) => away(handle) < grip(at)), away);
+  return nearest(
+    handles().filter((handle) => away(handle) < grip(at)),
+    away,
+  );
 }
 
 // A side is taken anywhere along it, but for where a door or something else stands on it.
@@ -88,13 +112,15 @@ function sideAt(at) {
   return handles().find((handle) => handle.side && isUnder(handle));
 }
 
+/** @param {number[]} offset */
 const offsetFields = ([dx, dy]) => ({ dx: dx.toFixed(6), dy: dy.toFixed(6) });
 
 async function arrange(command, fields, near = toScreen(chosen()[0].points[0])) {
   if (!(await send({ command, things: selected.join(" "), ...fields }, { near }))) showSelection();
 }
 
-const reshape = (thing, points, near) => arrange("reshape-thing", { thing: thing.id, points: writePoints(points) }, near);
+const reshape = (thing, points, near) =>
+  arrange("reshape-thing", { thing: thing.id, points: writePoints(points) }, near);
 
 function reshaping({ thing, reshaped }) {
   const isMoved = (point) => !thing.points.includes(point);
@@ -131,11 +157,21 @@ function shifting(start) {
 
 // An arrow moves the selection or, with Shift, its rightmost or lowest side.
 function nudge(direction, { altKey, shiftKey }) {
-  const offset = altKey ? direction.map((step) => (step * cellSize()) / 10) : stepFrom(chosen()[0].points[0], direction);
+  const offset = altKey
+    ? direction.map((step) => (step * cellSize()) / 10)
+    : stepFrom(chosen()[0].points[0], direction);
   const axis = direction.findIndex(Boolean);
   const facing = handles().filter(({ side }) => shiftKey && side && Math.abs(side.normal[axis]) > 0.7);
   const handle = nearest(facing, ({ point }) => -point[axis]);
-  if (handle) reshape(handle.thing, movedSide(handle.thing, handle.side, handle.point.map((n, each) => n + offset[each])));
+  if (handle)
+    reshape(
+      handle.thing,
+      movedSide(
+        handle.thing,
+        handle.side,
+        handle.point.map((n, each) => n + offset[each]),
+      ),
+    );
   else arrange("shift-things", offsetFields(offset));
 }
 
@@ -211,9 +247,9 @@ function expectCopies() {
   idsBeforeCopy = new Set(things().map(({ id }) => id));
 }
 
-document.addEventListener("submit", ({ target }) => target.dataset.command === "duplicate-things" && expectCopies());
-bus.addEventListener("camera", () => selected.length && showSelection());
-bus.addEventListener("changed", () => {
+on("submit", ({ target }) => target.dataset.command === "duplicate-things" && expectCopies());
+on("camera", () => selected.length && showSelection());
+on("changed", () => {
   const copies = idsBeforeCopy ? things().filter(({ id }) => !idsBeforeCopy.has(id)) : [];
   idsBeforeCopy = null;
   if (selected.length) select((copies.length ? copies : chosen()).map(({ id }) => id));

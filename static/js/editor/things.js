@@ -1,7 +1,7 @@
 // The things on the plan, as the map's elements describe them.
 
-import { between, cellSize, distance, fractionAlong, nearest, paper, readPoints, snap } from "../map/grid.js";
 import { $, $$, isPressed } from "../core/page.js";
+import { between, cellSize, distance, fractionAlong, nearest, paper, readPoints, snap } from "../map/grid.js";
 
 export const isSnapping = (at) => isPressed($("#snap")) && !at.alt;
 export const snapped = (at) => (isSnapping(at) ? snap(at.point) : at.point);

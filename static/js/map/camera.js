@@ -1,7 +1,7 @@
 // Pan and zoom. The camera's transform is the browser's own, and no push touches it.
 
+import { $, emit, on } from "../core/page.js";
 import { cellSize, paper, readPoints } from "./grid.js";
-import { $, bus, emit } from "../core/page.js";
 
 const map = $("#map");
 const view = { x: 0, y: 0, scale: 1 };
@@ -58,6 +58,7 @@ export function toMap({ x, y }) {
   return [(x - box.left - view.x) / view.scale, (y - box.top - view.y) / view.scale];
 }
 
+/** @param {number[]} point */
 export function toScreen([x, y]) {
   const box = frame();
   return { x: box.left + view.x + x * view.scale, y: box.top + view.y + y * view.scale };
@@ -83,7 +84,9 @@ function centreOn([x, y], inset = 0) {
   const [[width, height]] = readPoints(paper().size);
   // Show as little beyond the map's edge as can be helped.
   const offset = (at, size, room) =>
-    size * view.scale <= room ? (room - size * view.scale) / 2 : Math.min(0, Math.max(room - size * view.scale, room / 2 - at * view.scale));
+    size * view.scale <= room
+      ? (room - size * view.scale) / 2
+      : Math.min(0, Math.max(room - size * view.scale, room / 2 - at * view.scale));
   view.x = inset + offset(x, width, map.clientWidth - inset);
   view.y = offset(y, height, map.clientHeight - CONTROLS_PIXELS + 8);
   apply();
@@ -133,11 +136,15 @@ export function openOn(point) {
   centreOn(point);
 }
 
-map.addEventListener("wheel", (event) => {
-  event.preventDefault();
-  const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
-  zoomBy(Math.exp(-pixels * (event.ctrlKey ? 0.01 : 0.0015)), event);
-}, { passive: false });
+map.addEventListener(
+  "wheel",
+  (event) => {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
+    zoomBy(Math.exp(-pixels * (event.ctrlKey ? 0.01 : 0.0015)), event);
+  },
+  { passive: false },
+);
 $("#zoom-in").addEventListener("click", () => zoomBy(1.4));
 $("#zoom-out").addEventListener("click", () => zoomBy(1 / 1.4));
 $("#zoom-fit").addEventListener("click", fit);
@@ -147,5 +154,5 @@ new ResizeObserver(() => {
   if (isFitted) fit();
   else panBy(0, (map.clientHeight - placedAtHeight) / 2);
 }).observe(map);
-bus.addEventListener("tool", refit);
-bus.addEventListener("changed", refit);
+on("tool", refit);
+on("changed", refit);

@@ -1,16 +1,16 @@
 // The keyboard's pointer: a cell that the arrow keys move, and that the tool in hand takes for a hover or a tap.
 
-import { bringIntoView, toMap, toScreen } from "./camera.js";
-import { placeOf } from "./tokens.js";
-import { cellAt, cellSize, centre, corners, distance, paper } from "./grid.js";
-import { $, bus } from "../core/page.js";
-import { area } from "./sketch.js";
+import { $, $$, on } from "../core/page.js";
 import { describeCell } from "../core/speech.js";
+import { bringIntoView, toMap, toScreen } from "./camera.js";
+import { cellAt, cellSize, centre, clamp, corners, distance, paper } from "./grid.js";
+import { area } from "./sketch.js";
+import { placeOf } from "./tokens.js";
 
 const map = $("#map");
 let cell = null;
 
-const within = (value, count) => Math.max(0, Math.min(value, count - 1));
+const within = (value, count) => clamp(value, 0, count - 1);
 
 function middleOfView() {
   const { left, top, width, height } = map.getBoundingClientRect();
@@ -21,7 +21,7 @@ function middleOfView() {
 function contents() {
   const { x, y } = toScreen(centre(cell));
   const isAimedAt = ({ dataset }) => Number(dataset.level === map.dataset.level);
-  const tokens = [...$("#units").children].filter((token) => distance(placeOf(token), centre(cell)) < cellSize() / 2);
+  const tokens = $$("#units > *").filter((token) => distance(placeOf(token), centre(cell)) < cellSize() / 2);
   const things = document.elementsFromPoint(x, y).map((each) => each.closest("[data-marker], [data-thing]"));
   return [...tokens.sort((a, b) => isAimedAt(b) - isAimedAt(a)), ...new Set(things.filter(Boolean))];
 }
@@ -52,4 +52,4 @@ export function dropCursor() {
   $("#cursor").replaceChildren();
 }
 
-bus.addEventListener("picked", dropCursor);
+on("picked", dropCursor);

@@ -4,10 +4,10 @@
 // key(event) returning whether it was used, start() giving the cell that the keyboard's cursor sets out from, leave()
 // and reset(). `at` has point, screen, target, touch, shift, alt and isCursor.
 
+import { hideTip } from "../core/notices.js";
+import { $, isTyping, on } from "../core/page.js";
 import { panBy, toMap, zoomBy } from "./camera.js";
 import { cursorAt, dropCursor, putCursor, stepCursor } from "./cursor.js";
-import { hideTip } from "../core/notices.js";
-import { $, isTyping } from "../core/page.js";
 
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const STRIDE = 5;
@@ -94,14 +94,17 @@ export function pointAt(cell, token) {
 
 function steer({ key, shiftKey, target }) {
   if (key in ARROWS && !target.matches("#log")) {
-    stepCursor(ARROWS[key].map((step) => step * (shiftKey ? STRIDE : 1)), tool.start?.());
+    stepCursor(
+      ARROWS[key].map((step) => step * (shiftKey ? STRIDE : 1)),
+      tool.start?.(),
+    );
     tool.hover?.(cursorAt());
   } else if ((key === "Enter" || key === " ") && target === map && cursorAt()) tool.tap?.(cursorAt(shiftKey));
   else return false;
   return true;
 }
 
-document.addEventListener("keydown", (event) => {
+on("keydown", (event) => {
   if (isTyping() || (event.key === "Enter" && event.target.matches("button, a, summary"))) return;
   if (event.key === "Escape" && gesture?.drag) abandon();
   else if (tool.key?.(event) || steer(event)) event.preventDefault();

@@ -11,14 +11,16 @@ export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 export const between = (a, b, t) => [a[0] + (b[0] - a[0]) * t, a[1] + (b[1] - a[1]) * t];
 export const readPoints = (text) => text.split(" ").map((pair) => pair.split(",").map(Number));
 export const writePoints = (points) => points.map((point) => point.map((n) => +n.toFixed(3)).join(",")).join(" ");
+export const writeCells = (cells) => cells.map(({ col, row, level }) => `${col},${row},${level}`).join(" ");
+export const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 
 export function nearest(items, distanceTo) {
-  return items.reduce((best, item) => (best === undefined || distanceTo(item) < distanceTo(best) ? item : best), undefined);
+  return items.reduce((best, item) => (distanceTo(item) < distanceTo(best) ? item : best), items[0]);
 }
 
 export function fractionAlong(point, a, b) {
   const along = ((point[0] - a[0]) * (b[0] - a[0]) + (point[1] - a[1]) * (b[1] - a[1])) / distance(a, b) ** 2;
-  return Math.min(1, Math.max(0, along || 0));
+  return clamp(along || 0, 0, 1);
 }
 
 export function centre({ col, row }) {
@@ -65,6 +67,6 @@ export function snap([x, y]) {
 }
 
 export function lengthText(metres) {
-  const number = (metres / paper().measure).toLocaleString(document.documentElement.lang, { maximumFractionDigits: 1 });
-  return paper().length.replace("#", number);
+  const format = new Intl.NumberFormat(document.documentElement.lang, { maximumFractionDigits: 1 });
+  return paper().length.replace("#", format.format(metres / Number(paper().measure)));
 }

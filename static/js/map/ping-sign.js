@@ -1,8 +1,9 @@
 // A ping outside the view gets a sign at the map's edge, which points to it and leads there.
 
+import { $, on } from "../core/page.js";
 import { bringIntoView, isInView, toScreen } from "./camera.js";
+import { clamp } from "./grid.js";
 import { placeOf } from "./tokens.js";
-import { $, bus } from "../core/page.js";
 
 const SHOWN_MS = 10000;
 const MARGIN = 8;
@@ -12,7 +13,7 @@ let ping = null;
 let revisited = null;
 let timer;
 
-const within = (value, least, most) => Math.max(least + MARGIN, Math.min(value, most - MARGIN));
+const within = (value, least, most) => clamp(value, least + MARGIN, most - MARGIN);
 
 function placeSign() {
   if (ping && isInView(placeOf(ping))) ping = null;
@@ -36,7 +37,7 @@ function pointTo(latest) {
 
 new MutationObserver((changes) => {
   const added = changes.flatMap(({ addedNodes }) => [...addedNodes]);
-  const unseen = added.filter((node) => node.matches?.(".ping") && node !== revisited && !isInView(placeOf(node)));
+  const unseen = added.filter((node) => node instanceof Element && node !== revisited && !isInView(placeOf(node)));
   if (unseen.length) pointTo(unseen.at(-1));
 }).observe($("#pings"), { childList: true });
 
@@ -47,4 +48,4 @@ sign.addEventListener("click", () => {
   bringIntoView(placeOf(revisited));
   $("#pings").append(revisited);
 });
-bus.addEventListener("camera", placeSign);
+on("camera", placeSign);

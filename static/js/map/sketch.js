@@ -1,7 +1,7 @@
 // The browser's own marks on the map: what is being drawn, what is selected, the cell under the cursor.
 
-import { writePoints } from "./grid.js";
 import { $ } from "../core/page.js";
+import { writePoints } from "./grid.js";
 
 function element(name, attributes) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", name);
@@ -11,6 +11,7 @@ function element(name, attributes) {
 
 export const area = (points, kind = "") => element("polygon", { points: writePoints(points), class: kind });
 export const line = (points) => element("polyline", { points: writePoints(points) });
+/** @type {(point: number[], radius: number, kind?: string) => SVGElement} */
 export const dot = ([cx, cy], r, kind = "") => element("circle", { cx, cy, r, class: kind });
 export const box = (a, b) => [a, [b[0], a[1]], b, [a[0], b[1]]];
 

@@ -1,10 +1,12 @@
 // Tokens glide to where a push has put them: along the path in the log when there is one, or else straight.
 
-import { distance, readPoints } from "./grid.js";
 import { $ } from "../core/page.js";
+import { bringIntoView } from "./camera.js";
+import { distance, readPoints } from "./grid.js";
 
 const pointIn = (transform) => readPoints(transform.match(/translate\((.*?)\)/)[1])[0];
 export const placeOf = (token) => pointIn(token.getAttribute("transform"));
+export const showToken = (token) => token && bringIntoView(placeOf(token));
 
 function glide(token, from) {
   const to = placeOf(token);
@@ -19,6 +21,7 @@ function glide(token, from) {
 new MutationObserver((changes) => {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   for (const { target, oldValue } of changes) {
-    if (target.dataset.unit && oldValue) requestAnimationFrame(() => glide(target, pointIn(oldValue)));
+    const isToken = target instanceof SVGElement && target.dataset.unit;
+    if (isToken && oldValue) requestAnimationFrame(() => glide(target, pointIn(oldValue)));
   }
 }).observe($("#units"), { subtree: true, attributeFilter: ["transform"], attributeOldValue: true });

@@ -1,50 +1,54 @@
-// On the library's page: a roster goes up to be looked over, again for each setting changed, and once more to be imported.
+// On the library's page: a roster is sent for a preview, again for each setting changed, and once more to be imported.
 
-import { $ } from "../core/page.js";
-import { onFile, upload } from "../core/upload.js";
+import { $, on, onClick } from "../core/page.js";
+import { load } from "../core/requests.js";
+import { onFile, upload, withProgress } from "../core/upload.js";
 
-const { address } = $("#import-roster").dataset;
 const preview = $("#roster-preview");
 // The file, and the settings that the preview on the page was made with.
 let roster, settings;
-let asked = 0;
 
-async function lookOver(wanted) {
-  const mine = ++asked;
-  const answer = await upload(address, roster, wanted);
-  if (mine !== asked) return false;
-  if (!answer) {
-    $("#roster-preview form")?.reset();
-    return false;
-  }
-  settings = wanted;
-  preview.innerHTML = answer.preview;
-  preview.hidden = false;
-  return true;
+// A file that cannot be read at all is refused in JSON, as any upload is.
+async function requestPreview(wanted) {
+  const { ok, text } = await load(preview, { ...wanted, file: roster });
+  return !ok && text?.startsWith("{") ? JSON.parse(text) : { ok };
+}
+
+async function showPreview(wanted) {
+  const answer = await withProgress(roster, () => requestPreview(wanted));
+  if (answer) [settings, preview.hidden] = [wanted, false];
+  else $("#roster-preview form")?.reset();
+  return answer;
 }
 
 // What was said of the columns holds only for the same ruleset and headings, and the row only for the same sheet.
 function changed(name, value) {
-  const holds = (key) => name.startsWith("column-") || !(key.startsWith("column-") || (key === "row" && name === "sheet"));
+  const holds = (key) =>
+    name.startsWith("column-") || !(key.startsWith("column-") || (key === "row" && name === "sheet"));
   return { ...Object.fromEntries(Object.entries(settings).filter(([key]) => holds(key))), [name]: value };
 }
 
 onFile("#import-roster", async (file) => {
   preview.hidden = true;
   // A copy, so that what is imported is what was shown, even if the spreadsheet saves again.
-  roster = await file.arrayBuffer().then((bytes) => new File([bytes], file.name), () => file);
-  if (await lookOver({})) preview.focus();
+  roster = await file.arrayBuffer().then(
+    (bytes) => new File([bytes], file.name),
+    () => file,
+  );
+  if (await showPreview({})) preview.focus();
 });
 
-preview.addEventListener("change", async ({ target: { name, value } }) => {
+on("change", async ({ target }) => {
+  if (!preview.contains(target)) return;
+  const { name, value } = target;
   const wasOpen = $("#roster-preview details").open;
-  if (!(await lookOver(changed(name, value)))) return;
+  if (!(await showPreview(changed(name, value)))) return;
   $("#roster-preview details").open ||= wasOpen;
   $(`#roster-preview [name="${name}"]`)?.focus();
 });
 
-preview.addEventListener("click", async ({ target }) => {
-  if (target.closest("[data-cancel]")) preview.hidden = true;
-  const answer = target.closest("[data-confirm]") && (await upload(address, roster, { ...settings, confirm: "1" }));
+onClick("[data-cancel]", () => (preview.hidden = true));
+onClick("[data-confirm]", async () => {
+  const answer = await upload(preview.getAttribute("hx-post"), roster, { ...settings, confirm: "1" });
   if (answer) location.assign(answer.next);
 });

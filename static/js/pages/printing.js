@@ -2,7 +2,7 @@
 //
 // The page is not reloaded, which would lose what is being typed or clicked. Its `data-refreshed` parts are replaced.
 
-import { $, $$ } from "../core/page.js";
+import { $, $$, onClick } from "../core/page.js";
 
 const options = $("form[data-applies-itself]");
 let refreshing = Promise.resolve();
@@ -11,14 +11,14 @@ let refreshing = Promise.resolve();
 function query() {
   const fields = new URLSearchParams(location.search);
   for (const { name } of options.elements) fields.delete(name);
-  for (const [name, value] of new FormData(options)) fields.append(name, value);
+  for (const [name, value] of new FormData(options)) fields.append(name, String(value));
   return `?${fields}`;
 }
 
 async function refresh() {
   const address = options.action.split("?")[0] + query();
-  const text = await fetch(address).then((reply) => reply.text(), () => "");
-  const fresh = new DOMParser().parseFromString(text, "text/html");
+  const reply = fetch(address).then((response) => response.text());
+  const fresh = new DOMParser().parseFromString(await reply.catch(() => ""), "text/html");
   const [parts, freshParts] = [$$("[data-refreshed]"), fresh.querySelectorAll("[data-refreshed]")];
   // The server is away or has turned us away. Going there says which, and nothing out of date is printed meanwhile.
   if (parts.length !== freshParts.length) return new Promise(() => location.assign(address));
@@ -26,7 +26,8 @@ async function refresh() {
     part.replaceChildren(...freshParts[index].childNodes);
     part.hidden = freshParts[index].hidden;
   });
-  for (const field of options.querySelectorAll("[id][name]")) field.ariaInvalid = fresh.getElementById(field.id).ariaInvalid;
+  for (const field of options.querySelectorAll("[id][name]"))
+    field.ariaInvalid = fresh.getElementById(field.id).ariaInvalid;
   history.replaceState(null, "", address);
 }
 
@@ -40,15 +41,15 @@ options?.addEventListener("change", () => {
 addEventListener("beforeprint", () => {
   const folded = $$(".story details:not([open])");
   for (const each of folded) each.open = true;
-  addEventListener("afterprint", () => folded.forEach((each) => (each.open = false)), { once: true });
+  const foldAgain = () => {
+    for (const each of folded) each.open = false;
+  };
+  addEventListener("afterprint", foldAgain, { once: true });
 });
 
-document.addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-print]");
-  if (button) refreshing.then(() => button.hidden || print());
-  if (target.closest("[data-ticks-all]")) {
-    const boxes = [...target.closest("fieldset").querySelectorAll("input")];
-    const wanted = !boxes.every((box) => box.checked);
-    for (const box of boxes) box.checked = wanted;
-  }
+onClick("[data-print]", (button) => refreshing.then(() => button.hidden || print()));
+onClick("[data-ticks-all]", (button) => {
+  const boxes = [...button.closest("fieldset").querySelectorAll("input")];
+  const wanted = !boxes.every((box) => box.checked);
+  for (const box of boxes) box.checked = wanted;
 });

@@ -1,10 +1,11 @@
 // The replay: a scrubber and a play button over the same layers as the live table.
 
-import { bringIntoView, fit } from "../map/camera.js";
 import { send } from "../core/commands.js";
+import { fit } from "../map/camera.js";
 import "../map/gestures.js";
-import { placeOf } from "../map/tokens.js";
-import { $, $$, emit, isPressed, press, swapIn, url } from "../core/page.js";
+import "../map/status.js";
+import { $, $$, emit, intercept, isPressed, press, url } from "../core/page.js";
+import { showToken } from "../map/tokens.js";
 
 const STEP_MS = 1100;
 // Safari throws if the address changes too often, as it would while scrubbing.
@@ -12,6 +13,7 @@ const ADDRESS_MS = 400;
 
 const [scrubber, view, playButton] = [$("#scrubber"), $("#view"), $("#play")];
 let shown = { at: scrubber.value, view: view.value };
+/** @type {Promise<boolean | void>} */
 let loading = Promise.resolve();
 let timer;
 let addressTimer;
@@ -26,14 +28,14 @@ async function catchUp() {
   const reply = await fetch(url("replay/step/", wanted.view === shown.view ? { ...wanted, from: shown.at } : wanted));
   if (!reply.ok) return location.reload();
   const text = await reply.text();
-  await swapIn(text);
+  await htmx.swap({ sourceElement: document.body, target: document.body, swap: "none", text });
   shown = wanted;
   clearTimeout(addressTimer);
   addressTimer = setTimeout(noteInAddress, ADDRESS_MS);
   emit("changed");
   $("#step").value = shown.at;
   for (const field of $$("[data-step]")) field.value = shown.at;
-  if ($(".token.acting")) bringIntoView(placeOf($(".token.acting")));
+  showToken($(".token.acting"));
   return text !== "";
 }
 
@@ -47,19 +49,19 @@ async function playOn() {
   if (isPressed(playButton)) timer = setTimeout(playOn, changed ? STEP_MS : 0);
 }
 
-function setPlaying(on) {
-  press(playButton, on);
+function setPlaying(isOn) {
+  press(playButton, isOn);
   clearTimeout(timer);
-  if (!on) return;
+  if (!isOn) return;
   if (scrubber.value === scrubber.max) scrubber.value = scrubber.min;
   playOn();
 }
 
-addEventListener("submit", noteInAddress, { capture: true });
+intercept("submit", noteInAddress);
 playButton.addEventListener("click", () => setPlaying(!isPressed(playButton)));
 scrubber.addEventListener("input", show);
 view.addEventListener("change", show);
-$("#rewind")?.addEventListener("click", async ({ currentTarget: near }) => {
-  if (await send({ command: "rewind", to: scrubber.value }, { near })) $("#back").click();
+$("#rewind")?.addEventListener("click", async () => {
+  if (await send({ command: "rewind", to: scrubber.value }, { near: $("#rewind") })) $("#back").click();
 });
 fit();

@@ -7,11 +7,12 @@
     const chosen = localStorage.getItem("theme") ?? "system";
     const automatic = system.matches ? "light" : "dark";
     document.documentElement.dataset.theme = chosen === "system" ? automatic : chosen;
-    for (const button of document.querySelectorAll("[name=theme]")) button.setAttribute("aria-pressed", button.value === chosen);
+    for (const button of document.querySelectorAll("[name=theme]"))
+      button.setAttribute("aria-pressed", String(button.value === chosen));
   };
 
-  document.addEventListener("click", ({ target }) => {
-    if (!target.matches("[name=theme]")) return;
+  addEventListener("click", ({ target }) => {
+    if (!(target instanceof HTMLButtonElement) || target.name !== "theme") return;
     localStorage.setItem("theme", target.value);
     show();
   });

@@ -1,8 +1,9 @@
 // On a small screen the panel is a sheet under the map. It rises when it is needed, and can be slid by its handle.
 
-import { $, bus, page } from "../core/page.js";
+import { $, intercept, on, page } from "../core/page.js";
 
 const STOPS = ["low", "half", "full"];
+const NEEDS_ROOM = ".question, #prompts :is([open], .offer > .primary), #card details[open]:not(.offers > [data-due])";
 const SWIPE_PIXELS = 24;
 
 const [sheet, handle] = [$("aside"), $("#handle")];
@@ -12,7 +13,7 @@ let grip = null;
 
 function slideTo(stop) {
   page.sheet = stop;
-  handle.setAttribute("aria-expanded", stop !== "low");
+  handle.setAttribute("aria-expanded", String(stop !== "low"));
 }
 
 function slideBy(stops) {
@@ -25,7 +26,7 @@ export function raise() {
 }
 
 function follow() {
-  const isNeeded = page.tab === "settings" || Boolean($(".question, #prompts :is([open], .offer > .primary), #card details[open]:not(.offers > [data-due])"));
+  const isNeeded = page.tab === "settings" || Boolean($(NEEDS_ROOM));
   if (isNeeded !== wasNeeded && resting === "low") slideTo(isNeeded ? "half" : "low");
   wasNeeded = isNeeded;
 }
@@ -46,6 +47,7 @@ handle.addEventListener("lostpointercapture", () => {
 });
 handle.addEventListener("click", ({ detail }) => detail === 0 && slideBy(page.sheet === "low" ? 1 : -2));
 
-for (const name of ["htmx:finally:swap", "toggle"]) document.addEventListener(name, follow, { capture: true });
-bus.addEventListener("tool", follow);
+on("htmx:finally:swap", follow);
+intercept("toggle", follow);
+on("tool", follow);
 follow();

@@ -1,17 +1,17 @@
 // Chat, pings and the pause.
 
 import { fieldsOf, send } from "../core/commands.js";
-import { setField } from "./forms.js";
+import { $, emit, isPressed, on, page, press } from "../core/page.js";
 import { writePoints } from "../map/grid.js";
-import { $, bus, emit, isPressed, page, press } from "../core/page.js";
 import { raise } from "./bottom-sheet.js";
+import { setField } from "./forms.js";
 
 const [chat, pingButton, pauseButton] = [$("#chat"), $("#ping"), $("#pause")];
 
-export const isPinging = () => Boolean(pingButton) && isPressed(pingButton);
+export const isPinging = () => isPressed(pingButton);
 
-function setPinging(on) {
-  press(pingButton, on);
+function setPinging(isOn) {
+  press(pingButton, isOn);
   emit("tool");
 }
 
@@ -43,8 +43,11 @@ if (chat) {
     const isOffered = [...chat.elements.to.options].some(({ value }) => value === audience);
     setField(chat, "to", isOffered ? audience : "gm");
   };
-  chat.addEventListener("input", ({ target }) => target.name === "to" && localStorage.setItem(memory, (audience = target.value)));
-  bus.addEventListener("changed", showAudience);
+  $("#audiences").addEventListener("input", () => {
+    audience = chat.elements.to.value;
+    localStorage.setItem(memory, audience);
+  });
+  on("changed", showAudience);
   showAudience();
 }
 
@@ -56,16 +59,16 @@ $("#to-chat")?.addEventListener("click", () => {
 // Each new line of the log would push it further down.
 const keepInView = () => chat?.contains(document.activeElement) && chat.scrollIntoView({ block: "nearest" });
 chat?.addEventListener("focusin", keepInView);
-document.addEventListener("htmx:finally:swap", keepInView);
+on("htmx:finally:swap", keepInView);
 
 pingButton?.addEventListener("click", () => setPinging(!isPinging()));
-$("#pings").addEventListener("animationend", ({ target }) => target.matches(".ping") && target.remove());
+on("animationend", ({ target }) => target.matches(".ping") && target.remove());
 
 if (pauseButton) {
   const showPause = () => press(pauseButton, Boolean($("#call [data-paused]")));
   pauseButton.addEventListener("click", () => {
     send({ paused: Number(!isPressed(pauseButton)) }, { path: "pause/", near: pauseButton });
   });
-  bus.addEventListener("changed", showPause);
+  on("changed", showPause);
   showPause();
 }

@@ -1,6 +1,6 @@
 // Tells someone who is looking elsewhere that they are needed: in the tab's title and, if they like, by a chime.
 
-import { $, bus, isPressed, press } from "../core/page.js";
+import { $, isPressed, on, press } from "../core/page.js";
 
 const title = document.title;
 const toggle = $("#sound");
@@ -10,8 +10,9 @@ let lastCue = "";
 function chime() {
   audio ??= new AudioContext();
   audio.resume();
-  for (const [delay, frequency] of [[0, 660], [0.14, 880]]) {
-    const [tone, volume, start] = [new OscillatorNode(audio, { frequency }), new GainNode(audio), audio.currentTime + delay];
+  for (const [index, frequency] of [660, 880].entries()) {
+    const [tone, volume] = [new OscillatorNode(audio, { frequency }), new GainNode(audio)];
+    const start = audio.currentTime + 0.14 * index;
     volume.gain.setValueAtTime(0.2, start);
     volume.gain.exponentialRampToValueAtTime(0.001, start + 0.5);
     tone.connect(volume).connect(audio.destination);
@@ -20,7 +21,7 @@ function chime() {
   }
 }
 
-function showCue({ quietly }) {
+function showCue(quietly) {
   const cue = $("#call [data-cue]")?.textContent.trim() ?? "";
   document.title = cue ? `▶ ${cue} · ${title}` : title;
   if (cue && cue !== lastCue && !quietly && isPressed(toggle)) chime();
@@ -30,10 +31,10 @@ function showCue({ quietly }) {
 if (toggle) {
   press(toggle, localStorage.getItem("chime") === "true");
   toggle.addEventListener("click", () => {
-    press(toggle, !isPressed(toggle));
-    localStorage.setItem("chime", isPressed(toggle));
+    press(toggle);
+    localStorage.setItem("chime", String(isPressed(toggle)));
     if (isPressed(toggle)) chime();
   });
-  bus.addEventListener("changed", showCue);
-  showCue({ quietly: true });
+  on("changed", () => showCue(false));
+  showCue(true);
 }

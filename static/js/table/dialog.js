@@ -1,10 +1,12 @@
 // The dialog that holds links and QR codes.
 
 import { shieldClick } from "../core/once.js";
-import { $, latestOnly, swapIn, url } from "../core/page.js";
+import { $, $$, intercept, on, onClick } from "../core/page.js";
+import { load } from "../core/requests.js";
 
 // Resolves when the last form sent from the dialog has had its answer.
 export let answered = Promise.resolve();
+let onAnswer;
 
 // `navigator.clipboard` is missing on plain HTTP, which is how a LAN server is reached.
 function copy(text) {
@@ -15,25 +17,20 @@ function copy(text) {
   field.remove();
 }
 
-document.addEventListener("click", async ({ target }) => {
-  const opener = target.closest("[data-dialog]");
-  if (opener) {
-    await htmx.ajax("GET", url(opener.dataset.dialog), { target: "#dialog-body" });
-    $("#dialog").showModal();
-  }
-  const copier = target.closest("[data-copy]");
-  if (copier) {
-    copy(copier.dataset.copy);
-    copier.textContent = copier.dataset.done;
-    copier.focus();
-  }
+on("htmx:finally:request", ({ target }) => target.matches?.("[data-dialog]") && $("#dialog").showModal());
+onClick("[data-copy]", (button) => {
+  copy(button.dataset.copy);
+  button.textContent = button.dataset.done;
+  button.focus();
 });
 
-$("#dialog-body").addEventListener("submit", () => {
-  answered = new Promise((resolve) => document.addEventListener("htmx:finally:request", resolve, { once: true }));
+intercept("submit", ({ target }) => {
+  if (!target.closest("#dialog-body")) return;
+  answered = new Promise((resolve) => (onAnswer = resolve));
   shieldClick(answered);
-}, { capture: true });
+});
+
+on("htmx:finally:request", ({ detail }) => detail.ctx.request.method === "POST" && onAnswer?.());
 
 // A player's arrival is pushed, and heartbeats catch the rest.
-const loadSeats = latestOnly(swapIn);
-document.addEventListener("htmx:ws:after:message:incoming", () => $("#dialog[open] .seats") && loadSeats("invite/seats/"));
+on("htmx:ws:after:message:incoming", () => $$("#dialog[open] .invitations").map((list) => load(list)));

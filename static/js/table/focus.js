@@ -1,10 +1,20 @@
 // Keeps the keyboard's place when a push takes away the control it was on.
 
-import { $, $$, isShown } from "../core/page.js";
+import { $, $$, intercept, isShown, on } from "../core/page.js";
 
 const CONTROL = ":is(button:enabled, input:not([type=hidden]), select, summary)";
 const DUE = [".question", "#prompts details[open] > form"];
-const ACTIONS = ["#refusal", ...DUE, "#card .target[open] > .offers", "#prompts .offer:has(> .primary)", "#card > div > .offers", "#prompts", "#panel", "#card", "#queue"];
+const ACTIONS = [
+  "#refusal",
+  ...DUE,
+  "#card .target[open] > .offers",
+  "#prompts .offer:has(> .primary)",
+  "#card > div > .offers",
+  "#prompts",
+  "#panel",
+  "#card",
+  "#queue",
+];
 
 let held = null;
 let isByKeys = false;
@@ -14,9 +24,7 @@ let isParked = false;
 const isUsable = (element) => element.isConnected && !element.disabled && isShown(element);
 const firstControl = (places) => places.flatMap((place) => $$(`${place} ${CONTROL}`)).find(isUsable);
 
-export function goToActions() {
-  firstControl(ACTIONS)?.focus();
-}
+export const goToActions = () => firstControl(ACTIONS)?.focus();
 
 // A question takes the focus itself and not its first answer, which a key still held down would choose.
 function restore() {
@@ -27,16 +35,17 @@ function restore() {
   isParked = next === $("#map");
 }
 
-document.addEventListener("focusin", ({ target }) => ([held, isParked] = [target, false]));
-addEventListener("keydown", () => ([isByKeys, isParked] = [true, false]), { capture: true });
+on("focusin", ({ target }) => ([held, isParked] = [target, false]));
+intercept("keydown", () => ([isByKeys, isParked] = [true, false]));
 // A screen reader's click comes with no key and no pointer.
-addEventListener("click", ({ detail }) => (isByKeys ||= detail === 0), { capture: true });
-addEventListener("pointerdown", () => (isByKeys = false), { capture: true });
-for (const name of ["htmx:finally:swap", "done"]) document.addEventListener(name, () => setTimeout(restore));
+intercept("click", ({ detail }) => (isByKeys ||= detail === 0));
+intercept("pointerdown", () => (isByKeys = false));
+on("htmx:finally:swap", () => setTimeout(restore));
+on("done", () => setTimeout(restore));
 
 // In a field every letter is text, so Escape is the way back to the map.
-document.addEventListener("keydown", (event) => {
+intercept("keydown", (event) => {
   if (event.key !== "Escape" || !event.target.matches("aside :is(input, select)")) return;
   event.stopPropagation();
   $("#map").focus();
-}, { capture: true });
+});

@@ -4,16 +4,18 @@ import "./news.js";
 import { openOn } from "../map/camera.js";
 import "./cue.js";
 import "./dialog.js";
+import { $, isPressed, on, page, press } from "../core/page.js";
 import { useTool } from "../map/gestures.js";
 import { placeOf } from "../map/tokens.js";
-import { goLive } from "./socket.js";
-import { $, bus, isPressed, page, press } from "../core/page.js";
 import { followTurn, listed, tokenOf } from "./picking.js";
+import { goLive } from "./socket.js";
 import "../map/ping-sign.js";
 import { playing } from "./play-tool.js";
 import { measuring } from "./ruler.js";
 import "./bottom-sheet.js";
 import "./shortcuts.js";
+import "./sightings.js";
+import "../map/status.js";
 import { isPinging, pinging } from "./chat.js";
 
 const editor = page.role === "gm" ? await import("../editor/main.js") : null;
@@ -21,28 +23,29 @@ const editor = page.role === "gm" ? await import("../editor/main.js") : null;
 function takeUpTool() {
   if (isPressed($("#ruler"))) useTool("ruler", measuring);
   else if (isPinging()) useTool("ping", pinging);
-  else if (page.tab === "draw") useTool(...editor.currentTool());
+  else if (page.tab === "draw") editor.useCurrentTool();
   else useTool("play", playing);
 }
 
-$("#ruler").addEventListener("click", ({ currentTarget: button }) => {
-  press(button, !isPressed(button));
+$("#ruler").addEventListener("click", () => {
+  press($("#ruler"));
   takeUpTool();
 });
 
-$("#roofs-toggle").addEventListener("click", ({ currentTarget: button }) => {
-  press(button, !isPressed(button));
-  $("#map").dataset.roofs = isPressed(button) ? "shown" : "hidden";
+$("#roofs-toggle").addEventListener("click", () => {
+  press($("#roofs-toggle"));
+  $("#map").dataset.roofs = isPressed($("#roofs-toggle")) ? "shown" : "hidden";
 });
 
-bus.addEventListener("tool", () => {
+on("tool", () => {
   press($("#ruler"), false);
   takeUpTool();
 });
 
 editor?.showTab();
 takeUpTool();
-const focus = tokenOf(listed("toAct")[0]) ?? $(`[data-unit][data-side="${$("#call-text").dataset.side}"]`) ?? $(".token.acting");
+const focus =
+  tokenOf(listed("toAct")[0]) ?? $(`[data-unit][data-side="${$("#call-text").dataset.side}"]`) ?? $(".token.acting");
 openOn(focus && placeOf(focus));
 followTurn();
 goLive();

@@ -1,10 +1,9 @@
 // Brings news to the viewer's notice: aloud, and in view when the screen is too small for everything.
 
-import { bringIntoView } from "../map/camera.js";
-import { placeOf } from "../map/tokens.js";
-import { $, $$, bus, isShown, isTyping, page } from "../core/page.js";
-import { listed, tokenOf } from "./picking.js";
+import { $, $$, isShown, isTyping, on, onClick, page } from "../core/page.js";
 import { announce, wordsOf } from "../core/speech.js";
+import { showToken } from "../map/tokens.js";
+import { listed, tokenOf } from "./picking.js";
 
 const SHOWN_MS = 7000;
 const MAX_LINES = 3;
@@ -19,12 +18,12 @@ let timer;
 
 // The newest lines of the log are repeated over the map. The stylesheet shows them only on a small screen.
 function repeat(lines) {
-  const copies = lines.slice(0, MAX_LINES).reverse().map((line) => {
+  const copies = lines.slice(0, MAX_LINES).map((line) => {
     const copy = document.createElement("p");
     copy.append(...gist(line).cloneNode(true).childNodes);
     return copy;
   });
-  $("#latest").replaceChildren(...copies);
+  $("#latest").replaceChildren(...copies.reverse());
   clearTimeout(timer);
   timer = setTimeout(() => $("#latest").replaceChildren(), SHOWN_MS);
 }
@@ -32,10 +31,10 @@ function repeat(lines) {
 // A small screen shows little of the map, so it follows other people's moves.
 function watchMover(lines) {
   const mover = tokenOf(lines.find(({ dataset }) => dataset.mover)?.dataset.mover);
-  if (mover && isShown($("#handle")) && !listed("toAct").length) bringIntoView(placeOf(mover));
+  if (isShown($("#handle")) && !listed("toAct").length) showToken(mover);
 }
 
-bus.addEventListener("changed", () => {
+on("changed", () => {
   const fresh = (selector) => $$(selector).filter(({ id }) => !known.has(id));
   const [lines, questions, call] = [fresh("#log > :not(.turn-ended)"), fresh(".question"), wordsOf($("#call"))];
   const isPeeking = page.sheet !== "full" && isShown($("#handle")) && !isTyping();
@@ -48,10 +47,8 @@ bus.addEventListener("changed", () => {
   lastCall = call;
   known = new Set(ids("#log > *, .question"));
 });
-bus.addEventListener("picked", () => document.activeElement.closest("#chat") || toTop());
-document.addEventListener("submit", ({ target }) => (isAwaitingResult = Boolean(target.closest(".target"))));
+on("picked", () => document.activeElement.closest("#chat") || toTop());
+on("submit", ({ target }) => (isAwaitingResult = Boolean(target.closest(".target"))));
 
 // The next unit's End turn appears under the pointer, where the second half of a double click would press it.
-document.addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest('[data-command="end-turn"]')) event.preventDefault();
-});
+onClick('[data-command="end-turn"]', (_form, event) => event.detail > 1 && event.preventDefault());

@@ -1,8 +1,8 @@
 // Which unit this browser has picked, with its card and its reach.
 
-import { bringIntoView } from "../map/camera.js";
-import { placeOf } from "../map/tokens.js";
-import { $, bus, emit, isPressed, latestOnly, mark, press, swapIn } from "../core/page.js";
+import { $, emit, intercept, isPressed, mark, on, onClick, page, press } from "../core/page.js";
+import { load } from "../core/requests.js";
+import { showToken } from "../map/tokens.js";
 
 let picked = "";
 let pickedLevel = null;
@@ -11,6 +11,7 @@ let wasToAct = [];
 let hadTurn = false;
 // Resolves when the card of the unit picked last is on the page.
 export let cardShown = null;
+let onCardShown;
 
 export const pickedUnit = () => picked;
 export const tokenOf = (id) => $(`[data-unit="${id}"]`);
@@ -19,7 +20,7 @@ export const level = () => Number(isPressed($("#level")));
 
 export function setLevel(onTop) {
   press($("#level"), onTop);
-  $("#map").dataset.level = level();
+  $("#map").dataset.level = String(level());
   emit("aim");
 }
 
@@ -29,23 +30,30 @@ function markPicked() {
   mark("data-aimed", "[data-unit]", ({ dataset }) => dataset.unit === aimed);
 }
 
-const loadCard = latestOnly(async (text) => {
-  await swapIn(text);
+async function loadCard() {
+  cardShown ??= new Promise((resolve) => (onCardShown = resolve));
+  if ((await load($("#card"), { unit: picked })).ok) followCard();
+  cardShown = null;
+  onCardShown();
+}
+
+function followCard() {
   const card = $("#card > div");
   if (!card) picked = "";
+  page.canMove = String(Boolean(card?.matches("[data-can-move]")));
   // The choice of level follows the unit up and down ladders, and is otherwise the viewer's.
   const unitLevel = card?.dataset.level ?? "0";
   if (unitLevel !== pickedLevel) setLevel(unitLevel === "1");
   pickedLevel = unitLevel;
   markPicked();
-});
+}
 
 export function pick(id) {
   if (id !== picked) [pickedLevel, hadTurn] = [null, false];
   picked = id;
   markPicked();
   emit("picked");
-  cardShown = loadCard("card/", { unit: id });
+  loadCard();
 }
 
 // Opens the picked unit's actions against another, if it has any.
@@ -54,13 +62,13 @@ export function aimAt(id) {
   if (!actions) return false;
   actions.open = true;
   actions.scrollIntoView({ block: "nearest" });
-  if (tokenOf(id)) bringIntoView(placeOf(tokenOf(id)));
+  showToken(tokenOf(id));
   return true;
 }
 
 export function pickAndShow(id) {
   pick(id);
-  if (tokenOf(id)) bringIntoView(placeOf(tokenOf(id)));
+  showToken(tokenOf(id));
 }
 
 // A new turn picks up its unit, unless the viewer is busy with another.
@@ -71,7 +79,7 @@ export function followTurn() {
   const isOwn = tokenOf(picked)?.dataset.side === $("#call-text").dataset.side && !$("#card details[open]");
   const isNew = toAct.length && toAct.join() !== wasToAct.join();
   if (isNew && (isFree || isOwn)) pickAndShow(toAct.includes(picked) ? picked : toAct[0]);
-  else if (picked) cardShown = loadCard("card/", { unit: picked });
+  else if (picked) loadCard();
   wasToAct = toAct;
   markPicked();
 
@@ -80,14 +88,12 @@ export function followTurn() {
   if (row && !queue.matches(":hover")) queue.scrollTop = row.offsetTop - queue.clientHeight / 3;
 }
 
-bus.addEventListener("changed", followTurn);
-document.addEventListener("toggle", ({ target }) => {
+on("changed", followTurn);
+intercept("toggle", ({ target }) => {
   markPicked();
   if (target.open && target.matches("#card .target")) target.scrollIntoView({ block: "nearest" });
-}, { capture: true });
-document.addEventListener("click", (event) => {
-  const button = event.target.closest("[data-pick]");
-  if (!button) return;
+});
+onClick("[data-pick]", (button, event) => {
   pickAndShow(button.dataset.pick);
   if (event.detail === 0) $("#map").focus(); // Picked by keyboard, so the arrow keys come next.
 });

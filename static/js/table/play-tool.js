@@ -1,19 +1,21 @@
 // The tool for playing: pick a unit, see what a move would cost, and ask for it. The server decides everything.
 
-import { metres, toScreen } from "../map/camera.js";
 import { fieldsOf, send } from "../core/commands.js";
+import { hideRefusal, hideTip, isNearOverrule, showTip } from "../core/notices.js";
+import { $, on, page } from "../core/page.js";
+import { dropRequest, linesIn, load } from "../core/requests.js";
+import { metres, toScreen } from "../map/camera.js";
 import { cursorAt, dropCursor } from "../map/cursor.js";
+import { cellAt, cellSize, centre, corners, distance, nearest, writeCells } from "../map/grid.js";
+import { area, dot, sketch } from "../map/sketch.js";
+import { placeOf } from "../map/tokens.js";
 import { goToActions } from "./focus.js";
 import { formPickingCell, preview, setField } from "./forms.js";
-import { placeOf } from "../map/tokens.js";
-import { cellAt, cellSize, centre, corners, distance, nearest } from "../map/grid.js";
-import { hideRefusal, hideTip, isNearOverrule, showTip } from "../core/notices.js";
-import { $, bus, latestOnly, page } from "../core/page.js";
 import { aimAt, level, listed, pick, pickedUnit, tokenOf } from "./picking.js";
-import { area, dot, sketch } from "../map/sketch.js";
 
 const FINGER_RADIUS_PIXELS = 22;
 
+const routePreview = $("#route-preview");
 let aim = null;
 let waypoints = [];
 // Where a move was just refused. The refusal speaks for that cell until the pointer leaves it.
@@ -25,27 +27,23 @@ const canMove = () => listed("movable").includes(pickedUnit());
 const isOurs = (token) => page.role === "gm" || token?.dataset.side === $("#call-text").dataset.side;
 const isOnOtherLevel = (token) => Number(token.dataset.level) !== level();
 
-function order({ col, row }) {
-  const via = waypoints.map((each) => `${each.col},${each.row},${each.level}`).join(" ");
-  return { unit: pickedUnit(), col, row, level: level(), via };
-}
-
+const order = ({ col, row }) => ({ unit: pickedUnit(), col, row, level: level(), via: writeCells(waypoints) });
 const waypointMarks = () => waypoints.map((each) => dot(centre(each), cellSize() / 5, "handle"));
 
-const askRoute = latestOnly((text) => {
-  const { ok, lines, drawing } = JSON.parse(text);
-  $("#drawing").innerHTML = drawing;
+function showRoute() {
+  const ok = !routePreview.querySelector("[data-refused]");
   sketch(...waypointMarks(), ...(ok ? [] : [area(corners(aim), "refused")]));
   const token = tokenOf(pickedUnit());
   const goesUp = token && centre(aim)[1] < placeOf(token)[1]; // The tip keeps off the route.
-  showTip(lines.join(" · "), toScreen(centre(aim)), ok ? aim.by : "refused", goesUp);
-});
+  showTip(linesIn(routePreview).join(" · "), toScreen(centre(aim)), ok ? aim.by : "refused", goesUp);
+}
 
-function aimFor(cell, by) {
+async function aimFor(cell, by) {
   aim = { ...cell, by };
   const form = formPickingCell();
   const { unit, ...where } = order(cell);
-  askRoute("preview/", { unit, ...(form && fieldsOf(form)), ...where, command: form?.dataset.command ?? "move" });
+  const fields = { unit, ...(form && fieldsOf(form)), ...where, command: form?.dataset.command ?? "move" };
+  if ((await load(routePreview, fields)).ok) showRoute();
 }
 
 function stopAiming() {
@@ -53,7 +51,7 @@ function stopAiming() {
   if (!form) $("#drawing").replaceChildren();
   else if (aim) preview(form); // Its own route comes back in place of the one tried out.
   aim = null;
-  askRoute(null);
+  dropRequest(routePreview);
   sketch(...waypointMarks());
   hideTip();
 }
@@ -77,7 +75,7 @@ async function move(cell) {
   if (!(await send({ ...fields, command: "move" }, { near, overrule }))) refusedCell = cell;
 }
 
-function choose(cell, { shift, touch }) {
+function choose(cell, { shift = false, touch = false }) {
   const form = formPickingCell();
   if (shift) addWaypoint(cell);
   else if (form) {
@@ -130,7 +128,8 @@ export const playing = {
       if (!aimAt(token.dataset.unit)) pick(token.dataset.unit);
       else if (at.isCursor) goToActions();
     } else if (marker && !canMove()) pick(marker.dataset.marker);
-    else if (canMove() || formPickingCell() || (pickedUnit() && isOurs(tokenOf(pickedUnit())))) choose(cellAt(at.point), at);
+    else if (canMove() || formPickingCell() || (pickedUnit() && isOurs(tokenOf(pickedUnit()))))
+      choose(cellAt(at.point), at);
     else pick("");
   },
 
@@ -167,9 +166,9 @@ export const playing = {
 };
 
 const aimAgain = () => aim && (canMove() || formPickingCell() ? aimFor(aim, aim.by) : stopAiming());
-bus.addEventListener("changed", aimAgain);
-bus.addEventListener("aim", aimAgain);
-bus.addEventListener("picked", () => page.tab !== "draw" && reset());
-document.addEventListener("done", ({ target }) => target.matches("[data-picks-cell]") && $("#drawing").replaceChildren());
+on("changed", aimAgain);
+on("aim", aimAgain);
+on("picked", () => page.tab !== "draw" && reset());
+on("done", ({ target }) => target.matches("[data-picks-cell]") && $("#drawing").replaceChildren());
 $("#confirm").addEventListener("click", () => choose(aim, {}));
 $("#add-waypoint").addEventListener("click", () => addWaypoint(aim));

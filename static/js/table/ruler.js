@@ -1,22 +1,17 @@
 // The ruler: drag between two cells, or tap one and then the other.
 
-import { toScreen } from "../map/camera.js";
-import { cellAt, centre, corners } from "../map/grid.js";
 import { hideTip, showTip } from "../core/notices.js";
-import { $, latestOnly } from "../core/page.js";
-import { level } from "./picking.js";
+import { $ } from "../core/page.js";
+import { dropRequest, linesIn, load } from "../core/requests.js";
+import { toScreen } from "../map/camera.js";
+import { cellAt, centre, corners, writeCells } from "../map/grid.js";
 import { area, sketch } from "../map/sketch.js";
+import { level } from "./picking.js";
 
+const reading = $("#ruler-preview");
 let start = null;
 let end = null;
 let isFixed = false;
-
-const askReading = latestOnly((text) => {
-  const { ok, lines, drawing } = JSON.parse(text);
-  $("#drawing").innerHTML = drawing;
-  sketch(area(corners(start)), area(corners(end)));
-  showTip(lines.join(" · "), toScreen(centre(end)), ok ? "" : "refused");
-});
 
 // An end on a token is at that unit's level.
 function endAt({ point, screen }) {
@@ -24,17 +19,23 @@ function endAt({ point, screen }) {
   return { ...cellAt(point), level: token?.dataset.level ?? level() };
 }
 
-function stretchTo(at) {
+async function stretchTo(at) {
   const next = endAt(at);
   if (JSON.stringify(next) === JSON.stringify(end)) return;
   end = next;
-  askReading("ruler/", { ends: [start, end].map((each) => `${each.col},${each.row},${each.level}`).join(" ") });
+  if (!(await load(reading, { ends: writeCells([start, end]) })).ok) return;
+  sketch(area(corners(start)), area(corners(end)));
+  showTip(
+    linesIn(reading).join(" · "),
+    toScreen(centre(end)),
+    reading.querySelector("[data-refused]") ? "refused" : "",
+  );
 }
 
 function reset() {
   start = end = null;
   isFixed = false;
-  askReading(null);
+  dropRequest(reading);
   $("#drawing").replaceChildren();
   sketch();
   hideTip();

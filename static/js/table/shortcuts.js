@@ -1,12 +1,12 @@
 // Single keys for what is done every turn. templates/table/dialogs/keys.html lists them.
 
-import { fit } from "../map/camera.js";
 import { send } from "../core/commands.js";
-import { goToActions } from "./focus.js";
 import { showRefusal } from "../core/notices.js";
-import { $, $$, isTyping, letterOf, page } from "../core/page.js";
-import { aimAt, cardShown, listed, pickAndShow, pickedUnit, tokenOf } from "./picking.js";
+import { $, $$, intercept, isTyping, letterOf, on, page } from "../core/page.js";
 import { guide } from "../core/speech.js";
+import { fit } from "../map/camera.js";
+import { goToActions } from "./focus.js";
+import { aimAt, cardShown, listed, pickAndShow, pickedUnit, tokenOf } from "./picking.js";
 
 const values = (selector, name) => $$(selector).map(({ dataset }) => dataset[name]);
 const click = (selector) => () => $(selector)?.click();
@@ -56,9 +56,10 @@ const KEYS = {
   T: nextTarget,
 };
 
-const isSingleKey = (event) => /^\S$/.test(event.key) && !event.ctrlKey && !event.metaKey && !event.altKey && !isTyping();
+const isSingleKey = (event) =>
+  /^\S$/.test(event.key) && !event.ctrlKey && !event.metaKey && !event.altKey && !isTyping();
 
-document.addEventListener("keydown", (event) => {
+on("keydown", (event) => {
   if (!isSingleKey(event)) return;
   // In the Draw tab the letters belong to the tools.
   const act = event.key === "?" ? click("#show-keys") : page.tab !== "draw" && KEYS[letterOf(event)];
@@ -70,8 +71,7 @@ document.addEventListener("keydown", (event) => {
 // Someone who dictates would set off single keys by accident.
 const allowed = $("#letter-keys");
 allowed.checked = localStorage.getItem("letter-keys") !== "false";
-allowed.addEventListener("change", () => localStorage.setItem("letter-keys", allowed.checked));
-addEventListener("keydown", (event) => !allowed.checked && isSingleKey(event) && event.stopPropagation(), { capture: true });
+allowed.addEventListener("change", () => localStorage.setItem("letter-keys", String(allowed.checked)));
+intercept("keydown", (event) => !allowed.checked && isSingleKey(event) && event.stopPropagation());
 
 $("#show-keys").addEventListener("click", () => $("#keys").showModal());
-$("#list").addEventListener("click", async () => (await import("./sightings.js")).showSightings());

@@ -1,23 +1,17 @@
 // The list of what is in sight. It is fetched only while it is open.
 
-import { formPickingCell } from "./forms.js";
+import { $, on, onClick } from "../core/page.js";
+import { load } from "../core/requests.js";
 import { pointAt } from "../map/gestures.js";
-import { $, bus, latestOnly, swapIn } from "../core/page.js";
+import { formPickingCell } from "./forms.js";
 import { pickedUnit, setLevel, tokenOf } from "./picking.js";
 
 const dialog = $("#sightings");
-const load = latestOnly(swapIn);
-const refresh = () => load("units/", { unit: formPickingCell()?.elements.unit?.value ?? pickedUnit() });
+const refresh = () => load($("#sightings-body"), { unit: formPickingCell()?.elements.unit?.value ?? pickedUnit() });
 
-export async function showSightings() {
-  await refresh();
-  dialog.showModal();
-}
-
-bus.addEventListener("changed", () => dialog.open && refresh());
-dialog.addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-cell]");
-  if (!button) return;
+$("#list").addEventListener("click", () => refresh().then(() => dialog.showModal()));
+on("changed", () => dialog.open && refresh());
+onClick("#sightings [data-cell]", (button) => {
   const [col, row, level] = button.dataset.cell.split(" ").map(Number);
   dialog.close();
   const token = tokenOf(button.dataset.taps);

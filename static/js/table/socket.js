@@ -1,8 +1,8 @@
 // Keeps the page honest about its socket: in step and live, or visibly offline and trying again.
 
-import { answered } from "./dialog.js";
 import { delay } from "../core/once.js";
-import { $, emit, page, url } from "../core/page.js";
+import { $, emit, on, page, url } from "../core/page.js";
+import { answered } from "./dialog.js";
 
 const STAMP = /^<i data-revision="(\d+)"(?: data-since="(\d+)")?>/;
 const TURNED_AWAY = 4403;
@@ -38,7 +38,7 @@ function tryAgain() {
 }
 
 const knock = () => fetch(url("card/")).catch(() => null);
-const isUnwelcome = (reply) => reply?.status === 403 || reply?.status === 404;
+const isUnwelcome = (reply) => [403, 404, 409].includes(reply?.status);
 
 // Asks over HTTP first. A refused handshake looks like any other failure, and after each failure Firefox holds the
 // next socket back for longer, up to a minute.
@@ -46,7 +46,8 @@ async function reconnect(link = "offline") {
   page.link = link;
   dropSocket();
   reconnectIn(SILENCE_MS);
-  const attempt = (latestAttempt = knock());
+  const attempt = knock();
+  latestAttempt = attempt;
   const reply = await attempt;
   if (attempt !== latestAttempt) return;
   if (reply?.ok) connect();
@@ -84,14 +85,14 @@ function sayWhyOffline(isFull) {
 }
 
 export function goLive() {
-  document.addEventListener("htmx:ws:before:message:incoming", (event) => {
+  on("htmx:ws:before:message:incoming", (event) => {
     const since = event.detail.message.data.match(STAMP)[2];
     if (since === undefined || since === page.revision) return;
     event.preventDefault();
     reconnect();
   });
 
-  document.addEventListener("htmx:ws:after:message:incoming", (event) => {
+  on("htmx:ws:after:message:incoming", (event) => {
     const text = event.detail.message.data;
     const [stamp, revision] = text.match(STAMP);
     const isNews = revision !== page.revision || text.length > `${stamp}</i>`.length;
@@ -104,7 +105,7 @@ export function goLive() {
     if (isNews) emit("changed");
   });
 
-  document.addEventListener("htmx:ws:close", (event) => {
+  on("htmx:ws:close", (event) => {
     const { code } = event.detail;
     if (code === TURNED_AWAY) return returnOrLeave();
     sayWhyOffline(code === FULL);
@@ -115,6 +116,6 @@ export function goLive() {
   addEventListener("offline", () => (page.link = "offline"));
   addEventListener("online", () => reconnect());
   // A sleeping phone's timers stand still, so on waking only the clock tells how long it has been away.
-  document.addEventListener("visibilitychange", () => !document.hidden && Date.now() - heardAt > HEARTBEAT_MISSED_MS && reconnect());
+  on("visibilitychange", () => !document.hidden && Date.now() - heardAt > HEARTBEAT_MISSED_MS && reconnect());
   connect();
 }

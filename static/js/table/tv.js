@@ -1,8 +1,8 @@
 // The view for a TV or a stream: the map alone, following the action. It is on while the address ends in #tv.
 
+import { $, on } from "../core/page.js";
 import { fit, glideTo } from "../map/camera.js";
 import { placeOf } from "../map/tokens.js";
-import { $, bus } from "../core/page.js";
 
 const CELLS_ACROSS = 36;
 const STIRRED_MS = 2500;
@@ -27,7 +27,7 @@ $('a[href="#tv"]').addEventListener("click", () => document.documentElement.requ
 $("#leave-tv").addEventListener("click", () => document.fullscreenElement && document.exitFullscreen());
 addEventListener("hashchange", show);
 addEventListener("resize", follow);
-bus.addEventListener("changed", follow);
+on("changed", follow);
 for (const stir of ["pointermove", "pointerdown"]) {
   addEventListener(stir, () => {
     document.body.classList.add("stirred");
