@@ -19,6 +19,8 @@ from skirmish.web.rendering.wording import as_text
 
 
 class SeatForm(forms.Form):
+    """A player's name, on taking a seat or later."""
+
     def __init__(self, data: QueryDict | None, name: str = "") -> None:
         super().__init__(data, label_suffix="")
         self.fields["name"] = InputField(Text(_("Your name")), name)
@@ -26,7 +28,7 @@ class SeatForm(forms.Form):
 
 
 class BinForm(forms.Form):
-    """Emptying a bin spares what was put there after the page that asked was made."""
+    """The form that empties a bin. It spares what was put there after the page that asked was made."""
 
     until = forms.DateTimeField(required=False)
 
@@ -37,6 +39,8 @@ class BinForm(forms.Form):
 
 
 class BattleForm(forms.Form):
+    """The form for a new battle."""
+
     sides = forms.CharField(
         label=gettext_lazy("Sides"),
         help_text=gettext_lazy("One on each line."),

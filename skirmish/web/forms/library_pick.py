@@ -20,8 +20,11 @@ def library_actions(access: BattleAccess) -> list[Action]:
     return [library_action(access.loaded.state, options)] if options else []
 
 
-def enlisting(access: BattleAccess, form: Mapping[str, str]) -> Enlist:
-    """An entry that was binned since the form was drawn still serves."""
+def enlist_command(access: BattleAccess, form: Mapping[str, str]) -> Enlist:
+    """The command that places a unit from the library.
+
+    An entry that was binned since the form was drawn still serves.
+    """
     authorise(access.actor, for_players=False)
     pick = LibraryPick.read(form)
     entry = access.battle.owner.library.filter(uid=pick.entry, ruleset=access.battle.ruleset).first()

@@ -13,6 +13,8 @@ from skirmish.web.rendering.wording import as_text
 
 
 class ImportForm(forms.Form):
+    """The options of a map import. Its fields depend on the file."""
+
     def __init__(self, upload: Upload, data: QueryDict | None) -> None:
         super().__init__(data, label_suffix="")
         self._defaults = upload.defaults

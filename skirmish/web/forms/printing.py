@@ -20,6 +20,8 @@ USUAL = {"paper": "a4", "cell_mm": "25.4"}
 
 
 class PrintForm(forms.Form):
+    """The options of a printout."""
+
     paper = forms.ChoiceField(label=gettext_lazy("Paper"), choices=[("a4", "A4"), ("letter", "Letter")])
     units = forms.BooleanField(label=gettext_lazy("Units"), required=False)
     roofs = forms.BooleanField(label=gettext_lazy("Roofs"), required=False)

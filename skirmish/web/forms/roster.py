@@ -17,7 +17,7 @@ COLUMN = re.compile(r"column-([0-9]{1,3})")
 
 
 def roster_settings(form: QueryDict) -> Settings:
-    """Every field is optional."""
+    """The settings for reading a roster, from the preview's fields, which are all optional."""
     return Settings(
         ruleset=RULESET.read(form.get("ruleset", "")) or "",
         encoding=ENCODING.read(form.get("encoding", "")) or "",

@@ -17,7 +17,7 @@ from skirmish.web.rendering.wording import as_text
 
 
 class SheetForm(forms.Form):
-    """What is in columns that repeat, such as weapons, is kept as it is."""
+    """A unit's name and sheet. What is in columns that repeat, such as weapons, is kept as it is."""
 
     unit: ListedUnit
 

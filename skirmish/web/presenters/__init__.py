@@ -1,1 +1,1 @@
-"""From perspectives to what templates draw."""
+"""Presenters: functions that turn a perspective, or a file that was read, into what a template needs."""

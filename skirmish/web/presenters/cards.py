@@ -18,7 +18,7 @@ from skirmish.web.presenters.overlays import reach_outlines
 def unit_card(
     perspective: Perspective, seat_actions: SeatActions, unit_id: str, seats: Sequence[tuple[str, Option]]
 ) -> dict[str, object]:
-    """`seats` are all the battle's, each with its side."""
+    """The context of a unit's card, or of its marker's. `seats` are all the battle's, each with its side."""
     unit = perspective.units.get(unit_id) or perspective.departed.get(unit_id)
     if unit is None:
         return {
@@ -26,8 +26,8 @@ def unit_card(
             "role": seat_actions.actor.role,
         }
     by_target: dict[str, list[Action]] = defaultdict(list)
-    for offer in seat_actions.unit_actions(unit.id):
-        by_target[offer.target].append(offer)
+    for action in seat_actions.unit_actions(unit.id):
+        by_target[action.target].append(action)
     # Enemies before friends, and of each the nearest first.
     targets = sorted(
         (perspective.units[each] for each in by_target if each),
@@ -54,6 +54,9 @@ def unit_card(
 
 
 def _due_first(actions: list[Action]) -> list[Action]:
-    """Ending the turn gives up an action that is due, so it comes second to one and loses its emphasis."""
+    """The actions with those that are due first.
+
+    Ending the turn gives up an action that is due, so it comes second to one and loses its emphasis.
+    """
     due = [each for each in actions if each.primary and not each.refusal and each.verb != EndTurn.verb]
     return [*due, *(replace(each, primary=False) for each in actions if each not in due)] if due else actions

@@ -15,7 +15,7 @@ COLUMN_FILL = 0.8
 
 @dataclass(frozen=True)
 class Bar:
-    """With no `side`, the draws."""
+    """One side's share of the wins or, with no `side`, the draws."""
 
     side: SideForecast | None
     percent: float
@@ -25,7 +25,7 @@ class Bar:
 
 @dataclass(frozen=True)
 class Column:
-    """The runs that came to between `least` and `most`."""
+    """A column of a histogram: the runs that came to between `least` and `most`."""
 
     least: int
     most: int

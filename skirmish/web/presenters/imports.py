@@ -12,7 +12,10 @@ from skirmish.web.rendering.frames import Frame
 
 
 def import_preview(imported: ImportedMap) -> dict[str, object]:
-    """The picture is left out of the layers and drawn under them, since no battle serves it yet."""
+    """The context of an imported map's preview.
+
+    The picture is left out of the layers and drawn under them, since no battle serves it yet.
+    """
     state = imported.state
     perspective = Perspective(state.having(replace(state.battle, picture=None)), GM)
     plan, setting = perspective.plan, perspective.setting

@@ -20,7 +20,7 @@ def log_layer(
 
 
 def newest_first(log: Sequence[LogItem], chat: Sequence[ChatItem]) -> list[LogItem | ChatItem]:
-    """A message follows the events of the revision it was sent at."""
+    """Events and messages in one list. A message follows the events of the revision it was sent at."""
     lines: list[LogItem | ChatItem] = [*chat, *log]
     return sorted(lines, key=attrgetter("revision"), reverse=True)
 
@@ -35,21 +35,21 @@ def _part(line: LogItem | ChatItem, perspective: Perspective) -> Part:
     return _event(line, perspective) if isinstance(line, LogItem) else _message(line, perspective)
 
 
-def _event(told: LogItem, perspective: Perspective) -> Part:
-    setting, event = perspective.setting, told.event
+def _event(item: LogItem, perspective: Perspective) -> Part:
+    setting, event = perspective.setting, item.event
     data = {
         "event": event,
-        "is_undone": told.is_undone,
+        "is_undone": item.is_undone,
         "trail": [setting.grid.centre(position) for position in event.path],
         "measure": setting.measure,
     }
-    return Part(f"line-{told.id}", "table/log/line.html", data)
+    return Part(f"line-{item.id}", "table/log/line.html", data)
 
 
-def _message(said: ChatItem, perspective: Perspective) -> Part:
+def _message(message: ChatItem, perspective: Perspective) -> Part:
     sides = perspective.sides
     return Part(
-        f"said-{said.id}",
+        f"said-{message.id}",
         "table/log/message.html",
-        {"said": said, "side": sides.get(said.side), "to": sides.get(said.to)},
+        {"said": message, "side": sides.get(message.side), "to": sides.get(message.to)},
     )

@@ -14,7 +14,10 @@ ROUNDING_NUDGE = 1e-8
 
 
 def reach_outlines(grid: Grid, reach: Set[Position], tokens: Iterable[Position]) -> dict[int, tuple[Points, ...]]:
-    """By level. A token in the midst of the reach leaves no hole in it, which would only be clutter."""
+    """The outline of a unit's reach on each level.
+
+    A token in the midst of the reach leaves no hole in it, which would only be clutter.
+    """
     cols, rows = {each.col for each in reach}, {each.row for each in reach}
     near = (each for each in tokens if each.col in cols and each.row in rows)
     reach = {*reach, *(each for each in near if sum(cell in reach for cell in grid.neighbours(each)) > 4)}

@@ -49,6 +49,8 @@ class GridView:
 
 @dataclass(frozen=True)
 class BuildingView:
+    """A building as the map draws it."""
+
     building: Building
 
     @cached_property
@@ -63,7 +65,7 @@ class BuildingView:
 
     @property
     def name_scale(self) -> str:
-        """As large as suits a house, but no wider than this one."""
+        """The scale of the building's name: as large as suits a house, but no wider than this one."""
         left, _top, right, _bottom = bounds(self.building.points)
         letters = len(self.building.name) + 4
         return f"{min(0.03 + (right - left) / 1500, (right - left) / letters / 10):.4f}"
@@ -144,7 +146,7 @@ def plan_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any]]:
     def layer(name: str, sources: Sequence[T], draw: Callable[[T], Part], key: Callable[[T], str] = BY_ID) -> Layer[T]:
         return Layer(name, sources, draw, (setting.grid, sides), key, is_svg=True)
 
-    def leaf(opening: SeenOpening) -> Part:
+    def opening_part(opening: SeenOpening) -> Part:
         return part("opening", opening, leaf=OpeningView(opening))
 
     def floor(building: Building) -> Part:
@@ -157,7 +159,7 @@ def plan_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any]]:
     def fixture(thing: Ladder | Label) -> Part:
         return part("ladder" if isinstance(thing, Ladder) else "label", thing)
 
-    houses, by_height = {each.id for each in plan.buildings}, sorted(plan.buildings, key=attrgetter("roof_height_m"))
+    buildings, by_height = {each.id for each in plan.buildings}, sorted(plan.buildings, key=attrgetter("roof_height_m"))
     return [
         Layer("ground", [Part("paper", "map/paper.html", ground)], is_svg=True),
         layer("terrain", plan.paint_order.outdoors, partial(part, "terrain")),
@@ -169,9 +171,9 @@ def plan_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any]]:
         ),
         layer("props", plan.props, partial(part, "prop")),
         layer("walls", plan.walls, lambda wall: part("wall", wall, is_low=wall.height_m <= VAULT_HEIGHT_M)),
-        layer("inner_openings", [each for each in plan.openings if each.host not in houses], leaf),
+        layer("inner_openings", [each for each in plan.openings if each.host not in buildings], opening_part),
         layer("roofs", [(each.id, each, each.id in cut_away) for each in by_height], roof, itemgetter(0)),
         layer("smoke", plan.paint_order.smoke, partial(part, "terrain")),
-        layer("openings", [each for each in plan.openings if each.host in houses], leaf),
+        layer("openings", [each for each in plan.openings if each.host in buildings], opening_part),
         layer("fixtures", (*plan.ladders, *plan.labels), fixture),
     ]

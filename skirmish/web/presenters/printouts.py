@@ -33,6 +33,8 @@ class Area:
 
 @dataclass(frozen=True)
 class Tile:
+    """The piece of the map that one page shows."""
+
     name: str
     area: Area
     size_mm: Point
@@ -43,12 +45,12 @@ class Tile:
 
 
 def pitch_m(grid: Grid) -> Point:
-    """From one column to the next, and from one row to the next."""
+    """The distance from one column to the next, and from one row to the next."""
     return grid.cell_m, grid.centre(Position(0, 1))[1] - grid.centre(Position(0, 0))[1]
 
 
 def area_of(grid: Grid, cols: range, rows: range) -> Area:
-    """The least that holds these cells whole."""
+    """The least area that holds these cells whole."""
     (across, down), (width, height) = pitch_m(grid), grid.size_m
     overhang = width - grid.cols * across, height - grid.rows * down
     return Area(
@@ -93,7 +95,7 @@ class Tiling:
 
 
 def drawing(battle_id: str, perspective: Perspective, *, with_units: bool) -> dict[str, object]:
-    """What `print/plan.svg` needs."""
+    """The context of `print/plan.svg`."""
     grid = perspective.setting.grid
     layers = [each for each in plan_layers(battle_id, perspective) if each.name not in LAYERS_LEFT_OUT]
     units = sorted(perspective.units.values(), key=lambda unit: bool(unit.carrier)) if with_units else []
@@ -119,5 +121,5 @@ def notes_for_key(perspective: Perspective) -> list[str]:
 
 
 def well_formed(document: str) -> str:
-    """With a replacement mark for each character that XML forbids."""
+    """The document with a replacement mark for each character that XML forbids."""
     return NOT_XML.sub("\N{REPLACEMENT CHARACTER}", document)

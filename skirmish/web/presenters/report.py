@@ -18,8 +18,8 @@ MAX_TICKS_UP, MAX_TICKS_ACROSS = 5, 12
 
 
 @dataclass(frozen=True)
-class Line:
-    """`figures` go under the `HEADINGS`."""
+class LossRow:
+    """One unit's row in the table of losses. `figures` go under the `HEADINGS`."""
 
     name: str
     figures: tuple[int, ...]
@@ -28,8 +28,10 @@ class Line:
 
 @dataclass(frozen=True)
 class Losses:
+    """One side's table of losses."""
+
     side: SeenSide
-    lines: list[Line]
+    lines: list[LossRow]
 
     @property
     def totals(self) -> list[int]:
@@ -39,24 +41,27 @@ class Losses:
 def losses(perspective: Perspective, ledger: LossLedger) -> list[Losses]:
     tallies = sorted(ledger.latest.values(), key=lambda tally: tally.name)
     sides = [
-        Losses(side, [_line(each) for each in tallies if each.side == side.id]) for side in perspective.sides.values()
+        Losses(side, [_row(each) for each in tallies if each.side == side.id]) for side in perspective.sides.values()
     ]
     return [each for each in sides if each.lines]
 
 
-def _line(tally: Tally) -> Line:
-    """A unit merged into another is removed too, so counting one would count its men twice."""
+def _row(tally: Tally) -> LossRow:
+    """A unit's row. A unit merged into another is removed too, so counting one would count its men twice."""
     if tally.is_removed:
-        return Line(tally.name, (0,) * len(HEADINGS), _("Removed or merged"))
+        return LossRow(tally.name, (0,) * len(HEADINGS), _("Removed or merged"))
     gone = (tally.standing * (tally.fate == fate) for fate in ("escaped", "captured", "scattered"))
     figures = (tally.standing + tally.out, tally.on_field, 0 if tally.fate else tally.wounded, tally.out, *gone)
     if tally.lost_from_sight_in is not None:
-        return Line(tally.name, figures, _("As last seen, in round %(round)s", round=tally.lost_from_sight_in))
-    return Line(tally.name, figures, FATES[tally.fate] if tally.fate else None)
+        return LossRow(tally.name, figures, _("As last seen, in round %(round)s", round=tally.lost_from_sight_in))
+    return LossRow(tally.name, figures, FATES[tally.fate] if tally.fate else None)
 
 
 class Chart:
-    """A line for each side. Its first point is the start, or for a copy the round its history begins after."""
+    """The chart of strength by round.
+
+    A line for each side. Its first point is the start, or for a copy the round its history begins after.
+    """
 
     def __init__(self, ledger: LossLedger, sides: Iterable[SeenSide]) -> None:
         self.rounds = range(ledger.since, len(ledger.rounds))
@@ -76,7 +81,7 @@ class Chart:
 
     @property
     def lines(self) -> list[tuple[SeenSide, Points, Points]]:
-        """Each with its points, and those of them that carry the side's shape."""
+        """Each side's line: its points, and those of them that carry the side's shape."""
         step = _round_step(len(self.rounds) - 1, 2 * MAX_TICKS_ACROSS)
         courses = (
             (side, tuple(zip(map(self._x, self.rounds), map(self._y, figures), strict=True)))
@@ -98,5 +103,5 @@ def _round_step(span: int, most: int) -> int:
 
 
 def story(log: Sequence[LogItem], since: int) -> list[LogItem]:
-    """Oldest first."""
-    return [told for told in reversed(log) if told.revision >= since]
+    """The log from a revision on, oldest first."""
+    return [item for item in reversed(log) if item.revision >= since]

@@ -16,8 +16,8 @@ LONGEST_LABEL = 24
 LONGEST_EXAMPLE = 30
 
 
-def roster_preview(reading: ParsedRoster, known: Set[str]) -> dict[str, object]:
-    """`known` are the names already in the library. The rows show the defaults that blanks came to."""
+def roster_preview(reading: ParsedRoster, existing_names: Set[str]) -> dict[str, object]:
+    """The context of a roster's preview. Its rows show the defaults that blanks came to."""
     heading, roster = reading.heading, reading.heading.ruleset.roster
     rows = [row for unit in reading.units for row in rows_for(roster, unit)]
     columns = [
@@ -36,14 +36,18 @@ def roster_preview(reading: ParsedRoster, known: Set[str]) -> dict[str, object]:
         "needs_columns": reading.code in ("no-headings", "no-names"),
         "labels": [_label(column) for column in columns],
         "rows": [
-            (name := row.get(NAME.key, ""), name in known, [_shown(each, row.get(each.key)) for each in columns])
+            (
+                name := row.get(NAME.key, ""),
+                name in existing_names,
+                [_shown(each, row.get(each.key)) for each in columns],
+            )
             for row in rows
         ],
     }
 
 
 def _file_columns(heading: Heading) -> list[dict[str, object]]:
-    """Those with a title or anything under it."""
+    """The file's columns that have a title or anything under it."""
     return [
         {
             "place": place,

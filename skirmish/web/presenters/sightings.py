@@ -29,6 +29,8 @@ NEAREST = 20
 
 @dataclass(frozen=True)
 class Spot:
+    """A unit or a thing on the plan, with where it is."""
+
     name: Value
     point: Point
     level: int = GROUND
@@ -37,7 +39,10 @@ class Spot:
 
 @dataclass(frozen=True)
 class Sighting:
-    """`approach` is the cell within reach that is nearest to it, if that is nearer than where the unit stands."""
+    """A spot, with its distance and bearing from the observer.
+
+    `approach` is the cell within reach that is nearest to it, if that is nearer than where the unit stands.
+    """
 
     spot: Spot
     cell: Position
@@ -47,7 +52,10 @@ class Sighting:
 
 
 def sightings(perspective: Perspective, seat_actions: SeatActions, unit_id: str) -> dict[str, object]:
-    """From the unit named, or else the one acting, or else one of the viewer's own. Each list is nearest first."""
+    """The lists of units and places in sight, each nearest first.
+
+    They are measured from the unit named, or else the one acting, or else one of the viewer's own.
+    """
     units, grid = perspective.units, perspective.setting.grid
     origin = max(
         units.values(),
@@ -56,26 +64,26 @@ def sightings(perspective: Perspective, seat_actions: SeatActions, unit_id: str)
     )
     if origin is None:
         return {}
-    surveyor = SightingList(
-        grid, origin, seat_actions.reach(origin.id), partial(seat_actions.distance_m, origin.position)
-    )
+    observer = Observer(grid, origin, seat_actions.reach(origin.id), partial(seat_actions.distance_m, origin.position))
     others = (unit for unit in units.values() if unit is not origin)
     spots = [Spot(unit.name, unit.centre, unit.position.level, unit) for unit in others]
     return {
         "origin": origin,
-        "units": surveyor.geometry(spots),
-        "places": surveyor.geometry(sorted(_places(perspective), key=surveyor.distance_m)[:NEAREST]),
+        "units": observer.nearest_first(spots),
+        "places": observer.nearest_first(sorted(_places(perspective), key=observer.distance_m)[:NEAREST]),
     }
 
 
 @dataclass(frozen=True)
-class SightingList:
+class Observer:
+    """The unit that distances and bearings are measured from."""
+
     grid: Grid
     origin: SeenUnit
     reach: Mapping[Position, float]
     away_m: Callable[[Position], float]
 
-    def geometry(self, spots: list[Spot]) -> list[Sighting]:
+    def nearest_first(self, spots: list[Spot]) -> list[Sighting]:
         return [
             Sighting(
                 spot=spot,
@@ -109,10 +117,10 @@ class SightingList:
 
 def _places(perspective: Perspective) -> Iterator[Spot]:
     plan, grid = perspective.plan, perspective.setting.grid
-    houses = {building.id: building.name for building in plan.buildings if building.name}
+    buildings = {building.id: building.name for building in plan.buildings if building.name}
 
     def named(thing: Value, host: str) -> Value:
-        return _("%(building)s: %(thing)s", building=houses[host], thing=thing) if host in houses else thing
+        return _("%(building)s: %(thing)s", building=buildings[host], thing=thing) if host in buildings else thing
 
     for door in plan.openings:
         if door.kind == "door":

@@ -10,7 +10,7 @@ from skirmish.rules.words import Phrase, _
 
 @dataclass(frozen=True)
 class Tool:
-    """`gesture` is how the map gathers the points. `name` is also that of its icon."""
+    """A tool in the Draw tab. `gesture` is how the map gathers the points. `name` is also that of its icon."""
 
     name: str
     key: str

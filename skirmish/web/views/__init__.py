@@ -1,0 +1,1 @@
+"""The HTTP views, a module for each page or group of routes. `skirmish/urls.py` lists the routes."""

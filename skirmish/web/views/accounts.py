@@ -32,7 +32,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 
 @ensure_csrf_cookie
 def use_sign_in_link(request: HttpRequest, token: str) -> HttpResponse:
-    """A GET only shows a button, so that a link preview cannot use the token up."""
+    """Signs in by a one-time link. A GET only shows a button, so that a link preview cannot use the token up."""
     if not FAILED_SIGN_INS.has_room(_address(request)):
         return _too_many(request)
     if request.method != "POST" and accounts.find_token(token):

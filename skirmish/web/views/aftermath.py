@@ -26,30 +26,30 @@ NEW_GROUNDS = ("same", "blank")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-def carry_on(request: HttpRequest, battle_id: str) -> HttpResponse:
+def send_survivors(request: HttpRequest, battle_id: str) -> HttpResponse:
     access = open_as_gm(request, battle_id)
-    state, fault, living = access.loaded.state, "", survivors(access.loaded.state)
+    state, error, living = access.loaded.state, "", survivors(access.loaded.state)
     ticked = [unit.id for unit in living if unit.fate in ("", "escaped") and state.ruleset.strength(unit)]
     if request.method == "POST":
         ticked = request.POST.getlist("units")
         try:
-            return redirect("table", _send(request, access, BringSurvivors.out_of(state, ticked)))
+            return redirect("table", _transfer(request, access, BringSurvivors.out_of(state, ticked)))
         except Refusal as refusal:
-            fault = as_text(refusal.reason)
+            error = as_text(refusal.reason)
     others = access.battle.owner.battles.filter(ruleset=access.battle.ruleset, deleted_at=None).exclude(uid=battle_id)
     sequel_name = (_("After %(name)s") % {"name": state.battle.name})[: limits.NAME_LENGTH]
     context = {
-        **_ticks(access, [unit.id for unit in living], ticked, fault),
+        **_checklist(access, [unit.id for unit in living], ticked, error),
         "others": others.order_by("-played_at"),
         "name": request.POST.get("name", sequel_name),
         "to": request.POST.get("to", ""),
         "key": secrets.token_hex(8),
     }
-    return render(request, "report/survivors.html", context, status=400 if fault else 200)
+    return render(request, "report/survivors.html", context, status=400 if error else 200)
 
 
-def _send(request: HttpRequest, access: BattleAccess, command: BringSurvivors) -> str:
-    """The id of the battle they went to."""
+def _transfer(request: HttpRequest, access: BattleAccess, command: BringSurvivors) -> str:
+    """Sends the survivors to a new or an existing battle, and returns its id."""
     battle, to = access.battle, one_line(request.POST.get("to", ""))
     if to in NEW_GROUNDS:
         name = NAME.read(request.POST.get("name", ""))
@@ -61,9 +61,9 @@ def _send(request: HttpRequest, access: BattleAccess, command: BringSurvivors) -
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def save_units(request: HttpRequest, battle_id: str) -> HttpResponse:
-    """To the library, or with a `separator` to a file."""
+    """Saves a battle's units to the library or, with a `separator`, to a file."""
     access = open_as_gm(request, battle_id)
-    state, owner, fault = access.loaded.state, access.battle.owner, ""
+    state, owner, error = access.loaded.state, access.battle.owner, ""
     ticked, keep_wounds = list(state.units), "keep_wounds" in request.POST
     if request.method == "POST":
         ticked = request.POST.getlist("units")
@@ -73,21 +73,21 @@ def save_units(request: HttpRequest, battle_id: str) -> HttpResponse:
                 return roster_download(ruleset_of(state), units, request.POST["separator"], state.battle.name)
             library.add(owner, state.ruleset.key, units)
         except Refusal as refusal:
-            fault = as_text(refusal.reason)
+            error = as_text(refusal.reason)
         else:
             saved = ngettext("%(count)s unit saved.", "%(count)s units saved.", len(units))
             messages.info(request, saved % {"count": len(units)})
             return redirect("library", state.ruleset.key)
     context = {
-        **_ticks(access, list(state.units), ticked, fault),
+        **_checklist(access, list(state.units), ticked, error),
         "keep_wounds": keep_wounds,
         "known": set(library.owned_by(owner, state.ruleset.key).values_list("name", flat=True)),
     }
-    return render(request, "library/save.html", context, status=400 if fault else 200)
+    return render(request, "library/save.html", context, status=400 if error else 200)
 
 
-def _ticks(access: BattleAccess, offered: list[str], ticked: list[str], fault: str) -> dict[str, object]:
-    """What `report/ticks.html` needs."""
+def _checklist(access: BattleAccess, offered: list[str], ticked: list[str], error: str) -> dict[str, object]:
+    """The context of `report/ticks.html`."""
     shown = set(offered)
     rows = [(unit, card, FATES[unit.fate]) for unit, card in access.perspective.cards if unit.id in shown]
-    return {**access.about, "rows": rows, "ticked": set(ticked), "fault": fault}
+    return {**access.about, "rows": rows, "ticked": set(ticked), "fault": error}

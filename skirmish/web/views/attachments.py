@@ -24,7 +24,10 @@ def post_command_with_file(request: HttpRequest, battle_id: str) -> HttpResponse
 
 
 def _with_files(request: HttpRequest, access: BattleAccess) -> Command:
-    """The files are read here, outside the battle's transaction, and only for someone who may give the command."""
+    """The command with its files read.
+
+    The files are read here, outside the battle's transaction, and only for someone who may give the command.
+    """
     command = read_command(access.loaded.state, access.actor, request.POST.dict())
     readers = {reader.key: reader for reader in ruleset_of(access.loaded.state).file_readers}
     contents: dict[str, Any] = {}

@@ -13,7 +13,7 @@ from skirmish.web.views.commands import refused, throttled
 
 
 @require_safe
-def show_switches(request: HttpRequest, battle_id: str) -> HttpResponse:
+def show_sides(request: HttpRequest, battle_id: str) -> HttpResponse:
     access = open_as_gm(request, battle_id)
     return render(request, "table/panel/autopilot_sides.html", {"sides": access.perspective.sides.values()})
 

@@ -13,7 +13,7 @@ from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.refusals import Malformed, NotYours, Refusal, Stale
 from skirmish.web.access.requests import BattleAccess, open_battle
 from skirmish.web.access.throttles import COMMANDS
-from skirmish.web.forms.library_pick import enlisting
+from skirmish.web.forms.library_pick import enlist_command
 from skirmish.web.rendering.wording import as_text
 
 STATUSES: dict[type[Refusal], int] = {Malformed: 400, NotYours: 403, Stale: 409}
@@ -22,7 +22,9 @@ STATUSES: dict[type[Refusal], int] = {Malformed: 400, NotYours: 403, Stale: 409}
 @require_POST
 def post_command(request: HttpRequest, battle_id: str) -> HttpResponse:
     access, form = open_battle(request, battle_id), command_fields(request)
-    return carry_out(request, access, partial(enlisting, access, form) if form.get("command") == Enlist.verb else None)
+    return carry_out(
+        request, access, partial(enlist_command, access, form) if form.get("command") == Enlist.verb else None
+    )
 
 
 def carry_out(
@@ -42,6 +44,7 @@ def carry_out(
 
 
 def throttled(access: BattleAccess) -> HttpResponse | None:
+    """A 429 answer if this viewer is sending too fast."""
     if COMMANDS.take((access.battle.uid, access.viewer.name)):
         return None
     reason = _("Too many commands: at most %(limit)s a second.") % {"limit": COMMANDS.per_second}
@@ -49,6 +52,7 @@ def throttled(access: BattleAccess) -> HttpResponse | None:
 
 
 def refused(access: BattleAccess, refusal: Refusal) -> HttpResponse:
+    """A refusal as JSON, with its status."""
     reason = as_text(refusal.reason, access.perspective.setting.measure)
     body = {"code": refusal.code, "reason": reason, "field": refusal.field, "revision": access.loaded.revision}
     return JsonResponse(body, status=STATUSES.get(type(refusal), 422))

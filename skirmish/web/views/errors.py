@@ -44,7 +44,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 @lru_cache(256)
 def _log_unknown_host(host: str) -> None:
-    """Once for each, since a public server is asked for the same wrong names all day."""
+    """Logs each host once, since a public server is asked for the same wrong names all day."""
     logger.warning("Refused a request for the host %r. If that is this server, add its name to SKIRMISH_HOSTS.", host)
 
 
@@ -58,7 +58,10 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    """Django calls this while it handles the exception, whether a view or a middleware raised it."""
+    """The page for an unhandled exception.
+
+    Django calls this while it handles the exception, whether a view or a middleware raised it.
+    """
     if outage := outage_of(sys.exception()):
         return unavailable(request, outage)
     if isinstance(sys.exception(), DataError):  # PostgreSQL is stricter than SQLite.

@@ -19,7 +19,7 @@ USUAL_RUNS = 200
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def show_forecast(request: HttpRequest, battle_id: str) -> HttpResponse:
-    """A POST begins one."""
+    """The forecast page. A POST begins a forecast."""
     access, obstacle = open_as_gm(request, battle_id), None
     try:
         require_forecastable(access.loaded.state)
@@ -36,7 +36,7 @@ def show_forecast(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 @require_safe
 def show_results(request: HttpRequest, battle_id: str) -> HttpResponse:
-    """A page asks for them while a forecast runs, so if there is none, a restart has lost it."""
+    """The results so far. A page asks for them while a forecast runs, so if there is none, a restart has lost it."""
     context = _results(open_as_gm(request, battle_id))
     return render(request, "forecast/results.html", {**context, "is_lost": not context["status"]})
 

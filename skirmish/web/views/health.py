@@ -1,4 +1,4 @@
-"""For a monitor or a load balancer. It needs no sign-in, so it says what is wrong and leaves why to the log."""
+"""The health check, for a monitor. It needs no sign-in, so it says what is wrong and leaves why to the log."""
 
 import logging
 import shutil
@@ -20,7 +20,10 @@ AMPLE_BYTES = 2 * limits.UPLOAD_BYTES
 
 @require_safe
 def show_health(request: HttpRequest) -> JsonResponse:
-    """Only a lost database is a 503: with the other faults play goes on or soon will, so the worker is of use."""
+    """The server's health, as JSON.
+
+    Only a lost database is a 503: with the other faults play goes on or soon will, so the worker is of use.
+    """
     outage = _database_outage()
     checks = {"database": not outage, "channel_layer": _channel_layer_answers(), "disk": _disk_has_room()}
     status = "down" if outage is Outage.UNREACHABLE else "ok" if all(checks.values()) else "degraded"

@@ -20,6 +20,8 @@ from skirmish.web.access.requests import BattleAccess, grants_of, open_as_gm, op
 
 @dataclass(frozen=True)
 class Invitation:
+    """A link that lets someone in with a viewpoint."""
+
     viewpoint: str
     url: str
 
@@ -30,7 +32,7 @@ class Invitation:
 
 @require_safe
 def show_invitations(request: HttpRequest, battle_id: str) -> HttpResponse:
-    """The GM gets every link, and a player their own personal one."""
+    """The Invite dialog. The GM gets every link, and a player their own personal one."""
     access = open_battle(request, battle_id)
     if access.actor.seat:
         url = next(url for seat, url in _personal_links(request, access) if seat.uid == access.actor.seat)

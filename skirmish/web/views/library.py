@@ -24,7 +24,7 @@ SHOWN_IN_BIN = 50
 @login_required(redirect_field_name=None)
 @require_safe
 def open_library(request: HttpRequest) -> HttpResponse:
-    """At the ruleset played last."""
+    """Redirects to the library of the ruleset played last."""
     played = signed_in(request).battles.order_by("-played_at").values_list("ruleset", flat=True).first()
     return redirect("library", played or next(iter(RULESETS)))
 

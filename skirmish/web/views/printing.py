@@ -22,6 +22,8 @@ from skirmish.web.presenters.printouts import MAX_PAGES, Tiling, drawing, notes_
 
 @dataclass(frozen=True)
 class PrintJob:
+    """A request for a printout: its options, and the perspective to draw."""
+
     access: BattleAccess
     perspective: Perspective
     form: PrintForm

@@ -15,7 +15,7 @@ from skirmish.web.presenters import report
 
 @require_safe
 def show_report(request: HttpRequest, battle_id: str) -> HttpResponse:
-    """The GM's preparation is in the GM's own report alone."""
+    """The report page. The GM's preparation is in the GM's own report alone."""
     access = open_battle(request, battle_id)
     battle, loaded, viewpoint = access.battle, access.loaded, chosen_viewpoint(access, request.GET.get("view", ""))
     perspective, ledger = Perspective(loaded.state, viewpoint), aftermath.ledger_of(battle, loaded, viewpoint)

@@ -37,9 +37,11 @@ def upload_roster(request: HttpRequest, key: str) -> HttpResponse:
     return JsonResponse({"next": reverse("library", args=[found])})
 
 
-def _preview(request: HttpRequest, file_name: str, reading: ParsedRoster, known: set[str]) -> HttpResponse:
+def _preview(request: HttpRequest, file_name: str, reading: ParsedRoster, existing_names: set[str]) -> HttpResponse:
     """A partial for htmx, or else JSON. A refused roster has a preview too, since other settings may mend it."""
-    preview = render_to_string("library/preview.html", {"file_name": file_name, **roster_preview(reading, known)})
+    preview = render_to_string(
+        "library/preview.html", {"file_name": file_name, **roster_preview(reading, existing_names)}
+    )
     if "HX-Request" in request.headers:
         return HttpResponse(preview)
     if reading.code == BAD_CELLS:

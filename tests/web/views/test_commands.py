@@ -1,5 +1,7 @@
 """The command route: its statuses, and the promises about keys, races and refusals."""
 
+import re
+
 import pytest
 
 from skirmish.web.access import throttles
@@ -107,6 +109,19 @@ def test_a_seat_that_floods_is_told_the_limit(party, monkeypatch):
     assert "30 a second" in party.blue.send("dance").json()["reason"]
     now[0] += 0.1
     assert party.blue.send("dance").status_code == 400
+
+
+def test_htmx_gets_a_preview_as_a_partial_with_the_lines_and_drawing_of_the_json(party):
+    fields = {"command": "move", "unit": party.id_of("Fighter"), "col": 21, "row": 12}
+    asked = [("preview/", fields), ("preview/", {**fields, "col": 999}), ("ruler/", {"ends": "20,12,0 21,12,0"})]
+    answers = [party.blue.get(path, **query) for path, query in asked]
+    assert [each.json()["ok"] for each in answers] == [True, False, True]
+    for answer in answers:
+        address, expected = answer.wsgi_request.get_full_path(), answer.json()
+        partial = party.blue.client.get(address, headers={"HX-Request": "true"}).text
+        assert re.findall(r"<span[^>]*>(.*?)</span>", partial) == expected["lines"]
+        assert f'<svg id="drawing">{expected["drawing"]}</svg>' in partial
+        assert ("data-refused" in partial) != expected["ok"]
 
 
 def test_a_preview_gives_the_cost_that_the_move_then_has(party):

@@ -27,6 +27,13 @@ def test_a_preview_imports_nothing_until_it_is_confirmed(party):
     assert {name: entry.sheet["max_hp"] for name, entry in shelved(party).items()} == {"Goblin": 7, "Ogre": 30}
 
 
+@pytest.mark.parametrize("text", [ROSTER, "1,2\n3,4\n"])
+def test_htmx_gets_the_preview_alone_even_of_a_roster_that_is_refused(party, text):
+    file = SimpleUploadedFile("roster.csv", text.encode())
+    partial = party.gm.client.post("/library/freeform/upload/", {"file": file}, headers={"HX-Request": "true"})
+    assert (partial.status_code, partial.text) == (200, upload(party, text).json()["preview"])
+
+
 def test_one_bad_cell_keeps_the_whole_roster_out(party):
     spoiled = ROSTER + "<b>Troll</b>,<i>\n<b>Imp</b>,1"
     preview = upload(party, spoiled).json()["preview"]
