@@ -1,8 +1,11 @@
 """All that a ruleset or a script may import. It needs no Django set up. docs/api.md is its guide."""
 
+from typing import TYPE_CHECKING
+
 from skirmish.autopilot.movement import advance, follow, furthest_stop, move_to, way_to_anyone
 from skirmish.autopilot.situation import Situation
 from skirmish.autopilot.tactics import Tactics
+from skirmish.examples import EXAMPLES
 from skirmish.examples.staging import Example, Stage
 from skirmish.formats.battle_file import BattleFile, read_battle_file, write_battle_file
 from skirmish.formats.files import bad_file, read_json
@@ -69,7 +72,7 @@ from skirmish.rules.movement.planning import (
 )
 from skirmish.rules.movement.walking import STOPPED, walk_route
 from skirmish.rules.new_battle import new_battle, opposing_sides
-from skirmish.rules.records.base import Json, Record, from_json, to_json
+from skirmish.rules.records.base import Json, Record, Versioned, from_json, to_json
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.events import Event, Mark, Modifier, Roll, Throw, Wording
 from skirmish.rules.records.forces import Fate, Side, Unit
@@ -87,14 +90,17 @@ from skirmish.rules.visibility.redaction import Redactor, readers
 from skirmish.rules.visibility.update import updated_knowledge
 from skirmish.rules.words import Length, Listing, Mention, Phrase, Say, Secret, Value, _, in_english, ngettext, pgettext
 
+if TYPE_CHECKING:
+    from skirmish.battles.stored_battles import StoredBattles
+
 __all__ = [  # noqa: RUF022
     # Records: what a battle is made of
     "GROUND", "ROOF", "Position", "HexGrid", "SquareGrid", "Point", "Points", "rectangle", "Json", "Record",
     "from_json", "to_json", "Battle", "Fate", "Side", "Unit", "Building", "Label", "Ladder", "Opening", "Prop",
-    "Terrain", "Wall", "Zone", "Option", "Question", "State", "move_left_m", "Turn", "TurnOrder",
+    "Terrain", "Wall", "Zone", "Option", "Question", "State", "move_left_m", "Turn", "TurnOrder", "Versioned",
     # Making a battle and playing it
     "GM", "SPECTATORS", "THE_GM", "Actor", "Chance", "Outcome", "execute", "preview", "read_command", "Malformed",
-    "NotYours", "Refusal", "Stale", "new_battle", "opposing_sides", "RULESETS", "Example", "Stage",
+    "NotYours", "Refusal", "Stale", "new_battle", "opposing_sides", "RULESETS", "Example", "Stage", "EXAMPLES",
     # The commands common to all rulesets
     "Answer", "UseDoor", "AddDoor", "AddLabel", "AddLadder", "AddProp", "AddWindow", "DrawBuilding", "DrawTerrain",
     "DrawWall", "DrawZone", "Move", "EndTurn", "Finish", "Start", "AddSide",
@@ -123,4 +129,18 @@ __all__ = [  # noqa: RUF022
     # Files
     "BattleFile", "read_battle_file", "write_battle_file", "BattleHistory", "HistoryEntry", "FileReader", "bad_file",
     "read_json",
+    # Stored battles
+    "open_data_folder",
 ]  # fmt: skip
+
+
+def open_data_folder() -> "StoredBattles":
+    """The owner's battles in the folder that SKIRMISH_DATA names. This alone sets Django up, and it is for scripts."""
+    from skirmish.cli.startup import start_django
+
+    start_django()
+
+    from skirmish.accounts.sign_in import owner
+    from skirmish.battles.stored_battles import StoredBattles
+
+    return StoredBattles(owner())

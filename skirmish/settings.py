@@ -7,7 +7,7 @@ from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
 from skirmish.rules import limits
-from skirmish.rules.registry import RULESETS, RulesetConflict
+from skirmish.rules.registry import RULESETS, RulesetError
 from skirmish.server import environment
 from skirmish.server.data_folder import open_data_folder
 
@@ -18,7 +18,7 @@ DATA_DIR, SECRET_KEY = open_data_folder()
 
 try:
     RULESET_DIRS = {name: RULESETS.folders(name) for name in ("templates", "static", "locale")}
-except RulesetConflict as conflict:
+except RulesetError as conflict:
     raise ImproperlyConfigured(conflict) from None
 
 DEBUG = environment.switch("SKIRMISH_DEBUG")

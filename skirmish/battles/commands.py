@@ -15,7 +15,7 @@ from skirmish.battles.models import Battle, Entry, Link, LogLine
 from skirmish.battles.models.history import KEY_LENGTH
 from skirmish.battles.notify import notify_hubs
 from skirmish.battles.storage import write_rows
-from skirmish.formats.history import BattleHistory, HistoryEntry
+from skirmish.formats.history import BattleHistory
 from skirmish.formats.records import VERSION, pack_changes
 from skirmish.rules.actor import SPECTATORS, Actor
 from skirmish.rules.engine.chance import Chance
@@ -47,9 +47,7 @@ class Receipt:
 
 def create(owner: User, outcome: Outcome) -> Battle:
     """Stores a new battle. Its first entry holds every record, and cannot be undone."""
-    changes = tuple(Change(None, record) for record in outcome.state)
-    first = HistoryEntry(kind="set-up", command={}, changes=changes, events=outcome.events)
-    return create_with_history(owner, BattleHistory(outcome.state, (first,)))
+    return create_with_history(owner, BattleHistory.starting_at(outcome.state, outcome.events))
 
 
 def create_with_history(owner: User, history: BattleHistory) -> Battle:

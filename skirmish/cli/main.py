@@ -13,6 +13,8 @@ from django.db import DatabaseError
 from skirmish.cli import adduser, backup, demo, export, import_file, inspect, link, passwd, restore, serve, simulate
 from skirmish.cli.startup import Failure
 from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.base import NewerData
+from skirmish.rules.registry import RulesetError
 
 SUBCOMMANDS = (serve, demo, inspect, import_file, export, simulate, backup, restore, link, adduser, passwd)
 
@@ -36,10 +38,10 @@ def main(argv: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words.insert(0, "serve")
-    arguments = command_line().parse_args(words)
     try:
+        arguments = command_line().parse_args(words)
         arguments.run(arguments)
-    except (Failure, Refusal, ImproperlyConfigured, OSError) as error:
+    except (Failure, Refusal, NewerData, RulesetError, ImproperlyConfigured, OSError) as error:
         sys.exit(f"skirmish: {error}")
     except (DatabaseError, sqlite3.Error) as error:
         sys.exit(f"skirmish: Cannot use the database: {' '.join(str(error).split())}")

@@ -14,10 +14,10 @@ from skirmish.formats.records import KINDS, VERSION, pack_changes, unpack_change
 from skirmish.formats.signatures import Kind, instead_of, kind_of
 from skirmish.rules import limits
 from skirmish.rules.engine.refusals import Malformed
-from skirmish.rules.records.base import Json, from_json, to_json
+from skirmish.rules.records.base import Json, NewerData, from_json, to_json
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.state import State
-from skirmish.rules.registry import RULESETS
+from skirmish.rules.registry import RULESETS, RulesetUnavailable
 from skirmish.rules.validation import is_plain, is_valid, is_valid_event, is_within_limits
 from skirmish.rules.visibility.known_state import viewpoints
 from skirmish.rules.visibility.perspective import Perspective
@@ -100,6 +100,8 @@ def read_battle_file(data: bytes) -> BattleFile:
                 raise bad_file("too-large", reason)
             history = _read_history(_member(archive, DOCUMENT))
             return BattleFile(history, {name: _member(archive, f"pictures/{name}") for name in history.pictures})
+    except (RulesetUnavailable, NewerData) as error:
+        raise bad_file("ruleset-unavailable", error.reason) from None
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError):
         raise bad_file("damaged", _("The battle file is damaged or cut short.")) from None
     except (msgspec.MsgspecError, LookupError, TypeError, ValueError, AssertionError, ArithmeticError) as error:

@@ -31,6 +31,12 @@ class BattleHistory:
     state: State
     steps: tuple[HistoryEntry, ...]
 
+    @classmethod
+    def starting_at(cls, state: State, events: tuple[Event, ...] = ()) -> "BattleHistory":
+        """The history of a new battle: one entry, which holds every record."""
+        changes = tuple(Change(None, record) for record in state)
+        return cls(state, (HistoryEntry(kind="set-up", command={}, changes=changes, events=events),))
+
     @property
     def pictures(self) -> list[str]:
         """The file of every picture the battle has ever had."""

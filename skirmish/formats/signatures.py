@@ -3,7 +3,8 @@
 import re
 from enum import Enum
 
-from skirmish.rules.words import Phrase, _
+from skirmish.rules.registry import RULESETS
+from skirmish.rules.words import Listing, Phrase, _
 
 GLANCE_BYTES = 65536
 
@@ -22,7 +23,7 @@ class Kind(Enum):
     DOCUMENT = _("This is a word processor's document.")
     ARCHIVE = _("This is a ZIP or other archive. Unpack it and choose the file inside.")
     XML = _("This is XML or HTML.")
-    JSON = _("This is JSON, as maps and GCS characters are.")
+    JSON = _("This is JSON, as maps are.")
     LATE_JSON = _("This is JSON with a comment or other text before it. Delete all that comes before its first “{”.")
     TABLE = _("This is text in columns. Rosters are imported in the Library.")
 
@@ -64,7 +65,13 @@ def kind_of(data: bytes) -> Kind | None:
 
 def instead_of(wanted: Phrase, kind: Kind | None) -> Phrase:
     """What a file is, if that is known, and then what was wanted in its place."""
-    return Phrase("%(kind)s %(wanted)s", {"kind": kind.value, "wanted": wanted}) if kind else wanted
+    return Phrase("%(kind)s %(wanted)s", {"kind": _described(kind), "wanted": wanted}) if kind else wanted
+
+
+def _described(kind: Kind) -> Phrase:
+    if kind is Kind.JSON and (others := tuple(reader.plural_name for reader in RULESETS.file_readers())):
+        return _("This is JSON, as maps and %(others)s are.", others=Listing(others))
+    return kind.value
 
 
 def _first_match(patterns: dict[Kind, bytes], data: bytes) -> Kind | None:

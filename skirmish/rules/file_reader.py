@@ -14,9 +14,11 @@ class FileReader:
     # One such file and several, for the messages that list what can be read.
     name: Phrase
     plural_name: Phrase
+    # What to tell someone who offers one as a map.
+    where_to_import: Phrase
     # From a file's bytes and name to the `Upload` field's value. It may raise a refusal.
     read: Callable[[bytes, str], object]
-    # For `skirmish inspect`: whether a document is of this kind, and what to print of it.
+    # Whether a document is of this kind, and what `skirmish inspect` prints of it.
     recognises: Callable[[Json], bool]
     describe: Callable[[Json], Json]
     # Raises a refusal with advice for a file of this kind that is too old to be JSON.

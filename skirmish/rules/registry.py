@@ -4,7 +4,7 @@ import inspect
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, MutableMapping
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from functools import cached_property
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
@@ -14,7 +14,7 @@ from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.file_reader import FileReader
 from skirmish.rules.records.events import DuplicateWording
 from skirmish.rules.ruleset import Ruleset
-from skirmish.rules.words import _
+from skirmish.rules.words import Phrase, _
 
 logger = logging.getLogger(__name__)
 
@@ -25,8 +25,8 @@ KEY = re.compile(r"[\w-]{1,20}", re.ASCII)
 HISTORY_VERBS = ("undo", "redo", "rewind")
 
 
-class RulesetConflict(Exception):
-    """Two things claim one name. It stops start-up, since picking either could misread stored battles."""
+class RulesetError(Exception):
+    """A fault that stops start-up: there is no ruleset, or a name is claimed twice and battles could be misread."""
 
 
 class RulesetUnavailable(Refusal, KeyError):
@@ -49,10 +49,12 @@ class Registry(MutableMapping[str, Ruleset]):
             if ruleset := self._load(entry):
                 first, _ruleset = found.setdefault(ruleset.key, (entry, ruleset))
                 if first is not entry:
-                    raise RulesetConflict(
+                    raise RulesetError(
                         f"Two rulesets have the key {ruleset.key!r}: {first.value} and {entry.value}. Uninstall one."
                     )
                 _check_names(ruleset)
+        if not found:
+            raise RulesetError("No ruleset could be loaded. Install Skirmish again, as its README says.")
         rulesets = (ruleset for _entry, ruleset in found.values())
         return {each.key: each for each in sorted(rulesets, key=lambda each: (each.rank, each.key))}
 
@@ -60,7 +62,7 @@ class Registry(MutableMapping[str, Ruleset]):
         try:
             return _complete(entry.load()())
         except DuplicateWording as error:
-            raise RulesetConflict(f"The ruleset {entry.name!r} clashes with other rules. {error}") from None
+            raise RulesetError(f"The ruleset {entry.name!r} clashes with other rules. {error}") from None
         except Exception as error:
             logger.warning("The ruleset %r (%s) failed to load, and is left out: %r", entry.name, entry.value, error)
             self._failed.add(entry.name)
@@ -69,11 +71,12 @@ class Registry(MutableMapping[str, Ruleset]):
     def __getitem__(self, key: str) -> Ruleset:
         if key in self._rulesets:
             return self._rulesets[key]
+        raise RulesetUnavailable("ruleset-unavailable", self.why_unavailable(key))
+
+    def why_unavailable(self, key: str) -> Phrase:
         if key in self._failed:
-            reason = _("The ruleset “%(key)s” is installed, but failed to load. The server's log says why.", key=key)
-        else:
-            reason = _("The ruleset “%(key)s” is not installed. Install it, and start Skirmish again.", key=key[:40])
-        raise RulesetUnavailable("ruleset-unavailable", reason)
+            return _("The ruleset “%(key)s” is installed, but failed to load. The server's log says why.", key=key)
+        return _("The ruleset “%(key)s” is not installed. Install it, and start Skirmish again.", key=key[:40])
 
     def __setitem__(self, key: str, ruleset: Ruleset) -> None:
         _check_names(ruleset)
@@ -105,7 +108,8 @@ def _complete(ruleset: object) -> Ruleset:
         raise TypeError(f"it has no {', '.join(missing)}")
     if not KEY.fullmatch(ruleset.key):
         raise ValueError("its key must be 1 to 20 letters, digits, hyphens or underscores")
-    _kinds = ruleset.verbs, ruleset.procedure_kinds  # These fail for a command or procedure that has no name.
+    # These fail for a command, procedure, example or reader that has no name.
+    _names = ruleset.verbs, ruleset.procedure_kinds, [each.key for each in (*ruleset.examples, *ruleset.file_readers)]
     return ruleset
 
 
@@ -118,9 +122,23 @@ def _check_names(ruleset: Ruleset) -> None:
 def _require_distinct(ruleset: Ruleset, what: str, names: Iterable[str]) -> None:
     for name, count in Counter(names).items():
         if count > 1:
-            raise RulesetConflict(
+            raise RulesetError(
                 f"The ruleset {ruleset.key!r} hides the {what} {name!r}, which is already in use. Rename it there."
             )
 
 
+class Titles(Mapping[str, Phrase]):
+    """The rulesets' titles by key, as the options of a field that is declared before they are loaded."""
+
+    def __getitem__(self, key: str) -> Phrase:
+        return RULESETS[key].title
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(RULESETS)
+
+    def __len__(self) -> int:
+        return len(RULESETS)
+
+
 RULESETS = Registry()
+TITLES = Titles()

@@ -6,6 +6,7 @@ from skirmish.formats.maps.source import MapSource
 from skirmish.formats.maps.town import Town
 from skirmish.formats.maps.uvtt import UniversalVtt
 from skirmish.rules.records.base import Json
+from skirmish.rules.registry import RULESETS
 from skirmish.rules.words import _
 
 MAP_KINDS = (UniversalVtt, Dungeon, Town)
@@ -23,8 +24,9 @@ def read_map(document: Json) -> MapSource:
     for kind in MAP_KINDS:
         if kind.recognises(document):
             return kind(document)
-    if "profile" in document:
-        raise bad_file("not-a-map", _("This looks like a character sheet, which is imported inside a GURPS battle."))
+    for reader in RULESETS.file_readers():
+        if reader.recognises(document):
+            raise bad_file("not-a-map", reader.where_to_import)
     raise bad_file("not-a-map", _("This JSON is none of the maps that can be read: %(known)s.", known=MAPS))
 
 

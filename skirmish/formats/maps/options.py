@@ -1,13 +1,13 @@
 """Import options: what a map file cannot say, and the GM is asked."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from skirmish.rules import limits
 from skirmish.rules.commands import drawing, setup
 from skirmish.rules.engine.inputs import Choice, Flag, Input, Number, Text
 from skirmish.rules.records.battle import GridKind
-from skirmish.rules.registry import RULESETS
+from skirmish.rules.registry import RULESETS, TITLES
 from skirmish.rules.words import _, pgettext
 
 WIDEST_M = limits.MAP_CELLS * limits.CELL_M.high
@@ -18,7 +18,7 @@ class Options:
     """The GM's answers. `QUESTIONS` has the field that each is read from."""
 
     name: str = ""
-    ruleset: str = next(iter(RULESETS))
+    ruleset: str = field(default_factory=lambda: next(iter(RULESETS)))
     grid_kind: GridKind = "square"
     square_m: float = 1.5
     clear_portals: Literal["window", "door"] = "window"
@@ -36,7 +36,7 @@ ALWAYS_ASKED = ("name", "ruleset", "grid_kind")
 
 QUESTIONS: dict[str, Input] = {
     "name": Text(pgettext("of a thing", "Name")),
-    "ruleset": Choice(_("Rules"), {key: ruleset.title for key, ruleset in RULESETS.items()}),
+    "ruleset": Choice(_("Rules"), TITLES),
     "grid_kind": replace(setup.GRID_KIND, hint=_("Some rules insist on their own.")),
     "square_m": Number(_("One square is (m)"), *limits.CELL_M.in_forms, hint=_("5 feet is 1.5 m, and 10 feet is 3 m.")),
     "clear_portals": Choice(

@@ -1,6 +1,7 @@
 """Records are the immutable pieces a battle is made of, and what history stores."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, is_dataclass, replace
 from functools import cache
 from itertools import compress
@@ -10,10 +11,12 @@ from typing import Any, ClassVar, TypeVar, get_type_hints
 import msgspec
 
 from skirmish.rules.limits import Range
+from skirmish.rules.words import _, in_english
 
 T = TypeVar("T")
 
 Json = dict[str, Any]
+VERSION_KEY = "data_version"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,18 +41,50 @@ def out_of_range(record: Record) -> list[str]:
     return [name for name, allowed in ranges_of(kind).items() if not allowed.admits(getattr(record, name))]
 
 
+class Versioned:
+    """A base for a ruleset's stored dataclass whose shape may change: a sheet, an order, house rules or a procedure.
+
+    Each of `upgraders` turns the data of one version into the next's, the first from version 1. The version is kept in
+    the data itself, so it is right wherever that is found: in a row, in history, in the library or in a battle file.
+    """
+
+    upgraders: ClassVar[tuple[Callable[[Json], Json], ...]] = ()
+
+
+class NewerData(Exception):
+    """Stored data of a version that the installed ruleset does not know."""
+
+    reason = _("This was saved by a newer version of its ruleset. Upgrade the ruleset first.")
+
+    def __str__(self) -> str:
+        return in_english(self.reason)
+
+
 def to_json(value: object) -> Json:
     """A dataclass as it would come back from the database, so that a stored copy equals the original."""
-    return msgspec.json.decode(msgspec.json.encode(value), type=Json)
+    data = msgspec.json.decode(msgspec.json.encode(value), type=Json)
+    if isinstance(value, Versioned) and value.upgraders:
+        data[VERSION_KEY] = len(value.upgraders) + 1
+    return data
 
 
 def from_json(data: Json, kind: type[T]) -> T:
     """Stored data as a dataclass. A field that was added since it was stored gets its default."""
-    value = msgspec.convert(data, kind)
+    value = msgspec.convert(_upgraded(data, kind) if issubclass(kind, Versioned) else data, kind)
     if is_dataclass(value) and not isinstance(value, type) and len(vars(value)) < len(value.__dataclass_fields__):
         # msgspec leaves a missing default on the class, where its encoder would not find it.
         return replace(value)
     return value
+
+
+def _upgraded(data: Json, kind: type[Versioned]) -> Json:
+    version = data.get(VERSION_KEY, 1)
+    if version > len(kind.upgraders) + 1:
+        raise NewerData
+    # Empty data, such as a new battle's house rules, stands for the defaults in every version.
+    for upgrade in kind.upgraders[version - 1 :] if data else ():
+        data = upgrade(deepcopy(data))
+    return data
 
 
 def differing(old: Mapping[T, object], new: Mapping[T, object]) -> list[T]:

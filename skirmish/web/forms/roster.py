@@ -7,10 +7,10 @@ from django.http import QueryDict
 from skirmish.formats.rosters.heading import ROWS_SEARCHED, Settings
 from skirmish.formats.rosters.text import ENCODINGS
 from skirmish.rules.engine.inputs import Choice, Whole
-from skirmish.rules.registry import RULESETS
+from skirmish.rules.registry import TITLES
 from skirmish.rules.words import _
 
-RULESET = Choice(_("Rules"), {key: ruleset.title for key, ruleset in RULESETS.items()}, optional=True)
+RULESET = Choice(_("Rules"), TITLES, optional=True)
 ENCODING = Choice(_("Encoding"), ENCODINGS, optional=True)
 ROW = Whole(_("Row of headings"), 0, ROWS_SEARCHED, optional=True)
 COLUMN = re.compile(r"column-([0-9]{1,3})")

@@ -1,5 +1,6 @@
 """The socket at /battles/ID/live/. It only pushes: whatever a browser sends on it is ignored."""
 
+import json
 import logging
 from typing import Any
 from urllib.parse import parse_qs
@@ -10,6 +11,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 from django.utils.translation import get_language_from_request
 
+from skirmish.rules.registry import RulesetUnavailable
 from skirmish.server.capacity import max_viewers
 from skirmish.web.access.grants import Grants
 from skirmish.web.access.requests import admit, find_battle
@@ -42,6 +44,11 @@ class TableConsumer(AsyncWebsocketConsumer):
             )
         except (Http404, PermissionDenied):
             await self.close()
+            return
+        except RulesetUnavailable as refusal:
+            await self.accept()  # A refused handshake could carry no reason.
+            await self.send(json.dumps({"code": refusal.code, "reason": str(refusal)}))
+            await self.close(hub.TURNED_AWAY)
             return
         self.version_held = _argument(scope, "edition")
         await self.accept()

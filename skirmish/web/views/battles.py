@@ -12,6 +12,7 @@ from skirmish.accounts.sign_in import is_owner
 from skirmish.battles import collection
 from skirmish.battles.battle_files import export_battle
 from skirmish.battles.commands import CHANCE, create
+from skirmish.battles.models import Battle
 from skirmish.examples import EXAMPLES
 from skirmish.formats.battle_file import SUFFIX
 from skirmish.rules import limits
@@ -19,6 +20,8 @@ from skirmish.rules.engine.execution import Outcome
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.new_battle import new_battle, opposing_sides
 from skirmish.rules.registry import RULESETS
+from skirmish.rules.ruleset import Ruleset
+from skirmish.rules.words import Phrase
 from skirmish.web.access.requests import own_battle, signed_in
 from skirmish.web.downloads import download
 from skirmish.web.forms.battles import BattleForm, BinForm
@@ -28,15 +31,21 @@ from skirmish.web.views.errors import error_page
 
 @login_required(redirect_field_name=None)
 def list_battles(request: HttpRequest) -> HttpResponse:
-    battles = [(battle, RULESETS[battle.ruleset]) for battle in signed_in(request).battles.order_by("-played_at")]
+    battles = signed_in(request).battles.order_by("-played_at")
     context = {
-        "battles": [(battle, ruleset) for battle, ruleset in battles if not battle.deleted_at],
-        "deleted": [battle for battle, _ruleset in battles if battle.deleted_at],
-        "last_deleted_at": max((battle.deleted_at for battle, _ruleset in battles if battle.deleted_at), default=None),
+        "battles": [_listed(battle) for battle in battles if not battle.deleted_at],
+        "deleted": [battle for battle in battles if battle.deleted_at],
+        "last_deleted_at": max((battle.deleted_at for battle in battles if battle.deleted_at), default=None),
         "is_owner": is_owner(request.user),
         "examples": EXAMPLES.values(),
     }
     return render(request, "pages/battles.html", context)
+
+
+def _listed(battle: Battle) -> tuple[Battle, Ruleset | None, Phrase | None]:
+    """A battle with its ruleset, or else with the reason that it has none."""
+    ruleset = RULESETS.get(battle.ruleset)
+    return battle, ruleset, None if ruleset else RULESETS.why_unavailable(battle.ruleset)
 
 
 @login_required(redirect_field_name=None)

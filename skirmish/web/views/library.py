@@ -25,7 +25,8 @@ SHOWN_IN_BIN = 50
 @require_safe
 def open_library(request: HttpRequest) -> HttpResponse:
     """Redirects to the library of the ruleset played last."""
-    played = signed_in(request).battles.order_by("-played_at").values_list("ruleset", flat=True).first()
+    playable = signed_in(request).battles.filter(ruleset__in=list(RULESETS))
+    played = playable.order_by("-played_at").values_list("ruleset", flat=True).first()
     return redirect("library", played or next(iter(RULESETS)))
 
 
@@ -108,6 +109,7 @@ def _edit(request: HttpRequest, ruleset: Ruleset, title: str, sheet: object, ent
 
 
 def ruleset_or_404(key: str) -> Ruleset:
-    if key not in RULESETS:
+    """A key that units are stored under is no 404: its ruleset is unavailable, and the answer says why."""
+    if key not in RULESETS and not LibraryUnit.objects.filter(ruleset=key).exists():
         raise Http404
     return RULESETS[key]

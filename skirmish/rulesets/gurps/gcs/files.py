@@ -67,6 +67,7 @@ GCS_READER = FileReader(
     key="gcs",
     name=_("a GCS character"),
     plural_name=_("GCS characters"),
+    where_to_import=_("This looks like a character sheet, which is imported inside a GURPS battle."),
     read=import_character,
     recognises=is_gcs,
     describe=describe_character,
