@@ -11,7 +11,6 @@ from django.db import connection
 
 from skirmish.server.locks import TIMEOUT_SECONDS, data_folder_lock
 
-OWN_APPS = ("accounts", "battles", "library")
 ADVISORY_LOCK = int.from_bytes(b"skirmish")
 
 
