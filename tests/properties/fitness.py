@@ -42,6 +42,12 @@ def assert_storable(value):
     assert "\\u0000" not in text.replace("\\\\", "")
 
 
+def as_postgresql_would(execute, sql, parameters, many, context):
+    """It refuses a NUL even in what is only searched for."""
+    assert_storable([each for each in parameters or () if isinstance(each, str)])
+    return execute(sql, parameters, many, context)
+
+
 def assert_fit(state, events=(), changes=None):
     """It can be stored, shown to everyone, exported and played on. `changes` are what is new since it last was."""
     records = list(state) if changes is None else [change.after for change in changes if change.after]

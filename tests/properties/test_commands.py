@@ -30,7 +30,7 @@ def retyped(draw, ruleset, verb, fewest=1):
 
 
 @pytest.mark.parametrize(("ruleset", "verb"), [(key, verb) for key in RULESETS for verb in commands_of(key)])
-@tried(3)
+@tried(12)
 @given(data=st.data(), seed=st.integers(0, 99))
 def test_a_command_is_carried_out_or_refused_whatever_is_typed(ruleset, verb, data, seed):
     opening, changes = data.draw(retyped(ruleset, verb))
@@ -46,7 +46,7 @@ def test_a_command_is_carried_out_or_refused_whatever_is_typed(ruleset, verb, da
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)
-@tried(6)
+@tried(12)
 @given(data=st.data(), rng=st.randoms(use_true_random=True))
 def test_so_is_each_of_a_run_of_commands_in_any_order(ruleset, data, rng):
     """They lead to states that no script would, such as a duel whose hero has changed sides."""

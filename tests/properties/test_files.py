@@ -83,7 +83,7 @@ def in_play(ruleset):
 
 
 @pytest.mark.parametrize("kind", MAPS)
-@tried(10)
+@tried(40)
 @given(data=st.data())
 def test_a_map(kind, data):
     file = data.draw(damaged_json(MAPS[kind]))
@@ -100,7 +100,7 @@ def test_a_map(kind, data):
         assert_fit(imported.state)
 
 
-@tried(20)
+@tried(80)
 @given(file=damaged_json(json.loads(CHARACTER)), name=st.sampled_from(["marshal.gcs", "", "\0.gcs", "\ud800"]))
 def test_a_character(file, name):
     with or_refused():
@@ -113,7 +113,7 @@ def test_a_character(file, name):
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)
-@tried(15)
+@tried(50)
 @given(data=st.data())
 def test_a_roster(ruleset, data):
     state, roster = in_play(ruleset), RULESETS[ruleset].roster
@@ -154,7 +154,7 @@ def assert_playable_or_refused(file):
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)
-@tried(25)
+@tried(60)
 @given(data=st.data())
 def test_a_battle_file_whose_history_agrees_with_its_damaged_records(ruleset, data):
     sound = as_battle_file(data.draw(st.sampled_from(moments(ruleset)[::-1])))
@@ -170,7 +170,7 @@ def test_a_battle_file_whose_history_agrees_with_its_damaged_records(ruleset, da
 
 
 @pytest.mark.parametrize("path", sorted(KEPT.glob("*/*.skirmish")), ids=lambda path: path.stem)
-@tried(5)
+@tried(12)
 @given(data=st.data())
 def test_a_battle_file_with_damaged_bytes_or_history(path, data):
     sound = path.read_bytes()

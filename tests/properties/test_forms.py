@@ -22,13 +22,15 @@ from skirmish.web.forms.printing import CELL
 from skirmish.web.views.forecast import RUNS
 from tests.formats.maps import files as maps
 from tests.properties.effort import tried
-from tests.properties.fitness import assert_storable
+from tests.properties.fitness import as_postgresql_would
 from tests.properties.moments import moments
 from tests.properties.openings import ids_in
 from tests.properties.typed import notation, sendable, within
 from tests.support.scenes import Scene
 from tests.support.tables import Party
 
+# Accepted, or refused for what was typed.
+ANSWERED = 200, 400, 422
 STEP = Whole(low=0, high=4)
 CELLS = Whole(low=0, high=13)
 
@@ -48,6 +50,9 @@ class Form:
     method: str
     path: str
     fields: dict[str, tuple[str, Input]] = field(default_factory=dict)
+    # The commands that it takes for the form to be accepted, and the answer then.
+    after: tuple[str, ...] = ()
+    status: int = 200
 
 
 KEY = {"key": ("key", Text()), "revision": ("1", STEP)}
@@ -64,7 +69,12 @@ UNITS = {"units": ("UNIT", Ref())}
 FORMS = {
     "chat": Form("post", "chat/", {**KEY, "text": ("Hello", ChatLine()), "to": ("", Ref())}),
     "ping": Form("post", "ping/", {"point": ("1,1", Outline()), "to": ("", Ref())}),
-    "rewind": Form("post", "commands/", {**KEY, "command": ("rewind", one_of("undo", "redo")), "to": ("1", STEP)}),
+    "rewind": Form(
+        "post",
+        "commands/",
+        {**KEY, "revision": ("2", STEP), "command": ("rewind", one_of("undo", "redo")), "to": ("1", STEP)},
+        after=("finish",),
+    ),
     "enlist": Form(
         "post",
         "commands/",
@@ -79,7 +89,7 @@ FORMS = {
     "card": Form("get", "card/", {"unit": ("UNIT", Ref())}),
     "ruler": Form("get", "ruler/", {"ends": ("1,1 4,4", Waypoints())}),
     "properties": Form("get", "properties/", {"things": ("house", Refs())}),
-    "forecast": Form("post", "forecast/", {"runs": ("0", Text(RUNS.label))}),
+    "forecast": Form("post", "forecast/", {"runs": ("0", Text(RUNS.label))}, status=400),
     "replay": Form("get", "replay/", {**VIEW, "at": ("1", STEP)}),
     "replay-step": Form("get", "replay/step/", {**VIEW, "at": ("1", STEP), "from": ("1", STEP)}),
     "branch": Form("post", "replay/branch/", {"to": ("1", STEP)}),
@@ -91,7 +101,7 @@ FORMS = {
     "cards": Form("get", "print/cards/", PRINTING),
     "plan": Form("get", "plan.svg", PRINTING),
     "replace-link": Form("post", "invite/replace/", {"viewpoint": ("blue", Ref())}),
-    "unseat": Form("post", "invite/unseat/", {"seat": ("", Ref())}),
+    "unseat": Form("post", "invite/unseat/", {"seat": ("SEAT", Ref())}),
 }
 NEW_BATTLE = {
     "name": ("New", setup.NAME),
@@ -108,18 +118,12 @@ NEW_BATTLE = {
 @st.composite
 def filled_in(draw, fields, ids=("",)):
     """A sound form, with a few fields retyped or left out."""
-    form = {name: sound for name, (sound, _kind) in fields.items()}
+    form = sound(fields)
     for name in draw(st.lists(st.sampled_from([*fields]), min_size=1, max_size=3, unique=True)):
         kind = fields[name][1]
         likely = notation.map("/roll {}".format) if isinstance(kind, ChatLine) else within(kind, ids)
         form[name] = draw(likely | sendable | st.none())
     return {name: text for name, text in form.items() if text is not None}
-
-
-def as_postgresql_would(execute, sql, parameters, many, context):
-    """It refuses a NUL even in what is only searched for."""
-    assert_storable([each for each in parameters or () if isinstance(each, str)])
-    return execute(sql, parameters, many, context)
 
 
 def send(guest, method, path, form):
@@ -131,6 +135,12 @@ def send(guest, method, path, form):
     assert reply.status_code < 500
     assert reply.status_code != 429
     assert reply.content.strip() or reply.status_code == 200
+    assert reply.status_code != 405
+    return reply
+
+
+def sound(fields):
+    return {name: value for name, (value, _kind) in fields.items()}
 
 
 @pytest.fixture
@@ -144,15 +154,25 @@ def parties(db):
             party = self[ruleset] = Party.at(scene)
             party.state, unit = scene.state, scene["a"]
             units.add(party.battle.owner, ruleset, [ListedUnit(unit.name, unit.sheet)])
-            party.known = {"UNIT": unit.id, "ENTRY": party.battle.owner.library.get().uid}
+            party.known = {"UNIT": unit.id, "ENTRY": party.battle.owner.library.get().uid, "SEAT": party.red.seat}
             return party
 
     with patch.object(Throttle, "take", return_value=True):
         yield Parties()
 
 
+@pytest.mark.parametrize("title", FORMS)
+def test_each_form_at_the_table_is_accepted_as_it_stands(parties, title):
+    party, asked = parties["monastyr"], FORMS[title]
+    form = {name: party.known.get(text, text) for name, text in sound(asked.fields).items()}
+    for verb in asked.after:
+        party.gm.do(verb)
+    reply = send(party.gm, asked.method, party.gm.table + asked.path, form)
+    assert reply.status_code == asked.status, reply.text[-2000:]
+
+
 @pytest.mark.parametrize("ruleset", RULESETS)
-@tried(2)
+@tried(8)
 @given(data=st.data())
 def test_each_form_at_the_table(parties, ruleset, data):
     party = parties[ruleset]
@@ -160,40 +180,41 @@ def test_each_form_at_the_table(parties, ruleset, data):
         guest = party.blue if data.draw(st.integers(0, 3)) == 3 else party.gm
         typed = data.draw(filled_in(asked.fields, ids_in(party.state)), label=title)
         form = {name: party.known.get(text, text) for name, text in typed.items()}
-        send(guest, asked.method, guest.context + asked.path, form)
+        send(guest, asked.method, guest.table + asked.path, form)
 
 
 def test_a_nul_is_not_searched_for(parties):
     party = parties["freeform"]
-    send(party.gm, "post", f"{party.gm.context}survivors/", {"units": party.known["UNIT"], "to": "a\0"})
+    reply = send(party.gm, "post", f"{party.gm.table}survivors/", {"units": party.known["UNIT"], "to": "a\0"})
+    assert reply.status_code == 400
 
 
-@tried(8)
+@tried(40)
 @given(form=filled_in(NEW_BATTLE))
 def test_a_new_battle(parties, form):
-    send(parties["freeform"].gm, "post", "/new/", form)
+    assert send(parties["freeform"].gm, "post", "/new/", form).status_code in ANSWERED
 
 
-@tried(6)
+@tried(30)
 @given(form=filled_in({"name": ("Player", Text())}))
 def test_taking_a_seat(parties, form):
     party = parties["freeform"]
-    send(party.spectator, "post", party.link("blue"), form)
+    assert send(party.spectator, "post", party.link("blue"), form).status_code in ANSWERED
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)
-@tried(5)
+@tried(25)
 @given(data=st.data())
 def test_a_unit_in_the_library(parties, ruleset, data):
     party, roster = parties[ruleset], RULESETS[ruleset].roster
     cells = {NAME.key: "Edited", **roster.write(roster.sheet(party.state.units[party.known["UNIT"]].sheet))}
     columns = (column for column in (NAME, *roster.columns) if column.key in cells)
     form = data.draw(filled_in({each.key: (each.input.show(cells[each.key]), each.input) for each in columns}))
-    send(party.gm, "post", f"/library/{ruleset}/units/{party.known['ENTRY']}/", form)
+    assert send(party.gm, "post", f"/library/{ruleset}/units/{party.known['ENTRY']}/", form).status_code in ANSWERED
 
 
 @pytest.mark.parametrize("document", [maps.cottage(image=None), maps.town()], ids=["uvtt", "town"])
-@tried(3)
+@tried(12)
 @given(
     form=filled_in({name: (each.show(getattr(Options(name="Map"), name)), each) for name, each in QUESTIONS.items()})
 )
@@ -202,5 +223,5 @@ def test_the_options_of_an_import(parties, document, form):
     path = gm.client.post("/import/upload/", {"file": SimpleUploadedFile("map", maps.as_file(document))}).json()[
         "preview"
     ]
-    send(gm, "get", f"{path}preview/", form)
-    send(gm, "post", path, form)
+    assert send(gm, "get", f"{path}preview/", form).status_code in ANSWERED
+    assert send(gm, "post", path, form).status_code in ANSWERED

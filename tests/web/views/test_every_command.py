@@ -74,5 +74,9 @@ def test_junk_in_any_field_is_accepted_or_refused_but_never_a_fault(db, example)
             view = Perspective(outcome.state, state.sides[0].id)
             assert all(map(in_english, (event.phrase for event in outcome.events))), form
             assert all(in_english(place.label) for place in view.queue), form
-            assert view.units.keys() <= outcome.state.units.keys()
+            for unit in outcome.state.fielded:
+                if unit.side == view.viewpoint and not unit.hidden:
+                    assert view.units[unit.id].position == unit.position, form
+                elif unit.side != view.viewpoint and unit.hidden:
+                    assert unit.id not in view.units, form
     assert accepted > 100
