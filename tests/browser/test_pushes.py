@@ -1,5 +1,7 @@
 """What a push must leave alone, and what happens when pushes go missing."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -15,11 +17,11 @@ def gm(server, links):
 
 def tap_the_line(seat):
     """Routes the page's socket through the test, which may then lose messages or cut it."""
-    line = {"losing": False, "sockets": []}
+    line = {"losing": False, "sockets": [], "lost": []}
 
     def connect(browser_end):
         server_end = browser_end.connect_to_server()
-        server_end.on_message(lambda message: line["losing"] or browser_end.send(message))
+        server_end.on_message(lambda message: (line["lost"].append if line["losing"] else browser_end.send)(message))
         line["sockets"].append(browser_end)
 
     seat.page.route_web_socket("**/live/**", connect)
@@ -91,7 +93,10 @@ def test_lost_pushes_on_an_open_socket_are_noticed_and_made_good(room, links, gm
     line = tap_the_line(player)
     line["losing"] = True
     three_changes(gm)
-    player.page.wait_for_timeout(500)
+    last, deadline = f'<i data-revision="{gm.state()["revision"]}"', time.monotonic() + 15
+    while not any(message.startswith(last) for message in line["lost"]):
+        assert time.monotonic() < deadline
+        player.page.evaluate("0")  # Playwright calls its handlers only while it is being called.
     line["losing"] = False
     gm.do("end-turn", unit=gm.unit("Fighter")["id"])
     player.caught_up()

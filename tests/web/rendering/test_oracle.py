@@ -1,7 +1,7 @@
 """Whatever a server remembers and pushes, each viewer ends up with what a server just started would send.
 
 A game is played once, with the database copied after every step. Then each copy is put back, and rendered with
-nothing remembered. Only `forget_everything` knows how the server caches.
+nothing remembered. Only `forget_all` knows how the server caches.
 """
 
 import random
@@ -13,10 +13,10 @@ import pytest
 from django.db import connection
 from lxml import html
 
+from skirmish.battles.cache import forget_all
 from skirmish.battles.commands import CHANCE
 from skirmish.rules.registry import RULESETS
 from tests.properties.effort import seeds
-from tests.support.caches import forget_everything
 from tests.support.tabs import Tab, Tabs, swaps_in, without_nonces
 from tests.web.rendering.play import Game, party_before_the_start
 
@@ -81,7 +81,7 @@ def record(game, region_ids):
 
 
 def assert_fresh(shown, region_ids, where):
-    forget_everything()
+    forget_all()
     fresh = fetch(shown.tab, shown.unit, shown.fetched or [PAGE])
     for path, text in shown.fetched.items():
         assert lines(text) == lines(fresh[path]), f"{path or 'the page'} is stale {where}"
@@ -126,8 +126,8 @@ def test_nothing_that_was_rendered_outlasts_forgetting(party):
     def templates_rendered():
         return sorted(template.name for template in party.gm.get().templates)
 
-    forget_everything()
+    forget_all()
     first = templates_rendered()
     assert len(templates_rendered()) < len(first)
-    forget_everything()
+    forget_all()
     assert templates_rendered() == first
