@@ -89,7 +89,7 @@ FORMS = {
     "card": Form("get", "card/", {"unit": ("UNIT", Ref())}),
     "ruler": Form("get", "ruler/", {"ends": ("1,1 4,4", Waypoints())}),
     "properties": Form("get", "properties/", {"things": ("house", Refs())}),
-    "forecast": Form("post", "forecast/", {"runs": ("0", Text(RUNS.label))}, status=400),
+    "forecast": Form("post", "forecast/", {"runs": ("0", Text(RUNS.label))}, status=422),
     "replay": Form("get", "replay/", {**VIEW, "at": ("1", STEP)}),
     "replay-step": Form("get", "replay/step/", {**VIEW, "at": ("1", STEP), "from": ("1", STEP)}),
     "branch": Form("post", "replay/branch/", {"to": ("1", STEP)}),
@@ -162,7 +162,7 @@ def parties(db):
 
 
 @pytest.mark.parametrize("title", FORMS)
-def test_each_form_at_the_table_is_accepted_as_it_stands(parties, title):
+def test_each_form_at_the_table_reaches_its_view_as_it_stands(parties, title):
     party, asked = parties["monastyr"], FORMS[title]
     form = {name: party.known.get(text, text) for name, text in sound(asked.fields).items()}
     for verb in asked.after:
@@ -186,7 +186,7 @@ def test_each_form_at_the_table(parties, ruleset, data):
 def test_a_nul_is_not_searched_for(parties):
     party = parties["freeform"]
     reply = send(party.gm, "post", f"{party.gm.table}survivors/", {"units": party.known["UNIT"], "to": "a\0"})
-    assert reply.status_code == 400
+    assert (reply.status_code, reply.resolver_match.url_name) == (404, "survivors")
 
 
 @tried(40)
