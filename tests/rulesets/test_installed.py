@@ -46,7 +46,7 @@ def test_a_ruleset_from_a_wheel_plays_and_harms_nothing_when_it_breaks(site, tmp
         assert ".lives" in red.http.get(re.search(r'"(/static/\w+/css/rulesets/brawl.css)"', page)[1]).text
         server.run("export", links["battle"], file)
         forecast = json.loads(server.run("simulate", file, "--runs", 2, "--jobs", 1, "--json"))
-        assert (sum(forecast["wins"].values()), forecast["rounds"]["most"]) == (2, 2)
+        assert (sum(forecast["wins"].values()), forecast["draws"]) == (2, 0)
         assert "Traceback" not in server.log
 
         server.kill()
