@@ -303,7 +303,7 @@ def _for_every_subclass(base: Any, adapt: Callable[[type], None]) -> None:
         adapt(cls)
 
 
-def _family(cls: type) -> list[type]:
+def _family(cls: type[object]) -> list[type]:
     return [cls, *(each for subclass in cls.__subclasses__() for each in _family(subclass))]
 
 
