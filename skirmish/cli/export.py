@@ -4,14 +4,14 @@ from argparse import Namespace
 from pathlib import Path
 
 from skirmish.cli.files import failing_as, require_replaceable
-from skirmish.cli.startup import Failure, Subparsers, start_django
+from skirmish.cli.startup import Failure, Subparsers, start_django, text
 from skirmish.formats.battle_file import DOCUMENT
 from skirmish.server.scratch import draft_of
 
 
 def add_parser(subparsers: Subparsers) -> None:
     parser = subparsers.add_parser("export", help="save a battle, with its history and pictures, to a file")
-    parser.add_argument("battle", help="its id, as in /battles/ID/")
+    parser.add_argument("battle", type=text, help="its id, as in /battles/ID/")
     parser.add_argument("file", type=Path)
     parser.set_defaults(run=export)
 

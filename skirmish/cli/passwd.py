@@ -3,12 +3,12 @@
 from argparse import Namespace
 
 from skirmish.cli.passwords import ask_password_twice, save_account
-from skirmish.cli.startup import Failure, Subparsers, start_django
+from skirmish.cli.startup import Failure, Subparsers, start_django, text
 
 
 def add_parser(subparsers: Subparsers) -> None:
     parser = subparsers.add_parser("passwd", help="give a GM a new password, and sign them out everywhere")
-    parser.add_argument("name")
+    parser.add_argument("name", type=text)
     parser.set_defaults(run=change_password)
 
 

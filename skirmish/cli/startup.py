@@ -1,7 +1,7 @@
 """What subcommands share: starting Django, and failing in one line."""
 
 import os
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any, Protocol
 
 import django
@@ -15,6 +15,15 @@ class Failure(Exception):
 
 class Subparsers(Protocol):
     def add_parser(self, name: str, **options: Any) -> ArgumentParser: ...
+
+
+def text(argument: str) -> str:
+    """An argument that is looked up in the database, which takes no stray bytes."""
+    try:
+        argument.encode()
+    except UnicodeEncodeError:
+        raise ArgumentTypeError("is not text in this terminal's encoding") from None
+    return argument
 
 
 def start_django() -> None:

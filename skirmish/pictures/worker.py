@@ -30,7 +30,8 @@ def re_encoded(data: bytes, max_pixels: int, longest_side: int) -> bytes:
     if picture.width * picture.height > max_pixels:
         sys.exit(Exit.TOO_MANY_PIXELS)
     if picture.mode.startswith("I"):
-        picture = picture.point(lambda grey: grey / 256)  # Sixteen bits, which `convert` would clip to white.
+        # Sixteen bits, which converting to RGB would clip to white. `point` cannot read big-endian ones as they are.
+        picture = picture.convert("I").point(lambda grey: grey / 256)
     if picture.mode != (mode := "RGBA" if picture.has_transparency_data else "RGB"):
         picture = picture.convert(mode)
     picture.thumbnail((longest_side, longest_side))
