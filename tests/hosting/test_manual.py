@@ -122,7 +122,7 @@ def test_the_deployment_check_is_clean(tmp_path, postgres):
     env |= {"SKIRMISH_DATA": str(tmp_path), "DATABASE_URL": postgres.new_database()}
     manage = sys.executable, ROOT / "manage.py"
     result = run_skirmish(tmp_path, "check", "--deploy", "--fail-level=DEBUG", command=manage, env=env)
-    assert (result.returncode, result.stdout) == (0, "System check identified no issues (3 silenced).\n"), result.stderr
+    assert (result.returncode, result.stdout) == (0, "System check identified no issues (2 silenced).\n"), result.stderr
 
 
 def test_the_unit_runs_a_command_that_exists():

@@ -10,7 +10,7 @@ import pytest
 from skirmish.server.environment import POSTGRESQL_CONNECTIONS
 from tests.formats.maps.files import picture
 from tests.hosting.services import Redis, shared_by_workers
-from tests.support.server import STAMP, Visitor, follow, wait_until, workers
+from tests.support.server import STAMP, Server, Visitor, follow, wait_until, workers
 from tests.web.middleware.test_once import overlap
 
 
@@ -115,11 +115,15 @@ def test_a_crowd_waits_for_a_workers_connections_and_takes_no_more(gms, both, po
         assert count(f"pid != {holder.info.backend_pid}") <= 2 * POSTGRESQL_CONNECTIONS
 
 
-def test_without_redis_a_worker_is_degraded_and_stays_in_use(both, redis):
-    def health():
-        return httpx.get(f"{both[0].url}/health/", trust_env=False, timeout=30).raise_for_status().json()
+def test_without_redis_a_worker_is_degraded_and_stays_in_use(tmp_path):
+    """It has a Redis of its own: channels_redis logs a traceback when a hub's subscription is cut off."""
 
-    redis.stop()
-    assert (health()["status"], health()["channel_layer"]) == ("degraded", False)
-    redis.start()
-    wait_until(lambda: health()["channel_layer"])
+    def health():
+        return httpx.get(f"{worker.url}/health/", trust_env=False, timeout=30).raise_for_status().json()
+
+    with Redis() as redis, Server(tmp_path, env={"REDIS_URL": redis.url}) as worker:
+        redis.stop()
+        assert (health()["status"], health()["channel_layer"]) == ("degraded", False)
+        redis.start()
+        wait_until(lambda: health()["channel_layer"])
+        assert "Traceback" not in worker.log, worker.log
