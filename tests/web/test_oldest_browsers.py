@@ -17,6 +17,7 @@ TOO_NEW = {
 
 @pytest.mark.parametrize("files", TOO_NEW)
 def test_nothing_newer_is_used(files):
-    texts = {path.name: path.read_text(encoding="utf-8") for path in ROOT.glob(files)}
+    paths = [*ROOT.glob(files), *ROOT.glob(f"skirmish/rulesets/*/{files}")]
+    texts = {path: path.read_text(encoding="utf-8") for path in paths}
     assert texts
     assert {name: found[0] for name, text in texts.items() if (found := re.search(TOO_NEW[files], text))} == {}
