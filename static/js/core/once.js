@@ -38,11 +38,8 @@ async function cover({ left, top, width, height }, parent, until) {
 // Covers the place of the button being clicked until just after `answer`, and again just after a push replaces it.
 export function shieldClick(answer) {
   if (!clicked) return;
-  const [button, place, parent] = [
-    clicked,
-    clicked.getBoundingClientRect(),
-    clicked.closest("dialog") ?? document.body,
-  ];
+  const [button, place] = [clicked, clicked.getBoundingClientRect()];
+  const parent = button.closest("dialog") ?? document.body;
   const settled = Promise.allSettled([answer]).then(() => delay(SETTLING_MS));
   cover(place, parent, Promise.all([settled, delay(DOUBLE_CLICK_MS)]));
   replacement?.disconnect();

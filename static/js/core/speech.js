@@ -31,12 +31,8 @@ export function guide(text) {
 }
 
 export function describeCell({ col, row }, names) {
-  place = [
-    ...names,
-    $("#guidance")
-      ?.dataset.cell.replace("#", col + 1)
-      .replace("#", row + 1),
-  ].join(", ");
+  const pattern = $("#guidance")?.dataset.cell ?? "";
+  place = [...names, pattern.replace("#", col + 1).replace("#", row + 1)].join(", ");
   guide("");
 }
 

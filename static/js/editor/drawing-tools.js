@@ -21,10 +21,8 @@ function clear() {
 async function submit(tool, fields, at) {
   const form = formOf(tool);
   clear();
-  const done = await send(
-    { ...fieldsOf(form), ...fields, command: form.dataset.toolCommand },
-    { near: at.screen, form },
-  );
+  const command = form.dataset.toolCommand;
+  const done = await send({ ...fieldsOf(form), ...fields, command }, { near: at.screen, form });
   if (done && tool === "building") form.querySelector("[name=name]").value = "";
   return done;
 }

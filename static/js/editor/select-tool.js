@@ -16,6 +16,7 @@ import {
   lengthText,
   nearest,
   offsetBetween,
+  shifted,
   stepFrom,
   writePoints,
 } from "../map/grid.js";
@@ -99,10 +100,8 @@ function selectedAt(at) {
 
 function handleAt(at) {
   const away = ({ point }) => distance(point, at.point);
-  return nearest(
-    handles().filter((handle) => away(handle) < grip(at)),
-    away,
-  );
+  const handle = nearest(handles(), away);
+  return handle && away(handle) < grip(at) ? handle : undefined;
 }
 
 // A side is taken anywhere along it, but for where a door or something else stands on it.
@@ -139,8 +138,8 @@ function shifting(start) {
   const offset = (at) => {
     const moved = [at.point[0] - start.point[0], at.point[1] - start.point[1]];
     if (!isSnapping(at)) return moved;
-    const [x, y] = centre(cellAt(start.point));
-    return offsetBetween(cellAt(start.point), cellAt([x + moved[0], y + moved[1]]));
+    const from = cellAt(start.point);
+    return offsetBetween(from, cellAt(shifted(centre(from), moved)));
   };
   return {
     move(at) {
@@ -163,15 +162,7 @@ function nudge(direction, { altKey, shiftKey }) {
   const axis = direction.findIndex(Boolean);
   const facing = handles().filter(({ side }) => shiftKey && side && Math.abs(side.normal[axis]) > 0.7);
   const handle = nearest(facing, ({ point }) => -point[axis]);
-  if (handle)
-    reshape(
-      handle.thing,
-      movedSide(
-        handle.thing,
-        handle.side,
-        handle.point.map((n, each) => n + offset[each]),
-      ),
-    );
+  if (handle) reshape(handle.thing, movedSide(handle.thing, handle.side, shifted(handle.point, offset)));
   else arrange("shift-things", offsetFields(offset));
 }
 

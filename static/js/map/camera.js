@@ -136,15 +136,11 @@ export function openOn(point) {
   centreOn(point);
 }
 
-map.addEventListener(
-  "wheel",
-  (event) => {
-    event.preventDefault();
-    const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
-    zoomBy(Math.exp(-pixels * (event.ctrlKey ? 0.01 : 0.0015)), event);
-  },
-  { passive: false },
-);
+map.addEventListener("wheel", (event) => {
+  event.preventDefault();
+  const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
+  zoomBy(Math.exp(-pixels * (event.ctrlKey ? 0.01 : 0.0015)), event);
+});
 $("#zoom-in").addEventListener("click", () => zoomBy(1.4));
 $("#zoom-out").addEventListener("click", () => zoomBy(1 / 1.4));
 $("#zoom-fit").addEventListener("click", fit);

@@ -94,10 +94,8 @@ export function pointAt(cell, token) {
 
 function steer({ key, shiftKey, target }) {
   if (key in ARROWS && !target.matches("#log")) {
-    stepCursor(
-      ARROWS[key].map((step) => step * (shiftKey ? STRIDE : 1)),
-      tool.start?.(),
-    );
+    const steps = ARROWS[key].map((step) => step * (shiftKey ? STRIDE : 1));
+    stepCursor(steps, tool.start?.());
     tool.hover?.(cursorAt());
   } else if ((key === "Enter" || key === " ") && target === map && cursorAt()) tool.tap?.(cursorAt(shiftKey));
   else return false;

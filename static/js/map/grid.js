@@ -8,6 +8,8 @@ const isHex = () => paper().kind === "hex";
 const hexRadius = () => cellSize() / Math.sqrt(3);
 
 export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+/** @type {(point: number[], offset: number[]) => number[]} */
+export const shifted = ([x, y], [dx, dy]) => [x + dx, y + dy];
 export const between = (a, b, t) => [a[0] + (b[0] - a[0]) * t, a[1] + (b[1] - a[1]) * t];
 export const readPoints = (text) => text.split(" ").map((pair) => pair.split(",").map(Number));
 export const writePoints = (points) => points.map((point) => point.map((n) => +n.toFixed(3)).join(",")).join(" ");

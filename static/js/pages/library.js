@@ -31,10 +31,8 @@ function changed(name, value) {
 onFile("#import-roster", async (file) => {
   preview.hidden = true;
   // A copy, so that what is imported is what was shown, even if the spreadsheet saves again.
-  roster = await file.arrayBuffer().then(
-    (bytes) => new File([bytes], file.name),
-    () => file,
-  );
+  const bytes = await file.arrayBuffer().catch(() => null);
+  roster = bytes ? new File([bytes], file.name) : file;
   if (await showPreview({})) preview.focus();
 });
 

@@ -25,11 +25,8 @@ async function stretchTo(at) {
   end = next;
   if (!(await load(reading, { ends: writeCells([start, end]) })).ok) return;
   sketch(area(corners(start)), area(corners(end)));
-  showTip(
-    linesIn(reading).join(" · "),
-    toScreen(centre(end)),
-    reading.querySelector("[data-refused]") ? "refused" : "",
-  );
+  const kind = reading.querySelector("[data-refused]") ? "refused" : "";
+  showTip(linesIn(reading).join(" · "), toScreen(centre(end)), kind);
 }
 
 function reset() {
