@@ -11,7 +11,7 @@ from skirmish.rules.engine.execution import preview, read_command
 from skirmish.rules.engine.inputs import Waypoints
 from skirmish.rules.engine.refusals import Malformed, Refusal
 from skirmish.rules.movement.ruler import measure
-from skirmish.rules.words import Phrase, _
+from skirmish.rules.words import Value, _
 from skirmish.web.access.requests import BattleAccess, open_battle
 from skirmish.web.presenters.overlays import route_drawing
 from skirmish.web.rendering.wording import as_text
@@ -47,7 +47,7 @@ def show_ruler(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 
 def _preview(
-    request: HttpRequest, access: BattleAccess, lines: Iterable[Phrase], drawing: str, *, ok: bool
+    request: HttpRequest, access: BattleAccess, lines: Iterable[Value], drawing: str, *, ok: bool
 ) -> HttpResponse:
     """A partial for htmx, and JSON for any other client."""
     texts = [as_text(line, access.perspective.setting.measure) for line in lines]
