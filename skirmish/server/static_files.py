@@ -13,7 +13,6 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
-from django.contrib.staticfiles.handlers import ASGIStaticFilesHandler
 from django.core.management import call_command
 from servestatic import ServeStaticASGI
 from servestatic.storage import CompressedStaticFilesStorage
@@ -52,8 +51,8 @@ def collect_static_files() -> Path:
 
 def with_static_files(application: Any) -> Any:
     """Serves the static files in front of an ASGI application. Without the hash, browsers must ask again each time."""
-    if settings.DEBUG:  # Straight from their sources, so that an edit needs no restart.
-        return ASGIStaticFilesHandler(application)
+    if settings.DEBUG:
+        return _with_source_files(application)
     folder, hashed_url = collect_static_files(), _hashed_url()
     server = ServeStaticASGI(
         application,
@@ -63,6 +62,14 @@ def with_static_files(application: Any) -> Any:
     )
     server.add_files(folder, hashed_url)
     server.add_files(folder, settings.STATIC_URL)
+    return server
+
+
+def _with_source_files(application: Any) -> Any:
+    """Serves the files from where they are edited, so that a change needs no restart."""
+    server = ServeStaticASGI(application, max_age=0, allow_all_origins=False, autorefresh=True)
+    for folder in {storage.location for finder in finders.get_finders() for _name, storage in finder.list([])}:
+        server.add_files(folder, settings.STATIC_URL)
     return server
 
 

@@ -1,10 +1,12 @@
+import asyncio
 import re
 import zipfile
 
 import httpx
 import pytest
 
-from skirmish.server.static_files import collect_static_files, static_hash
+from skirmish.server.body_limit import BodyLimit
+from skirmish.server.static_files import collect_static_files, static_hash, with_static_files
 from tests.support.server import ROOT
 
 
@@ -59,3 +61,16 @@ def test_they_are_collected_again_only_after_a_change_or_an_interruption(setting
 
     (sources / "a.js").write_text("other")
     assert ((start() / "a.js").read_text(), first.exists()) == ("other", False)
+
+
+def test_in_debug_an_edit_needs_no_restart(settings, tmp_path):
+    async def fetch():
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(application)) as client, asyncio.timeout(30):
+            return (await client.get("http://localhost/static/a.js")).text
+
+    (tmp_path / "a.js").write_text("first")
+    settings.DEBUG, settings.STATICFILES_DIRS = True, [tmp_path]
+    application = BodyLimit(with_static_files(None))
+    assert asyncio.run(fetch()) == "first"
+    (tmp_path / "a.js").write_text("second")
+    assert asyncio.run(fetch()) == "second"
