@@ -1,11 +1,19 @@
 from pathlib import Path
 
 import pytest
+from django.utils import translation
 
 from tests.hosting.services import Postgres, Redis
 from tests.support.server import Server, SharedServer
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "samples"
+
+
+@pytest.fixture(autouse=True)
+def no_language_left_active():
+    """The test client leaves its last language active, and tests come in any order."""
+    yield
+    translation.deactivate()
 
 
 @pytest.fixture(scope="session")

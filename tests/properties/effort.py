@@ -1,7 +1,7 @@
 """How hard the properties are tried.
 
-By default each gets a few examples, the same on every run. `SKIRMISH_FUZZ=50` gives each fifty times as many, and
-new ones every time.
+By default each gets its stated number of examples, the same on every run. `SKIRMISH_FUZZ=50` gives each fifty times
+as many, and new ones every time.
 """
 
 import os
