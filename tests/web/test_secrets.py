@@ -23,7 +23,8 @@ from tests.support.tabs import Tabs, without_nonces
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_heartbeat")]
 
 # Blue's scout and red's guard face each other south of a shut barn, in which red's prowler is out of sight.
-PLAN = house("barn", 5, 0, 15, 6, 4), house("stall", 11, 1, 14, 4, 2), Opening(id="gate", host="stall", state="locked")
+BUILDINGS = house("barn", 5, 0, 15, 6, 4), house("stall", 11, 1, 14, 4, 2), house("shed", 17, 0, 20, 3, 3)
+PLAN = *BUILDINGS, Opening(id="gate", host="stall", state="locked")
 UNITS = {"scout": ("blue", 2, 10), "guard": ("red", 12, 10), "prowler": ("red", 7, 2)}
 RECRUITING = {"freeform": "add-unit", "gurps": "add-unit", "monastyr": "add-squad"}
 
@@ -49,6 +50,7 @@ class Secret:
 NO_FOG, OPEN_SHEETS = ("configure", {"fog": 0}), ("configure", {"sheets_open": 1})
 UNSEALED, UNHIDDEN = ("house-rules", {"sealed": 0}), ("edit-unit", {"unit": "lurker", "hidden": 0})
 LURKER = {"name": "lurker", "side": "red", "col": 6, "row": 10, "hidden": 1}
+SLEEPER = LURKER | {"name": "sleeper", "col": 18, "row": 1}
 
 
 def on_the_sheet(ruleset, verb, **numbers):
@@ -67,6 +69,7 @@ def declared(unit, **fields):
 
 SECRETS = {
     "hidden unit": Secret("set-up", "recruit", LURKER, told={"hidden": 0}),
+    "hidden unit indoors": Secret("set-up", "recruit", SLEEPER, told={"hidden": 0}, lifted=NO_FOG),
     "secret door": Secret("set-up", "add-door", {"points": "8.5,6", "state": "secret"}, told={"state": "closed"}),
     "GM's note": Secret("set-up", "add-label", {"points": "3,3", "text": "Trap", "secret": 1}, told={"secret": 0}),
     "enemy's zone": Secret("set-up", "draw-zone", {"points": "5,0 16,0 16,12 5,12", "side": "red"}, {"side": "blue"}),
@@ -96,7 +99,7 @@ ROUTES = {
     "state.json": [{}],
     "card/": ALL_UNITS,
     "units/": ALL_UNITS,
-    "ruler/": [{"ends": "2,10 9,4"}, {"ends": "8,8 8,4"}, {"ends": "2,10 12,10"}],
+    "ruler/": [{"ends": "2,10 9,4"}, {"ends": "8,8 8,4"}, {"ends": "2,10 12,10"}, {"ends": "12,0 12,2"}],
     "preview/": [
         *({"command": "move", "unit": "scout", **cell} for cell in CELLS),
         *({"command": "attack", "unit": "scout", "target": each["unit"]} for each in ALL_UNITS),
