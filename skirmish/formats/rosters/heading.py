@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import islice
 
-from skirmish.formats.rosters.sheets import Spreadsheet
+from skirmish.formats.rosters.spreadsheets import Spreadsheet
 from skirmish.rules.registry import RULESETS
 from skirmish.rules.roster import NAME, Column, folded, spellings
 from skirmish.rules.ruleset import Ruleset

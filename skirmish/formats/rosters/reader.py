@@ -9,7 +9,7 @@ from typing import Any
 
 from skirmish.formats.files import bad_file
 from skirmish.formats.rosters.heading import Heading, Settings, find_heading
-from skirmish.formats.rosters.sheets import SEPARATORS, Spreadsheet, Worksheet, spreadsheets_of
+from skirmish.formats.rosters.spreadsheets import SEPARATORS, Spreadsheet, Worksheet, spreadsheets_of
 from skirmish.formats.rosters.text import TOTAL, unguarded
 from skirmish.rules import limits
 from skirmish.rules.commands.recruits import numbered

@@ -2,15 +2,7 @@
 
 from collections.abc import Iterator
 
-from skirmish.api import (
-    Action,
-    CommandContext,
-    Unit,
-    _,
-    allowed,
-    offer,
-    side_options,
-)
+from skirmish.api import Action, CommandContext, Unit, _, allowed, offer, side_options
 from skirmish.rulesets.freeform.commands.initiative import Reorder, RollInitiative, SetInitiativeDice
 from skirmish.rulesets.freeform.commands.sheets import AddUnit, AdjustHp, EditSheet
 from skirmish.rulesets.freeform.sheet import house_rules, sheet_of

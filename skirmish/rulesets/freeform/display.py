@@ -3,13 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from skirmish.api import (
-    KnownState,
-    QueueEntry,
-    Side,
-    Status,
-    Unit,
-)
+from skirmish.api import KnownState, QueueEntry, Side, Status, Unit
 from skirmish.rulesets.freeform import order
 from skirmish.rulesets.freeform.sheet import Sheet, initiative_of, sheet_of
 

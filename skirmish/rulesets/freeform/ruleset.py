@@ -3,16 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from skirmish.api import (
-    Action,
-    CommandContext,
-    KnownState,
-    QueueEntry,
-    Ruleset,
-    State,
-    Unit,
-    _,
-)
+from skirmish.api import Action, CommandContext, KnownState, QueueEntry, Ruleset, State, Unit, _
 from skirmish.rulesets.freeform import actions, display, order
 from skirmish.rulesets.freeform.commands import COMMANDS
 from skirmish.rulesets.freeform.commands.initiative import InitiativeRoll

@@ -4,7 +4,7 @@ from collections.abc import Set
 
 from skirmish.formats.rosters.heading import ROWS_SEARCHED, Heading
 from skirmish.formats.rosters.reader import ParsedRoster, column_letters
-from skirmish.formats.rosters.sheets import CsvSheet
+from skirmish.formats.rosters.spreadsheets import CsvSheet
 from skirmish.formats.rosters.text import ENCODINGS
 from skirmish.formats.rosters.writer import rows_for
 from skirmish.rules.engine.inputs import Choice

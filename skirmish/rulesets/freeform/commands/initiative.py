@@ -31,13 +31,7 @@ from skirmish.api import (
 )
 from skirmish.rulesets.freeform.commands.sheets import MAX_INITIATIVE
 from skirmish.rulesets.freeform.order import follow_order, keep, order_of, take_place
-from skirmish.rulesets.freeform.sheet import (
-    HouseRules,
-    house_rules,
-    initiative_of,
-    sheet_of,
-    with_sheet,
-)
+from skirmish.rulesets.freeform.sheet import HouseRules, house_rules, initiative_of, sheet_of, with_sheet
 
 DELAYED = Wording("freeform-delayed", _("%(unit)s delays the turn"))
 ROLLED = Wording("freeform-rolled", _("%(unit)s rolls for initiative"))
