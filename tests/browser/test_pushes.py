@@ -5,6 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.modules import page_module
 from tests.support.server import Visitor
 
 MARKUP = '<img src=x onerror="alert(1)">&amp;</text></svg><hx-partial>'
@@ -176,3 +177,12 @@ def test_markup_in_any_name_stays_text_in_pushes_and_pages(room, server, links, 
         page = gm.http.get(path).text
         assert "<img src=x" not in page
         assert "&lt;img src=x" in page
+
+
+def test_the_way_to_the_report_appears_when_the_battle_ends_and_goes_on_undo(room, links):
+    gm = room.gm(links)
+    expect(gm["#aftermath"]).to_be_hidden()
+    gm.page.evaluate(page_module("core/commands.js") + ".then(({ send }) => send({ command: 'finish' }, {}))")
+    expect(gm["#aftermath"]).to_be_visible()
+    gm.presses("Undo")
+    expect(gm["#aftermath"]).to_be_hidden()
