@@ -8,8 +8,8 @@ from tests.benchmarks.town import town
 
 # The cell's place on screen by the camera's own reckoning, and by the browser's, within one frame.
 PAN_AND_ZOOM = """async () => {
-    const camera = new URL("js/map/camera.js", document.querySelector("[rel=icon]").href);
-    const { panBy, zoomBy, toScreen } = await import(camera);
+    const address = new URL("js/map/camera.js", document.querySelector("[rel=icon]").href);
+    const { panBy, zoomBy, toScreen } = await import(address);
     panBy(40, -25);
     zoomBy(1.5);
     const [reckoned, shown] = [toScreen([30, 30]), new DOMPoint(30, 30).matrixTransform(camera.getScreenCTM())];
