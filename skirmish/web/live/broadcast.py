@@ -84,7 +84,7 @@ class Broadcast:
     def __init__(self, battle_id: str) -> None:
         self._battle_id = battle_id
         self._revision = 0
-        self._audience: Audience | None = None
+        self.audience: Audience | None = None
         self._sent: dict[Hashable, Frame] = {}
         self._watching: int | None = None
 
@@ -92,10 +92,10 @@ class Broadcast:
         self, viewer_keys: Mapping[ViewerKey, int], pending: PendingChanges | None = None, *, is_heartbeat: bool = False
     ) -> dict[ViewerKey, Push]:
         """The push for each viewer key, given how many sockets have it. A key that has lost its access gets none."""
-        audience, pending = self._audience, pending or PendingChanges(is_only_commands=False)
+        audience, pending = self.audience, pending or PendingChanges(is_only_commands=False)
         may_reuse = pending.is_only_commands and not is_heartbeat
         if not (may_reuse and audience and audience.advance(viewer_keys, pending.latest)):
-            audience = self._audience = Audience.read(self._battle_id, viewer_keys)
+            audience = self.audience = Audience.read(self._battle_id, viewer_keys)
         if audience is None:
             return {}
         battle, loaded, render_cache = audience.battle, audience.loaded, render_cache_of(self._battle_id)
