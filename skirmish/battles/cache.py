@@ -81,7 +81,7 @@ def load(battle: Battle) -> LoadedBattle:
         loaded = _read(battle)
     elif loaded.revision < battle.revision:
         for entry in battle.entries.filter(revision__gt=loaded.revision).order_by("revision"):
-            changes = unpack_changes(entry.changes, entry.version)
+            changes = unpack_changes(entry.changes, entry.version, loaded.state.records)
             loaded = loaded.followed_by(loaded.state.changed(changes), changes)
     keep(battle, loaded)
     return loaded

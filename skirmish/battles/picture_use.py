@@ -3,18 +3,15 @@
 from django.db.models import QuerySet
 
 from skirmish.battles.models import Battle, Entry
-from skirmish.formats.records import unpack_changes
+from skirmish.formats.records import settings_in
 from skirmish.pictures import store
-from skirmish.rules.records import battle as records
 
 
 def was_shown(battle: Battle, file: str, *, since: int) -> bool:
     """Whether the battle had this picture at a revision and has since lost it."""
-    for entry in battle.entries.filter(revision__gt=since, changes__icontains=file):
-        for change in unpack_changes(entry.changes, entry.version):
-            if isinstance(before := change.before, records.Battle) and before.picture and before.picture.file == file:
-                return True
-    return False
+    later = battle.entries.filter(revision__gt=since, changes__icontains=file).exclude(kind=Entry.Kind.SET_UP)
+    before = (next(settings_in(entry.changes, entry.version), None) for entry in later)
+    return any(each and each.picture and each.picture.file == file for each in before)
 
 
 def files_of(battles: QuerySet[Battle]) -> set[str]:
@@ -22,8 +19,7 @@ def files_of(battles: QuerySet[Battle]) -> set[str]:
     files = {picture["file"] for picture in battles.values_list("picture", flat=True) if picture}
     entries = Entry.objects.filter(battle__in=battles, changes__icontains=".webp").values_list("changes", "version")
     for entry in entries.iterator():
-        versions = (record for change in unpack_changes(*entry) for record in (change.before, change.after))
-        files |= {each.picture.file for each in versions if isinstance(each, records.Battle) and each.picture}
+        files |= {each.picture.file for each in settings_in(*entry) if each.picture}
     return files
 
 

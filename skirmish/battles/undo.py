@@ -29,8 +29,9 @@ def undo(battle: Battle, loaded: LoadedBattle, form: Mapping[str, str]) -> tuple
     if entry is None:
         raise Refusal("nothing-to-undo", _("There is nothing to undo."))
     battle.entries.filter(pk=entry.pk).update(undone_in=battle.revision + 1)
-    state = loaded.state.changed(change.inverse for change in unpack_changes(entry.changes, entry.version))
-    notice = _("Undone: %(step)s.", step=_summary(entry))
+    changes = unpack_changes(entry.changes, entry.version, loaded.state.records, backwards=True)
+    state = loaded.state.changed(change.inverse for change in changes)
+    notice = _("Undone: %(step)s.", step=_summary(entry, changes))
     return Entry(kind=Entry.Kind.UNDO, target=entry.revision), Outcome(state, (_event(UNDONE, entry),), notice)
 
 
@@ -42,8 +43,9 @@ def redo(battle: Battle, loaded: LoadedBattle, form: Mapping[str, str]) -> tuple
     if entry is None:
         raise Refusal("nothing-to-redo", _("There is nothing to redo."))
     battle.entries.filter(pk=entry.pk).update(undone_in=None)
-    state = loaded.state.changed(unpack_changes(entry.changes, entry.version))
-    notice = _("Redone: %(step)s.", step=_summary(entry))
+    changes = unpack_changes(entry.changes, entry.version, loaded.state.records)
+    state = loaded.state.changed(changes)
+    notice = _("Redone: %(step)s.", step=_summary(entry, changes))
     return Entry(kind=Entry.Kind.REDO, target=entry.revision), Outcome(state, (_event(REDONE, entry),), notice)
 
 
@@ -61,10 +63,10 @@ def _event(wording: Wording, entry: Entry) -> Event:
     return Event(kind=wording.kind, audience=tuple(sorted({GM, *entry.lines.values_list("viewpoint", flat=True)})))
 
 
-def _summary(entry: Entry) -> Phrase:
+def _summary(entry: Entry, changes: Sequence[Change]) -> Phrase:
     """What a step did, for the GM: its first line in the log, or with none what it changed. A player's is signed."""
     told = [unpack_event(line.event, entry.version) for line in entry.lines.filter(viewpoint=GM).order_by("number")[:2]]
-    summary = told[0].phrase if told else _changed(unpack_changes(entry.changes, entry.version))
+    summary = told[0].phrase if told else _changed(changes)
     if len(told) > 1:
         summary = _("%(first)s, and what followed", first=summary)
     if entry.sender_name and entry.sender != GM:
