@@ -4,18 +4,15 @@ import argparse
 import asyncio
 import inspect
 import os
+from functools import partial
 
-from tests.benchmarks import browsing, forecast, memory, moves
+from tests.benchmarks import moves
 
 BENCHMARKS = {
     "table": moves.at_a_table,
+    "quick": partial(moves.at_a_table, 15),
+    "pick": moves.picking,
     "crowd": moves.with_a_crowd,
-    "city": moves.in_a_city,
-    "soak": memory.of_skirmishes,
-    "heavy-soak": memory.of_reference_battles,
-    "weight": browsing.first_visits,
-    "frames": browsing.frame_times,
-    "forecast": forecast.main,
 }
 
 parser = argparse.ArgumentParser(description="Measures Skirmish on servers that it starts on loopback.")
@@ -25,5 +22,4 @@ if unknown := set(names) - BENCHMARKS.keys():
     parser.error(f"no benchmark is called {unknown.pop()}")
 for name in names:
     print(f"== {name} (load before: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores)", flush=True)
-    if inspect.iscoroutine(run := BENCHMARKS[name]()):
-        asyncio.run(run)
+    print(*(asyncio.run(run) if inspect.iscoroutine(run := BENCHMARKS[name]()) else run), sep="\n")

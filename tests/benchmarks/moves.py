@@ -1,93 +1,116 @@
-"""How long a move takes to reach everyone, beside the relays, and what picking a unit and joining cost."""
+"""What a move, picking a unit and joining cost in the town."""
 
 import asyncio
 import gc
 import gzip
+import html
 import re
+import sqlite3
+from contextlib import closing
 
-from tests.benchmarks.crowd import Crowd, Poster, cookies_of
-from tests.benchmarks.rigs import Rig, imported, megabytes, relay, running, table
-from tests.benchmarks.town import SIDES, town, turns
-from tests.support.server import Visitor
+from tests.benchmarks.crowd import Crowd, Poster
+from tests.benchmarks.figures import Figure, compared, p95
+from tests.benchmarks.inputs import script, town_file
+from tests.benchmarks.rigs import Table, in_both_versions, running
+from tests.benchmarks.town import SIDES
+from tests.benchmarks.versions import release
 
-WARM_UP = 5
+WARM_UP = 3
+# Few enough that most of each unit's reach is ground that no other's has covered.
+PICKS = 15
 
 
-async def take_turns(scripts):
-    """The rigs take turns, so that whatever else the machine does falls on all alike."""
+async def take_turns(tables, turns):
+    """The versions take turns, so that whatever else the machine does falls on both alike."""
     gc.collect()
     gc.freeze()
-    for number, plays in enumerate(zip(*scripts.values(), strict=True)):
-        for rig, turn in zip(scripts, plays, strict=True):
-            await rig.play(turn)
-            await asyncio.sleep(0.02)
+    for number, turn in enumerate(turns):
+        for table in tables:
+            await table.play(turn)
             if number < WARM_UP:
-                rig.samples.clear()
-
-
-def beside(ms, *relays):
-    stock, trimmed = (ms / each.median("move") for each in relays)
-    return f"{ms:.1f} ms: {stock:.2f} x the stock relay, {trimmed:.2f} x the trimmed one"
-
-
-def report(viewers, script, game, stock, trimmed):
-    changing = sum(turn.changes_sight for turn in script[WARM_UP:])
-    print(f"{viewers} viewers, {len(script) - WARM_UP} moves, of which {changing} change who is in sight")
-    for name, rig in (("stock relay", stock), ("trimmed relay", trimmed)):
-        median, p95, cpu = rig.median("move"), rig.p95("move"), rig.median("move cpu")
-        print(f"  {name}: median {median:.1f} ms, p95 {p95:.1f} ms, server CPU {cpu:.1f} ms")
-    print(f"  move, median: {beside(game.median('move'), stock, trimmed)}")
-    print(f"  move, p95: {beside(game.p95('move'), stock, trimmed)}")
-    print(
-        f"  move, server CPU: {game.median('move cpu'):.1f} ms; end of turn, median: {game.median('end-turn'):.1f} ms"
-    )
-    print(f"  bytes a viewer, median: {game.median('move bytes'):.0f}", end="; ")
-    print(f"to the viewer who gets most, median: {game.median('move most bytes'):.0f}")
-    print(f"  pushes lost: {game.crowd.gaps}; server memory: {megabytes(game.server):.0f} MB")
+                table.samples.clear()
 
 
 async def at_a_table(moves=100):
-    script = list(turns(state := town(), WARM_UP + moves))
-    async with table(state, 50) as game, relay("stock", 50) as stock, relay("trimmed", 50) as trimmed:
-        await take_turns(dict.fromkeys((game, stock, trimmed), script))
-        report(50, script, game, stock, trimmed)
-        print(f"  reach, server CPU, warm: {beside(game.median('reach'), stock, trimmed)}")
-        print(f"  reach, server CPU, a unit's first: {beside(game.median('cold reach'), stock, trimmed)}")
-        for _join in range(20):
-            await join(game, game.links)
-        print(f"  join, server CPU, warm: {beside(game.median('join'), stock, trimmed)}")
-        with running() as server:
-            await join(cold := Rig(server, "/"), imported(server, state))
-        print(f"  join, server CPU, the first after a start: {cold.median('join'):.0f} ms")
+    turns = script()
+    async with in_both_versions(town_file(), 50) as tables:
+        await take_turns(tables, turns[: WARM_UP + moves])
+        figures = [
+            compared("Move to 50 viewers, median", "ms", tables, "move", at_most=0.35),
+            compared("Move to 50 viewers, p95", "ms", tables, "move", p95, at_most=0.35),
+            compared("Move, server CPU", "ms", tables, "move CPU"),
+            compared("End of turn, server CPU", "ms", tables, "end-turn CPU"),
+            compared("Whole turn with its cards, server CPU", "ms", tables, "turn CPU"),
+            compared("Push of a move, to most viewers", "bytes", tables, "move bytes"),
+            compared("Push of a move, the largest", "bytes", tables, "move most bytes"),
+        ]
+        for turn in turns[WARM_UP + moves :][:5]:
+            for table in tables:
+                await store_move(table, turn)
+                await join(table)
+    return [
+        *figures,
+        compared("History for a move", "bytes", tables, "stored", at_most=0.25),
+        compared("A player's page and snapshot, server CPU", "ms", tables, "join"),
+        Figure("Pushes lost", "", tables[0].crowd.gaps, at_most=0),
+    ]
 
 
-async def join(rig, links):
+async def store_move(table, turn):
+    before = stored_bytes(table.host)
+    await table.move(turn)
+    table.samples["stored"].append(stored_bytes(table.host) - before)
+    await table.end_turn(turn)
+
+
+def stored_bytes(host):
+    """The size of every value in the database, whatever its tables are."""
+    with closing(sqlite3.connect(host.data / "skirmish.db")) as database:
+        columns = database.execute(
+            "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table'"
+        ).fetchall()
+        sums = (f'SELECT total(length(CAST("{column}" AS BLOB))) FROM "{table}"' for table, column in columns)
+        return sum(database.execute(query).fetchone()[0] for query in sums)
+
+
+async def join(table):
     """A new player loads the table and gets the socket's snapshot."""
-    visitor = Visitor(rig.server, links)
-    visitor.http.follow_redirects = False
-    visitor.http.get(path := links["sides"][SIDES[0]])
-    visitor.post(path, name="Player")
+    cookies, crowd = table.new_player(SIDES[0]), Crowd(table.host, f"{table.path}live/")
     await asyncio.sleep(0.05)
-    cookies, crowd = cookies_of(visitor), Crowd(rig.server, f"{visitor.table}live/")
-    with rig.counting_cpu("join"):
-        page = gzip.decompress(await Poster(rig.server, cookies).get(visitor.table)).decode()
-        await crowd.add(cookies, query=re.search(r'live/(\?[^"]+)', page)[1].replace("&amp;", "&"))
+    with table.host.counting_cpu("join"):
+        page = gzip.decompress(await Poster(table.host, cookies).get(table.path)).decode()
+        await crowd.add(cookies, query=html.unescape(re.search(r'live/(\?[^"]+)', page)[1]))
     await crowd.close()
 
 
-async def with_a_crowd(moves=60):
-    script, viewers = list(turns(state := town(), WARM_UP + moves)), 1005
-    async with table(state, viewers) as game, relay("stock", viewers) as stock, relay("trimmed", viewers) as trimmed:
-        joined = megabytes(game.server)
-        await take_turns(dict.fromkeys((game, stock, trimmed), script))
-        report(viewers, script, game, stock, trimmed)
-        print(f"  server memory before the moves: {joined:.0f} MB")
+async def with_a_crowd(moves=40):
+    async with in_both_versions(town_file(), 1000) as tables:
+        await take_turns(tables, script()[: WARM_UP + moves])
+        return [
+            compared("Move to 1,000 viewers, median", "ms", tables, "move", at_most=0.62),
+            compared("Move to 1,000 viewers, p95", "ms", tables, "move", p95, at_most=0.62),
+            Figure("Memory with 1,000 viewers", "MB", *(table.host.megabytes() for table in tables)),
+            Figure("Pushes lost", "", tables[0].crowd.gaps, at_most=0),
+        ]
 
 
-async def in_a_city(moves=40):
-    small, large = town(), town(1000)
-    scripts = [list(turns(state, WARM_UP + moves)) for state in (small, large)]
-    async with table(small, 50) as game, table(large, 50) as city:
-        await take_turns(dict(zip((game, city), scripts, strict=True)))
-    usual, tenfold = game.median("move"), city.median("move")
-    print(f"Ten times the walls and units: {tenfold:.1f} ms a move against {usual:.1f} ms, {tenfold / usual:.2f} x")
+async def picking():
+    """Nobody watches, so no push has worked out the reach before the card is asked for."""
+    with running() as current, running(release()) as released:
+        tables = [Table(host, town_file()) for host in (current, released)]
+        for revision, turn in enumerate(script()[:PICKS], start=1):
+            for table in tables:
+                await pick(table, turn.unit)
+                await table.gm.post(f"{table.path}commands/", command="end-turn", revision=revision, unit=turn.unit)
+    return [
+        compared("Picking on new ground, server CPU", "ms", tables, "new ground", at_most=0.3),
+        compared("Picking again, server CPU", "ms", tables, "again"),
+    ]
+
+
+async def pick(table, unit):
+    await table.card(table.gm, "")  # Builds the perspective, as a push would have.
+    for name in ("new ground", "again"):
+        with table.host.counting_cpu(name):
+            card = await table.card(table.gm, unit)
+        assert b"reach-0" in gzip.decompress(card)
