@@ -1,9 +1,9 @@
 """What the autopilot knows when it decides for one unit."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
 from skirmish.autopilot.search import Search
+from skirmish.geometry.caching import cached_property
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import CommandContext

@@ -13,7 +13,7 @@ from skirmish.rules.commands.play import Start
 from skirmish.rules.commands.units import EditUnit
 from skirmish.rules.engine.chance import Chance
 from skirmish.rules.engine.command import Command
-from skirmish.rules.engine.execution import execute
+from skirmish.rules.engine.execution import execute_unwatched
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.engine.turns import in_the_order
 from skirmish.rules.records.questions import Question
@@ -67,7 +67,7 @@ def course_of(start: State, chance: Chance) -> Iterator[State]:
         command = _starting_command(state) or _ambush(state, pilot, at_first, elapsed) or pilot.for_sides(state, sides)
         if command is None:
             return
-        yield (state := execute(state, THE_GM, command, chance).state)
+        yield (state := execute_unwatched(state, THE_GM, command, chance))
 
 
 def _starting_command(state: State) -> Command | None:

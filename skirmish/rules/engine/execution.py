@@ -17,7 +17,7 @@ from skirmish.rules.records.last_move import LastMove
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.known_state import KnownState, viewpoints
 from skirmish.rules.visibility.redaction import Redactor, redact_for_each
-from skirmish.rules.visibility.update import has_learned, updated_knowledge
+from skirmish.rules.visibility.update import could_change_knowledge, has_learned, updated_knowledge
 from skirmish.rules.words import Phrase, _
 
 
@@ -66,31 +66,48 @@ def execute(
 
     `changed_since_seen` says whether a record has changed since the sender last saw it.
     """
-    authorise(actor, for_players=command.for_players)
     context = CommandContext(state, actor, chance, changed_since_seen)
-    context.require_unpaused()
-    command.check(context)
-    command.run(context)
+    _run(command, context)
     return conclude(state, context)
 
 
+def execute_unwatched(state: State, actor: Actor, command: Command, chance: Chance) -> State:
+    """As `execute`, for a battle that nobody watches: no events are told, and no move is marked as past taking back."""
+    context = CommandContext(state, actor, chance)
+    _run(command, context)
+    _draw_consequences(state, context)
+    return context.state
+
+
 def conclude(before: State, context: CommandContext) -> Outcome:
-    """Draws the consequences that every change has, whichever command made it."""
+    """Draws the consequences that every change has, whichever command made it, and tells each viewpoint."""
+    _draw_consequences(before, context)
+    redactors = (
+        Redactor(KnownState(before, each), KnownState(context.state, each), glimpsed=context.glimpses[each].units)
+        for each in viewpoints(context.state)
+    )
+    events = redact_for_each(context.events, redactors) if context.events else []
+    _spoil_last_moves(before, context, events)
+    return Outcome(context.state, tuple(events), context.notice)
+
+
+def _run(command: Command, context: CommandContext) -> None:
+    authorise(context.actor, for_players=command.for_players)
+    context.require_unpaused()
+    command.check(context)
+    command.run(context)
+
+
+def _draw_consequences(before: State, context: CommandContext) -> None:
     find_footing(before, context)
     _set_down_passengers(context)
     interrupt_disturbed(before, context)
     context.state.ruleset.settle(context)
     while revise_outdated(before, context):
         context.state.ruleset.settle(context)
-    context.put(*updated_knowledge(before, context.state, context.glimpses))
-
-    redactors = [
-        Redactor(KnownState(before, each), KnownState(context.state, each), glimpsed=context.glimpses[each].units)
-        for each in viewpoints(context.state)
-    ]
-    events = redact_for_each(context.events, redactors)
-    _age_last_moves(before, context, events)
-    return Outcome(context.state, tuple(events), context.notice)
+    if context.glimpses or could_change_knowledge(before, context.state):
+        context.put(*updated_knowledge(before, context.state, context.glimpses))
+    _expire_last_moves(context)
 
 
 def _set_down_passengers(context: CommandContext) -> None:
@@ -103,15 +120,21 @@ def _set_down_passengers(context: CommandContext) -> None:
             context.put(replace(unit, carrier="").at(position))
 
 
-def _age_last_moves(before: State, context: CommandContext, events: list[Event]) -> None:
-    """A move can be taken back only within its turn, and until its side sees dice rolled or learns something."""
+def _expire_last_moves(context: CommandContext) -> None:
+    """A move can be taken back only within its turn."""
     state = context.state
     for move in state.all(LastMove).values():
         if move.after.turn.number != state.turn.number or move.id not in state.units:
             context.drop(move)
-        elif move.spoiled_by:
+
+
+def _spoil_last_moves(before: State, context: CommandContext, events: list[Event]) -> None:
+    """A move cannot be taken back once its side sees dice rolled, or learns something."""
+    state = context.state
+    for move in state.all(LastMove).values():
+        if move.spoiled_by:
             continue
-        elif any(event.rolls and move.side in (event.audience or ()) for event in events):
+        if any(event.rolls and move.side in (event.audience or ()) for event in events):
             context.put(replace(move, spoiled_by="dice"))
         elif has_learned(
             KnownState(before, move.side).knowledge, state.all(Knowledge)[move.side], context.glimpses[move.side].units

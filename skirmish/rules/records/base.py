@@ -77,6 +77,14 @@ def from_json(data: Json, kind: type[T]) -> T:
     return value
 
 
+def decoded_once(record: Record, data: Json, kind: type[T]) -> T:
+    """`from_json` for a record's one JSON field. The value is kept with the record, so nobody may change it."""
+    value = vars(record).get("_decoded")
+    if type(value) is not kind:
+        value = vars(record)["_decoded"] = from_json(data, kind)
+    return value
+
+
 def _upgraded(data: Json, kind: type[Versioned]) -> Json:
     version = data.get(VERSION_KEY, 1)
     if version > len(kind.upgraders) + 1:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from skirmish.geometry.grid import Grid, HexGrid, SquareGrid
 from skirmish.rules import limits
-from skirmish.rules.records.base import Json, Record
+from skirmish.rules.records.base import Json, Record, T, decoded_once
 
 GridKind = Literal["square", "hex"]
 
@@ -51,3 +51,6 @@ class Battle(Record):
     @property
     def grid(self) -> Grid:
         return (HexGrid if self.grid_kind == "hex" else SquareGrid)(self.cols, self.rows, self.cell_m)
+
+    def house_rules_as(self, kind: type[T]) -> T:
+        return decoded_once(self, self.house_rules, kind)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import GROUND, Position
 from skirmish.rules import limits
-from skirmish.rules.records.base import Json, Record
+from skirmish.rules.records.base import Json, Record, T, decoded_once
 from skirmish.rules.words import Mention, Phrase, _
 
 Fate = Literal["", "escaped", "captured", "scattered", "fallen"]
@@ -58,6 +58,9 @@ class Unit(Record):
     @property
     def mention(self) -> Mention:
         return Mention(self.id, self.name, self.side)
+
+    def sheet_as(self, kind: type[T]) -> T:
+        return decoded_once(self, self.sheet, kind)
 
     def at(self, position: Position) -> Self:
         return replace(self, col=position.col, row=position.row, level=position.level)

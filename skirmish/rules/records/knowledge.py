@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Position
 from skirmish.rules.records.base import Record
 from skirmish.rules.records.plan import OpeningState
@@ -27,3 +28,7 @@ class Knowledge(Record):
     in_sight: tuple[str, ...] = ()
     markers: tuple[Marker, ...] = ()
     doors: dict[str, OpeningState] = field(default_factory=dict)
+
+    @cached_property
+    def in_sight_set(self) -> frozenset[str]:
+        return frozenset(self.in_sight)

@@ -35,7 +35,18 @@ RECORD_KINDS: tuple[type[Record], ...] = (
     Question,
 )
 # A state's cached properties, by the one kind of record each is made from. They pass to the next state with that kind.
-MADE_FROM = {"sides": Side, "fielded": Unit, "occupants": Unit, "shut": Opening, "closed": Opening, "secret": Opening}
+MADE_FROM = {
+    "battle": Battle,
+    "turn": Turn,
+    "turn_order": TurnOrder,
+    "sides": Side,
+    "units": Unit,
+    "fielded": Unit,
+    "occupants": Unit,
+    "shut": Opening,
+    "closed": Opening,
+    "secret": Opening,
+}
 
 
 @dataclass(frozen=True)
@@ -85,19 +96,19 @@ class State:
     def holds(self, record: Record) -> bool:
         return bool(self.records[type(record)].get(record.id) == record)
 
-    @property
+    @cached_property
     def battle(self) -> Battle:
         return self.all(Battle)[Battle.id]
 
-    @property
+    @cached_property
     def turn(self) -> Turn:
         return self.all(Turn)[Turn.id]
 
-    @property
+    @cached_property
     def turn_order(self) -> TurnOrder:
         return self.all(TurnOrder)[TurnOrder.id]
 
-    @property
+    @cached_property
     def units(self) -> Mapping[str, Unit]:
         return self.all(Unit)
 
@@ -151,31 +162,40 @@ class State:
         return opening.span(self.host_of(opening))
 
     def changed(self, changes: Iterable[Change]) -> "State":
-        records: dict[type[Record], Any] = dict(self.records)
+        return self._with((change.record, change.after) for change in changes)
+
+    def having(self, *records: Record) -> "State":
+        return self._with(zip(records, records, strict=True))
+
+    def _with(self, replacements: Iterable[tuple[Record, Record | None]]) -> "State":
+        """The state with what is stored under each record's id replaced or removed. It is itself if nothing differs."""
+        copies: dict[type[Record], dict[str, Any]] = {}
         reshaped = False
-        for change in changes:
-            kind, record_id = type(change.record), change.record.id
-            if records[kind].get(record_id) == change.after:
+        for record, after in replacements:
+            kind = type(record)
+            before = copies.get(kind, self.records[kind]).get(record.id)
+            if before == after:
                 continue
-            if records[kind] is self.records[kind]:
-                records[kind] = dict(records[kind])
-            reshaped = reshaped or reshapes(records[kind].get(record_id), change.after)
-            if change.after:
-                records[kind][record_id] = change.after
+            if kind not in copies:
+                copies[kind] = dict(self.records[kind])
+            reshaped = reshaped or reshapes(before, after)
+            if after:
+                copies[kind][record.id] = after
             else:
-                records[kind].pop(record_id, None)
+                del copies[kind][record.id]
+        if not copies:
+            return self
+        records = {**self.records, **copies}
         state = State(self.ruleset, records, PlanGeometry(records) if reshaped else self.geometry)
+        cached, inherited = vars(self), vars(state)
         for name, source in MADE_FROM.items():
-            if name in vars(self) and state.shares(self, source):
-                vars(state)[name] = vars(self)[name]
+            if source not in copies and name in cached:
+                inherited[name] = cached[name]
         return state
 
     def shares(self, other: "State", *kinds: type[Record]) -> bool:
         """A quick test that no record of these kinds differs. It may say no of two states that were made apart."""
         return all(self.records[kind] is other.records[kind] for kind in kinds)
-
-    def having(self, *records: Record) -> "State":
-        return self.changed(Change(None, record) for record in records)
 
     def changes_since(self, earlier: "State", *kinds: type[Record]) -> list[Change]:
         """Of some kinds of record, or of all."""

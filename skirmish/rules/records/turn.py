@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from skirmish.rules.records.base import Json, Record
+from skirmish.rules.records.base import Json, Record, T, decoded_once
 
 Phase = Literal["deployment", "play", "over"]
 
@@ -32,3 +32,6 @@ class TurnOrder(Record):
 
     id: str = "agenda"
     data: Json = field(default_factory=dict)
+
+    def data_as(self, kind: type[T]) -> T:
+        return decoded_once(self, self.data, kind)

@@ -50,13 +50,16 @@ def places_freely(state: State, side: str) -> bool:
 
 
 class KnownState:
-    """The state as one viewpoint knows it."""
+    """The state as one viewpoint knows it.
+
+    It is cheap to make. A state keeps none, since the two would then hold each other in memory.
+    """
 
     def __init__(self, state: State, viewpoint: str) -> None:
         self.state = state
         self.viewpoint = viewpoint
         self.knowledge = state.all(Knowledge).get(viewpoint) or Knowledge(id=viewpoint)
-        self._in_sight = frozenset(self.knowledge.in_sight)
+        self._in_sight = self.knowledge.in_sight_set
         self._units = state.units
         behind = sides_behind(state, viewpoint)
         self.side = behind[0] if len(behind) == 1 else ""
@@ -109,5 +112,7 @@ class KnownState:
 
     def _as_remembered(self, truly: frozenset[str], holds: Callable[[OpeningState], bool]) -> frozenset[str]:
         doors, openings = self.knowledge.doors, self.state.all(Opening)
+        if not doors and not self._unknown:
+            return truly
         supposed = [door for door, state in doors.items() if holds(state) and door in openings]
         return truly.difference(doors).union(supposed) - self._unknown

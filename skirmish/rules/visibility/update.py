@@ -3,7 +3,9 @@
 from collections.abc import Collection, Mapping, Set
 
 from skirmish.geometry.grid import Position
-from skirmish.rules.records.forces import Side
+from skirmish.rules.records.base import Record
+from skirmish.rules.records.battle import Battle
+from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge, Marker
 from skirmish.rules.records.plan import Opening, OpeningState
 from skirmish.rules.records.state import State
@@ -37,9 +39,26 @@ def updated_knowledge(before: State, state: State, glimpses: Glimpses) -> list[K
     return learned
 
 
+def could_change_knowledge(before: State, state: State) -> bool:
+    """Whether anything that knowledge is worked out from differs. Most turns end, and most blows land, without that."""
+    if not (before.turn.phase == state.turn.phase == "play" and before.all(Knowledge)):
+        return True
+    if state.geometry is not before.geometry or not state.shares(before, Battle, Side, Opening, Knowledge):
+        return True
+    changes = state.changes_since(before, Unit)
+    return any(_presence(state, each.before) != _presence(state, each.after) for each in changes)
+
+
+def _presence(state: State, unit: Record | None) -> tuple[object, ...]:
+    """All of a unit that bears on seeing and being seen."""
+    if not isinstance(unit, Unit):
+        return ()
+    return unit.position, unit.side, unit.hidden, unit.fate, state.ruleset.is_down(unit)
+
+
 def has_learned(before: Knowledge, after: Knowledge, glimpsed: Collection[str]) -> bool:
     """Whether a side has seen a unit it had not in sight, or found a door other than it remembered."""
-    return not set(before.in_sight).issuperset([*after.in_sight, *glimpsed]) or bool(before.doors.keys() - after.doors)
+    return not before.in_sight_set.issuperset([*after.in_sight, *glimpsed]) or bool(before.doors.keys() - after.doors)
 
 
 def _still_known(before: State, state: State, side: str) -> set[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import filterfalse
 
-from skirmish.api import CommandContext, State, TurnOrder, Unit, from_json, give_turn, in_the_order, next_round, to_json
+from skirmish.api import CommandContext, State, TurnOrder, Unit, give_turn, in_the_order, next_round, to_json
 from skirmish.rulesets.freeform.sheet import rank_of
 
 
@@ -22,7 +22,7 @@ class Order:
 
 
 def order_of(state: State) -> Order:
-    return from_json(state.turn_order.data, Order)
+    return state.turn_order.data_as(Order)
 
 
 def keep(context: CommandContext, order: Order) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from skirmish.api import State, Unit, from_json, to_json
+from skirmish.api import State, Unit, to_json
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class HouseRules:
 
 
 def sheet_of(unit: Unit) -> Sheet:
-    return from_json(unit.sheet, Sheet)
+    return unit.sheet_as(Sheet)
 
 
 def initiative_of(unit: Unit) -> float | None:
@@ -56,4 +56,4 @@ def with_sheet(unit: Unit, sheet: Sheet) -> Unit:
 
 
 def house_rules(state: State) -> HouseRules:
-    return from_json(state.battle.house_rules, HouseRules)
+    return state.battle.house_rules_as(HouseRules)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from skirmish.api import State, from_json
+from skirmish.api import State
 
 Afterwards = Literal["ordinary", "contest"]
 
@@ -30,4 +30,4 @@ class HouseRules:
 
 
 def house_rules(state: State) -> HouseRules:
-    return from_json(state.battle.house_rules, HouseRules)
+    return state.battle.house_rules_as(HouseRules)

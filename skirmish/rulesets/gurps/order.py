@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from skirmish.api import CommandContext, Modifier, Position, State, TurnOrder, Value, from_json, to_json
+from skirmish.api import CommandContext, Modifier, Position, State, TurnOrder, Value, to_json
 from skirmish.rulesets.gurps.dice import Score
 
 # A contest that is `called` waits for the next second.
@@ -110,7 +110,7 @@ def order_of(state: State) -> Order:
 
     A contest's entries come by name, since PostgreSQL does not keep the order of a JSON object's keys.
     """
-    order = from_json(state.turn_order.data, Order)
+    order = state.turn_order.data_as(Order)
     if order.contest is None:
         return order
     entries = order.contest.entries

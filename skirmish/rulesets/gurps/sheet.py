@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from skirmish.api import CommandContext, Unit, from_json, to_json
+from skirmish.api import CommandContext, Unit, to_json
 from skirmish.rulesets.gurps.characters.character import Character
 from skirmish.rulesets.gurps.characters.weapons import Weapon
 from skirmish.rulesets.gurps.manoeuvres import ManoeuvreKey
@@ -86,7 +86,7 @@ class Fighter:
 
 
 def fighter_of(unit: Unit) -> Fighter:
-    return from_json(unit.sheet, Fighter)
+    return unit.sheet_as(Fighter)
 
 
 def is_down(unit: Unit) -> bool:

@@ -18,7 +18,6 @@ from skirmish.api import (
     Whole,
     Wording,
     _,
-    from_json,
     to_json,
 )
 
@@ -98,7 +97,7 @@ SECTIONS = {
 
 
 def house_rules(state: State) -> HouseRules:
-    return from_json(state.battle.house_rules, HouseRules)
+    return state.battle.house_rules_as(HouseRules)
 
 
 def sections() -> list[tuple[Phrase, list[str]]]:

@@ -121,7 +121,7 @@ class Order:
 
 
 def order_of(state: State) -> Order:
-    return from_json(state.turn_order.data, Order)
+    return state.turn_order.data_as(Order)
 
 
 def keep(context: CommandContext, order: Order) -> None:
@@ -133,7 +133,7 @@ def keep(context: CommandContext, order: Order) -> None:
 def update_order(context: CommandContext, **changes: Any) -> None:
     order = order_of(context.state)
     if any(getattr(order, name) != value for name, value in changes.items()):
-        keep(context, replace(order, **changes))
+        context.put(TurnOrder(data=(context.state.turn_order.data or to_json(order)) | to_json(changes)))
 
 
 def schedule(context: CommandContext, *procedures: Procedure) -> None:

@@ -20,23 +20,32 @@ from skirmish.rulesets.monastyr.wounds import remove_the_fallen
 
 def settle(context: CommandContext) -> None:
     remove_the_fallen(context)
+    checked = None
     while True:
-        part_fighters(context)
+        if _fights(context.state) != checked:
+            part_fighters(context)
+            checked = _fights(context.state)
         _repair_turn(context)
-        if context.state.turn.phase == "over" or _questions(context.state):
+        state = context.state
+        if state.turn.phase == "over" or any(_is_ours(state, each) for each in state.all(Question).values()):
             return
         if not (_start_task(context) or (context.state.turn.phase == "play" and _advance(context))):
             return
 
 
-def _questions(state: State) -> list[Question]:
-    kinds = {each.kind for each in state.ruleset.procedures}
-    return [question for question in state.all(Question).values() if question.procedure in kinds]
+def _fights(state: State) -> tuple[object, ...]:
+    """All that decides who goes on fighting whom."""
+    order = order_of(state)
+    return state.units, state.shut, order.engagements, order.duels, order.pinned, order.chosen
+
+
+def _is_ours(state: State, question: Question) -> bool:
+    return any(each.kind == question.procedure for each in state.ruleset.procedures)
 
 
 def requeue(context: CommandContext, question: Question) -> None:
     """Puts an interrupted step back at the head of the tasks, so that no melee is lost to a ruling."""
-    if question.procedure in {each.kind for each in context.state.ruleset.procedures}:
+    if _is_ours(context.state, question):
         update_order(context, tasks=(Task(question.procedure, question.arguments), *order_of(context.state).tasks))
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from skirmish.api import Phrase, State, Unit, _, from_json, to_json
+from skirmish.api import Phrase, State, Unit, _, to_json
 from skirmish.rulesets.monastyr.house_rules import HouseRules
 from skirmish.rulesets.monastyr.troops import TROOPS, Kind, Troops
 
@@ -152,11 +152,11 @@ def is_hero(unit: Unit) -> bool:
 
 
 def hero_of(unit: Unit) -> Hero:
-    return from_json(unit.sheet, Hero)
+    return unit.sheet_as(Hero)
 
 
 def squad_of(unit: Unit) -> Squad:
-    return from_json(unit.sheet, Squad)
+    return unit.sheet_as(Squad)
 
 
 def sheet_of(unit: Unit) -> Hero | Squad:

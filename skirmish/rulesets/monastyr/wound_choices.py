@@ -79,7 +79,8 @@ def _best_plans(rules: HouseRules, victims: tuple[Victims, ...]) -> list[tuple[t
     return [bought for _value, bought in best]
 
 
-def expected_toll(rules: HouseRules, victims: Sequence[Victims], plan: Plan) -> tuple[float, float]:
+@lru_cache(maxsize=2048)
+def expected_toll(rules: HouseRules, victims: tuple[Victims, ...], plan: Plan) -> tuple[float, float]:
     """The men put out, and the men newly wounded."""
     tolls = [each.expected(rules, wound) for each, wounds in zip(victims, plan, strict=True) for wound in wounds]
     return sum(out for out, _marked in tolls), sum(marked for _out, marked in tolls)
@@ -115,10 +116,12 @@ def choose_wounds(context: CommandContext, winner: Unit, losers: Sequence[tuple[
     return _one_by_one(context, winner, squads, victims, points) if answer == ONE_BY_ONE else options[answer]
 
 
+@lru_cache(maxsize=512)
 def _sensible_plans(rules: HouseRules, victims: tuple[Victims, ...], points: int, best: Plan) -> list[Plan]:
     """The best plan, then those that spend everything on one squad, best first."""
+    worths = [{wound: each.worth(rules, wound) for wound in prices(rules) if each.men} for each in victims]
     ranked = sorted(
-        (-sum(each.worth(rules, wound) for wound in wounds), index, wounds)
+        (-sum(worths[index][wound] for wound in wounds), index, wounds)
         for index, each in enumerate(victims)
         for wounds in _full_purchases(rules, len(each.men), points)
     )
