@@ -23,7 +23,8 @@ from skirmish.rules.registry import RULESETS
 T = TypeVar("T")
 
 MAX_BATTLES = 64
-IDLE_SECONDS = 30 * 60
+# A battle that is open on any page is used at each heartbeat.
+IDLE_SECONDS = 10 * 60
 # A state that is further behind is quicker to read afresh.
 CATCH_UP_ENTRIES = 100
 
@@ -61,6 +62,8 @@ class BattleCache:
 
 
 _battles: TTLCache[str, BattleCache] = TTLCache(MAX_BATTLES, IDLE_SECONDS)
+# Those that were cached when `drop_idle` last looked.
+_seen: set[str] = set()
 _lock = threading.Lock()
 
 
@@ -94,6 +97,16 @@ def keep(battle: Battle, loaded: LoadedBattle) -> None:
         earlier = cache.loaded_in(battle.epoch)
         if earlier is None or earlier.revision < loaded.revision:
             cache.epoch, cache.loaded = battle.epoch, loaded
+
+
+def drop_idle() -> bool:
+    """Drops the battles that nobody has used lately. True if any has gone since the last call, by this or otherwise."""
+    with _lock:
+        _battles.expire()
+        gone = _seen - _battles.keys()
+        _seen.clear()
+        _seen.update(_battles)
+    return bool(gone)
 
 
 def forget_all() -> None:

@@ -11,7 +11,7 @@ from argparse import Namespace
 from skirmish.cli.arguments import port_number
 from skirmish.cli.startup import Failure, Subparsers, start_django
 from skirmish.server.capacity import raise_open_files_limit
-from skirmish.server.memory import tune_memory
+from skirmish.server.memory import start_sweeping, tune_memory
 from skirmish.server.network import EVERYWHERE, LOOPBACK, open_to_lan
 
 
@@ -36,7 +36,7 @@ def serve(arguments: Namespace) -> None:
 
     from skirmish.accounts.sign_in import owner
     from skirmish.asgi import application, handler
-    from skirmish.battles import forecasts
+    from skirmish.battles import cache, forecasts
     from skirmish.server.daphne_server import LimitedServer
     from skirmish.server.health import channel_layer_fault
     from skirmish.web.access.links import sign_in_path
@@ -59,6 +59,7 @@ def serve(arguments: Namespace) -> None:
 
     connection.close()  # This thread has no more use for it.
     tune_memory()
+    start_sweeping(cache.drop_idle)
     server = LimitedServer(application, interface, port, viewers=hub.viewers, on_ready=announce)
     server.run()
     if server.abort_start:
