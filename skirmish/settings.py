@@ -93,6 +93,9 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES = {"default": environment.database(DATA_DIR / "skirmish.db")}
 
 CHANNEL_LAYERS = {"default": environment.channel_layer()}
+CACHES = global_settings.CACHES | environment.shared_cache()
+# Redis is what several workers share.
+HAS_REDIS = "shared" in CACHES
 HEARTBEAT_SECONDS = 5.0
 
 LOGIN_URL = "sign-in"
@@ -122,10 +125,17 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"redacting": {"()": "skirmish.web.middleware.security.RedactingFormatter"}},
-    "filters": {"outages": {"()": "skirmish.server.outages.OutageFilter"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "redacting", "filters": ["outages"]}},
+    "filters": {
+        "outages": {"()": "skirmish.server.outages.OutageFilter"},
+        "redis": {"()": "skirmish.server.log_floods.RedisOutageFilter"},
+        "repeats": {"()": "skirmish.server.log_floods.RepeatFilter"},
+    },
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "redacting", "filters": ["outages", "repeats"]}
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
+        "channels_redis.pubsub": {"filters": ["redis"]},
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
         "django.security.DisallowedHost": {"level": "CRITICAL"},  # `views.errors` says it in one line.

@@ -22,6 +22,7 @@ from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.questions import Question
 from skirmish.rules.records.state import State
 from skirmish.rules.words import Listing, Phrase, _
+from skirmish.server.shared_cache import with_shared_cache
 
 # As history names the sender.
 NAME = "Autopilot"
@@ -138,11 +139,12 @@ def _unit_due(state: State, unit_id: str, picked: str = "") -> Unit | None:
 
 def _choose(battle: Battle, state: State, sides: frozenset[str], unit: Unit | None) -> Command | None:
     key = f"autopilot/{battle.uid}"
-    pilot: Pilot = cache.get(key) or Pilot()
+    pilot: Pilot = with_shared_cache(lambda shared: shared.get(key)) or cache.get(key) or Pilot()
     command = pilot.for_unit(state, unit) if unit else None
     if command is None and sides:
         command = pilot.for_sides(state, sides)
     cache.set(key, pilot, SEARCH_KEPT_SECONDS)
+    with_shared_cache(lambda shared: shared.set(key, pilot, SEARCH_KEPT_SECONDS))
     return command
 
 

@@ -8,6 +8,8 @@ WANTED_FILES = 10_240
 OTHER_FILES = 128
 # On Windows the event loop fails if it has over 512 sockets to watch, its own among them.
 WINDOWS_CONNECTIONS = 500
+# How long a socket may wait for its access to be checked.
+ADMISSION_SECONDS = 60
 
 if sys.platform == "win32":
 
@@ -36,3 +38,8 @@ else:
 def max_viewers() -> int:
     """The most open pages. Each holds one connection, and the rest are for the requests that pages make."""
     return max_connections() * 4 // 5
+
+
+def reserved_for_players() -> int:
+    """How many more pages players may open once spectators are refused."""
+    return max_connections() // 20

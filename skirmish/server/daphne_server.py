@@ -13,12 +13,15 @@ from twisted.internet import reactor
 from twisted.web.http import HTTPChannel
 
 from skirmish.server.body_limit import PLAIN_TEXT, limit_for, too_large_message
-from skirmish.server.capacity import max_connections, max_viewers
+from skirmish.server.capacity import ADMISSION_SECONDS, max_connections, max_viewers
 from skirmish.server.flow_control import SocketWriter
 from skirmish.server.request_bodies import BODY, RequestBody
 from skirmish.server.twisted_internals import text_frame
 
 logger = logging.getLogger(__name__)
+
+# Connections that may wait to be accepted. It is the most that Linux grants unless told otherwise.
+LISTEN_BACKLOG = 4096
 
 
 class LimitedRequest(WebRequest):  # type: ignore[misc]
@@ -103,7 +106,10 @@ class LimitedServer(Server):  # type: ignore[misc]
         behind_proxy = bool(settings.PUBLIC_URL) and interface.startswith("127.")
         super().__init__(
             application,
-            endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
+            endpoints=[f"tcp:port={port}:interface={interface}:backlog={LISTEN_BACKLOG}"],
+            # daphne drops a slow handshake in silence, so the application's own limit must come first.
+            websocket_handshake_timeout=2 * ADMISSION_SECONDS,
+            websocket_connect_timeout=2 * ADMISSION_SECONDS,
             ready_callable=on_ready,
             proxy_forwarded_address_header="X-Real-IP" if behind_proxy else None,
             proxy_forwarded_proto_header="X-Forwarded-Proto" if behind_proxy else None,

@@ -22,6 +22,8 @@ USUAL_PORTS = {"http": 80, "https": 443}
 LOCK_WAIT_SECONDS = 10
 CONNECT_SECONDS = 5
 POSTGRESQL_CONNECTIONS = 10
+# A command waits for the shared cache, and can do without it.
+CACHE_WAIT_SECONDS = 1
 # On macOS a plain fsync leaves the data in the drive's cache.
 SYNC_EACH_COMMIT = "PRAGMA synchronous=FULL; PRAGMA fullfsync=ON"
 
@@ -102,15 +104,29 @@ def _postgresql(given: dict[str, Any]) -> dict[str, Any]:
 
 
 def channel_layer() -> dict[str, Any]:
-    if not (url := _read("REDIS_URL")):
+    if not (url := _redis_url()):
         return {"BACKEND": "channels.layers.InMemoryChannelLayer"}
-    if not _is_redis_address(url):
-        raise ImproperlyConfigured("REDIS_URL must be an address such as redis://127.0.0.1:6379/0.")
-    _require_hosting_extra("REDIS_URL", "channels_redis")
     return {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
         "CONFIG": {"hosts": [{"address": url, "socket_connect_timeout": CONNECT_SECONDS}]},
     }
+
+
+def shared_cache() -> dict[str, Any]:
+    """The entry in CACHES for what several workers share, if there is a Redis."""
+    if not (url := _redis_url()):
+        return {}
+    options = {"socket_connect_timeout": CACHE_WAIT_SECONDS, "socket_timeout": CACHE_WAIT_SECONDS}
+    backend = "django.core.cache.backends.redis.RedisCache"
+    return {"shared": {"BACKEND": backend, "LOCATION": [url], "KEY_PREFIX": "skirmish", "OPTIONS": options}}
+
+
+def _redis_url() -> str:
+    if url := _read("REDIS_URL"):
+        if not _is_redis_address(url):
+            raise ImproperlyConfigured("REDIS_URL must be an address such as redis://127.0.0.1:6379/0.")
+        _require_hosting_extra("REDIS_URL", "channels_redis")
+    return url
 
 
 def _is_redis_address(url: str) -> bool:

@@ -11,7 +11,7 @@ from skirmish.battles.chat import ChatItem, latest_message, messages_for
 from skirmish.battles.models import Battle
 from skirmish.rules.actor import Actor
 from skirmish.rules.records.forces import Side
-from skirmish.web.access.grants import Grants
+from skirmish.web.access.grants import AS_SPECTATOR, Grants
 from skirmish.web.access.requests import access_checker_of
 
 
@@ -22,6 +22,10 @@ class ViewerKey(NamedTuple):
     wanted: str
     language: str
     session: str = ""
+
+    @property
+    def is_spectator(self) -> bool:
+        return self.wanted == AS_SPECTATOR
 
 
 class Audience:

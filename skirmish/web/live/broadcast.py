@@ -85,6 +85,8 @@ class Broadcast:
         self._battle_id = battle_id
         self._revision = 0
         self.audience: Audience | None = None
+        # Who is present on other workers.
+        self.elsewhere = Presence()
         self._sent: dict[Hashable, Frame] = {}
         self._watching: int | None = None
 
@@ -101,6 +103,7 @@ class Broadcast:
         battle, loaded, render_cache = audience.battle, audience.loaded, render_cache_of(self._battle_id)
         viewers = {key: audience.viewers[key] for key in viewer_keys if key in audience.viewers}
         presence = Presence.of((viewer, viewer_keys[viewer_key]) for viewer_key, viewer in viewers.items())
+        presence += self.elsewhere
         # Spectators are counted only at heartbeats, or each of a thousand arrivals would be pushed to all the rest.
         if is_heartbeat or self._watching is None:
             self._watching = presence.watching

@@ -1,21 +1,20 @@
 """The socket at /battles/ID/live/. It only pushes: whatever a browser sends on it is ignored."""
 
+import asyncio
 import json
 import logging
 from typing import Any
 from urllib.parse import parse_qs
 
-from channels.db import database_sync_to_async
+from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest
-from django.utils.translation import get_language_from_request
+from django.http import Http404
 
 from skirmish.rules.registry import RulesetUnavailable
-from skirmish.server.capacity import max_viewers
-from skirmish.web.access.grants import Grants
-from skirmish.web.access.requests import admit, find_battle
+from skirmish.server.capacity import ADMISSION_SECONDS, max_viewers, reserved_for_players
 from skirmish.web.live import hub
+from skirmish.web.live.admission import Arrival, viewer_key_of
 from skirmish.web.live.audience import ViewerKey
 from skirmish.web.middleware.security import is_own_origin
 
@@ -31,6 +30,10 @@ class TableConsumer(AsyncWebsocketConsumer):
     version_held = ""
     _hub: hub.Hub | None = None
 
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        """Channels would first queue every socket for one thread, to close database connections that it never opens."""
+        await getattr(self, get_handler_name(message))(message)
+
     async def connect(self) -> None:
         scope: Any = self.scope
         headers = {name.decode("latin1"): value.decode("latin1") for name, value in scope["headers"]}
@@ -39,40 +42,39 @@ class TableConsumer(AsyncWebsocketConsumer):
             await self.close()
             return
         try:
-            self.viewer_key = await database_sync_to_async(_viewer_key, thread_sensitive=False)(
-                battle_id, scope, headers
-            )
+            async with asyncio.timeout(ADMISSION_SECONDS):
+                self.viewer_key = await viewer_key_of(Arrival.read(battle_id, headers, _argument(scope, "as")))
         except (Http404, PermissionDenied):
             await self.close()
-            return
         except RulesetUnavailable as refusal:
             await self.accept()  # A refused handshake could carry no reason.
             await self.send(json.dumps({"code": refusal.code, "reason": str(refusal)}))
             await self.close(hub.TURNED_AWAY)
-            return
-        self.version_held = _argument(scope, "edition")
+        except TimeoutError:
+            logger.warning("Dropped a viewer who had waited %s s to be let in.", ADMISSION_SECONDS)
+            await self.accept()
+            await self.close(hub.TRY_AGAIN)
+        else:
+            await self._join(battle_id)
+
+    async def _join(self, battle_id: str) -> None:
+        self.version_held = _argument(self.scope, "edition")
         await self.accept()
-        # Only a GM's key has a session, and a crowd must not lock the GM out.
-        if hub.viewers() >= max_viewers() and not self.viewer_key.session:
+        if _has_room_for(self.viewer_key):
+            self._hub = hub.join(battle_id, self)
+        else:
             logger.warning("Refused a viewer: this system lets a server hold %s open pages.", max_viewers())
             await self.close(hub.FULL)
-            return
-        self._hub = hub.join(battle_id, self)
 
     async def disconnect(self, code: int) -> None:
         if self._hub:
             self._hub.leave(self)
 
 
-def _viewer_key(battle_id: str, scope: Any, headers: dict[str, str]) -> ViewerKey:
-    """Checks access. The key names the viewer that was admitted, so that a socket never turns into another's."""
-    grants = Grants.read(scope["cookies"], scope["user"].pk)
-    viewer = admit(find_battle(battle_id), grants, _argument(scope, "as")).viewer
-
-    request = HttpRequest()
-    request.COOKIES, request.META = scope["cookies"], {"HTTP_ACCEPT_LANGUAGE": headers.get("accept-language", "")}
-    session = scope["session"].session_key if viewer.is_owner else ""
-    return ViewerKey(grants, viewer.name, get_language_from_request(request), session)
+def _has_room_for(viewer_key: ViewerKey) -> bool:
+    """A crowd must not lock out the players, and nobody the GM, whose key alone has a session."""
+    limit = max_viewers() + (0 if viewer_key.is_spectator else reserved_for_players())
+    return bool(viewer_key.session) or hub.viewers() < limit
 
 
 def _argument(scope: Any, name: str) -> str:

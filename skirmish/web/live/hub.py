@@ -7,18 +7,22 @@ import time
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
+from itertools import islice
 from typing import Any, Protocol
 
 from channels.db import database_sync_to_async
-from channels.layers import BaseChannelLayer, get_channel_layer
 from django.conf import settings
 
 from skirmish.battles.chat import Ping
 from skirmish.battles.notify import group_of
 from skirmish.rules.records.base import from_json
-from skirmish.web.access.grants import AS_SPECTATOR
+from skirmish.web.live.admission import SOCKET_THREADS
 from skirmish.web.live.audience import ViewerKey
-from skirmish.web.live.broadcast import Broadcast, PendingChanges
+from skirmish.web.live.broadcast import Broadcast, PendingChanges, Push
+from skirmish.web.live.presence import Presence
+from skirmish.web.live.shared_presence import SharedPresence
+from skirmish.web.live.subscription import subscribe
 
 logger = logging.getLogger(__name__)
 
@@ -26,6 +30,9 @@ logger = logging.getLogger(__name__)
 TURNED_AWAY = 4403
 FULL = 4429
 TRY_AGAIN = 4503
+
+# Spectators are written to, and let in, this many at a time. In between, the event loop answers the players.
+SPECTATORS_AT_ONCE = 100
 
 
 class Socket(Protocol):
@@ -51,7 +58,7 @@ def join(battle_id: str, socket: Socket) -> "Hub":
 
 def viewers() -> int:
     """How many pages are open on this process."""
-    return sum(len(hub._sockets) for hub in _hubs.values())
+    return sum(hub._counts.total() for hub in _hubs.values())
 
 
 class Hub:
@@ -60,28 +67,48 @@ class Hub:
     def __init__(self, battle_id: str) -> None:
         self._battle_id = battle_id
         self._broadcast = Broadcast(battle_id)
-        # Each socket, and whether it has had its snapshot.
-        self._sockets: dict[Socket, bool] = {}
+        # Those that have had their snapshot, and in order of arrival those that wait for it.
+        self._live: dict[ViewerKey, set[Socket]] = {}
+        self._waiting: dict[Socket, None] = {}
+        self._counts: Counter[ViewerKey] = Counter()
         self._pending = PendingChanges()
         self._wake = asyncio.Event()
+        self._presence = SharedPresence(battle_id, self._wake.set)
         # It outlives the socket that caused it, so it must not inherit that one's context.
         self._task = asyncio.create_task(self._run(), context=contextvars.Context())
 
     def add(self, socket: Socket) -> None:
-        self._sockets[socket] = False
+        self._waiting[socket] = None
+        self._counts[socket.viewer_key] += 1
         self._on_announcement({})
 
     def leave(self, socket: Socket) -> None:
-        if self._sockets.pop(socket, None) and socket.viewer_key.wanted != AS_SPECTATOR:
+        key = socket.viewer_key
+        if socket in self._waiting:
+            del self._waiting[socket]
+        elif socket in self._live.get(key, ()):
+            self._live[key].remove(socket)
+        else:
+            return
+        self._counts[key] -= 1
+        if not self._counts[key]:
+            del self._counts[key]
+            self._live.pop(key, None)
+        if not key.is_spectator:
             self._wake.set()  # So that the others see a player go.
 
     async def _run(self) -> None:
-        listening = asyncio.create_task(self._listen())
+        # Whatever was announced before it joined, or while the channel layer was down, is found by reading afresh.
+        listening = subscribe(group_of(self._battle_id), self._on_announcement, partial(self._on_announcement, {}))
+        helpers = [asyncio.create_task(listening)]
+        if settings.HAS_REDIS:
+            helpers.append(asyncio.create_task(self._presence.run()))
         next_heartbeat = time.monotonic() + settings.HEARTBEAT_SECONDS
         try:
-            while self._sockets:
+            while self._counts:
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._wake.wait(), next_heartbeat - time.monotonic())
+                    async with asyncio.timeout(next_heartbeat - time.monotonic()):
+                        await self._wake.wait()
                 self._wake.clear()
                 is_heartbeat = time.monotonic() >= next_heartbeat
                 if is_heartbeat:
@@ -89,69 +116,73 @@ class Hub:
                 await self._push_to_all(is_heartbeat=is_heartbeat)
         finally:
             del _hubs[self._battle_id]
-            listening.cancel()
+            for helper in helpers:
+                helper.cancel()
 
     async def _push_to_all(self, *, is_heartbeat: bool) -> None:
-        sockets, pending, self._pending = dict(self._sockets), self._pending, PendingChanges()
-        prepare = database_sync_to_async(self._broadcast.prepare, thread_sensitive=False)
+        """The GM and the players come first, whether they are waiting or not."""
+        counts, pending, self._pending = dict(self._counts), self._pending, PendingChanges()
+        arrivals = self._next_arrivals()
+        pushes = await self._prepare(counts, pending, is_heartbeat=is_heartbeat)
+        for key in sorted(counts, key=lambda key: key.is_spectator):
+            push = pushes.get(key) if pushes else None
+            if push is None:
+                for socket in (*self._live.get(key, ()), *arrivals.get(key, ())):
+                    await self._close(socket, TRY_AGAIN if pushes is None else TURNED_AWAY)
+                continue
+            if push.has_changes or is_heartbeat:
+                await self._update(key, push.update)
+            for socket in arrivals.get(key, ()):
+                await self._let_in(socket, push)
+        if self._waiting:
+            self._wake.set()
+
+    def _next_arrivals(self) -> dict[ViewerKey, list[Socket]]:
+        players = [socket for socket in self._waiting if not socket.viewer_key.is_spectator]
+        spectators = (socket for socket in self._waiting if socket.viewer_key.is_spectator)
+        arrivals: dict[ViewerKey, list[Socket]] = {}
+        for socket in (*players, *islice(spectators, SPECTATORS_AT_ONCE)):
+            arrivals.setdefault(socket.viewer_key, []).append(socket)
+        return arrivals
+
+    async def _prepare(
+        self, counts: Mapping[ViewerKey, int], pending: PendingChanges, *, is_heartbeat: bool
+    ) -> dict[ViewerKey, Push] | None:
+        """None if the battle cannot be read."""
+        prepare = database_sync_to_async(self._broadcast.prepare, thread_sensitive=False, executor=SOCKET_THREADS)
+        self._broadcast.elsewhere = self._presence.elsewhere()
         try:
-            pushes = await prepare(Counter(socket.viewer_key for socket in sockets), pending, is_heartbeat=is_heartbeat)
+            pushes = await prepare(counts, pending, is_heartbeat=is_heartbeat)
         except Exception:
             logger.exception("Could not read battle %s", self._battle_id)
-            for socket in sockets:
-                await self._close(socket, TRY_AGAIN)
-            return
-        for socket, has_snapshot in sockets.items():
-            push = pushes.get(socket.viewer_key)
-            if push is None:
-                await self._close(socket, TURNED_AWAY)
-            elif not has_snapshot:
-                await self._send(socket, push.snapshot_for(socket.version_held))
-            elif push.has_changes or is_heartbeat:
-                await self._send(socket, push.update)
+            return None
+        if settings.HAS_REDIS and (audience := self._broadcast.audience):
+            self._presence.set_here(Presence.of((audience.viewers[key], counts[key]) for key in pushes))
+        return pushes
+
+    async def _update(self, key: ViewerKey, text: str) -> None:
+        for number, socket in enumerate(list(self._live.get(key, ()))):
+            if key.is_spectator and number % SPECTATORS_AT_ONCE == SPECTATORS_AT_ONCE - 1:
+                await asyncio.sleep(0)
+            await self._send(socket, text)
+
+    async def _let_in(self, socket: Socket, push: Push) -> None:
+        if socket in self._waiting:
+            del self._waiting[socket]
+            self._live.setdefault(socket.viewer_key, set()).add(socket)
+            await self._send(socket, push.snapshot_for(socket.version_held))
 
     async def _send(self, socket: Socket, text: str) -> None:
-        if socket in self._sockets:
-            self._sockets[socket] = True
-            try:
-                await socket.send(text)
-            except Exception:
-                logger.exception("Could not push to a viewer of battle %s", self._battle_id)
-                await self._close(socket, TRY_AGAIN)
+        try:
+            await socket.send(text)
+        except Exception:
+            logger.exception("Could not push to a viewer of battle %s", self._battle_id)
+            await self._close(socket, TRY_AGAIN)
 
     async def _close(self, socket: Socket, code: int) -> None:
         self.leave(socket)
         with suppress(Exception):  # It may be gone already.
             await socket.close(code)
-
-    async def _listen(self) -> None:
-        """Passes on announcements. While the channel layer is down, heartbeats carry the changes instead."""
-        while True:
-            try:
-                await self._listen_on_a_channel()
-            except Exception as error:
-                logger.warning("Lost the channel layer for battle %s: %r", self._battle_id, error)
-                await asyncio.sleep(settings.HEARTBEAT_SECONDS)
-
-    async def _listen_on_a_channel(self) -> None:
-        layer, group = get_channel_layer(), group_of(self._battle_id)
-        assert layer is not None
-        channel = await layer.new_channel()
-        receiving = asyncio.create_task(self._receive(layer, channel))
-        try:
-            await layer.group_add(group, channel)
-            self._on_announcement({})  # For whatever was announced before we joined.
-            # A membership lapses after a day unless it is renewed, however quiet the battle.
-            while not (await asyncio.wait([receiving], timeout=settings.HEARTBEAT_SECONDS))[0]:
-                await layer.group_add(group, channel)
-            receiving.result()
-        finally:
-            receiving.cancel()
-            await layer.group_discard(group, channel)
-
-    async def _receive(self, layer: BaseChannelLayer, channel: str) -> None:
-        while True:
-            self._on_announcement(await layer.receive(channel))
 
     def _on_announcement(self, announcement: Mapping[str, Any]) -> None:
         if revision := announcement.get("revision"):

@@ -1,4 +1,4 @@
-"""Who has a battle open, as far as this process can tell."""
+"""Who has a battle open."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -27,7 +27,16 @@ class Presence:
             watching=sum(count for viewer, count in sockets if viewer.actor.role == "spectator"),
         )
 
+    def __add__(self, other: "Presence") -> "Presence":
+        players = tuple(sorted({*self.players, *other.players}))
+        return Presence(self.has_gm or other.has_gm, players, self.watching + other.watching)
+
+    def has_same_names(self, other: "Presence") -> bool:
+        """Whether they differ at most in the number of spectators."""
+        return (self.has_gm, self.players) == (other.has_gm, other.players)
+
     def layer(self, sides: Mapping[str, SeenSide]) -> Layer[Part]:
-        players = [(name, sides[side]) for name, side in self.players]
+        # Another worker may not yet know that a side has been removed.
+        players = [(name, sides[side]) for name, side in self.players if side in sides]
         data = {"has_gm": self.has_gm, "players": players, "watching": self.watching}
         return Layer("presence", [Part("present", "table/bar/presence.html", data)])

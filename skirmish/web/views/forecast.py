@@ -29,7 +29,7 @@ def show_forecast(request: HttpRequest, battle_id: str) -> HttpResponse:
     except Refusal as refusal:
         obstacle = refusal.reason
     context = _results(access)
-    runs = request.POST.get("runs", job.runs if (job := forecasts.latest(battle_id)) else USUAL_RUNS)
+    runs = request.POST.get("runs", context["wanted"] or USUAL_RUNS)
     status = 422 if request.method == "POST" else 200
     return render(request, "forecast/page.html", {**context, "obstacle": obstacle, "runs": runs}, status=status)
 
@@ -49,10 +49,8 @@ def cancel_forecast(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 
 def _results(access: BattleAccess) -> dict[str, object]:
-    job, tactics = forecasts.latest(access.battle.uid), tactics_of(access.loaded.state)
-    # Read before the trials, so that a job that says it is done shows them all.
-    status = job.status if job else ""
-    forecast = job.forecast if job else None
+    report, tactics = forecasts.latest(access.battle.uid), tactics_of(access.loaded.state)
+    forecast = report.forecast if report else None
     return {
         "battle_id": access.battle.uid,
         "setting": access.perspective.setting,
@@ -60,9 +58,9 @@ def _results(access: BattleAccess) -> dict[str, object]:
         "max_rounds": tactics.max_rounds,
         "rounds_in_hiding": tactics.rounds_in_hiding,
         "max_minutes": forecasts.MAX_MINUTES,
-        "status": status,
-        "wanted": job.runs if job else 0,
+        "status": report.status if report else "",
+        "wanted": report.runs if report else 0,
         "done": forecast.runs if forecast else 0,
-        "is_outdated": job is not None and job.start.revision != access.loaded.revision,
+        "is_outdated": report is not None and report.revision != access.loaded.revision,
         "charts": forecast and forecast_charts(forecast),
     }

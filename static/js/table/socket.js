@@ -12,6 +12,8 @@ const SILENCE_MS = 13000;
 const HEARTBEAT_MISSED_MS = 6000;
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 3000;
+// A server that is up but slow has a queue, and asking again would go to the back of it.
+const QUEUE_MS = 60000;
 const FULL_PAUSE_MS = 10000;
 const NEW_COOKIE_MS = 1000;
 
@@ -19,14 +21,25 @@ let timer;
 let heardAt;
 let pause = FIRST_PAUSE_MS;
 let latestAttempt;
+let patience = SILENCE_MS;
 
 function reconnectIn(milliseconds) {
   clearTimeout(timer);
   timer = setTimeout(reconnect, milliseconds);
 }
 
+// Each wait that runs out makes the next one longer.
+function awaitAnswer() {
+  clearTimeout(timer);
+  timer = setTimeout(() => {
+    patience = Math.min(2 * patience, QUEUE_MS);
+    reconnect();
+  }, patience);
+}
+
 function expectNews() {
   heardAt = Date.now();
+  patience = SILENCE_MS;
   reconnectIn(SILENCE_MS);
 }
 
@@ -45,7 +58,7 @@ const isUnwelcome = (reply) => [403, 404, 409].includes(reply?.status);
 async function reconnect(link = "offline") {
   page.link = link;
   dropSocket();
-  reconnectIn(SILENCE_MS);
+  awaitAnswer();
   const attempt = knock();
   latestAttempt = attempt;
   const reply = await attempt;
@@ -76,7 +89,8 @@ function dropSocket() {
 function connect() {
   htmx.process($("#socket"));
   $("#socket").dispatchEvent(new Event("connect"));
-  expectNews();
+  heardAt = Date.now();
+  awaitAnswer();
 }
 
 function sayWhyOffline(isFull) {
