@@ -26,7 +26,7 @@ def ledger_of(battle: Battle, loaded: LoadedBattle, viewpoint: str) -> LossLedge
     state = state_at(battle, loaded, first)
     ledgers = {first: LossLedger().after(None, state, viewpoint)}
     for entry in entries.filter(revision__gt=first).iterator():
-        before, state = state, state.changed(unpack_changes(entry.changes, entry.version))
+        before, state = state, state.changed(unpack_changes(entry.changes, entry.version, state.records))
         ledger = ledgers[entry.revision - 1]
         if entry.target:
             ledger = ledgers.get(entry.target - (entry.kind == Entry.Kind.UNDO), LossLedger())

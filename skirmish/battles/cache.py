@@ -7,13 +7,14 @@ from history. Its geometry travels with it for as long as the plan is unchanged.
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 from cachetools import TTLCache
-from django.db import transaction
 
+from skirmish.battles.concurrency import Overtaken, exclusively
 from skirmish.battles.log_item import LogItem
-from skirmish.battles.models import Battle
+from skirmish.battles.models import Battle, Seat
 from skirmish.battles.storage import read_rows
 from skirmish.formats.records import unpack_changes
 from skirmish.rules.records.base import Record
@@ -54,6 +55,8 @@ class BattleCache:
 
     epoch: int = 0
     loaded: LoadedBattle | None = None
+    # With the `seating` at which they were read.
+    seats: tuple[int, Sequence[Seat]] | None = None
     attached: dict[Callable[[str], Any], Any] = field(default_factory=dict)
 
     def loaded_in(self, epoch: int) -> LoadedBattle | None:
@@ -81,7 +84,7 @@ def load(battle: Battle) -> LoadedBattle:
     with _lock:
         loaded = _cache_of(battle.uid).loaded_in(battle.epoch)
     if loaded is None or battle.revision - loaded.revision > CATCH_UP_ENTRIES:
-        loaded = _read(battle)
+        loaded = exclusively(battle, partial(_read, battle))
     elif loaded.revision < battle.revision:
         for entry in battle.entries.filter(revision__gt=loaded.revision).order_by("revision"):
             changes = unpack_changes(entry.changes, entry.version, loaded.state.records)
@@ -109,6 +112,16 @@ def drop_idle() -> bool:
     return bool(gone)
 
 
+def seats_of(battle: Battle) -> Sequence[Seat]:
+    """The seats as the battle's row has them, or later ones. Threads share them, so they must not be changed."""
+    with _lock:
+        cache = _cache_of(battle.uid)
+    known = cache.seats
+    if known is None or known[0] != battle.seating:
+        known = cache.seats = battle.seating, list(battle.seats.all())
+    return known[1]
+
+
 def forget_all() -> None:
     with _lock:
         _battles.clear()
@@ -121,8 +134,16 @@ def _cache_of(battle_id: str) -> BattleCache:
 
 
 def _read(battle: Battle) -> LoadedBattle:
-    with transaction.atomic():  # Held like a command, so that none lands between two tables.
-        battle = Battle.objects.select_for_update().get(pk=battle.pk)
-        rows = read_rows(battle)
+    """The state from its rows, unless another thread has read it while this one waited."""
+    with _lock:
+        loaded = _cache_of(battle.uid).loaded_in(battle.epoch)
+    if loaded and loaded.revision >= battle.revision:
+        return loaded
+    battle = Battle.objects.get(pk=battle.pk)
+    rows = read_rows(battle)
+    if not Battle.objects.filter(pk=battle.pk, revision=battle.revision).exists():
+        raise Overtaken  # A command landed between two tables.
     state = State.of(RULESETS[battle.ruleset], (record for record, _revision in rows))
-    return LoadedBattle(battle.revision, state, {(type(record), record.id): revision for record, revision in rows})
+    loaded = LoadedBattle(battle.revision, state, {(type(record), record.id): revision for record, revision in rows})
+    keep(battle, loaded)
+    return loaded

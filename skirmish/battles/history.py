@@ -9,9 +9,12 @@ from skirmish.battles.cache import LoadedBattle, load
 from skirmish.battles.log_item import LogItem
 from skirmish.battles.models import Battle, Entry, LogLine
 from skirmish.battles.replay import state_at
+from skirmish.battles.steps import StoredStep
 from skirmish.formats.history import BattleHistory, EntryKind, HistoryEntry
 from skirmish.formats.records import unpack_changes, unpack_event
+from skirmish.rules.records.base import Json
 from skirmish.rules.records.events import Event
+from skirmish.rules.records.state import State
 
 LOG_LINES = 60
 
@@ -39,14 +42,13 @@ def recent_log(battle: Battle, loaded: LoadedBattle, viewpoint: str) -> Sequence
     return loaded.logs[viewpoint]
 
 
-def carry_logs(before: LoadedBattle, after: LoadedBattle, entry: Entry, lines: Sequence[LogLine]) -> None:
-    """Extends the cached logs with an entry's lines, unless it undoes something and they must be read again."""
-    if entry.target is None:
+def carry_logs(before: LoadedBattle, after: LoadedBattle, step: StoredStep) -> None:
+    """Extends the cached logs with a step's lines, unless it undoes something and they must be read again."""
+    if step.target is None:
+        lines = list(step.numbered_lines())[::-1]
         for viewpoint, log in list(before.logs.items()):
-            own = (line for line in reversed(lines) if line.viewpoint == viewpoint)
-            told = [
-                LogItem(entry.revision, line.number, unpack_event(line.event, entry.version), False) for line in own
-            ]
+            own = ((number, cast(Json, event)) for told_to, number, event in lines if told_to == viewpoint)
+            told = [LogItem(after.revision, number, unpack_event(event, step.version), False) for number, event in own]
             after.logs[viewpoint] = [*told, *log][:LOG_LINES] if told else log
 
 
@@ -76,15 +78,17 @@ def history_of(battle: Battle, revision: int | None = None) -> BattleHistory:
         "entry__revision", "entry__version", "viewpoint", "event"
     ):
         events[made_in].append(replace(unpack_event(data, version), audience=(viewpoint,)))
-    steps = tuple(
-        HistoryEntry(
+    state, steps = State.of(loaded.state.ruleset, (), loaded.state.geometry), []
+    for entry in battle.entries.filter(revision__lte=revision).order_by("revision"):
+        changes = unpack_changes(entry.changes, entry.version, state.records)
+        state = state.changed(changes)
+        step = HistoryEntry(
             kind=cast(EntryKind, entry.kind),
             by=entry.sender_name,
             command=entry.command,
             target=entry.target,
-            changes=tuple(unpack_changes(entry.changes, entry.version)),
+            changes=tuple(changes),
             events=tuple(events[entry.revision]),
         )
-        for entry in battle.entries.filter(revision__lte=revision).order_by("revision")
-    )
-    return BattleHistory(state_at(battle, loaded, revision), steps)
+        steps.append(step)
+    return BattleHistory(state_at(battle, loaded, revision), tuple(steps))

@@ -2,9 +2,12 @@
 
 import asyncio
 import logging
+import secrets
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
-from channels.layers import get_channel_layer
+from channels.layers import InMemoryChannelLayer, get_channel_layer
 from django.db import transaction
 
 from skirmish.rules.records.base import Json
@@ -13,10 +16,19 @@ from skirmish.server.event_loop import run_on_server_loop
 logger = logging.getLogger(__name__)
 
 TIMEOUT_SECONDS = 1
+THIS_PROCESS = secrets.token_hex(8)
+
+# This process's hubs by battle, which hear at once and not by the channel layer. Any thread may call one.
+listeners: dict[str, Callable[[Json], object]] = {}
 
 
 def group_of(battle_id: str) -> str:
     return f"battle.{battle_id}"
+
+
+def is_echo(announcement: Mapping[str, Any]) -> bool:
+    """Whether what the channel layer has brought was already given to this process's listener."""
+    return announcement.get("heard_in") == THIS_PROCESS
 
 
 def notify_hubs(battle_id: str, ping: Json | None = None, revision: int | None = None, epoch: int = 0) -> None:
@@ -31,6 +43,11 @@ def notify_hubs(battle_id: str, ping: Json | None = None, revision: int | None =
 
 def _wake(battle_id: str, message: Json) -> None:
     try:
+        if listener := listeners.get(battle_id):
+            listener(message)
+            if isinstance(get_channel_layer(), InMemoryChannelLayer):  # It reaches no other process.
+                return
+            message = message | {"heard_in": THIS_PROCESS}
         run_on_server_loop(_send(group_of(battle_id), message))
     except Exception as error:
         # The change is saved, so its sender must still hear that. The hubs' next heartbeat finds it.

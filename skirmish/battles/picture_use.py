@@ -26,5 +26,5 @@ def files_of(battles: QuerySet[Battle]) -> set[str]:
 def discard_unused(released: set[str]) -> None:
     """Of the files that deleted battles have `released`, and any left by a crash, removes those that no battle has."""
     suspects = released | store.settled_files()
-    for file in suspects and suspects - files_of(Battle.objects.all()):
+    for file in suspects and suspects - files_of(Battle.with_drafts.all()):
         store.discard(file)

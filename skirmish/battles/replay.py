@@ -10,11 +10,11 @@ def state_at(battle: Battle, loaded: LoadedBattle, revision: int) -> State:
     """The state at a revision, reached by applying changes forwards or backwards from a loaded one."""
     low, high = sorted((loaded.revision, revision))
     entries = battle.entries.filter(revision__gt=low, revision__lte=high).values_list("changes", "version")
-    if revision > loaded.revision:
-        forwards = entries.order_by("revision").iterator()
-        return loaded.state.changed(change for entry in forwards for change in unpack_changes(*entry))
-    backwards = entries.order_by("-revision").iterator()
-    return loaded.state.changed(change.inverse for entry in backwards for change in unpack_changes(*entry))
+    state, backwards = loaded.state, revision < loaded.revision
+    for packed, version in entries.order_by("-revision" if backwards else "revision").iterator():
+        changes = unpack_changes(packed, version, state.records, backwards=backwards)
+        state = state.changed(change.inverse if backwards else change for change in changes)
+    return loaded.state.changed(state.changes_since(loaded.state))
 
 
 def start_of_play(battle: Battle) -> int:

@@ -1,5 +1,6 @@
 """Who may sit and act in a battle: seats, links and the pause."""
 
+import secrets
 import unicodedata
 
 from django.db import transaction
@@ -24,7 +25,7 @@ def take_seat(battle: Battle, side: str, name: str) -> Seat:
         names = list(battle.seats.values_list("name", flat=True))
         if len(names) >= MAX_SEATS:
             raise Refusal("limit", _("A battle has at most %(limit)s seats.", limit=MAX_SEATS))
-        notify_hubs(battle.uid)
+        _reseated(battle)
         return battle.seats.create(uid=CHANCE.new_id(), side=side, name=_free_name(name, names))
 
 
@@ -33,7 +34,7 @@ def rename_seat(battle: Battle, seat_id: str, name: str) -> None:
     Battle.objects.select_for_update().get(pk=battle.pk)
     others = list(battle.seats.exclude(uid=seat_id).values_list("name", flat=True))
     battle.seats.filter(uid=seat_id).update(name=_free_name(name, others))
-    notify_hubs(battle.uid)
+    _reseated(battle)
 
 
 def _free_name(wanted: str, taken: list[str]) -> str:
@@ -50,7 +51,7 @@ def remove_seat(battle: Battle, seat_id: str, *, with_link: bool = False) -> Non
         seat.delete()
         if with_link:
             replace_link(battle, seat.side)
-    notify_hubs(battle.uid)
+    _reseated(battle)
 
 
 def replace_link(battle: Battle, viewpoint: str) -> None:
@@ -59,13 +60,21 @@ def replace_link(battle: Battle, viewpoint: str) -> None:
     notify_hubs(battle.uid)
 
 
+@transaction.atomic
 def replace_personal_link(battle: Battle, seat_id: str) -> str:
     battle.seats.filter(uid=seat_id).update(token=(token := new_token()))
-    notify_hubs(battle.uid)
+    _reseated(battle)
     return token
 
 
 def pause(battle: Battle, *, paused: bool) -> None:
     """Pauses or resumes play. It is outside history, so that the GM can undo moves while the players wait."""
     Battle.objects.filter(pk=battle.pk).update(paused=paused)
+    notify_hubs(battle.uid)
+
+
+def _reseated(battle: Battle) -> None:
+    """Voids every process's cached seats. It belongs in the transaction that changes them."""
+    battle.seating = secrets.randbits(63)
+    Battle.objects.filter(pk=battle.pk).update(seating=battle.seating)
     notify_hubs(battle.uid)

@@ -1,24 +1,18 @@
-"""Records to rows and back. Only the write path calls `write_rows`."""
+"""Records to rows and back. Only the write path and drafts run `row_statements`."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
-from functools import reduce
-from operator import or_
-from typing import Any
-
-from django.db.models import Model, Q
 
 from skirmish.battles.models import ROW_MODELS, Battle, PlayRecord
+from skirmish.battles.statements import Statement, delete, insert
 from skirmish.formats.records import KINDS
 from skirmish.rules.limits import MOVE_M
 from skirmish.rules.records import battle as records
-from skirmish.rules.records.base import Json, Record, from_json, to_json
+from skirmish.rules.records.base import Json, Record, from_json
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.plan import Building, Ladder, Opening, Wall, Zone
 from skirmish.rules.records.state import Change, State
-
-BATCH = 500
 
 # The fields that hold another record's id: for each, the foreign key that stores it, by the kind of that record.
 REFERENCES: dict[type[Record], dict[str, dict[type[Record], str]]] = {
@@ -43,18 +37,10 @@ def read_rows(battle: Battle) -> list[tuple[Record, int]]:
     return found
 
 
-def write_rows(battle: Battle, state: State, changes: Sequence[Change]) -> None:
-    """Writes the changes that led to a state, and the battle's own row with its new revision."""
-    if any(isinstance(change.after, records.Battle) for change in changes):
-        for name, value in to_columns(battle, state, state.battle).items():
-            setattr(battle, name, value)
-        battle.save()
-    else:
-        battle.save(update_fields=("revision", "played_at"))
-    saved = {(type(each), each.id): each for each in _to_save(state, changes)}.values()
-    # Saved first, so that a deletion does not cascade to a row that has been given another host or side.
-    _save(battle, state, saved)
-    _delete(battle, (change.record for change in changes if change.after is None))
+def row_statements(battle: Battle, state: State, changes: Sequence[Change]) -> Iterator[Statement]:
+    """Writes the changes that led to a state at the battle's revision, other than to the battle's own row."""
+    yield from _saves(battle, state, {(type(each), each.id): each for each in _to_save(state, changes)}.values())
+    yield from _deletions(battle, (change.record for change in changes if change.after is None))
 
 
 def column_names(kind: type[Record]) -> list[str]:
@@ -86,7 +72,7 @@ def _from_columns(battle: Battle, kind: type[Record], values: Json) -> Record:
 
 
 def _fields(record: Record) -> Json:
-    return {name: value for name, value in to_json(record).items() if name != "id"}
+    return {field.name: getattr(record, field.name) for field in fields(record) if field.name != "id"}
 
 
 def _to_save(state: State, changes: Sequence[Change]) -> Iterator[Record]:
@@ -99,34 +85,25 @@ def _to_save(state: State, changes: Sequence[Change]) -> Iterator[Record]:
                 yield from (record for record in state.all(kind).values() if getattr(record, name) in ids)
 
 
-def _save(battle: Battle, state: State, saved: Iterable[Record]) -> None:
+def _saves(battle: Battle, state: State, saved: Iterable[Record]) -> Iterator[Statement]:
     rows, play_records = defaultdict(list), []
     for record in saved:
-        shared: Json = {"battle": battle, "uid": record.id, "changed_in": battle.revision}
+        shared = {"battle_id": battle.pk, "uid": record.id, "changed_in": battle.revision}
         if model := ROW_MODELS.get(record.record_kind):
-            rows[type(record)].append(model(id=battle.row_id(record.id), **shared, **to_columns(battle, state, record)))
+            rows[model].append({"id": battle.row_id(record.id), **shared, **to_columns(battle, state, record)})
         else:
-            play_records.append(PlayRecord(kind=record.record_kind, data=_fields(record), **shared))
-    for kind, batch in rows.items():
-        _upsert(ROW_MODELS[kind.record_kind], batch, ("id",), column_names(kind))
-    _upsert(PlayRecord, play_records, ("battle", "kind", "uid"), ("data",))
+            play_records.append({**shared, "kind": record.record_kind, "data": _fields(record)})
+    for model, batch in rows.items():
+        yield from insert(model, batch, key=("id",))
+    yield from insert(PlayRecord, play_records, key=("battle_id", "kind", "uid"))
 
 
-def _upsert(model: type[Model], rows: Sequence[Any], key: Sequence[str], columns: Sequence[str]) -> None:
-    model._default_manager.bulk_create(
-        rows, BATCH, update_conflicts=True, unique_fields=key, update_fields=("changed_in", *columns)
-    )
-
-
-def _delete(battle: Battle, removed: Iterable[Record]) -> None:
-    ids: dict[str, list[str]] = defaultdict(list)
-    play_records: dict[str, list[str]] = defaultdict(list)
+def _deletions(battle: Battle, removed: Iterable[Record]) -> Iterator[Statement]:
+    uids = defaultdict(list)
     for record in removed:
-        (ids if record.record_kind in ROW_MODELS else play_records)[record.record_kind].append(record.id)
-    for name, uids in ids.items():
-        for start in range(0, len(uids), BATCH):
-            ROW_MODELS[name]._default_manager.filter(battle=battle, uid__in=uids[start : start + BATCH]).delete()
-    if play_records:
-        battle.play_records.filter(
-            reduce(or_, (Q(kind=name, uid__in=uids) for name, uids in play_records.items()))
-        ).delete()
+        uids[record.record_kind].append(record.id)
+    for name, each in uids.items():
+        if model := ROW_MODELS.get(name):
+            yield from delete(model, each, battle_id=battle.pk)
+        else:
+            yield from delete(PlayRecord, each, battle_id=battle.pk, kind=name)

@@ -1,6 +1,9 @@
 """Undo, redo and rewind: the states they lead to, for the write path to store."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from django.db.models import QuerySet
 
 from skirmish.battles.cache import LoadedBattle
 from skirmish.battles.models import Battle, Entry
@@ -23,39 +26,59 @@ from skirmish.rules.words import Listing, Phrase, _
 MAX_NAMED = 3
 
 
-def undo(battle: Battle, loaded: LoadedBattle, form: Mapping[str, str]) -> tuple[Entry, Outcome]:
+class Result(NamedTuple):
+    """An outcome, with the kind and target of the entry that will record it."""
+
+    kind: Entry.Kind
+    target: int | None
+    outcome: Outcome
+
+
+def undo(battle: Battle, loaded: LoadedBattle, form: Mapping[str, str]) -> Result:
     """Reverses the newest command that still stands, from its stored changes and not by running any rule."""
-    entry = battle.entries.filter(kind=Entry.Kind.COMMAND, undone_in=None).order_by("revision").last()
+    entry = _commands(battle, loaded).filter(undone_in=None).order_by("revision").last()
     if entry is None:
         raise Refusal("nothing-to-undo", _("There is nothing to undo."))
-    battle.entries.filter(pk=entry.pk).update(undone_in=battle.revision + 1)
-    changes = unpack_changes(entry.changes, entry.version, loaded.state.records, backwards=True)
+    changes = _changes_of(battle, loaded, entry, backwards=True)
     state = loaded.state.changed(change.inverse for change in changes)
     notice = _("Undone: %(step)s.", step=_summary(entry, changes))
-    return Entry(kind=Entry.Kind.UNDO, target=entry.revision), Outcome(state, (_event(UNDONE, entry),), notice)
+    return Result(Entry.Kind.UNDO, entry.revision, Outcome(state, (_event(UNDONE, entry),), notice))
 
 
-def redo(battle: Battle, loaded: LoadedBattle, form: Mapping[str, str]) -> tuple[Entry, Outcome]:
+def redo(battle: Battle, loaded: LoadedBattle, form: Mapping[str, str]) -> Result:
     """Restores the command undone last, unless a new one has been given since."""
-    commands = battle.entries.filter(kind=Entry.Kind.COMMAND)
+    commands = _commands(battle, loaded)
     newest = commands.order_by("revision").values_list("revision", flat=True).last() or 0
     entry = commands.filter(undone_in__gt=newest).order_by("undone_in").last()
     if entry is None:
         raise Refusal("nothing-to-redo", _("There is nothing to redo."))
-    battle.entries.filter(pk=entry.pk).update(undone_in=None)
-    changes = unpack_changes(entry.changes, entry.version, loaded.state.records)
+    changes = _changes_of(battle, loaded, entry, backwards=False)
     state = loaded.state.changed(changes)
     notice = _("Redone: %(step)s.", step=_summary(entry, changes))
-    return Entry(kind=Entry.Kind.REDO, target=entry.revision), Outcome(state, (_event(REDONE, entry),), notice)
+    return Result(Entry.Kind.REDO, entry.revision, Outcome(state, (_event(REDONE, entry),), notice))
 
 
-def rewind(battle: Battle, loaded: LoadedBattle, form: Mapping[str, str]) -> tuple[Entry, Outcome]:
+def rewind(battle: Battle, loaded: LoadedBattle, form: Mapping[str, str]) -> Result:
     """Puts everything back as it was at the revision `to`, in one step that can itself be undone."""
     target = int(Whole(_("Step"), 1, loaded.revision).read(form.get("to", "")))
     state = state_at(battle, loaded, target)
     when = round_name(state) if state.turn.round else _("Deployment")
     event = Event(kind=REWOUND.kind, values={"when": when}, audience=tuple(viewpoints(state)))
-    return Entry(kind=Entry.Kind.COMMAND, target=target), Outcome(state, (event,))
+    return Result(Entry.Kind.COMMAND, target, Outcome(state, (event,)))
+
+
+def _commands(battle: Battle, loaded: LoadedBattle) -> QuerySet[Entry]:
+    return battle.entries.filter(kind=Entry.Kind.COMMAND, revision__lte=loaded.revision)
+
+
+def _changes_of(battle: Battle, loaded: LoadedBattle, entry: Entry, *, backwards: bool) -> list[Change]:
+    """The changes of the entry that is next to be undone, or redone."""
+    try:
+        return unpack_changes(entry.changes, entry.version, loaded.state.records, backwards=backwards)
+    except (LookupError, TypeError, ValueError):
+        # Another process has just undone or redone one, or an imported undo did not restore what it claimed to.
+        stood = state_at(battle, loaded, entry.revision)
+        return unpack_changes(entry.changes, entry.version, stood.records, backwards=True)
 
 
 def _event(wording: Wording, entry: Entry) -> Event:

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from skirmish.battles import cache, commands
+from skirmish.battles import cache
 from skirmish.battles.history import log_of
 from skirmish.battles.models import Battle
 from skirmish.formats import records
@@ -105,24 +105,25 @@ def test_an_entry_of_an_older_version_is_upgraded_as_it_is_read(party, monkeypat
     party.gm.state()
     older = records.VERSION
     monkeypatch.setattr(records, "VERSION", older + 1)
-    monkeypatch.setitem(
-        records.UPGRADERS, older, lambda kind, data: data if kind == "event" else data | {"name": data["name"].upper()}
-    )
+
+    def shout(kind, data):
+        return data | {"name": ["set", *map(str.upper, data["name"][1:])]} if kind == "unit edit" else data
+
+    monkeypatch.setitem(records.UPGRADERS, older, shout)
     party.gm.do("undo")
     assert party.gm.unit("BOSS")
 
 
-def test_nothing_is_kept_or_announced_unless_the_command_commits(
-    party, monkeypatch, django_capture_on_commit_callbacks
-):
-    before, append = stored(party), commands._append
+def test_nothing_is_kept_or_announced_unless_the_command_commits(party, django_capture_on_commit_callbacks):
+    before = stored(party)
 
-    def fail_at_the_last(*arguments):
-        append(*arguments)
-        raise OSError("disk full")
+    def fail_at_the_last(execute, sql, *arguments):
+        if sql.startswith('INSERT INTO "battles_logline"'):
+            raise OSError("disk full")
+        return execute(sql, *arguments)
 
-    monkeypatch.setattr(commands, "_append", fail_at_the_last)
-    with django_capture_on_commit_callbacks() as after_commit, pytest.raises(OSError, match="disk full"):
+    failing = connection.execute_wrapper(fail_at_the_last)
+    with failing, django_capture_on_commit_callbacks() as after_commit, pytest.raises(OSError, match="disk full"):
         party.blue.send("end-turn", unit=party.id_of("Fighter"))
     assert (after_commit, party.gm.unit("Fighter")["acting"], stored(party)) == ([], True, before)
 

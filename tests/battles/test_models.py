@@ -11,7 +11,8 @@ from skirmish.battles import cache, collection
 from skirmish.battles.commands import create
 from skirmish.battles.models import ROW_MODELS, Battle, Door, PlayRecord, Unit, Window
 from skirmish.battles.models.columns import within
-from skirmish.battles.storage import REFERENCES, column_names, read_rows, write_rows
+from skirmish.battles.statements import run
+from skirmish.battles.storage import REFERENCES, column_names, read_rows, row_statements
 from skirmish.formats.records import KINDS
 from skirmish.rules.engine.execution import Outcome
 from skirmish.rules.records import forces, plan
@@ -126,6 +127,10 @@ def test_a_script_may_store_what_the_constraints_would_refuse(party):
     assert battle.units.get(name="Odd").invalid_values == {"side": "", "carrier": "nobody", "move_limit_m": 60}
 
 
+def write_rows(battle, state, changes):
+    run(row_statements(battle, state, changes))
+
+
 def test_a_record_is_not_lost_with_the_one_it_refers_to(party):
     battle, whole = party.battle, state_of(party.battle)
     removals = [Change(each, None) for each in (whole.sides[0], *whole.all(plan.Building).values())]
@@ -136,7 +141,7 @@ def test_a_record_is_not_lost_with_the_one_it_refers_to(party):
     assert battle.units.get(name="Fighter").side.uid == whole.sides[0].id
 
 
-def test_the_state_of_play_is_written_in_one_statement_and_removed_in_one(party):
+def test_the_state_of_play_is_written_in_one_statement_and_removed_in_one_for_each_kind(party):
     party.blue.do("move", unit=party.id_of("Fighter"), col=12, row=16)
     battle, state = party.battle, state_of(party.battle)
     changes = [
@@ -146,5 +151,5 @@ def test_the_state_of_play_is_written_in_one_statement_and_removed_in_one(party)
     ]
     with CaptureQueriesContext(connection) as queries:
         write_rows(battle, state.changed(changes), changes)
-    assert [each["sql"].split()[0] for each in queries] == ["UPDATE", "INSERT", "DELETE"]
+    assert [each["sql"].split()[0] for each in queries] == ["INSERT", "DELETE", "DELETE"]
     assert_stored(battle, state.changed(changes))

@@ -10,6 +10,13 @@ from skirmish.rules import limits
 from skirmish.rules.records import battle as records
 
 
+class WholeBattles(models.Manager["Battle"]):
+    """The battles that are not drafts."""
+
+    def get_queryset(self) -> models.QuerySet["Battle"]:
+        return super().get_queryset().filter(is_draft=False)
+
+
 class Battle(models.Model):
     """A battle. From `name` on, its fields are those of its settings record. For `invalid_values`, see `Row`."""
 
@@ -18,6 +25,10 @@ class Battle(models.Model):
     revision = models.PositiveIntegerField(default=0)
     # Raised when a backup is restored, after which revisions come round again.
     epoch = models.PositiveBigIntegerField(default=0)
+    # Drawn afresh whenever its seats change, so that every process knows when to read them again.
+    seating = models.PositiveBigIntegerField(default=0)
+    # It is being written or erased, and nobody may see it: see `drafts`.
+    is_draft = models.BooleanField(default=False)
     paused = models.BooleanField(default=False)
     replay_open = models.BooleanField(default=False)
     played_at = models.DateTimeField(auto_now=True)
@@ -39,6 +50,9 @@ class Battle(models.Model):
     real_dice = models.BooleanField(default=records.Battle.real_dice)
     picture = models.JSONField(null=True, blank=True)
     house_rules = models.JSONField(default=dict, blank=True)
+
+    objects: ClassVar[WholeBattles] = WholeBattles()
+    with_drafts: ClassVar[models.Manager["Battle"]] = models.Manager()
 
     class Meta:
         constraints: ClassVar = [

@@ -12,6 +12,7 @@ from django.http import HttpResponse
 from django.urls import reverse
 
 from skirmish.accounts.sign_in import digest
+from skirmish.battles.cache import seats_of
 from skirmish.battles.models import Battle, Seat
 from skirmish.geometry.caching import cached_property
 from skirmish.rules.actor import A_SPECTATOR, SPECTATORS, THE_GM, Actor
@@ -55,7 +56,7 @@ class AccessChecker:
 
     @cached_property
     def seats(self) -> list[Seat]:
-        return [seat for seat in self._battle.seats.all() if seat.side in self._sides]
+        return [seat for seat in seats_of(self._battle) if seat.side in self._sides]
 
     @cached_property
     def _watch(self) -> str:
