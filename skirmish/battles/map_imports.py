@@ -1,6 +1,8 @@
 """From an uploaded map to a stored battle. Between the two, the upload waits on disk while the GM sees a preview."""
 
+import hashlib
 import secrets
+import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -8,6 +10,7 @@ from functools import cached_property
 from pathlib import Path, PurePath
 
 import msgspec
+from cachetools import LRUCache, cached
 from django.conf import settings
 from django.contrib.auth.models import User
 
@@ -17,7 +20,7 @@ from skirmish.formats.files import read_json
 from skirmish.formats.maps.kinds import MAP_WANTED, read_map
 from skirmish.formats.maps.options import Options
 from skirmish.formats.maps.picture import PlainPicture, is_picture
-from skirmish.formats.maps.setup import ImportedMap, set_up
+from skirmish.formats.maps.setup import FittedMap, ImportedMap, battle_on, fit_map
 from skirmish.formats.maps.source import MapSource
 from skirmish.pictures import store
 from skirmish.rules.engine.execution import Outcome
@@ -27,6 +30,7 @@ from skirmish.rules.records.base import Json
 from skirmish.rules.words import Phrase, Say, in_english
 
 WAITS_SECONDS = 24 * 60 * 60
+CACHED_MAPS = 4
 
 
 @dataclass(frozen=True)
@@ -62,14 +66,25 @@ def read_upload(file_name: str, data: bytes) -> Upload:
 
 def preview_map(upload: Upload, options: Options, say: Say = in_english) -> ImportedMap:
     """The battle that `add_map` would store. Its picture names no file."""
-    return set_up(upload.source, options, CHANCE, "preview" if upload.picture else "", say)
+    return battle_on(_fitted(upload, options), options.name, CHANCE, "preview" if upload.picture else "", say)
 
 
 def add_map(owner: User, upload: Upload, options: Options, say: Say = in_english) -> tuple[Battle, tuple[Phrase, ...]]:
     """The new battle, and what the GM should know about how it was read."""
     with store.storing(upload.picture) as picture_file:
-        imported = set_up(upload.source, options, CHANCE, picture_file, say)
+        imported = battle_on(_fitted(upload, options), options.name, CHANCE, picture_file, say)
         return create(owner, Outcome(imported.state)), imported.warnings
+
+
+def _what_is_fitted(upload: Upload, options: Options) -> tuple[bytes, Options]:
+    content = upload.document or (upload.picture and (upload.picture.width, upload.picture.height))
+    return hashlib.sha256(msgspec.json.encode(content)).digest(), replace(options, name="")
+
+
+@cached(LRUCache(CACHED_MAPS), key=_what_is_fitted, condition=threading.Condition())
+def _fitted(upload: Upload, options: Options) -> FittedMap:
+    """Shared by a preview, the next one under another name, and the battle. Each waits for one that is under way."""
+    return fit_map(upload.source, options)
 
 
 def hold(owner: User, upload: Upload) -> str:

@@ -1,13 +1,17 @@
 """Battles played out to the end, and what they add up to."""
 
 import random
+from itertools import islice
 
 import pytest
 
+from skirmish.autopilot import trial
 from skirmish.autopilot.forecast import Rate
 from skirmish.autopilot.trial import course_of, play_out, require_forecastable
+from skirmish.rules.engine import execution
 from skirmish.rules.engine.chance import Chance
 from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.last_move import LastMove
 from skirmish.rules.records.plan import Wall
 from tests.autopilot.pilots import example, forecast
 from tests.rulesets.gurps.fights import PISTOL, SWORD, Fight
@@ -49,6 +53,19 @@ def test_the_examples_are_fought_to_a_finish(name):
     assert all(side.losses[-1] == side.men for side in result.sides if side.wins.count < 2)
 
 
+@pytest.mark.parametrize("name", ["street", "siege", "standoff"])
+def test_a_trial_goes_as_it_would_with_every_event_told_and_sight_worked_out_at_every_step(name, monkeypatch):
+    def course():
+        states = islice(course_of(start, dice()), 80)
+        return [[record for record in state if not isinstance(record, LastMove)] for state in states]
+
+    start = example(name)
+    quick = course()
+    monkeypatch.setattr(trial, "execute_unwatched", lambda *arguments: execution.execute(*arguments).state)
+    monkeypatch.setattr(execution, "could_change_knowledge", lambda *states: True)
+    assert quick == course()
+
+
 @pytest.mark.parametrize("forces", [squads, swordsmen])
 def test_sides_that_begin_out_of_sight_find_each_other(forces):
     scene = forces(1, 1, Wall(id="screen", points=((14, 0), (14, 14))))
@@ -57,8 +74,8 @@ def test_sides_that_begin_out_of_sight_find_each_other(forces):
 
 
 def test_sides_that_cannot_meet_draw_when_the_rounds_run_out():
-    trial = play_out(squads(1, 1, Wall(id="wall", points=((14, 0), (14, 20)))).state, dice())
-    assert (trial.winner, trial.rounds, trial.losses) == ("", 60, {"blue": 0, "red": 0})
+    result = play_out(squads(1, 1, Wall(id="wall", points=((14, 0), (14, 20)))).state, dice())
+    assert (result.winner, result.rounds, result.losses) == ("", 60, {"blue": 0, "red": 0})
 
 
 def test_a_battle_is_taken_up_in_mid_question():

@@ -47,6 +47,8 @@ class Draft:
     unfit: BaseGeometry = field(default_factory=shapely.Polygon)
     # Whether all beyond `size_m` is solid, should the grid be a little larger.
     in_rock: bool = False
+    # The ids of the doors that have been tried on this grid, and can be walked through.
+    passable: frozenset[str] = frozenset()
     _segments: int = 0
 
     @property

@@ -1,7 +1,7 @@
 """Lays a grid under a draft, such that its doors can be walked through."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import replace
 
 import shapely
@@ -9,7 +9,7 @@ import shapely
 from skirmish.formats.maps.draft import Draft, check_squares
 from skirmish.formats.maps.options import Options
 from skirmish.geometry.grid import Grid, Position
-from skirmish.geometry.movement.steps import CLEARANCE_M, SEARCH_CELLS
+from skirmish.geometry.movement.steps import CLEARANCE_M, SEARCH_CELLS, Step
 from skirmish.geometry.shapes import Point, Segment, between, side_of
 from skirmish.rules import limits
 from skirmish.rules.records.battle import Battle
@@ -32,20 +32,20 @@ def fit_grid(draft: Draft, options: Options) -> State:
     return State.of(ruleset, [replace(battle, cols=cols, rows=rows), *draft.things])
 
 
-def way_through(state: State, door: Opening) -> tuple[Position, Position] | None:
-    """The two cells of a step that leads from one side of a door to the other."""
+def way_through(state: State, door: Opening) -> tuple[Position, Step] | None:
+    """A step that leads from one side of a door to the other, after the cell that it starts from."""
     grid, steps, (a, b) = state.field.grid, state.field.steps, state.span_of(door)
     for cell in grid.around(between(a, b, 0.5), SEARCH_CELLS + math.ceil(door.width_m / 2 / grid.cell_m)):
         if side_of(grid.centre(cell), a, b) > 0 and steps.can_stand(cell):
             for step in steps.leaving(cell):
                 if door.id in step.doors and side_of(grid.centre(step.to), a, b) < 0:
-                    return cell, step.to
+                    return cell, step
     return None
 
 
-def blocked_doors(state: State) -> list[Opening]:
+def blocked_doors(state: State, passable: Set[str]) -> list[Opening]:
     """The doors that cannot be walked through. Secret ones are judged as they will be once found."""
-    doors = [each for each in state.all(Opening).values() if each.kind == "door"]
+    doors = [each for each in state.all(Opening).values() if each.kind == "door" and each.id not in passable]
     state = state.having(*(replace(door, state="closed") for door in doors if door.state == "secret"))
     return [door for door in doors if way_through(state, door) is None]
 
@@ -61,7 +61,7 @@ def made_passable(draft: Draft, options: Options) -> tuple[Draft, State]:
             continue
         each = _sealed(each, fit_grid(each, options).battle.grid)
         state = fit_grid(each, options)
-        tried.append((blocked_doors(state), each, state))
+        tried.append((blocked_doors(state, each.passable), each, state))
         if not tried[-1][0]:
             break
     blocked, best, state = min(tried, key=lambda attempt: len(attempt[0]))
@@ -73,6 +73,7 @@ def made_passable(draft: Draft, options: Options) -> tuple[Draft, State]:
 def _variants(draft: Draft) -> Iterator[Draft]:
     """Variants of a draft, the least changed first."""
     yield draft
+    draft = replace(draft, passable=frozenset())
     yield (widened := _widened(draft))
     yield _halved(draft)
     yield _halved(widened)

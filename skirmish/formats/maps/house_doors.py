@@ -1,19 +1,22 @@
 """A door for each house of a town, on the side toward the road."""
 
 import math
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
+from itertools import compress, groupby
+from operator import attrgetter
+from typing import Any, NamedTuple
 
+import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.formats.maps.draft import Draft
 from skirmish.formats.maps.grid_fit import fit_grid, way_through
 from skirmish.formats.maps.options import Options
-from skirmish.geometry.battlefield import Battlefield
-from skirmish.geometry.shapes import Point, between
+from skirmish.geometry.movement.steps import SEARCH_CELLS, Step
 from skirmish.rules.records.plan import Building, Opening
-from skirmish.rules.records.state import State
+from skirmish.rules.records.state import Change, State
 from skirmish.rules.words import ngettext
 
 DOOR_M = 1.2
@@ -21,23 +24,41 @@ ATTEMPTS = 12
 PLACES_ALONG = (0.5, 0.3, 0.7)
 # A wall that faces a neighbour closer than this is chosen only when there is no other.
 FORECOURT_M = 3.0
+# A point this far out from a wall tells which side of it is outdoors.
+FRONT_M = 0.1
+# A way through a door starts within the search's reach, and may go on through another door with a search of its own.
+SURROUNDINGS_CELLS = 4 * SEARCH_CELLS
+
+
+class Place(NamedTuple):
+    """A place for a door. Its drawbacks are being cramped and being off-centre. A party wall has no forecourt."""
+
+    house: str
+    edge: int
+    along: float
+    drawbacks: tuple[bool, bool]
+    forecourt: shapely.Point | None
 
 
 def add_house_doors(draft: Draft, roads: BaseGeometry, options: Options) -> None:
     """Tries each house's best place on the grid itself, then the next best of those that led nowhere."""
     state = fit_grid(draft, options)
     toward = shapely.Point(draft.size_m[0] / 2, draft.size_m[1] / 2) if roads.is_empty else roads
-    untried = {
-        house.id: sorted(_possible_doors(house), key=partial(_drawbacks, state.field, house, toward))
-        for house in draft.all(Building)
-    }
-    for attempt in range(ATTEMPTS):
-        doors = [places[attempt] for places in untried.values() if attempt < len(places)]
-        trial = state.having(*doors)
+    untried = {house: _best_first(places, toward) for house, places in _places(state, draft.all(Building)).items()}
+    passable = set()
+    for _attempt in range(ATTEMPTS):
+        doors = [door for places in untried.values() if (door := next(places, None))]
+        if not doors:
+            break
+        trial = _surroundings(state, doors)
         for door in doors:
-            if _leads_outdoors(trial, door):
-                draft.add(Opening, host=door.host, edge=door.edge, along=door.along, width_m=DOOR_M)
+            if step := _step_outdoors(trial, door):
+                added = draft.add(Opening, host=door.host, edge=door.edge, along=door.along, width_m=DOOR_M)
                 del untried[door.host]
+                # A way that also leads through a neighbour's door is lost if that door is not kept.
+                if step.doors == (door.id,):
+                    passable.add(added.id)
+    draft.passable = frozenset(passable)
     if untried:
         draft.warnings.append(
             ngettext(
@@ -48,33 +69,72 @@ def add_house_doors(draft: Draft, roads: BaseGeometry, options: Options) -> None
         )
 
 
-def _possible_doors(house: Building) -> Iterator[Opening]:
-    for index, edge in enumerate(house.edges):
-        if math.dist(*edge) >= 1.5 * DOOR_M:
-            yield from (
-                Opening(id=f"door-{house.id}", host=house.id, edge=index, along=each, width_m=DOOR_M)
-                for each in PLACES_ALONG
-            )
+def _places(state: State, houses: Sequence[Building]) -> dict[str, list[Place]]:
+    """Where each house could have its door. All are looked at together, since a city has tens of thousands."""
+    places: dict[str, list[Place]] = {house.id: [] for house in houses}
+    spots = [(house, edge, along) for house in houses for edge in _long_edges(house) for along in PLACES_ALONG]
+    if not spots:
+        return places
+    roofs, impassable = state.field.obstacles.roofs.polygons, state.field.obstacles.impassable_ground.polygons
+    spans = np.array([_door(house.id, edge, along).span(house) for house, edge, along in spots])
+    a, b = spans[:, 0], spans[:, 1]
+    middles = a + (b - a) * 0.5
+    aside = (b - a)[:, ::-1] * (-1, 1) * (FRONT_M / np.hypot(*(b - a).T))[:, None]
+    left_indoors, right_indoors = (_meeting(shapely.points(middles + each), roofs) for each in (aside, -aside))
+    fronts = np.where(left_indoors[:, None], middles - aside, middles + aside)
+    ends = middles + (fronts - middles) * (FORECOURT_M / FRONT_M)
+    forecourts = np.asarray(shapely.points(ends))
+    cramped = _meeting(shapely.linestrings(np.stack([fronts, ends], axis=1)), roofs)
+    cramped |= _meeting(forecourts, impassable)
+    walled_in = left_indoors & right_indoors
+    for (house, edge, along), forecourt, is_cramped, is_walled_in in zip(
+        spots, forecourts, cramped.tolist(), walled_in.tolist(), strict=True
+    ):
+        drawbacks = (True, True) if is_walled_in else (is_cramped, along != PLACES_ALONG[0])
+        places[house.id].append(Place(house.id, edge, along, drawbacks, None if is_walled_in else forecourt))
+    return places
 
 
-def _drawbacks(field: Battlefield, house: Building, roads: BaseGeometry, door: Opening) -> tuple[bool, bool, float]:
-    a, b = door.span(house)
-    front = next((each for each in _either_side(a, b, 0.1) if not field.obstacles.roofs.at(each)), None)
-    if front is None:
-        return True, True, math.inf
-    forecourt = between(between(a, b, 0.5), front, FORECOURT_M / 0.1)
-    is_cramped = field.obstacles.roofs.along(front, forecourt) or field.obstacles.impassable_ground.at(forecourt)
-    return bool(is_cramped), door.along != PLACES_ALONG[0], roads.distance(shapely.Point(forecourt))
+def _long_edges(house: Building) -> list[int]:
+    return [index for index, edge in enumerate(house.edges) if math.dist(*edge) >= 1.5 * DOOR_M]
 
 
-def _either_side(a: Point, b: Point, distance_m: float) -> tuple[Point, Point]:
-    (x, y), reach = between(a, b, 0.5), distance_m / math.dist(a, b)
-    dx, dy = (a[1] - b[1]) * reach, (b[0] - a[0]) * reach
-    return (x + dx, y + dy), (x - dx, y - dy)
+def _door(house: str, edge: int, along: float) -> Opening:
+    return Opening(id=f"door-{house}", host=house, edge=edge, along=along, width_m=DOOR_M)
 
 
-def _leads_outdoors(state: State, door: Opening) -> bool:
-    """Whether it can be walked through, to a cell under the sky from which one can walk on."""
-    field = state.field
-    outdoors = (cell for cell in way_through(state, door) or () if field.obstacles.roof_over(cell) is None)
-    return any(not step.doors for cell in outdoors for step in field.steps.leaving(cell))
+def _meeting(shapes: Any, areas: Any) -> NDArray[np.bool_]:
+    """For each of many shapes, whether it meets any of the areas."""
+    meets = np.zeros(len(shapes), dtype=bool)
+    meets[shapely.STRtree(shapes).query(np.array(areas, dtype=object), predicate="intersects")[1]] = True
+    return meets
+
+
+def _best_first(places: list[Place], roads: BaseGeometry) -> Iterator[Opening]:
+    """Of places with the same drawbacks, the nearest to a road. Distances are measured only once they are needed."""
+
+    def away_m(place: Place) -> float:
+        return math.inf if place.forecourt is None else roads.distance(place.forecourt)
+
+    drawbacks = attrgetter("drawbacks")
+    for _drawbacks, equals in groupby(sorted(places, key=drawbacks), drawbacks):
+        for place in sorted(equals, key=away_m):
+            yield _door(place.house, place.edge, place.along)
+
+
+def _surroundings(state: State, doors: Sequence[Opening]) -> State:
+    """The state with these doors, and without the houses that are too far from them to matter."""
+    obstacles, reach_m = state.field.obstacles, SURROUNDINGS_CELLS * state.battle.cell_m + DOOR_M
+    x, y = np.array([state.span_of(door)[0] for door in doors]).T
+    is_near = _meeting(obstacles.roofs.polygons, shapely.box(x - reach_m, y - reach_m, x + reach_m, y + reach_m))
+    far = (state.all(Building)[roof.id] for roof in compress(obstacles.layout.roofs, ~is_near))
+    return state.changed(Change(house, None) for house in far).having(*doors)
+
+
+def _step_outdoors(state: State, door: Opening) -> Step | None:
+    """The step through a door, if it joins a cell under the sky from which one can walk on."""
+    if (way := way_through(state, door)) is None:
+        return None
+    field, (start, step) = state.field, way
+    outdoors = (cell for cell in (start, step.to) if field.obstacles.roof_over(cell) is None)
+    return step if any(not each.doors for cell in outdoors for each in field.steps.leaving(cell)) else None

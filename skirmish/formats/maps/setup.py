@@ -8,12 +8,13 @@ from skirmish.formats.maps.draft import Draft
 from skirmish.formats.maps.grid_fit import made_passable
 from skirmish.formats.maps.options import Options
 from skirmish.formats.maps.source import MapSource
+from skirmish.geometry.shapes import Points
 from skirmish.rules import limits
 from skirmish.rules.engine.chance import Chance
 from skirmish.rules.engine.inputs import one_line
 from skirmish.rules.new_battle import new_battle
 from skirmish.rules.records.base import Record
-from skirmish.rules.records.battle import Picture
+from skirmish.rules.records.battle import Battle, Picture
 from skirmish.rules.records.forces import Side
 from skirmish.rules.records.plan import Label, Opening, Thing, Zone
 from skirmish.rules.records.state import State
@@ -30,18 +31,35 @@ class ImportedMap:
     warnings: tuple[Phrase, ...]
 
 
+@dataclass(frozen=True)
+class FittedMap:
+    """A map on its grid, with the outlines of its deployment zones. Working this out is the slow part of an import."""
+
+    draft: Draft
+    battle: Battle
+    zones: tuple[Points, Points]
+
+
 def set_up(
     source: MapSource, options: Options, chance: Chance, picture_file: str = "", say: Say = in_english
 ) -> ImportedMap:
     """`say` puts the names of the sides and the map's captions into the GM's language."""
+    return battle_on(fit_map(source, options), options.name, chance, picture_file, say)
+
+
+def fit_map(source: MapSource, options: Options) -> FittedMap:
     draft, state = made_passable(source.draft(options), options)
-    battle = state.battle
+    return FittedMap(draft, state.battle, zone_outlines(state, draft))
+
+
+def battle_on(fitted: FittedMap, name: str, chance: Chance, picture_file: str, say: Say) -> ImportedMap:
+    draft, battle = fitted.draft, replace(fitted.battle, name=name)
     if picture_file and draft.picture_m:
         x_m, y_m, width_m, height_m = draft.picture_m
         battle = replace(
             battle, picture=Picture(file=picture_file, x_m=x_m, y_m=y_m, width_m=width_m, height_m=height_m)
         )
-    records = [*_with_ids(draft.things, chance), *_labels(draft, chance, say), *_sides(state, draft, chance, say)]
+    records = [*_with_ids(draft.things, chance), *_labels(draft, chance, say), *_sides(fitted.zones, chance, say)]
     return ImportedMap(new_battle(battle, records, chance), tuple(draft.warnings))
 
 
@@ -59,8 +77,7 @@ def _labels(draft: Draft, chance: Chance, say: Say) -> Iterator[Label]:
             yield Label(id=chance.new_id(), points=((x, y),), text=text, secret=caption.secret)
 
 
-def _sides(state: State, draft: Draft, chance: Chance, say: Say) -> list[Record]:
-    outlines = zone_outlines(state, draft)
+def _sides(outlines: tuple[Points, Points], chance: Chance, say: Say) -> list[Record]:
     sides = [Side(id=chance.new_id(), name=say(name), rank=rank) for rank, name in enumerate(SIDES)]
     zones = (Zone(id=chance.new_id(), points=each, side=side.id) for side, each in zip(sides, outlines, strict=True))
     return [*sides, *zones]

@@ -86,7 +86,7 @@ class Town(MapSource):
             note = _("Cells are %(size)s across, so that it all fits. A part has finer ones.", size=Length(cell_m))
             draft.warnings.append(note)
         self._add_ground(draft, crop)
-        self._add_houses(draft, map(moved, self._houses), frame, options.roof_height_m)
+        self._add_houses(draft, shapely.transform(self._houses, lambda xy: xy - origin), frame, options.roof_height_m)
         self._add_ramparts(draft, crop)
         if options.house_doors:
             add_house_doors(draft, moved(merged([*(road.shape for road in self._roads), *self._squares])), options)

@@ -91,14 +91,13 @@ class Layers:
         return self._width_m(self._values.trait(name)) or default
 
     def __getitem__(self, layer: str) -> list[Piece]:
-        east, north = self._scale
-        return [
-            Piece(shapely.transform(each.shape, lambda xy: xy * (east, -north)), self._width_m(each.width), each.name)
-            for each in self._pieces[layer]
-        ]
+        (east, north), pieces = self._scale, self._pieces[layer]
+        shapes = shapely.transform([each.shape for each in pieces], lambda xy: xy * (east, -north))
+        return [Piece(shape, self._width_m(each.width), each.name) for each, shape in zip(pieces, shapes, strict=True)]
 
     def polygons(self, layer: str) -> list[shapely.Polygon]:
-        return [polygon for piece in self[layer] for polygon in polygons_in(shapely.make_valid(piece.shape))]
+        valid = shapely.make_valid([piece.shape for piece in self[layer]])
+        return list(polygons_in(shapely.GeometryCollection(list(shapely.get_parts(valid)))))
 
     def ribbons(self, layer: str, width_m: float) -> list[Piece]:
         """A layer's lines, each with a width."""

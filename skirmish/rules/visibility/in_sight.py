@@ -14,8 +14,13 @@ class InSight:
     def __init__(self, state: State, shut: Set[str] | None = None, field: Battlefield | None = None) -> None:
         """To foresee what would be seen, give it the `shut` doors and the `field` as a side knows them."""
         self.state = state
-        self.field = field or state.field
         self.shut = state.shut if shut is None else shut
+        self._field = field
+
+    @property
+    def field(self) -> Battlefield:
+        """Not asked for until it is needed: a map with nobody on it then has no geometry worked out."""
+        return self._field or self.state.field
 
     def posts(self, side: str) -> set[Position]:
         """Where the side has eyes."""
@@ -34,7 +39,8 @@ class InSight:
         others = [unit for unit in state.fielded if unit.side != side and not unit.hidden]
         if not state.battle.fog:
             return {*own, *(unit.id for unit in others), *openings}
-        lines = state.field.sight.watch(side, self.posts(side), [*(unit.position for unit in others), *openings])
+        posts, marks = self.posts(side), [*(unit.position for unit in others), *openings]
+        lines = state.field.sight.watch(side, posts, marks) if posts and marks else ()
         range_m, deploying = state.battle.sight_range_m, state.turn.phase == "deployment"
         seen = {line.mark for line in lines if line.is_clear(self.shut, range_m)}
         return {

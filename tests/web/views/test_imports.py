@@ -4,12 +4,13 @@ import base64
 import os
 import re
 import secrets
+from unittest.mock import Mock
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from skirmish.battles import collection
+from skirmish.battles import collection, map_imports
 from skirmish.battles.models import Battle
 from tests.formats.maps.files import as_file, cottage, crypt, picture, uvtt
 from tests.support.scenes import Scene
@@ -62,6 +63,16 @@ def test_a_map_is_previewed_and_then_imported_with_the_answers_given(gm, files):
     )
     assert files() == ["pictures"]
     assert gm.post(page, ANSWERS).status_code == 404
+
+
+def test_a_map_is_fitted_to_its_grid_again_only_for_answers_that_change_it(gm, monkeypatch):
+    monkeypatch.setattr(map_imports, "fit_map", fit_map := Mock(wraps=map_imports.fit_map))
+    page = upload_map(gm, as_file(cottage() | {"unlike any other": secrets.token_hex()})).json()["preview"]
+    gm.get(f"{page}preview/", ANSWERS | {"square_m": "3"})
+    gm.get(f"{page}preview/", ANSWERS)
+    gm.post(page, ANSWERS | {"name": "Tavern"})
+    assert Battle.objects.values_list("name", "cell_m").get() == ("Tavern", 2)
+    assert fit_map.call_count == 2
 
 
 def test_a_plain_picture_starts_a_battle(gm):
