@@ -15,7 +15,7 @@ from channels.db import database_sync_to_async
 from django.conf import settings
 
 from skirmish.battles.chat import Ping
-from skirmish.battles.notify import group_of
+from skirmish.battles.notify import group_of, is_echo, listeners
 from skirmish.rules.records.base import from_json
 from skirmish.web.live.admission import SOCKET_THREADS
 from skirmish.web.live.audience import ViewerKey
@@ -98,8 +98,11 @@ class Hub:
             self._wake.set()  # So that the others see a player go.
 
     async def _run(self) -> None:
+        listeners[self._battle_id] = partial(
+            asyncio.get_running_loop().call_soon_threadsafe, self._on_announcement, context=contextvars.Context()
+        )
         # Whatever was announced before it joined, or while the channel layer was down, is found by reading afresh.
-        listening = subscribe(group_of(self._battle_id), self._on_announcement, partial(self._on_announcement, {}))
+        listening = subscribe(group_of(self._battle_id), self._on_message, partial(self._on_announcement, {}))
         helpers = [asyncio.create_task(listening)]
         if settings.HAS_REDIS:
             helpers.append(asyncio.create_task(self._presence.run()))
@@ -115,7 +118,7 @@ class Hub:
                     next_heartbeat = time.monotonic() + settings.HEARTBEAT_SECONDS
                 await self._push_to_all(is_heartbeat=is_heartbeat)
         finally:
-            del _hubs[self._battle_id]
+            del _hubs[self._battle_id], listeners[self._battle_id]
             for helper in helpers:
                 helper.cancel()
 
@@ -183,6 +186,10 @@ class Hub:
         self.leave(socket)
         with suppress(Exception):  # It may be gone already.
             await socket.close(code)
+
+    def _on_message(self, announcement: Mapping[str, Any]) -> None:
+        if not is_echo(announcement):
+            self._on_announcement(announcement)
 
     def _on_announcement(self, announcement: Mapping[str, Any]) -> None:
         if revision := announcement.get("revision"):
