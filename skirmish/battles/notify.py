@@ -45,10 +45,9 @@ def _wake(battle_id: str, message: Json) -> None:
     try:
         if listener := listeners.get(battle_id):
             listener(message)
-            if isinstance(get_channel_layer(), InMemoryChannelLayer):  # It reaches no other process.
-                return
             message = message | {"heard_in": THIS_PROCESS}
-        run_on_server_loop(_send(group_of(battle_id), message))
+        if not isinstance(get_channel_layer(), InMemoryChannelLayer):  # That one reaches no other process.
+            run_on_server_loop(_send(group_of(battle_id), message))
     except Exception as error:
         # The change is saved, so its sender must still hear that. The hubs' next heartbeat finds it.
         logger.warning("Could not announce a change to battle %s: %r", battle_id, error)

@@ -13,6 +13,7 @@ from skirmish.cli.startup import Failure, Subparsers, start_django
 from skirmish.server.capacity import raise_open_files_limit
 from skirmish.server.memory import start_sweeping, tune_memory
 from skirmish.server.network import EVERYWHERE, LOOPBACK, open_to_lan
+from skirmish.server.threads import tune_threads
 
 
 def add_parser(subparsers: Subparsers) -> None:
@@ -59,6 +60,7 @@ def serve(arguments: Namespace) -> None:
 
     connection.close()  # This thread has no more use for it.
     tune_memory()
+    tune_threads()
     start_sweeping(cache.drop_idle)
     server = LimitedServer(application, interface, port, viewers=hub.viewers, on_ready=announce)
     server.run()

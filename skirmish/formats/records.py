@@ -77,12 +77,13 @@ def _pack(change: Change, changes: Sequence[Change], records: Records | None) ->
     record = change.record
     # Settings are stored whole, so that a battle's names and pictures can be found without replaying it.
     if records is not None and not isinstance(record, Battle):
-        named = {"kind": record.record_kind, "id": record.id}
+        named: Json = {"kind": record.record_kind, "id": record.id}
         if change.before and change.after:
             return {**named, "edit": difference(change.before, change.after)}
         if isinstance(record, LastMove):
             how = "made" if change.after else "removed"
-            return {**named, how: difference(_standing_still(record.id, how, changes, records), record)}
+            named["ordered"] = record.after.agenda != TurnOrder()
+            return {**named, how: difference(_standing_still(named, how, changes, records), record)}
     return {"kind": record.record_kind, "before": change.before, "after": change.after}
 
 
@@ -105,21 +106,22 @@ def _unpack(data: Json, version: int, earlier: Sequence[Change], records: Record
             raise ValueError("an edit changes an id")
         return Change(other, known) if backwards else Change(known, other)
     how = "made" if "made" in data else "removed"
-    move = edited(_standing_still(data["id"], how, earlier, records), how)
+    move = edited(_standing_still(data, how, earlier, records), how)
     return Change(None, move) if how == "made" else Change(move, None)
 
 
-def _standing_still(unit_id: str, how: str, changes: Iterable[Change], records: Records) -> LastMove:
+def _standing_still(data: Json, how: str, changes: Iterable[Change], records: Records) -> LastMove:
     """A move that changes nothing, on the side of the entry where the real one exists.
 
-    A last move is mostly copies of its unit, the turn and the order, so it is stored as its difference from this.
+    A last move is mostly copies of its unit, the turn and, if it is `ordered`, the turn order. So it is stored as
+    its difference from this.
     """
     changed: dict[object, Any] = {
         (type(each.record), each.record.id): each.after if how == "made" else each.before for each in changes
     }
     unit, turn, order = (
         changed.get((kind, uid), records[kind].get(uid))
-        for kind, uid in ((Unit, unit_id), (Turn, Turn.id), (TurnOrder, TurnOrder.id))
+        for kind, uid in ((Unit, data["id"]), (Turn, Turn.id), (TurnOrder, TurnOrder.id))
     )
-    snapshot = MoveSnapshot((unit,) if unit else (), (), turn, order)
-    return LastMove(id=unit_id, side="", seat="", before=snapshot, after=snapshot)
+    snapshot = MoveSnapshot((unit,) if unit else (), (), turn, order if data["ordered"] else TurnOrder())
+    return LastMove(id=data["id"], side="", seat="", before=snapshot, after=snapshot)

@@ -21,6 +21,7 @@ from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.last_move import LastMove, MoveSnapshot
 from skirmish.rules.records.plan import Opening, Zone
 from skirmish.rules.records.state import State, move_left_m
+from skirmish.rules.records.turn import TurnOrder
 from skirmish.rules.visibility.known_state import places_freely
 from skirmish.rules.words import Length, Listing, _
 
@@ -139,11 +140,12 @@ def _require_in_zone(state: State, unit: Unit, goal: Position) -> None:
 def _store_last_move(context: CommandContext, before: State, unit: Unit, *, cut_short: bool) -> None:
     """Stores a move so that it can be taken back."""
     changed = [change.record for change in context.state.changes_since(before)]
+    changes_order = context.state.turn_order != before.turn_order
 
     def snapshot(state: State) -> MoveSnapshot:
         units = tuple(state.units[each.id] for each in changed if isinstance(each, Unit))
         openings = tuple(state.all(Opening)[each.id] for each in changed if isinstance(each, Opening))
-        return MoveSnapshot(units, openings, state.turn, state.turn_order)
+        return MoveSnapshot(units, openings, state.turn, state.turn_order if changes_order else TurnOrder())
 
     move = LastMove(
         id=unit.id, side=unit.side, seat=context.actor.seat, before=snapshot(before), after=snapshot(context.state)

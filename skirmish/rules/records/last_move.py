@@ -11,7 +11,7 @@ from skirmish.rules.records.turn import Turn, TurnOrder
 
 @dataclass(frozen=True)
 class MoveSnapshot:
-    """The records that one move changed, on one side of it."""
+    """The records that one move changed, on one side of it. The `agenda` is blank unless it changed too."""
 
     units: tuple[Unit, ...]
     openings: tuple[Opening, ...]
