@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from django.db import models
 
-from skirmish.accounts.tokens import new_token  # The first migration imports it from here.
+from skirmish.accounts.tokens import new_token as new_token  # The first migration imports it from here.
 from skirmish.battles.models.battle import Battle
 from skirmish.rules.limits import ID_LENGTH, NAME_LENGTH
 
