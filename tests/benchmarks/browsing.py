@@ -1,17 +1,14 @@
 """In Chromium: the bytes of a first visit, and the frame times of panning and zooming."""
 
-import math
-import select
-import socket
-import socketserver
 import statistics
-import threading
-from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
-from tests.benchmarks.rigs import imported, running
-from tests.benchmarks.town import SIDES, town
+from tests.benchmarks.figures import Figure, p95
+from tests.benchmarks.inputs import town_file
+from tests.benchmarks.proxy import proxied
+from tests.benchmarks.rigs import running
+from tests.benchmarks.town import SIDES
 from tests.browser.seats import Room, launch
 
 # The camera is moved once in every frame, as a pointer or a wheel moves it.
@@ -30,59 +27,24 @@ FRAME_TIMES = """async (kind) => {
 }"""
 
 
-class Meter(socketserver.ThreadingTCPServer):
-    """Passes connections on to a server, and counts the bytes both ways."""
-
-    daemon_threads = True
-
-    def __init__(self, server):
-        super().__init__(("127.0.0.1", 0), None)
-        self.port, self.url = server.port, f"http://127.0.0.1:{self.server_address[1]}"
-        self.up, self.down = [], []
-
-    def finish_request(self, browser, address):
-        with socket.create_connection(("127.0.0.1", self.port)) as server:
-            while data := (source := select.select([browser, server], [], [])[0][0]).recv(65536):
-                (self.up if source is browser else self.down).append(len(data))
-                (server if source is browser else browser).sendall(data)
-
-    def handle_error(self, request, address):
-        """A browser that is closed resets its connections."""
-
-
-@contextmanager
-def metered(server):
-    with Meter(server) as meter:
-        threading.Thread(target=meter.serve_forever, daemon=True).start()
-        yield meter
-        meter.shutdown()
-
-
 def first_visits():
-    """From the link to the live table with an empty cache, headers and socket included."""
-    with running() as server, sync_playwright() as playwright, launch(playwright) as browser:
-        links = server.demo("street")
+    """From the link to the live table with an empty cache: headers, socket and both directions."""
+    with running() as host, sync_playwright() as playwright, launch(playwright) as browser:
+        links = host.demo("street")
         for name, enter in {
             "spectator": lambda room: room.spectator(links["spectator"]),
             "player": lambda room: room.player(next(iter(links["sides"].values()))),
             "GM": lambda room: room.gm(links),
         }.items():
-            with metered(server) as meter, Room(browser, meter) as room:
+            with proxied(host) as proxy, Room(browser, proxy) as room:
                 enter(room).page.wait_for_load_state("networkidle")
-                down, up = sum(meter.down) / 1000, sum(meter.up) / 1000
-            print(f"First visit to street, {name}: {down + up:.0f} KB, of which {down:.0f} down and {up:.0f} up")
+                yield Figure(f"First visit to street, {name}", "KB", sum(proxy.down + proxy.up) / 1000)
 
 
 def frame_times():
-    with running() as server, sync_playwright() as playwright, launch(playwright) as browser:
-        links = imported(server, town())
-        for name, enter in {
-            "GM": lambda room: room.gm(links),
-            "player, with fog": lambda room: room.player(links["sides"][SIDES[0]]),
-        }.items():
-            with Room(browser, server) as room:
-                page = enter(room).page
-                for kind in ("pan", "zoom"):
-                    times = sorted(page.evaluate(FRAME_TIMES, kind))
-                    median, p95 = statistics.median(times), times[math.ceil(len(times) * 0.95) - 1]
-                    print(f"Frames, {name}, {kind}: median {median:.1f} ms, p95 {p95:.1f} ms, worst {times[-1]:.0f} ms")
+    with running() as host, sync_playwright() as playwright, launch(playwright) as browser, Room(browser, host) as room:
+        page = room.player(host.links(host.upload(town_file()))["sides"][SIDES[0]]).page
+        for kind in ("pan", "zoom"):
+            times = page.evaluate(FRAME_TIMES, kind)
+            for name, summary in {"median": statistics.median, "p95": p95, "worst": max}.items():
+                yield Figure(f"A frame of a player's {kind}, {name}", "ms", summary(times))

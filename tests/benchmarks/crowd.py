@@ -31,6 +31,11 @@ class Crowd:
         for first in range(0, count, 50):
             await asyncio.gather(*(self._add(cookies, query) for _ in range(first, min(count, first + 50))))
 
+    async def ask_for_cards(self):
+        """Every socket so far says, as a page with a seat does, that it wants the acting unit's card pushed."""
+        for socket in self._sockets:
+            await socket.send("follow")
+
     async def close(self):
         for reader in self._readers:
             reader.cancel()
@@ -65,6 +70,8 @@ class Crowd:
         try:
             while True:
                 push = await socket.recv(decode=False)
+                if push.startswith(b"{"):  # Cards, which follow a push.
+                    continue
                 revision, since = map(int, STAMP.match(push).groups())
                 self.gaps += bool(last) and since != last
                 if revision == self._wanted and revision != since:
@@ -89,6 +96,9 @@ class Poster:
 
     async def get(self, path, **query):
         return await self._ask(f"GET {path}?{urlencode(query)}", "Accept-Encoding: gzip\r\n\r\n")
+
+    def close(self):
+        self._streams[1].close()
 
     async def _ask(self, line, rest):
         if self._streams is None or self._streams[0].at_eof():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Figure:
-    """One measure, and the release's if that took turns. An aim is for the ratio of the two, or else for the value."""
+    """One measure, and the release's if that took turns. An aim is then for the ratio, unless it `is_absolute`."""
 
     name: str
     unit: str
@@ -14,19 +14,23 @@ class Figure:
     release: float | None = None
     at_most: float | None = None
     at_least: float | None = None
+    is_absolute: bool = False
 
     @property
-    def score(self):
-        return self.value if self.release is None else self.value / self.release
+    def is_ratio(self):
+        return self.release is not None and not self.is_absolute
 
     @property
     def is_met(self):
-        return (self.at_most is None or self.score <= self.at_most) and self.score >= (self.at_least or self.score)
+        score = self.value / self.release if self.is_ratio else self.value
+        return (self.at_most is None or score <= self.at_most) and (self.at_least is None or score >= self.at_least)
 
     def __str__(self):
-        text, times = f"{self.name}: {_number(self.value)} {self.unit}".rstrip(), ""
+        text, times = f"{self.name}: {_number(self.value)} {self.unit}".rstrip(), "x" if self.is_ratio else ""
         if self.release is not None:
-            text, times = f"{text}, release {_number(self.release)}, {self.score:.2f}x", "x"
+            text += f", release {_number(self.release)}"
+        if self.release:
+            text += f", {self.value / self.release:.2f}x"
         for limit, side in ((self.at_most, "less"), (self.at_least, "more")):
             if limit is not None:
                 text += f"  [aim {limit:g}{times} or {side}: {'met' if self.is_met else 'MISSED'}]"

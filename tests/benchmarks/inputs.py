@@ -3,10 +3,13 @@
 import json
 import os
 import subprocess
+import tempfile
 from pathlib import Path
 
+from tests.benchmarks.city import city
 from tests.benchmarks.town import Turn
 from tests.benchmarks.versions import CACHE, release
+from tests.support.server import run_skirmish
 
 WRITER = Path(__file__).with_name("write_input.py")
 # Two rounds of the town.
@@ -24,6 +27,22 @@ def script():
 def history_file(commands):
     """The town after so many commands."""
     return _cached("history", commands, _cached("turns", TURNS))
+
+
+def street_file():
+    if not (file := CACHE / "street.skirmish").exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory() as data:
+            options = {"command": release().command, "cwd": data, "check": True}
+            battle = json.loads(run_skirmish(data, "demo", "street", "--json", **options).stdout)["battle"]
+            run_skirmish(data, "export", battle, file, **options)
+    return file
+
+
+def city_file(houses):
+    CACHE.mkdir(parents=True, exist_ok=True)
+    (file := CACHE / f"city-{houses}.json").write_bytes(city(houses))
+    return file
 
 
 def write_history(version, file, commands):

@@ -1,34 +1,42 @@
-"""The server's memory with many battles in play. Each has its GM, a player a side and a spectator."""
+"""The server's memory with many towns in play. Each has its GM, a player a side and a spectator."""
 
-from tests.benchmarks.rigs import Table, imported, megabytes, running
-from tests.benchmarks.town import town, turns
+import asyncio
+import sys
 
-BATTLES = 50
+from tests.benchmarks.figures import Figure
+from tests.benchmarks.inputs import script, town_file
+from tests.benchmarks.rigs import Table, running
+
+IDLE_SECONDS = 12
+# The server, with seconds in place of the minutes after which a battle is idle.
+IMPATIENT = f"""
+import django, os
+os.environ["DJANGO_SETTINGS_MODULE"] = "skirmish.settings"
+django.setup()
+from skirmish.battles import cache
+from skirmish.server import memory
+cache._battles, memory.SWEEP_SECONDS = cache.TTLCache(cache.MAX_BATTLES, {IDLE_SECONDS}), 1
+import skirmish.__main__
+"""
 
 
-async def soak(houses, laps):
-    """A lap is one turn in every battle."""
-    script = list(turns(state := town(houses), laps))
-    with running() as server:
-        tables = [Table(server, imported(server, state)) for _battle in range(BATTLES)]
-        for table in tables:
+async def soak(towns=50, laps=12):
+    """A lap is one turn in every town."""
+    with running(command=(sys.executable, "-c", IMPATIENT)) as host:
+        yield Figure("No battle", "MB", host.megabytes())
+        tables = []
+        for _town in range(towns):
+            tables.append(table := Table(host, town_file()))
+            table.waits_for_rest = False
             await table.fill(4, players_a_side=1)
-        readings = [megabytes(server)]
-        for lap, turn in enumerate(script, start=1):
+        yield Figure(f"{towns} towns, once joined", "MB", host.megabytes(), at_most=300)
+        for lap, turn in enumerate(script()[:laps], start=1):
             for table in tables:
                 await table.play(turn)
-            if lap % (laps // 6) == 0:
-                readings.append(megabytes(server))
-        gaps = sum(table.crowd.gaps for table in tables)
+            if lap % (laps // 4) == 0:
+                yield Figure(f"After {2 * towns * lap:,} commands", "MB", host.megabytes(), at_most=300)
+        yield Figure("Pushes lost", "", sum(table.crowd.gaps for table in tables), at_most=0)
         for table in tables:
             await table.crowd.close()
-    print(f"{BATTLES} battles of {houses} houses and units, {2 * BATTLES * laps} commands, {gaps} pushes lost")
-    print(f"  MB once joined, then every {laps // 6} laps: {', '.join(f'{each:.0f}' for each in readings)}")
-
-
-async def of_skirmishes():
-    await soak(houses=12, laps=72)
-
-
-async def of_reference_battles():
-    await soak(houses=100, laps=12)
+        await asyncio.sleep(IDLE_SECONDS + 3)
+        yield Figure("Once all are idle", "MB", host.megabytes())

@@ -35,25 +35,20 @@ async def at_a_table(moves=100):
     turns = script()
     async with in_both_versions(town_file(), 50) as tables:
         await take_turns(tables, turns[: WARM_UP + moves])
-        figures = [
-            compared("Move to 50 viewers, median", "ms", tables, "move", at_most=0.35),
-            compared("Move to 50 viewers, p95", "ms", tables, "move", p95, at_most=0.35),
-            compared("Move, server CPU", "ms", tables, "move CPU"),
-            compared("End of turn, server CPU", "ms", tables, "end-turn CPU"),
-            compared("Whole turn with its cards, server CPU", "ms", tables, "turn CPU"),
-            compared("Push of a move, to most viewers", "bytes", tables, "move bytes"),
-            compared("Push of a move, the largest", "bytes", tables, "move most bytes"),
-        ]
+        yield compared("Move to 50 viewers, median", "ms", tables, "move", at_most=0.35)
+        yield compared("Move to 50 viewers, p95", "ms", tables, "move", p95, at_most=0.35)
+        yield compared("Move, server CPU", "ms", tables, "move CPU")
+        yield compared("End of turn, server CPU", "ms", tables, "end-turn CPU")
+        yield compared("Whole turn with its cards, server CPU", "ms", tables, "turn CPU")
+        yield compared("Push of a move, to most viewers", "bytes", tables, "move bytes")
+        yield compared("Push of a move, the largest", "bytes", tables, "move most bytes")
         for turn in turns[WARM_UP + moves :][:5]:
             for table in tables:
                 await store_move(table, turn)
                 await join(table)
-    return [
-        *figures,
-        compared("History for a move", "bytes", tables, "stored", at_most=0.25),
-        compared("A player's page and snapshot, server CPU", "ms", tables, "join"),
-        Figure("Pushes lost", "", tables[0].crowd.gaps, at_most=0),
-    ]
+    yield compared("History for a move", "bytes", tables, "stored", at_most=0.25)
+    yield compared("A player's page and snapshot, server CPU", "ms", tables, "join")
+    yield Figure("Pushes lost", "", tables[0].crowd.gaps, at_most=0)
 
 
 async def store_move(table, turn):
@@ -86,12 +81,10 @@ async def join(table):
 async def with_a_crowd(moves=40):
     async with in_both_versions(town_file(), 1000) as tables:
         await take_turns(tables, script()[: WARM_UP + moves])
-        return [
-            compared("Move to 1,000 viewers, median", "ms", tables, "move", at_most=0.62),
-            compared("Move to 1,000 viewers, p95", "ms", tables, "move", p95, at_most=0.62),
-            Figure("Memory with 1,000 viewers", "MB", *(table.host.megabytes() for table in tables)),
-            Figure("Pushes lost", "", tables[0].crowd.gaps, at_most=0),
-        ]
+        yield compared("Move to 1,000 viewers, median", "ms", tables, "move", at_most=0.62)
+        yield compared("Move to 1,000 viewers, p95", "ms", tables, "move", p95, at_most=0.62)
+        yield Figure("Memory with 1,000 viewers", "MB", *(table.host.megabytes() for table in tables))
+        yield Figure("Pushes lost", "", tables[0].crowd.gaps, at_most=0)
 
 
 async def picking():
@@ -102,10 +95,8 @@ async def picking():
             for table in tables:
                 await pick(table, turn.unit)
                 await table.gm.post(f"{table.path}commands/", command="end-turn", revision=revision, unit=turn.unit)
-    return [
-        compared("Picking on new ground, server CPU", "ms", tables, "new ground", at_most=0.3),
-        compared("Picking again, server CPU", "ms", tables, "again"),
-    ]
+    yield compared("Picking on new ground, server CPU", "ms", tables, "new ground", at_most=0.3)
+    yield compared("Picking again, server CPU", "ms", tables, "again")
 
 
 async def pick(table, unit):

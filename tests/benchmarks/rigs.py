@@ -67,6 +67,14 @@ class Host(Server):
         yield
         self.samples[name].append(self.cpu_ms() - before)
 
+    async def rest(self):
+        """Waits for what the server does after a push, which would otherwise be timed as part of the next."""
+        while self.process.poll() is None:
+            before = self.cpu_ms()
+            await asyncio.sleep(0.01)
+            if self.cpu_ms() - before < 1:
+                return
+
     async def measure(self, name, request, *arguments):
         """Samples the seconds that a long request takes, and the most megabytes that it adds."""
         before = most = self.megabytes()
@@ -101,6 +109,8 @@ def imported(server, state):
 class Table:
     """A battle with its GM, some players on each side, and spectators."""
 
+    waits_for_rest = True
+
     def __init__(self, host, file):
         self.host, self.samples, self.path = host, host.samples, host.upload(file)
         self.links, self.revision, self.players = host.links(self.path), 1, {}
@@ -119,6 +129,8 @@ class Table:
         for side in SIDES * players_a_side:
             self.players[side] = Poster(self.host, cookies := self.new_player(side))
             await self.crowd.add(cookies)
+        if not self.host.version.fetches_cards:
+            await self.crowd.ask_for_cards()
         await self.crowd.add(self.spectator, viewers - 1 - len(SIDES) * players_a_side)
 
     async def command(self, verb, poster, **fields):
@@ -127,6 +139,8 @@ class Table:
         with self.host.counting_cpu(f"{verb} CPU"):
             posting = poster.post(f"{self.path}commands/", command=verb, revision=self.revision - 1, **fields)
             milliseconds, sizes = await self.crowd.time(self.revision, posting)
+        if self.waits_for_rest:
+            await self.host.rest()
         self.samples[verb].append(milliseconds)
         self.samples[f"{verb} bytes"] += sizes
         self.samples[f"{verb} most bytes"].append(max(sizes))
@@ -150,7 +164,6 @@ class Table:
         with self.host.counting_cpu("turn CPU"):
             await self.move(turn)
             await self.end_turn(turn)
-            await asyncio.sleep(0.02)  # What the server does after the push counts too.
 
 
 @asynccontextmanager
