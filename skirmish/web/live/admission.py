@@ -78,9 +78,9 @@ class SpectatorQueue:
 
 
 def _queue_name(scope: Any) -> str:
-    """A spectator's battle or link, and blank for anyone else. It decides only who waits, so nothing is verified."""
+    """The address of a spectator's battle, and blank for anyone else. It decides only who waits, so nothing is verified."""
     cookies = parse_cookie(dict(scope["headers"]).get(b"cookie", b"").decode("latin1"))
     if SEATS_COOKIE in cookies or settings.SESSION_COOKIE_NAME in cookies:
         return ""
-    is_spectator = WATCH_COOKIE in cookies or scope["path"].startswith("/watch/")
+    is_spectator = WATCH_COOKIE in cookies or "/watch/" in scope["path"]
     return "/".join(scope["path"].split("/")[:3]) if is_spectator else ""
