@@ -84,7 +84,7 @@ def _parameters(model: type[Model], row: Values) -> list[Any]:
 def _adapters(model: type[Model]) -> dict[str, Any]:
     """By column, for those whose values the database's driver does not take as they are."""
     by_type = {JSONField: json_text, DateTimeField: connection.ops.adapt_datetimefield_value}
-    return {field.column: by_type[type(field)] for field in model._meta.concrete_fields if type(field) in by_type}
+    return {field.attname: by_type[type(field)] for field in model._meta.concrete_fields if type(field) in by_type}
 
 
 def _quoted(columns: Iterable[str]) -> str:

@@ -1,12 +1,4 @@
-"""The difference between two values, as JSON that leads from either one to the other.
-
-| Difference | Means |
-|---|---|
-| `["set", old, new]` | The value was replaced |
-| `{key: difference}` | These fields, keys or places in a list changed |
-| `["add", new]`, `["remove", old]` | The key came or went |
-| `["splice", taken, put]` | Items left and joined a list. Each is `[place, item]`, in the old list and in the new |
-"""
+"""The difference between two values, as JSON that leads from either one to the other. See docs/battle-file.md."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass

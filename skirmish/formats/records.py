@@ -119,9 +119,10 @@ def _standing_still(data: Json, how: str, changes: Iterable[Change], records: Re
     changed: dict[object, Any] = {
         (type(each.record), each.record.id): each.after if how == "made" else each.before for each in changes
     }
-    unit, turn, order = (
-        changed.get((kind, uid), records[kind].get(uid))
-        for kind, uid in ((Unit, data["id"]), (Turn, Turn.id), (TurnOrder, TurnOrder.id))
-    )
-    snapshot = MoveSnapshot((unit,) if unit else (), (), turn, order if data["ordered"] else TurnOrder())
+
+    def find(kind: type[Record], uid: str) -> Any:
+        return changed.get((kind, uid), records[kind].get(uid))
+
+    unit, order = find(Unit, data["id"]), find(TurnOrder, TurnOrder.id) if data["ordered"] else TurnOrder()
+    snapshot = MoveSnapshot((unit,) if unit else (), (), find(Turn, Turn.id), order)
     return LastMove(id=data["id"], side="", seat="", before=snapshot, after=snapshot)
