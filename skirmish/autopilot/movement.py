@@ -81,7 +81,7 @@ def _move_along(situation: Situation, route: Route | None) -> Iterator[Move]:
 
 def _way_of_search(situation: Situation) -> Route | None:
     search, known = situation.search, situation.known
-    route = _way(situation, search.leads(known)) or _way(situation, search.unseen(known))
+    route = _way(situation, search.leads(known)) or _way(situation, search.unseen(known, situation.unit.position))
     if route is None:
         search.start_over()
     return route

@@ -18,9 +18,9 @@ from skirmish.rules.records.state import State
 def strengths(state: State) -> dict[str, int]:
     """The men standing on each side that has anyone left, hidden or not."""
     totals: dict[str, int] = defaultdict(int)
-    for unit in state.fielded:
-        totals[unit.side] += state.ruleset.strength(unit)
-    return {side: total for side, total in totals.items() if total}
+    for unit_id, strength in state.standing.items():
+        totals[state.units[unit_id].side] += strength
+    return dict(totals)
 
 
 def is_decided(state: State) -> bool:
@@ -35,14 +35,13 @@ class Pilot:
     searches: dict[str, Search] = field(default_factory=dict)
 
     def for_sides(self, state: State, sides: Set[str]) -> Command | None:
-        units = {unit.id for unit in state.units.values() if unit.side in sides}
-        plays_everyone = all(unit.side in sides for unit in state.fielded)
+        plays_everyone = {unit.side for unit in state.fielded} <= sides
         if questions := _questions(state):
             ours = (each for each in questions if plays_everyone or _side_asked(state, each) in sides)
             return next((Answer(question=each.id) for each in ours), None)
         tactics = tactics_of(state)
-        if due := [self.situation(state, unit) for unit in tactics.due(state) if unit.id in units]:
-            return _order(min(due, key=_urgency))
+        if due := [self.situation(state, unit) for unit in tactics.due(state) if unit.side in sides]:
+            return _order(due[0] if len(due) == 1 else min(due, key=_urgency))
         return tactics.formality(state) if plays_everyone else None
 
     def for_unit(self, state: State, unit: Unit) -> Command | None:

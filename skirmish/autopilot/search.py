@@ -1,17 +1,19 @@
 """Where a side has looked for an enemy it cannot see, and where it has yet to."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import product
 
 from skirmish.geometry.grid import GROUND, ROOF, Position
-from skirmish.geometry.shapes import between
+from skirmish.geometry.shapes import Point, between
 from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_state import KnownState
 
 MIN_SPACING_CELLS = 3
 MAX_SPOTS = 400
+NEAREST_OPENINGS = 200
 
 
 @dataclass
@@ -38,23 +40,31 @@ class Search:
         self.visited.update((unit.id, unit.position) for unit in known.units if not state.ruleset.strength(unit))
         return {position for _unit, position in markers - self.visited}
 
-    def unseen(self, known: KnownState) -> set[Position]:
-        """The spots that this sweep has yet to bring into sight."""
-        sight, spots = InSight(known.state, known.shut), set(self._spots(known))
-        for post in sight.posts(known.side):
-            self.seen |= sight.seen_from(post, spots - self.seen)
-        return spots - self.seen
+    def unseen(self, known: KnownState, near: Position | None = None) -> set[Position]:
+        """The spots that this sweep has yet to bring into sight. Doors far from `near` are left until last."""
+        state = known.state
+        middles = [between(*state.span_of(opening), 0.5) for opening in known.openings.values()]
+        if near and len(middles) > NEAREST_OPENINGS:
+            nearest = sorted(middles, key=partial(math.dist, state.field.grid.centre(near)))[:NEAREST_OPENINGS]
+            if spots := self._unseen_of(known, nearest):
+                return spots
+        return self._unseen_of(known, middles)
 
     def start_over(self) -> None:
         self.seen.clear()
         self.sweep += 1
 
-    def _spots(self, known: KnownState) -> Iterator[Position]:
+    def _unseen_of(self, known: KnownState, openings: Iterable[Point]) -> set[Position]:
+        sight, spots = InSight(known.state, known.shut), set(self._spots(known, openings))
+        for post in sight.posts(known.side):
+            self.seen |= sight.seen_from(post, spots - self.seen)
+        return spots - self.seen
+
+    def _spots(self, known: KnownState, openings: Iterable[Point]) -> Iterator[Position]:
         """A lattice that shifts with each sweep, and both sides of each opening so that no small room is missed."""
         state, grid = known.state, known.state.field.grid
         spacing = max(MIN_SPACING_CELLS, math.ceil(math.sqrt(grid.cols * grid.rows / MAX_SPOTS)))
         top, left = divmod(self.sweep % spacing**2, spacing)
         lattice = product(range(left, grid.cols, spacing), range(top, grid.rows, spacing), (GROUND, ROOF))
-        middles = (between(*state.span_of(opening), 0.5) for opening in known.openings.values())
-        thresholds = (cell for middle in middles for cell in grid.around(middle, 1))
+        thresholds = (cell for middle in openings for cell in grid.around(middle, 1))
         return filter(state.field.steps.can_stand, (*map(Position._make, lattice), *thresholds))

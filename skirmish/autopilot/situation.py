@@ -20,6 +20,7 @@ class Situation:
         self.state = state
         self.unit = unit
         self.search = search
+        self._grid = state.battle.grid
         self.known = KnownState(state, unit.side)
         # It acts as the GM, who may command any unit, but knows only what the side does.
         self.context = CommandContext(state, THE_GM)
@@ -36,11 +37,12 @@ class Situation:
 
     @cached_property
     def _others(self) -> list[Unit]:
-        standing = filter(self.state.ruleset.strength, self.known.units)
-        return sorted((each for each in standing if each.id != self.unit.id), key=self.away_m)
+        standing = self.state.standing
+        others = [each for each in self.known.units if each.id in standing and each.id != self.unit.id]
+        return sorted(others, key=self.away_m)
 
     def away_m(self, other: Unit) -> float:
-        return self.state.field.grid.distance_m(self.unit.position, other.position)
+        return self._grid.distance_m(self.unit.position, other.position)
 
     def allows(self, command: Command) -> bool:
         try:

@@ -72,7 +72,7 @@ def course_of(start: State, chance: Chance) -> Iterator[State]:
 
 def _starting_command(state: State) -> Command | None:
     """The command that gets play going. Units fight from where they stand; if all are hidden, one is revealed."""
-    if not any(map(state.ruleset.strength, in_the_order(state))):
+    if not any(unit.id in state.standing for unit in in_the_order(state)):
         return next((EditUnit(unit=unit.id, hidden=False) for unit in state.fielded if unit.hidden), None)
     return Start() if state.turn.phase != "play" and not state.all(Question) else None
 

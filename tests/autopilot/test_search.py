@@ -2,6 +2,7 @@
 
 import pytest
 
+from skirmish.autopilot import search
 from skirmish.rules.records.plan import Ladder, Wall
 from tests.autopilot.pilots import choice, hunt, play_turn
 from tests.rulesets.gurps.fights import PISTOL, SWORD, Fight
@@ -27,7 +28,9 @@ def test_those_with_no_hit_points_neither_move_nor_are_followed():
     assert play_turn(scene, "n") == ["end-turn"]
 
 
-def test_it_searches_round_walls_and_through_closed_doors():
+@pytest.mark.parametrize("nearest_openings", [1, search.NEAREST_OPENINGS])
+def test_it_searches_round_walls_and_through_closed_doors(nearest_openings, monkeypatch):
+    monkeypatch.setattr(search, "NEAREST_OPENINGS", nearest_openings)
     scene = sketch("""
         a . .|. . .|. . .
              +     +

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from copy import deepcopy
-from dataclasses import dataclass, is_dataclass, replace
+from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cache
 from itertools import compress
 from operator import is_not
-from typing import Any, ClassVar, TypeVar, get_type_hints
+from typing import Any, ClassVar, TypeVar, cast, get_type_hints
 
 import msgspec
 
@@ -70,16 +70,22 @@ def to_json(value: object) -> Json:
 
 def from_json(data: Json, kind: type[T]) -> T:
     """Stored data as a dataclass. A field that was added since it was stored gets its default."""
-    value = msgspec.convert(_upgraded(data, kind) if issubclass(kind, Versioned) else data, kind)
-    if is_dataclass(value) and not isinstance(value, type) and len(vars(value)) < len(value.__dataclass_fields__):
+    value: Any = msgspec.convert(_upgraded(data, kind) if issubclass(kind, Versioned) else data, kind)
+    made: type = type(value)
+    if (count := _field_count(made)) and len(vars(value)) < count:
         # msgspec leaves a missing default on the class, where its encoder would not find it.
-        return replace(value)
-    return value
+        value = replace(value)
+    return cast(T, value)
+
+
+@cache
+def _field_count(kind: type) -> int:
+    return len(fields(kind)) if is_dataclass(kind) else 0
 
 
 def decoded_once(record: Record, data: Json, kind: type[T]) -> T:
     """`from_json` for a record's one JSON field. The value is kept with the record, so nobody may change it."""
-    value = vars(record).get("_decoded")
+    value = getattr(record, "_decoded", None)
     if type(value) is not kind:
         value = vars(record)["_decoded"] = from_json(data, kind)
     return value

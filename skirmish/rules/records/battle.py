@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
+from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Grid, HexGrid, SquareGrid
 from skirmish.rules import limits
 from skirmish.rules.records.base import Json, Record, T, decoded_once
@@ -48,7 +49,7 @@ class Battle(Record):
     picture: Picture | None = None
     house_rules: Json = field(default_factory=dict)
 
-    @property
+    @cached_property
     def grid(self) -> Grid:
         return (HexGrid if self.grid_kind == "hex" else SquareGrid)(self.cols, self.rows, self.cell_m)
 

@@ -43,6 +43,7 @@ MADE_FROM = {
     "units": Unit,
     "fielded": Unit,
     "occupants": Unit,
+    "standing": Unit,
     "shut": Opening,
     "closed": Opening,
     "secret": Opening,
@@ -128,6 +129,11 @@ class State:
     @cached_property
     def occupants(self) -> dict[Position, Unit]:
         return {unit.position: unit for unit in self.fielded if not unit.carrier}
+
+    @cached_property
+    def standing(self) -> dict[str, int]:
+        """The strength of each unit on the map that has any left, by its id."""
+        return {unit.id: strength for unit in self.fielded if (strength := self.ruleset.strength(unit))}
 
     @cached_property
     def shut(self) -> frozenset[str]:

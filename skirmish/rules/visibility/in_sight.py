@@ -3,7 +3,9 @@
 from collections.abc import Collection, Set
 
 from skirmish.geometry.battlefield import Battlefield
+from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Position
+from skirmish.geometry.sight.lines import Mark
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.known_state import places_freely
 
@@ -15,12 +17,13 @@ class InSight:
         """To foresee what would be seen, give it the `shut` doors and the `field` as a side knows them."""
         self.state = state
         self.shut = state.shut if shut is None else shut
-        self._field = field
+        if field:
+            self.field = field
 
-    @property
+    @cached_property
     def field(self) -> Battlefield:
         """Not asked for until it is needed: a map with nobody on it then has no geometry worked out."""
-        return self._field or self.state.field
+        return self.state.field
 
     def posts(self, side: str) -> set[Position]:
         """Where the side has eyes."""
@@ -39,7 +42,8 @@ class InSight:
         others = [unit for unit in state.fielded if unit.side != side and not unit.hidden]
         if not state.battle.fog:
             return {*own, *(unit.id for unit in others), *openings}
-        posts, marks = self.posts(side), [*(unit.position for unit in others), *openings]
+        posts = self.posts(side)
+        marks: list[Mark] = [*(unit.position for unit in others), *openings]
         lines = state.field.sight.watch(side, posts, marks) if posts and marks else ()
         range_m, deploying = state.battle.sight_range_m, state.turn.phase == "deployment"
         seen = {line.mark for line in lines if line.is_clear(self.shut, range_m)}

@@ -115,6 +115,8 @@ def order_of(state: State) -> Order:
         return order
     entries = order.contest.entries
     by_name = sorted(entries, key=lambda each: (state.units[each].name if each in state.units else "", each))
+    if by_name == list(entries):
+        return order
     return replace(order, contest=replace(order.contest, entries={each: entries[each] for each in by_name}))
 
 

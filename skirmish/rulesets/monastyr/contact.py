@@ -1,7 +1,6 @@
 """Who touches whom, and the engagements and duels that last only while they do."""
 
 from collections.abc import Iterable, Set
-from dataclasses import replace
 
 from skirmish.api import CommandContext, KnownState, State, Unit, Wording, _
 from skirmish.rulesets.monastyr.order import Duel, Order, order_of, update_order
@@ -57,16 +56,16 @@ def part_fighters(context: CommandContext) -> None:
         return
     lasting = set()
     for pair in pairs:
-        parties = [unit for unit in on_field(state, pair) if not unit.hidden]
-        if len(parties) < 2 or parties[0].side == parties[1].side:
+        one, other = map(state.units.get, pair)
+        if not (one and other) or one.fate or other.fate or one.hidden or other.hidden or one.side == other.side:
             continue
-        if touch(state, parties[0], parties[1]):
+        if touch(state, one, other):
             lasting.add(pair)
         else:
-            context.tell(PARTED, unit=parties[0], other=parties[1])
+            context.tell(PARTED, unit=one, other=other)
     engagements = tuple(pair for pair in order.engagements if pair in lasting)
     # A squad whose enemy has gone is free again. One that withdraws by itself has spent its turn on that.
-    held = {order.chosen, *(each for pair in engagements for each in pair)}
+    held = {order.chosen}.union(*engagements)
     update_order(
         context,
         engagements=engagements,
@@ -85,8 +84,9 @@ def _manned(state: State, duels: list[Duel]) -> tuple[Duel, ...]:
             continue
         free = left.get(foe.id, squad_of(foe).men)
         men = Men(min(duel.men.fresh, free.fresh), min(duel.men.wounded, free.wounded))
-        men += (free - men).fittest(len(duel.men) - len(men))
+        if men != duel.men:
+            men += (free - men).fittest(len(duel.men) - len(men))
         left[foe.id] = free - men
         if men:
-            kept.append(replace(duel, men=men))
+            kept.append(Duel(duel.hero, duel.foe, men))
     return tuple(kept)

@@ -30,6 +30,11 @@ def _counting_dice(skill: int | None) -> Counter[int]:
     return Counter(counting_die(faces, skill) for faces in product(range(1, D20 + 1), repeat=3))
 
 
+@cache
+def _chance_of_passing(skill: int | None, target: int) -> float:
+    return sum(ways for die, ways in _counting_dice(skill).items() if die <= target) / D20**3
+
+
 @dataclass(frozen=True)
 class TargetNumber:
     """A number to roll at or under, and how it came about."""
@@ -50,7 +55,7 @@ class Test(TargetNumber):
 
     @property
     def chance(self) -> float:
-        return sum(ways for die, ways in _counting_dice(self.skill).items() if die <= self.target) / D20**3
+        return _chance_of_passing(self.skill, self.target)
 
     def roll(self, context: CommandContext) -> tuple[int, Roll]:
         """The margin: success points from zero up, failure points below."""

@@ -100,7 +100,11 @@ class Order:
 
     def free_men(self, squad: Unit) -> Men:
         """Those standing who are in no duel."""
-        return squad_of(squad).men - sum((duel.men for duel in self.duels if duel.foe == squad.id), Men())
+        men = squad_of(squad).men
+        for duel in self.duels:
+            if duel.foe == squad.id:
+                men -= duel.men
+        return men
 
     def with_duels_passed(self, source: Unit, heir: Unit, heroes: Container[str]) -> "Order":
         """The men of one squad who duel these heroes go on as men of another."""
@@ -138,8 +142,8 @@ def update_order(context: CommandContext, **changes: Any) -> None:
 
 def schedule(context: CommandContext, *procedures: Procedure) -> None:
     """Has these started one after another, before any that were already waiting."""
-    tasks = (Task(each.kind, to_json(each)) for each in procedures)
-    update_order(context, tasks=(*tasks, *order_of(context.state).tasks))
+    if tasks := [Task(each.kind, to_json(each)) for each in procedures]:
+        update_order(context, tasks=(*tasks, *order_of(context.state).tasks))
 
 
 def note_morale_cause(context: CommandContext, squad: Unit, cause: Cause) -> None:

@@ -59,11 +59,13 @@ def _start_task(context: CommandContext) -> bool:
 
 def _repair_turn(context: CommandContext) -> None:
     """Takes those who can no longer act out of the present turn, and lets new squads into an open slot."""
+    if not context.state.turn.acting:
+        return
     turn, order, units = context.state.turn, order_of(context.state), in_the_order(context.state)
     acting = [unit for unit in units if unit.id in turn.acting and not order.has_had_turn(unit)]
-    if turn.acting and not acting:
+    if not acting:
         give_turn(context)
-    elif acting and not is_hero(acting[0]) and not order.chosen:
+    elif not is_hero(acting[0]) and not order.chosen:
         squads = tuple(squad.id for squad in waiting_squads(order, units) if squad.side == order.slot)
         if set(squads) != set(turn.acting):
             context.put(replace(turn, acting=squads))
@@ -90,7 +92,7 @@ def _advance(context: CommandContext) -> bool:
 
 def _test_newcomers(context: CommandContext) -> bool:
     ranks = order_of(context.state).ranks
-    new = [unit.id for unit in in_the_order(context.state) if is_hero(unit) and unit.id not in ranks]
+    new = [unit.id for unit in in_the_order(context.state) if unit.id not in ranks and is_hero(unit)]
     if new:
         update_order(context, ranks=ranks | {each: Rank(context.chance.new_id()) for each in new})
         schedule(context, *(ReflexTest(hero=each) for each in new))
@@ -99,6 +101,8 @@ def _test_newcomers(context: CommandContext) -> bool:
 
 def _pass_turn(context: CommandContext) -> bool:
     state, order, units = context.state, order_of(context.state), in_the_order(context.state)
+    if all(map(order.has_had_turn, units)):
+        return False
     heroes, squads = ranked_heroes(order, units), waiting_squads(order, units)
     if hero := next((each for each in heroes if not order.has_had_turn(each)), None):
         update_order(context, chosen="")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from skirmish.api import CommandContext, Listing, Option, Phrase, Unit, Value, _, ngettext
+from skirmish.api import CommandContext, Listing, Mention, Option, Phrase, Unit, Value, _, ngettext
 from skirmish.rulesets.monastyr.dice import Test, attribute_test
 from skirmish.rulesets.monastyr.house_rules import HouseRules, house_rules
 from skirmish.rulesets.monastyr.sheet import WOUNDS, Men, Squad, Wound
@@ -79,8 +79,7 @@ def _best_plans(rules: HouseRules, victims: tuple[Victims, ...]) -> list[tuple[t
     return [bought for _value, bought in best]
 
 
-@lru_cache(maxsize=2048)
-def expected_toll(rules: HouseRules, victims: tuple[Victims, ...], plan: Plan) -> tuple[float, float]:
+def expected_toll(rules: HouseRules, victims: Sequence[Victims], plan: Plan) -> tuple[float, float]:
     """The men put out, and the men newly wounded."""
     tolls = [each.expected(rules, wound) for each, wounds in zip(victims, plan, strict=True) for wound in wounds]
     return sum(out for out, _marked in tolls), sum(marked for _out, marked in tolls)
@@ -104,19 +103,27 @@ def choose_wounds(context: CommandContext, winner: Unit, losers: Sequence[tuple[
     best = best_plan(rules, victims, points)
     if rules.automatic_wounds or rules.mass_battle or not any(best):
         return best
-    plans = _sensible_plans(rules, victims, points, best)
+    options, buttons = _choices(rules, victims, points, tuple(squad.mention for squad in squads), is_open=is_open)
+    answer = context.ask("wounds", _prompt(winner, squads, points), buttons, of=winner)
+    return _one_by_one(context, winner, squads, victims, points) if answer == ONE_BY_ONE else options[answer]
+
+
+@lru_cache(maxsize=256)  # They are offered, and then offered again when the answer comes.
+def _choices(
+    rules: HouseRules, victims: tuple[Victims, ...], points: int, squads: tuple[Mention, ...], *, is_open: bool
+) -> tuple[dict[str, Plan], list[Option]]:
+    """The plans on offer, by the value of each one's button, and the buttons."""
+    plans = _sensible_plans(rules, victims, points, best_plan(rules, victims, points))
     options = {_code(plan): plan for plan in plans[:MAX_PLANS]}
     buttons = [
         Option(code, _label(squads, plan, expected_toll(rules, victims, plan) if is_open else None))
         for code, plan in options.items()
     ]
-    if len(plans) > MAX_PLANS or len(losers) > 1:
+    if len(plans) > MAX_PLANS or len(squads) > 1:
         buttons.append(Option(ONE_BY_ONE, _("Choose wound by wound")))
-    answer = context.ask("wounds", _prompt(winner, squads, points), buttons, of=winner)
-    return _one_by_one(context, winner, squads, victims, points) if answer == ONE_BY_ONE else options[answer]
+    return options, buttons
 
 
-@lru_cache(maxsize=512)
 def _sensible_plans(rules: HouseRules, victims: tuple[Victims, ...], points: int, best: Plan) -> list[Plan]:
     """The best plan, then those that spend everything on one squad, best first."""
     worths = [{wound: each.worth(rules, wound) for wound in prices(rules) if each.men} for each in victims]
@@ -185,9 +192,9 @@ def _prompt(winner: Unit, squads: Sequence[Unit], points: int) -> Phrase:
     )
 
 
-def _label(squads: Sequence[Unit], plan: Plan, toll: tuple[float, float] | None) -> Value:
+def _label(squads: Sequence[Mention], plan: Plan, toll: tuple[float, float] | None) -> Value:
     shares = (
-        _("%(wounds)s on %(unit)s", wounds=named(wounds), unit=squad.mention)
+        _("%(wounds)s on %(unit)s", wounds=named(wounds), unit=squad)
         for squad, wounds in zip(squads, plan, strict=True)
         if wounds
     )

@@ -122,12 +122,13 @@ def remove_the_fallen(context: CommandContext) -> None:
 
     Those whom an edit, a house rule or a return to the field has left past fighting.
     """
-    for unit_id in [each.id for each in context.state.fielded]:
-        unit = context.state.units[unit_id]
-        if is_hero(unit) and hero_of(unit).wounds >= house_rules(context.state).hero_out_at:
+    state, out_at = context.state, house_rules(context.state).hero_out_at
+    for each in state.fielded:
+        unit = context.state.units[each.id]
+        if is_hero(unit) and hero_of(unit).wounds >= out_at:
             context.tell(HERO_OUT, unit=unit)
             _go_down(context, unit)
-        elif not is_hero(unit) and not squad_of(unit).standing:
+        elif unit.id not in state.standing:
             context.tell(WIPED_OUT, unit=unit)
             leave_field(context, unit, "fallen")
 

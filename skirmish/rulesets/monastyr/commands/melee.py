@@ -131,7 +131,8 @@ class Melee(Procedure):
         if len(pools) < 2:
             return
         scores, rolls = roll_pools(context, pools)
-        context.put(*(with_sheet(each, replace(squad_of(each), has_fought=True)) for each in squads))
+        unblooded = (each for each in squads if not squad_of(each).has_fought)
+        context.put(*(with_sheet(each, replace(squad_of(each), has_fought=True)) for each in unblooded))
         won = victory(rules, pools, scores)
         if won is None:
             context.tell(TIED, rolls=rolls, units=names(squads), score=score_line(scores))
