@@ -15,7 +15,7 @@ class Sheet(api.Versioned):
 
 
 def sheet_of(unit):
-    return api.from_json(unit.sheet, Sheet)
+    return unit.sheet_as(Sheet)
 
 
 @dataclass(frozen=True, kw_only=True)
