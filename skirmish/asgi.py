@@ -18,5 +18,5 @@ from skirmish.web.live.routing import socket_router  # noqa: E402
 
 handler = PooledHandler()
 application = ProtocolTypeRouter(
-    {"http": BodyLimit(with_static_files(SpectatorQueue(handler))), "websocket": socket_router}
+    {"http": BodyLimit(SpectatorQueue(with_static_files(handler))), "websocket": socket_router}
 )

@@ -19,6 +19,8 @@ from skirmish.rules.actor import A_SPECTATOR, SPECTATORS, THE_GM, Actor
 
 SEATS_COOKIE = "seats"
 WATCH_COOKIE = "watch"
+# It grants nothing. The other two are not sent for static files, which players must get before a crowd does.
+PLAYER_COOKIE = "player"
 MAX_SEATS_PER_BROWSER = 12
 
 AS_GM = "gm"
@@ -93,6 +95,7 @@ class AccessChecker:
 def grant_seat(response: HttpResponse, battle: Battle, held: Grants, token: str) -> None:
     seats = [*(each for each in held.seats if each != digest(token)), digest(token)]
     _set_cookie(response, battle, SEATS_COOKIE, " ".join(seats[-MAX_SEATS_PER_BROWSER:]))
+    _keep(response, PLAYER_COOKIE, "1", settings.STATIC_URL)
 
 
 def grant_watching(response: HttpResponse, battle: Battle, token: str) -> None:
@@ -100,11 +103,15 @@ def grant_watching(response: HttpResponse, battle: Battle, token: str) -> None:
 
 
 def _set_cookie(response: HttpResponse, battle: Battle, name: str, value: str) -> None:
+    _keep(response, name, signing.dumps(value, salt=name), reverse("table", args=[battle.uid]))
+
+
+def _keep(response: HttpResponse, name: str, value: str, path: str) -> None:
     response.set_cookie(
         name,
-        signing.dumps(value, salt=name),
+        value,
         max_age=settings.SESSION_COOKIE_AGE,
-        path=reverse("table", args=[battle.uid]),
+        path=path,
         secure=settings.SESSION_COOKIE_SECURE,
         httponly=True,
         samesite="Lax",

@@ -12,11 +12,11 @@ from django.contrib.auth import get_user
 from django.http import HttpRequest, parse_cookie
 from django.utils.translation import get_language_from_request
 
-from skirmish.web.access.grants import SEATS_COOKIE, WATCH_COOKIE, Grants
+from skirmish.web.access.grants import PLAYER_COOKIE, SEATS_COOKIE, WATCH_COOKIE, Grants
 from skirmish.web.access.requests import admit, find_battle
 from skirmish.web.live.audience import ViewerKey
 
-# Of one battle. More would only take turns at the interpreter's lock, with each other and with the players' requests.
+# In each queue. More would only take turns at the interpreter's lock, with each other and with the players' requests.
 SPECTATOR_REQUESTS_AT_ONCE = 2
 # For checks and pushes. In the event loop's own pool they would queue behind a crowd's static files.
 SOCKET_THREADS = ThreadPoolExecutor(6, "sockets")
@@ -63,7 +63,7 @@ def _check(arrival: Arrival) -> ViewerKey:
 
 
 class SpectatorQueue:
-    """ASGI middleware in which spectators' requests wait their turn, by battle. All others go straight through."""
+    """ASGI middleware that queues spectators' requests: a queue for each battle, and one for static files."""
 
     def __init__(self, application: Any) -> None:
         self._application = application
@@ -78,9 +78,10 @@ class SpectatorQueue:
 
 
 def _queue_name(scope: Any) -> str:
-    """The address of a spectator's battle, and blank for anyone else. It decides only who waits, so nothing is verified."""
-    cookies = parse_cookie(dict(scope["headers"]).get(b"cookie", b"").decode("latin1"))
-    if SEATS_COOKIE in cookies or settings.SESSION_COOKIE_NAME in cookies:
+    """The queue that a request waits in, or blank. It decides only who waits, so no cookie is verified."""
+    path, cookies = scope["path"], parse_cookie(dict(scope["headers"]).get(b"cookie", b"").decode("latin1"))
+    if cookies.keys() & {SEATS_COOKIE, PLAYER_COOKIE, settings.SESSION_COOKIE_NAME}:
         return ""
-    is_spectator = WATCH_COOKIE in cookies or "/watch/" in scope["path"]
-    return "/".join(scope["path"].split("/")[:3]) if is_spectator else ""
+    if path.startswith(settings.STATIC_URL):
+        return "static"
+    return "/".join(path.split("/")[:3]) if WATCH_COOKIE in cookies or "/watch/" in path else ""

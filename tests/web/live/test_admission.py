@@ -54,10 +54,13 @@ def test_equal_arrivals_share_a_check_and_its_result_is_not_kept(monkeypatch, db
     assert (checked.count(invited), checked.count(stranger)) == (2, 1)
 
 
-@pytest.mark.parametrize(("path", "cookie"), [("/battles/a/", "watch=w"), (reverse("watch", args=["a", "token"]), "")])
+@pytest.mark.parametrize(
+    ("path", "cookie"), [("/battles/a/", "watch=w"), (reverse("watch", args=["a", "token"]), ""), ("/static/a.js", "")]
+)
 def test_only_a_crowds_own_requests_wait_behind_it(path, cookie):
     crowd = [(path, cookie)] * 20
     others = [("/battles/a/", "watch=w; seats=s"), ("/battles/a/", "sessionid=s"), ("/battles/b/", "watch=w")]
+    others += [("/static/a.js", "player=1"), ("/sign-in/", "")]
     served = []
 
     async def application(scope, receive, send):
