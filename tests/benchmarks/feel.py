@@ -3,6 +3,7 @@
 import statistics
 from collections import defaultdict
 from contextlib import ExitStack
+from itertools import pairwise
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -111,7 +112,7 @@ def waits():
             host = stack.enter_context(running(version))
             room = stack.enter_context(Room(browser, stack.enter_context(proxied(host, LATENCY_MS))))
             players.append(Player(host, room))
-        for turn, following in zip(turns[:TURNS], turns[1:], strict=False):
+        for turn, following in pairwise(turns[: TURNS + 1]):
             for player in players:
                 player.play(turn, following)
     names = {"route": "Hover to route and cost", "token": "Click to the token moving", "reach": "New turn to its reach"}
