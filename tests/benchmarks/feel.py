@@ -11,13 +11,12 @@ from tests.benchmarks.figures import compared
 from tests.benchmarks.inputs import script, town_file
 from tests.benchmarks.proxy import proxied
 from tests.benchmarks.rigs import running
-from tests.benchmarks.town import SIDES
 from tests.benchmarks.versions import both
 from tests.browser.seats import Room, launch
 
 LATENCY_MS = 80
 FRAME_MS = 1000 / 60
-TURNS = 14
+TURNS = 7
 # Long enough for a round trip, and for the camera and the tokens to come to rest.
 SETTLING_MS = 400
 
@@ -55,23 +54,17 @@ CENTRE_ON = """async ([col, row]) => {
 
 
 class Player:
-    """A page of the first side. The GM ends every turn, and moves the other side."""
+    """A page of the side whose units act first. The GM ends its turns."""
 
-    def __init__(self, host, room):
+    def __init__(self, host, room, side):
         self._gm, self._path = host.gm, host.upload(town_file())
-        self._page = room.player(host.links(self._path)["sides"][SIDES[0]]).page
+        self._page = room.player(host.links(self._path)["sides"][side]).page
         self._revision, self._requests, self.samples = 1, [], defaultdict(list)
         self._page.on("request", lambda request: self._requests.append(request.url))
 
     def play(self, turn, following):
-        if turn.side == SIDES[0]:
-            self._move(turn)
-        else:
-            self._watch_move(turn)
-        if following.side == SIDES[0]:
-            self._time("reach", following, lambda: self._send("end-turn", unit=turn.unit))
-        else:
-            self._send("end-turn", unit=turn.unit)
+        self._move(turn)
+        self._time("reach", following, lambda: self._send("end-turn", unit=turn.unit))
         self._catch_up()
 
     def _move(self, turn):
@@ -83,12 +76,12 @@ class Player:
         self._page.mouse.move(0, 0)
         self._catch_up()
 
-    def _watch_move(self, turn):
+    def watch(self, turn):
+        """The GM puts an enemy elsewhere, while the page has its acting unit picked."""
         self._requests.clear()
-        self._send("move", unit=turn.unit, col=turn.col, row=turn.row)
+        self._send("place", unit=turn.unit, col=turn.col, row=turn.row)
         self._catch_up()
-        if self.samples["token"]:  # It has had a turn, so it has a unit picked.
-            self.samples["requests"].append(len(self._requests))
+        self.samples["requests"].append(len(self._requests))
 
     def _time(self, what, turn, cause):
         self._page.evaluate(WATCH, [what, turn.unit])
@@ -107,14 +100,17 @@ class Player:
 
 def waits():
     with sync_playwright() as playwright, launch(playwright) as browser, ExitStack() as stack:
-        players, turns = [], script()
+        players, side = [], (turns := script())[0].side
         for version in both():
             host = stack.enter_context(running(version))
             room = stack.enter_context(Room(browser, stack.enter_context(proxied(host, LATENCY_MS))))
-            players.append(Player(host, room))
+            players.append(Player(host, room, side))
         for turn, following in pairwise(turns[: TURNS + 1]):
             for player in players:
                 player.play(turn, following)
+        for turn in [each for each in turns if each.side != side][:TURNS]:
+            for player in players:
+                player.watch(turn)
     names = {"route": "Hover to route and cost", "token": "Click to the token moving", "reach": "New turn to its reach"}
     for what, name in names.items():
         yield compared(name, "frames", players, what, at_most=2, is_absolute=True)
