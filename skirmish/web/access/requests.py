@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
@@ -17,6 +17,9 @@ from skirmish.rules.actor import Actor
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.web.access.grants import AccessChecker, Grants, Viewer
 from skirmish.web.render_cache import render_cache_of
+
+# Every request about a battle starts with this, and the ORM would take longer to write it than the database to answer.
+FIND_BATTLE = f"SELECT * FROM {Battle._meta.db_table} WHERE uid = %s AND deleted_at IS NULL AND NOT is_draft"
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,9 @@ class BattleAccess:
 
 
 def find_battle(battle_id: str) -> Battle:
-    return get_object_or_404(Battle, uid=battle_id, deleted_at=None)
+    for battle in Battle.objects.raw(FIND_BATTLE, [battle_id]):
+        return battle
+    raise Http404
 
 
 def grants_of(request: HttpRequest) -> Grants:
