@@ -1,5 +1,6 @@
 """The difference between two values, as JSON that leads from either one to the other. See docs/battle-file.md."""
 
+from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from functools import cache
@@ -63,12 +64,9 @@ def _between_lists(old: Sequence[Any], new: Sequence[Any]) -> Difference:
 
 
 def _spliced(items: Sequence[Any], taken: Sequence[Any], put: Sequence[Any]) -> list[Any]:
-    result = list(items)
-    for place, _item in reversed(taken):
-        del result[place]
-    for place, item in put:
-        result.insert(place, item)
-    return result
+    gone, new = dict(taken), dict(put)
+    kept = deque(item for place, item in enumerate(items) if place not in gone)
+    return [new[place] if place in new else kept.popleft() for place in range(len(kept) + len(new))]
 
 
 def _parts(value: Any) -> dict[str, Any]:

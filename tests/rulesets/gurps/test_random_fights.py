@@ -124,7 +124,9 @@ def check(fight, before):
     assert max(Counter(order.acted).values(), default=1) == 1
     assert state.turn.round == before.turn.round or not order.wounds or fight.questions
     changes = state.changes_since(before)
-    assert unpack_changes(pack_changes(changes), VERSION) == changes
+    packed = pack_changes(changes, before.records)
+    assert unpack_changes(packed, VERSION, before.records) == changes
+    assert unpack_changes(packed, VERSION, state.records, backwards=True) == changes
     for viewpoint in ("gm", "blue"):
         view = fight.view(viewpoint)
         assert {row.unit for row in (view.panel.rows if view.panel else ())} <= {*view.units, *view.departed}
