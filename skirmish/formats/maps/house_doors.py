@@ -1,8 +1,8 @@
 """A door for each house of a town, on the side toward the road."""
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import compress, groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, groupby, product
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from shapely.geometry.base import BaseGeometry
 from skirmish.formats.maps.draft import Draft
 from skirmish.formats.maps.grid_fit import fit_grid, way_through
 from skirmish.formats.maps.options import Options
+from skirmish.geometry.ground import polygons_of
 from skirmish.geometry.movement.steps import SEARCH_CELLS, Step
 from skirmish.rules.records.plan import Building, Opening
 from skirmish.rules.records.state import Change, State
@@ -44,13 +45,16 @@ def add_house_doors(draft: Draft, roads: BaseGeometry, options: Options) -> None
     """Tries each house's best place on the grid itself, then the next best of those that led nowhere."""
     state = fit_grid(draft, options)
     toward = shapely.Point(draft.size_m[0] / 2, draft.size_m[1] / 2) if roads.is_empty else roads
-    untried = {house: _best_first(places, toward) for house, places in _places(state, draft.all(Building)).items()}
+    houses = draft.all(Building)
+    roofs = polygons_of([house.points for house in houses])
+    ground = _without(state, houses)
+    untried = {house: _best_first(places, toward) for house, places in _places(houses, roofs, ground).items()}
     passable = set()
     for _attempt in range(ATTEMPTS):
         doors = [door for places in untried.values() if (door := next(places, None))]
         if not doors:
             break
-        trial = _surroundings(state, doors)
+        trial = _without(state, compress(houses, ~_near(roofs, state, doors))).having(*doors)
         for door in doors:
             if step := _step_outdoors(trial, door):
                 added = draft.add(Opening, host=door.host, edge=door.edge, along=door.along, width_m=DOOR_M)
@@ -69,38 +73,35 @@ def add_house_doors(draft: Draft, roads: BaseGeometry, options: Options) -> None
         )
 
 
-def _places(state: State, houses: Sequence[Building]) -> dict[str, list[Place]]:
+def _places(houses: Sequence[Building], roofs: Sequence[BaseGeometry], ground: State) -> dict[str, list[Place]]:
     """Where each house could have its door. All are looked at together, since a city has tens of thousands."""
     places: dict[str, list[Place]] = {house.id: [] for house in houses}
-    spots = [(house, edge, along) for house in houses for edge in _long_edges(house) for along in PLACES_ALONG]
-    if not spots:
+    walls = {
+        (house.id, index): edge
+        for house in houses
+        for index, edge in enumerate(house.edges)
+        if math.dist(*edge) >= 1.5 * DOOR_M
+    }
+    if not walls:
         return places
-    roofs, impassable = state.field.obstacles.roofs.polygons, state.field.obstacles.impassable_ground.polygons
-    spans = np.array([_door(house.id, edge, along).span(house) for house, edge, along in spots])
-    a, b = spans[:, 0], spans[:, 1]
-    middles = a + (b - a) * 0.5
-    aside = (b - a)[:, ::-1] * (-1, 1) * (FRONT_M / np.hypot(*(b - a).T))[:, None]
+    a, b = np.repeat(list(walls.values()), len(PLACES_ALONG), axis=0).transpose(1, 0, 2)
+    length_m = np.hypot(*(b - a).T)[:, None]
+    half = DOOR_M / 2 / length_m
+    middles = a + (b - a) * np.clip(np.tile(PLACES_ALONG, len(walls))[:, None], half, 1 - half)
+    aside = (b - a)[:, ::-1] * (-1, 1) * (FRONT_M / length_m)
     left_indoors, right_indoors = (_meeting(shapely.points(middles + each), roofs) for each in (aside, -aside))
     fronts = np.where(left_indoors[:, None], middles - aside, middles + aside)
     ends = middles + (fronts - middles) * (FORECOURT_M / FRONT_M)
     forecourts = np.asarray(shapely.points(ends))
     cramped = _meeting(shapely.linestrings(np.stack([fronts, ends], axis=1)), roofs)
-    cramped |= _meeting(forecourts, impassable)
+    cramped |= _meeting(forecourts, ground.field.obstacles.impassable_ground.polygons)
     walled_in = left_indoors & right_indoors
-    for (house, edge, along), forecourt, is_cramped, is_walled_in in zip(
-        spots, forecourts, cramped.tolist(), walled_in.tolist(), strict=True
+    for ((house, edge), along), forecourt, is_cramped, is_walled_in in zip(
+        product(walls, PLACES_ALONG), forecourts, cramped.tolist(), walled_in.tolist(), strict=True
     ):
         drawbacks = (True, True) if is_walled_in else (is_cramped, along != PLACES_ALONG[0])
-        places[house.id].append(Place(house.id, edge, along, drawbacks, None if is_walled_in else forecourt))
+        places[house].append(Place(house, edge, along, drawbacks, None if is_walled_in else forecourt))
     return places
-
-
-def _long_edges(house: Building) -> list[int]:
-    return [index for index, edge in enumerate(house.edges) if math.dist(*edge) >= 1.5 * DOOR_M]
-
-
-def _door(house: str, edge: int, along: float) -> Opening:
-    return Opening(id=f"door-{house}", host=house, edge=edge, along=along, width_m=DOOR_M)
 
 
 def _meeting(shapes: Any, areas: Any) -> NDArray[np.bool_]:
@@ -118,17 +119,19 @@ def _best_first(places: list[Place], roads: BaseGeometry) -> Iterator[Opening]:
 
     drawbacks = attrgetter("drawbacks")
     for _drawbacks, equals in groupby(sorted(places, key=drawbacks), drawbacks):
-        for place in sorted(equals, key=away_m):
-            yield _door(place.house, place.edge, place.along)
+        for house, edge, along, *_rest in sorted(equals, key=away_m):
+            yield Opening(id=f"door-{house}", host=house, edge=edge, along=along, width_m=DOOR_M)
 
 
-def _surroundings(state: State, doors: Sequence[Opening]) -> State:
-    """The state with these doors, and without the houses that are too far from them to matter."""
-    obstacles, reach_m = state.field.obstacles, SURROUNDINGS_CELLS * state.battle.cell_m + DOOR_M
+def _near(roofs: Sequence[BaseGeometry], state: State, doors: Sequence[Opening]) -> NDArray[np.bool_]:
+    """For each house, whether it is near enough to any of these doors to matter."""
+    reach_m = SURROUNDINGS_CELLS * state.battle.cell_m + DOOR_M
     x, y = np.array([state.span_of(door)[0] for door in doors]).T
-    is_near = _meeting(obstacles.roofs.polygons, shapely.box(x - reach_m, y - reach_m, x + reach_m, y + reach_m))
-    far = (state.all(Building)[roof.id] for roof in compress(obstacles.layout.roofs, ~is_near))
-    return state.changed(Change(house, None) for house in far).having(*doors)
+    return _meeting(roofs, shapely.box(x - reach_m, y - reach_m, x + reach_m, y + reach_m))
+
+
+def _without(state: State, houses: Iterable[Building]) -> State:
+    return state.changed(Change(house, None) for house in houses)
 
 
 def _step_outdoors(state: State, door: Opening) -> Step | None:

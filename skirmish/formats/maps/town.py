@@ -8,7 +8,7 @@ import numpy
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.formats.maps.areas import merged, outlines_of, points_of
+from skirmish.formats.maps.areas import Geometries, merged, outlines_of, points_of
 from skirmish.formats.maps.draft import Caption, Draft, cell_for
 from skirmish.formats.maps.house_doors import add_house_doors
 from skirmish.formats.maps.options import WIDEST_M, Options
@@ -148,17 +148,12 @@ class Town(MapSource):
         draft.add_masonry(crop(merged(layers.polygons("prisms"))), STATUE_HEIGHT_M)
         draft.unfit = water
 
-    def _add_houses(
-        self, draft: Draft, houses: Iterable[BaseGeometry], frame: shapely.Polygon, height_m: float
-    ) -> None:
-        left_out = 0
-        for house in houses:
-            part = house.intersection(frame)
-            left_out += not frame.covers(house)
-            if part.area >= min(house.area, 4 * draft.cell_m**2) - 1e-6:
-                for outline in outlines_of(part):
-                    draft.add(Building, points=outline, roof_height_m=height_m)
-        if left_out:
+    def _add_houses(self, draft: Draft, houses: Geometries, frame: shapely.Polygon, height_m: float) -> None:
+        parts = shapely.intersection(houses, frame)
+        is_kept = shapely.area(parts) >= numpy.minimum(shapely.area(houses), 4 * draft.cell_m**2) - 1e-6
+        for outline in outlines_of(parts[is_kept]):
+            draft.add(Building, points=outline, roof_height_m=height_m)
+        if left_out := len(houses) - int(shapely.covers(frame, houses).sum()):
             draft.warnings.append(
                 ngettext(
                     "Only a part of the town is imported: %(count)s house is cut by its edge or lies beyond it.",
