@@ -20,7 +20,7 @@ def cpu_seconds(version, data, *words):
     return after.children_user + after.children_system - before.children_user - before.children_system
 
 
-def forecast(runs=30):
+def forecast(runs=60):
     """A forecast of one run is taken off, as the cost of starting."""
 
     def rate(version):
