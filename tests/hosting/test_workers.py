@@ -116,7 +116,7 @@ def test_a_crowd_waits_for_a_workers_connections_and_takes_no_more(gms, both, po
 
 
 def test_without_redis_a_worker_is_degraded_and_stays_in_use(tmp_path):
-    """It has a Redis of its own: channels_redis logs a traceback when a hub's subscription is cut off."""
+    """It has a Redis of its own, to stop."""
 
     def health():
         return httpx.get(f"{worker.url}/health/", trust_env=False, timeout=30).raise_for_status().json()
