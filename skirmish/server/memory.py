@@ -7,8 +7,9 @@ import threading
 import time
 from collections.abc import Callable
 
-# Python looks for cycles after every 700 new objects, and one push makes thousands.
-OBJECTS_BETWEEN_COLLECTIONS = 20_000
+# Looking for cycles stops every table, for as long as there are objects to look at. So the two young generations are
+# kept small, at a few milliseconds each, and the whole heap is left for once in some millions of objects.
+COLLECTION_THRESHOLDS = (2000, 1, 400)
 M_ARENA_MAX = -8
 SWEEP_SECONDS = 60
 HAS_GLIBC = platform.libc_ver()[0] == "glibc"
@@ -17,7 +18,7 @@ HAS_GLIBC = platform.libc_ver()[0] == "glibc"
 def tune_memory() -> None:
     gc.collect()
     gc.freeze()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(*COLLECTION_THRESHOLDS)
     if HAS_GLIBC:
         # It would give each thread a heap of its own, and what one thread frees no other could use.
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
