@@ -1,6 +1,6 @@
 """The latest rendering of each view of each battle, which pages and pushes share and start the next one from."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.utils.translation import get_language
@@ -13,13 +13,14 @@ from skirmish.rules.actions.seat_actions import SeatActions
 from skirmish.rules.actor import Actor
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.perspective import Perspective
+from skirmish.rules.visibility.shared_parts import SharedParts
 from skirmish.web.presenters.layers import seat_layers, shared_layers
-from skirmish.web.presenters.log import log_layer
-from skirmish.web.rendering.frames import Frame, Layer
+from skirmish.web.presenters.log import log_section
+from skirmish.web.rendering.frames import Frame, Layer, Section
 
 # How many other views of a battle are searched for a part before it is rendered.
 NEIGHBOURS = 6
-MAX_FRAMES = 64
+MAX_FRAMES = 128
 
 
 class RenderCache:
@@ -27,12 +28,16 @@ class RenderCache:
 
     def __init__(self, battle_id: str) -> None:
         self._battle_id = battle_id
+        self._shared: SharedParts | None = None
         self._perspectives: dict[str, Perspective] = {}
-        self._frames: dict[Hashable, dict[str, tuple[Hashable, Frame]]] = {}
+        # By kind, then by owner and language, oldest first: what each frame was made from, and the frame.
+        self._frames: dict[str, dict[tuple[str, str], tuple[object, Frame]]] = {"view": {}, "seat": {}}
 
     def perspective(self, state: State, viewpoint: str) -> Perspective:
+        shared = self._shared = self._shared.after(state) if self._shared else SharedParts(state)
         last = self._perspectives.get(viewpoint)
-        perspective = self._perspectives[viewpoint] = last.after(state) if last else Perspective(state, viewpoint)
+        perspective = last.after(state, shared) if last else Perspective(state, viewpoint, shared)
+        self._perspectives[viewpoint] = perspective
         return perspective
 
     def view(self, state: State, viewpoint: str) -> Frame:
@@ -47,18 +52,20 @@ class RenderCache:
         if cached := self._cached("seat", actor.sender, inputs):
             return cached
         perspective = self.perspective(state, actor.viewpoint)
-        log = log_layer(perspective, recent_log(battle, loaded, actor.viewpoint), chat)
+        log = log_section(perspective, recent_log(battle, loaded, actor.viewpoint), chat)
         return self._render("seat", actor.sender, inputs, [*seat_layers(perspective, SeatActions(state, actor)), log])
 
-    def _cached(self, kind: str, key: str, inputs: object) -> Frame | None:
-        made_from, frame = self._frames.get((kind, get_language()), {}).get(key, (None, None))
+    def _cached(self, kind: str, owner: str, inputs: object) -> Frame | None:
+        made_from, frame = self._frames[kind].get((owner, get_language()), (None, None))
         return frame if made_from == inputs else None
 
-    def _render(self, kind: str, key: str, inputs: Any, layers: Iterable[Layer[Any]]) -> Frame:
-        frames = dict(self._frames.get((kind, get_language()), {}))
-        own = [frames.pop(key)] if key in frames else []
-        frame = Frame(layers, *(frame for _inputs, frame in (*own, *list(frames.values())[: -NEIGHBOURS - 1 : -1])))
-        self._frames[kind, get_language()] = dict([*frames.items(), (key, (inputs, frame))][-MAX_FRAMES:])
+    def _render(self, kind: str, owner: str, inputs: object, contents: Iterable[Layer[Any] | Section]) -> Frame:
+        frames, language = dict(self._frames[kind]), get_language()
+        own = [frames.pop((owner, language))[1]] if (owner, language) in frames else []
+        latest_first = [frame for _inputs, frame in reversed(frames.values())]
+        neighbours = sorted(latest_first, key=lambda frame: frame.language != language)[:NEIGHBOURS]
+        frame = Frame(contents, *own, *neighbours)
+        self._frames[kind] = dict([*frames.items(), ((owner, language), (inputs, frame))][-MAX_FRAMES:])
         return frame
 
 

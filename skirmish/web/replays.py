@@ -17,7 +17,7 @@ from skirmish.rules.visibility.perspective import Perspective
 from skirmish.web.access.requests import BattleAccess
 from skirmish.web.access.viewpoints import chosen_viewpoint, open_viewpoints
 from skirmish.web.presenters.layers import shared_layers
-from skirmish.web.presenters.log import log_layer
+from skirmish.web.presenters.log import log_section
 from skirmish.web.rendering.frames import Frame
 
 MAX_RECENT_STEPS = 6
@@ -78,7 +78,7 @@ class Replay:
             # A side that did not exist yet saw what the spectators did.
             exists = self.viewpoint in (GM, *(side.id for side in state.sides))
             perspective = Perspective(state, self.viewpoint if exists else SPECTATORS)
-            log = log_layer(perspective, log_of(battle, self.viewpoint, revision))
+            log = log_section(perspective, log_of(battle, self.viewpoint, revision))
             frame = Frame([*shared_layers(battle.uid, perspective), log], *([last.frame] if last else []))
             last = ReplayStep(LoadedBattle(revision, state, {}), frame)
             recent.put(key, last)

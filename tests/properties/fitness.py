@@ -23,7 +23,7 @@ from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.words import in_english
 from skirmish.web.presenters.cards import unit_card
 from skirmish.web.presenters.layers import seat_layers, shared_layers
-from skirmish.web.presenters.log import log_layer
+from skirmish.web.presenters.log import log_section
 from skirmish.web.presenters.state_json import state_json
 from skirmish.web.rendering.frames import Frame
 
@@ -73,7 +73,7 @@ def _show(state, events, unit_ids):
             for number, each in enumerate(events)
             if actor.viewpoint in (each.audience or ())
         ]
-        layers = [*shared_layers("battle", view), *seat_layers(view, choices), log_layer(view, told)]
+        layers = [*shared_layers("battle", view), *seat_layers(view, choices), log_section(view, told)]
         _last_frames[rank] = Frame(layers, *filter(None, [_last_frames.get(rank)]))
         json.dumps(state_json(1, view, choices), allow_nan=False)
         for unit_id in unit_ids:

@@ -1,16 +1,17 @@
 """The table's layers: those shared by everyone with one viewpoint, and those of one seat."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from operator import itemgetter
 from typing import Any
 
 from skirmish.rules.actions.seat_actions import SeatActions
-from skirmish.rules.display import QueueEntry
+from skirmish.rules.display import Measure, QueueEntry
 from skirmish.rules.records.forces import FATES
 from skirmish.rules.visibility.perspective import Perspective
-from skirmish.rules.visibility.seen import SeenUnit
-from skirmish.web.presenters.plan import plan_layers
-from skirmish.web.presenters.tokens import token_layers
-from skirmish.web.rendering.frames import Layer, Part
+from skirmish.rules.visibility.seen import Progress, SeenSide, SeenUnit
+from skirmish.web.presenters.plan import plan_sections
+from skirmish.web.presenters.tokens import token_sections
+from skirmish.web.rendering.frames import Layer, Part, Section
 
 # A row of the queue: its id, what it shows, and whether that is next or, for the note, whether others are acting.
 Row = tuple[str, QueueEntry | SeenUnit | None, bool]
@@ -26,15 +27,15 @@ def status(perspective: Perspective) -> dict[str, object]:
     }
 
 
-def shared_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any]]:
+def shared_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any] | Section]:
     setting, progress = perspective.setting, perspective.progress
     heading = {"name": setting.name, "progress": progress, "measure": setting.measure, "status": status(perspective)}
     panel = {"panel": perspective.panel, "sides": perspective.sides, "measure": setting.measure}
     return [
         Layer("heading", [Part("heading-text", "table/bar/heading.html", heading)]),
-        *plan_layers(battle_id, perspective),
-        *token_layers(perspective),
-        _queue(perspective),
+        *plan_sections(battle_id, perspective),
+        *token_sections(perspective),
+        Section(_queue, perspective.queue, perspective.departed, progress, perspective.sides, setting.measure),
         Layer("panel", [Part("ruleset-panel", f"rulesets/{setting.ruleset}/panel.html", panel)]),
     ]
 
@@ -82,9 +83,13 @@ def seat_layers(perspective: Perspective, seat_actions: SeatActions) -> list[Lay
     ]
 
 
-def _queue(perspective: Perspective) -> Layer[Row]:
-    places, progress, sides = perspective.queue, perspective.progress, perspective.sides
-    measure = perspective.setting.measure
+def _queue(
+    places: Sequence[QueueEntry],
+    departed: Mapping[str, SeenUnit],
+    progress: Progress,
+    sides: Mapping[str, SeenSide],
+    measure: Measure,
+) -> Iterator[Layer[Row]]:
     waiting = (place for place in places if place.status == "waiting" and (progress.acting or progress.others_acting))
     up_next = next(waiting, None)
 
@@ -100,6 +105,6 @@ def _queue(perspective: Perspective) -> Layer[Row]:
     rows: list[Row] = [
         *([("queue-note", None, progress.others_acting)] if progress.others_acting or not places else []),
         *[(f"place-{place.id}", place, place is up_next) for place in places],
-        *[(f"gone-{unit.id}", unit, False) for unit in perspective.departed.values()],
+        *[(f"gone-{unit.id}", unit, False) for unit in departed.values()],
     ]
-    return Layer("queue", rows, part, (measure, sides), key=itemgetter(0))
+    yield Layer("queue", rows, part, (measure, sides), key=itemgetter(0))

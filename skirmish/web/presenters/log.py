@@ -1,6 +1,6 @@
 """The log, with the chat in its place among the events."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from operator import attrgetter
 
@@ -9,14 +9,12 @@ from django.template.loader import render_to_string
 from skirmish.battles.chat import ChatItem
 from skirmish.battles.log_item import LogItem
 from skirmish.rules.visibility.perspective import Perspective
-from skirmish.web.rendering.frames import Layer, Part
+from skirmish.rules.visibility.seen import SeenSide, Setting
+from skirmish.web.rendering.frames import Layer, Part, Section
 
 
-def log_layer(
-    perspective: Perspective, log: Sequence[LogItem], chat: Sequence[ChatItem] = ()
-) -> Layer[LogItem | ChatItem]:
-    part = partial(_part, perspective=perspective)
-    return Layer("log", newest_first(log, chat), part, (perspective.setting, perspective.sides))
+def log_section(perspective: Perspective, log: Sequence[LogItem], chat: Sequence[ChatItem] = ()) -> Section:
+    return Section(_log, log, chat, perspective.setting, perspective.sides)
 
 
 def newest_first(log: Sequence[LogItem], chat: Sequence[ChatItem]) -> list[LogItem | ChatItem]:
@@ -27,16 +25,22 @@ def newest_first(log: Sequence[LogItem], chat: Sequence[ChatItem]) -> list[LogIt
 
 def written_out(line: LogItem | ChatItem, perspective: Perspective) -> str:
     """A line's HTML, under an id of its own so that pushes to the table's log leave it alone."""
-    part = _part(line, perspective)
+    part = _part(perspective.setting, perspective.sides, line)
     return render_to_string(part.template, {"id": f"past-{part.id}", **part.data})
 
 
-def _part(line: LogItem | ChatItem, perspective: Perspective) -> Part:
-    return _event(line, perspective) if isinstance(line, LogItem) else _message(line, perspective)
+def _log(
+    log: Sequence[LogItem], chat: Sequence[ChatItem], setting: Setting, sides: Mapping[str, SeenSide]
+) -> Iterator[Layer[LogItem | ChatItem]]:
+    yield Layer("log", newest_first(log, chat), partial(_part, setting, sides), (setting, sides))
 
 
-def _event(item: LogItem, perspective: Perspective) -> Part:
-    setting, event = perspective.setting, item.event
+def _part(setting: Setting, sides: Mapping[str, SeenSide], line: LogItem | ChatItem) -> Part:
+    return _event(line, setting) if isinstance(line, LogItem) else _message(line, sides)
+
+
+def _event(item: LogItem, setting: Setting) -> Part:
+    event = item.event
     data = {
         "event": event,
         "is_undone": item.is_undone,
@@ -46,8 +50,7 @@ def _event(item: LogItem, perspective: Perspective) -> Part:
     return Part(f"line-{item.id}", "table/log/line.html", data)
 
 
-def _message(message: ChatItem, perspective: Perspective) -> Part:
-    sides = perspective.sides
+def _message(message: ChatItem, sides: Mapping[str, SeenSide]) -> Part:
     return Part(
         f"said-{message.id}",
         "table/log/message.html",

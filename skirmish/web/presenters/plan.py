@@ -1,20 +1,23 @@
 """The plan's layers on the map."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from operator import attrgetter, itemgetter
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from skirmish.geometry.grid import Grid, HexGrid, Position
 from skirmish.geometry.movement.steps import VAULT_HEIGHT_M
 from skirmish.geometry.shapes import Point, Points, between, bounds, encloses, inner_point, side_of
-from skirmish.rules.records.plan import DOOR_STATES, OPENING_KINDS, Building, Label, Ladder, Thing
+from skirmish.rules.display import Measure
+from skirmish.rules.records.battle import Picture
+from skirmish.rules.records.paint_order import PaintOrder
+from skirmish.rules.records.plan import DOOR_STATES, OPENING_KINDS, Building, Label, Ladder, Prop, Thing, Wall, Zone
 from skirmish.rules.visibility.perspective import Perspective
-from skirmish.rules.visibility.seen import SeenOpening
+from skirmish.rules.visibility.seen import SeenOpening, SeenSide
 from skirmish.rules.words import Listing, Phrase
-from skirmish.web.rendering.frames import BY_ID, Layer, Part
+from skirmish.web.rendering.frames import BY_ID, Layer, Part, Section
 
 T = TypeVar("T")
 
@@ -22,8 +25,7 @@ T = TypeVar("T")
 CELL_UNITS = 40
 
 
-@dataclass(frozen=True)
-class GridView:
+class GridView(NamedTuple):
     """The grid as the map draws it."""
 
     grid: Grid
@@ -45,6 +47,21 @@ class GridView:
     @property
     def tile_cells(self) -> list[Points]:
         return [self.grid.corners(Position(col, row)) for col in (-1, 0, 1) for row in (-1, 0, 1, 2)]
+
+
+class MapScale(NamedTuple):
+    """The grid and the unit of length: all that drawing a thing takes, besides the thing."""
+
+    paper: GridView
+    measure: Measure
+
+    def part(self, template: str, thing: Thing | SeenOpening, **data: object) -> Part:
+        return Part(f"{template}-{thing.id}", f"map/{template}.html", {**self._asdict(), template: thing, **data})
+
+    def layer(
+        self, name: str, sources: Sequence[T], part: Callable[[T], Part], key: Callable[[T], str] = BY_ID
+    ) -> Layer[T]:
+        return Layer(name, sources, part, self, key, is_svg=True)
 
 
 @dataclass(frozen=True)
@@ -128,52 +145,78 @@ class OpeningView:
         return self.opening.a, self.opening.b
 
 
+def plan_sections(battle_id: str, perspective: Perspective) -> list[Section]:
+    """Divided by what changes together, and by what all viewpoints see alike."""
+    plan, setting = perspective.plan, perspective.setting
+    scale = MapScale(GridView(setting.grid), setting.measure)
+    return [
+        Section(_paper, scale, battle_id, setting.picture),
+        Section(_ground, scale, plan.paint_order, plan.buildings),
+        Section(_walls_and_props, scale, plan.walls, plan.props),
+        Section(_openings, scale, plan.openings, plan.buildings),
+        Section(_roofs, scale, plan.buildings, perspective.cut_away),
+        Section(_fixtures, scale, plan.ladders, plan.labels),
+        Section(_zones, scale, plan.zones, perspective.sides),
+    ]
+
+
 def plan_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any]]:
-    plan, setting, paper = perspective.plan, perspective.setting, GridView(perspective.setting.grid)
-    sides, cut_away = perspective.sides, perspective.cut_away
+    return [layer for section in plan_sections(battle_id, perspective) for layer in section.layers]
+
+
+def _paper(scale: MapScale, battle_id: str, picture: Picture | None) -> Iterator[Layer[Any]]:
     ground = {
-        "paper": paper,
-        "picture": setting.picture,
+        **scale._asdict(),
+        "picture": picture,
         "battle_id": battle_id,
-        "measure": setting.measure,
-        "length_pattern": Phrase(setting.measure.phrase.text, {"number": "#"}),
+        "length_pattern": Phrase(scale.measure.phrase.text, {"number": "#"}),
     }
+    yield Layer("ground", [Part("paper", "map/paper.html", ground)], is_svg=True)
+    yield Layer("grid", [Part("grid-lines", "map/grid.html", {"paper": scale.paper})], is_svg=True)
 
-    def part(template: str, thing: Thing | SeenOpening, **data: object) -> Part:
-        common = {"paper": paper, "measure": setting.measure, template: thing}
-        return Part(f"{template}-{thing.id}", f"map/{template}.html", {**common, **data})
 
-    def layer(name: str, sources: Sequence[T], draw: Callable[[T], Part], key: Callable[[T], str] = BY_ID) -> Layer[T]:
-        return Layer(name, sources, draw, (setting.grid, sides), key, is_svg=True)
-
-    def opening_part(opening: SeenOpening) -> Part:
-        return part("opening", opening, leaf=OpeningView(opening))
-
+def _ground(scale: MapScale, terrain: PaintOrder, buildings: Sequence[Building]) -> Iterator[Layer[Any]]:
     def floor(building: Building) -> Part:
-        return part("floor", building, building=building, house=BuildingView(building))
+        return scale.part("floor", building, building=building, house=BuildingView(building))
 
+    yield scale.layer("terrain", terrain.outdoors, partial(scale.part, "terrain"))
+    yield Layer("floors", buildings, floor, is_svg=True, is_translated=False)
+    yield scale.layer("indoors", terrain.indoors, partial(scale.part, "terrain"))
+    yield scale.layer("smoke", terrain.smoke, partial(scale.part, "terrain"))
+
+
+def _walls_and_props(scale: MapScale, walls: Sequence[Wall], props: Sequence[Prop]) -> Iterator[Layer[Any]]:
+    yield scale.layer("walls", walls, lambda wall: scale.part("wall", wall, is_low=wall.height_m <= VAULT_HEIGHT_M))
+    yield Layer("props", props, partial(scale.part, "prop"), scale, is_svg=True, is_translated=False)
+
+
+def _openings(scale: MapScale, openings: Sequence[SeenOpening], buildings: Sequence[Building]) -> Iterator[Layer[Any]]:
+    def part(opening: SeenOpening) -> Part:
+        return scale.part("opening", opening, leaf=OpeningView(opening))
+
+    outer = set(map(BY_ID, buildings))
+    yield scale.layer("inner_openings", [each for each in openings if each.host not in outer], part)
+    yield scale.layer("openings", [each for each in openings if each.host in outer], part)
+
+
+def _roofs(scale: MapScale, buildings: Sequence[Building], cut_away: frozenset[str]) -> Iterator[Layer[Any]]:
     def roof(source: tuple[str, Building, bool]) -> Part:
         _id, building, is_cut = source
-        return part("roof", building, building=building, house=BuildingView(building), is_cut=is_cut)
+        return scale.part("roof", building, building=building, house=BuildingView(building), is_cut=is_cut)
 
+    by_height = sorted(buildings, key=attrgetter("roof_height_m"))
+    yield scale.layer("roofs", [(each.id, each, each.id in cut_away) for each in by_height], roof, itemgetter(0))
+
+
+def _fixtures(scale: MapScale, ladders: Sequence[Ladder], labels: Sequence[Label]) -> Iterator[Layer[Any]]:
     def fixture(thing: Ladder | Label) -> Part:
-        return part("ladder" if isinstance(thing, Ladder) else "label", thing)
+        return scale.part("ladder" if isinstance(thing, Ladder) else "label", thing)
 
-    buildings, by_height = {each.id for each in plan.buildings}, sorted(plan.buildings, key=attrgetter("roof_height_m"))
-    return [
-        Layer("ground", [Part("paper", "map/paper.html", ground)], is_svg=True),
-        layer("terrain", plan.paint_order.outdoors, partial(part, "terrain")),
-        layer("floors", plan.buildings, floor),
-        layer("indoors", plan.paint_order.indoors, partial(part, "terrain")),
-        Layer("grid", [Part("grid-lines", "map/grid.html", {"paper": paper})], is_svg=True),
-        layer(
-            "zones", plan.zones, lambda zone: part("zone", zone, side=sides[zone.side], middle=inner_point(zone.points))
-        ),
-        layer("props", plan.props, partial(part, "prop")),
-        layer("walls", plan.walls, lambda wall: part("wall", wall, is_low=wall.height_m <= VAULT_HEIGHT_M)),
-        layer("inner_openings", [each for each in plan.openings if each.host not in buildings], opening_part),
-        layer("roofs", [(each.id, each, each.id in cut_away) for each in by_height], roof, itemgetter(0)),
-        layer("smoke", plan.paint_order.smoke, partial(part, "terrain")),
-        layer("openings", [each for each in plan.openings if each.host in buildings], opening_part),
-        layer("fixtures", (*plan.ladders, *plan.labels), fixture),
-    ]
+    yield scale.layer("fixtures", (*ladders, *labels), fixture)
+
+
+def _zones(scale: MapScale, zones: Sequence[Zone], sides: Mapping[str, SeenSide]) -> Iterator[Layer[Any]]:
+    def part(zone: Zone) -> Part:
+        return scale.part("zone", zone, side=sides[zone.side], middle=inner_point(zone.points))
+
+    yield Layer("zones", zones, part, (scale, sides), is_svg=True)

@@ -1,5 +1,6 @@
 """The layers that change as units move: tokens, last-seen markers and fog."""
 
+from collections.abc import Iterator, Mapping, Sequence, Set
 from operator import attrgetter, itemgetter
 from typing import Any
 
@@ -7,9 +8,9 @@ from skirmish.geometry.grid import GROUND, Position
 from skirmish.geometry.sight.polygons import Ground
 from skirmish.rules.records.knowledge import Marker
 from skirmish.rules.visibility.perspective import Perspective
-from skirmish.rules.visibility.seen import SeenUnit
+from skirmish.rules.visibility.seen import SeenSide, SeenUnit, Setting
 from skirmish.web.presenters.plan import GridView
-from skirmish.web.rendering.frames import Layer, Part
+from skirmish.web.rendering.frames import Layer, Part, Section
 
 ARTICLES = {"the", "a", "an"}
 ROMAN_LETTERS = set("IVX")
@@ -28,20 +29,29 @@ def initials(name: str) -> str:
     return "".join(word[0] for word in words[:2]).upper()
 
 
-def token_layers(perspective: Perspective) -> list[Layer[Any]]:
-    setting, visibility_polygons, sides = perspective.setting, perspective.visibility_polygons, perspective.sides
-    paper = GridView(setting.grid)
-    # By id, so that renaming a unit does not reorder the layer. Passengers are painted over their carriers.
-    units = sorted(perspective.units.values(), key=attrgetter("carrier", "id"))
-    roofs = {unit.position.on(GROUND) for unit in units if unit.position.level}
-    stacked = roofs and roofs & {unit.position for unit in units}
+def token_sections(perspective: Perspective) -> list[Section]:
+    setting = perspective.setting
+    return [
+        Section(_fog, setting, perspective.visibility_polygons),
+        Section(_markers, setting, perspective.markers, perspective.sides),
+        Section(_tokens, setting, perspective.units),
+    ]
 
-    def visibility_polygon(source: tuple[Position, Ground]) -> Part:
+
+def _fog(setting: Setting, visibility_polygons: Mapping[Position, Ground] | None) -> Iterator[Layer[Any]]:
+    def vista(source: tuple[Position, Ground]) -> Part:
         return Part("vista-{}-{}-{}".format(*source[0]), "map/vista.html", {"rings": source[1]})
 
-    def marker(marker: Marker) -> Part:
+    vistas = list((visibility_polygons or {}).items())
+    shade = Part("shade", "map/fog.html", {"paper": GridView(setting.grid)})
+    yield Layer("vistas", vistas, vista, key=itemgetter(0), is_svg=True, is_translated=False)
+    yield Layer("fog", [] if visibility_polygons is None else [shade], is_svg=True)
+
+
+def _markers(setting: Setting, markers: Sequence[Marker], sides: Mapping[str, SeenSide]) -> Iterator[Layer[Any]]:
+    def part(marker: Marker) -> Part:
         data = {
-            "paper": paper,
+            "paper": GridView(setting.grid),
             "marker": marker,
             "centre": setting.grid.centre(marker.position),
             "side": sides[marker.side],
@@ -49,22 +59,30 @@ def token_layers(perspective: Perspective) -> list[Layer[Any]]:
         }
         return Part(f"marker-{marker.unit}", "map/marker.html", data)
 
-    def token(unit: SeenUnit) -> Part:
+    yield Layer("markers", markers, part, (setting, sides), key=attrgetter("unit"), is_svg=True)
+
+
+def _tokens(setting: Setting, seen: Mapping[str, SeenUnit]) -> Iterator[Layer[Any]]:
+    def part(source: tuple[str, SeenUnit, bool]) -> Part:
+        _id, unit, is_stacked = source
         data = {
-            "paper": paper,
+            "paper": GridView(setting.grid),
             "measure": setting.measure,
             "template": f"rulesets/{setting.ruleset}/token.html",
             "unit": unit,
             "initials": initials(unit.name),
-            "is_stacked": not unit.carrier and unit.position.on(GROUND) in stacked,
+            "is_stacked": is_stacked and not unit.carrier,
         }
         return Part(f"unit-{unit.id}", "map/unit.html", data)
 
-    return [
-        Layer("vistas", list((visibility_polygons or {}).items()), visibility_polygon, key=itemgetter(0), is_svg=True),
-        Layer(
-            "fog", [] if visibility_polygons is None else [Part("shade", "map/fog.html", {"paper": paper})], is_svg=True
-        ),
-        Layer("markers", perspective.markers, marker, (setting, sides), key=attrgetter("unit"), is_svg=True),
-        Layer("units", units, token, (setting, stacked or None), is_svg=True),
-    ]
+    # By id, so that renaming a unit does not reorder the layer. Passengers are painted over their carriers.
+    units = sorted(seen.values(), key=attrgetter("carrier", "id"))
+    stacked = _stacked(set(map(attrgetter("position"), units)))
+    tokens = [(unit.id, unit, unit.position in stacked) for unit in units]
+    yield Layer("units", tokens, part, setting, key=itemgetter(0), is_svg=True)
+
+
+def _stacked(taken: Set[Position]) -> set[Position]:
+    """Those of the positions that lie above or below another."""
+    above = [position for position in taken if position.level != GROUND and position.on(GROUND) in taken]
+    return {*above, *(position.on(GROUND) for position in above)}

@@ -1,27 +1,28 @@
 """A page as layers of parts, and the htmx swaps that turn one rendering of it into the next.
 
-A part is rendered again only when what it is made from has changed, and pushed only when its HTML has.
+A section's layers are built again only when its inputs have changed, a part is rendered again only when its source has,
+and it is pushed only when its HTML has.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import filterfalse, groupby
 from operator import attrgetter
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, TypeVarTuple
 
-from django.template.loader import render_to_string
+from django.template import Context, Engine
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
 
 from skirmish.rules.records.base import differing
 
 T = TypeVar("T")
+Inputs = TypeVarTuple("Inputs")
 
 BY_ID = attrgetter("id")
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     """A template and its data: the least that is rendered and pushed. Its root element must take the `id`."""
 
     id: str
@@ -29,12 +30,11 @@ class Part:
     data: Mapping[str, object]
 
 
-@dataclass(frozen=True)
-class Layer(Generic[T]):
+class Layer(NamedTuple, Generic[T]):
     """The contents of the page's element with the id `name`: a part for each source.
 
     A short layer's sources are simply its parts. A long one gives `part`, which is called only for a source that has
-    changed, and as `context` whatever else that function reads.
+    changed, and as `context` whatever else that function reads. Unless it `is_translated`, all languages share it.
     """
 
     name: str
@@ -43,6 +43,19 @@ class Layer(Generic[T]):
     context: object = None
     key: Callable[[T], Hashable] = BY_ID
     is_svg: bool = False
+    is_translated: bool = True
+
+
+class Section:
+    """Some layers, as the function that builds them and its inputs. It must read nothing else."""
+
+    def __init__(self, build: Callable[[*Inputs], Iterable[Layer[Any]]], *inputs: *Inputs) -> None:
+        self.build: Callable[..., Iterable[Layer[Any]]] = build
+        self.inputs: tuple[object, ...] = inputs
+
+    @property
+    def layers(self) -> Iterable[Layer[Any]]:
+        return self.build(*self.inputs)
 
 
 class RenderedPart(NamedTuple):
@@ -73,15 +86,25 @@ class RenderedLayer(NamedTuple):
         return self.swap(f"innerMorph:#{self.name}", self.html)
 
 
-class Frame:
-    """One rendering of some layers."""
+class RenderedSection(NamedTuple):
+    inputs: object
+    layers: Mapping[str, RenderedLayer]
 
-    def __init__(self, layers: Iterable[Layer[Any]], *others: "Frame") -> None:
-        """Reuses any part that one of the others, in the same language, made from the same source."""
-        self._layers: dict[str, RenderedLayer] = {
-            layer.name: _render_layer(layer, [old._layers[layer.name] for old in others if layer.name in old._layers])
-            for layer in layers
-        }
+
+class Frame:
+    """One rendering of some layers and sections, in the active language."""
+
+    def __init__(self, contents: Iterable[Layer[Any] | Section], *others: "Frame") -> None:
+        """Reuses whatever one of the others made from the same inputs, and tries them in order."""
+        self.language = get_language()
+        self._layers: dict[str, RenderedLayer] = {}
+        self._sections: dict[Hashable, RenderedSection] = {}
+        for each in contents:
+            if isinstance(each, Section):
+                section = self._sections[each.build] = self._section(each, others)
+                self._layers.update(section.layers)
+            else:
+                self._layers[each.name] = self._layer(each, others)
 
     @property
     def html(self) -> dict[str, SafeString]:
@@ -92,34 +115,49 @@ class Frame:
         return "".join(layer.whole() for layer in self._layers.values())
 
     def changes_since(self, previous: "Frame") -> str:
-        return "".join(swap for name, layer in self._layers.items() for swap in _changes(layer, previous._layers[name]))
+        old = previous._layers
+        changed = [layer for name, layer in self._layers.items() if layer.parts is not old[name].parts]
+        return "".join([swap for layer in changed for swap in _changes(layer, old[layer.name])])
+
+    def _section(self, section: Section, others: Sequence["Frame"]) -> RenderedSection:
+        inputs = self.language, section.inputs
+        for other in others:
+            if (rendered := other._sections.get(section.build)) and rendered.inputs == inputs:
+                return rendered
+        return RenderedSection(inputs, {layer.name: self._layer(layer, others) for layer in section.layers})
+
+    def _layer(self, layer: Layer[Any], others: Sequence["Frame"]) -> RenderedLayer:
+        context = layer.is_translated and self.language, layer.context
+        alike = []
+        for other in others:
+            if (rendered := other._layers.get(layer.name)) and rendered.context == context:
+                if rendered.source_list == layer.sources:
+                    return rendered
+                alike.append(rendered)
+        sources = dict(zip(map(layer.key, layer.sources), layer.sources, strict=True))
+        return RenderedLayer(layer.name, layer.is_svg, context, layer.sources, sources, _parts(layer, sources, alike))
 
 
-def _render_layer(layer: Layer[Any], others: Sequence[RenderedLayer]) -> RenderedLayer:
-    def is_alike(other: RenderedLayer) -> bool:
-        return other.context == layer.context
-
-    latest = next(filter(is_alike, others), None) or RenderedLayer(layer.name, layer.is_svg, layer.context, (), {}, {})
-    if latest.source_list == layer.sources:
-        return latest if latest.source_list is layer.sources else latest._replace(source_list=layer.sources)
-    sources = dict(zip(map(layer.key, layer.sources), layer.sources, strict=True))
-    parts: dict[Hashable, Any] = dict(zip(sources, map(latest.parts.get, sources), strict=True))
-    for key in differing(latest.sources, sources):
-        reusable = (each.parts[key] for each in others if each.sources.get(key) == sources[key] and is_alike(each))
+def _parts(
+    layer: Layer[Any], sources: Mapping[Hashable, object], alike: Sequence[RenderedLayer]
+) -> dict[Hashable, RenderedPart]:
+    latest_sources, latest_parts = (alike[0].sources, alike[0].parts) if alike else ({}, {})
+    parts: dict[Hashable, Any] = dict(zip(sources, map(latest_parts.get, sources), strict=True))
+    for key in differing(latest_sources, sources):
+        reusable = (each.parts[key] for each in alike[1:] if each.sources.get(key) == sources[key])
         parts[key] = next(reusable, None) or _render_part(layer, sources[key])
-    return RenderedLayer(layer.name, layer.is_svg, layer.context, layer.sources, sources, parts)
+    return parts
 
 
 def _render_part(layer: Layer[Any], source: Any) -> RenderedPart:
     part = layer.part(source) if layer.part else source
-    lines = render_to_string(part.template, {"id": part.id, **part.data}).splitlines()
+    context = Context({"id": part.id, **part.data}, use_l10n=not layer.is_svg)
+    lines = Engine.get_default().get_template(part.template).render(context).splitlines()
     return RenderedPart(part.id, " ".join(filter(None, map(str.strip, lines))))
 
 
 def _changes(layer: RenderedLayer, previous: RenderedLayer) -> Iterator[str]:
     new, old = layer.parts, previous.parts
-    if new is old:
-        return
     order = list(new)
     if order != list(old):
         if list(filter(old.__contains__, new)) != list(filter(new.__contains__, old)):

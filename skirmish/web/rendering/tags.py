@@ -84,4 +84,6 @@ def points(outline: Iterable[Point]) -> str:
 
 @register.filter
 def area(rings: Iterable[Points]) -> str:
-    return "".join(f"M{points((round(x, 2), round(y, 2)) for x, y in ring)}Z" for ring in rings)
+    """A path, to the centimetre."""
+    outlines = (" ".join([f"{round(x * 100) / 100:g},{round(y * 100) / 100:g}" for x, y in ring]) for ring in rings)
+    return "".join(f"M{outline}Z" for outline in outlines)
