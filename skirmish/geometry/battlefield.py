@@ -16,7 +16,7 @@ from skirmish.geometry.shapes import distance_to_segment, passes_within
 from skirmish.geometry.sight.lines import Sight
 from skirmish.geometry.sight.polygons import VisibilityPolygons
 
-CACHED_VARIANTS = 16
+CACHED_VARIANTS = 10
 
 Part = Literal["walls", "impassable", "objects"]
 

@@ -9,19 +9,18 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 def cached_method(size: int) -> Callable[[Method], Method]:
-    """An LRU cache for a method.
-
-    Keeps the results used last, of all instances together, so that memory does not grow with their number.
-    """
+    """An LRU cache for a method. Each instance has its own, which is freed with it."""
 
     def decorate(method: Method) -> Method:
-        @lru_cache(size)
-        def cached(instance: weakref.ref[Any], *arguments: Hashable) -> Any:
-            return method(instance(), *arguments)
+        name = f"_cache_of_{method.__name__}"
+
+        def cache_for(instance: weakref.ref[Any]) -> Callable[..., Any]:
+            return lru_cache(size)(lambda *arguments: method(instance(), *arguments))
 
         @wraps(method)
         def call(self: object, *arguments: Hashable) -> Any:
-            return cached(weakref.ref(self), *arguments)
+            cached = vars(self).get(name) or vars(self).setdefault(name, cache_for(weakref.ref(self)))
+            return cached(*arguments)
 
         return cast(Method, call)
 

@@ -2,10 +2,12 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from skirmish.geometry.shapes import Point, Points, rectangle
 
@@ -22,10 +24,6 @@ class Position(NamedTuple):
 
     def on(self, level: int) -> "Position":
         return Position(self.col, self.row, level)
-
-
-# Remembered steps name each cell some twenty times, and share one object for it.
-_shared = lru_cache(30_000)(Position)
 
 
 @dataclass(frozen=True)
@@ -65,21 +63,31 @@ class Grid(ABC):
         return cell.col in (0, self.cols - 1) or cell.row in (0, self.rows - 1)
 
     def neighbours(self, cell: Position) -> list[Position]:
-        around = (_shared(cell.col + dc, cell.row + dr, cell.level) for dc, dr in self.offsets(cell.row))
+        around = (Position(cell.col + dc, cell.row + dr, cell.level) for dc, dr in self.offsets(cell.row))
         return [neighbour for neighbour in around if self.holds(neighbour)]
 
     def distance_m(self, a: Position, b: Position) -> float:
         return math.dist(self.centre(a), self.centre(b))
 
+    def distance_from(self, a: Position) -> Callable[[Position], float]:
+        point, centre = self.centre(a), self.centre
+        return lambda b: math.dist(point, centre(b))
+
+    def centres(self, cols: NDArray[np.intp], rows: NDArray[np.intp]) -> NDArray[np.complex128]:
+        """The centres of many cells at once, each as x + yj."""
+        cells: Any = Position._make((cols, rows, GROUND))
+        x, y = self.centre(cells)
+        return np.asarray(x + 1j * y)
+
     def around(self, point: Point, radius: int) -> Iterator[Position]:
         """The ground cells within `radius` columns and rows of a point, nearest first."""
         col, row, _ = self.cell_at(point)
-        cells = [
-            Position(c, r)
-            for c in range(max(0, col - radius), min(self.cols, col + radius + 1))
-            for r in range(max(0, row - radius), min(self.rows, row + radius + 1))
-        ]
-        return iter(sorted(cells, key=lambda cell: (round(math.dist(self.centre(cell), point), 6), cell)))
+        cols = np.arange(max(0, col - radius), min(self.cols, col + radius + 1))
+        rows = np.arange(max(0, row - radius), min(self.rows, row + radius + 1))
+        away_m = np.abs(self.centres(cols[:, None], rows) - complex(*point)).round(6)
+        left, top, height = max(0, col - radius), max(0, row - radius), len(rows)
+        nearest_first = away_m.argsort(axis=None, kind="stable").tolist()
+        return (Position(left + index // height, top + index % height) for index in nearest_first)
 
 
 class SquareGrid(Grid):
@@ -105,7 +113,7 @@ class SquareGrid(Grid):
     def flanks(self, a: Position, b: Position) -> tuple[Position, ...]:
         if a.col == b.col or a.row == b.row:
             return ()
-        return _shared(a.col, b.row, a.level), _shared(b.col, a.row, a.level)
+        return Position(a.col, b.row, a.level), Position(b.col, a.row, a.level)
 
 
 class HexGrid(Grid):

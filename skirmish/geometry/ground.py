@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry.shapes import Point, Points
@@ -20,7 +22,11 @@ class Patch:
 
 
 def polygons_of(outlines: Sequence[Points]) -> list[BaseGeometry]:
-    return [shapely.make_valid(shapely.Polygon(outline)) for outline in outlines]
+    if not outlines:
+        return []
+    owners = np.repeat(np.arange(len(outlines)), [len(outline) for outline in outlines])
+    rings = shapely.linearrings([point for outline in outlines for point in outline], indices=owners)
+    return list(shapely.make_valid(np.asarray(shapely.polygons(rings))))
 
 
 class Areas:
@@ -39,6 +45,20 @@ class Areas:
     def touching(self, geometry: BaseGeometry) -> list[int]:
         return sorted(self._tree.query(geometry, predicate="intersects").tolist())
 
+    def near_each(self, points: NDArray[np.complex128], distance_m: float = 0) -> NDArray[np.intp]:
+        """Two rows of indices: of points, and of the polygons that they are in or within a distance of."""
+        if not self.polygons or not len(self._tree.query(_box_round(points, distance_m))):
+            return np.empty((2, 0), dtype=np.intp)
+        spots = np.asarray(shapely.points(points.real, points.imag))
+        if distance_m:
+            return self._tree.query(spots, predicate="dwithin", distance=distance_m)
+        return self._tree.query(spots, predicate="intersects")
+
+
+def _box_round(points: NDArray[np.complex128], margin: float) -> BaseGeometry:
+    x, y = points.real, points.imag
+    return shapely.box(x.min() - margin, y.min() - margin, x.max() + margin, y.max() + margin)
+
 
 class PatchStack:
     """Patches laid one over another, lowest first."""
@@ -47,10 +67,17 @@ class PatchStack:
         self._patches = patches
         self._areas = Areas(polygons_of([patch.outline for patch in patches]))
         self._has_slow = any(patch.is_slow for patch in patches)
+        self._slow = np.array([*(patch.is_slow for patch in patches), False])  # The last is bare ground.
 
     def is_slow(self, point: Point) -> bool:
         under = self._areas.at(point) if self._has_slow else []
         return bool(under) and self._patches[under[-1]].is_slow
+
+    def are_slow(self, points: NDArray[np.complex128]) -> NDArray[np.bool_]:
+        topmost = np.full(len(points), -1)
+        if self._has_slow:
+            np.maximum.at(topmost, *self._areas.near_each(points))
+        return self._slow[topmost]
 
     def showing(self, wanted: Callable[[Patch], bool]) -> list[BaseGeometry]:
         """What is left of the wanted patches where no other lies over them."""

@@ -21,7 +21,7 @@ from skirmish.geometry.shapes import Point, Points, Segment, lies_along, nearest
 PARTY_WALL_M = 0.15
 # The end of a wall is joined to any wall nearer than this. Drawn and imported walls seldom meet exactly.
 JOIN_M = 0.1
-CACHED_CELLS = 24_000
+CACHED_CELLS = 2_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +74,9 @@ class Obstacles:
         self.screens = [*self.ground.showing(attrgetter("is_screen")), *polygons_of(layout.smoke)]
         self.blocked_cells = {self.grid.cell_at(point) for point in layout.blocked_spots}
         self.segments = rays.Segments(rays.as_array((barrier.a, barrier.b) for barrier in self.barriers))
+        self.heights = np.array([barrier.height_m for barrier in self.barriers], dtype=np.float64)
+        self.is_opening = np.arange(len(self.barriers)) >= len(self.barriers) - len(layout.openings)
+        self.roof_heights = np.array([roof.height_m for roof in layout.roofs], dtype=np.float64)
 
     def barriers_near(self, point: Point, radius_m: float) -> list[Barrier]:
         return [self.barriers[index] for index in sorted(self.segments.near(point, radius_m).tolist())]

@@ -11,6 +11,8 @@ from skirmish.geometry.shapes import Point, Segment
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+# Points, each as x + yj.
+Spots = NDArray[np.complex128]
 
 # A ray through the very end of a segment hits it, so that nothing is seen through a joint.
 SLACK = 1e-9
@@ -57,6 +59,31 @@ def ranges(starts: Indices, counts: Indices) -> tuple[Indices, Indices]:
     return index, np.arange(len(index)) + (starts + counts - np.cumsum(counts))[index]
 
 
+def distances(points: Spots, a: Spots, b: Spots) -> Floats:
+    """From points to the segments ab."""
+    way, off = b - a, points - a
+    fraction = (off * (way.conj() / np.maximum(np.abs(way) ** 2, 1e-30))).real
+    return np.abs(off - way * np.minimum(np.maximum(fraction, 0), 1))
+
+
+def gaps(starts: Spots, ends: Spots, a: Spots, b: Spots, within: float) -> tuple[Indices, Indices, Floats]:
+    """Each start has a row of ends, and one segment ab. Gives the row, column and gap of each way near it."""
+    ways = ends - starts[:, None]
+    lengths = np.abs(ways)
+    # Turned so that each way runs from 0 along the x axis.
+    turn = ways.conj() / lengths
+    u, v = (a - starts)[:, None] * turn, (b - starts)[:, None] * turn
+    abreast = (np.maximum(u.real, v.real) > -within) & (np.minimum(u.real, v.real) < lengths + within)
+    row, column = np.nonzero(abreast & (np.maximum(u.imag, v.imag) > -within) & (np.minimum(u.imag, v.imag) < within))
+    u, v, end = u[row, column], v[row, column], lengths[row, column] + 0j
+    start = np.zeros_like(end)
+    gap = distances(np.array([start, end, u, v]), np.array([u, u, start, start]), np.array([v, v, end, end])).min(
+        axis=0
+    )
+    gap[(u.imag * v.imag < 0) & ((u.conj() * v).imag * ((u - end).conj() * (v - end)).imag < 0)] = 0
+    return row[gap < within], column[gap < within], gap[gap < within]
+
+
 def cast(origin: Point, angles: Floats, segments: Floats) -> Hits:
     """Every meeting of a ray from one point with a segment. Only the rays within a segment's span are tried on it."""
     a, b, cross, start, sweep = Angles.of(origin, segments)
@@ -75,6 +102,7 @@ class Segments:
 
     def __init__(self, ends: Floats) -> None:
         self.ends = ends
+        self.spots: Spots = ends.view(np.complex128)[..., 0]
         low, high = ends.min(axis=1) - 1e-6, ends.max(axis=1) + 1e-6
         self._tree = shapely.STRtree(np.asarray(shapely.linestrings(np.stack([low, high], axis=1))))
 

@@ -2,29 +2,34 @@
 
 import heapq
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
+from typing import Any
 
 from skirmish.geometry.caching import cached_method
 from skirmish.geometry.grid import Grid, Position
 from skirmish.geometry.movement.flood_fill import flood
 from skirmish.geometry.movement.steps import Step, Steps
+from skirmish.geometry.shapes import Point
 
 OPEN_DOOR_COST_M = 1.0
 # Sums of square roots differ in their last bits with the order of adding.
 TOLERANCE_M = 1e-6
-CACHED_ROUTES = 128
+CACHED_ROUTES = 8
 # The positions tried before a search with no limit settles for part of the way.
 MAX_TRIED = 20_000
 # The positions tried from one end before giving up on whether two places are joined.
 MAX_FLOODED = 1_500
 # A walled-in place with more positions than this is a world of its own, such as a whole dungeon.
 LARGEST_ENCLOSURE = 4_000
+# An estimate kept just short has A* finish every way into a cell before leaving it, as Dijkstra does, so both agree.
+ESTIMATE_SHARE = 0.999
 
-# Where a step came from, and its price.
-Arrival = tuple[Position, Step, float]
+# The best way found into a position: the turns made so far, the last heading, where from, and the step if not a stride.
+Arrival = tuple[int, int, Position, Step | None]
 
 
 @dataclass(frozen=True)
@@ -86,6 +91,71 @@ class Route:
         return self.start, *(step.to for step in self.steps)
 
 
+class Reach:
+    """One search from a start: what it costs to get to each position, and by which way.
+
+    Of ways that cost the same it keeps the one with fewer turns. The way to a position is the same whatever the
+    search's limit or goal, so a route that is shown is the route that is walked.
+    """
+
+    def __init__(self, steps: Steps, start: Position, conditions: MoveConditions) -> None:
+        self._steps, self._start, self._conditions = steps, start, conditions
+        self.costs = {start: 0.0}
+        self._arrivals: dict[Position, Arrival] = {start: (-1, -1, start, None)}
+
+    def before(self, position: Position) -> Position | None:
+        return None if position == self._start else self._arrivals[position][2]
+
+    def via(self, position: Position) -> Point | None:
+        """The middle of the opening that the last step bends through, if it does."""
+        step = self._arrivals[position][3]
+        return step.via if step else None
+
+    def route_to(self, end: Position) -> Route:
+        steps = []
+        while end != self._start:
+            _turns, _heading, end, step = self._arrivals[to := end]
+            step = step or self._steps.stride(end, to)
+            steps.append(step._replace(cost_m=self._conditions.price(step) or 0.0) if step.doors else step)
+        return Route(self._start, tuple(reversed(steps)))
+
+    def explore(
+        self, limit_m: float, estimate_m: Callable[[Position], float] | None
+    ) -> Iterator[tuple[float, Position]]:
+        """Positions, each after its cost plus estimate, lowest first: A* with an estimate, Dijkstra without."""
+        costs, arrivals, enemies = self.costs, self._arrivals, self._conditions.enemies
+        frontier = [(0.0, 0.0, self._start)]
+
+        def arrive(to: Position, cost_m: float, arrival: Arrival) -> None:
+            if cost_m > costs.get(to, math.inf) - TOLERANCE_M:
+                if arrival[:3] < arrivals[to][:3]:
+                    arrivals[to] = arrival
+                return
+            to = Position._make(to)
+            rank = cost_m + estimate_m(to) * ESTIMATE_SHARE if estimate_m else cost_m
+            if rank <= limit_m + TOLERANCE_M:
+                costs[to], arrivals[to] = cost_m, arrival
+                heapq.heappush(frontier, (rank, cost_m, to))
+
+        while frontier:
+            rank, cost_m, here = heapq.heappop(frontier)
+            if cost_m > costs[here]:
+                continue
+            yield rank, here
+            (col, row, level), (turns, came, _from, _step) = here, arrivals[here]
+            strides, others = self._steps.onward(here)
+            for heading, cols, rows, length_m, has_flanks in strides:
+                to: Any = col + cols, row + rows, level  # Equal to a Position, and several times as quick to make.
+                if cost_m + length_m > costs.get(to, limit_m) + TOLERANCE_M or to in enemies:
+                    continue
+                if not (has_flanks and (col + cols, row, level) in enemies and (col, row + rows, level) in enemies):
+                    arrive(to, cost_m + length_m, (turns + (heading != came), heading, here, None))
+            for heading, step in others:
+                price = self._conditions.price(step)
+                if price is not None and cost_m + price <= costs.get(step.to, limit_m) + TOLERANCE_M:
+                    arrive(step.to, cost_m + price, (turns + (heading != came), heading, here, step))
+
+
 class Paths:
     """The path-finder of one battlefield."""
 
@@ -95,7 +165,13 @@ class Paths:
 
     def reach(self, start: Position, conditions: MoveConditions, limit_m: float) -> dict[Position, float]:
         """The cost of every position within the limit."""
-        return {position: cost_m for position, cost_m, _, _ in self._explore(start, conditions, limit_m, None)}
+        return self.ways(start, conditions, limit_m).costs
+
+    def ways(self, start: Position, conditions: MoveConditions, limit_m: float) -> Reach:
+        """The cost of every position within the limit, and the route to it."""
+        reach = Reach(self._steps, start, conditions)
+        deque(reach.explore(limit_m, None), maxlen=0)
+        return reach
 
     def route(
         self, start: Position, stops: Sequence[Position], conditions: MoveConditions, limit_m: float
@@ -125,23 +201,23 @@ class Paths:
         if not goals:
             return None
         spread_m = max(self._grid.distance_m(goal, around) for goal in goals) if around else 0.0
-        arrivals: dict[Position, Arrival | None] = {}
+        reach, tried = Reach(self._steps, start, conditions), []
         found: list[tuple[float, Position]] = []
-        explored = self._explore(start, conditions, limit_m + spread_m, around)
-        for position, cost_m, estimate_m, arrival in explored if limit_m < math.inf else islice(explored, MAX_TRIED):
+        explored = reach.explore(limit_m + spread_m, self._grid.distance_from(around) if around else None)
+        for estimate_m, position in explored if limit_m < math.inf else islice(explored, MAX_TRIED):
             if found and estimate_m > min(found)[0] + spread_m + TOLERANCE_M:
                 break
-            arrivals[position] = arrival
-            if position in goals and cost_m <= limit_m + TOLERANCE_M:
-                found.append((round(cost_m, 6), position))
+            tried.append(position)
+            if position in goals and reach.costs[position] <= limit_m + TOLERANCE_M:
+                found.append((round(reach.costs[position], 6), position))
                 if len(found) == len(goals):
                     break
         if found:
-            return _route_to(start, min(found)[1], arrivals)
-        if limit_m < math.inf or len(arrivals) < MAX_TRIED:
+            return reach.route_to(min(found)[1])
+        if limit_m < math.inf or len(tried) < MAX_TRIED:
             return None
         aim = around or min(sorted(goals), key=partial(self._grid.distance_m, start))
-        return _route_to(start, min(arrivals, key=partial(self._grid.distance_m, aim)), arrivals)
+        return reach.route_to(min(tried, key=partial(self._grid.distance_m, aim)))
 
     def joins(self, start: Position, goal: Position, conditions: MoveConditions) -> bool:
         """Whether a way of any length can be found. It tries from both ends, so a shut room at either is soon done."""
@@ -173,37 +249,3 @@ class Paths:
             return (start for start, step in self._steps.arriving(here) if conditions.price(step) is not None)
 
         return flood(goal, backward, rank)
-
-    def _explore(
-        self, start: Position, conditions: MoveConditions, limit_m: float, goal: Position | None
-    ) -> Iterator[tuple[Position, float, float, Arrival | None]]:
-        """Positions, cheapest first, with cost, estimate and last step: A* with a goal, Dijkstra without."""
-        costs = {start: 0.0}
-        arrivals: dict[Position, Arrival] = {}
-        frontier = [(0.0, 0.0, start)]
-        while frontier:
-            estimate, cost_m, position = heapq.heappop(frontier)
-            if cost_m > costs[position]:
-                continue
-            yield position, cost_m, estimate, arrivals.get(position)
-            for step in self._steps.leaving(position):
-                known_m = costs.get(step.to, math.inf) - TOLERANCE_M
-                if cost_m + step.cost_m >= known_m:
-                    continue
-                price = conditions.price(step)
-                if price is None or (total := cost_m + price) >= known_m:
-                    continue
-                estimate = total + (self._grid.distance_m(step.to, goal) if goal else 0)
-                if estimate <= limit_m + TOLERANCE_M:
-                    costs[step.to] = total
-                    arrivals[step.to] = position, step, price
-                    heapq.heappush(frontier, (estimate, total, step.to))
-
-
-def _route_to(start: Position, end: Position, arrivals: Mapping[Position, Arrival | None]) -> Route:
-    """The route to an end, found by following each step back to the start."""
-    steps = []
-    while arrival := arrivals[end]:
-        end, step, price = arrival
-        steps.append(step if price == step.cost_m else step._replace(cost_m=price))
-    return Route(start, tuple(reversed(steps)))

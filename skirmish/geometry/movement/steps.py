@@ -1,23 +1,26 @@
 """Where a unit can stand, and the single steps that lead from there.
 
-Steps are worked out on first use and remembered. They name the doors they pass and do not depend on their state.
+Most steps are strides over open ground, which `chunks` finds in bulk. The rest are worked out here, on first use. They
+name the doors they pass and do not depend on their state.
 """
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import tee
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 import shapely
 
 from skirmish.geometry.caching import cached_method, cached_property
 from skirmish.geometry.grid import GROUND, ROOF, Position
+from skirmish.geometry.movement.chunks import CLEARANCE_M, SEARCH_CELLS, SLOW_FACTOR, VAULT_HEIGHT_M, Chunks, Stride
 from skirmish.geometry.obstacles import PARTY_WALL_M, Barrier, Obstacles, Roof
 from skirmish.geometry.shapes import Point, between, distance_to_segment, edges, passes_within, side_of
 
-# Passing nearer than this grazes a wall.
-CLEARANCE_M = 0.05
-VAULT_HEIGHT_M = 1.5
+__all__ = ["CLEARANCE_M", "ROOFS_TOUCH_M", "ROOF_STEP_M", "SEARCH_CELLS", "VAULT_HEIGHT_M", "Step", "StepKind", "Steps"]
+
 VAULT_COST_M = 2.0
 WINDOW_COST_M = 3.0
 ROOF_STEP_M = 1.5
@@ -25,10 +28,10 @@ ROOFS_TOUCH_M = 0.3
 SAFE_DROP_M = 3.0
 # Far enough for the second row of hexes, when the wall runs through the first.
 LADDER_REACH_CELLS = 1.75
-SLOW_FACTOR = 2
-SEARCH_CELLS = 3
-# More than one search may try: see `paths.MAX_TRIED`.
-CACHED_CELLS = 24_000
+CACHED_CELLS = 1_500
+CACHED_PASSAGES = 500
+# The heading of a step that does not follow the grid.
+ASKEW = 8
 
 StepKind = Literal["walk", "vault", "climb", "drop"]
 
@@ -56,18 +59,33 @@ class Steps:
     def __init__(self, obstacles: Obstacles) -> None:
         self._obstacles = obstacles
         self._grid = obstacles.grid
-        self._passages: dict[str, dict[Position, Step]] = {}
+        self.chunks = Chunks(obstacles)
 
-    @cached_method(2 * CACHED_CELLS)
     def can_stand(self, position: Position) -> bool:
-        return self._has_floor(position) and not self._on_a_wall(position)
+        if not (self._grid.holds(position) and position.level in (GROUND, ROOF)):
+            return False
+        chunk, cell = self.chunks.at(position)
+        return bool(chunk.footing[cell])
 
-    @cached_method(CACHED_CELLS)
     def leaving(self, position: Position) -> tuple[Step, ...]:
-        steps = list(self._to_neighbours(position))
-        ways = {(step.to, step.kind, step.doors, step.windows) for step in steps}
-        links = (*self._ladder_steps.get(position, ()), *self._opening_steps(position))
-        return *steps, *(step for step in links if (step.to, step.kind, step.doors, step.windows) not in ways)
+        (col, row, level), (strides, others) = position, self.onward(position)
+        steps = list(others)
+        for heading, cols, rows, cost_m, _has_flanks in strides:
+            to = Position(col + cols, row + rows, level)
+            steps.append((heading, Step(to, cost_m, flanks=self._grid.flanks(position, to))))
+        return tuple(step for _heading, step in sorted(steps, key=itemgetter(0)))
+
+    def onward(self, position: Position) -> tuple[Sequence[Stride], Sequence[tuple[int, Step]]]:
+        """The same steps in the form that is quick to search: the strides, and the others, each after its heading."""
+        chunk, cell = self.chunks.at(position)
+        has_others = chunk.hindered[cell] or chunk.by_opening[cell] or position in self._ladder_steps
+        return chunk.strides[cell], self._others(position) if has_others else ()
+
+    def stride(self, start: Position, end: Position) -> Step:
+        """The stride between two neighbours, as a step."""
+        offset = end.col - start.col, end.row - start.row
+        cost_m = next(each.cost_m for each in self.onward(start)[0] if (each.cols, each.rows) == offset)
+        return Step(end, cost_m, flanks=self._grid.flanks(start, end))
 
     def arriving(self, position: Position) -> Iterator[tuple[Position, Step]]:
         """The steps that end here, each after its start. Only a drop cannot be taken both ways."""
@@ -109,31 +127,24 @@ class Steps:
                     steps.append(Step(top, length_m + roof.height_m + (VAULT_COST_M if walls else 0), "climb"))
         return steps
 
-    def _has_floor(self, position: Position) -> bool:
-        if not self._grid.holds(position):
-            return False
-        if position.level == ROOF:
-            return self._obstacles.roof_over(position) is not None
-        return position.level == GROUND and not self._is_solid(position)
+    @cached_method(CACHED_CELLS)
+    def _others(self, start: Position) -> tuple[tuple[int, Step], ...]:
+        chunk, cell = self.chunks.at(start)
+        steps = list(self._to_neighbours(start, chunk.hindered[cell], chunk.hindrances)) if chunk.hindered[cell] else []
+        passages = (self._passage(opening).get(start) for opening in chunk.by_opening[cell])
+        if links := [*self._ladder_steps.get(start, ()), *filter(None, passages)]:
+            ways = {(step.to, step.kind, step.doors, step.windows) for _heading, step in steps}
+            steps += [(ASKEW, step) for step in links if (step.to, step.kind, step.doors, step.windows) not in ways]
+        return tuple(steps)
 
-    def _is_solid(self, cell: Position) -> bool:
-        obstacles = self._obstacles
-        return cell in obstacles.blocked_cells or bool(obstacles.impassable_ground.at(self._grid.centre(cell)))
-
-    def _on_a_wall(self, position: Position) -> bool:
-        centre, floor = self._grid.centre(position), self._obstacles.elevation_m(position)
-        return any(
-            barrier.height_m > floor and distance_to_segment(centre, barrier.a, barrier.b) < CLEARANCE_M
-            for barrier in self._obstacles.barriers_near(centre, CLEARANCE_M)
-        )
-
-    def _to_neighbours(self, start: Position) -> Iterator[Step]:
-        near = self._obstacles.barriers_near(self._grid.centre(start), self._grid.cell_m + CLEARANCE_M)
-        for end in self._grid.neighbours(start):
-            if start.level == ROOF and self._obstacles.roof_over(end) is None:
-                end = end.on(GROUND)
-            if self.can_stand(end) and (step := self._step(start, end, near)):
-                yield step
+    def _to_neighbours(self, start: Position, headings: int, near: Sequence[Barrier]) -> Iterator[tuple[int, Step]]:
+        for heading, (cols, rows) in enumerate(self._grid.offsets(start.row)):
+            if headings >> heading & 1:
+                end = Position(start.col + cols, start.row + rows, start.level)
+                if start.level == ROOF and self._obstacles.roof_over(end) is None:
+                    end = end.on(GROUND)
+                if self.can_stand(end) and (step := self._step(start, end, near)):
+                    yield heading, step
 
     def _step(self, start: Position, end: Position, near: Sequence[Barrier]) -> Step | None:
         obstacles = self._obstacles
@@ -188,23 +199,20 @@ class Steps:
                     steps[up.to].append(up._replace(to=bottom))
         return steps
 
-    def _opening_steps(self, start: Position) -> Iterator[Step]:
-        """Steps that the grid does not give, through openings that lie askew to it."""
-        for opening in self._obstacles.openings_near(self._grid.centre(start), (SEARCH_CELLS + 2) * self._grid.cell_m):
-            if opening.opening not in self._passages:
-                self._passages[opening.opening] = self._passage(opening)
-            if step := self._passages[opening.opening].get(start):
-                yield step
-
-    def _passage(self, opening: Barrier) -> dict[Position, Step]:
-        """The step through an opening in each direction, by its start."""
+    @cached_method(CACHED_PASSAGES)
+    def _passage(self, opening_id: str) -> dict[Position, Step]:
+        """The step through an opening in each direction, by its start. The grid gives none if it lies askew."""
+        opening = self._obstacles.openings[opening_id]
         middle = between(opening.a, opening.b, 0.5)
         if not all(0 <= at <= most for at, most in zip(middle, self._grid.size_m, strict=True)):
             return {}
         near = self._obstacles.barriers_near(middle, (SEARCH_CELLS + 1) * self._grid.cell_m)
         leaves = [each for each in near if each.opening and distance_to_segment(middle, each.a, each.b) <= PARTY_WALL_M]
-        others = [each for each in near if each not in leaves]
-        front, back = (self._threshold(opening, side, others) for side in (1, -1))
+        others = [each for each in near if not (each.opening and each in leaves)]
+        front, back = (
+            self._threshold(opening, side, cells, others)
+            for side, cells in zip((1, -1), tee(self._grid.around(middle, SEARCH_CELLS)), strict=True)
+        )
         if front is None or back is None:
             return {}
         length_m = math.dist(self._grid.centre(front), middle) + math.dist(middle, self._grid.centre(back))
@@ -213,10 +221,12 @@ class Steps:
             for start, end in ((front, back), (back, front))
         }
 
-    def _threshold(self, opening: Barrier, side: int, barriers: Sequence[Barrier]) -> Position | None:
-        """The nearest cell on one side of an opening with a clear walk to its middle."""
+    def _threshold(
+        self, opening: Barrier, side: int, cells: Iterable[Position], barriers: Sequence[Barrier]
+    ) -> Position | None:
+        """The first of the cells on one side of an opening with a clear walk to its middle."""
         middle = between(opening.a, opening.b, 0.5)
-        for cell in self._grid.around(middle, SEARCH_CELLS):
+        for cell in cells:
             centre = self._grid.centre(cell)
             if (
                 side * side_of(centre, opening.a, opening.b) > 0

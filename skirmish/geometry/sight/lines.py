@@ -18,9 +18,9 @@ EYES_M = 1.6
 LEANING_M = 1.5
 # Lines are remembered one by one only when few are asked for at a time.
 FEW_LINES = 150
-CACHED_ORIGINS = 2_000
+CACHED_ORIGINS = 100
 MARKS_AN_ORIGIN = 500
-CACHED_SPOTS = 16_000
+CACHED_SPOTS = 1_500
 
 # What is looked at: someone at a position, or the door or window with an id.
 Mark = Position | str

@@ -23,7 +23,8 @@ from skirmish.geometry.sight.tracer import SCREEN_DEPTH_M
 PAST_A_CORNER_RADIANS = 1e-4
 EVEN_RAYS = 360
 DETAIL_M = 0.05
-CACHED_POLYGONS = 6_000
+# More than a battle may have units.
+CACHED_POLYGONS = 1_200
 
 
 class Ground:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from skirmish.geometry.grid import GROUND, ROOF, Position
-from skirmish.geometry.movement.paths import TOLERANCE_M, MoveConditions, Route
+from skirmish.geometry.movement.paths import TOLERANCE_M, MoveConditions, Reach, Route
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.movement.blockers import why_no_footing, why_no_route
 from skirmish.rules.records.forces import Unit
@@ -25,14 +25,23 @@ def move_conditions(state: State, unit: Unit) -> MoveConditions:
     )
 
 
-def reach(state: State, unit: Unit, allowance_m: float) -> dict[Position, float]:
-    """Where the unit could stop, and at what cost."""
-    known = KnownState(state, unit.side)
-    costs = known.field.paths.reach(unit.position, move_conditions(state, unit), allowance_m)
-    for other in known.units:
+def ways(state: State, unit: Unit, allowance_m: float) -> Reach:
+    """Every position that the unit could get to or pass, with its cost and the route that a move there takes."""
+    return KnownState(state, unit.side).field.paths.ways(unit.position, move_conditions(state, unit), allowance_m)
+
+
+def stops(state: State, unit: Unit, within: Reach) -> dict[Position, float]:
+    """Those of the positions where the unit could stop, and their costs."""
+    costs = dict(within.costs)
+    for other in KnownState(state, unit.side).units:
         if other.position != unit.position:
             costs.pop(other.position, None)
     return costs
+
+
+def reach(state: State, unit: Unit, allowance_m: float) -> dict[Position, float]:
+    """Where the unit could stop, and at what cost."""
+    return stops(state, unit, ways(state, unit, allowance_m))
 
 
 def destination(state: State, col: int, row: int, level: int) -> Position:

@@ -1,0 +1,215 @@
+"""Footing and strides, found for a square of cells at a time.
+
+A stride is a step to a neighbour with nothing in its way. A step that a high wall surely blocks is left out. Any other
+is only marked as hindered, for `steps` to work out. Points are complex numbers here, x + yj.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skirmish.geometry.grid import GROUND, Grid, Position
+from skirmish.geometry.obstacles import Barrier, Obstacles
+from skirmish.geometry.rays import Floats, Indices, Spots, distances, gaps
+from skirmish.geometry.shapes import between, distance_to_segment
+
+# Passing nearer than this grazes a wall.
+CLEARANCE_M = 0.05
+VAULT_HEIGHT_M = 1.5
+SLOW_FACTOR = 2
+# How far from an opening a step through it may start.
+SEARCH_CELLS = 3
+CHUNK_CELLS = 16
+# A length this near to a limit is left to the exact code.
+DOUBT_M = 1e-6
+
+Flags = NDArray[np.bool_]
+# With a border of neighbours, a chunk is this wide. Its own cells have these indices in it.
+_SPAN = CHUNK_CELLS + 2
+_ROWS, _COLS = np.indices((_SPAN, _SPAN)).reshape(2, -1) - 1
+_OWN = np.arange(_SPAN**2).reshape(_SPAN, _SPAN)[1:-1, 1:-1].ravel()
+
+
+class Stride(NamedTuple):
+    """An unhindered step. Its heading is the index of its offset among the grid's."""
+
+    heading: int
+    cols: int
+    rows: int
+    cost_m: float
+    has_flanks: bool
+
+
+class Chunk(NamedTuple):
+    """A square of cells on one level, row by row.
+
+    `hindered` has a bit for each heading, and `hindrances` are all the barriers that those steps may meet.
+    """
+
+    footing: bytes
+    strides: Sequence[tuple[Stride, ...]]
+    hindered: bytes
+    hindrances: Sequence[Barrier]
+    by_opening: Sequence[tuple[str, ...]]
+
+
+class Floor(NamedTuple):
+    """What is underfoot in each cell of a chunk and its border. Only cells of one `surface` are joined by strides."""
+
+    exists: Flags
+    surface: Indices
+    height_m: Floats
+    is_slow: Flags
+
+
+class Chunks:
+    """The chunks of one battlefield, each worked out when first needed. One takes about 5 KB."""
+
+    def __init__(self, obstacles: Obstacles) -> None:
+        self._obstacles = obstacles
+        self._grid = grid = obstacles.grid
+        self.found: dict[tuple[int, int, int], Chunk] = {}
+        offsets = np.array([grid.offsets(0), grid.offsets(1)])[_ROWS[_OWN] % 2]
+        self._neighbours = _OWN[:, None] + offsets[..., 0] + offsets[..., 1] * _SPAN
+        self._step_m = max(grid.distance_m(Position(0, 0), Position(*offset)) for offset in grid.offsets(0))
+
+    def at(self, position: Position) -> tuple[Chunk, int]:
+        """The chunk that holds a position, and the index of its cell there."""
+        col, row, level = position
+        key = col // CHUNK_CELLS, row // CHUNK_CELLS, level
+        chunk = self.found.get(key) or self.found.setdefault(key, self._survey(*key))
+        return chunk, row % CHUNK_CELLS * CHUNK_CELLS + col % CHUNK_CELLS
+
+    def _survey(self, across: int, down: int, level: int) -> Chunk:
+        obstacles, grid, neighbours = self._obstacles, self._grid, self._neighbours
+        corner = Position(across * CHUNK_CELLS, down * CHUNK_CELLS, level)
+        cols, rows = corner.col + _COLS, corner.row + _ROWS
+        centres = grid.centres(cols, rows)
+        floor = self._ground(corner, centres) if level == GROUND else self._roofs(centres)
+        middle = centres.mean()
+        near = np.sort(obstacles.segments.near((middle.real, middle.imag), (_SPAN / 2 + SEARCH_CELLS) * grid.cell_m))
+
+        cell, barrier, away_m = self._beside(centres, floor.height_m, near)
+        on_map = (cols >= 0) & (cols < grid.cols) & (rows >= 0) & (rows < grid.rows)
+        footing = floor.exists & on_map & ~self._on_walls(centres, cell, barrier, away_m)
+        is_met, is_blocked, hindrances = self._barriers_met(centres, floor.height_m, cell, barrier)
+        is_level = floor.surface[neighbours] == floor.surface[_OWN, None]
+        is_free = footing[neighbours] & is_level & ~is_met
+        # Off a roof's edge the floor's height changes, and with it which walls count.
+        is_hindered = on_map[neighbours] & ~is_free & (footing[neighbours] & ~is_blocked if level == GROUND else True)
+        ways = zip(*map(_bits, (is_free, is_free & floor.is_slow[neighbours])), (rows[_OWN] % 2).tolist(), strict=True)
+        table = _stride_table(type(grid), grid.cell_m)
+        return Chunk(
+            footing=footing[_OWN].tobytes(),
+            strides=[table[each] for each in ways],
+            hindered=_bits(is_hindered),
+            hindrances=[obstacles.barriers[index] for index in hindrances.tolist()],
+            by_opening=self._by_opening(corner, near[obstacles.is_opening[near]]),
+        )
+
+    def _ground(self, corner: Position, centres: Spots) -> Floor:
+        """A cell beside an object or impassable ground is a surface of its own, since a step may brush those."""
+        obstacles, exists = self._obstacles, np.ones(len(centres), dtype=bool)
+        is_beside = np.zeros((_SPAN, _SPAN), dtype=bool)
+        exists[obstacles.impassable_ground.near_each(centres)[0]] = False
+        is_beside.flat[obstacles.impassable_ground.near_each(centres, self._step_m / 2 + DOUBT_M)[0]] = True
+        for cell in obstacles.blocked_cells:
+            col, row = cell.col - corner.col + 1, cell.row - corner.row + 1
+            if 0 <= col < _SPAN and 0 <= row < _SPAN:
+                exists[row * _SPAN + col] = False
+                is_beside[max(0, row - 1) : row + 2, col] = True
+        surface = np.where(is_beside.ravel(), np.arange(len(centres)), -1)
+        return Floor(exists, surface, np.zeros(len(centres)), obstacles.ground.are_slow(centres))
+
+    def _roofs(self, centres: Spots) -> Floor:
+        """Of roofs that overlap, the highest counts."""
+        heights = self._obstacles.roof_heights
+        cell, roof = self._obstacles.roofs.near_each(centres)
+        order = np.lexsort((roof, -heights[roof]))
+        cell, first = np.unique(cell[order], return_index=True)
+        surface, height_m = np.full(len(centres), -1), np.zeros(len(centres))
+        surface[cell] = roof[order][first]
+        height_m[cell] = heights[surface[cell]]
+        return Floor(surface >= 0, surface, height_m, np.zeros(len(centres), dtype=bool))
+
+    def _beside(self, centres: Spots, floors_m: Floats, near: Indices) -> tuple[Indices, Indices, Floats]:
+        """Each cell and barrier above its floor that are within a step of each other, and how far apart they are."""
+        a, b = self._obstacles.segments.spots[near].T
+        away_m = distances(centres[:, None], a, b)
+        is_above = self._obstacles.heights[near] > floors_m[:, None]
+        cell, index = np.nonzero(is_above & (away_m < self._step_m + CLEARANCE_M + DOUBT_M))
+        return cell, near[index], away_m[cell, index]
+
+    def _on_walls(self, centres: Spots, cell: Indices, barrier: Indices, away_m: Floats) -> Flags:
+        on_a_wall = np.zeros(len(centres), dtype=bool)
+        on_a_wall[cell[away_m < CLEARANCE_M - DOUBT_M]] = True
+        for pair in np.flatnonzero(np.abs(away_m - CLEARANCE_M) <= DOUBT_M):
+            centre, wall = centres[cell[pair]], self._obstacles.barriers[barrier[pair]]
+            on_a_wall[cell[pair]] |= distance_to_segment((centre.real, centre.imag), wall.a, wall.b) < CLEARANCE_M
+        return on_a_wall
+
+    def _barriers_met(
+        self, centres: Spots, floors_m: Floats, cell: Indices, barrier: Indices
+    ) -> tuple[Flags, Flags, Indices]:
+        """By cell and heading, whether a step may meet a barrier or surely fails; and the barriers in doubt."""
+        obstacles, own = self._obstacles, _INDEX_AMONG_OWN[cell]
+        own, barrier = own[own >= 0], barrier[own >= 0]
+        a, b = obstacles.segments.spots[barrier].T
+        pair, heading, gap_m = gaps(centres[_OWN[own]], centres[self._neighbours[own]], a, b, CLEARANCE_M + DOUBT_M)
+        own, barrier = own[pair], barrier[pair]
+        is_high = obstacles.heights[barrier] > VAULT_HEIGHT_M + DOUBT_M
+        blocks = is_high & ~obstacles.is_opening[barrier] & (gap_m < CLEARANCE_M - DOUBT_M) & (floors_m[_OWN[own]] == 0)
+        is_met, is_blocked = np.zeros((2, *self._neighbours.shape), dtype=bool)
+        is_met[own, heading] = True
+        is_blocked[own[blocks], heading[blocks]] = True
+        return is_met, is_blocked, np.unique(barrier[~blocks])
+
+    def _by_opening(self, corner: Position, openings: Indices) -> list[tuple[str, ...]]:
+        """For each cell, the openings that a step from it could lead through."""
+        cells: list[tuple[str, ...]] = [()] * CHUNK_CELLS**2
+        shared: dict[tuple[str, ...], tuple[str, ...]] = {}
+        for index in openings.tolist() if corner.level == GROUND else ():
+            opening = self._obstacles.barriers[index]
+            col, row, _level = self._grid.cell_at(between(opening.a, opening.b, 0.5))
+            for cell in _square_round(col - corner.col, row - corner.row):
+                more = (*cells[cell], opening.opening)
+                cells[cell] = shared.setdefault(more, more)
+        return cells
+
+
+_INDEX_AMONG_OWN = np.full(_SPAN**2, -1)
+_INDEX_AMONG_OWN[_OWN] = np.arange(len(_OWN))
+
+
+def _square_round(col: int, row: int) -> list[int]:
+    cols, rows = (range(max(0, at - SEARCH_CELLS), min(CHUNK_CELLS, at + SEARCH_CELLS + 1)) for at in (col, row))
+    return [row * CHUNK_CELLS + col for row in rows for col in cols]
+
+
+def _bits(by_heading: Flags) -> bytes:
+    return np.packbits(by_heading, axis=1, bitorder="little").tobytes()
+
+
+class StrideTable(dict[tuple[int, int, int], tuple[Stride, ...]]):
+    """A cell's strides, by the bits of its free headings, those of its slow ones, and whether its row is odd."""
+
+    def __init__(self, grid: Grid) -> None:
+        self._grid = grid
+
+    def __missing__(self, key: tuple[int, int, int]) -> tuple[Stride, ...]:
+        free, slow, row = key
+        grid, start, strides = self._grid, Position(0, row), []
+        for heading, (cols, rows) in enumerate(grid.offsets(row)):
+            if free >> heading & 1:
+                end = Position(cols, row + rows)
+                cost_m = round(grid.distance_m(start, end), 14) * (SLOW_FACTOR if slow >> heading & 1 else 1)
+                strides.append(Stride(heading, cols, rows, cost_m, bool(grid.flanks(start, end))))
+        return self.setdefault(key, tuple(strides))
+
+
+@lru_cache(8)
+def _stride_table(kind: type[Grid], cell_m: float) -> StrideTable:
+    return StrideTable(kind(1, 1, cell_m))
