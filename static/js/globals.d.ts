@@ -43,6 +43,8 @@ interface SkirmishEvents {
   done: Event;
   /** A unit was picked, or put down. */
   picked: Event;
+  /** The picked unit's card has been shown, changed or taken away. */
+  card: Event;
   /** The level that the viewer aims at has changed. */
   aim: Event;
   /** The tool in hand may have changed. */

@@ -159,8 +159,6 @@ def test_each_of_two_units_in_one_cell_can_be_picked(room, server):
 def test_a_burst_of_results_is_announced_in_brief(room, server):
     links = server.demo()
     gm, spectator = Visitor(server, links).as_gm(), room.spectator(links["spectator"])
-    asked = []
-    spectator.page.on("request", lambda request: asked.append(request.url))
     spectator.page.clock.install(time=0)
     spectator.page.clock.pause_at(60)
     fighter = gm.unit("Fighter")["id"]
@@ -171,7 +169,7 @@ def test_a_burst_of_results_is_announced_in_brief(room, server):
     spectator.page.clock.run_for(2500)
     expect(spectator["#news p"]).to_have_count(5)
     expect(spectator["#news p"]).to_contain_text(["more in the log", "to 20", "to 19", "to 18", "to 17"])
-    assert not [url for url in asked if "/units/" in url]
+    expect(spectator["#sightings-body"]).to_be_empty()
 
 
 def test_n_goes_to_the_acting_unit_and_shift_e_ends_its_turn_or_says_why_not(room, server):

@@ -4,6 +4,7 @@ The event loop runs only inside `Tabs.settle`, so what arrives, and in what orde
 """
 
 import asyncio
+import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,18 +12,23 @@ from channels.testing import WebsocketCommunicator
 from lxml import html
 
 from skirmish.asgi import application
+from skirmish.web.live import hub
 
 TIMEOUT_SECONDS = 30
 
 
 class Tab:
-    """`document` is the page as pushes have left it. `pushes` holds them as they came."""
+    """`document` is the page as pushes have left it. `pushes` holds them as they came.
+
+    Once it has `follows`, a list of addresses, it is sent `fragments` too, and `held` has the latest of each.
+    """
 
     def __init__(self, guest, **query):
         self.guest, self.query = guest, query
         self.document = html.fromstring(self.get().text)
         self.address = self.document.get_element_by_id("socket").get("hx-ws:connect")
         self.pushes, self.socket, self.close_code = [], None, None
+        self.follows, self.fragments, self.held = None, [], {}
 
     def get(self, path="", **query):
         return self.guest.get(path, **self.query, **query)
@@ -39,10 +45,24 @@ class Tab:
         while self.close_code is None and "#pings" not in await self._receive():
             pass
 
+    async def receive_fragments(self):
+        """Nothing on the wire says that the last has been sent, so this waits for their task to go back to sleep."""
+        await self.socket.send_to(" ".join(["follow", *self.follows]))
+        await self.socket.receive_nothing(0.002, 0.001)
+        wake = hub._hubs[self.address.split("/")[2]].followers._wake
+        while wake.is_set() or not wake._waiters:
+            await asyncio.sleep(0.001)
+        while not await self.socket.receive_nothing(0):
+            await self._receive()
+
     async def _receive(self):
         message = await self.socket.receive_output(TIMEOUT_SECONDS)
         if message["type"] == "websocket.close":
             self.close_code = message["code"]
+            return ""
+        if message["text"].startswith("{"):
+            self.fragments.append(sent := json.loads(message["text"]))
+            self.held = {key: text for key, text in (self.held | {sent["fragment"]: sent["html"]}).items() if text}
             return ""
         self.pushes.append(message["text"])
         self.apply(message["text"])
@@ -85,6 +105,9 @@ class Tabs(list):
         assert self._gm.post("ping/", point="0,0").status_code == 200
         for tab in self:
             self._run(tab.receive_until_pinged())
+        for tab in self:
+            if tab.follows is not None and tab.close_code is None:
+                self._run(tab.receive_fragments())
 
     def _run(self, coroutine):
         self._runner.run(coroutine)

@@ -118,6 +118,7 @@ ROUTES = {
     "replay/": [{"at": 10**6}],
     "replay/step/": [{"at": 0}, {"at": 10**6}, {"from": 0, "at": 10**6}],
 }
+GMS_FRAGMENTS = ["tools/?", "settings/?", "properties/?things=secret-door", "autopilot/?", "seating/?"]
 # Revisions count secret commands too. That something has happened is no secret; what it was, is.
 REVISIONS = re.compile(r'(data-(?:revision|since)="|"revision": |line-|edition=0\.|id="step"[^>]*>)\d+|id="scrubber".*')
 
@@ -133,7 +134,8 @@ class Battle:
             self.request("gm", "recruit", {"name": name, "side": side, "col": col, "row": row})
         self.request("gm", "configure", {"spectators_see": "blue"})
         with Tabs(self.party.gm) as self.tabs:
-            self.tabs.open(self.party.blue), self.tabs.open(self.party.spectator)
+            self.tabs.open(self.party.blue).follows = ["card/?unit=guard", "units/?unit=scout", *GMS_FRAGMENTS]
+            self.tabs.open(self.party.spectator).follows = ["card/?unit=prowler", *GMS_FRAGMENTS]
             self.tabs.settle()
             for moment in self._script():
                 if until in (None, moment):
@@ -192,7 +194,9 @@ class Battle:
         self.tabs.settle()
         for tab in self.tabs:
             self._note(moment, "pushes", "".join(re.sub(r"^<i [^>]*></i>", "", push) for push in tab.pushes))
+            self._note(moment, "fragments", "".join(f"{each['fragment']} {each['html']}" for each in tab.fragments))
             tab.pushes.clear()
+            tab.fragments.clear()
             for route, queries in self._routes.items():
                 for query in queries:
                     reply = self._ask(tab.guest, route, query)
@@ -264,4 +268,5 @@ def test_control_each_route_would_show_a_secret_that_was_given_away():
     secrets = {label: SECRETS[label] for label in ("hidden unit", "secret door", "whisper")}
     secrets["secret door"] = replace(secrets["secret door"], told={"state": "open"})
     given, plain = (Battle("freeform", True, each, until="play").received for each in (told(secrets), {}))
-    assert {route for moment, route in plain if given[moment, route] != plain[moment, route]} == {*ROUTES, "pushes"}
+    differing = {route for moment, route in plain if given[moment, route] != plain[moment, route]}
+    assert differing == {*ROUTES, "pushes", "fragments"}

@@ -36,7 +36,7 @@ class Audience:
         self._viewer_keys = frozenset(viewer_keys)
         sessions = Session.objects.filter(pk__in={viewer_key.session for viewer_key in viewer_keys} - {""})
         signed_in = {"", *sessions.filter(expire_date__gt=timezone.now()).values_list("pk", flat=True)}
-        checker = access_checker_of(battle, self.loaded)
+        self.checker = checker = access_checker_of(battle, self.loaded)
         self.viewers = {
             viewer_key: viewer
             for viewer_key in viewer_keys

@@ -1,4 +1,4 @@
-"""The socket at /battles/ID/live/. It only pushes: whatever a browser sends on it is ignored."""
+"""The socket at /battles/ID/live/. It takes no commands: a page only says which fragments it follows."""
 
 import asyncio
 import json
@@ -65,6 +65,10 @@ class TableConsumer(AsyncWebsocketConsumer):
         else:
             logger.warning("Refused a viewer: this system lets a server hold %s open pages.", max_viewers())
             await self.close(hub.FULL)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self._hub and text_data:
+            self._hub.followers.hear(self, text_data)
 
     async def disconnect(self, code: int) -> None:
         if self._hub:

@@ -1,4 +1,4 @@
-"""One hub for each battle in each process. It alone writes to that battle's sockets, so pushes arrive in order."""
+"""One hub for each battle in each process. It alone pushes to that battle's sockets, so pushes arrive in order."""
 
 import asyncio
 import contextvars
@@ -20,6 +20,7 @@ from skirmish.rules.records.base import from_json
 from skirmish.web.live.admission import SOCKET_THREADS
 from skirmish.web.live.audience import ViewerKey
 from skirmish.web.live.broadcast import Broadcast, PendingChanges, Push
+from skirmish.web.live.followers import Followers
 from skirmish.web.live.presence import Presence
 from skirmish.web.live.shared_presence import SharedPresence
 from skirmish.web.live.subscription import subscribe
@@ -74,6 +75,7 @@ class Hub:
         self._pending = PendingChanges()
         self._wake = asyncio.Event()
         self._presence = SharedPresence(battle_id, self._wake.set)
+        self.followers = Followers()
         # It outlives the socket that caused it, so it must not inherit that one's context.
         self._task = asyncio.create_task(self._run(), context=contextvars.Context())
 
@@ -90,6 +92,7 @@ class Hub:
             self._live[key].remove(socket)
         else:
             return
+        self.followers.leave(socket)
         self._counts[key] -= 1
         if not self._counts[key]:
             del self._counts[key]
@@ -98,12 +101,13 @@ class Hub:
             self._wake.set()  # So that the others see a player go.
 
     async def _run(self) -> None:
-        listeners[self._battle_id] = partial(
-            asyncio.get_running_loop().call_soon_threadsafe, self._on_announcement, context=contextvars.Context()
+        loop = asyncio.get_running_loop()
+        listeners[self._battle_id] = lambda announcement: loop.call_soon_threadsafe(
+            self._on_announcement, announcement, context=contextvars.Context()
         )
         # Whatever was announced before it joined, or while the channel layer was down, is found by reading afresh.
         listening = subscribe(group_of(self._battle_id), self._on_message, partial(self._on_announcement, {}))
-        helpers = [asyncio.create_task(listening)]
+        helpers = [asyncio.create_task(listening), asyncio.create_task(self.followers.run())]
         if settings.HAS_REDIS:
             helpers.append(asyncio.create_task(self._presence.run()))
         next_heartbeat = time.monotonic() + settings.HEARTBEAT_SECONDS
@@ -137,6 +141,8 @@ class Hub:
                 await self._update(key, push.update)
             for socket in arrivals.get(key, ()):
                 await self._let_in(socket, push)
+        if pushes and self._broadcast.audience:
+            self.followers.move_on(self._broadcast.audience)
         if self._waiting:
             self._wake.set()
 

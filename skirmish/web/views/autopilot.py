@@ -1,12 +1,12 @@
 """The GM's autopilot: its switches, and the next step."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from skirmish.battles.autopilot import play_step
 from skirmish.rules.engine.execution import authorise
 from skirmish.rules.engine.refusals import Refusal
+from skirmish.web import fragments
 from skirmish.web.access.requests import open_as_gm, open_battle
 from skirmish.web.rendering.wording import as_text
 from skirmish.web.views.commands import refused, throttled
@@ -14,8 +14,7 @@ from skirmish.web.views.commands import refused, throttled
 
 @require_safe
 def show_sides(request: HttpRequest, battle_id: str) -> HttpResponse:
-    access = open_as_gm(request, battle_id)
-    return render(request, "table/panel/autopilot_sides.html", {"sides": access.perspective.sides.values()})
+    return HttpResponse(fragments.autopilot_switches(open_as_gm(request, battle_id), {}))
 
 
 @require_POST

@@ -1,20 +1,24 @@
 // The GM's panels and toolbox.
 
+import { follow, unfollow } from "../core/fragments.js";
 import { $, $$, emit, isTyping, letterOf, mark, on, page, press } from "../core/page.js";
-import { load } from "../core/requests.js";
 import { useTool } from "../map/gestures.js";
 import { drawingTool } from "./drawing-tools.js";
 import "./picture.js";
 import { selecting } from "./select-tool.js";
+
+const FORMS_BY_TAB = { draw: "tools/", settings: "settings/" };
 
 const buttons = $$(".toolbox button");
 let current = buttons[0];
 
 const markTool = () => mark("data-picked", ".tool-form", ({ id }) => id === `tool-${current.dataset.tool}`);
 
-function refreshPanel() {
-  const panel = $(`[data-pane="${page.tab}"] > [data-tab-forms]`);
-  if (panel) load(panel).then(markTool);
+function followForms() {
+  for (const [tab, route] of Object.entries(FORMS_BY_TAB)) {
+    if (tab === page.tab) follow(route, {}, markTool);
+    else unfollow(route);
+  }
 }
 
 export function useCurrentTool() {
@@ -30,7 +34,7 @@ export function showTab() {
   for (const tab of tabs) tab.toggleAttribute("aria-current", false);
   shown.setAttribute("aria-current", "page");
   page.tab = shown.hash.slice(1);
-  refreshPanel();
+  followForms();
   emit("tool");
 }
 
@@ -43,7 +47,6 @@ function takeUp(button) {
 for (const button of buttons) button.addEventListener("click", () => takeUp(button));
 $("#snap").addEventListener("click", () => press($("#snap")));
 addEventListener("hashchange", showTab);
-on("changed", refreshPanel);
 
 on("keydown", (event) => {
   if (isTyping() || event.defaultPrevented) return;

@@ -1,9 +1,9 @@
 // The select tool: picking things on the plan, and moving and reshaping them.
 
 import { send } from "../core/commands.js";
+import { follow, unfollow } from "../core/fragments.js";
 import { hideTip, showTip } from "../core/notices.js";
 import { $, letterOf, on } from "../core/page.js";
-import { load } from "../core/requests.js";
 import { metres, toScreen } from "../map/camera.js";
 import { ARROWS } from "../map/gestures.js";
 import {
@@ -25,7 +25,7 @@ import { level, pick } from "../table/picking.js";
 import { movedSide, sidesOf } from "./sides.js";
 import { edgesOf, isSnapping, nearestOn, snapped, thingById, things } from "./things.js";
 
-// Their ids go in a URL, which has a limit. Larger selections can still be moved and deleted.
+// Their ids go in a message, which has a limit. Larger selections can still be moved and deleted.
 const MAX_DESCRIBED = 1000;
 
 let selected = [];
@@ -77,7 +77,9 @@ function showSelection() {
 function select(ids) {
   selected = ids;
   showSelection();
-  load($("#properties"), { things: ids.length > MAX_DESCRIBED ? "" : ids.join(" ") });
+  if (ids.length && ids.length <= MAX_DESCRIBED) return follow("properties/", { things: ids.join(" ") });
+  unfollow("properties/");
+  $("#properties").replaceChildren();
 }
 
 // Thin things get a margin, and win over the areas they lie on unless a roof covers them.

@@ -10,7 +10,7 @@ function element(name, attributes) {
 }
 
 export const area = (points, kind = "") => element("polygon", { points: writePoints(points), class: kind });
-export const line = (points) => element("polyline", { points: writePoints(points) });
+export const line = (points, kind = "") => element("polyline", { points: writePoints(points), class: kind });
 /** @type {(point: number[], radius: number, kind?: string) => SVGElement} */
 export const dot = ([cx, cy], r, kind = "") => element("circle", { cx, cy, r, class: kind });
 export const box = (a, b) => [a, [b[0], a[1]], b, [a[0], b[1]]];

@@ -1,6 +1,7 @@
 // Asks the server for the autopilot's next step, at a pace the table can follow, for as long as it is switched on.
 
 import { send } from "../core/commands.js";
+import { follow, unfollow } from "../core/fragments.js";
 import { $, $$, on, onClick, page, press } from "../core/page.js";
 import { pickedUnit } from "./picking.js";
 
@@ -61,7 +62,10 @@ on("changed", () => {
   if (panel.dataset.status === "waiting") stepSoon();
 });
 
-panel.addEventListener("htmx:after:swap", showSides);
+$("#autopilot details").addEventListener("toggle", () => {
+  if ($("#autopilot details").open) follow("autopilot/", {}, showSides);
+  else unfollow("autopilot/");
+});
 onClick("[data-pilots]", ({ dataset }) => {
   const sides = new Set(job?.sides);
   if (!sides.delete(dataset.pilots)) sides.add(dataset.pilots);

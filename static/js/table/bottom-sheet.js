@@ -49,5 +49,6 @@ handle.addEventListener("click", ({ detail }) => detail === 0 && slideBy(page.sh
 
 on("htmx:finally:swap", follow);
 intercept("toggle", follow);
+on("card", follow);
 on("tool", follow);
 follow();

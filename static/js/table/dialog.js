@@ -1,5 +1,6 @@
 // The dialog that holds links and QR codes.
 
+import { follow, unfollow } from "../core/fragments.js";
 import { shieldClick } from "../core/once.js";
 import { $, $$, intercept, on, onClick } from "../core/page.js";
 import { load } from "../core/requests.js";
@@ -17,7 +18,14 @@ function copy(text) {
   field.remove();
 }
 
-on("htmx:finally:request", ({ target }) => target.matches?.("[data-dialog]") && $("#dialog").showModal());
+const listSeats = () => $$("#dialog[open] .invitations").map((list) => load(list));
+
+on("htmx:finally:request", ({ target }) => {
+  if (!target.matches?.("[data-dialog]")) return;
+  $("#dialog").showModal();
+  if ($("#dialog .invitations")) follow("seating/", {}, listSeats);
+});
+$("#dialog").addEventListener("close", () => unfollow("seating/"));
 onClick("[data-copy]", (button) => {
   copy(button.dataset.copy);
   button.textContent = button.dataset.done;
@@ -31,6 +39,3 @@ intercept("submit", ({ target }) => {
 });
 
 on("htmx:finally:request", ({ detail }) => detail.ctx.request.method === "POST" && onAnswer?.());
-
-// A player's arrival is pushed, and heartbeats catch the rest.
-on("htmx:ws:after:message:incoming", () => $$("#dialog[open] .invitations").map((list) => load(list)));

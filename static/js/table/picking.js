@@ -1,7 +1,7 @@
 // Which unit this browser has picked, with its card and its reach.
 
-import { $, emit, intercept, isPressed, mark, on, onClick, page, press } from "../core/page.js";
-import { load } from "../core/requests.js";
+import { follow, unfollow } from "../core/fragments.js";
+import { $, $$, emit, intercept, isPressed, mark, on, onClick, page, press } from "../core/page.js";
 import { showToken } from "../map/tokens.js";
 
 let picked = "";
@@ -30,22 +30,28 @@ function markPicked() {
   mark("data-aimed", "[data-unit]", ({ dataset }) => dataset.unit === aimed);
 }
 
-async function loadCard() {
+function showCard() {
   cardShown ??= new Promise((resolve) => (onCardShown = resolve));
-  if ((await load($("#card"), { unit: picked })).ok) followCard();
-  cardShown = null;
-  onCardShown();
+  if (picked) return follow("card/", { unit: picked }, readCard);
+  for (const part of $$("#card, #reach, #roof-reach")) part.replaceChildren();
+  readCard();
 }
 
-function followCard() {
+function readCard() {
   const card = $("#card > div");
-  if (!card) picked = "";
+  if (!card) {
+    picked = "";
+    unfollow("card/");
+  }
   page.canMove = String(Boolean(card?.matches("[data-can-move]")));
   // The choice of level follows the unit up and down ladders, and is otherwise the viewer's.
   const unitLevel = card?.dataset.level ?? "0";
   if (unitLevel !== pickedLevel) setLevel(unitLevel === "1");
   pickedLevel = unitLevel;
   markPicked();
+  cardShown = null;
+  onCardShown();
+  emit("card");
 }
 
 export function pick(id) {
@@ -53,7 +59,7 @@ export function pick(id) {
   picked = id;
   markPicked();
   emit("picked");
-  loadCard();
+  showCard();
 }
 
 // Opens the picked unit's actions against another, if it has any.
@@ -79,7 +85,6 @@ export function followTurn() {
   const isOwn = tokenOf(picked)?.dataset.side === $("#call-text").dataset.side && !$("#card details[open]");
   const isNew = toAct.length && toAct.join() !== wasToAct.join();
   if (isNew && (isFree || isOwn)) pickAndShow(toAct.includes(picked) ? picked : toAct[0]);
-  else if (picked) loadCard();
   wasToAct = toAct;
   markPicked();
 

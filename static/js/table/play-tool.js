@@ -1,4 +1,6 @@
 // The tool for playing: pick a unit, see what a move would cost, and ask for it. The server decides everything.
+//
+// A route within the unit's reach came with its card, and is drawn at once. Any other is asked for.
 
 import { fieldsOf, send } from "../core/commands.js";
 import { hideRefusal, hideTip, isNearOverrule, showTip } from "../core/notices.js";
@@ -6,20 +8,24 @@ import { $, on, page } from "../core/page.js";
 import { dropRequest, linesIn, load } from "../core/requests.js";
 import { metres, toScreen } from "../map/camera.js";
 import { cursorAt, dropCursor } from "../map/cursor.js";
-import { cellAt, cellSize, centre, corners, distance, nearest, writeCells } from "../map/grid.js";
-import { area, dot, sketch } from "../map/sketch.js";
-import { placeOf } from "../map/tokens.js";
+import { cellAt, cellSize, centre, corners, distance, nearest, readPoints, writeCells } from "../map/grid.js";
+import { area, dot, line, sketch } from "../map/sketch.js";
+import { placeOf, setOff } from "../map/tokens.js";
 import { goToActions } from "./focus.js";
 import { formPickingCell, preview, setField } from "./forms.js";
 import { aimAt, level, listed, pick, pickedUnit, tokenOf } from "./picking.js";
+import { wayTo } from "./ways.js";
 
 const FINGER_RADIUS_PIXELS = 22;
+// Once the pointer has rested this long, the server is asked what more there is to say of a route, such as contact.
+const REST_MS = 100;
 
 const routePreview = $("#route-preview");
 let aim = null;
 let waypoints = [];
 // Where a move was just refused. The refusal speaks for that cell until the pointer leaves it.
 let refusedCell = null;
+let restTimer;
 
 const isSame = (a, b) => a && b && a.col === b.col && a.row === b.row;
 const canMove = () => listed("movable").includes(pickedUnit());
@@ -30,20 +36,44 @@ const isOnOtherLevel = (token) => Number(token.dataset.level) !== level();
 const order = ({ col, row }) => ({ unit: pickedUnit(), col, row, level: level(), via: writeCells(waypoints) });
 const waypointMarks = () => waypoints.map((each) => dot(centre(each), cellSize() / 5, "handle"));
 
-function showRoute() {
-  const ok = !routePreview.querySelector("[data-refused]");
+function knownWay({ col, row }) {
+  if (!canMove() || waypoints.length || formPickingCell()) return null;
+  return wayTo(tokenOf(pickedUnit()), { col, row, level: level() });
+}
+
+function showRoute(words, ok) {
   sketch(...waypointMarks(), ...(ok ? [] : [area(corners(aim), "refused")]));
   const token = tokenOf(pickedUnit());
   const goesUp = token && centre(aim)[1] < placeOf(token)[1]; // The tip keeps off the route.
-  showTip(linesIn(routePreview).join(" · "), toScreen(centre(aim)), ok ? aim.by : "refused", goesUp);
+  showTip(words, toScreen(centre(aim)), ok ? aim.by : "refused", goesUp);
 }
 
-async function aimFor(cell, by) {
-  aim = { ...cell, by };
+async function askForRoute() {
   const form = formPickingCell();
-  const { unit, ...where } = order(cell);
+  const { unit, ...where } = order(aim);
   const fields = { unit, ...(form && fieldsOf(form)), ...where, command: form?.dataset.command ?? "move" };
-  if ((await load(routePreview, fields)).ok) showRoute();
+  if (!(await load(routePreview, fields)).ok) return;
+  aim.isAnswered = true;
+  showRoute(linesIn(routePreview).join(" · "), !routePreview.querySelector("[data-refused]"));
+}
+
+function stopAsking() {
+  clearTimeout(restTimer);
+  dropRequest(routePreview);
+}
+
+function aimFor({ col, row }, by) {
+  aim = { col, row, by };
+  stopAsking();
+  const way = knownWay(aim);
+  if (way) {
+    $("#drawing").replaceChildren(line(way.points, "route"), area(corners(aim), "goal"));
+    showRoute(way.words, true);
+    restTimer = setTimeout(askForRoute, REST_MS);
+  } else {
+    sketch(...waypointMarks(), area(corners(aim)));
+    askForRoute();
+  }
 }
 
 function stopAiming() {
@@ -51,7 +81,7 @@ function stopAiming() {
   if (!form) $("#drawing").replaceChildren();
   else if (aim) preview(form); // Its own route comes back in place of the one tried out.
   aim = null;
-  dropRequest(routePreview);
+  stopAsking();
   sketch(...waypointMarks());
   hideTip();
 }
@@ -67,12 +97,24 @@ function addWaypoint(cell) {
   stopAiming();
 }
 
+// The points that the token can set off along before the server has answered, if they are known.
+function pathTo(cell, token) {
+  if (!canMove() || page.link !== "live") return null;
+  if (page.phase === "deployment") return [placeOf(token), centre(cell)];
+  const drawn = isSame(aim, cell) && aim.isAnswered && $("#drawing .route");
+  return drawn ? readPoints(drawn.getAttribute("points")) : knownWay(cell)?.points;
+}
+
 async function move(cell) {
   const near = toScreen(centre(cell));
-  const fields = order(cell);
+  const [fields, token] = [order(cell), tokenOf(pickedUnit())];
+  const path = pathTo(cell, token);
   const overrule = page.role === "gm" && (() => send({ ...fields, command: "place" }, { near }));
   reset();
-  if (!(await send({ ...fields, command: "move" }, { near, overrule }))) refusedCell = cell;
+  const answer = send({ ...fields, command: "move" }, { near, overrule });
+  const isGranted = answer.then((accepted) => accepted && !accepted.notice);
+  if (path) setOff(token, path, isGranted);
+  if (!(await answer)) refusedCell = cell;
 }
 
 function choose(cell, { shift = false, touch = false }) {
@@ -166,7 +208,8 @@ export const playing = {
 };
 
 const aimAgain = () => aim && (canMove() || formPickingCell() ? aimFor(aim, aim.by) : stopAiming());
-on("changed", aimAgain);
+on("card", aimAgain);
+on("changed", () => canMove() || formPickingCell() || aimAgain());
 on("aim", aimAgain);
 on("picked", () => page.tab !== "draw" && reset());
 on("done", ({ target }) => target.matches("[data-picks-cell]") && $("#drawing").replaceChildren());

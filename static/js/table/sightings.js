@@ -1,16 +1,18 @@
-// The list of what is in sight. It is fetched only while it is open.
+// The list of what is in sight. It is followed only while it is open.
 
-import { $, on, onClick } from "../core/page.js";
-import { load } from "../core/requests.js";
+import { follow, unfollow } from "../core/fragments.js";
+import { $, onClick } from "../core/page.js";
 import { pointAt } from "../map/gestures.js";
 import { formPickingCell } from "./forms.js";
 import { pickedUnit, setLevel, tokenOf } from "./picking.js";
 
 const dialog = $("#sightings");
-const refresh = () => load($("#sightings-body"), { unit: formPickingCell()?.elements.unit?.value ?? pickedUnit() });
 
-$("#list").addEventListener("click", () => refresh().then(() => dialog.showModal()));
-on("changed", () => dialog.open && refresh());
+$("#list").addEventListener("click", () => {
+  const unit = formPickingCell()?.elements.unit?.value ?? pickedUnit();
+  new Promise((resolve) => follow("units/", { unit }, resolve)).then(() => dialog.showModal());
+});
+dialog.addEventListener("close", () => unfollow("units/"));
 onClick("#sightings [data-cell]", (button) => {
   const [col, row, level] = button.dataset.cell.split(" ").map(Number);
   dialog.close();

@@ -1,5 +1,6 @@
 // Keeps the page honest about its socket: in step and live, or visibly offline and trying again.
 
+import { receiveFragment } from "../core/fragments.js";
 import { delay } from "../core/once.js";
 import { $, emit, on, page, url } from "../core/page.js";
 import { answered } from "./dialog.js";
@@ -100,7 +101,12 @@ function sayWhyOffline(isFull) {
 
 export function goLive() {
   on("htmx:ws:before:message:incoming", (event) => {
-    const since = event.detail.message.data.match(STAMP)[2];
+    const text = event.detail.message.data;
+    if (text.startsWith("{")) {
+      event.preventDefault();
+      return receiveFragment(JSON.parse(text));
+    }
+    const since = text.match(STAMP)[2];
     if (since === undefined || since === page.revision) return;
     event.preventDefault();
     reconnect();

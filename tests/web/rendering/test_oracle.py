@@ -31,11 +31,12 @@ FETCHED = PAGE, "state.json", "card/", "units/"
 
 
 class Shown(NamedTuple):
-    """What one tab had after a step: its `regions` as pushed, and the answers to what it `fetched`."""
+    """What one tab had after a step: its `regions` as pushed, the fragments it `held`, and what it `fetched`."""
 
     tab: Tab
     unit: str
     regions: dict[str, str]
+    held: dict[str, str]
     fetched: dict[str, str]
 
 
@@ -66,12 +67,14 @@ def pushed_regions(tabs, guest):
 
 
 def look_at(tab, region_ids, unit, paths=FETCHED):
-    return Shown(tab, unit, regions_of(tab.document, region_ids), fetch(tab, unit, paths))
+    return Shown(tab, unit, regions_of(tab.document, region_ids), tab.held, fetch(tab, unit, paths))
 
 
 def record(game, region_ids):
     """For each step: its name, a copy of the database, and what each tab was shown."""
     for step in game.play():
+        for tab in game.tabs:
+            tab.follows = [f"card/?unit={unit_id}" for unit_id in sorted(game.state.units)[:1]]
         game.tabs.settle()
         # Not all of them, so that pushes are also made from renderings that no page has brought up to date.
         fetching, unit = game.rng.sample(game.tabs, 2), game.unit().id
@@ -85,6 +88,9 @@ def assert_fresh(shown, region_ids, where):
     fresh = fetch(shown.tab, shown.unit, shown.fetched or [PAGE])
     for path, text in shown.fetched.items():
         assert lines(text) == lines(fresh[path]), f"{path or 'the page'} is stale {where}"
+    for address, text in shown.held.items() if shown.fetched else ():
+        path, _, unit = address.partition("?unit=")
+        assert lines(text) == lines(shown.tab.get(path, unit=unit).text), f"the pushed {address} is stale {where}"
     for name, expected in regions_of(html.fromstring(fresh[PAGE]), region_ids).items():
         assert lines(shown.regions[name]) == lines(expected), f"pushes left #{name} stale {where}"
 

@@ -1,0 +1,83 @@
+"""Parts of the table that depend on what one browser has picked or opened. Each is a set of out-of-band swaps."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+
+from django.template.loader import render_to_string
+
+from skirmish.rules.records.questions import Option
+from skirmish.web.access.requests import BattleAccess
+from skirmish.web.forms.library_pick import library_actions
+from skirmish.web.presenters.cards import unit_card
+from skirmish.web.presenters.sightings import sightings
+from skirmish.web.presenters.tools import TOOLS
+
+Query = Mapping[str, str]
+
+
+def card(access: BattleAccess, query: Query) -> str:
+    """A unit's card and its reach. One out of sight gets the same empty card as one that does not exist."""
+    seats = [(seat.side, Option(seat.uid, seat.name)) for seat in access.checker.seats] if access.actor.is_gm else []
+    unit_id = query.get("unit", "")
+    context = unit_card(access.perspective, access.seat_actions, unit_id, seats)
+    context["warnings"] = access.editor_forms.ruling_warnings(unit_id) if access.actor.is_gm else ()
+    return _render(access, "table/panel/card.html", context)
+
+
+def units_in_sight(access: BattleAccess, query: Query) -> str:
+    context = sightings(access.perspective, access.seat_actions, query.get("unit", ""))
+    return _render(access, "table/dialogs/sightings.html", context)
+
+
+def tool_forms(access: BattleAccess, query: Query) -> str:
+    editor_forms = access.editor_forms
+    actions = editor_forms.drawing_actions()
+    tools = [(tool, tool.form(actions)) for tool in TOOLS]
+    recruits = [*editor_forms.recruit_actions(), *library_actions(access)]
+    return _render(access, "table/editor/tools.html", {"tools": tools, "recruits": recruits})
+
+
+def properties(access: BattleAccess, query: Query) -> str:
+    editor_forms, things = access.editor_forms, query.get("things", "").split()
+    context = {"title": editor_forms.describe(things), "actions": list(editor_forms.thing_actions(things))}
+    return _render(access, "table/editor/properties.html", context)
+
+
+def settings_forms(access: BattleAccess, query: Query) -> str:
+    editor_forms = access.editor_forms
+    context = {
+        "actions": list(editor_forms.settings_actions()),
+        "side_actions": list(editor_forms.side_actions()),
+        "sides": access.perspective.sides.values(),
+        "setting": access.perspective.setting,
+    }
+    return _render(access, "table/editor/settings.html", context)
+
+
+def autopilot_switches(access: BattleAccess, query: Query) -> str:
+    access.require_gm()
+    return _render(access, "table/panel/autopilot_sides.html", {"sides": access.perspective.sides.values()})
+
+
+def seating(access: BattleAccess, query: Query) -> str:
+    """Swaps nothing, and only changes when the seats do. Their links need a request, for the server's address."""
+    access.require_gm()
+    seats = [(seat.uid, seat.name, seat.token) for seat in access.checker.seats]
+    return hashlib.sha256(repr(seats).encode()).hexdigest()
+
+
+def _render(access: BattleAccess, template: str, context: Mapping[str, object]) -> str:
+    about = {"battle_id": access.battle.uid, "measure": access.perspective.setting.measure}
+    return render_to_string(template, {**about, **context})
+
+
+# By the names that a page follows them by, which are those of their routes.
+FRAGMENTS: Mapping[str, Callable[[BattleAccess, Query], str]] = {
+    "card/": card,
+    "units/": units_in_sight,
+    "tools/": tool_forms,
+    "properties/": properties,
+    "settings/": settings_forms,
+    "autopilot/": autopilot_switches,
+    "seating/": seating,
+}
