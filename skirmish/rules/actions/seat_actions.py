@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Position
+from skirmish.geometry.movement.paths import Reach
 from skirmish.geometry.shapes import between
 from skirmish.rules.actor import Actor
 from skirmish.rules.commands.answers import may_answer
@@ -17,7 +18,7 @@ from skirmish.rules.display import WaitingFor
 from skirmish.rules.engine.action import Action, allowed, offer, side_options
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.movement.planning import in_contact, reach
+from skirmish.rules.movement.planning import in_contact, stops, ways
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.last_move import LastMove
 from skirmish.rules.records.plan import Opening
@@ -92,10 +93,17 @@ class SeatActions:
         return None
 
     def reach(self, unit_id: str) -> dict[Position, float]:
+        return self.stops(unit_id, within) if (within := self.ways(unit_id)) else {}
+
+    def ways(self, unit_id: str) -> Reach | None:
+        """The routes of a unit that the actor may move now."""
         state = self._state
         if state.turn.phase != "play" or self.why_not_move(unit_id):
-            return {}
-        return reach(state, state.units[unit_id], move_left_m(state, state.units[unit_id]))
+            return None
+        return ways(state, state.units[unit_id], move_left_m(state, state.units[unit_id]))
+
+    def stops(self, unit_id: str, within: Reach) -> dict[Position, float]:
+        return stops(self._state, self._state.units[unit_id], within)
 
     def distance_m(self, a: Position, b: Position) -> float:
         return self._state.ruleset.distance_m(self._state, a, b)

@@ -13,6 +13,7 @@ from skirmish.rules.records.questions import Option
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.words import Listing
 from skirmish.web.presenters.overlays import reach_outlines
+from skirmish.web.presenters.ways import ways_json
 
 
 def unit_card(
@@ -33,6 +34,8 @@ def unit_card(
         (perspective.units[each] for each in by_target if each),
         key=lambda target: (target.side == unit.side, math.dist(target.centre, unit.centre)),
     )
+    ways = seat_actions.ways(unit.id)
+    stops = seat_actions.stops(unit.id, ways) if ways else {}
     return {
         "unit": unit,
         "fate": FATES[unit.fate],
@@ -40,10 +43,9 @@ def unit_card(
         "is_in_play": perspective.progress.phase == "play",
         "can_move": seat_actions.why_not_move(unit.id) is None,
         "reach": reach_outlines(
-            perspective.setting.grid,
-            seat_actions.reach(unit.id).keys(),
-            (each.position for each in perspective.units.values()),
+            perspective.setting.grid, stops.keys(), (each.position for each in perspective.units.values())
         ),
+        "ways": ways and ways_json(ways, stops, unit.move_left_m or 0),
         "contacts": Listing(seat_actions.contacts(unit.id)),
         "actions": _due_first(by_target[""]),
         "targets": [(target, by_target[target.id]) for target in targets],
