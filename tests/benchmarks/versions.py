@@ -28,7 +28,7 @@ class Version:
         return str(self.python), "-m", "skirmish"
 
 
-CURRENT = Version(ROOT, Path(sys.executable), fetches_cards=True)
+CURRENT = Version(ROOT, Path(sys.executable), fetches_cards=False)
 
 
 @cache
