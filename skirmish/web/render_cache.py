@@ -1,6 +1,6 @@
 """The latest rendering of each view of each battle, which pages and pushes share and start the next one from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 from django.utils.translation import get_language
@@ -31,7 +31,7 @@ class RenderCache:
         self._shared: SharedParts | None = None
         self._perspectives: dict[str, Perspective] = {}
         # By kind, then by owner and language, oldest first: what each frame was made from, and the frame.
-        self._frames: dict[str, dict[tuple[str, str], tuple[object, Frame]]] = {"view": {}, "seat": {}}
+        self._frames: dict[str, dict[Hashable, tuple[object, Frame]]] = {"view": {}, "seat": {}}
 
     def perspective(self, state: State, viewpoint: str) -> Perspective:
         shared = self._shared = self._shared.after(state) if self._shared else SharedParts(state)

@@ -1,8 +1,12 @@
 """Whatever is carried from one rendering to the next, the result is what a fresh start would give."""
 
 import random
+from collections import Counter
+from dataclasses import replace
 
 import pytest
+from django.test.signals import template_rendered
+from django.utils import translation
 
 from skirmish.autopilot.pilot import Pilot
 from skirmish.battles.models import ROW_MODELS, Battle
@@ -11,6 +15,7 @@ from skirmish.rules.engine.chance import Chance
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.execution import execute
 from skirmish.rules.records.knowledge import Knowledge
+from skirmish.rules.records.plan import Building
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.known_state import viewpoints
 from skirmish.rules.visibility.perspective import Perspective
@@ -45,6 +50,39 @@ def test_a_view_kept_up_step_by_step_equals_a_fresh_one(name):
         for viewpoint in viewpoints(state):
             expected = Frame(shared_layers("battle", Perspective(fresh, viewpoint)))
             assert render_cache.view(state, viewpoint).html == expected.html
+
+
+def templates_for_all_views(render_cache, state):
+    counts = Counter()
+
+    def count(template, **_signal):
+        counts[template.name] += 1
+
+    template_rendered.connect(count)
+    for viewpoint in viewpoints(state):
+        render_cache.view(state, viewpoint)
+    template_rendered.disconnect(count)
+    return counts
+
+
+def test_moving_a_house_draws_only_it_and_its_doors_and_once_for_all_viewpoints():
+    render_cache, state = RenderCache("battle"), town(4)
+    templates_for_all_views(render_cache, state)
+    house = next(iter(state.all(Building).values()))
+    moved = state.having(replace(house, points=tuple((x + 0.25, y) for x, y in house.points)))
+    drawn = templates_for_all_views(render_cache, moved)
+    del drawn["map/vista.html"]
+    assert drawn == {"map/floor.html": 1, "map/roof.html": 1, "map/opening.html": 3}
+    assert render_cache.view(moved, "gm").html == Frame(shared_layers("battle", Perspective(moved, "gm"))).html
+
+
+def test_another_language_draws_only_what_has_words():
+    render_cache, state = RenderCache("battle"), town(4)
+    templates_for_all_views(render_cache, state)
+    with translation.override("pl"):
+        drawn = templates_for_all_views(render_cache, state)
+        assert render_cache.view(state, "gm").html == Frame(shared_layers("battle", Perspective(state, "gm"))).html
+    assert (drawn["map/floor.html"], drawn["map/vista.html"], drawn["map/roof.html"]) == (0, 0, 4)
 
 
 @pytest.mark.django_db(transaction=True)
