@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Literal
 
 from skirmish.geometry.caching import cached_method, cached_property
+from skirmish.geometry.changes import ChangedArea
 from skirmish.geometry.grid import GROUND, Position
 from skirmish.geometry.movement.flood_fill import flood
 from skirmish.geometry.movement.paths import Paths
@@ -17,6 +18,7 @@ from skirmish.geometry.sight.lines import Sight
 from skirmish.geometry.sight.polygons import VisibilityPolygons
 
 CACHED_VARIANTS = 10
+CACHED_CONTACTS = 300
 
 Part = Literal["walls", "impassable", "objects"]
 
@@ -34,6 +36,14 @@ class Battlefield:
     @cached_property
     def visibility_polygons(self) -> VisibilityPolygons:
         return VisibilityPolygons(self.sight)
+
+    def take_over(self, earlier: "Battlefield") -> None:
+        """Keeps the chunks, lines of sight and outlines of an earlier layout that lie clear of what has changed."""
+        if changed := ChangedArea.between(earlier.obstacles, self.obstacles):
+            self.steps.chunks.take_over(earlier.steps.chunks, changed)
+            self.sight.take_over(earlier.sight, changed)
+            if "visibility_polygons" in vars(earlier):
+                self.visibility_polygons.take_over(earlier.visibility_polygons, changed)
 
     @cached_method(CACHED_VARIANTS)
     def without(self, parts: frozenset[Part]) -> "Battlefield":
@@ -56,13 +66,7 @@ class Battlefield:
 
     def touching(self, position: Position, shut: Set[str]) -> set[Position]:
         """The positions in contact with this one, given the shut doors and barred windows."""
-        elevation_m = self.obstacles.elevation_m
-        return {
-            step.to
-            for step in self.steps.leaving(position)
-            if shut.isdisjoint(step.doors + step.windows)
-            and (step.kind != "drop" or elevation_m(position) - elevation_m(step.to) <= ROOF_STEP_M)
-        }
+        return {other for other, openings in self._contacts(position) if shut.isdisjoint(openings)}
 
     def free_near(
         self, position: Position, taken: Container[Position], sealed: Set[str] = frozenset()
@@ -85,6 +89,16 @@ class Battlefield:
         away_m = partial(self.grid.distance_m, position)
         places = chain(flood(start, on_the_flat, away_m), flood(start, by_any_step, away_m))
         return next((each for each in places if each not in taken), None)
+
+    @cached_method(CACHED_CONTACTS)
+    def _contacts(self, position: Position) -> list[tuple[Position, tuple[str, ...]]]:
+        """The positions within arm's reach, each with the doors and windows between."""
+        elevation_m = self.obstacles.elevation_m
+        return [
+            (step.to, step.doors + step.windows)
+            for step in self.steps.leaving(position)
+            if step.kind != "drop" or elevation_m(position) - elevation_m(step.to) <= ROOF_STEP_M
+        ]
 
     def _with(self, layout: Layout) -> "Battlefield":
         return self if layout == self.obstacles.layout else Battlefield(layout)

@@ -57,7 +57,8 @@ class Areas:
 
 def _box_round(points: NDArray[np.complex128], margin: float) -> BaseGeometry:
     x, y = points.real, points.imag
-    return shapely.box(x.min() - margin, y.min() - margin, x.max() + margin, y.max() + margin)
+    box: BaseGeometry = shapely.box(x.min() - margin, y.min() - margin, x.max() + margin, y.max() + margin)
+    return box
 
 
 class PatchStack:
@@ -77,7 +78,7 @@ class PatchStack:
         topmost = np.full(len(points), -1)
         if self._has_slow:
             np.maximum.at(topmost, *self._areas.near_each(points))
-        return self._slow[topmost]
+        return np.asarray(self._slow[topmost])
 
     def showing(self, wanted: Callable[[Patch], bool]) -> list[BaseGeometry]:
         """What is left of the wanted patches where no other lies over them."""

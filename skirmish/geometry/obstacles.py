@@ -5,7 +5,7 @@ An instance is shared between threads, so it keeps trees and never a prepared ge
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from operator import attrgetter
 
 import numpy as np
@@ -120,13 +120,13 @@ def _joints(walls: Sequence[Barrier], tree: shapely.STRtree) -> list[Barrier]:
 def _pierced(walls: Sequence[Barrier], tree: shapely.STRtree, openings: Sequence[Barrier]) -> Iterator[Barrier]:
     """The walls, less the stretches that openings take up."""
     gaps: dict[int, list[Segment]] = defaultdict(list)
-    for opening in openings:
-        span = opening.a, opening.b
-        for index in tree.query(shapely.LineString(span), predicate="dwithin", distance=PARTY_WALL_M).tolist():
-            if lies_along(span, walls[index].a, walls[index].b, PARTY_WALL_M):
-                gaps[index].append(span)
+    spans = [(opening.a, opening.b) for opening in openings]
+    lines = np.asarray(shapely.linestrings(rays.as_array(spans)))
+    for span, index in tree.query(lines, predicate="dwithin", distance=PARTY_WALL_M).T.tolist():
+        if lies_along(spans[span], walls[index].a, walls[index].b, PARTY_WALL_M):
+            gaps[index].append(spans[span])
     for index, wall in enumerate(walls):
         if index in gaps:
-            yield from (replace(wall, a=a, b=b) for a, b in uncovered(wall.a, wall.b, gaps[index]))
+            yield from (Barrier(a, b, wall.height_m) for a, b in uncovered(wall.a, wall.b, gaps[index]))
         else:
             yield wall

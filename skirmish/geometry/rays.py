@@ -1,6 +1,7 @@
 """Vectorised ray casting: many rays against many segments at once."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +47,7 @@ class Angles(NamedTuple):
 
 
 def as_array(segments: Iterable[Segment]) -> Floats:
-    return np.array(list(segments), dtype=np.float64).reshape(-1, 2, 2)
+    return np.fromiter(chain.from_iterable(chain.from_iterable(segments)), dtype=np.float64).reshape(-1, 2, 2)
 
 
 def bearings(origin: Point, points: Floats) -> Floats:
@@ -63,7 +64,7 @@ def distances(points: Spots, a: Spots, b: Spots) -> Floats:
     """From points to the segments ab."""
     way, off = b - a, points - a
     fraction = (off * (way.conj() / np.maximum(np.abs(way) ** 2, 1e-30))).real
-    return np.abs(off - way * np.minimum(np.maximum(fraction, 0), 1))
+    return np.asarray(np.abs(off - way * np.minimum(np.maximum(fraction, 0), 1)))
 
 
 def gaps(starts: Spots, ends: Spots, a: Spots, b: Spots, within: float) -> tuple[Indices, Indices, Floats]:

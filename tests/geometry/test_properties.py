@@ -142,3 +142,14 @@ def test_every_door_can_be_walked_through(grid_kind, cell_m):
         assert field.paths.route(outside, [inside], MoveConditions(), 1000), (house, door)
         assert field.paths.route(inside, [outside], MoveConditions(), 1000)
         assert not field.paths.route(outside, [inside], MoveConditions(sealed=frozenset({"door"})), 1000)
+
+
+@pytest.mark.parametrize("grid_kind", ["square", "hex"])
+def test_a_route_over_open_ground_turns_at_most_once(grid_kind):
+    field = Scene(cols=SIZE, rows=SIZE, grid_kind=grid_kind).state.field
+    ways = field.paths.ways(start := Position(4, 5), MoveConditions(), 100)
+    for goal in footholds(field):
+        route = field.paths.route(start, [goal], MoveConditions(), 100)
+        centres = [complex(*field.grid.centre(each)) for each in route.positions]
+        assert sum(abs(a - b) > 1e-6 for a, b in pairwise(b - a for a, b in pairwise(centres))) <= 1
+        assert route == ways.route_to(goal)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from skirmish.geometry.changes import ChangedArea
 from skirmish.geometry.grid import GROUND, Grid, Position
 from skirmish.geometry.obstacles import Barrier, Obstacles
 from skirmish.geometry.rays import Floats, Indices, Spots, distances, gaps
@@ -82,6 +83,13 @@ class Chunks:
         key = col // CHUNK_CELLS, row // CHUNK_CELLS, level
         chunk = self.found.get(key) or self.found.setdefault(key, self._survey(*key))
         return chunk, row % CHUNK_CELLS * CHUNK_CELLS + col % CHUNK_CELLS
+
+    def take_over(self, earlier: "Chunks", changed: ChangedArea) -> None:
+        reach_m = (_SPAN / 2 + SEARCH_CELLS) * self._step_m * 1.5
+        for (across, down, level), chunk in earlier.found.copy().items():
+            middle = Position(across * CHUNK_CELLS + CHUNK_CELLS // 2, down * CHUNK_CELLS + CHUNK_CELLS // 2)
+            if not changed.is_near(complex(*self._grid.centre(middle)), reach_m):
+                self.found[across, down, level] = chunk
 
     def _survey(self, across: int, down: int, level: int) -> Chunk:
         obstacles, grid, neighbours = self._obstacles, self._grid, self._neighbours
@@ -165,7 +173,7 @@ class Chunks:
         is_met, is_blocked = np.zeros((2, *self._neighbours.shape), dtype=bool)
         is_met[own, heading] = True
         is_blocked[own[blocks], heading[blocks]] = True
-        return is_met, is_blocked, np.unique(barrier[~blocks])
+        return is_met, is_blocked, np.array(sorted(set(barrier[~blocks].tolist())))
 
     def _by_opening(self, corner: Position, openings: Indices) -> list[tuple[str, ...]]:
         """For each cell, the openings that a step from it could lead through."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from skirmish.geometry.caching import cached_method
+from skirmish.geometry.changes import ChangedArea
 from skirmish.geometry.grid import Position
 from skirmish.geometry.obstacles import Obstacles
 from skirmish.geometry.shapes import Point, between, distance_to_segment
@@ -21,6 +22,7 @@ FEW_LINES = 150
 CACHED_ORIGINS = 100
 MARKS_AN_ORIGIN = 500
 CACHED_SPOTS = 1_500
+CACHED_COVERS = 300
 
 # What is looked at: someone at a position, or the door or window with an id.
 Mark = Position | str
@@ -54,6 +56,8 @@ class Sight:
         self.obstacles = obstacles
         self.tracer = Tracer(obstacles)
         self._watches: dict[Hashable, Watch] = {}
+        # A move asks for the lines from its whole route, and then for those from where it ends.
+        self._last_bulk = Watch()
 
     def eyes(self, position: Position) -> tuple[Point, float]:
         return self.obstacles.grid.centre(position), self.obstacles.elevation_m(position) + EYES_M
@@ -74,8 +78,13 @@ class Sight:
 
     def lines(self, origins: Collection[Position], marks: Collection[Mark]) -> list[Line]:
         """The lines from any origin to any mark that nothing fixed blocks."""
+        origins, marks, bulk = frozenset(origins), frozenset(marks), self._last_bulk
+        if origins <= bulk.origins and marks <= bulk.marks:
+            return [line for line in bulk.lines if line.origin in origins and line.mark in marks]
         if len(origins) * len(marks) > FEW_LINES:
-            return self._trace(origins, marks)
+            lines = self._trace(origins, marks)
+            self._last_bulk = Watch(origins, marks, tuple(lines))
+            return lines
         kept = {origin: self._lines_from(origin) for origin in origins}
         kept = {origin: lines if len(lines) < MARKS_AN_ORIGIN else {} for origin, lines in kept.items()}
         known = {(origin, mark): kept[origin] for origin in origins for mark in marks}
@@ -100,6 +109,37 @@ class Sight:
         self._watches[watcher] = Watch(origins, marks, lines)
         return lines
 
+    def take_over(self, earlier: "Sight", changed: ChangedArea) -> None:
+        """Keeps an earlier layout's watches, and traces again only the lines that cross what has changed."""
+
+        def stays(mark: Mark) -> bool:
+            is_gone = isinstance(mark, str) and mark not in self.obstacles.openings
+            return not is_gone and self._spots(mark) == earlier._spots(mark)
+
+        for watcher, last in earlier._watches.copy().items():
+            origins, marks = list(filter(stays, last.origins)), list(filter(stays, last.marks))
+            if origins and marks:
+                self._watches[watcher] = self._revised(last.lines, origins, marks, changed)
+
+    def _revised(
+        self, lines: Iterable[Line], origins: list[Position], marks: list[Mark], changed: ChangedArea
+    ) -> Watch:
+        eyes = np.array([self._spots(origin)[0] for origin in origins])
+        owners = np.array([index for index, mark in enumerate(marks) for _spot in self._spots(mark)])
+        spots = np.array([spot for mark in marks for spot in self._spots(mark)])
+        eye, spot = np.nonzero(changed.crossed(eyes[:, 0] + 1j * eyes[:, 1], spots[:, 0] + 1j * spots[:, 1]))
+        is_stale = np.zeros((len(origins), len(marks)), dtype=bool)
+        is_stale[eye, owners[spot]] = True
+        rows, columns = {each: row for row, each in enumerate(origins)}, {each: at for at, each in enumerate(marks)}
+        remaining = (line for line in lines if line.origin in rows and line.mark in columns)
+        kept = (line for line in remaining if not is_stale[rows[line.origin], columns[line.mark]])
+        traced = (
+            Line(origins[row], marks[owners[at]], doors, math.dist(eyes[row], spots[at]))
+            for row, at, doors in self.tracer.open_among(eyes, spots, is_stale[:, owners])
+        )
+        return Watch(frozenset(origins), frozenset(marks), (*kept, *traced))
+
+    @cached_method(CACHED_COVERS)
     def has_cover(self, target: Position, shooter: Position) -> bool:
         """Whether something hides part of a target that is in sight."""
         (a, from_m), (b, to_m) = self.eyes(shooter), self.eyes(target)

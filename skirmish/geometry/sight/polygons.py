@@ -13,7 +13,7 @@ import shapely
 from numpy.typing import NDArray
 
 from skirmish.geometry import rays
-from skirmish.geometry.caching import cached_method
+from skirmish.geometry.changes import ChangedArea
 from skirmish.geometry.grid import GROUND, Position
 from skirmish.geometry.shapes import Point, Points, edges, rectangle, rings_of
 from skirmish.geometry.sight.horizon import Horizon
@@ -23,8 +23,8 @@ from skirmish.geometry.sight.tracer import SCREEN_DEPTH_M
 PAST_A_CORNER_RADIANS = 1e-4
 EVEN_RAYS = 360
 DETAIL_M = 0.05
-# More than a battle may have units.
-CACHED_POLYGONS = 1_200
+# Twice the units that a battle may have. When it is full it starts again.
+CACHED_POLYGONS = 2_000
 
 
 class Ground:
@@ -35,6 +35,9 @@ class Ground:
 
     def __iter__(self) -> Iterator[Points]:
         return (ring.tolist() for ring in self._rings)
+
+    def meets(self, changed: ChangedArea) -> bool:
+        return not self._rings or any(map(changed.meets, self._rings))
 
 
 class VisibilityPolygon(NamedTuple):
@@ -51,6 +54,7 @@ class VisibilityPolygons:
     def __init__(self, sight: Sight) -> None:
         self._sight = sight
         self._obstacles, self._tracer = sight.obstacles, sight.tracer
+        self._found: dict[tuple[Position, float | None], VisibilityPolygon] = {}
         self._doors = {
             self._obstacles.barriers[index].opening: index for index in np.flatnonzero(self._tracer.is_door).tolist()
         }
@@ -61,15 +65,19 @@ class VisibilityPolygons:
 
     def ground_seen(self, position: Position, shut: Set[str], range_m: float | None) -> Ground:
         """The ground in sight of a position. It is worked out again only when a door in view has opened or shut."""
-        last = self._last(position, range_m)
-        polygon = last[0]
+        polygon = self._found.get((position, range_m))
         if polygon is None or tuple(map(shut.__contains__, polygon.doors)) != polygon.shut:
-            polygon = last[0] = self._compute(position, shut, range_m)
+            if len(self._found) >= CACHED_POLYGONS:
+                self._found = {}
+            polygon = self._found[position, range_m] = self._compute(position, shut, range_m)
         return polygon.ground
 
-    @cached_method(CACHED_POLYGONS)
-    def _last(self, position: Position, range_m: float | None) -> list[VisibilityPolygon | None]:
-        return [None]
+    def take_over(self, earlier: "VisibilityPolygons", changed: ChangedArea) -> None:
+        """Keeps the outlines clear of a change. One seen from a roof has holes that hide what it depends on."""
+        if np.array_equal(self._screen_edges, earlier._screen_edges):
+            for (position, range_m), polygon in earlier._found.copy().items():
+                if position.level == GROUND and not polygon.ground.meets(changed):
+                    self._found[position, range_m] = polygon
 
     def _compute(self, position: Position, shut: Set[str], range_m: float | None) -> VisibilityPolygon:
         tracer, segments = self._tracer, self._tracer.segments.ends

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from skirmish.geometry import rays
 from skirmish.geometry.obstacles import Barrier, Obstacles
@@ -28,9 +29,9 @@ class Tracer:
         self._obstacles = obstacles
         barriers = obstacles.barriers
         self.segments = obstacles.segments
-        self.heights = np.array([barrier.height_m for barrier in barriers], dtype=np.float64)
+        self.heights = obstacles.heights
         self.is_window = np.array([barrier.is_window for barrier in barriers], dtype=bool)
-        self.is_door = np.array([bool(barrier.opening) for barrier in barriers], dtype=bool) & ~self.is_window
+        self.is_door = obstacles.is_opening & ~self.is_window
         self._solid_m = np.where(self.is_door | self.is_window, 0, self.heights)
         self.screens = shapely.union_all([each.buffer(0) for each in obstacles.screens])
         self._screen_parts = shapely.STRtree(shapely.get_parts(self.screens))
@@ -46,7 +47,13 @@ class Tracer:
                 near = self.segments.near((x, y), NEAR_M)
                 horizon = Horizon((x, y), self.segments.ends[near], self._solid_m[near] >= eye_m)
                 may_see[index] = horizon.may_see(spots[:, :2]) | (spots[:, 2] > eye_m)
-        eye, spot = np.nonzero(may_see)
+        yield from self.open_among(eyes, spots, may_see)
+
+    def open_among(
+        self, eyes: rays.Floats, spots: rays.Floats, tried: NDArray[np.bool_]
+    ) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+        """As `open_lines`, for the pairs marked in a table with a row for each eye."""
+        eye, spot = np.nonzero(tried)
         for line, doors in self._past_walls(eyes[eye], spots[spot]):
             if not self._is_blocked_by_roof_or_screen(eyes[eye[line]].tolist(), spots[spot[line]].tolist()):
                 yield int(eye[line]), int(spot[line]), doors

@@ -19,12 +19,20 @@ R = TypeVar("R", bound=Record)
 
 
 def reshapes(before: Record | None, after: Record | None) -> bool:
-    """Whether a change to one record alters the geometry. Opening or locking a door does not."""
+    """Whether a change to one record alters the geometry. Opening or locking a door does not, nor renaming."""
     if isinstance(before, Battle) and isinstance(after, Battle):
         return before.grid != after.grid
     if isinstance(before, Opening) and isinstance(after, Opening) and "secret" not in (before.state, after.state):
         return replace(before, state=after.state, bar_side=after.bar_side) != after
-    return isinstance(before or after, Battle | Building | Wall | Opening | Terrain | Ladder | Prop)
+    if isinstance(before, Building) and isinstance(after, Building):
+        return replace(before, name=after.name) != after
+    if isinstance(before or after, Prop):
+        return _blocked_spot(before) != _blocked_spot(after)
+    return isinstance(before or after, Battle | Building | Wall | Opening | Terrain | Ladder)
+
+
+def _blocked_spot(record: Record | None) -> Point | None:
+    return record.points[0] if isinstance(record, Prop) and record.blocks else None
 
 
 class PlanGeometry:
@@ -32,9 +40,22 @@ class PlanGeometry:
 
     def __init__(self, records: Mapping[type[Record], Mapping[str, Any]]) -> None:
         self._records = records
+        self._earlier: Battlefield | None = None
+
+    def reshaped(self, records: Mapping[type[Record], Mapping[str, Any]]) -> "PlanGeometry":
+        """The geometry of the next version, which keeps what the edit cannot have touched."""
+        later = PlanGeometry(records)
+        later._earlier = vars(self).get("field") or self._earlier
+        return later
 
     @cached_property
     def field(self) -> Battlefield:
+        field, earlier, self._earlier = self._build(), self._earlier, None
+        if earlier:
+            field.take_over(earlier)
+        return field
+
+    def _build(self) -> Battlefield:
         hosts: dict[str, Building | Wall] = {**self._records[Building], **self._records[Wall]}
         outdoors, indoors, smoke = paint_order(self._all(Terrain), self._all(Building))
         floors = self._all(Building) if outdoors else []

@@ -192,7 +192,7 @@ class State:
         if not copies:
             return self
         records = {**self.records, **copies}
-        state = State(self.ruleset, records, PlanGeometry(records) if reshaped else self.geometry)
+        state = State(self.ruleset, records, self.geometry.reshaped(records) if reshaped else self.geometry)
         cached, inherited = vars(self), vars(state)
         for name, source in MADE_FROM.items():
             if source not in copies and name in cached:

@@ -1,0 +1,76 @@
+"""Where two versions of a plan differ, so that what was worked out elsewhere can be kept."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from typing import TypeVar
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from skirmish.geometry import rays
+from skirmish.geometry.obstacles import Obstacles
+from skirmish.geometry.shapes import Points, bounds
+
+T = TypeVar("T", bound=Hashable)
+
+# Covers the walls' clearance and the detail that outlines leave out.
+MARGIN_M = 0.25
+# Past either of these it is as quick to start again.
+MAX_SHAPES = 2_000
+MAX_PLACES = 16
+
+
+class ChangedArea:
+    """Circles that hold all that has changed."""
+
+    def __init__(self, shapes: Sequence[Points]) -> None:
+        boxes = [shapely.box(*bounds(each)).buffer(MARGIN_M, join_style="mitre") for each in map(_with_width, shapes)]
+        self.circles = [
+            (complex(left + right, top + bottom) / 2, abs(complex(right - left, bottom - top)) / 2)
+            for left, top, right, bottom in shapely.bounds(shapely.get_parts(shapely.union_all(boxes))).tolist()
+        ]
+
+    @classmethod
+    def between(cls, old: Obstacles, new: Obstacles) -> "ChangedArea | None":
+        """None when too much has changed for anything to be kept."""
+        shapes = list(_changed_shapes(old, new))
+        if old.grid != new.grid or len(shapes) > MAX_SHAPES:
+            return None
+        area = cls(shapes)
+        return area if len(area.circles) <= MAX_PLACES else None
+
+    def is_near(self, point: complex, distance_m: float) -> bool:
+        return any(abs(point - centre) <= radius_m + distance_m for centre, radius_m in self.circles)
+
+    def crossed(self, starts: rays.Spots, ends: rays.Spots) -> NDArray[np.bool_]:
+        """For each start and each end, whether the line between them passes through it."""
+        crossed = np.zeros((len(starts), len(ends)), dtype=bool)
+        for centre, radius_m in self.circles:
+            crossed |= rays.distances(np.array(centre), starts[:, None], ends) <= radius_m
+        return crossed
+
+    def meets(self, ring: NDArray[np.float32]) -> bool:
+        """Whether it reaches the ground within a ring."""
+        outline = shapely.polygons(ring)
+        return any(shapely.dwithin(outline, shapely.Point(at.real, at.imag), radius_m) for at, radius_m in self.circles)
+
+
+def _with_width(shape: Points) -> Points:
+    x, y = shape[0]
+    return *shape, (x + MARGIN_M, y + MARGIN_M)
+
+
+def _changed_shapes(old: Obstacles, new: Obstacles) -> Iterator[Points]:
+    was, now = old.layout, new.layout
+    yield from ((each.a, each.b) for each in set(old.barriers) ^ set(new.barriers))
+    yield from (each.outline for each in _differing(was.roofs, now.roofs))
+    yield from (each.outline for each in _differing(was.ground, now.ground))
+    yield from _differing(was.smoke, now.smoke)
+    yield from map(new.grid.corners, old.blocked_cells ^ new.blocked_cells)
+
+
+def _differing(old: Sequence[T], new: Sequence[T]) -> set[T]:
+    """The things in only one of two stacks; or all of them, if the rest lie in another order."""
+    odd = set(old) ^ set(new)
+    in_order = [each for each in old if each not in odd] == [each for each in new if each not in odd]
+    return odd if in_order else {*old, *new}
