@@ -90,6 +90,7 @@ urlpatterns = [
     path("new/", battles.create_battle, name="new-battle"),
     path("empty-bin/", battles.empty_bin, name="empty-bin"),
     path("import/upload/", imports.upload_map, name="upload-map"),
+    path("import/battle/upload/", imports.upload_map, name="upload-battle"),
     path("import/<slug:ticket>/", imports.confirm_import, name="import"),
     path("import/<slug:ticket>/preview/", imports.preview_import, name="import-preview"),
     path("import/<slug:ticket>/picture/", imports.show_held_picture, name="import-picture"),

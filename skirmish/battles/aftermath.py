@@ -5,7 +5,7 @@ from dataclasses import replace
 from skirmish.battles.cache import LoadedBattle
 from skirmish.battles.commands import CHANCE, create, perform
 from skirmish.battles.models import Battle, Entry
-from skirmish.battles.replay import state_at
+from skirmish.battles.replay import packed_changes, state_at
 from skirmish.formats.records import unpack_changes
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.commands.reinforcements import BringSurvivors
@@ -16,6 +16,9 @@ from skirmish.rules.records.forces import Side
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.losses import LossLedger
 
+# The kinds of record that losses are counted from.
+COUNTED_FROM = {"battle", "turn", "side", "unit", "knowledge"}
+
 
 def ledger_of(battle: Battle, loaded: LoadedBattle, viewpoint: str) -> LossLedger:
     """The losses that a viewpoint has seen. A step that was undone leaves nothing in it."""
@@ -25,16 +28,19 @@ def ledger_of(battle: Battle, loaded: LoadedBattle, viewpoint: str) -> LossLedge
         return LossLedger()
     state = state_at(battle, loaded, first)
     ledgers = {first: LossLedger().after(None, state, viewpoint)}
-    for entry in entries.filter(revision__gt=first).iterator():
-        before, state = state, state.changed(unpack_changes(entry.changes, entry.version, state.records))
-        ledger = ledgers[entry.revision - 1]
-        if entry.target:
-            ledger = ledgers.get(entry.target - (entry.kind == Entry.Kind.UNDO), LossLedger())
-        elif entry.command.get("command") == "rewind":
+    later = entries.filter(revision__gt=first)
+    headings = later.values_list("revision", "kind", "target", "command__command")
+    for (revision, kind, target, verb), (packed, version) in zip(headings, packed_changes(later), strict=True):
+        counted = (each for each in packed if each["kind"] in COUNTED_FROM)
+        before, state = state, state.changed(unpack_changes(counted, version, state.records))
+        ledger = ledgers[revision - 1]
+        if target:
+            ledger = ledgers.get(target - (kind == Entry.Kind.UNDO), LossLedger())
+        elif verb == "rewind":
             ledger = ledger.wound_back(state, viewpoint)
         else:
             ledger = ledger.after(before, state, viewpoint)
-        ledgers[entry.revision] = ledger
+        ledgers[revision] = ledger
     return ledgers[loaded.revision]
 
 

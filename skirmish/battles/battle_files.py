@@ -1,36 +1,88 @@
 """Exporting a battle as a file, and importing one."""
 
+import io
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
+from functools import cache
+from typing import IO, Any, cast
 
+import msgspec
 from django.contrib.auth.models import User
 
-from skirmish.battles.commands import create_with_history
-from skirmish.battles.history import history_of
+from skirmish.battles import picture_use
+from skirmish.battles.cache import load
+from skirmish.battles.drafts import drafting
+from skirmish.battles.history import stored_steps
 from skirmish.battles.models import Battle
-from skirmish.formats.battle_file import BattleFile, read_battle_file, write_battle_file
+from skirmish.battles.steps import StoredStep, lines_of
+from skirmish.formats.battle_file import BattleReader, StoredEntry, write_battle
+from skirmish.formats.history import EntryKind, packed_settings, rename
+from skirmish.formats.records import VERSION, pack_changes
 from skirmish.pictures import store
 from skirmish.rules.commands.recruits import numbered
 from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.base import Json
 from skirmish.rules.words import _
 
 
 def export_battle(battle: Battle) -> bytes:
-    history = history_of(battle)
-    try:
-        files = {name: store.path_of(name).read_bytes() for name in history.pictures}
-    except OSError:
-        raise Refusal("no-picture", _("One of the battle's pictures is missing from the data folder.")) from None
-    return write_battle_file(BattleFile(history, files))
+    export_to(file := io.BytesIO(), battle)
+    return file.getvalue()
+
+
+def export_to(file: IO[bytes], battle: Battle) -> None:
+    loaded = load(battle)
+    write_battle(file, loaded.state, map(_as_entry, stored_steps(battle, loaded.revision)), _pictures(battle))
+
+
+def _as_entry(step: StoredStep) -> StoredEntry:
+    events = [{**_decoded(event), "audience": [viewpoint]} for viewpoint, event in step.lines]
+    version = None if step.version == VERSION else step.version
+    kind = cast(EntryKind, step.kind)
+    return StoredEntry(kind, step.by, _decoded(step.command), step.target, _decoded(step.changes), events, version)
+
+
+def _decoded(stored: object) -> Any:
+    return msgspec.json.decode(stored) if isinstance(stored, msgspec.Raw) else stored
+
+
+def _pictures(battle: Battle) -> Iterator[tuple[str, bytes]]:
+    for name in sorted(picture_use.files_of(Battle.objects.filter(pk=battle.pk))):
+        try:
+            yield name, store.path_of(name).read_bytes()
+        except OSError:
+            raise Refusal("no-picture", _("One of the battle's pictures is missing from the data folder.")) from None
 
 
 def import_battle(owner: User, data: bytes) -> Battle:
+    return import_from(owner, io.BytesIO(data))
+
+
+def import_from(owner: User, file: IO[bytes]) -> Battle:
     """Stores the battle in a file, numbered if its name is taken. Its pictures are re-encoded like any upload."""
-    file = read_battle_file(data)
+    reader = BattleReader(file)
+    settings = reader.state.battle
     taken = set(owner.battles.filter(deleted_at=None).values_list("name", flat=True))
-    title = next(each for each in numbered(file.history.state.battle.name) if each not in taken)
-    with ExitStack() as stored:
-        names = {
-            name: stored.enter_context(store.storing(store.re_encode(picture)))
-            for name, picture in file.pictures.items()
-        }
-        return create_with_history(owner, file.history.named(title).with_pictures(names))
+    title = next(each for each in numbered(settings.name) if each not in taken)
+    with ExitStack() as pictures, drafting(owner) as draft:
+
+        @cache
+        def stored(name: str) -> str:
+            return pictures.enter_context(store.storing(store.re_encode(reader.picture(name))))
+
+        for step, state in reader.steps():
+            changes, lines = pack_changes(step.changes, state.records), lines_of(step.events)
+            rename(changes, settings.name, title)
+            _refile(changes, stored)
+            draft.add(
+                StoredStep(step.kind, step.by, step.command, step.target, state.turn.round, VERSION, changes, lines)
+            )
+        picture = settings.picture and replace(settings.picture, file=stored(settings.picture.file))
+        return draft.finish(reader.state.having(replace(settings, name=title, picture=picture)))
+
+
+def _refile(changes: list[Json], stored: Callable[[str], str]) -> None:
+    for settings in packed_settings(changes):
+        if picture := settings["picture"]:
+            picture["file"] = stored(picture["file"])

@@ -3,16 +3,21 @@
 from dataclasses import replace
 from datetime import datetime
 
+import msgspec
 from django.contrib.auth.models import User
 from django.utils import timezone
 
 from skirmish.battles import picture_use
 from skirmish.battles.cache import load
-from skirmish.battles.commands import CHANCE, create, create_with_history
-from skirmish.battles.history import history_of
+from skirmish.battles.commands import CHANCE, create
+from skirmish.battles.drafts import drafting, erase
+from skirmish.battles.history import stored_steps
 from skirmish.battles.models import Battle
 from skirmish.battles.notify import notify_hubs
+from skirmish.battles.replay import state_at
+from skirmish.battles.steps import StoredStep
 from skirmish.examples import EXAMPLES
+from skirmish.formats.history import rename
 from skirmish.rules.engine.execution import Outcome
 from skirmish.rules.new_battle import plan_only
 from skirmish.rules.words import Say, in_english
@@ -33,7 +38,18 @@ def copy(battle: Battle, name: str, *, with_units: bool) -> Battle:
 
 def branch(battle: Battle, revision: int, name: str) -> Battle:
     """A copy as it stood at a revision, with its history up to there."""
-    return create_with_history(battle.owner, history_of(battle, revision).named(name))
+    state = state_at(battle, load(battle), revision)
+    with drafting(battle.owner) as draft:
+        for step in stored_steps(battle, revision):
+            draft.add(_renamed(step, state.battle.name, name))
+        return draft.finish(state.having(replace(state.battle, name=name)))
+
+
+def _renamed(step: StoredStep, old: str, new: str) -> StoredStep:
+    if b'"battle"' not in (text := msgspec.json.encode(step.changes)):  # Few are worth decoding.
+        return step
+    rename(changes := msgspec.json.decode(text), old, new)
+    return replace(step, changes=changes)
 
 
 def open_replay(battle: Battle, *, is_open: bool) -> None:
@@ -54,5 +70,6 @@ def empty_bin(owner: User, until: datetime) -> None:
     """Deletes for good what had been put there by that time, with the pictures that no other battle has had."""
     binned = owner.battles.filter(deleted_at__lte=until)
     theirs = picture_use.files_of(binned)
-    binned.delete()
+    for battle in binned:
+        erase(battle)
     picture_use.discard_unused(theirs)

@@ -1,15 +1,19 @@
 """Reading history: a viewpoint's log, or every entry."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, cast
+
+import msgspec
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
 from skirmish.battles.cache import LoadedBattle, load
 from skirmish.battles.log_item import LogItem
 from skirmish.battles.models import Battle, Entry, LogLine
 from skirmish.battles.replay import state_at
-from skirmish.battles.steps import StoredStep
+from skirmish.battles.steps import Line, StoredStep
 from skirmish.formats.history import BattleHistory, EntryKind, HistoryEntry
 from skirmish.formats.records import unpack_changes, unpack_event
 from skirmish.rules.records.base import Json
@@ -17,6 +21,7 @@ from skirmish.rules.records.events import Event
 from skirmish.rules.records.state import State
 
 LOG_LINES = 60
+READ_AT_ONCE = 200
 
 
 def log_of(
@@ -66,6 +71,24 @@ def _undone_revisions(entries: Iterable[tuple[int, str, Any]]) -> set[int]:
         if revision not in undone:
             undone.update(range(target + 1, revision))
     return undone
+
+
+def stored_steps(battle: Battle, revision: int) -> Iterator[StoredStep]:
+    """The entries up to a revision, a few at a time. Their JSON stays text, since a copy need not read it."""
+    columns = ("revision", "kind", "sender_name", "target", "round", "version")
+    for first in range(1, revision + 1, READ_AT_ONCE):
+        entries = battle.entries.filter(revision__range=(first, min(revision, first + READ_AT_ONCE - 1)))
+        lines: dict[int, list[Line]] = defaultdict(list)
+        told = LogLine.objects.filter(entry__in=entries).order_by("id")
+        for made_in, viewpoint, event in told.values_list("entry__revision", "viewpoint", Cast("event", TextField())):
+            lines[made_in].append((viewpoint, msgspec.Raw(event)))
+        rows = entries.order_by("revision").values_list(
+            *columns, Cast("command", TextField()), Cast("changes", TextField())
+        )
+        for made_in, kind, by, target, round_number, version, command, changes in rows:
+            yield StoredStep(
+                kind, by, msgspec.Raw(command), target, round_number, version, msgspec.Raw(changes), lines[made_in]
+            )
 
 
 def history_of(battle: Battle, revision: int | None = None) -> BattleHistory:

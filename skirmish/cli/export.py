@@ -1,11 +1,14 @@
 """`skirmish export`: saves a battle to a file."""
 
+import shutil
 from argparse import Namespace
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
 
 from skirmish.cli.files import failing_as, require_replaceable
 from skirmish.cli.startup import Failure, Subparsers, start_django, text
-from skirmish.formats.battle_file import DOCUMENT
+from skirmish.formats.battle_archive import DOCUMENT
 from skirmish.server.scratch import draft_of
 
 
@@ -19,20 +22,23 @@ def add_parser(subparsers: Subparsers) -> None:
 def export(arguments: Namespace) -> None:
     start_django()
 
-    from skirmish.battles.battle_files import export_battle
+    from skirmish.battles.battle_files import export_to
     from skirmish.battles.models import Battle
 
     battle = Battle.objects.filter(uid=arguments.battle).first()
     if battle is None:
         raise Failure(f"There is no battle with the id {arguments.battle!r}. It is in the address: /battles/ID/.")
-    with failing_as(f"Cannot write {arguments.file}"):
-        _save(arguments.file, export_battle(battle))
+    with failing_as(f"Cannot write {arguments.file}"), TemporaryFile() as file:
+        export_to(file, battle)
+        file.seek(0)
+        _save(arguments.file, file)
 
 
-def _save(path: Path, data: bytes) -> None:
+def _save(path: Path, file: IO[bytes]) -> None:
     if path.exists() and not (path.is_file() and path.stat().st_size):
-        path.write_bytes(data)  # It has nothing to lose, and may be a pipe.
+        with path.open("wb") as target:  # It has nothing to lose, and may be a pipe.
+            shutil.copyfileobj(file, target)
         return
     require_replaceable(path, "a battle file", holding=DOCUMENT)
-    with draft_of(path) as draft:
-        draft.write_bytes(data)
+    with draft_of(path) as draft, draft.open("wb") as target:
+        shutil.copyfileobj(file, target)

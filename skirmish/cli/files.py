@@ -1,10 +1,12 @@
 """The files that subcommands read and write."""
 
+import io
 import sqlite3
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from skirmish.cli.startup import Failure
 from skirmish.formats.files import check_size
@@ -33,6 +35,12 @@ def require_replaceable(path: Path, kind: str, *, holding: str) -> None:
             if holding in archive.namelist():
                 return
     raise Failure(f"{path} already exists and is not {kind}. Choose another name, or delete it first.")
+
+
+def open_file(path: Path) -> IO[bytes]:
+    """A file to read in any order. A pipe allows no such thing, so it is read into memory."""
+    with failing_as(f"Cannot read {path}"):
+        return path.open("rb") if path.is_file() else io.BytesIO(read_file(path))
 
 
 def read_file(path: Path) -> bytes:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from skirmish.cli.battle_links import print_links
-from skirmish.cli.files import read_file
+from skirmish.cli.files import open_file
 from skirmish.cli.startup import Failure, Subparsers, start_django
-from skirmish.formats.battle_file import is_battle_file
+from skirmish.formats.battle_file import ends_of, is_battle_file
 from skirmish.formats.maps.options import ALWAYS_ASKED, QUESTIONS
+from skirmish.rules import limits
 from skirmish.rules.engine.inputs import Choice, Flag
 from skirmish.rules.words import in_english
 
@@ -30,18 +31,19 @@ def add_parser(subparsers: Subparsers) -> None:
 def import_file(arguments: Namespace) -> None:
     typed = {name: text for name in QUESTIONS if (text := getattr(arguments, name)) is not None}
     answers = {name: QUESTIONS[name].read(text) for name, text in typed.items()}
-    data = read_file(arguments.file)
     start_django()
 
     from skirmish.accounts.sign_in import owner
-    from skirmish.battles.battle_files import import_battle
+    from skirmish.battles.battle_files import import_from
     from skirmish.battles.map_imports import add_map, read_upload
 
-    if is_battle_file(data):
-        if answers:
-            raise Failure(f"{_flag(next(iter(answers)))} is for maps. A battle file comes in as it is.")
-        print_links(import_battle(owner(), data), as_json=arguments.json)
-        return
+    with open_file(arguments.file) as file:
+        if is_battle_file(ends_of(file)):
+            if answers:
+                raise Failure(f"{_flag(next(iter(answers)))} is for maps. A battle file comes in as it is.")
+            print_links(import_from(owner(), file), as_json=arguments.json)
+            return
+        data = file.read(limits.UPLOAD_BYTES + 1)
     upload = read_upload(arguments.file.name, data)
     for name in answers.keys() - {*ALWAYS_ASKED, *upload.source.questions}:
         print(f"skirmish: {_flag(name)} makes no difference to this file.", file=sys.stderr)

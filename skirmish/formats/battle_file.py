@@ -3,15 +3,27 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import chain
+from typing import IO
 
 import msgspec
 
-from skirmish.formats.files import bad_file, check_size
+from skirmish.formats.battle_archive import (
+    DOCUMENT,
+    check_archive,
+    check_packed_size,
+    check_piece_size,
+    checked,
+    pad,
+    pieces,
+)
+from skirmish.formats.files import bad_file
 from skirmish.formats.history import BattleHistory, EntryKind, HistoryEntry
 from skirmish.formats.records import KINDS, VERSION, pack_changes, unpack_changes, unpack_event, upgraded
-from skirmish.formats.signatures import Kind, instead_of, kind_of
+from skirmish.formats.signatures import GLANCE_BYTES, Kind, instead_of, kind_of
 from skirmish.rules import limits
 from skirmish.rules.engine.refusals import Malformed
 from skirmish.rules.records.base import Json, NewerData, from_json, to_json
@@ -24,7 +36,6 @@ from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.words import _
 
 FORMAT = "skirmish-battle"
-DOCUMENT = "battle.json"
 SUFFIX = ".skirmish"
 
 
@@ -51,7 +62,7 @@ class Document(FileHeader):
     history: list[msgspec.Raw]
 
 
-class StoredEntry(msgspec.Struct):
+class StoredEntry(msgspec.Struct, omit_defaults=True):
     """One entry of the history, as it is written in the file."""
 
     kind: EntryKind
@@ -60,61 +71,124 @@ class StoredEntry(msgspec.Struct):
     target: int | None
     changes: list[Json]
     events: list[Json]
+    # Of its changes and events, if that is not the file's.
+    version: int | None = None
 
 
 def write_battle_file(file: BattleFile) -> bytes:
-    state, steps = file.history.state, file.history.steps
     entries = (
         StoredEntry(
             each.kind, each.by, each.command, each.target, pack_changes(each.changes), [*map(to_json, each.events)]
         )
-        for each in steps
+        for each in file.history.steps
     )
-    records = sorted(state, key=lambda record: (record.record_kind, record.id))
-    document = Document(
-        FORMAT,
-        VERSION,
-        [{"kind": record.record_kind, "record": to_json(record)} for record in records],
-        [msgspec.Raw(msgspec.json.encode(entry)) for entry in entries],
-    )
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        archive.writestr(DOCUMENT, msgspec.json.encode(document), zipfile.ZIP_DEFLATED)
-        for name, picture in file.pictures.items():
-            archive.writestr(f"pictures/{name}", picture)
+    write_battle(packed := io.BytesIO(), file.history.state, entries, file.pictures.items())
     return packed.getvalue()
+
+
+def write_battle(
+    target: IO[bytes], state: State, entries: Iterable[StoredEntry], pictures: Iterable[tuple[str, bytes]]
+) -> None:
+    """Writes an entry at a time, and then a picture at a time. What could not be read back is refused."""
+    ordered = sorted(state, key=lambda record: (record.record_kind, record.id))
+    records = [{"kind": record.record_kind, "record": to_json(record)} for record in ordered]
+    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        with archive.open(DOCUMENT, "w", force_zip64=True) as document:
+            document.write(checked(msgspec.json.encode(Document(FORMAT, VERSION, records, [])).removesuffix(b"]}")))
+            for place, entry in enumerate(entries):
+                document.write(checked((b",\n" if place else b"\n") + msgspec.json.encode(entry)))
+            document.write(b"]}")
+        for name, picture in pictures:
+            archive.writestr(f"pictures/{name}", picture, zipfile.ZIP_STORED)
+        pad(archive)
+    check_packed_size(target.tell())
 
 
 def is_battle_file(data: bytes) -> bool:
     return kind_of(data) is Kind.BATTLE
 
 
+def ends_of(file: IO[bytes]) -> bytes:
+    """As much of a file as tells its kind. It is left rewound."""
+    size = file.seek(0, io.SEEK_END)
+    file.seek(max(GLANCE_BYTES, size - GLANCE_BYTES))
+    end = file.read()
+    file.seek(0)
+    start = file.read(GLANCE_BYTES)
+    file.seek(0)
+    return start + end
+
+
 def read_battle_file(data: bytes) -> BattleFile:
-    check_size(len(data))
-    if not is_battle_file(data):
-        raise bad_file("not-a-battle", instead_of(_("This is not a Skirmish battle file."), kind_of(data)))
+    reader = BattleReader(io.BytesIO(data))
+    history = BattleHistory(reader.state, tuple(step for step, _after in reader.steps()))
+    return BattleFile(history, {name: reader.picture(name) for name in history.pictures})
+
+
+class BattleReader:
+    """An open battle file. Its `state` is known to be sound only once all its `steps` have been read."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        if not is_battle_file(ends := ends_of(file)):
+            raise bad_file("not-a-battle", instead_of(_("This is not a Skirmish battle file."), kind_of(ends)))
+        with _refusing():
+            size = file.seek(0, io.SEEK_END)
+            self._archive = zipfile.ZipFile(file)
+            check_archive(self._archive, size)
+            self._pieces = pieces(self._archive.open(DOCUMENT))
+            head = next(self._pieces).rstrip()
+            self._document = _read_document(head + b"]}" if head.endswith(b"[") else head)
+            self.state = _read_state(self._document)
+
+    def steps(self) -> Iterator[tuple[HistoryEntry, State]]:
+        """Each entry, with the state after it. The first that does not follow from the last is refused."""
+        state = replace(self.state, records={kind: {} for kind in self.state.records})
+        with _refusing():
+            for revision, text in enumerate(chain(self._document.history, self._entries()), start=1):
+                step = _read_entry(msgspec.json.decode(text, type=StoredEntry), self._document.version, state)
+                follows = all(state.all(type(each.record)).get(each.record.id) == each.before for each in step.changes)
+                state = state.changed(step.changes)
+                is_placed = (step.kind == "set-up") == (revision == 1) and 0 <= (step.target or 0) < revision
+                if not (follows and is_placed and _is_valid_entry(step, state)):
+                    raise _invalid(f"history[{revision - 1}]")
+                yield step, state
+            _verify(self.state, state)
+
+    def picture(self, name: str) -> bytes:
+        with _refusing():
+            member = self._archive.getinfo(f"pictures/{name}")
+            check_piece_size(member.file_size)
+            with self._archive.open(member) as picture:
+                return picture.read(member.file_size)
+
+    def _entries(self) -> Iterator[bytes]:
+        for piece in map(bytes.rstrip, self._pieces):
+            # A comma follows each entry but the last, which is followed by the end of the list and of the document.
+            yield piece[:-1] if piece.endswith(b",") else piece.removesuffix(b"]}")
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(each.file_size for each in archive.infolist()) > limits.UPLOAD_BYTES:
-                reason = _("Unpacked, the file is larger than the limit of %(mb)s MB.", mb=limits.UPLOAD_BYTES >> 20)
-                raise bad_file("too-large", reason)
-            history = _read_history(_member(archive, DOCUMENT))
-            return BattleFile(history, {name: _member(archive, f"pictures/{name}") for name in history.pictures})
+        yield
     except (RulesetUnavailable, NewerData) as error:
         raise bad_file("ruleset-unavailable", error.reason) from None
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError):
         raise bad_file("damaged", _("The battle file is damaged or cut short.")) from None
-    except (msgspec.MsgspecError, LookupError, TypeError, ValueError, AssertionError, ArithmeticError) as error:
+    except (
+        msgspec.MsgspecError,
+        LookupError,
+        TypeError,
+        ValueError,
+        AssertionError,
+        ArithmeticError,
+        AttributeError,
+    ) as error:
         raise _invalid(str(error)) from None
 
 
-def _member(archive: zipfile.ZipFile, name: str) -> bytes:
-    with archive.open(name) as member:
-        return member.read(archive.getinfo(name).file_size)  # No more than it declared.
-
-
-def _read_history(text: bytes) -> BattleHistory:
-    header = msgspec.json.decode(text := text.removeprefix(b"\xef\xbb\xbf"), type=FileHeader)
+def _read_document(text: bytes) -> Document:
+    header = msgspec.json.decode(text, type=FileHeader)
     if header.format != FORMAT or header.version < 1:
         raise bad_file("not-a-battle", _("This is not a Skirmish battle file."))
     if header.version > VERSION:
@@ -124,38 +198,34 @@ def _read_history(text: bytes) -> BattleHistory:
             known=VERSION,
         )
         raise bad_file("newer", reason)
-    document, version = msgspec.json.decode(text, type=Document), header.version
+    return msgspec.json.decode(text, type=Document)
+
+
+def _read_state(document: Document) -> State:
     records = [
-        from_json(upgraded(each["kind"], each["record"], version), KINDS[each["kind"]]) for each in document.records
+        from_json(upgraded(each["kind"], each["record"], document.version), KINDS[each["kind"]])
+        for each in document.records
     ]
     (battle,) = (record for record in records if isinstance(record, Battle))
-    steps = tuple(_read_entry(msgspec.json.decode(raw, type=StoredEntry), version) for raw in document.history)
-    history = BattleHistory(State.of(RULESETS[battle.ruleset], records), steps)
-    _verify(history)
-    return history
+    return State.of(RULESETS[battle.ruleset], records)
 
 
-def _read_entry(entry: StoredEntry, version: int) -> HistoryEntry:
+def _read_entry(entry: StoredEntry, file_version: int, before: State) -> HistoryEntry:
+    version = entry.version or file_version
+    if not 1 <= version <= file_version:
+        raise _invalid("version")
     return HistoryEntry(
         kind=entry.kind,
         by=entry.by[: limits.NAME_LENGTH],
         command=entry.command,
         target=entry.target,
-        changes=tuple(unpack_changes(entry.changes, version)),
+        changes=tuple(unpack_changes(entry.changes, version, before.records)),
         events=tuple(unpack_event(each, version) for each in entry.events),
     )
 
 
-def _verify(history: BattleHistory) -> None:
-    """Refuses a history that does not lead, step by step, to the records, or that holds anything unfit to show."""
-    final = history.state
-    state = replace(final, records={kind: {} for kind in final.records})
-    for revision, step in enumerate(history.steps, start=1):
-        follows = all(state.all(type(each.record)).get(each.record.id) == each.before for each in step.changes)
-        state = state.changed(step.changes)
-        is_placed = (step.kind == "set-up") == (revision == 1) and 0 <= (step.target or 0) < revision
-        if not (follows and is_placed and _is_valid_entry(step, state)):
-            raise _invalid(f"history[{revision - 1}]")
+def _verify(final: State, state: State) -> None:
+    """Refuses records that the history did not lead to, or that hold anything unfit to show."""
     if final.changes_since(state) or not (is_within_limits(final) and all(is_valid(each, final) for each in final)):
         raise _invalid("records")
     for viewpoint in viewpoints(final):

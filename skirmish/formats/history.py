@@ -12,6 +12,19 @@ from skirmish.rules.records.state import Change, State
 EntryKind = Literal["set-up", "command", "idle", "undo", "redo"]
 
 
+def packed_settings(packed: list[Json]) -> list[Json]:
+    """The battle's settings before and after an entry, if it changed them. They are always stored whole."""
+    changes = (each for each in packed if each["kind"] == Battle.record_kind)
+    return [settings for each in changes for settings in (each["before"], each["after"]) if settings]
+
+
+def rename(packed: list[Json], old: str, new: str) -> None:
+    """Edits an entry's packed changes, so that wherever the battle had one name it has another."""
+    for settings in packed_settings(packed):
+        if settings["name"] == old:
+            settings["name"] = new
+
+
 @dataclass(frozen=True, kw_only=True)
 class HistoryEntry:
     """One entry of a history. Its revision is its place there, from 1. An undo, redo or rewind has a `target`."""

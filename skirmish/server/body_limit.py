@@ -12,12 +12,19 @@ from skirmish.rules import limits
 from skirmish.server.request_bodies import BODY, RequestBody
 
 UPLOAD_SUFFIX = "/upload/"
+BATTLE_UPLOAD = "/import/battle/upload/"
 PLAIN_TEXT = b"text/plain; charset=utf-8"
 
 
 def limit_for(path: str) -> int:
     """The most bytes that a body may have. An upload gets room for the form around its file."""
-    return limits.BODY_BYTES + (limits.UPLOAD_BYTES if path.endswith(UPLOAD_SUFFIX) else 0)
+    return limits.BODY_BYTES + _file_limit(path)
+
+
+def _file_limit(path: str) -> int:
+    if path == BATTLE_UPLOAD:
+        return limits.BATTLE_FILE_BYTES
+    return limits.UPLOAD_BYTES if path.endswith(UPLOAD_SUFFIX) else 0
 
 
 def too_large_message(path: str, headers: Iterable[tuple[bytes, bytes]]) -> bytes:
@@ -26,7 +33,7 @@ def too_large_message(path: str, headers: Iterable[tuple[bytes, bytes]]) -> byte
     request = HttpRequest()
     request.COOKIES = parse_cookie(named.get(b"cookie", ""))
     request.META = {"HTTP_ACCEPT_LANGUAGE": named.get(b"accept-language", "")}
-    limit = limits.UPLOAD_BYTES if path.endswith(UPLOAD_SUFFIX) else limits.BODY_BYTES
+    limit = _file_limit(path) or limits.BODY_BYTES
     with translation.override(translation.get_language_from_request(request)):
         return (_("Too large: the limit is %(limit)s MB.") % {"limit": limit >> 20}).encode()
 

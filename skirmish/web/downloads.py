@@ -1,8 +1,9 @@
 """Answers that the browser saves as files."""
 
 from collections.abc import Iterable
+from typing import IO
 
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
@@ -14,8 +15,21 @@ from skirmish.rules.ruleset import Ruleset
 def download(
     content: bytes | str, content_type: str, title: str, extension: str, untitled: str = "skirmish"
 ) -> HttpResponse:
-    name = f"{slugify(title, allow_unicode=True) or untitled}.{extension}"
+    name = _file_name(title, extension, untitled)
     return HttpResponse(content, content_type, headers={"Content-Disposition": content_disposition_header(True, name)})
+
+
+def archive_download(file: IO[bytes], title: str, extension: str, untitled: str) -> FileResponse:
+    """Sends a file from its start, and closes it."""
+    file.seek(0)
+    name = _file_name(title, extension, untitled)
+    response = FileResponse(file, as_attachment=True, filename=name, content_type="application/zip")
+    response.block_size = 256 * 1024
+    return response
+
+
+def _file_name(title: str, extension: str, untitled: str) -> str:
+    return f"{slugify(title, allow_unicode=True) or untitled}.{extension}"
 
 
 def roster_download(ruleset: Ruleset, units: Iterable[ListedUnit], separator: str, title: str) -> HttpResponse:

@@ -9,11 +9,16 @@ from skirmish.rules.words import _
 from skirmish.web.rendering.wording import as_text
 
 
-def uploaded_file(request: HttpRequest) -> tuple[str, bytes]:
-    """The name and contents of the request's `file`."""
+def sent_file(request: HttpRequest) -> UploadedFile:
     file = request.FILES.get("file")
     if not isinstance(file, UploadedFile):
         raise bad_file("no-file", _("Choose a file."))
+    return file
+
+
+def uploaded_file(request: HttpRequest) -> tuple[str, bytes]:
+    """The name and contents of the request's `file`."""
+    file = sent_file(request)
     check_size(file.size or 0)
     return file.name or "", file.read()
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 import skirmish
-from skirmish.formats.battle_file import read_battle_file
+from skirmish.formats import battle_archive
+from skirmish.formats.battle_file import read_battle_file, write_battle_file
 from skirmish.rules import limits
 from skirmish.rules.engine.refusals import Refusal
 from tests.kept import KEPT
@@ -74,8 +75,20 @@ def test_a_newer_or_damaged_file_is_refused_clearly(data, cause):
 
 def test_a_file_is_measured_unpacked(monkeypatch):
     monkeypatch.setattr(limits, "UPLOAD_BYTES", len(FILE) + 1)
+    monkeypatch.setattr(battle_archive, "MAX_RATIO", 2)
     with pytest.raises(Refusal, match="Unpacked"):
         read_battle_file(FILE)
+
+
+def test_a_history_past_the_limit_for_one_piece_is_read_in_pieces_however_well_it_packs(monkeypatch):
+    sound = read_battle_file(FILE)
+    monkeypatch.setattr(limits, "UPLOAD_BYTES", zipfile.ZipFile(io.BytesIO(FILE)).getinfo("battle.json").file_size // 2)
+    monkeypatch.setattr(battle_archive, "CHUNK_BYTES", 61)
+    assert read_battle_file(FILE).history.steps == sound.history.steps
+    with pytest.raises(Refusal, match="One part of the battle file"):
+        read_battle_file(rewritten(lambda document: None))
+    monkeypatch.setattr(battle_archive, "MAX_RATIO", 4)
+    assert read_battle_file(write_battle_file(sound)).history.steps == sound.history.steps
 
 
 def test_a_byte_changed_anywhere_is_refused_or_harmless():

@@ -11,7 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skirmish.formats.battle_file import DOCUMENT, read_battle_file
+from skirmish.formats.battle_archive import DOCUMENT
+from skirmish.formats.battle_file import read_battle_file
 from skirmish.formats.files import read_json
 from skirmish.formats.inspection import inspect
 from skirmish.formats.maps.kinds import read_map

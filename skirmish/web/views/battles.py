@@ -1,8 +1,11 @@
 """A GM's list of battles."""
 
+from contextlib import ExitStack
+from tempfile import TemporaryFile
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -10,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from skirmish.accounts.sign_in import is_owner
 from skirmish.battles import collection
-from skirmish.battles.battle_files import export_battle
+from skirmish.battles.battle_files import export_to
 from skirmish.battles.commands import CHANCE, create
 from skirmish.battles.models import Battle
 from skirmish.examples import EXAMPLES
@@ -23,7 +26,7 @@ from skirmish.rules.registry import RULESETS
 from skirmish.rules.ruleset import Ruleset
 from skirmish.rules.words import Phrase
 from skirmish.web.access.requests import own_battle, signed_in
-from skirmish.web.downloads import download
+from skirmish.web.downloads import archive_download
 from skirmish.web.forms.battles import BattleForm, BinForm
 from skirmish.web.rendering.wording import as_text
 from skirmish.web.views.errors import error_page
@@ -74,13 +77,15 @@ def copy_battle(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 
 @require_safe
-def download_battle(request: HttpRequest, battle_id: str) -> HttpResponse:
+def download_battle(request: HttpRequest, battle_id: str) -> HttpResponseBase:
     battle = own_battle(request, battle_id)
-    try:
-        archive = export_battle(battle)
-    except Refusal as refusal:
-        return error_page(request, 422, _("The battle cannot be exported"), as_text(refusal.reason))
-    return download(archive, "application/zip", battle.name, SUFFIX.removeprefix("."), untitled=battle.uid)
+    with ExitStack() as unsent:
+        try:
+            export_to(file := unsent.enter_context(TemporaryFile()), battle)
+        except Refusal as refusal:
+            return error_page(request, 422, _("The battle cannot be exported"), as_text(refusal.reason))
+        unsent.pop_all()
+    return archive_download(file, battle.name, SUFFIX.removeprefix("."), untitled=battle.uid)
 
 
 @require_POST

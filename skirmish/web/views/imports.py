@@ -8,14 +8,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from skirmish.battles import map_imports
-from skirmish.battles.battle_files import import_battle
-from skirmish.formats.battle_file import is_battle_file
+from skirmish.battles.battle_files import import_from
+from skirmish.formats.battle_file import ends_of, is_battle_file
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.web.access.requests import signed_in
 from skirmish.web.forms.map_import import ImportForm
 from skirmish.web.presenters.imports import import_preview
 from skirmish.web.rendering.wording import as_text
-from skirmish.web.uploads import refused_upload, uploaded_file
+from skirmish.web.uploads import refused_upload, sent_file, uploaded_file
 from skirmish.web.views.errors import error_page
 
 
@@ -23,10 +23,9 @@ from skirmish.web.views.errors import error_page
 def upload_map(request: HttpRequest) -> HttpResponse:
     owner = signed_in(request)
     try:
-        name, data = uploaded_file(request)
-        if is_battle_file(data):
-            return JsonResponse({"table": reverse("table", args=[import_battle(owner, data).uid])})
-        ticket = map_imports.hold(owner, map_imports.read_upload(name, data))
+        if is_battle_file(ends_of(file := sent_file(request))):
+            return JsonResponse({"table": reverse("table", args=[import_from(owner, file).uid])})
+        ticket = map_imports.hold(owner, map_imports.read_upload(*uploaded_file(request)))
     except Refusal as refusal:
         return refused_upload(refusal)
     return JsonResponse({"preview": reverse("import", args=[ticket])})
