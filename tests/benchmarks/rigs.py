@@ -148,14 +148,16 @@ class Table:
     async def card(self, poster, unit):
         return await poster.get(f"{self.path}card/", unit=unit)
 
+    async def fetch_cards(self, turn):
+        """The GM's page and those of the side's two players have the acting unit picked."""
+        if self.host.version.fetches_cards:
+            for poster in (self.players[turn.side], self.players[turn.side], self.gm):
+                await self.card(poster, turn.unit)
+
     async def move(self, turn):
-        """As the player's page does it, which has the acting unit picked before the move and after."""
-        player = self.players[turn.side]
-        if self.host.version.fetches_cards:
-            await self.card(player, turn.unit)
-        await self.command("move", player, unit=turn.unit, col=turn.col, row=turn.row)
-        if self.host.version.fetches_cards:
-            await self.card(player, turn.unit)
+        await self.fetch_cards(turn)
+        await self.command("move", self.players[turn.side], unit=turn.unit, col=turn.col, row=turn.row)
+        await self.fetch_cards(turn)
 
     async def end_turn(self, turn):
         await self.command("end-turn", self.players[turn.side], unit=turn.unit)
