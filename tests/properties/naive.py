@@ -266,7 +266,7 @@ def has_cover(ground, target, shooter):
     """For a target in sight."""
     line, feet, eye = ground.line(shooter, target), ground.floor(target), ground.floor(shooter) + 1.6
     for piece, fraction in crossings(ground, shooter, target):
-        if piece.line.distance(ground.centre(shooter)) <= 1.5 < piece.line.distance(ground.centre(target)):
+        if piece.line.distance(ground.centre(shooter)) <= 1.5 + 1e-6 < piece.line.distance(ground.centre(target)):
             continue
         if _height(eye, feet + 1.6, fraction) <= piece.height:
             if piece.opening.kind == "window":

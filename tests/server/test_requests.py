@@ -39,7 +39,15 @@ def test_another_asgi_server_gets_the_same_limit(size, status):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
-def test_ctrl_c_stops_the_server_while_a_command_waits(own_server):
+@pytest.fixture
+def ctrl_c_is_heard():
+    """A shell starts a background job with Ctrl+C ignored, and the job's children would inherit that."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, earlier)
+
+
+def test_ctrl_c_stops_the_server_while_a_command_waits(ctrl_c_is_heard, own_server):
     gm = Visitor(own_server, own_server.demo()).as_gm()
     boss = gm.unit("Boss")["id"]
     with ThreadPoolExecutor(1) as meanwhile, closing(sqlite3.connect(own_server.data / "skirmish.db")) as other_program:
