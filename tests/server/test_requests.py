@@ -38,7 +38,6 @@ def test_another_asgi_server_gets_the_same_limit(size, status):
     assert asyncio.run(post()).status_code == status
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
 @pytest.fixture
 def ctrl_c_is_heard():
     """A shell starts a background job with Ctrl+C ignored, and the job's children would inherit that."""
@@ -47,6 +46,7 @@ def ctrl_c_is_heard():
     signal.signal(signal.SIGINT, earlier)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
 def test_ctrl_c_stops_the_server_while_a_command_waits(ctrl_c_is_heard, own_server):
     gm = Visitor(own_server, own_server.demo()).as_gm()
     boss = gm.unit("Boss")["id"]
