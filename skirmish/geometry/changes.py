@@ -62,11 +62,20 @@ def _with_width(shape: Points) -> Points:
 
 def _changed_shapes(old: Obstacles, new: Obstacles) -> Iterator[Points]:
     was, now = old.layout, new.layout
-    yield from ((each.a, each.b) for each in set(old.barriers) ^ set(new.barriers))
+    for row in _walls(old) ^ _walls(new):
+        ax, ay, bx, by, _height_m = np.frombuffer(row).tolist()
+        yield (ax, ay), (bx, by)
+    yield from ((each.a, each.b) for each in set(was.openings) ^ set(now.openings))
     yield from (each.outline for each in _differing(was.roofs, now.roofs))
     yield from (each.outline for each in _differing(was.ground, now.ground))
     yield from _differing(was.smoke, now.smoke)
     yield from map(new.grid.corners, old.blocked_cells ^ new.blocked_cells)
+
+
+def _walls(obstacles: Obstacles) -> set[bytes]:
+    """The ends and height of each, as bytes, which compare far sooner than 20,000 records do."""
+    rows = np.column_stack([obstacles.segments.ends.reshape(-1, 4), obstacles.heights])[~obstacles.is_opening]
+    return set(np.ascontiguousarray(rows).view(f"V{5 * rows.itemsize}").ravel().tolist())
 
 
 def _differing(old: Sequence[T], new: Sequence[T]) -> set[T]:

@@ -64,8 +64,9 @@ class Obstacles:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.grid = layout.grid
-        walls = _tree_of(layout.walls)
-        joints = _joints(layout.walls, walls)
+        ends = rays.as_array((wall.a, wall.b) for wall in layout.walls)
+        walls = shapely.STRtree(np.asarray(shapely.linestrings(ends)))
+        joints = _joints(layout.walls, ends, walls)
         self.barriers = [*_pierced(layout.walls, walls, layout.openings), *joints, *layout.openings]
         self.openings = {barrier.opening: barrier for barrier in layout.openings}
         self.roofs = Areas(polygons_of([roof.outline for roof in layout.roofs]))
@@ -100,14 +101,16 @@ class Obstacles:
         return 0.0 if roof is None else self.layout.roofs[roof].height_m
 
 
-def _tree_of(walls: Sequence[Barrier]) -> shapely.STRtree:
-    return shapely.STRtree(np.asarray(shapely.linestrings(rays.as_array((wall.a, wall.b) for wall in walls))))
-
-
-def _joints(walls: Sequence[Barrier], tree: shapely.STRtree) -> list[Barrier]:
+def _joints(walls: Sequence[Barrier], ends: rays.Floats, tree: shapely.STRtree) -> list[Barrier]:
     """Short walls across the hairline gaps between the end of one wall and another wall."""
-    corners = np.asarray(shapely.points(shapely.get_coordinates(tree.geometries)))
-    corner, other = tree.query(corners, predicate="dwithin", distance=JOIN_M - 1e-6)
+    boxes = np.stack([ends.min(axis=1) - JOIN_M, ends.max(axis=1) + JOIN_M], axis=1)
+    own_index, other = tree.query(np.asarray(shapely.linestrings(boxes)))
+    spots = rays.as_spots(ends)
+    # Most walls that come near each other share an end.
+    unshared = ~(spots[own_index, :, None] == spots[other, None, :]).any(axis=(1, 2))
+    own_index, other = own_index[unshared], other[unshared]
+    pair, which = np.nonzero(rays.distances(spots[own_index], spots[other, :1], spots[other, 1:]) <= JOIN_M - 1e-6)
+    corner, other = own_index[pair] * 2 + which, other[pair]
     apart = ~shapely.intersects(tree.geometries[corner // 2], tree.geometries[other])
     joints = []
     for index, other_index in zip(corner[apart].tolist(), other[apart].tolist(), strict=True):

@@ -50,6 +50,10 @@ def as_array(segments: Iterable[Segment]) -> Floats:
     return np.fromiter(chain.from_iterable(chain.from_iterable(segments)), dtype=np.float64).reshape(-1, 2, 2)
 
 
+def as_spots(points: Floats) -> Spots:
+    return np.asarray(points[..., 0] + 1j * points[..., 1])
+
+
 def bearings(origin: Point, points: Floats) -> Floats:
     return np.arctan2(points[..., 1] - origin[1], points[..., 0] - origin[0])
 
@@ -103,13 +107,17 @@ class Segments:
 
     def __init__(self, ends: Floats) -> None:
         self.ends = ends
-        self.spots: Spots = ends.view(np.complex128)[..., 0]
+        self.spots: Spots = as_spots(ends)
         low, high = ends.min(axis=1) - 1e-6, ends.max(axis=1) + 1e-6
         self._tree = shapely.STRtree(np.asarray(shapely.linestrings(np.stack([low, high], axis=1))))
 
     def near(self, point: Point, radius_m: float) -> Indices:
         x, y = point
         return self._tree.query(shapely.linestrings([(x - radius_m, y - radius_m), (x + radius_m, y + radius_m)]))
+
+    def in_boxes(self, lows: Floats, highs: Floats) -> Indices:
+        """Two rows of indices: of boxes, and of the segments whose own boxes they meet."""
+        return self._tree.query(np.asarray(shapely.linestrings(np.stack([lows, highs], axis=1))))
 
     def crossed(self, starts: Floats, ways: Floats, since: Floats, until: Floats) -> tuple[Indices, Indices, Floats]:
         """Which lines cross which segments, and at what fraction of the way. Each line is tried between two fractions.

@@ -32,6 +32,8 @@ Flags = NDArray[np.bool_]
 _SPAN = CHUNK_CELLS + 2
 _ROWS, _COLS = np.indices((_SPAN, _SPAN)).reshape(2, -1) - 1
 _OWN = np.arange(_SPAN**2).reshape(_SPAN, _SPAN)[1:-1, 1:-1].ravel()
+_INDEX_AMONG_OWN = np.full(_SPAN**2, -1)
+_INDEX_AMONG_OWN[_OWN] = np.arange(len(_OWN))
 
 
 class Stride(NamedTuple):
@@ -54,7 +56,16 @@ class Chunk(NamedTuple):
     strides: Sequence[tuple[Stride, ...]]
     hindered: bytes
     hindrances: Sequence[Barrier]
-    by_opening: Sequence[tuple[str, ...]]
+    by_opening: bytes
+    openings: Sequence[tuple[str, int, int]]
+
+    def openings_by(self, cell: Position) -> list[str]:
+        """The openings that a step from a cell could lead through. `by_opening` marks the cells that have any."""
+        return [
+            opening
+            for opening, col, row in self.openings
+            if abs(col - cell.col) <= SEARCH_CELLS and abs(row - cell.row) <= SEARCH_CELLS
+        ]
 
 
 class Floor(NamedTuple):
@@ -84,6 +95,12 @@ class Chunks:
         chunk = self.found.get(key) or self.found.setdefault(key, self._survey(*key))
         return chunk, row % CHUNK_CELLS * CHUNK_CELLS + col % CHUNK_CELLS
 
+    def footing(self, position: Position) -> bool | None:
+        """Whether one can stand there, if its chunk has been surveyed."""
+        col, row, level = position
+        chunk = self.found.get((col // CHUNK_CELLS, row // CHUNK_CELLS, level))
+        return bool(chunk.footing[row % CHUNK_CELLS * CHUNK_CELLS + col % CHUNK_CELLS]) if chunk else None
+
     def take_over(self, earlier: "Chunks", changed: ChangedArea) -> None:
         reach_m = (_SPAN / 2 + SEARCH_CELLS) * self._step_m * 1.5
         for (across, down, level), chunk in earlier.found.copy().items():
@@ -110,12 +127,14 @@ class Chunks:
         is_hindered = on_map[neighbours] & ~is_free & (footing[neighbours] & ~is_blocked if level == GROUND else True)
         ways = zip(*map(_bits, (is_free, is_free & floor.is_slow[neighbours])), (rows[_OWN] % 2).tolist(), strict=True)
         table = _stride_table(type(grid), grid.cell_m)
+        openings = self._openings(near[obstacles.is_opening[near]]) if level == GROUND else []
         return Chunk(
             footing=footing[_OWN].tobytes(),
             strides=[table[each] for each in ways],
             hindered=_bits(is_hindered),
             hindrances=[obstacles.barriers[index] for index in hindrances.tolist()],
-            by_opening=self._by_opening(corner, near[obstacles.is_opening[near]]),
+            by_opening=_cells_by(openings, corner),
+            openings=openings,
         )
 
     def _ground(self, corner: Position, centres: Spots) -> Floor:
@@ -145,11 +164,15 @@ class Chunks:
 
     def _beside(self, centres: Spots, floors_m: Floats, near: Indices) -> tuple[Indices, Indices, Floats]:
         """Each cell and barrier above its floor that are within a step of each other, and how far apart they are."""
-        a, b = self._obstacles.segments.spots[near].T
-        away_m = distances(centres[:, None], a, b)
-        is_above = self._obstacles.heights[near] > floors_m[:, None]
-        cell, index = np.nonzero(is_above & (away_m < self._step_m + CLEARANCE_M + DOUBT_M))
-        return cell, near[index], away_m[cell, index]
+        reach_m, segments = self._step_m + CLEARANCE_M + DOUBT_M, self._obstacles.segments
+        (left, top), (right, bottom) = segments.ends[near].min(axis=1).T, segments.ends[near].max(axis=1).T
+        x, y = centres.real[:, None], centres.imag[:, None]
+        in_box = (x > left - reach_m) & (x < right + reach_m) & (y > top - reach_m) & (y < bottom + reach_m)
+        cell, index = np.divmod(np.flatnonzero(in_box), len(near))
+        barrier = near[index]
+        away_m = distances(centres[cell], *segments.spots[barrier].T)
+        counts = (away_m < reach_m) & (self._obstacles.heights[barrier] > floors_m[cell])
+        return cell[counts], barrier[counts], away_m[counts]
 
     def _on_walls(self, centres: Spots, cell: Indices, barrier: Indices, away_m: Floats) -> Flags:
         on_a_wall = np.zeros(len(centres), dtype=bool)
@@ -175,26 +198,20 @@ class Chunks:
         is_blocked[own[blocks], heading[blocks]] = True
         return is_met, is_blocked, np.array(sorted(set(barrier[~blocks].tolist())))
 
-    def _by_opening(self, corner: Position, openings: Indices) -> list[tuple[str, ...]]:
-        """For each cell, the openings that a step from it could lead through."""
-        cells: list[tuple[str, ...]] = [()] * CHUNK_CELLS**2
-        shared: dict[tuple[str, ...], tuple[str, ...]] = {}
-        for index in openings.tolist() if corner.level == GROUND else ():
-            opening = self._obstacles.barriers[index]
-            col, row, _level = self._grid.cell_at(between(opening.a, opening.b, 0.5))
-            for cell in _square_round(col - corner.col, row - corner.row):
-                more = (*cells[cell], opening.opening)
-                cells[cell] = shared.setdefault(more, more)
-        return cells
+    def _openings(self, indices: Indices) -> list[tuple[str, int, int]]:
+        """The id of each, and the column and row of its middle."""
+        openings = map(self._obstacles.barriers.__getitem__, indices.tolist())
+        return [(each.opening, *self._grid.cell_at(between(each.a, each.b, 0.5))[:2]) for each in openings]
 
 
-_INDEX_AMONG_OWN = np.full(_SPAN**2, -1)
-_INDEX_AMONG_OWN[_OWN] = np.arange(len(_OWN))
+def _cells_by(openings: Sequence[tuple[str, int, int]], corner: Position) -> bytes:
+    def within(at: int) -> slice:
+        return slice(max(0, at - SEARCH_CELLS), max(0, at + SEARCH_CELLS + 1))
 
-
-def _square_round(col: int, row: int) -> list[int]:
-    cols, rows = (range(max(0, at - SEARCH_CELLS), min(CHUNK_CELLS, at + SEARCH_CELLS + 1)) for at in (col, row))
-    return [row * CHUNK_CELLS + col for row in rows for col in cols]
+    cells = np.zeros((CHUNK_CELLS, CHUNK_CELLS), dtype=bool)
+    for _opening, col, row in openings:
+        cells[within(row - corner.row), within(col - corner.col)] = True
+    return cells.tobytes()
 
 
 def _bits(by_heading: Flags) -> bytes:

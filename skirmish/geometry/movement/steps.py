@@ -62,10 +62,11 @@ class Steps:
         self.chunks = Chunks(obstacles)
 
     def can_stand(self, position: Position) -> bool:
-        if not (self._grid.holds(position) and position.level in (GROUND, ROOF)):
+        """One cell is not worth surveying its chunk for."""
+        if not self._grid.holds(position):
             return False
-        chunk, cell = self.chunks.at(position)
-        return bool(chunk.footing[cell])
+        known = self.chunks.footing(position)
+        return self._has_floor(position) and not self._on_a_wall(position) if known is None else known
 
     def leaving(self, position: Position) -> tuple[Step, ...]:
         (col, row, level), (strides, others) = position, self.onward(position)
@@ -127,11 +128,27 @@ class Steps:
                     steps.append(Step(top, length_m + roof.height_m + (VAULT_COST_M if walls else 0), "climb"))
         return steps
 
+    def _has_floor(self, position: Position) -> bool:
+        if position.level == ROOF:
+            return self._obstacles.roof_over(position) is not None
+        return position.level == GROUND and not self._is_solid(position)
+
+    def _is_solid(self, cell: Position) -> bool:
+        obstacles = self._obstacles
+        return cell in obstacles.blocked_cells or bool(obstacles.impassable_ground.at(self._grid.centre(cell)))
+
+    def _on_a_wall(self, position: Position) -> bool:
+        centre, floor = self._grid.centre(position), self._obstacles.elevation_m(position)
+        return any(
+            barrier.height_m > floor and distance_to_segment(centre, barrier.a, barrier.b) < CLEARANCE_M
+            for barrier in self._obstacles.barriers_near(centre, CLEARANCE_M)
+        )
+
     @cached_method(CACHED_CELLS)
     def _others(self, start: Position) -> tuple[tuple[int, Step], ...]:
         chunk, cell = self.chunks.at(start)
         steps = list(self._to_neighbours(start, chunk.hindered[cell], chunk.hindrances)) if chunk.hindered[cell] else []
-        passages = (self._passage(opening).get(start) for opening in chunk.by_opening[cell])
+        passages = (self._passage(opening).get(start) for opening in chunk.openings_by(start))
         if links := [*self._ladder_steps.get(start, ()), *filter(None, passages)]:
             ways = {(step.to, step.kind, step.doors, step.windows) for _heading, step in steps}
             steps += [(ASKEW, step) for step in links if (step.to, step.kind, step.doors, step.windows) not in ways]

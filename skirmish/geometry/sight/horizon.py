@@ -11,6 +11,8 @@ from skirmish.geometry.shapes import Point
 
 SECTORS = 512
 SECTOR_RADIANS = 2 * np.pi / SECTORS
+FIRST_LOOK_M = 24.0
+LOOK_FURTHER = 10
 
 
 class Horizon:
@@ -29,10 +31,13 @@ class Horizon:
         furthest = np.sqrt(np.maximum(ax * ax + ay * ay, bx * bx + by * by))
         np.minimum.at(self._depths, sector % SECTORS, furthest[segment])
 
-    def may_see(self, points: rays.Floats) -> NDArray[np.bool_]:
-        sectors = _in_sectors(rays.bearings(self._origin, points)).astype(np.intp) % SECTORS
-        distances: rays.Floats = np.hypot(*(points - self._origin).T)
-        return distances <= self._depths[sectors]
+    def open_beyond(self, since_m: float, until_m: float) -> tuple[rays.Floats, rays.Floats]:
+        """The low and high corners of boxes that hold whatever may be seen between two distances."""
+        sectors = np.flatnonzero(self._depths > since_m)
+        edges = np.exp(1j * (np.array([sectors, sectors + 1]) * SECTOR_RADIANS - np.pi))
+        corners = np.concatenate([edges * since_m * 0.99, edges * np.minimum(self._depths[sectors], until_m) * 1.01])
+        points = np.stack([corners.real, corners.imag], axis=-1) + self._origin
+        return points.min(axis=0), points.max(axis=0)
 
     def segments_in_view(self) -> rays.Indices:
         """The indices of the segments of which some part may be seen."""
@@ -40,7 +45,23 @@ class Horizon:
         nearest = (np.sqrt((ax + bx) ** 2 + (ay + by) ** 2) - np.sqrt((bx - ax) ** 2 + (by - ay) ** 2)) / 2
         first = self._first.astype(np.intp)
         segment, sector = rays.ranges(first, self._last.astype(np.intp) - first + 1)
-        return np.unique(segment[nearest[segment] <= self._depths[sector % SECTORS]])
+        return np.flatnonzero(np.bincount(segment[nearest[segment] <= self._depths[sector % SECTORS]]))
+
+
+def segments_in_view(
+    origin: Point, segments: rays.Segments, is_opaque: NDArray[np.bool_], far_m: float
+) -> rays.Indices:
+    """Those of which some part may be seen. It looks further only in the directions that nearer ones leave open."""
+    is_found = np.zeros(len(is_opaque), dtype=bool)
+    is_found[segments.near(origin, looked_m := FIRST_LOOK_M)] = True
+    while True:
+        found = np.flatnonzero(is_found)
+        horizon = Horizon(origin, segments.ends[found], is_opaque[found])
+        lows, highs = horizon.open_beyond(looked_m, looked_m * LOOK_FURTHER)
+        if looked_m >= far_m or not len(lows):
+            return np.asarray(found[horizon.segments_in_view()])
+        is_found[segments.in_boxes(lows, highs)[1]] = True
+        looked_m *= LOOK_FURTHER
 
 
 def _in_sectors(angles: rays.Floats) -> rays.Floats:

@@ -11,6 +11,7 @@ from skirmish.geometry.caching import cached_method
 from skirmish.geometry.changes import ChangedArea
 from skirmish.geometry.grid import Position
 from skirmish.geometry.obstacles import Obstacles
+from skirmish.geometry.rays import as_spots
 from skirmish.geometry.shapes import Point, between, distance_to_segment
 from skirmish.geometry.sight.tracer import Tracer
 
@@ -127,7 +128,7 @@ class Sight:
         eyes = np.array([self._spots(origin)[0] for origin in origins])
         owners = np.array([index for index, mark in enumerate(marks) for _spot in self._spots(mark)])
         spots = np.array([spot for mark in marks for spot in self._spots(mark)])
-        eye, spot = np.nonzero(changed.crossed(eyes[:, 0] + 1j * eyes[:, 1], spots[:, 0] + 1j * spots[:, 1]))
+        eye, spot = np.nonzero(changed.crossed(as_spots(eyes), as_spots(spots)))
         is_stale = np.zeros((len(origins), len(marks)), dtype=bool)
         is_stale[eye, owners[spot]] = True
         rows, columns = {each: row for row, each in enumerate(origins)}, {each: at for at, each in enumerate(marks)}

@@ -16,7 +16,7 @@ from skirmish.geometry import rays
 from skirmish.geometry.changes import ChangedArea
 from skirmish.geometry.grid import GROUND, Position
 from skirmish.geometry.shapes import Point, Points, edges, rectangle, rings_of
-from skirmish.geometry.sight.horizon import Horizon
+from skirmish.geometry.sight.horizon import segments_in_view
 from skirmish.geometry.sight.lines import EYES_M, Sight
 from skirmish.geometry.sight.tracer import SCREEN_DEPTH_M
 
@@ -87,7 +87,7 @@ class VisibilityPolygons:
             opaque &= ~tracer.is_window
             opaque[[self._doors[door] for door in self._doors.keys() - shut]] = False
 
-        near = Horizon(origin, segments, opaque).segments_in_view()
+        near = segments_in_view(origin, tracer.segments, opaque, math.hypot(*self._obstacles.grid.size_m))
         ground = self._fan(origin, np.concatenate([segments[near[opaque[near]]], self._frame]), range_m)
         near_doors = near[tracer.is_door[near]]
         in_view = near_doors[shapely.dwithin(ground, shapely.linestrings(segments[near_doors]), DETAIL_M * 2)]

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from skirmish.geometry import rays
 from skirmish.geometry.obstacles import Barrier, Obstacles
 from skirmish.geometry.shapes import Point, between
-from skirmish.geometry.sight.horizon import Horizon
 
 SILL_M = 1.0
 LINTEL_M = 2.2
@@ -20,6 +19,11 @@ FIRST_STRETCH_M = 32.0
 # With this many lines from one point, it pays to rule most out by the walls this near it.
 MANY_LINES = 30
 NEAR_M = 16.0
+EYES_AT_ONCE = 16
+# Nearer than this to a shadow's edge, in square metres of cross product, a line is traced in full.
+MARGIN = 1e-3
+# Above this many lines, the walls beside them cost more than the extra stretches do.
+CROWD_OF_LINES = 1_000
 
 
 class Tracer:
@@ -43,10 +47,9 @@ class Tracer:
             return
         may_see = np.ones((len(eyes), len(spots)), dtype=bool)
         if len(spots) >= MANY_LINES:
-            for index, (x, y, eye_m) in enumerate(eyes.tolist()):
-                near = self.segments.near((x, y), NEAR_M)
-                horizon = Horizon((x, y), self.segments.ends[near], self._solid_m[near] >= eye_m)
-                may_see[index] = horizon.may_see(spots[:, :2]) | (spots[:, 2] > eye_m)
+            for first in range(0, len(eyes), EYES_AT_ONCE):
+                some = slice(first, first + EYES_AT_ONCE)
+                may_see[some] = ~self._surely_hidden(eyes[some], spots)
         yield from self.open_among(eyes, spots, may_see)
 
     def open_among(
@@ -71,14 +74,31 @@ class Tracer:
         crossed = self._screen_parts.geometries.take(self._screen_parts.query(line, predicate="intersects"))
         return float(shapely.length(shapely.intersection(crossed, line)).sum()) if len(crossed) else 0.0
 
+    def _surely_hidden(self, eyes: rays.Floats, spots: rays.Floats) -> NDArray[np.bool_]:
+        """For each eye and spot, whether a solid wall near the eye stands squarely between them."""
+        eye, wall = self.segments.in_boxes(eyes[:, :2] - NEAR_M, eyes[:, :2] + NEAR_M)
+        is_high = self._solid_m[wall] >= eyes[eye, 2]
+        eye, wall = eye[is_high], wall[is_high]
+        origin, (a, b) = rays.as_spots(eyes)[eye], self.segments.spots[wall].T
+        facing = ((a - origin).conj() * (b - origin)).imag
+        # A wall's shadow has three sides: the rays past its ends, and the wall itself.
+        starts = np.array([origin, origin, a])
+        ways = np.array([a - origin, origin - b, a - b]) * np.where(np.abs(facing) > MARGIN, np.sign(facing), 0)
+        sides = np.stack([-ways.imag, ways.real, -(ways.conj() * starts).imag], axis=-1)
+        in_shadow = (sides @ np.array([spots[:, 0], spots[:, 1], np.ones(len(spots))]) > MARGIN).all(axis=0)
+        hidden = np.zeros((len(eyes), len(spots)), dtype=bool)
+        firsts = np.flatnonzero(np.diff(eye, prepend=-1))
+        hidden[eye[firsts]] = np.logical_or.reduceat(in_shadow, firsts)
+        return np.asarray(hidden & (spots[:, 2] <= eyes[:, 2:]))
+
     def _past_walls(self, starts: rays.Floats, ends: rays.Floats) -> Iterator[tuple[int, tuple[str, ...]]]:
         ways = ends - starts
         lengths = np.maximum(np.hypot(ways[:, 0], ways[:, 1]), rays.SLACK)
         is_open = np.ones(len(ways), dtype=bool)
         doors: dict[int, set[str]] = defaultdict(set)
-        since_m = 0.0
+        since_m, first_m = 0.0, FIRST_STRETCH_M / (4 if len(ways) > CROWD_OF_LINES else 1)
         while len(live := np.flatnonzero(is_open & (lengths > since_m))):
-            until_m = 2 * since_m + FIRST_STRETCH_M
+            until_m = 2 * since_m + first_m
             since, until = since_m / lengths[live], np.minimum(until_m / lengths[live], 1)
             line, segment, fraction = self.segments.crossed(starts[live, :2], ways[live, :2], since, until)
             line = live[line]
