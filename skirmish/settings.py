@@ -61,7 +61,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "skirmish.web.middleware.security.content_security_policy",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django.middleware.gzip.GZipMiddleware",
+    "skirmish.web.middleware.compression.Compression",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "skirmish.web.middleware.once.once_only",  # Above all that set cookies, so that it can repeat them.

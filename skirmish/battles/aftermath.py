@@ -6,6 +6,7 @@ from skirmish.battles.cache import LoadedBattle
 from skirmish.battles.commands import CHANCE, create, perform
 from skirmish.battles.models import Battle, Entry
 from skirmish.battles.replay import packed_changes, state_at
+from skirmish.formats.progress import Progress, unwatched
 from skirmish.formats.records import unpack_changes
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.commands.reinforcements import BringSurvivors
@@ -20,7 +21,7 @@ from skirmish.rules.visibility.losses import LossLedger
 COUNTED_FROM = {"battle", "turn", "side", "unit", "knowledge"}
 
 
-def ledger_of(battle: Battle, loaded: LoadedBattle, viewpoint: str) -> LossLedger:
+def ledger_of(battle: Battle, loaded: LoadedBattle, viewpoint: str, progress: Progress = unwatched) -> LossLedger:
     """The losses that a viewpoint has seen. A step that was undone leaves nothing in it."""
     entries = battle.entries.filter(revision__lte=loaded.revision).order_by("revision")
     first = entries.filter(round__gt=0).values_list("revision", flat=True).first()
@@ -41,6 +42,7 @@ def ledger_of(battle: Battle, loaded: LoadedBattle, viewpoint: str) -> LossLedge
         else:
             ledger = ledger.after(before, state, viewpoint)
         ledgers[revision] = ledger
+        progress(revision / loaded.revision)
     return ledgers[loaded.revision]
 
 

@@ -18,6 +18,7 @@ from skirmish.battles.models import Battle
 from skirmish.battles.steps import StoredStep, lines_of
 from skirmish.formats.battle_file import BattleReader, StoredEntry, write_battle
 from skirmish.formats.history import EntryKind, packed_settings, rename
+from skirmish.formats.progress import Progress, counted, unwatched
 from skirmish.formats.records import VERSION, pack_changes
 from skirmish.pictures import store
 from skirmish.rules.commands.recruits import numbered
@@ -31,9 +32,10 @@ def export_battle(battle: Battle) -> bytes:
     return file.getvalue()
 
 
-def export_to(file: IO[bytes], battle: Battle) -> None:
+def export_to(file: IO[bytes], battle: Battle, progress: Progress = unwatched) -> None:
     loaded = load(battle)
-    write_battle(file, loaded.state, map(_as_entry, stored_steps(battle, loaded.revision)), _pictures(battle))
+    steps = counted(stored_steps(battle, loaded.revision), loaded.revision, progress)
+    write_battle(file, loaded.state, map(_as_entry, steps), _pictures(battle))
 
 
 def _as_entry(step: StoredStep) -> StoredEntry:
@@ -59,7 +61,7 @@ def import_battle(owner: User, data: bytes) -> Battle:
     return import_from(owner, io.BytesIO(data))
 
 
-def import_from(owner: User, file: IO[bytes]) -> Battle:
+def import_from(owner: User, file: IO[bytes], progress: Progress = unwatched) -> Battle:
     """Stores the battle in a file, numbered if its name is taken. Its pictures are re-encoded like any upload."""
     reader = BattleReader(file)
     settings = reader.state.battle
@@ -78,6 +80,7 @@ def import_from(owner: User, file: IO[bytes]) -> Battle:
             draft.add(
                 StoredStep(step.kind, step.by, step.command, step.target, state.turn.round, VERSION, changes, lines)
             )
+            progress(reader.share_read)
         picture = settings.picture and replace(settings.picture, file=stored(settings.picture.file))
         return draft.finish(reader.state.having(replace(settings, name=title, picture=picture)))
 

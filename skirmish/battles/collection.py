@@ -18,6 +18,7 @@ from skirmish.battles.replay import state_at
 from skirmish.battles.steps import StoredStep
 from skirmish.examples import EXAMPLES
 from skirmish.formats.history import rename
+from skirmish.formats.progress import Progress, counted, unwatched
 from skirmish.rules.engine.execution import Outcome
 from skirmish.rules.new_battle import plan_only
 from skirmish.rules.words import Say, in_english
@@ -36,11 +37,11 @@ def copy(battle: Battle, name: str, *, with_units: bool) -> Battle:
     return create(battle.owner, Outcome(state if with_units else plan_only(state, CHANCE)))
 
 
-def branch(battle: Battle, revision: int, name: str) -> Battle:
+def branch(battle: Battle, revision: int, name: str, progress: Progress = unwatched) -> Battle:
     """A copy as it stood at a revision, with its history up to there."""
     state = state_at(battle, load(battle), revision)
     with drafting(battle.owner) as draft:
-        for step in stored_steps(battle, revision):
+        for step in counted(stored_steps(battle, revision), revision, progress):
             draft.add(_renamed(step, state.battle.name, name))
         return draft.finish(state.having(replace(state.battle, name=name)))
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from skirmish.cli.files import failing_as, require_replaceable
+from skirmish.cli.progress import progress_line
 from skirmish.cli.startup import Subparsers, start_django
 
 
@@ -22,7 +23,7 @@ def back_up(arguments: Namespace) -> None:
 
     target = arguments.file or Path()
     target = target / name if target.is_dir() else target
-    with failing_as(f"Cannot write {target}"):
+    with failing_as(f"Cannot write {target}"), progress_line("Saving"):
         require_replaceable(target, "a Skirmish backup", holding=backups.DATABASE)
         backups.back_up(target)
     print(f"Saved {target}")

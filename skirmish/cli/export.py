@@ -7,6 +7,7 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from skirmish.cli.files import failing_as, require_replaceable
+from skirmish.cli.progress import progress_line
 from skirmish.cli.startup import Failure, Subparsers, start_django, text
 from skirmish.formats.battle_archive import DOCUMENT
 from skirmish.server.scratch import draft_of
@@ -29,7 +30,8 @@ def export(arguments: Namespace) -> None:
     if battle is None:
         raise Failure(f"There is no battle with the id {arguments.battle!r}. It is in the address: /battles/ID/.")
     with failing_as(f"Cannot write {arguments.file}"), TemporaryFile() as file:
-        export_to(file, battle)
+        with progress_line("Exporting") as progress:
+            export_to(file, battle, progress)
         file.seek(0)
         _save(arguments.file, file)
 

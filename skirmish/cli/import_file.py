@@ -7,6 +7,7 @@ from pathlib import Path
 
 from skirmish.cli.battle_links import print_links
 from skirmish.cli.files import open_file
+from skirmish.cli.progress import progress_line
 from skirmish.cli.startup import Failure, Subparsers, start_django
 from skirmish.formats.battle_file import ends_of, is_battle_file
 from skirmish.formats.maps.options import ALWAYS_ASKED, QUESTIONS
@@ -41,13 +42,17 @@ def import_file(arguments: Namespace) -> None:
         if is_battle_file(ends_of(file)):
             if answers:
                 raise Failure(f"{_flag(next(iter(answers)))} is for maps. A battle file comes in as it is.")
-            print_links(import_from(owner(), file), as_json=arguments.json)
+            with progress_line("Importing") as progress:
+                battle = import_from(owner(), file, progress)
+            print_links(battle, as_json=arguments.json)
             return
         data = file.read(limits.UPLOAD_BYTES + 1)
-    upload = read_upload(arguments.file.name, data)
+    with progress_line("Reading"):
+        upload = read_upload(arguments.file.name, data)
     for name in answers.keys() - {*ALWAYS_ASKED, *upload.source.questions}:
         print(f"skirmish: {_flag(name)} makes no difference to this file.", file=sys.stderr)
-    battle, warnings = add_map(owner(), upload, replace(upload.defaults, **answers))
+    with progress_line("Importing"):
+        battle, warnings = add_map(owner(), upload, replace(upload.defaults, **answers))
     for warning in warnings:
         print(f"skirmish: {in_english(warning)}", file=sys.stderr)
     print_links(battle, as_json=arguments.json)

@@ -4,6 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from skirmish.cli.files import failing_as
+from skirmish.cli.progress import progress_line
 from skirmish.cli.startup import Subparsers, set_up_django
 from skirmish.server.database import migrate
 
@@ -19,7 +20,7 @@ def restore(arguments: Namespace) -> None:
 
     from skirmish.server import backups
 
-    with failing_as(f"Cannot restore {arguments.file}"):
+    with failing_as(f"Cannot restore {arguments.file}"), progress_line("Restoring"):
         saved = backups.restore(arguments.file)
     migrate()
     print(f"Restored {arguments.file}. What was there before is in {saved}")

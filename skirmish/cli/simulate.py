@@ -10,9 +10,9 @@ from pathlib import Path
 from skirmish.autopilot.forecast import Forecast, Rate, SideForecast, forecast_from
 from skirmish.autopilot.trial import Trial, require_forecastable
 from skirmish.battles.simulation import cores, simulate
-from skirmish.cli.files import read_file
+from skirmish.cli.files import open_file
 from skirmish.cli.startup import Subparsers
-from skirmish.formats.battle_file import read_battle_file
+from skirmish.formats.battle_file import BattleReader
 from skirmish.rules.records.base import Json
 
 MAX_RUNS = 1_000_000
@@ -41,7 +41,8 @@ def _count(most: int) -> Callable[[str], int]:
 
 
 def print_forecast(arguments: Namespace) -> None:
-    state = read_battle_file(read_file(arguments.file)).history.state
+    with open_file(arguments.file) as file:
+        state = BattleReader(file).verified_state()
     require_forecastable(state)
     seed = secrets.randbelow(10**6) if arguments.seed is None else arguments.seed
     trials = simulate(state, arguments.runs, seed, workers=arguments.jobs or min(cores(), MAX_JOBS))

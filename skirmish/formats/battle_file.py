@@ -135,10 +135,15 @@ class BattleReader:
             size = file.seek(0, io.SEEK_END)
             self._archive = zipfile.ZipFile(file)
             check_archive(self._archive, size)
-            self._pieces = pieces(self._archive.open(DOCUMENT))
+            self._text = self._archive.open(DOCUMENT)
+            self._pieces = pieces(self._text)
             head = next(self._pieces).rstrip()
             self._document = _read_document(head + b"]}" if head.endswith(b"[") else head)
             self.state = _read_state(self._document)
+
+    @property
+    def share_read(self) -> float:
+        return self._text.tell() / self._archive.getinfo(DOCUMENT).file_size
 
     def steps(self) -> Iterator[tuple[HistoryEntry, State]]:
         """Each entry, with the state after it. The first that does not follow from the last is refused."""
@@ -153,6 +158,11 @@ class BattleReader:
                     raise _invalid(f"history[{revision - 1}]")
                 yield step, state
             _verify(self.state, state)
+
+    def verified_state(self) -> State:
+        for _step in self.steps():
+            pass
+        return self.state
 
     def picture(self, name: str) -> bytes:
         with _refusing():

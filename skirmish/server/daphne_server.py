@@ -14,7 +14,7 @@ from twisted.web.http import HTTPChannel
 
 from skirmish.server.body_limit import PLAIN_TEXT, limit_for, too_large_message
 from skirmish.server.capacity import ADMISSION_SECONDS, max_connections, max_viewers
-from skirmish.server.flow_control import SocketWriter
+from skirmish.server.flow_control import ResponseGate, SocketWriter
 from skirmish.server.request_bodies import BODY, RequestBody
 from skirmish.server.twisted_internals import text_frame
 
@@ -33,6 +33,7 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.target, self.body, self.is_refused = "", RequestBody(), False
+        self.gate = ResponseGate()
 
     def gotLength(self, length: int | None) -> None:  # noqa: N802
         super().gotLength(0)
@@ -53,7 +54,13 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
         super().requestReceived(command, path, version)
         self._close_unclaimed_body()
 
+    def finish(self) -> None:
+        if self.producer and self.channel:
+            self.unregisterProducer()
+        super().finish()
+
     def connectionLost(self, reason: Any) -> None:  # noqa: N802
+        self.gate.stopProducing()
         self._close_unclaimed_body()
         super().connectionLost(reason)
 
@@ -123,6 +130,7 @@ class LimitedServer(Server):  # type: ignore[misc]
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         if scope["type"] == "http":
             scope[BODY] = protocol.body
+            protocol.registerProducer(protocol.gate, True)
         else:
             protocol.writer = SocketWriter(protocol.transport)
         return super().create_application(protocol, scope)
@@ -130,6 +138,8 @@ class LimitedServer(Server):  # type: ignore[misc]
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         if message["type"] != "websocket.send":
             await super().handle_reply(protocol, message)
+            if message.get("more_body"):
+                await protocol.gate.opened.wait()
         elif protocol.state == protocol.STATE_OPEN:
             protocol.writer.write(text_frame(self.ws_factory, message["text"]))
 

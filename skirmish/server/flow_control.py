@@ -1,5 +1,6 @@
-"""Bounds the memory that a WebSocket can take up when its other end stops reading."""
+"""Bounds the memory that a WebSocket or a download can take up when its other end stops reading."""
 
+import asyncio
 import logging
 from typing import Any
 
@@ -8,6 +9,23 @@ from skirmish.server.twisted_internals import write_at_once
 logger = logging.getLogger(__name__)
 
 MAX_BACKLOG_BYTES = 1024 * 1024
+
+
+class ResponseGate:
+    """Holds up a long response while its connection's buffer is full. It is a Twisted push producer."""
+
+    def __init__(self) -> None:
+        self.opened = asyncio.Event()
+        self.opened.set()
+
+    def pauseProducing(self) -> None:  # noqa: N802
+        self.opened.clear()
+
+    def resumeProducing(self) -> None:  # noqa: N802
+        self.opened.set()
+
+    def stopProducing(self) -> None:  # noqa: N802
+        self.opened.set()
 
 
 class SocketWriter:

@@ -10,6 +10,8 @@ from typing import Any
 
 from a2wsgi import WSGIMiddleware
 from django.core.handlers.wsgi import WSGIHandler
+from django.db import close_old_connections
+from django.http import FileResponse
 
 from skirmish.server.body_limit import UPLOAD_SUFFIX
 from skirmish.server.event_loop import SERVER_LOOP
@@ -20,6 +22,8 @@ from skirmish.server.request_bodies import BODY, RequestBody
 THREADS = {UPLOAD_SUFFIX: 4, "/health/": 2, "": 16}
 # With a bounded queue, a thread would wait for ever to send to a browser that has gone.
 UNBOUNDED = 0
+# The key in an ASGI scope under which a thread hands a file back to the event loop.
+FILE = "skirmish.file"
 
 
 class PooledHandler:
@@ -35,7 +39,17 @@ class PooledHandler:
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         SERVER_LOOP.set(asyncio.get_running_loop())
         pool = next(pool for ending, pool in self._pools.items() if scope["path"].endswith(ending))
-        await pool(scope, receive, send)
+
+        async def send_with_file(message: Any) -> None:
+            if message["type"] == "http.response.body" and FILE in scope:
+                await _send_file(scope[FILE], send)
+            await send(message)
+
+        try:
+            await pool(scope, receive, send_with_file)
+        finally:
+            if FILE in scope:
+                await asyncio.to_thread(scope[FILE].close)
 
     async def finish_requests(self) -> None:
         """Waits for the requests under way when the server stops. Their threads cannot end without the event loop."""
@@ -46,4 +60,16 @@ class PooledHandler:
         body: RequestBody = environ["asgi.scope"][BODY]
         body.rewind()
         # A body sent in chunks declares no length, and Django would take it for empty.
-        return self._django(environ | {"wsgi.input": body, "CONTENT_LENGTH": str(body.size)}, start_response)
+        response = self._django(environ | {"wsgi.input": body, "CONTENT_LENGTH": str(body.size)}, start_response)
+        if not isinstance(response, FileResponse):
+            return response
+        environ["asgi.scope"][FILE] = response
+        close_old_connections()  # Closing the response would, but that is left to another thread.
+        return ()
+
+
+async def _send_file(response: FileResponse, send: Any) -> None:
+    """Reads no faster than the browser does, and holds no thread while it waits."""
+    blocks = iter(response)
+    while block := await asyncio.to_thread(next, blocks, b""):
+        await send({"type": "http.response.body", "body": block, "more_body": True})

@@ -28,6 +28,7 @@ from skirmish.rules.words import Phrase
 from skirmish.web.access.requests import own_battle, signed_in
 from skirmish.web.downloads import archive_download
 from skirmish.web.forms.battles import BattleForm, BinForm
+from skirmish.web.progress import tracking
 from skirmish.web.rendering.wording import as_text
 from skirmish.web.views.errors import error_page
 
@@ -79,9 +80,9 @@ def copy_battle(request: HttpRequest, battle_id: str) -> HttpResponse:
 @require_safe
 def download_battle(request: HttpRequest, battle_id: str) -> HttpResponseBase:
     battle = own_battle(request, battle_id)
-    with ExitStack() as unsent:
+    with ExitStack() as unsent, tracking(request) as progress:
         try:
-            export_to(file := unsent.enter_context(TemporaryFile()), battle)
+            export_to(file := unsent.enter_context(TemporaryFile()), battle, progress)
         except Refusal as refusal:
             return error_page(request, 422, _("The battle cannot be exported"), as_text(refusal.reason))
         unsent.pop_all()

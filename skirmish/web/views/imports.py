@@ -14,6 +14,7 @@ from skirmish.rules.engine.refusals import Refusal
 from skirmish.web.access.requests import signed_in
 from skirmish.web.forms.map_import import ImportForm
 from skirmish.web.presenters.imports import import_preview
+from skirmish.web.progress import tracking
 from skirmish.web.rendering.wording import as_text
 from skirmish.web.uploads import refused_upload, sent_file, uploaded_file
 from skirmish.web.views.errors import error_page
@@ -24,7 +25,8 @@ def upload_map(request: HttpRequest) -> HttpResponse:
     owner = signed_in(request)
     try:
         if is_battle_file(ends_of(file := sent_file(request))):
-            return JsonResponse({"table": reverse("table", args=[import_from(owner, file).uid])})
+            with tracking(request) as progress:
+                return JsonResponse({"table": reverse("table", args=[import_from(owner, file, progress).uid])})
         ticket = map_imports.hold(owner, map_imports.read_upload(*uploaded_file(request)))
     except Refusal as refusal:
         return refused_upload(refusal)

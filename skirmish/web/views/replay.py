@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from skirmish.battles import collection
 from skirmish.rules import limits
 from skirmish.web.access.requests import open_as_gm, open_battle
+from skirmish.web.progress import tracking
 from skirmish.web.replays import NotStarted, Replay
 from skirmish.web.views.errors import error_page
 
@@ -49,7 +50,8 @@ def branch(request: HttpRequest, battle_id: str) -> HttpResponse:
     access = open_as_gm(request, battle_id)
     revision = Replay(access, "").clamp(_revision(request.POST.get("to"), access.loaded.revision))
     name = (_("Branch of %(name)s") % {"name": access.battle.name})[: limits.NAME_LENGTH]
-    return redirect("table", collection.branch(access.battle, revision, name).uid)
+    with tracking(request) as progress:
+        return redirect("table", collection.branch(access.battle, revision, name, progress).uid)
 
 
 @require_POST

@@ -11,6 +11,7 @@ from skirmish.rules.visibility.perspective import Perspective
 from skirmish.web.access.requests import open_battle
 from skirmish.web.access.viewpoints import chosen_viewpoint, open_viewpoints
 from skirmish.web.presenters import report
+from skirmish.web.progress import tracking
 
 
 @require_safe
@@ -18,7 +19,9 @@ def show_report(request: HttpRequest, battle_id: str) -> HttpResponse:
     """The report page. The GM's preparation is in the GM's own report alone."""
     access = open_battle(request, battle_id)
     battle, loaded, viewpoint = access.battle, access.loaded, chosen_viewpoint(access, request.GET.get("view", ""))
-    perspective, ledger = Perspective(loaded.state, viewpoint), aftermath.ledger_of(battle, loaded, viewpoint)
+    with tracking(request) as progress:
+        ledger = aftermath.ledger_of(battle, loaded, viewpoint, progress)
+    perspective = Perspective(loaded.state, viewpoint)
     losses, since = report.losses(perspective, ledger), start_of_play(battle)
     log = log_of(battle, viewpoint, loaded.revision, count=None)
     context = {

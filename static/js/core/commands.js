@@ -4,6 +4,7 @@ import { encode, isFile } from "./attachments.js";
 import { hideRefusal, showRefusal } from "./notices.js";
 import { DOUBLE_CLICK_MS, delay, newKey, shieldClick } from "./once.js";
 import { $, csrfToken, emit, on, onClick, page, url } from "./page.js";
+import { busy } from "./progress.js";
 
 const RETRY_DELAYS_MS = [300, 1000, 2000];
 const TIMEOUT_MS = 15000;
@@ -43,7 +44,7 @@ async function post(path, body) {
 async function deliver(path, fields, seen) {
   const signature = `${seen} ${signatureOf(path, fields)}`;
   const key = unanswered?.signature === signature ? unanswered.key : newKey();
-  const answer = await post(...encode(path, { ...fields, key, revision: Math.max(seen, ownRevision) }));
+  const answer = await busy(post(...encode(path, { ...fields, key, revision: Math.max(seen, ownRevision) })));
   unanswered = answer ? null : { signature, key };
   if (answer?.ok) ownRevision = Math.max(ownRevision, answer.revision ?? 0);
   return answer ?? { ok: false, reason: $("#refusal").dataset.unreachable };

@@ -2,6 +2,7 @@
 
 import { pageKey } from "./once.js";
 import { $, csrfToken, on, onClick } from "./page.js";
+import { follow } from "./progress.js";
 
 const box = $("#upload");
 const chooser = $("#upload input");
@@ -24,7 +25,10 @@ function post(address, body) {
   return new Promise((resolve) => {
     const request = new XMLHttpRequest();
     request.upload.onprogress = ({ loaded, total }) => bar.setAttribute("value", String(loaded / total));
-    request.upload.onload = () => show("reading");
+    request.upload.onload = () => {
+      show("reading");
+      follow(bar, () => box.dataset.stage === "reading");
+    };
     request.onloadend = () => resolve({ ok: request.status === 200, ...request.response });
     request.responseType = "json";
     request.open("POST", address);

@@ -1,6 +1,7 @@
 // The menus in the bar of every page.
 
 import "../core/once.js";
+import "../core/progress.js";
 import { $$, csrfToken, intercept, on } from "../core/page.js";
 
 const openMenus = () => $$(".bar details[open]");

@@ -3,6 +3,7 @@
 // The page is not reloaded, which would lose what is being typed or clicked. Its `data-refreshed` parts are replaced.
 
 import { $, $$, onClick } from "../core/page.js";
+import { busy } from "../core/progress.js";
 
 const options = $("form[data-applies-itself]");
 let refreshing = Promise.resolve();
@@ -17,7 +18,7 @@ function query() {
 
 async function refresh() {
   const address = options.action.split("?")[0] + query();
-  const reply = fetch(address).then((response) => response.text());
+  const reply = busy(fetch(address).then((response) => response.text()));
   const fresh = new DOMParser().parseFromString(await reply.catch(() => ""), "text/html");
   const [parts, freshParts] = [$$("[data-refreshed]"), fresh.querySelectorAll("[data-refreshed]")];
   // The server is away or has turned us away. Going there says which, and nothing out of date is printed meanwhile.

@@ -5,6 +5,7 @@ import { fit } from "../map/camera.js";
 import "../map/gestures.js";
 import "../map/status.js";
 import { $, $$, emit, intercept, isPressed, press, url } from "../core/page.js";
+import { busy } from "../core/progress.js";
 import { showToken } from "../map/tokens.js";
 
 const STEP_MS = 1100;
@@ -39,7 +40,7 @@ async function catchUp() {
   return text !== "";
 }
 
-const show = () => (loading = loading.then(catchUp).catch(() => setPlaying(false)));
+const show = () => (loading = busy(loading.then(catchUp)).catch(() => setPlaying(false)));
 
 async function playOn() {
   if (scrubber.value === scrubber.max) return setPlaying(false);
