@@ -29,13 +29,15 @@ def log_of(
 ) -> list[LogItem]:
     """A viewpoint's latest lines as they stood at a revision, newest first, less the `skip` latest of all."""
     lines = LogLine.objects.filter(battle=battle, viewpoint=viewpoint, entry__revision__lte=revision).order_by("-id")
-    found = list(lines.values_list("entry__revision", "number", "event", "entry__version")[skip:][:count])
+    found = list(
+        lines.values_list("entry__revision", "number", Cast("event", TextField()), "entry__version")[skip:][:count]
+    )
     later = battle.entries.filter(revision__gt=found[-1][0] if found else revision, revision__lte=revision)
     undone = _undone_revisions(
         later.filter(target__isnull=False).order_by("revision").values_list("revision", "kind", "target")
     )
     return [
-        LogItem(made_in, number, unpack_event(event, version), made_in in undone)
+        LogItem(made_in, number, unpack_event(msgspec.json.decode(event), version), made_in in undone)
         for made_in, number, event, version in found
     ]
 

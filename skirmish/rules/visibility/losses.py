@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from skirmish.rules.actor import GM
+from skirmish.rules.records.base import differing
 from skirmish.rules.records.forces import Fate, Unit
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.known_state import KnownState
@@ -57,7 +58,10 @@ class LossLedger:
         was = min((before or state).turn.round, now) if self.rounds else 0
         so_far = self.rounds[min(was, len(self.rounds) - 1)] if self.rounds else {}
         earlier = KnownState(before, viewpoint) if before else None
-        changed = dict(_changed_tallies(so_far, earlier, KnownState(state, viewpoint)))
+        known = KnownState(state, viewpoint)
+        is_up_to_date = len(self.rounds) == was + 1
+        units = _stirred(earlier, known) if earlier and is_up_to_date else state.units.values()
+        changed = dict(_changed_tallies(so_far, earlier, known, units))
         tallies = {**so_far, **changed} if any(so_far.get(key) != each for key, each in changed.items()) else so_far
         kept = self.rounds[:was]
         return LossLedger(
@@ -69,9 +73,21 @@ class LossLedger:
         return LossLedger(self.rounds[: state.turn.round], self.since).after(None, state, viewpoint)
 
 
-def _changed_tallies(so_far: Tallies, was: KnownState | None, now: KnownState) -> Iterable[tuple[str, Tally]]:
+def _stirred(was: KnownState, now: KnownState) -> Iterable[Unit]:
+    """The units whose tallies one command may have changed."""
+    units = now.state.units
+    if was.side != now.side:
+        return units.values()
+    ids = {*was.knowledge.in_sight}.symmetric_difference(now.knowledge.in_sight)
+    ids.update(differing(was.state.units, units))
+    return [units[each] for each in sorted(ids) if each in units]
+
+
+def _changed_tallies(
+    so_far: Tallies, was: KnownState | None, now: KnownState, units: Iterable[Unit]
+) -> Iterable[tuple[str, Tally]]:
     state = now.state
-    for unit in state.units.values():
+    for unit in units:
         last = so_far.get(unit.id)
         watched = last is not None and last.lost_from_sight_in is None and not last.is_removed
         if now.sees(unit.id):
