@@ -54,7 +54,9 @@ def assert_can_go_on(gm):
 def test_export_and_import_on_another_host_give_the_same_battle_in_mid_question(server, elsewhere, tmp_path, example):
     links = server.demo(example)
     Visitor(server, links).as_player(next(iter(links["sides"])))
-    gm = play_to_a_question(Visitor(server, links).as_gm())
+    gm = Visitor(server, links).as_gm()
+    gm.do("configure", name=links["battle"])  # An import numbers a name that is taken.
+    play_to_a_question(gm)
     server.run("export", links["battle"], file := tmp_path / "battle.skirmish")
     assert gm.http.get(f"{gm.table}export/").content[:2] == b"PK"
 

@@ -84,6 +84,9 @@ SENDINGS = {
     ),
     "language": lambda host: form(host.gm, "/", csrfmiddlewaretoken=[]),
     "upload-map": lambda host: upload(host.gm, "/import/upload/", "a.skirmish", export_battle(host.party.battle)),
+    "upload-battle": lambda host: upload(
+        host.gm, "/import/battle/upload/", "a.skirmish", export_battle(host.party.battle)
+    ),
     **dict.fromkeys(("import", "cancel-import"), lambda host: form(host.gm, host.held_map())),
     "sign-in": lambda host: form(host.stranger, "/sign-in/", username=host.owner.username, password=PASSWORD),
     "sign-in-link": lambda host: form(host.stranger, sign_in_path(host.owner)),
