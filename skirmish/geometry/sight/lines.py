@@ -154,7 +154,9 @@ class Sight:
                 hides = each.is_window
             else:
                 hides = each.height_m > feet_m + downward_m * (1 - fraction) + 1e-6
-            shooter_leans, target_leans = (distance_to_segment(end, each.a, each.b) <= LEANING_M for end in (a, b))
+            shooter_leans, target_leans = (
+                distance_to_segment(end, each.a, each.b) <= LEANING_M + 1e-6 for end in (a, b)
+            )
             if hides and (target_leans or not shooter_leans):
                 return True
         return False
