@@ -34,7 +34,8 @@ from skirmish.rules.commands.moves import Move
 from skirmish.rules.commands.play import EndTurn, Finish, Start
 from skirmish.rules.commands.recruits import Recruit, enlist
 from skirmish.rules.commands.sides import AddSide
-from skirmish.rules.display import METRES, YARD_M, YARDS, Measure, QueueEntry, Status, WaitingFor
+from skirmish.rules.display import METRES, YARD_M, YARDS, Health, Measure, QueueEntry, Status, WaitingFor
+from skirmish.rules.emblems import EMBLEMS, emblem_for_name
 from skirmish.rules.engine.action import Action, allowed, offer, side_options
 from skirmish.rules.engine.chance import Chance
 from skirmish.rules.engine.command import KEEP, Col, Command, Keep, Level, Preview, Row, UnitId, inputs_of
@@ -108,7 +109,7 @@ __all__ = [  # noqa: RUF022
     "Perspective", "SeatActions", "InSight", "KnownState", "viewpoints", "Redactor", "readers", "updated_knowledge",
     # A ruleset, and what it shows
     "Ruleset", "limits", "NAME_LENGTH", "METRES", "YARD_M", "YARDS", "Measure", "QueueEntry", "Status", "WaitingFor",
-    "Action", "allowed", "offer", "side_options",
+    "Action", "allowed", "offer", "side_options", "Health", "EMBLEMS", "emblem_for_name",
     # Writing commands and procedures
     "KEEP", "Col", "Command", "Keep", "Level", "Preview", "Row", "UnitId", "inputs_of", "ONLY_GM", "CommandContext",
     "Recruit", "enlist", "Procedure", "cancel", "interrupt", "resume", "reveal", "give_turn", "in_the_order",

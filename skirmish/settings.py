@@ -79,7 +79,12 @@ TEMPLATES = [
         "APP_DIRS": True,
         "DIRS": [ASSETS_DIR / "templates", *RULESET_DIRS["templates"]],
         "OPTIONS": {
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "skirmish.web.rendering.tags"],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "skirmish.web.rendering.tags",
+                "skirmish.web.rendering.faces",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -5,7 +5,7 @@ from typing import ClassVar
 from django.conf import settings
 from django.db import models
 
-from skirmish.rules.limits import ID_LENGTH, NAME_LENGTH
+from skirmish.rules.limits import FILE_NAME_LENGTH, ID_LENGTH, NAME_LENGTH
 
 
 class LibraryUnit(models.Model):
@@ -17,6 +17,8 @@ class LibraryUnit(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
     version = models.PositiveSmallIntegerField()
     sheet = models.JSONField()
+    portrait = models.CharField(max_length=FILE_NAME_LENGTH, blank=True, default="")
+    emblem = models.CharField(max_length=ID_LENGTH, blank=True, default="")
     deleted_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:

@@ -1,4 +1,4 @@
-"""What a ruleset gives the page to show: its unit of length, its queue, and what play is waiting for."""
+"""What a ruleset gives the page to show: its unit of length, its queue, health, and what play is waiting for."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -19,6 +19,28 @@ class Measure:
 METRES = Measure(1.0, _("%(number)s m"))
 YARDS = Measure(YARD_M, _("%(number)s yd"))
 Status = Literal["acted", "acting", "waiting"]
+
+
+class Health(NamedTuple):
+    """How much of a unit is left, from 0 to 1. Unless it `is_exact`, that says only unhurt, hurt or down."""
+
+    share: float = 1.0
+    is_exact: bool = True
+
+    @classmethod
+    def of(cls, left: float, whole: float) -> "Health":
+        return cls(min(1.0, max(0.0, left / whole)) if whole > 0 else 0.0)
+
+    @classmethod
+    def at_a_glance(cls, *, is_hurt: bool, is_down: bool) -> "Health":
+        """What anyone can tell of a unit whose sheet is closed."""
+        return cls(0.0 if is_down else 0.5 if is_hurt else 1.0, is_exact=False)
+
+    @property
+    def grade(self) -> Literal["well", "hurt", "low", "down"]:
+        if not self.share:
+            return "down"
+        return "well" if self.share > 2 / 3 else "hurt" if self.share > 1 / 3 else "low"
 
 
 class QueueEntry(NamedTuple):

@@ -12,7 +12,8 @@ from typing import Any, ClassVar, Literal, cast
 from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import MoveAbilities, Route
 from skirmish.rules.commands import COMMANDS, PROCEDURES
-from skirmish.rules.display import METRES, Measure, QueueEntry, WaitingFor
+from skirmish.rules.display import METRES, Health, Measure, QueueEntry, WaitingFor
+from skirmish.rules.emblems import emblem_for_name
 from skirmish.rules.engine.action import Action
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import CommandContext
@@ -65,9 +66,20 @@ class Ruleset(ABC):
     def show_sheet(self, state: State, unit: Unit, *, is_open: bool) -> object:
         """What the templates get of a unit's sheet: an immutable value, with no secret when the sheet is closed.
 
-        It and `allowance_m` are asked again only when the unit, one travelling with it, the round, the settings or the
-        turn order has changed, or its turn has come or gone.
+        It, `show_health`, `emblem_of` and `allowance_m` are asked again only when the unit, one travelling with it, the
+        round, the settings or the turn order has changed, or its turn has come or gone.
         """
+
+    def show_health(self, state: State, unit: Unit, *, is_open: bool) -> Health:
+        """What its health bar shows. With the sheet closed, no more than anyone who sees the unit can tell."""
+        standing, (wounded, out) = self.strength(unit), self.roster.casualties(self.roster.sheet(unit.sheet))
+        if standing + out > 1:
+            return Health.of(standing - wounded / 2, standing + out)
+        return Health.at_a_glance(is_hurt=bool(wounded), is_down=not standing)
+
+    def emblem_of(self, unit: Unit) -> str:
+        """The key in `EMBLEMS` for a unit of its kind. Everyone sees it, so it must not tell of a closed sheet."""
+        return emblem_for_name(unit.name)
 
     def is_down(self, unit: Unit) -> bool:
         """Whether it lies senseless, and so sees nothing for its side."""

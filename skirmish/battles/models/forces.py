@@ -35,6 +35,8 @@ class Unit(Row):
     carrier = models.ForeignKey("self", models.SET_NULL, related_name="carried", null=True, blank=True)
     fate = models.CharField(max_length=20, choices=choices_of(records.Fate), blank=True)
     sheet = models.JSONField(default=dict, blank=True)
+    portrait = models.CharField(max_length=limits.FILE_NAME_LENGTH, blank=True, default="")
+    emblem = models.CharField(max_length=limits.ID_LENGTH, blank=True, default="")
 
     class Meta(Row.Meta):
         constraints: ClassVar = [

@@ -34,7 +34,10 @@ class Side(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Unit(Record):
-    """One token. A unit with a `fate` has left the map; one with a `carrier` shares that unit's cell and moves."""
+    """One token. A unit with a `fate` has left the map; one with a `carrier` shares that unit's cell and moves.
+
+    `portrait` is a file in the picture store. A blank `emblem` leaves the choice to the ruleset.
+    """
 
     record_kind = "unit"
 
@@ -50,6 +53,8 @@ class Unit(Record):
     carrier: str = ""
     fate: Fate = ""
     sheet: Json = field(default_factory=dict)
+    portrait: str = ""
+    emblem: str = ""
 
     @cached_property
     def position(self) -> Position:

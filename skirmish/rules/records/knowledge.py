@@ -4,19 +4,22 @@ from dataclasses import dataclass, field
 
 from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Position
+from skirmish.rules.emblems import DEFAULT_EMBLEM
 from skirmish.rules.records.base import Record
 from skirmish.rules.records.plan import OpeningState
 
 
 @dataclass(frozen=True)
 class Marker:
-    """Where a unit was last seen."""
+    """Where a unit was last seen, and the face it had then."""
 
     unit: str
     name: str
     side: str
     position: Position
     round: int
+    portrait: str = ""
+    emblem: str = DEFAULT_EMBLEM
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,13 +4,16 @@ from dataclasses import dataclass
 
 from skirmish.geometry.grid import Grid, Position
 from skirmish.geometry.shapes import Point
-from skirmish.rules.display import Measure
+from skirmish.rules.display import Health, Measure
+from skirmish.rules.emblems import DEFAULT_EMBLEM
 from skirmish.rules.records.battle import Picture
 from skirmish.rules.records.forces import Fate
 from skirmish.rules.records.paint_order import PaintOrder
 from skirmish.rules.records.plan import Building, Label, Ladder, OpeningKind, OpeningState, Prop, Terrain, Wall, Zone
 from skirmish.rules.records.turn import Phase
 from skirmish.rules.words import Phrase
+
+UNHURT = Health()
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,9 @@ class SeenUnit:
     allowance_m: float | None
     move_left_m: float | None
     sheet: object
+    health: Health = UNHURT
+    portrait: str = ""
+    emblem: str = DEFAULT_EMBLEM
 
 
 @dataclass(frozen=True, slots=True)

@@ -94,6 +94,9 @@ class SharedParts:
             allowance_m=state.ruleset.allowance_m(state, unit) if is_open else None,
             move_left_m=move_left_m(state, unit) if is_open else None,
             sheet=state.ruleset.show_sheet(state, unit, is_open=is_open),
+            health=state.ruleset.show_health(state, unit, is_open=is_open),
+            portrait=unit.portrait,
+            emblem=unit.emblem or state.ruleset.emblem_of(unit),
         )
 
     def _units_untouched_in(self, state: State) -> dict[bool, dict[str, SeenUnit]]:

@@ -78,7 +78,8 @@ def _markers(was: KnownState, state: State, in_sight: Set[str], glimpsed: Mappin
     for unit_id, position in (lost | dict(glimpsed)).items():
         unit = state.units.get(unit_id)
         if unit and not unit.fate and not unit.hidden and not unit.carrier:
-            markers[unit_id] = Marker(unit_id, unit.name, unit.side, position, state.turn.round)
+            emblem = unit.emblem or state.ruleset.emblem_of(unit)
+            markers[unit_id] = Marker(unit_id, unit.name, unit.side, position, state.turn.round, unit.portrait, emblem)
     return tuple(markers[unit_id] for unit_id in sorted(markers) if unit_id not in in_sight)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from skirmish.api import Action, CommandContext, KnownState, QueueEntry, Ruleset, State, Unit, _
+from skirmish.api import Action, CommandContext, Health, KnownState, QueueEntry, Ruleset, State, Unit, _
 from skirmish.rulesets.freeform import actions, display, order
 from skirmish.rulesets.freeform.commands import COMMANDS
 from skirmish.rulesets.freeform.commands.initiative import InitiativeRoll
@@ -26,6 +26,12 @@ class Freeform(Ruleset):
 
     def show_sheet(self, state: State, unit: Unit, *, is_open: bool) -> display.ShownSheet:
         return display.show_sheet(unit, is_open=is_open)
+
+    def show_health(self, state: State, unit: Unit, *, is_open: bool) -> Health:
+        sheet = sheet_of(unit)
+        if is_open:
+            return Health.of(sheet.hp, sheet.max_hp)
+        return Health.at_a_glance(is_hurt=sheet.hp < sheet.max_hp, is_down=sheet.hp <= 0)
 
     def strength(self, unit: Unit) -> int:
         return int(sheet_of(unit).hp > 0)

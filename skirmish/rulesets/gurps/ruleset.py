@@ -9,6 +9,7 @@ from skirmish.api import (
     Action,
     Battle,
     CommandContext,
+    Health,
     KnownState,
     Position,
     QueueEntry,
@@ -54,6 +55,13 @@ class Gurps(Ruleset):
 
     def show_sheet(self, state: State, unit: Unit, *, is_open: bool) -> display.ShownSheet:
         return display.show_sheet(unit, is_open=is_open)
+
+    def show_health(self, state: State, unit: Unit, *, is_open: bool) -> Health:
+        fighter = sheet.fighter_of(unit)
+        if is_open and not fighter.senseless:
+            # He may fight on below 0 HP, so a sliver is left for as long as he does.
+            return Health.of(max(0.5, fighter.hp_left), fighter.character.full_hp)
+        return Health.at_a_glance(is_hurt=fighter.injury > 0, is_down=fighter.senseless)
 
     def is_down(self, unit: Unit) -> bool:
         return sheet.is_down(unit)

@@ -6,6 +6,7 @@ from typing import Literal
 from skirmish.api import (
     Action,
     CommandContext,
+    Health,
     KnownState,
     MoveAbilities,
     Question,
@@ -15,6 +16,7 @@ from skirmish.api import (
     State,
     Unit,
     _,
+    emblem_for_name,
 )
 from skirmish.rulesets.monastyr import actions, display, queue, rounds
 from skirmish.rulesets.monastyr.commands import (
@@ -32,9 +34,9 @@ from skirmish.rulesets.monastyr.commands import (
 )
 from skirmish.rulesets.monastyr.examples.siege import SIEGE
 from skirmish.rulesets.monastyr.examples.street import STREET
-from skirmish.rulesets.monastyr.house_rules import SetHouseRules
+from skirmish.rulesets.monastyr.house_rules import SetHouseRules, house_rules
 from skirmish.rulesets.monastyr.roster import MonastyrRoster
-from skirmish.rulesets.monastyr.sheet import is_hero, squad_of
+from skirmish.rulesets.monastyr.sheet import hero_of, is_hero, squad_of
 from skirmish.rulesets.monastyr.tactics import MonastyrTactics
 from skirmish.rulesets.monastyr.troops import ON_FOOT
 
@@ -91,6 +93,19 @@ class Monastyr(Ruleset):
 
     def show_sheet(self, state: State, unit: Unit, *, is_open: bool) -> display.ShownSheet:
         return display.show_sheet(state, unit, is_open=is_open)
+
+    def show_health(self, state: State, unit: Unit, *, is_open: bool) -> Health:
+        if not is_hero(unit):
+            squad = squad_of(unit)
+            return Health.of(squad.fresh + squad.wounded / 2, squad.standing + squad.out)
+        wounds, out_at = hero_of(unit).wounds, house_rules(state).hero_out_at
+        if is_open and unit.fate != "fallen":
+            return Health.of(out_at - wounds, out_at)
+        return Health.at_a_glance(is_hurt=wounds > 0, is_down=unit.fate == "fallen")
+
+    def emblem_of(self, unit: Unit) -> str:
+        # Firearms and professions are on the sheet, which may be closed.
+        return emblem_for_name(unit.name, "warrior") if is_hero(unit) else squad_of(unit).troops.emblem
 
     def strength(self, unit: Unit) -> int:
         return int(unit.fate != "fallen") if is_hero(unit) else squad_of(unit).standing

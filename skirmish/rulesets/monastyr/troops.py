@@ -30,6 +30,7 @@ class Troops:
     is_savage: bool = False
     wins_ties: bool = False
     is_beast: bool = False
+    emblem: str = "swords"
 
 
 MOUNTED = MoveAbilities(opens_doors=False, uses_doors=False, uses_windows=False, climbs=False)
@@ -37,13 +38,34 @@ RIDING = _("Fast. No doors, windows or roofs. Their first melee can be a charge.
 
 TROOPS: dict[Kind, Troops] = {
     "infantry": Troops(_("Infantry"), (10, 15), (10, 15), (10, 15), None),
-    "cavalry": Troops(_("Cavalry"), (10, 15), (5, 13), (11, 16), (10, 15), RIDING, MOUNTED, is_fast=True, charges=True),
-    "knights": Troops(
-        _("Karian knights"), (12, 18), (5, 15), (14, 19), (12, 18), RIDING, MOUNTED, is_fast=True, charges=True
+    "cavalry": Troops(
+        _("Cavalry"), (10, 15), (5, 13), (11, 16), (10, 15), RIDING, MOUNTED, is_fast=True, charges=True, emblem="horse"
     ),
-    "orcs": Troops(_("Orcs"), (13, 15), (5, 10), (16, 19), (15, 19), _("Extra dice in melee."), is_savage=True),
+    "knights": Troops(
+        _("Karian knights"),
+        (12, 18),
+        (5, 15),
+        (14, 19),
+        (12, 18),
+        RIDING,
+        MOUNTED,
+        is_fast=True,
+        charges=True,
+        emblem="knight",
+    ),
+    "orcs": Troops(
+        _("Orcs"), (13, 15), (5, 10), (16, 19), (15, 19), _("Extra dice in melee."), is_savage=True, emblem="orc"
+    ),
     "elves": Troops(
-        _("Elves"), (14, 19), (10, 15), (9, 13), (12, 18), _("Fast. Win a tied melee."), is_fast=True, wins_ties=True
+        _("Elves"),
+        (14, 19),
+        (10, 15),
+        (9, 13),
+        (12, 18),
+        _("Fast. Win a tied melee."),
+        is_fast=True,
+        wins_ties=True,
+        emblem="elf",
     ),
     "wolves": Troops(
         _("Wolves"),
@@ -55,5 +77,6 @@ TROOPS: dict[Kind, Troops] = {
         MoveAbilities(opens_doors=False, climbs=False),
         is_fast=True,
         is_beast=True,
+        emblem="wolf",
     ),
 }
