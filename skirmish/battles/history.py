@@ -2,23 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any, cast
 
 import msgspec
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
-from skirmish.battles.cache import LoadedBattle, load
+from skirmish.battles.cache import LoadedBattle
 from skirmish.battles.log_item import LogItem
 from skirmish.battles.models import Battle, Entry, LogLine
-from skirmish.battles.replay import state_at
 from skirmish.battles.steps import Line, StoredStep
-from skirmish.formats.history import BattleHistory, EntryKind, HistoryEntry
-from skirmish.formats.records import unpack_changes, unpack_event
+from skirmish.formats.records import unpack_event
 from skirmish.rules.records.base import Json
-from skirmish.rules.records.events import Event
-from skirmish.rules.records.state import State
 
 LOG_LINES = 60
 READ_AT_ONCE = 200
@@ -91,29 +86,3 @@ def stored_steps(battle: Battle, revision: int) -> Iterator[StoredStep]:
             yield StoredStep(
                 kind, by, msgspec.Raw(command), target, round_number, version, msgspec.Raw(changes), lines[made_in]
             )
-
-
-def history_of(battle: Battle, revision: int | None = None) -> BattleHistory:
-    """The history up to a revision, or all of it."""
-    loaded = load(battle)
-    revision = revision or loaded.revision
-    events: dict[int, list[Event]] = defaultdict(list)
-    lines = LogLine.objects.filter(battle=battle, entry__revision__lte=revision).order_by("id")
-    for made_in, version, viewpoint, data in lines.values_list(
-        "entry__revision", "entry__version", "viewpoint", "event"
-    ):
-        events[made_in].append(replace(unpack_event(data, version), audience=(viewpoint,)))
-    state, steps = State.of(loaded.state.ruleset, (), loaded.state.geometry), []
-    for entry in battle.entries.filter(revision__lte=revision).order_by("revision"):
-        changes = unpack_changes(entry.changes, entry.version, state.records)
-        state = state.changed(changes)
-        step = HistoryEntry(
-            kind=cast(EntryKind, entry.kind),
-            by=entry.sender_name,
-            command=entry.command,
-            target=entry.target,
-            changes=tuple(changes),
-            events=tuple(events[entry.revision]),
-        )
-        steps.append(step)
-    return BattleHistory(state_at(battle, loaded, revision), tuple(steps))

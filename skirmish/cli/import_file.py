@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import IO
 
 from skirmish.cli.battle_links import print_links
 from skirmish.cli.files import open_file
@@ -13,6 +14,7 @@ from skirmish.formats.battle_file import ends_of, is_battle_file
 from skirmish.formats.maps.options import ALWAYS_ASKED, QUESTIONS
 from skirmish.rules import limits
 from skirmish.rules.engine.inputs import Choice, Flag
+from skirmish.rules.records.base import Json
 from skirmish.rules.words import in_english
 
 
@@ -32,21 +34,29 @@ def add_parser(subparsers: Subparsers) -> None:
 def import_file(arguments: Namespace) -> None:
     typed = {name: text for name in QUESTIONS if (text := getattr(arguments, name)) is not None}
     answers = {name: QUESTIONS[name].read(text) for name, text in typed.items()}
-    start_django()
+    with open_file(arguments.file) as file:
+        start_django()
+        if is_battle_file(ends_of(file)):
+            _import_battle(file, arguments, answers)
+        else:
+            _import_map(file.read(limits.UPLOAD_BYTES + 1), arguments, answers)
 
+
+def _import_battle(file: IO[bytes], arguments: Namespace, answers: Json) -> None:
     from skirmish.accounts.sign_in import owner
     from skirmish.battles.battle_files import import_from
+
+    if answers:
+        raise Failure(f"{_flag(next(iter(answers)))} is for maps. A battle file comes in as it is.")
+    with progress_line("Importing") as progress:
+        battle = import_from(owner(), file, progress)
+    print_links(battle, as_json=arguments.json)
+
+
+def _import_map(data: bytes, arguments: Namespace, answers: Json) -> None:
+    from skirmish.accounts.sign_in import owner
     from skirmish.battles.map_imports import add_map, read_upload
 
-    with open_file(arguments.file) as file:
-        if is_battle_file(ends_of(file)):
-            if answers:
-                raise Failure(f"{_flag(next(iter(answers)))} is for maps. A battle file comes in as it is.")
-            with progress_line("Importing") as progress:
-                battle = import_from(owner(), file, progress)
-            print_links(battle, as_json=arguments.json)
-            return
-        data = file.read(limits.UPLOAD_BYTES + 1)
     with progress_line("Reading"):
         upload = read_upload(arguments.file.name, data)
     for name in answers.keys() - {*ALWAYS_ASKED, *upload.source.questions}:

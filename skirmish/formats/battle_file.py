@@ -11,15 +11,7 @@ from typing import IO
 
 import msgspec
 
-from skirmish.formats.battle_archive import (
-    DOCUMENT,
-    check_archive,
-    check_packed_size,
-    check_piece_size,
-    checked,
-    pad,
-    pieces,
-)
+from skirmish.formats.battle_archive import DOCUMENT, check_packed_size, checked, open_archive, pad, pieces, read_member
 from skirmish.formats.files import bad_file
 from skirmish.formats.history import BattleHistory, EntryKind, HistoryEntry
 from skirmish.formats.records import KINDS, VERSION, pack_changes, unpack_changes, unpack_event, upgraded
@@ -132,9 +124,7 @@ class BattleReader:
         if not is_battle_file(ends := ends_of(file)):
             raise bad_file("not-a-battle", instead_of(_("This is not a Skirmish battle file."), kind_of(ends)))
         with _refusing():
-            size = file.seek(0, io.SEEK_END)
-            self._archive = zipfile.ZipFile(file)
-            check_archive(self._archive, size)
+            self._archive = open_archive(file)
             self._text = self._archive.open(DOCUMENT)
             self._pieces = pieces(self._text)
             head = next(self._pieces).rstrip()
@@ -166,10 +156,7 @@ class BattleReader:
 
     def picture(self, name: str) -> bytes:
         with _refusing():
-            member = self._archive.getinfo(f"pictures/{name}")
-            check_piece_size(member.file_size)
-            with self._archive.open(member) as picture:
-                return picture.read(member.file_size)
+            return read_member(self._archive, f"pictures/{name}")
 
     def _entries(self) -> Iterator[bytes]:
         for piece in map(bytes.rstrip, self._pieces):

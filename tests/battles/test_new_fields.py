@@ -9,8 +9,7 @@ import pytest
 from django.contrib.auth.models import User
 
 from skirmish.battles import cache
-from skirmish.battles.commands import create_with_history
-from skirmish.battles.history import history_of
+from skirmish.battles.battle_files import export_battle, import_battle
 from skirmish.formats.battle_file import read_battle_file
 from skirmish.formats.records import KINDS, VERSION, pack_changes, unpack_changes
 from skirmish.rules.records.base import to_json
@@ -77,8 +76,9 @@ def test_a_battle_file_without_its_defaults_imports_whole(db, name):
         for picture in original.namelist()[1:]:
             archive.writestr(picture, original.read(picture))
 
-    battle = create_with_history(User.objects.create(), read_battle_file(older.getvalue()).history)
-    imported, expected = history_of(battle), read_battle_file(data).history
+    battle = import_battle(User.objects.create(), older.getvalue())
+    imported, expected = (read_battle_file(each).history for each in (export_battle(battle), data))
+    expected = expected.with_pictures(dict(zip(expected.pictures, imported.pictures, strict=True)))
     assert as_stored(imported.state) == as_stored(expected.state)
     assert [step.changes for step in imported.steps] == [step.changes for step in expected.steps]
 

@@ -91,6 +91,29 @@ def test_a_history_past_the_limit_for_one_piece_is_read_in_pieces_however_well_i
     assert read_battle_file(write_battle_file(sound)).history.steps == sound.history.steps
 
 
+def zipped(members, compression=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", compression) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def test_a_hostile_archive_is_refused_with_its_cause(monkeypatch):
+    document = zipfile.ZipFile(io.BytesIO(FILE)).read("battle.json")
+    endless = document.removesuffix(b"]}") + b',{"kind":"idle","by":"' + b"a" * 2 * len(document)
+    crowded = {"battle.json": document} | {f"{number:01000}": b"" for number in range(1100)}
+    pictures = {name: bytes(2 * len(document)) for name in zipfile.ZipFile(io.BytesIO(FILE)).namelist()}
+    monkeypatch.setattr(limits, "UPLOAD_BYTES", len(document))
+    for data, cause in [
+        (zipped({"battle.json": endless}), "One part of the battle file"),
+        (zipped(pictures | {"battle.json": document}), "One part of the battle file"),
+        (zipped(crowded), "far more files"),
+        (zipped({"battle.json": document}, zipfile.ZIP_BZIP2), "Use plain ZIP"),
+    ]:
+        with pytest.raises(Refusal, match=cause):
+            read_battle_file(data)
+
+
 def test_a_byte_changed_anywhere_is_refused_or_harmless():
     rng, sound = random.Random(1), read_battle_file(FILE)
     for at in [*range(60), *range(len(FILE) - 200, len(FILE), 3), *rng.sample(range(len(FILE)), 30)]:

@@ -4,6 +4,7 @@ import io
 import json
 import re
 import struct
+import time
 import zipfile
 import zlib
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -13,6 +14,7 @@ import pytest
 
 from skirmish.rules import limits
 from tests.formats.maps.files import picture, uvtt
+from tests.kept import KEPT
 from tests.server.conftest import needs_rlimit
 from tests.support.server import Server, Visitor
 
@@ -72,6 +74,22 @@ def test_a_large_body_is_never_held_in_memory(capped, path, megabytes, answer):
     reply, growth = growth_while(capped, lambda: stranger.post(path, content=(bytes(MB) for _ in range(megabytes))))
     assert answer in refusal(reply)
     assert growth < 40 * MB
+
+
+def test_a_download_waits_for_a_slow_reader_and_may_be_abandoned(capped):
+    http, file = capped.gm.http, (KEPT / "v1" / "street.skirmish").read_bytes()
+    table = capped.gm.upload("/import/battle/upload/", file).json()["table"]
+    (name,) = set(re.findall(r"/picture/(\w+\.webp)", http.get(table).text))
+    (capped.data / "pictures" / name).write_bytes(bytes(80 * MB))
+    process = psutil.Process(capped.process.pid)
+    before = process.memory_info().rss
+    with http.stream("GET", f"{table}export/") as reply:
+        time.sleep(0.7)
+        assert process.memory_info().rss - before < 40 * MB
+        assert sum(map(len, reply.iter_raw())) == int(reply.headers["Content-Length"]) > 80 * MB
+    with http.stream("GET", f"{table}export/"):
+        pass
+    assert http.get(table).status_code == 200
 
 
 def test_a_large_body_is_refused_in_the_senders_language(capped):

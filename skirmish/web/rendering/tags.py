@@ -52,6 +52,11 @@ def upload_limit() -> int:
     return limits.UPLOAD_BYTES
 
 
+@register.simple_tag
+def battle_file_limit() -> int:
+    return limits.BATTLE_FILE_BYTES
+
+
 @register.filter
 def signed(amount: int) -> str:
     return f"{amount:+}".replace("-", "−")

@@ -39,20 +39,20 @@ function post(address, body) {
 }
 
 // Shows the progress of `send`, which uploads a file. Resolves to its answer, or to null once a refusal has been shown.
-export async function withProgress(file, send, limit = Number(box.dataset.limit)) {
+export async function withProgress(file, send, { limit, tooLarge } = box.dataset) {
   $("#upload .file").textContent = file.name;
   bar.removeAttribute("value");
   show("sending");
-  const answer = file.size > limit ? { reason: box.dataset.tooLarge } : await send();
+  const answer = file.size > Number(limit) ? { reason: tooLarge } : await send();
   if (answer.ok) show(null);
   else refuse(answer.reason ?? box.dataset.failed);
   return answer.ok ? answer : null;
 }
 
-export function upload(address, file, fields = {}, limit = undefined) {
+export function upload(address, file, fields = {}, sizes = box.dataset) {
   const body = new FormData();
   for (const [name, value] of Object.entries({ ...fields, once: pageKey, file })) body.append(name, value);
-  return withProgress(file, () => post(address, body), limit);
+  return withProgress(file, () => post(address, body), sizes);
 }
 
 // Calls `take` with each file dropped, or chosen after a click on something that matches `opener`.

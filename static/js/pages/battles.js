@@ -4,9 +4,8 @@ import { $ } from "../core/page.js";
 import { onFile, upload } from "../core/upload.js";
 
 onFile("#import-map", async (file) => {
-  const { address, battleAddress } = $("#import-map").dataset;
-  // A battle file may be larger than any other, and the server judges its size.
-  const isBattle = /\.skirmish$/i.test(file.name);
-  const answer = await (isBattle ? upload(battleAddress, file, {}, Infinity) : upload(address, file));
+  // A battle file may be larger than any other, so it has a route of its own.
+  const battles = /\.skirmish$/i.test(file.name) ? $("#battle-upload").dataset : undefined;
+  const answer = await upload((battles ?? $("#import-map").dataset).address, file, {}, battles);
   if (answer) location.assign(answer.preview ?? answer.table);
 });

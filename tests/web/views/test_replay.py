@@ -3,6 +3,8 @@ import re
 
 import pytest
 
+from skirmish.battles import replay
+from skirmish.battles.cache import load
 from skirmish.battles.history import log_of
 from skirmish.battles.models import Battle
 from skirmish.web.access.grants import Grants
@@ -109,3 +111,13 @@ def test_the_lines_that_a_rewind_discards_are_struck_until_it_is_undone(party):
     party.gm.do("undo")
     party.gm.do("undo")
     assert struck() == [False, False, False]
+
+
+def test_any_step_is_reached_from_checkpoints_in_any_order(db, monkeypatch):
+    monkeypatch.setattr(replay, "CHECKPOINT_EVERY", 2)
+    party, states = Party.at_tavern(), {}
+    for _reply in a_fight(party):
+        loaded = load(battle := Battle.objects.get(pk=party.battle.pk))
+        states[loaded.revision] = loaded.state
+    for revision in random.Random(1).sample([*states] * 2, 2 * len(states)):
+        assert not replay.state_at(battle, loaded, revision).changes_since(states[revision])
