@@ -9,7 +9,7 @@ from skirmish.rules.words import _
 from skirmish.web.rendering.wording import as_text
 
 
-def sent_file(request: HttpRequest) -> UploadedFile:
+def sent_file(request: HttpRequest) -> "UploadedFile[bytes]":
     file = request.FILES.get("file")
     if not isinstance(file, UploadedFile):
         raise bad_file("no-file", _("Choose a file."))
