@@ -75,6 +75,7 @@ from skirmish.rules.movement.walking import STOPPED, walk_route
 from skirmish.rules.new_battle import new_battle, opposing_sides
 from skirmish.rules.records.base import Json, Record, Versioned, from_json, to_json
 from skirmish.rules.records.battle import Battle
+from skirmish.rules.records.effects import Effect, Link
 from skirmish.rules.records.events import Event, Mark, Modifier, Roll, Throw, Wording
 from skirmish.rules.records.forces import Fate, Side, Unit
 from skirmish.rules.records.plan import Building, Label, Ladder, Opening, Prop, Terrain, Wall, Zone
@@ -119,7 +120,7 @@ __all__ = [  # noqa: RUF022
     "one_line", "Dice", "DiceField", "read_notation",
     # Words and the log
     "Length", "Listing", "Mention", "Phrase", "Say", "Secret", "Value", "_", "in_english", "ngettext", "pgettext",
-    "Event", "Mark", "Modifier", "Roll", "Throw", "Wording",
+    "Event", "Mark", "Modifier", "Roll", "Throw", "Wording", "Effect", "Link",
     # Movement
     "TOLERANCE_M", "MoveAbilities", "MoveConditions", "Paths", "Route", "OVERSHOOT_CELLS", "destination",
     "move_conditions", "plan_route", "reach", "require_room", "STOPPED", "walk_route",

@@ -20,6 +20,7 @@ from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.procedure import Procedure
 from skirmish.rules.file_reader import FileReader
 from skirmish.rules.records.battle import Battle
+from skirmish.rules.records.effects import Link
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.questions import Question
 from skirmish.rules.records.state import State
@@ -115,6 +116,10 @@ class Ruleset(ABC):
     def show_panel(self, known: KnownState) -> object:
         """Anything more that a viewpoint should see under the queue, as an immutable value for `panel.html`."""
         return None
+
+    def links(self, state: State) -> Iterable[Link]:
+        """The lines that last, such as between engaged units. Each viewpoint is shown those whose units it sees."""
+        return ()
 
     # Movement
 

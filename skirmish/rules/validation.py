@@ -109,7 +109,7 @@ def _conditions(record: Record, state: State) -> Iterator[bool]:
         case Knowledge():
             yield all(each in state.units for each in record.in_sight)
             yield all(each in state.all(Opening) and each not in state.secret for each in record.doors)
-            yield all(marker.side in state.all(Side) for marker in record.markers)
+            yield all(marker.side in state.all(Side) for marker in (*record.markers, *record.fallen))
         case LastMove():
             yield record.side in state.all(Side) and len(record.seat) <= ID_LENGTH
             yield bool(record.spoiled_by) or record.id in (unit.id for unit in record.before.units)

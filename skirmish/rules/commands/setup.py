@@ -85,7 +85,7 @@ class ResizeMap(Command):
         if (type(old), old.cell_m) == (type(battle.grid), battle.cell_m):
             return
         context.drop(*state.all(LastMove).values())
-        context.put(*(replace(each, markers=(), in_sight=()) for each in state.all(Knowledge).values()))
+        context.put(*(replace(each, markers=(), fallen=(), in_sight=()) for each in state.all(Knowledge).values()))
         taken: set[Position] = set()
         for position, unit in state.occupants.items():
             spot = battle.grid.cell_at(old.centre(position)).on(position.level)

@@ -16,6 +16,7 @@ from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.questions import Option, Query, Question, Reply
 from skirmish.rules.records.state import Change, State
 from skirmish.rules.visibility.known_state import Glimpse, Glimpses, KnownState
+from skirmish.rules.visibility.redaction import mentions
 from skirmish.rules.words import Phrase, Value, _
 
 ONLY_GM = (GM,)
@@ -124,8 +125,10 @@ class CommandContext:
         """Logs an event for those who see a unit it names, or for the viewpoints in `to` alone."""
         named = {name: value.mention if isinstance(value, Unit) else value for name, value in values.items()}
         audience = None if to is None else tuple(to)
+        path, units = tuple(path), self.state.units
+        places = {} if path else {each: units[each].position for each in mentions(named.values()) if each in units}
         self.events.append(
-            Event(kind=wording.kind, values=named, rolls=tuple(rolls), path=tuple(path), audience=audience)
+            Event(kind=wording.kind, values=named, rolls=tuple(rolls), path=path, audience=audience, places=places)
         )
 
     # Procedures

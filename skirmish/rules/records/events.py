@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
 from skirmish.geometry.grid import Position
+from skirmish.rules.records.effects import Effect
 from skirmish.rules.words import WITHHELD, Mention, Phrase, Value, _, leaves
 
 Mark = Literal["", "hit", "miss", "dropped"]
@@ -18,11 +19,13 @@ class Wording:
     """One kind of event and its sentence. History stores the kind, so the sentence is free to improve.
 
     An event with a `Secret` in it also needs a `closed` sentence, which does without the secret.
+    The `effect` is what it looks like on the map.
     """
 
     kind: str
     phrase: Phrase
     closed: Phrase | None = None
+    effect: Effect | None = None
 
     known: ClassVar[dict[str, "Wording"]] = {}
 
@@ -75,6 +78,7 @@ class Event:
     """One line of the log.
 
     `audience` holds the viewpoints that are told of it. It is None until the command ends and it is worked out.
+    `places` says where the units that it names stood, by id, unless it has a `path`.
     """
 
     kind: str
@@ -82,12 +86,18 @@ class Event:
     rolls: tuple[Roll, ...] = ()
     path: tuple[Position, ...] = ()
     audience: tuple[str, ...] | None = None
+    places: dict[str, Position] = field(default_factory=dict)
 
     @property
     def phrase(self) -> Phrase:
         wording = Wording.known[self.kind]
         phrase = wording.closed if wording.closed and WITHHELD in leaves(self.values.values()) else wording.phrase
         return phrase.saying({**phrase.values, **self.values})
+
+    @property
+    def effect(self) -> Effect | None:
+        effect = Wording.known[self.kind].effect
+        return effect and effect.fitting(self.values)
 
 
 # History tells these, not a command. They are here so that a battle file can be read without Django.

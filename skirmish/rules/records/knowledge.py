@@ -24,13 +24,17 @@ class Marker:
 
 @dataclass(frozen=True, kw_only=True)
 class Knowledge(Record):
-    """What one viewpoint knows. `doors` holds only those that have changed since it last saw them."""
+    """What one viewpoint knows. `doors` holds only those that have changed since it last saw them.
+
+    `fallen` marks where it saw units fall.
+    """
 
     record_kind = "knowledge"
 
     in_sight: tuple[str, ...] = ()
     markers: tuple[Marker, ...] = ()
     doors: dict[str, OpeningState] = field(default_factory=dict)
+    fallen: tuple[Marker, ...] = ()
 
     @cached_property
     def in_sight_set(self) -> frozenset[str]:

@@ -17,7 +17,7 @@ from skirmish.rules.records.questions import Question
 from skirmish.rules.records.state import State, round_name
 from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_state import KnownState
-from skirmish.rules.visibility.seen import Progress, SeenOpening, SeenPlan, SeenSide, SeenUnit, Setting
+from skirmish.rules.visibility.seen import Progress, SeenLink, SeenOpening, SeenPlan, SeenSide, SeenUnit, Setting
 from skirmish.rules.visibility.shared_parts import SharedParts
 
 
@@ -96,6 +96,25 @@ class Perspective:
     @property
     def markers(self) -> tuple[Marker, ...]:
         return self._known.knowledge.markers
+
+    @cached_property
+    def fallen(self) -> tuple[Marker, ...]:
+        """Where units fell: its own, and those that it saw fall."""
+        own = (unit for unit in self.departed.values() if unit.fate == "fallen")
+        marks = {unit.id: Marker(unit.id, unit.name, unit.side.id, unit.position, 0) for unit in own}
+        marks |= {mark.unit: mark for mark in self._known.knowledge.fallen}
+        return tuple(marks[each] for each in sorted(marks))
+
+    @cached_property
+    def links(self) -> tuple[SeenLink, ...]:
+        state, seen = self._state, {}
+        for link in state.ruleset.links(state) if state.turn.phase == "play" else ():
+            unit, other = self.units.get(link.unit), self.units.get(link.other)
+            if unit and (other or (link.path and not link.other)):
+                key = f"{link.shape}-{link.unit}-{link.other}"
+                line = unit.position, *link.path, *([other.position] if other else [])
+                seen[key] = SeenLink(key, link.shape, unit.side, line)
+        return tuple(seen[each] for each in sorted(seen))
 
     @cached_property
     def queue(self) -> tuple[QueueEntry, ...]:

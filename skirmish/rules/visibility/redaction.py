@@ -1,8 +1,9 @@
 """Cuts an event, or any sentence, down to what one viewpoint may be told."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from skirmish.geometry.grid import Position
 from skirmish.rules.actor import GM
 from skirmish.rules.records.events import Event, Modifier, Roll
 from skirmish.rules.records.forces import Unit
@@ -16,18 +17,23 @@ SOMEONE = _("Someone")
 class Redactor:
     """Removes what one viewpoint may not know.
 
-    It may be told of a unit that it saw in any of the known states, or glimpsed between them.
+    It may be told of a unit that it saw in any of the known states, or glimpsed between them. It learns a
+    place only if it saw the unit there, so `glimpsed` may also map each unit to where it was seen last.
     """
 
     def __init__(self, *known_states: KnownState, glimpsed: Iterable[str] = ()) -> None:
         self._known_states = known_states
-        self._glimpsed = frozenset(glimpsed)
+        self._glimpsed = glimpsed if isinstance(glimpsed, Mapping) else dict.fromkeys(glimpsed)
         self.viewpoint = known_states[0].viewpoint
 
     def saw(self, unit_id: str) -> bool:
         return (
             self.viewpoint == GM or unit_id in self._glimpsed or any(each.sees(unit_id) for each in self._known_states)
         )
+
+    def saw_at(self, unit_id: str, position: Position) -> bool:
+        seen_at = (each.state.units[unit_id].position for each in self._known_states if each.sees(unit_id))
+        return self.viewpoint == GM or self._glimpsed.get(unit_id) == position or position in seen_at
 
     def reads_sheet(self, unit_id: str) -> bool:
         return self.viewpoint == GM or any(
@@ -48,6 +54,7 @@ class Redactor:
             event,
             values={name: self.redact(value) for name, value in event.values.items()},
             rolls=tuple(self._roll(roll) for roll in event.rolls if roll.unit is None or self.saw(roll.unit.id)),
+            places={unit_id: at for unit_id, at in event.places.items() if self.saw_at(unit_id, at)},
         )
 
     def redact(self, value: Value) -> Value:

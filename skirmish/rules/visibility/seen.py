@@ -79,6 +79,16 @@ class SeenUnit:
     emblem: str = DEFAULT_EMBLEM
 
 
+@dataclass(frozen=True)
+class SeenLink:
+    """A lasting line from a unit in sight, which is of that `side`."""
+
+    id: str
+    shape: str
+    side: SeenSide
+    line: tuple[Position, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class SeenOpening:
     """A door or window as last seen, with its two ends."""

@@ -35,7 +35,12 @@ def updated_knowledge(before: State, state: State, glimpses: Glimpses) -> list[K
             if not all(door in glimpses[side].doors or door in seen_by[side] for side in behind)
         }
         markers = _markers(was, state, in_sight, glimpses[was.viewpoint].units)
-        learned.append(Knowledge(id=was.viewpoint, in_sight=tuple(sorted(in_sight)), markers=markers, doors=remembered))
+        fallen = _fallen(was, state, in_sight, glimpses[was.viewpoint].units)
+        learned.append(
+            Knowledge(
+                id=was.viewpoint, in_sight=tuple(sorted(in_sight)), markers=markers, doors=remembered, fallen=fallen
+            )
+        )
     return learned
 
 
@@ -81,6 +86,18 @@ def _markers(was: KnownState, state: State, in_sight: Set[str], glimpsed: Mappin
             emblem = unit.emblem or state.ruleset.emblem_of(unit)
             markers[unit_id] = Marker(unit_id, unit.name, unit.side, position, state.turn.round, unit.portrait, emblem)
     return tuple(markers[unit_id] for unit_id in sorted(markers) if unit_id not in in_sight)
+
+
+def _fallen(was: KnownState, state: State, in_sight: Set[str], glimpsed: Mapping[str, Position]) -> tuple[Marker, ...]:
+    """The falls that a viewpoint saw. A mark stays until its unit is seen on its feet again, or is removed."""
+    now, sides = state.all(Knowledge).get(was.viewpoint), state.all(Side)
+    marks = {mark.unit: mark for mark in (now.fallen if now else ()) if mark.side in sides}
+    lost = {each: was.state.units[each].position for each in was.knowledge.in_sight if each not in in_sight}
+    for unit_id, position in (lost | dict(glimpsed)).items():
+        unit = state.units.get(unit_id)
+        if unit and unit.fate == "fallen" and not unit.hidden and unit.position == position:
+            marks[unit_id] = Marker(unit_id, unit.name, unit.side, position, state.turn.round)
+    return tuple(marks[each] for each in sorted(marks) if each in state.units and each not in in_sight)
 
 
 def _outdated_doors(was: KnownState, state: State, changed: Collection[str]) -> dict[str, OpeningState]:

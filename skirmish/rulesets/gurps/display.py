@@ -9,6 +9,7 @@ from skirmish.api import (
     YARD_M,
     KnownState,
     Length,
+    Link,
     Listing,
     Phrase,
     QueueEntry,
@@ -170,6 +171,18 @@ def _queue_note(known: KnownState, order: Order, unit: Unit) -> Value:
         return _("margin %(margin)s", margin=rank[1])
     speed = ordinary_speed(state, order, unit)
     return speed if house_rules(state).roll_for_order else _("Speed %(speed)s", speed=speed)
+
+
+def declared_links(state: State) -> Iterator[Link]:
+    """Where each fighter means to go, and at whom, from the reveal until he has acted."""
+    order = order_of(state)
+    contest = order.contest_at("revealed", "rolling", "acting")
+    for unit_id, entry in contest.entries.items() if contest else ():
+        if unit_id not in order.acted and unit_id in state.standing and not fighter_of(state.units[unit_id]).done:
+            stops = () if entry.moved else entry.declared.stops
+            yield Link("path", unit_id, path=stops)
+            if entry.declared.target:
+                yield Link("aim", unit_id, entry.declared.target, stops)
 
 
 @dataclass(frozen=True, kw_only=True)

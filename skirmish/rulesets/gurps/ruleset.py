@@ -11,6 +11,7 @@ from skirmish.api import (
     CommandContext,
     Health,
     KnownState,
+    Link,
     Position,
     QueueEntry,
     Route,
@@ -77,6 +78,9 @@ class Gurps(Ruleset):
 
     def waiting_for(self, context: CommandContext) -> WaitingFor | None:
         return actions.waiting_for(context)
+
+    def links(self, state: State) -> Iterator[Link]:
+        return display.declared_links(state)
 
     def show_panel(self, known: KnownState) -> display.ContestTable | None:
         return display.contest_table(known)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from skirmish.api import GM, KnownState, Mention, Phrase, Side, State, Unit, _
+from skirmish.api import GM, KnownState, Link, Mention, Phrase, Side, State, Unit, _
 from skirmish.rulesets.monastyr.commands import deployment, duels
 from skirmish.rulesets.monastyr.commands.melee import names
 from skirmish.rulesets.monastyr.commands.morale import composure_test
@@ -128,6 +128,11 @@ def _hero_sheet(state: State, hero: Hero, *, is_open: bool) -> ShownSheet:
         remarks=(_("Has “Ucz się pan!”, and so acts first."),) * hero.goes_first,
         warning=wounds if hero.wounds else None,
     )
+
+
+def links(state: State) -> list[Link]:
+    order = order_of(state)
+    return [*(Link("melee", *pair) for pair in order.engagements), *(Link("duel", *duel.pair) for duel in order.duels)]
 
 
 @dataclass(frozen=True)

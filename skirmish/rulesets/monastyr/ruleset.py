@@ -8,6 +8,7 @@ from skirmish.api import (
     CommandContext,
     Health,
     KnownState,
+    Link,
     MoveAbilities,
     Question,
     QueueEntry,
@@ -121,6 +122,9 @@ class Monastyr(Ruleset):
 
     def queue(self, known: KnownState) -> Iterable[QueueEntry]:
         return queue.places(known)
+
+    def links(self, state: State) -> list[Link]:
+        return display.links(state)
 
     def show_panel(self, known: KnownState) -> display.Panel:
         return display.show_panel(known)

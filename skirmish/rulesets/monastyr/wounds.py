@@ -3,23 +3,30 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from skirmish.api import CommandContext, Fate, Listing, Phrase, Roll, Secret, Unit, Value, Wording, _
+from skirmish.api import CommandContext, Effect, Fate, Listing, Phrase, Roll, Secret, Unit, Value, Wording, _
 from skirmish.rulesets.monastyr.contact import in_sight
 from skirmish.rulesets.monastyr.dice import attribute_test
 from skirmish.rulesets.monastyr.house_rules import HouseRules, house_rules
 from skirmish.rulesets.monastyr.order import note_morale_cause, order_of
 from skirmish.rulesets.monastyr.sheet import WOUNDS, Men, Wound, hero_of, is_hero, on_field, squad_of, with_sheet
 
-SQUAD_HURT = Wording("monastyr-squad-hurt", _("%(unit)s takes %(wounds)s: %(result)s"))
-WIPED_OUT = Wording("monastyr-wiped-out", _("%(unit)s has no man left standing"))
-HERO_WOUNDED = Wording("monastyr-hero-wounded", _("%(unit)s is wounded (%(wound)s)"))
+SQUAD_HURT = Wording(
+    "monastyr-squad-hurt", _("%(unit)s takes %(wounds)s: %(result)s"), effect=Effect(caption=_("%(result)s"))
+)
+WIPED_OUT = Wording("monastyr-wiped-out", _("%(unit)s has no man left standing"), effect=Effect(caption=_("wiped out")))
+HERO_WOUNDED = Wording(
+    "monastyr-hero-wounded", _("%(unit)s is wounded (%(wound)s)"), effect=Effect(caption=_("wounded"))
+)
 HERO_HURT = Wording(
     "monastyr-hero-hurt",
     _("%(unit)s is wounded (%(wound)s): difficulty %(total)s from now on"),
     closed=HERO_WOUNDED.phrase,
+    effect=HERO_WOUNDED.effect,
 )
-HERO_OUT = Wording("monastyr-hero-out", _("%(unit)s has too many wounds to stay on the field"))
-HERO_DOWN = Wording("monastyr-hero-down", _("%(unit)s is wounded (%(wound)s) and goes down"))
+HERO_OUT = Wording(
+    "monastyr-hero-out", _("%(unit)s has too many wounds to stay on the field"), effect=Effect(caption=_("falls"))
+)
+HERO_DOWN = Wording("monastyr-hero-down", _("%(unit)s is wounded (%(wound)s) and goes down"), effect=HERO_OUT.effect)
 
 WORST_FIRST: tuple[Wound, ...] = ("mortal", "heavy", "light", "scratch")
 STROKES_TO_FALL = 2

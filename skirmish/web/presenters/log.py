@@ -10,6 +10,7 @@ from skirmish.battles.chat import ChatItem
 from skirmish.battles.log_item import LogItem
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.visibility.seen import SeenSide, Setting
+from skirmish.web.presenters.effects import effect_json
 from skirmish.web.rendering.frames import Layer, Part, Section
 
 
@@ -36,15 +37,16 @@ def _log(
 
 
 def _part(setting: Setting, sides: Mapping[str, SeenSide], line: LogItem | ChatItem) -> Part:
-    return _event(line, setting) if isinstance(line, LogItem) else _message(line, sides)
+    return _event(line, setting, sides) if isinstance(line, LogItem) else _message(line, sides)
 
 
-def _event(item: LogItem, setting: Setting) -> Part:
+def _event(item: LogItem, setting: Setting, sides: Mapping[str, SeenSide]) -> Part:
     event = item.event
     data = {
         "event": event,
         "is_undone": item.is_undone,
         "trail": [setting.grid.centre(position) for position in event.path],
+        "effect": effect_json(event, setting, sides),
         "measure": setting.measure,
     }
     return Part(f"line-{item.id}", "table/log/line.html", data)

@@ -8,6 +8,7 @@ from skirmish.api import (
     KEEP,
     Command,
     CommandContext,
+    Effect,
     Keep,
     NotYours,
     Number,
@@ -18,17 +19,15 @@ from skirmish.api import (
     Whole,
     Wording,
     _,
-    ngettext,
     readers,
 )
+from skirmish.rulesets.freeform.hit_points import tell_of_hit_points
 from skirmish.rulesets.freeform.order import take_place
 from skirmish.rulesets.freeform.sheet import Sheet, initiative_of, rank_of, sheet_of, with_sheet
 
-HP_CHANGED = Wording(
-    "freeform-hp",
-    ngettext("%(unit)s goes from %(old)s to %(new)s hit point", "%(unit)s goes from %(old)s to %(new)s hit points", 0),
+CONDITIONS = Wording(
+    "freeform-conditions", _("%(unit)s: %(conditions)s"), effect=Effect(caption=_("%(conditions)s"), tone="passing")
 )
-CONDITIONS = Wording("freeform-conditions", _("%(unit)s: %(conditions)s"))
 INITIATIVE = Wording("freeform-initiative", _("%(unit)s has initiative %(initiative)s"))
 INITIATIVE_CHANGED = Wording("freeform-initiative-changed", _("%(unit)s goes from initiative %(old)s to %(new)s"))
 INITIATIVE_CLEARED = Wording("freeform-initiative-cleared", _("Ruling: the GM clears the initiative of %(unit)s"))
@@ -113,7 +112,7 @@ def _rewrite(context: CommandContext, unit: Unit, sheet: Sheet) -> None:
 
     tell = partial(context.tell, to=readers(context.state, unit), unit=unit)
     if sheet.hp != old.hp:
-        tell(HP_CHANGED, old=old.hp, new=sheet.hp, count=abs(sheet.hp))
+        tell_of_hit_points(context, unit, old.hp)
     if sheet.max_hp != old.max_hp:
         tell(MAX_HP_CHANGED, old=old.max_hp, new=sheet.max_hp)
     if sheet.initiative_bonus != old.initiative_bonus:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from skirmish.api import CommandContext, Phrase, Procedure, State, Unit, Wording, _
+from skirmish.api import CommandContext, Effect, Phrase, Procedure, State, Unit, Wording, _
 from skirmish.rulesets.gurps.characters.weapons import Weapon
 from skirmish.rulesets.gurps.combat.attacks import shock_of
 from skirmish.rulesets.gurps.dice import PASSES, Score, chance_of, percent
@@ -13,7 +13,9 @@ from skirmish.rulesets.gurps.sheet import Aim, fighter_of, handle, update_fighte
 READIED = Wording("gurps-readied", _("%(unit)s readies %(weapon)s"))
 RELOADED = Wording("gurps-reloaded", _("%(unit)s reloads %(weapon)s"))
 TOLD = Wording("gurps-told", _("%(unit)s acts: %(words)s"))
-AIMED = Wording("gurps-aimed", _("%(unit)s aims %(weapon)s at %(target)s"))
+AIMED = Wording(
+    "gurps-aimed", _("%(unit)s aims %(weapon)s at %(target)s"), effect=Effect("aim", by="unit", at="target")
+)
 DREW = Wording("gurps-fast-drew", _("%(unit)s fast-draws %(weapon)s"))
 DREW_SLOWLY = Wording("gurps-drew-slowly", _("%(unit)s takes the whole second to draw %(weapon)s"))
 DROPPED = Wording("gurps-dropped", _("%(unit)s fumbles the draw and drops %(weapon)s"))

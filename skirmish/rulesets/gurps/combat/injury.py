@@ -5,27 +5,32 @@ The HP are lost before any die is asked for, so a question that is called off wa
 
 from dataclasses import dataclass, replace
 
-from skirmish.api import CommandContext, Modifier, Procedure, Unit, Wording, _, readers
+from skirmish.api import CommandContext, Effect, Modifier, Procedure, Unit, Wording, _, readers
 from skirmish.rulesets.gurps.characters.character import Character
 from skirmish.rulesets.gurps.dice import PASSES, Score
 from skirmish.rulesets.gurps.order import Wound, order_of, update_entry
 from skirmish.rulesets.gurps.rolls import success_roll
 from skirmish.rulesets.gurps.sheet import fighter_of, update_fighter
 
-UNHARMED = Wording("gurps-unharmed", _("%(unit)s is unharmed"))
-WOUNDED = Wording("gurps-wounded", _("%(unit)s is wounded"))
+UNHARMED = Wording("gurps-unharmed", _("%(unit)s is unharmed"), effect=Effect(caption=_("unharmed"), tone="safe"))
+WOUNDED = Wording("gurps-wounded", _("%(unit)s is wounded"), effect=Effect(caption=_("wounded"), tone="passing"))
 LOST_HP = Wording(
     "gurps-lost-hp",
     _("%(unit)s loses %(injury)s HP, %(working)s, and has %(left)s left"),
     closed=_("%(unit)s loses %(injury)s HP, and has %(left)s left"),
+    effect=Effect(caption=_("−%(injury)s")),
 )
-DIED = Wording("gurps-died", _("%(unit)s dies"))
+DIED = Wording("gurps-died", _("%(unit)s dies"), effect=Effect(caption=_("dies")))
 SURVIVED = Wording("gurps-survived", _("%(unit)s clings to life"))
-STUNNED = Wording("gurps-stunned", _("%(unit)s falls, stunned"))
+STUNNED = Wording("gurps-stunned", _("%(unit)s falls, stunned"), effect=Effect(caption=_("stunned")))
 STOOD = Wording("gurps-stood", _("%(unit)s shrugs off the blow"))
-FAINTED = Wording("gurps-fainted", _("%(unit)s passes out"))
+FAINTED = Wording("gurps-fainted", _("%(unit)s passes out"), effect=Effect(caption=_("passes out")))
 AWAKE = Wording("gurps-awake", _("%(unit)s stays conscious"))
-RECOVERED = Wording("gurps-recovered", _("%(unit)s does nothing, and recovers from the stun"))
+RECOVERED = Wording(
+    "gurps-recovered",
+    _("%(unit)s does nothing, and recovers from the stun"),
+    effect=Effect(caption=_("recovers"), tone="safe"),
+)
 STILL_STUNNED = Wording("gurps-still-stunned", _("%(unit)s is still stunned"))
 
 MAX_SHOCK = 4

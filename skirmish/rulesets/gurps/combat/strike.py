@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from skirmish.api import (
     CommandContext,
+    Effect,
     Listing,
     Modifier,
     Option,
@@ -27,13 +28,23 @@ from skirmish.rulesets.gurps.order import Wound, order_of, update_order
 from skirmish.rulesets.gurps.rolls import clear_rulings, rulings_on, success_roll, throw_for
 from skirmish.rulesets.gurps.sheet import fighter_of, update_fighter
 
-ATTACKED = Wording("gurps-attacked", _("%(unit)s attacks %(target)s (%(how)s): %(outcome)s"))
-DEFENDED = Wording("gurps-defended", _("%(unit)s defends: %(defence)s"))
+BLOW = Effect("blow", by="unit", at="target", caption=_("%(outcome)s"), tone="passing")
+ATTACKED = Wording(
+    "gurps-attacked",
+    _("%(unit)s attacks %(target)s (%(how)s): %(outcome)s"),
+    effect=replace(BLOW, shape="shot", when="ranged", otherwise=BLOW),
+)
+DEFENDED = Wording(
+    "gurps-defended", _("%(unit)s defends: %(defence)s"), effect=Effect(caption=_("%(result)s"), tone="safe")
+)
 DEFENCE_FAILED = Wording("gurps-defence-failed", _("%(unit)s fails to defend: %(defence)s"))
 UNDEFENDED = Wording("gurps-undefended", _("%(unit)s has no defence: %(reason)s"))
 DAMAGED = Wording("gurps-damaged", _("The damage is rolled against %(unit)s"))
-SPECIAL = Wording("gurps-special", _("%(unit)s is hit, and the GM rules on the effect"))
+SPECIAL = Wording(
+    "gurps-special", _("%(unit)s is hit, and the GM rules on the effect"), effect=Effect(caption=_("hit"))
+)
 
+DEFENDED_BY = {"dodge": _("dodged"), "parry": _("parried"), "block": _("blocked")}
 OUTCOMES = {
     "critical": _("a critical hit"),
     "success": _("on target"),
@@ -112,7 +123,8 @@ class Strike(Procedure):
         verdict, roll = success_roll(context, unit, "attack", self.score)
         how = _("%(weapon)s, %(manoeuvre)s", weapon=self.weapon.label, manoeuvre=MANOEUVRES[self.manoeuvre].label)
         how_told = self.weapon.label if self.manoeuvre == "attack" else how
-        context.tell(ATTACKED, rolls=[roll], unit=unit, target=target, how=how_told, outcome=OUTCOMES[verdict])
+        outcome, ranged = OUTCOMES[verdict], int(self.weapon.is_ranged)
+        context.tell(ATTACKED, rolls=[roll], unit=unit, target=target, how=how_told, outcome=outcome, ranged=ranged)
         if verdict not in PASSES or (verdict != "critical" and self._defends(context, unit, target)):
             return
         if self.weapon.damage:
@@ -158,7 +170,8 @@ class Strike(Procedure):
         # A shot fired at the same instant is away before the dodge can spoil it.
         if target.id not in acting_together(state, unit) or fighter_of(target).done:
             update_fighter(context, target, aim=None)
-        context.tell(DEFENDED if verdict in PASSES else DEFENCE_FAILED, rolls=[roll], unit=target, defence=score.label)
+        wording = DEFENDED if verdict in PASSES else DEFENCE_FAILED
+        context.tell(wording, rolls=[roll], unit=target, defence=score.label, result=DEFENDED_BY[choice])
         return verdict in PASSES
 
     def _wound(self, context: CommandContext, unit: Unit, target: Unit, damage: Damage) -> None:

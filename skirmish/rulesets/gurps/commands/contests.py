@@ -140,7 +140,9 @@ class Reveal(Command):
         state = context.state
         for unit_id, entry in _contest_at(context, "declaring").entries.items():
             unit = state.units[unit_id]
-            context.tell(DECLARED, to=watchers(state, unit), unit=unit, declaration=describe(state, entry.declared))
+            declaration, stops = describe(state, entry.declared), entry.declared.stops
+            path = (unit.position, *stops) if stops else ()
+            context.tell(DECLARED, to=watchers(state, unit), path=path, unit=unit, declaration=declaration)
         update_contest(context, stage="revealed")
         give_turn(context)
 

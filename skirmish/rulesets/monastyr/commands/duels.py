@@ -6,6 +6,7 @@ from typing import Annotated
 from skirmish.api import (
     Command,
     CommandContext,
+    Effect,
     Option,
     Phrase,
     Preview,
@@ -32,10 +33,18 @@ from skirmish.rulesets.monastyr.sheet import MAX_MEN, Men, is_hero
 from skirmish.rulesets.monastyr.wound_choices import choose_wounds, prices
 from skirmish.rulesets.monastyr.wounds import wound_hero, wound_men
 
-BEGUN = Wording("monastyr-duel", _("A duel begins: %(duel)s"))
+BEGUN = Wording("monastyr-duel", _("A duel begins: %(duel)s"), effect=Effect("clash", by="duel", at="duel"))
 ENDED = Wording("monastyr-duel-ended", _("The duel is broken off: %(duel)s"))
-EXCHANGE_WON = Wording("monastyr-exchange-won", _("Duel: %(winner)s over %(loser)s, %(score)s"))
-EXCHANGE_TIED = Wording("monastyr-exchange-tied", _("Duel: a tie between %(unit)s and %(other)s, %(score)s"))
+EXCHANGE_WON = Wording(
+    "monastyr-exchange-won",
+    _("Duel: %(winner)s over %(loser)s, %(score)s"),
+    effect=Effect("blow", by="winner", at="loser", caption=_("beaten"), tone="passing"),
+)
+EXCHANGE_TIED = Wording(
+    "monastyr-exchange-tied",
+    _("Duel: a tie between %(unit)s and %(other)s, %(score)s"),
+    effect=Effect("clash", by="unit", at="other", caption=_("a tie"), tone="passing"),
+)
 
 USUAL_EXCHANGES, MAX_EXCHANGES = 2, 3
 

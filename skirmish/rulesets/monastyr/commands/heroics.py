@@ -7,6 +7,7 @@ from skirmish.api import (
     TOLERANCE_M,
     Choice,
     CommandContext,
+    Effect,
     Length,
     Modifier,
     Preview,
@@ -28,13 +29,25 @@ from skirmish.rulesets.monastyr.order import order_of, schedule, update_order
 from skirmish.rulesets.monastyr.sheet import ATTRIBUTES, PROFESSIONS, hero_of, on_field, squad_of
 
 HEARD = _("%(unit)s commands %(squad)s, and is obeyed")
+CALL = Effect("call", by="unit", at="squad", caption=_("obeys"), tone="safe")
+CALL_WITH_BONUS = replace(CALL, caption=_("+%(bonus)s"), otherwise=CALL)
 OBEYED = Wording(
-    "monastyr-obeyed", _("%(unit)s commands %(squad)s: +%(bonus)s Fencing and Shooting this round"), closed=HEARD
+    "monastyr-obeyed",
+    _("%(unit)s commands %(squad)s: +%(bonus)s Fencing and Shooting this round"),
+    closed=HEARD,
+    effect=CALL_WITH_BONUS,
 )
 OUTDONE = Wording(
-    "monastyr-outdone", _("%(unit)s commands %(squad)s, which keeps the +%(bonus)s it already has"), closed=HEARD
+    "monastyr-outdone",
+    _("%(unit)s commands %(squad)s, which keeps the +%(bonus)s it already has"),
+    closed=HEARD,
+    effect=CALL_WITH_BONUS,
 )
-UNHEARD = Wording("monastyr-unheard", _("%(unit)s commands %(squad)s, to no effect"))
+UNHEARD = Wording(
+    "monastyr-unheard",
+    _("%(unit)s commands %(squad)s, to no effect"),
+    effect=replace(CALL, caption=_("unheeded"), tone="passing"),
+)
 DEED = Wording("monastyr-deed", _("%(unit)s: %(deed)s"))
 TESTED_DEED = Wording("monastyr-tested-deed", _("%(unit)s: %(deed)s (%(outcome)s)"))
 

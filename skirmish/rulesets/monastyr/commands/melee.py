@@ -3,7 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from skirmish.api import TOLERANCE_M, CommandContext, Listing, Preview, Procedure, Roll, Route, State, Unit, Wording, _
+from skirmish.api import (
+    TOLERANCE_M,
+    CommandContext,
+    Effect,
+    Listing,
+    Preview,
+    Procedure,
+    Roll,
+    Route,
+    State,
+    Unit,
+    Wording,
+    _,
+)
 from skirmish.rulesets.monastyr.commands import base
 from skirmish.rulesets.monastyr.commands.base import TargetId, TurnCommand
 from skirmish.rulesets.monastyr.contact import clashes, melees
@@ -15,10 +28,22 @@ from skirmish.rulesets.monastyr.sheet import on_field, squad_of, with_sheet
 from skirmish.rulesets.monastyr.wound_choices import choose_wounds
 from skirmish.rulesets.monastyr.wounds import wound_men
 
-ENGAGED = Wording("monastyr-engaged", _("%(unit)s engages %(target)s"))
-CHARGED = Wording("monastyr-charged", _("%(unit)s charges %(target)s"))
-WON = Wording("monastyr-melee-won", _("Melee: %(winners)s over %(losers)s, %(score)s"))
-TIED = Wording("monastyr-melee-tied", _("Melee: a tie between %(units)s, %(score)s"))
+ENGAGED = Wording("monastyr-engaged", _("%(unit)s engages %(target)s"), effect=Effect("blow", by="unit", at="target"))
+CHARGED = Wording(
+    "monastyr-charged",
+    _("%(unit)s charges %(target)s"),
+    effect=Effect("blow", by="unit", at="target", caption=_("charge!"), tone="passing"),
+)
+WON = Wording(
+    "monastyr-melee-won",
+    _("Melee: %(winners)s over %(losers)s, %(score)s"),
+    effect=Effect("blow", by="winners", at="losers", caption=_("beaten"), tone="passing"),
+)
+TIED = Wording(
+    "monastyr-melee-tied",
+    _("Melee: a tie between %(units)s, %(score)s"),
+    effect=Effect("clash", by="units", at="units", caption=_("a tie"), tone="passing"),
+)
 
 
 def engaging(order: Order, squad: Unit, target: Unit) -> Order:

@@ -7,6 +7,7 @@ from typing import Annotated
 from skirmish.api import (
     Command,
     CommandContext,
+    Effect,
     Listing,
     Modifier,
     Option,
@@ -30,17 +31,24 @@ from skirmish.rulesets.monastyr.order import Cause, order_of, schedule
 from skirmish.rulesets.monastyr.sheet import Rally, heroes_in, is_hero, on_field, squad_of, with_sheet
 from skirmish.rulesets.monastyr.wounds import leave_field
 
-HELD = Wording("monastyr-holds", _("%(unit)s holds its ground"))
-STEADIED = Wording("monastyr-steadied", _("%(unit)s is steady again"))
-STILL_WAVERING = Wording("monastyr-wavers", _("%(unit)s still wavers"))
-BROKE = Wording("monastyr-broke", _("%(unit)s breaks"))
-RULED_TO_FLEE = Wording("monastyr-flees", _("Ruling: %(unit)s turns to flee"))
+HELD = Wording("monastyr-holds", _("%(unit)s holds its ground"), effect=Effect(caption=_("holds"), tone="safe"))
+STEADIED = Wording(
+    "monastyr-steadied", _("%(unit)s is steady again"), effect=Effect(caption=_("steady again"), tone="safe")
+)
+STILL_WAVERING = Wording("monastyr-wavers", _("%(unit)s still wavers"), effect=Effect(caption=_("wavers")))
+BROKE = Wording("monastyr-broke", _("%(unit)s breaks"), effect=Effect(caption=_("breaks"), tone="passing"))
+RULED_TO_FLEE = Wording(
+    "monastyr-flees", _("Ruling: %(unit)s turns to flee"), effect=Effect(caption=_("breaks"), tone="passing")
+)
 RALLIED = Wording(
     "monastyr-rallied",
     _("%(hero)s keeps %(unit)s fighting to the end of round %(round)s"),
     closed=_("%(hero)s keeps %(unit)s fighting"),
+    effect=Effect("call", by="hero", caption=_("rallied"), tone="safe"),
 )
-SCATTERED = Wording("monastyr-scattered", _("%(unit)s scatters and leaves the battle"))
+SCATTERED = Wording(
+    "monastyr-scattered", _("%(unit)s scatters and leaves the battle"), effect=Effect(caption=_("routed"))
+)
 
 DIFFICULTY_A_MAN = 2
 RALLY_DIFFICULTY = 3

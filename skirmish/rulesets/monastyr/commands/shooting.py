@@ -6,6 +6,7 @@ from typing import Annotated
 from skirmish.api import (
     TOLERANCE_M,
     CommandContext,
+    Effect,
     KnownState,
     Length,
     Listing,
@@ -33,9 +34,15 @@ from skirmish.rulesets.monastyr.sheet import WOUNDS, Wound, hero_of, is_hero, on
 from skirmish.rulesets.monastyr.wounds import wound_hero, wound_men
 
 HIT = Wording(
-    "monastyr-hit", ngettext("%(unit)s shoots %(target)s: a hit", "%(unit)s shoots %(target)s: %(count)s hits")
+    "monastyr-hit",
+    ngettext("%(unit)s shoots %(target)s: a hit", "%(unit)s shoots %(target)s: %(count)s hits"),
+    effect=Effect("shot", by="unit", at="target", caption=_("hit"), tone="passing"),
 )
-MISSED = Wording("monastyr-missed", _("%(unit)s shoots at %(target)s and misses"))
+MISSED = Wording(
+    "monastyr-missed",
+    _("%(unit)s shoots at %(target)s and misses"),
+    effect=Effect("shot", by="unit", at="target", caption=_("missed"), tone="safe"),
+)
 RELOADED = Wording("monastyr-reloaded", _("%(unit)s reloads"))
 
 SQUAD_DIFFICULTY = 10
