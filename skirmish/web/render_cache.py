@@ -16,6 +16,7 @@ from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.visibility.shared_parts import SharedParts
 from skirmish.web.presenters.layers import seat_layers, shared_layers
 from skirmish.web.presenters.log import log_section
+from skirmish.web.presenters.throws import throws_section
 from skirmish.web.rendering.frames import Frame, Layer, Section
 
 # How many other views of a battle are searched for a part before it is rendered.
@@ -52,8 +53,13 @@ class RenderCache:
         if cached := self._cached("seat", actor.sender, inputs):
             return cached
         perspective = self.perspective(state, actor.viewpoint)
-        log = log_section(perspective, recent_log(battle, loaded, actor.viewpoint), chat)
-        return self._render("seat", actor.sender, inputs, [*seat_layers(perspective, SeatActions(state, actor)), log])
+        log = recent_log(battle, loaded, actor.viewpoint)
+        sections = [log_section(perspective, log, chat)]
+        if actor.role == "spectator":
+            sections.append(throws_section(perspective, log))
+        return self._render(
+            "seat", actor.sender, inputs, [*seat_layers(perspective, SeatActions(state, actor)), *sections]
+        )
 
     def _cached(self, kind: str, owner: str, inputs: object) -> Frame | None:
         made_from, frame = self._frames[kind].get((owner, get_language()), (None, None))

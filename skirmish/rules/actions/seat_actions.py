@@ -122,6 +122,9 @@ class SeatActions:
         if self.actor.is_gm and state.turn.phase != "play":
             label = _("Start the battle") if state.turn.phase == "deployment" else _("Fight on")
             yield offer(context, Start(), label, primary=state.turn.phase == "deployment")
+        if self.actor.is_gm and state.turn.phase == "over":
+            sides = {"winner": [Option("", _("No side has won")), *side_options(context)]}
+            yield offer(context, Finish(winner=state.turn.winner), _("Name the winner"), ask=["winner"], options=sides)
 
     def own_actions(self) -> list[Action]:
         """The actor's less usual choices, kept in a menu."""

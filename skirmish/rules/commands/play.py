@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.rules.engine.command import Command, UnitId
+from skirmish.rules.engine.command import KEEP, Command, Keep, UnitId
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Ref
 from skirmish.rules.engine.pending_questions import interrupt
@@ -11,12 +11,15 @@ from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.engine.turns import in_the_order, next_round
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.questions import Question
+from skirmish.rules.records.state import State
 from skirmish.rules.words import _
 
 ENDED_TURN = Wording("turn-ended", _("%(unit)s ends the turn"))
 ESCAPED = Wording("escaped", _("%(unit)s escapes from the field"))
 SURRENDERED = Wording("surrendered", _("%(unit)s surrenders"))
 FINISHED = Wording("finished", _("The battle is over"))
+WON = Wording("victory", _("Victory: %(side)s"))
+UNDECIDED = Wording("undecided", _("No side has won"))
 RESUMED = Wording("resumed", _("The battle goes on"))
 
 
@@ -35,7 +38,7 @@ class Start(Command):
 
     def run(self, context: CommandContext) -> None:
         turn = context.state.turn
-        context.put(replace(turn, phase="play"))
+        context.put(replace(turn, phase="play", winner=""))
         if turn.phase == "over":
             context.tell(RESUMED)
         else:
@@ -45,19 +48,40 @@ class Start(Command):
 
 @dataclass(frozen=True, kw_only=True)
 class Finish(Command):
-    """The GM declares the battle over."""
+    """The GM declares the battle over. Unless he names the `winner`, it is the side that holds the field, if one does.
+
+    He may name one afterwards too. A blank means that nobody has won.
+    """
 
     verb = "finish"
 
+    winner: Annotated[str | Keep | None, Ref(_("Winner"), optional=True)] = KEEP
+
     def check(self, context: CommandContext) -> None:
-        if context.state.turn.phase != "play":
+        phase = context.state.turn.phase
+        if phase == "deployment" or (phase == "over" and self.winner is KEEP):
             raise Refusal("not-in-play", _("The battle is not in play."))
+        if self.winner is not KEEP and self.winner:
+            context.side(self.winner)
 
     def run(self, context: CommandContext) -> None:
         for question in context.state.all(Question).values():
             interrupt(context, question)
-        context.put(replace(context.state.turn, phase="over"))
-        context.tell(FINISHED)
+        turn = context.state.turn
+        winner = _holder_of_the_field(context.state) if self.winner is KEEP else self.winner or ""
+        context.put(replace(turn, phase="over", winner=winner))
+        if turn.phase == "play":
+            context.tell(FINISHED)
+        if winner and winner != turn.winner:
+            context.tell(WON, side=context.side(winner).name)
+        elif winner != turn.winner:
+            context.tell(UNDECIDED)
+
+
+def _holder_of_the_field(state: State) -> str:
+    """The only side with anyone standing in the open. To flee, surrender or stay hidden is to give the field up."""
+    sides = {unit.side for unit in in_the_order(state) if unit.id in state.standing}
+    return sides.pop() if len(sides) == 1 else ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,6 +17,7 @@ from skirmish.rules.records.last_move import LastMove
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.known_state import KnownState, viewpoints
 from skirmish.rules.visibility.redaction import Redactor, redact_for_each
+from skirmish.rules.visibility.strength import with_last_seen
 from skirmish.rules.visibility.update import could_change_knowledge, has_learned, updated_knowledge
 from skirmish.rules.words import Phrase, _
 
@@ -107,6 +108,7 @@ def _draw_consequences(before: State, context: CommandContext) -> None:
         context.state.ruleset.settle(context)
     if context.glimpses or could_change_knowledge(before, context.state):
         context.put(*updated_knowledge(before, context.state, context.glimpses))
+        context.put(*with_last_seen(before, context.state))
     _expire_last_moves(context)
 
 

@@ -67,6 +67,14 @@ class Roll:
     modifiers: tuple[Modifier, ...] = ()
     target: int | None = None
     detail: Value = ""
+    # Of making the target, as it stood before the throw. Where each die is a try of its own, of one die.
+    chance: float | None = None
+
+    @property
+    def percent(self) -> int:
+        """The chance. Only what is certain reads as 0 or 100."""
+        chance = self.chance or 0
+        return min(99, max(1, round(chance * 100))) if 0 < chance < 1 else round(chance * 100)
 
     @property
     def dice(self) -> list[tuple[int, Mark]]:

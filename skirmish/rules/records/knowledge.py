@@ -6,6 +6,7 @@ from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Position
 from skirmish.rules.emblems import DEFAULT_EMBLEM
 from skirmish.rules.records.base import Record
+from skirmish.rules.records.forces import Fate
 from skirmish.rules.records.plan import OpeningState
 
 
@@ -22,6 +23,16 @@ class Marker:
     emblem: str = DEFAULT_EMBLEM
 
 
+@dataclass(frozen=True)
+class Headcount:
+    """One unit's men, as anyone who sees it can tell. Those `standing` are wherever its fate has taken them."""
+
+    side: str
+    standing: int = 0
+    out: int = 0
+    fate: Fate = ""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Knowledge(Record):
     """What one viewpoint knows. `doors` holds only those that have changed since it last saw them.
@@ -34,6 +45,8 @@ class Knowledge(Record):
     in_sight: tuple[str, ...] = ()
     markers: tuple[Marker, ...] = ()
     doors: dict[str, OpeningState] = field(default_factory=dict)
+    # The units that it has seen in play and sees no more. The GM has only those that were removed.
+    last_seen: dict[str, Headcount] = field(default_factory=dict)
     fallen: tuple[Marker, ...] = ()
 
     @cached_property

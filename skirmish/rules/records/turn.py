@@ -13,6 +13,7 @@ class Turn(Record):
     """The phase, the round and whose turn it is.
 
     `acting` holds the units that may act now. `number` tells one turn from the next, even of the same unit.
+    `winner` is the side that has won a battle that is over, if any has.
     """
 
     record_kind = "turn"
@@ -22,6 +23,7 @@ class Turn(Record):
     round: int = 0
     number: int = 0
     acting: tuple[str, ...] = ()
+    winner: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,6 +8,7 @@ from skirmish.rules.records.base import differing
 from skirmish.rules.records.forces import Fate, Unit
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.known_state import KnownState
+from skirmish.rules.visibility.strength import headcount
 
 
 @dataclass(frozen=True)
@@ -106,8 +107,6 @@ def _changed_tallies(
 
 
 def _tally(state: State, unit: Unit) -> Tally:
-    roster = state.ruleset.roster
-    standing, (wounded, out) = state.ruleset.strength(unit), roster.casualties(roster.sheet(unit.sheet))
-    if unit.fate == "fallen":
-        standing, wounded, out = 0, 0, max(1, standing + out)
-    return Tally(unit.name, unit.side, unit.fate, standing, wounded, out)
+    roster, count = state.ruleset.roster, headcount(state, unit)
+    wounded = 0 if unit.fate == "fallen" else roster.casualties(roster.sheet(unit.sheet)).wounded
+    return Tally(unit.name, unit.side, unit.fate, count.standing, wounded, count.out)

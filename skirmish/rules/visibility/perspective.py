@@ -19,6 +19,7 @@ from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_state import KnownState
 from skirmish.rules.visibility.seen import Progress, SeenLink, SeenOpening, SeenPlan, SeenSide, SeenUnit, Setting
 from skirmish.rules.visibility.shared_parts import SharedParts
+from skirmish.rules.visibility.strength import Strength, strengths
 
 
 class Perspective:
@@ -42,6 +43,8 @@ class Perspective:
         later = Perspective(state, self.viewpoint, shared or self._shared)
         if "plan" in vars(self) and later._plan_inputs == self._plan_inputs:
             later.plan = self.plan
+        if "strengths" in vars(self) and later._strength_inputs == self._strength_inputs:
+            later.strengths = self.strengths
         return later
 
     @property
@@ -116,6 +119,14 @@ class Perspective:
                 seen[key] = SeenLink(key, link.shape, unit.side, line)
         return tuple(seen[each] for each in sorted(seen))
 
+    @property
+    def winner(self) -> SeenSide | None:
+        return self.sides.get(self._state.turn.winner)
+
+    @cached_property
+    def strengths(self) -> tuple[Strength, ...]:
+        return strengths(self._known, self._shared.headcounts, self.sides.values())
+
     @cached_property
     def queue(self) -> tuple[QueueEntry, ...]:
         entries = self._state.ruleset.queue(self._known)
@@ -160,6 +171,11 @@ class Perspective:
     @property
     def _plan_inputs(self) -> tuple[object, ...]:
         return self._shared.plan, self._known.knowledge.doors, self._known.side, self._state.turn.phase
+
+    @property
+    def _strength_inputs(self) -> tuple[object, ...]:
+        knowledge = self._known.knowledge
+        return self._shared.headcounts, knowledge.in_sight, knowledge.last_seen, self._known.side, self.sides
 
     def _as_last_seen(self, openings: tuple[SeenOpening, ...]) -> tuple[SeenOpening, ...]:
         """The true openings, in order of id, with those that are secret or have changed unseen put right."""

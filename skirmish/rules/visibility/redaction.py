@@ -73,7 +73,7 @@ class Redactor:
 
     def _roll(self, roll: Roll) -> Roll:
         if roll.unit and not self.reads_sheet(roll.unit.id):
-            roll = replace(roll, marks=(), base=None, modifiers=(), target=None, detail="")
+            roll = replace(roll, marks=(), base=None, modifiers=(), target=None, detail="", chance=None)
         return replace(
             roll,
             purpose=self.redact(roll.purpose),

@@ -11,6 +11,7 @@ from skirmish.rules.records.plan import Opening, OpeningState
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_state import Glimpses, KnownState, places_freely, sides_behind, viewpoints
+from skirmish.rules.visibility.victors import victors
 
 
 def updated_knowledge(before: State, state: State, glimpses: Glimpses) -> list[Knowledge]:
@@ -25,7 +26,7 @@ def updated_knowledge(before: State, state: State, glimpses: Glimpses) -> list[K
     for was in known_states:
         behind = sides_behind(state, was.viewpoint)
         in_sight = (
-            set.intersection(*(seen_by[side] for side in behind)) - doors
+            (set.intersection(*(seen_by[side] for side in behind)) - doors).union(victors(was, state, behind, seen_by))
             if behind
             else {unit.id for unit in state.fielded if not unit.hidden}
         )
@@ -38,7 +39,12 @@ def updated_knowledge(before: State, state: State, glimpses: Glimpses) -> list[K
         fallen = _fallen(was, state, in_sight, glimpses[was.viewpoint].units)
         learned.append(
             Knowledge(
-                id=was.viewpoint, in_sight=tuple(sorted(in_sight)), markers=markers, doors=remembered, fallen=fallen
+                id=was.viewpoint,
+                in_sight=tuple(sorted(in_sight)),
+                markers=markers,
+                doors=remembered,
+                last_seen=was.knowledge.last_seen,
+                fallen=fallen,
             )
         )
     return learned

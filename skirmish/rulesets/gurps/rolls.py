@@ -13,7 +13,7 @@ from skirmish.api import (
     Value,
     viewpoints,
 )
-from skirmish.rulesets.gurps.dice import PASSES, VERDICTS, Score, Verdict, judge
+from skirmish.rulesets.gurps.dice import PASSES, VERDICTS, Score, Verdict, chance_of, judge
 from skirmish.rulesets.gurps.order import RollKind, order_of, update_order
 
 
@@ -52,6 +52,7 @@ def success_roll(context: CommandContext, unit: Unit, kind: RollKind, score: Sco
         modifiers=score.modifiers,
         target=score.total,
         detail=score.capped and Secret(unit.id, score.capped),
+        chance=float(chance_of(score.total)),
     )
 
 

@@ -81,6 +81,7 @@ class Test(TargetNumber):
             modifiers=self.modifiers,
             target=self.target,
             detail=detail,
+            chance=self.chance,
         )
 
 
@@ -110,6 +111,7 @@ class Blows(TargetNumber):
             base=self.base,
             modifiers=self.modifiers,
             target=self.target,
+            chance=self.chance,
         )
 
 

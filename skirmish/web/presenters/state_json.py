@@ -37,6 +37,7 @@ def state_json(revision: int, perspective: Perspective, seat_actions: SeatAction
         "name": setting.name,
         "ruleset": setting.ruleset,
         "phase": progress.phase,
+        "winner": perspective.winner and perspective.winner.id,
         "paused": seat_actions.actor.is_paused,
         "round": progress.round,
         "move_limit": length(progress.limit_m),

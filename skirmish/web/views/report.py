@@ -27,6 +27,7 @@ def show_report(request: HttpRequest, battle_id: str) -> HttpResponse:
     context = {
         **access.about,
         "progress": perspective.progress,
+        "winner": perspective.winner,
         "viewpoint": viewpoint,
         "viewpoints": open_viewpoints(access),
         "sees_all": perspective.is_gm,

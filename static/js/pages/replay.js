@@ -4,6 +4,7 @@ import { send } from "../core/commands.js";
 import { fit } from "../map/camera.js";
 import "../map/gestures.js";
 import "../map/status.js";
+import "../map/victory.js";
 import { $, $$, emit, intercept, isPressed, press, url } from "../core/page.js";
 import { busy } from "../core/progress.js";
 import { showToken } from "../map/tokens.js";
