@@ -14,8 +14,9 @@ from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.execution import Outcome, execute
 from skirmish.rules.new_battle import new_battle
 from skirmish.rules.records.battle import Battle
+from skirmish.rules.records.drawings import DRAWINGS, DrawingKind
 from skirmish.rules.records.events import Event
-from skirmish.rules.records.plan import TerrainKind
+from skirmish.rules.records.plan import Prop, TerrainKind
 from skirmish.rules.words import Phrase, Say, in_english
 
 
@@ -64,6 +65,25 @@ class Stage:
 
     def prop(self, name: str, x: float, y: float, **properties: Any) -> None:
         self.do(drawing.AddProp(points=((x, y),), name=name, **properties))
+
+    def furnish(self, kind: DrawingKind, *places: tuple[float, ...], scale: float = 1) -> None:
+        """Adds scenery at each x and y, turned by a third number if there is one.
+
+        It draws no ids from the source of the dice, so furnishing an example leaves its seeded games as they were.
+        """
+        usual, count = DRAWINGS[kind], len(self.state.all(Prop))
+        scenery = (
+            Prop(
+                id=f"scenery{number:03}",
+                points=((x, y),),
+                drawing=kind,
+                length_cells=usual.length * scale,
+                width_cells=usual.width * scale,
+                degrees=sum(degrees),
+            )
+            for number, (x, y, *degrees) in enumerate(places, count)
+        )
+        self.state = self.state.having(*scenery)
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,8 @@ SIGHT_M = Range(0, form_low=2, form_high=FURTHEST_M)
 ROOF_HEIGHT_M = Range(ABOVE_ZERO, 100.0, form_low=2.0)
 WALL_HEIGHT_M = Range(ABOVE_ZERO, 100.0, form_low=0.1)
 OPENING_WIDTH_M = Range(ABOVE_ZERO, form_low=0.3, form_high=50)
+OBJECT_CELLS = Range(0.25, 20)
+DEGREES = Range(0, 360)
 BAR_SIDE = Range(-1, 1)
 
 BODY_BYTES = 1024 * 1024

@@ -10,6 +10,7 @@ from skirmish.battles.models.columns import choices_of, reference_check, within
 from skirmish.battles.models.forces import Side
 from skirmish.rules import limits
 from skirmish.rules.records import plan as records
+from skirmish.rules.records.drawings import DrawingKind
 
 
 class Shape(Row):
@@ -108,6 +109,10 @@ class Ladder(Shape):
 class Prop(Shape):
     name = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
     blocks = models.BooleanField(default=records.Prop.blocks)
+    drawing = models.CharField(max_length=20, choices=choices_of(DrawingKind), blank=True, default=records.Prop.drawing)
+    length_cells = models.FloatField(default=records.Prop.length_cells, validators=within(limits.OBJECT_CELLS))
+    width_cells = models.FloatField(default=records.Prop.width_cells, validators=within(limits.OBJECT_CELLS))
+    degrees = models.FloatField(default=records.Prop.degrees, validators=within(limits.DEGREES))
 
     def __str__(self) -> str:
         return self.name or self.located("Object")

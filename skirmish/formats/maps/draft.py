@@ -12,6 +12,7 @@ from skirmish.formats.maps.areas import boundaries_of, outlines_of
 from skirmish.geometry.shapes import Point, Points, Segment
 from skirmish.rules import limits
 from skirmish.rules.commands.drawing import WIDTH
+from skirmish.rules.records.battle import GroundKind
 from skirmish.rules.records.plan import Building, Opening, OpeningKind, OpeningState, Terrain, TerrainKind, Thing, Wall
 from skirmish.rules.words import Phrase, Value, _
 
@@ -35,6 +36,7 @@ class Draft:
 
     size_m: Point
     cell_m: float
+    ground: GroundKind = "earth"
     # The left, top, width and height of the ground that the file's picture shows.
     picture_m: Rectangle | None = None
     things: list[Thing] = field(default_factory=list)

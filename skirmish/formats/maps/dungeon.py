@@ -16,7 +16,7 @@ from skirmish.formats.maps.source import XY, Coordinate, MapSource, wall_figures
 from skirmish.geometry.shapes import Point, Segment, between
 from skirmish.rules.commands.plan_checks import nearest_edge
 from skirmish.rules.records.base import Json
-from skirmish.rules.records.plan import Opening, Wall
+from skirmish.rules.records.plan import Opening, Prop, Wall
 from skirmish.rules.words import Listing, Phrase, _
 
 ENTRANCE, SECRET = 3, 6
@@ -26,6 +26,7 @@ DOORS: dict[int, Phrase | None] = {1: None, 4: _("Portcullis"), 5: None, SECRET:
 
 ROCK_MARGIN = 1
 COLUMN_RADIUS = 0.17
+PLINTH = 0.8
 # A leaf in the middle of its cell would leave nobody room to stand there.
 LEAF_DEPTH = 0.25
 # Thin enough that one opening pierces both its faces.
@@ -112,7 +113,9 @@ class Dungeon(MapSource):
     def draft(self, options: Options) -> Draft:
         scale = options.square_m
         width, height = ((each + 2 * ROCK_MARGIN) * scale for each in self._size)
-        draft = Draft(size_m=(width, height), cell_m=scale, in_rock=True, warnings=list(self._warnings()))
+        draft = Draft(
+            size_m=(width, height), cell_m=scale, in_rock=True, ground="flagstones", warnings=list(self._warnings())
+        )
         floor = self._area_m(self._floor, scale)
         draft.add_terrain("impassable", shapely.box(0, 0, width, height).difference(floor))
         water = merged(shapely.box(x, y, x + 1, y + 1) for x, y in {(at.x, at.y) for at in self._file.water or ()})
@@ -123,6 +126,8 @@ class Dungeon(MapSource):
             if self._is_floor(column.x, column.y):
                 foot = shapely.Point(column.x, column.y).buffer(COLUMN_RADIUS, quad_segs=2)
                 draft.add_masonry(self._area_m(foot, scale))
+                middle = self._point_m((column.x, column.y), scale)
+                draft.add(Prop, points=(middle,), drawing="pillar", length_cells=PLINTH, width_cells=PLINTH)
         self._add_notes(draft, scale)
         return draft
 

@@ -53,7 +53,7 @@ def fit_map(source: MapSource, options: Options) -> FittedMap:
 
 
 def battle_on(fitted: FittedMap, name: str, chance: Chance, picture_file: str, say: Say) -> ImportedMap:
-    draft, battle = fitted.draft, replace(fitted.battle, name=name)
+    draft, battle = fitted.draft, replace(fitted.battle, name=name, ground=fitted.draft.ground)
     if picture_file and draft.picture_m:
         x_m, y_m, width_m, height_m = draft.picture_m
         battle = replace(

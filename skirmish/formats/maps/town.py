@@ -82,6 +82,8 @@ class Town(MapSource):
         def crop(shape: BaseGeometry) -> BaseGeometry:
             return moved(shape).intersection(frame)
 
+        if self.format == "watabou-village":
+            draft.ground = "grass"
         if cell_m > 1:
             note = _("Cells are %(size)s across, so that it all fits. A part has finer ones.", size=Length(cell_m))
             draft.warnings.append(note)

@@ -44,7 +44,7 @@ class EditorForms:
             (drawing.AddWindow(points=(), width_m=cell_m), ("state", "width_m")),
             (drawing.AddLadder(points=()), ()),
             (drawing.DrawTerrain(points=()), ("kind",)),
-            (drawing.AddProp(points=()), ("name", "blocks")),
+            (drawing.AddProp(points=()), ("drawing", "name", "length_cells", "width_cells", "blocks")),
             (drawing.AddLabel(points=(), text=""), ("text", "secret")),
             (drawing.DrawZone(points=(), side=self._state.sides[0].id), ("side",)),
         )
@@ -87,7 +87,7 @@ class EditorForms:
             Option(FULL_VIEW, _("Everything not hidden")),
             *(Option(side.id, _("What %(side)s sees", side=side.name)) for side in state.sides),
         ]
-        ask = ("name", *limits, "sight_range_m", "spectators_see", "fog", "sheets_open", "real_dice")
+        ask = ("name", *limits, "sight_range_m", "spectators_see", "ground", "fog", "sheets_open", "real_dice")
         yield offer(
             context,
             Configure.describing(state.battle),

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from skirmish.geometry.grid import Grid, SquareGrid
 from skirmish.geometry.shapes import Point, Points, Segment, between, bounds, fraction_along, turned
-from skirmish.rules.commands.drawing import leaned, overlaps_another, require_clear_wall
+from skirmish.rules.commands.drawing import LENGTH_CELLS, WIDTH_CELLS, leaned, overlaps_another, require_clear_wall
 from skirmish.rules.commands.plan_checks import (
     ALTERED,
     DREW,
@@ -25,7 +25,7 @@ from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
 from skirmish.rules.engine.inputs import Number, Outline, Ref
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.plan import Building, Ladder, Opening, Shape, Thing, Wall
+from skirmish.rules.records.plan import Building, Ladder, Opening, Prop, Shape, Thing, Wall
 from skirmish.rules.records.state import State
 from skirmish.rules.words import _
 
@@ -97,10 +97,19 @@ class Rotate(Arrange):
         shapes = [thing for thing in things if isinstance(thing, Shape) and thing.id in self.things]
         if not shapes:
             raise Refusal("follows-wall", _("A door or window turns with its wall."))
-        points = [point for shape in shapes for point in shape.points]
-        commit(
-            context, ALTERED, _moved(context.state, things, _turning(points, self.degrees, context.state.battle.grid))
-        )
+        grid = context.state.battle.grid
+        points = [point for shape in shapes for point in _extent(shape, grid)]
+        moved = _moved(context.state, things, _turning(points, self.degrees, grid))
+        commit(context, ALTERED, map(self._facing, moved))
+
+    def _facing(self, thing: Thing) -> Thing:
+        if isinstance(thing, Prop):
+            return replace(thing, degrees=round(thing.degrees + self.degrees, 6) % 360)
+        return thing
+
+
+def _extent(shape: Shape, grid: Grid) -> Points:
+    return shape.corners(grid.cell_m) if isinstance(shape, Prop) and shape.is_large else shape.points
 
 
 def _turning(points: Sequence[Point], degrees: float, grid: Grid) -> Motion:
@@ -168,7 +177,7 @@ def _refitted(opening: Opening, hosts: Sequence[Building | Wall], middle: Point)
 
 @dataclass(frozen=True, kw_only=True)
 class Reshape(Command):
-    """Gives a thing new points. Its doors, windows and ladders follow."""
+    """Gives a thing new points. Its doors, windows and ladders follow. An object takes its middle, or four corners."""
 
     verb = "reshape-thing"
 
@@ -180,12 +189,26 @@ class Reshape(Command):
         if isinstance(before, Opening | Ladder):
             raise Refusal("follows-wall", _("Doors, windows and ladders are moved, not reshaped."))
         shape = replace(before, points=tidy(self.points, closed=not isinstance(before, Wall)))
+        if isinstance(shape, Prop) and len(shape.points) == 4:
+            shape = _framed(shape, state.battle.cell_m)
         followers = []
         if isinstance(shape, Building | Wall) and isinstance(before, Building | Wall):
             followers = [_following(state, each, before, shape) for each in attached_to(state, [before])]
         commit(context, ALTERED, [shape, *followers])
         if _overlapping(context.state, followers) - _overlapping(state, attached_to(state, [before])):
             raise Refusal("overlap", _("That would push one door or window onto another. Move one of them first."))
+
+
+def _framed(prop: Prop, cell_m: float) -> Prop:
+    """The object whose points are its corners, set at their middle. Its length runs from the first to the second."""
+    a, b, c, _d = prop.points
+    return replace(
+        prop,
+        points=(_rounded(between(a, c, 0.5)),),
+        length_cells=LENGTH_CELLS.read(f"{math.dist(a, b) / cell_m:.2f}"),
+        width_cells=WIDTH_CELLS.read(f"{math.dist(b, c) / cell_m:.2f}"),
+        degrees=round(math.degrees(math.atan2(b[1] - a[1], b[0] - a[0])), 0) % 360,
+    )
 
 
 def _overlapping(state: State, things: Sequence[Thing]) -> set[str]:

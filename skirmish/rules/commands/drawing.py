@@ -11,6 +11,7 @@ from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Choice, Flag, Number, Outline, Ref, Text
 from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.drawings import DRAWINGS, DrawingKind
 from skirmish.rules.records.plan import (
     DOOR_STATES,
     TERRAIN_KINDS,
@@ -30,6 +31,14 @@ from skirmish.rules.records.plan import (
 from skirmish.rules.records.state import State
 from skirmish.rules.words import _, pgettext
 
+
+class Gallery(Choice):
+    """A choice among the drawings of objects, which a form shows as pictures."""
+
+    widget = "gallery"
+    drawings = DRAWINGS
+
+
 NAME = Text(pgettext("of a thing", "Name"), optional=True)
 ROOF_HEIGHT = Number(_("Roof height (m)"), *limits.ROOF_HEIGHT_M.in_forms)
 ROOFED = Flag(_("Has a roof"))
@@ -38,6 +47,9 @@ WIDTH = Number(_("Width (m)"), *limits.OPENING_WIDTH_M.in_forms)
 DOOR_STATE = Choice(_("State"), DOOR_STATES)
 TERRAIN_KIND = Choice(_("Kind"), TERRAIN_KINDS)
 BLOCKS = Flag(_("Blocks the way"))
+DRAWING = Gallery(pgettext("of an object", "Drawing"), {kind: each.title for kind, each in DRAWINGS.items()})
+LENGTH_CELLS = Number(_("Length in cells"), *limits.OBJECT_CELLS.in_forms)
+WIDTH_CELLS = Number(_("Width in cells"), *limits.OBJECT_CELLS.in_forms)
 TEXT = Text(_("Text"), limits.NOTE_LENGTH)
 SECRET = Flag(_("For the GM alone"))
 
@@ -166,6 +178,10 @@ class AddProp(Draw):
 
     name: Annotated[str, NAME] = ""
     blocks: Annotated[bool, BLOCKS] = False
+    drawing: Annotated[DrawingKind, DRAWING] = ""
+    length_cells: Annotated[float, LENGTH_CELLS] = Prop.length_cells
+    width_cells: Annotated[float, WIDTH_CELLS] = Prop.width_cells
+    degrees: Annotated[float, Number(_("Degrees clockwise"), *limits.DEGREES.in_forms)] = Prop.degrees
 
     def run(self, context: CommandContext) -> None:
         commit(context, DREW, [self.amend(Prop(id=context.chance.new_id(), points=()))])

@@ -10,7 +10,7 @@ from skirmish.rules.engine.context import ONLY_GM, CommandContext
 from skirmish.rules.engine.inputs import Choice, Flag, Number, Ref, Text, Whole
 from skirmish.rules.engine.placement import put_at
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.battle import FULL_VIEW, SHARED_VIEW, GridKind
+from skirmish.rules.records.battle import FULL_VIEW, SHARED_VIEW, GridKind, GroundKind
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.last_move import LastMove
@@ -27,6 +27,7 @@ COLS = Whole(_("Width in cells"), *limits.MAP_SIZE.in_forms)
 ROWS = Whole(_("Height in cells"), *limits.MAP_SIZE.in_forms)
 CELL = Number(_("Cell size (m)"), *limits.CELL_M.in_forms)
 GRID_KIND = Choice(_("Grid"), {"square": _("Squares"), "hex": _("Hexes")})
+GROUND = Choice(_("Open ground"), {"earth": _("Earth"), "grass": _("Grass"), "flagstones": _("Flagstones")})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +49,7 @@ class Configure(Command):
     sheets_open: Annotated[bool | Keep, Flag(_("Enemy sheets are open to all"))] = KEEP
     spectators_see: Annotated[str | Keep, Ref(_("Spectators see"))] = KEEP
     real_dice: Annotated[bool | Keep, Flag(_("Everyone rolls real dice and types them in"))] = KEEP
+    ground: Annotated[GroundKind | Keep, GROUND] = KEEP
 
     def run(self, context: CommandContext) -> None:
         before = context.state.battle

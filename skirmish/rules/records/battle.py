@@ -9,6 +9,7 @@ from skirmish.rules import limits
 from skirmish.rules.records.base import Json, Record, T, decoded_once
 
 GridKind = Literal["square", "hex"]
+GroundKind = Literal["earth", "grass", "flagstones"]
 
 # What spectators see, unless they follow the side whose id is stored instead.
 SHARED_VIEW = "shared"
@@ -46,6 +47,8 @@ class Battle(Record):
     sheets_open: bool = False
     spectators_see: str = SHARED_VIEW
     real_dice: bool = False
+    # How the open ground looks. It has no effect on play.
+    ground: GroundKind = "earth"
     picture: Picture | None = None
     house_rules: Json = field(default_factory=dict)
 

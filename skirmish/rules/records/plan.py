@@ -4,9 +4,11 @@ import math
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from skirmish.geometry.shapes import Points, Segment, between, edges
+from skirmish.geometry.grid import Grid, Position
+from skirmish.geometry.shapes import Points, Segment, between, edges, rectangle, turned
 from skirmish.rules import limits
 from skirmish.rules.records.base import Record
+from skirmish.rules.records.drawings import DRAWINGS, DrawingKind
 from skirmish.rules.words import Phrase, _
 
 OpeningKind = Literal["door", "window"]
@@ -137,16 +139,53 @@ class Ladder(Shape):
 
 @dataclass(frozen=True, kw_only=True)
 class Prop(Shape):
-    """An object, such as a lever or a cart, at one point."""
+    """An object, such as a lever or a cart. Its one point is its middle.
+
+    Its length lies across the map until it is turned, by `degrees` clockwise.
+    """
 
     record_kind = "prop"
 
     name: str = ""
     blocks: bool = False
+    drawing: DrawingKind = ""
+    length_cells: Annotated[float, limits.OBJECT_CELLS] = 1.0
+    width_cells: Annotated[float, limits.OBJECT_CELLS] = 1.0
+    degrees: Annotated[float, limits.DEGREES] = 0.0
 
     @property
     def title(self) -> Phrase:
-        return _("Object")
+        return DRAWINGS[self.drawing].title
+
+    @property
+    def is_large(self) -> bool:
+        return max(self.length_cells, self.width_cells) > 1
+
+    @property
+    def is_scenery(self) -> bool:
+        """Whether it is there only to be looked at."""
+        return bool(self.drawing) and not (self.name or self.blocks)
+
+    def corners(self, cell_m: float) -> Points:
+        (x, y), dx, dy = self.points[0], self.length_cells * cell_m / 2, self.width_cells * cell_m / 2
+        return tuple(turned(corner, (x, y), self.degrees) for corner in rectangle(x - dx, y - dy, x + dx, y + dy))
+
+    def cells(self, grid: Grid) -> set[Position]:
+        """The cell under its middle and, if it is large, every cell whose centre it covers.
+
+        A thin one counts as a cell thick, so that there are no gaps in it however it is turned.
+        """
+        middle = self.points[0]
+        length_m, width_m = (max(1, cells) * grid.cell_m for cells in (self.length_cells, self.width_cells))
+
+        def is_covered(cell: Position) -> bool:
+            x, y = grid.centre(cell)
+            # Nudged, so that of two centres on opposite edges exactly one counts.
+            x, y = turned((x - 0.001, y - 0.002), middle, -self.degrees)
+            return abs(x - middle[0]) < length_m / 2 and abs(y - middle[1]) < width_m / 2
+
+        radius = math.ceil(math.hypot(length_m, width_m) / grid.cell_m)
+        return {grid.cell_at(middle), *filter(is_covered, grid.around(middle, radius) if self.is_large else ())}
 
 
 @dataclass(frozen=True, kw_only=True)

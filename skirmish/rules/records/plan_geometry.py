@@ -27,12 +27,13 @@ def reshapes(before: Record | None, after: Record | None) -> bool:
     if isinstance(before, Building) and isinstance(after, Building):
         return replace(before, name=after.name) != after
     if isinstance(before or after, Prop):
-        return _blocked_spot(before) != _blocked_spot(after)
+        return _obstacle(before) != _obstacle(after)
     return isinstance(before or after, Battle | Building | Wall | Opening | Terrain | Ladder)
 
 
-def _blocked_spot(record: Record | None) -> Point | None:
-    return record.points[0] if isinstance(record, Prop) and record.blocks else None
+def _obstacle(record: Record | None) -> Prop | None:
+    """A blocking object, without what only shows."""
+    return replace(record, name="", drawing="") if isinstance(record, Prop) and record.blocks else None
 
 
 class PlanGeometry:
@@ -59,9 +60,11 @@ class PlanGeometry:
         hosts: dict[str, Building | Wall] = {**self._records[Building], **self._records[Wall]}
         outdoors, indoors, smoke = paint_order(self._all(Terrain), self._all(Building))
         floors = self._all(Building) if outdoors else []
+        grid = self._all(Battle)[0].grid
+        blocked = {cell for prop in self._all(Prop) if prop.blocks for cell in prop.cells(grid)}
         return Battlefield(
             Layout(
-                grid=self._all(Battle)[0].grid,
+                grid=grid,
                 walls=[Barrier(a, b, host.height_m) for _, host in sorted(hosts.items()) for a, b in host.edges],
                 # A secret door is left out: until it is revealed it is a wall, for paths and sight alike.
                 openings=[
@@ -72,7 +75,7 @@ class PlanGeometry:
                 roofs=list(self._roofs()),
                 ground=[*map(_patch, outdoors), *(Patch(each.points) for each in floors), *map(_patch, indoors)],
                 smoke=[each.points for each in smoke],
-                blocked_spots=tuple(prop.points[0] for prop in self._all(Prop) if prop.blocks),
+                blocked_spots=tuple(map(grid.centre, sorted(blocked))),
             )
         )
 

@@ -6,7 +6,7 @@ from skirmish.geometry.grid import Grid, Position
 from skirmish.geometry.shapes import Point
 from skirmish.rules.display import Health, Measure
 from skirmish.rules.emblems import DEFAULT_EMBLEM
-from skirmish.rules.records.battle import Picture
+from skirmish.rules.records.battle import GroundKind, Picture
 from skirmish.rules.records.forces import Fate
 from skirmish.rules.records.paint_order import PaintOrder
 from skirmish.rules.records.plan import Building, Label, Ladder, OpeningKind, OpeningState, Prop, Terrain, Wall, Zone
@@ -26,6 +26,7 @@ class Setting:
     measure: Measure
     grid: Grid
     picture: Picture | None
+    ground: GroundKind = "earth"
 
 
 @dataclass(frozen=True)

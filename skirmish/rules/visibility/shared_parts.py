@@ -41,7 +41,9 @@ class SharedParts:
     @cached_property
     def setting(self) -> Setting:
         battle, ruleset = self.state.battle, self.state.ruleset
-        return Setting(battle.name, ruleset.key, ruleset.queue_title, ruleset.measure, battle.grid, battle.picture)
+        return Setting(
+            battle.name, ruleset.key, ruleset.queue_title, ruleset.measure, battle.grid, battle.picture, battle.ground
+        )
 
     @cached_property
     def sides(self) -> dict[str, SeenSide]:

@@ -3,17 +3,29 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from operator import attrgetter, itemgetter
+from statistics import fmean
 from typing import Any, NamedTuple, TypeVar
 
 from skirmish.geometry.grid import Grid, HexGrid, Position
 from skirmish.geometry.movement.steps import VAULT_HEIGHT_M
 from skirmish.geometry.shapes import Point, Points, between, bounds, encloses, inner_point, side_of
 from skirmish.rules.display import Measure
-from skirmish.rules.records.battle import Picture
+from skirmish.rules.records.battle import GroundKind, Picture
 from skirmish.rules.records.paint_order import PaintOrder
-from skirmish.rules.records.plan import DOOR_STATES, OPENING_KINDS, Building, Label, Ladder, Prop, Thing, Wall, Zone
+from skirmish.rules.records.plan import (
+    DOOR_STATES,
+    OPENING_KINDS,
+    Building,
+    Label,
+    Ladder,
+    Prop,
+    Terrain,
+    Thing,
+    Wall,
+    Zone,
+)
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.visibility.seen import SeenOpening, SeenSide
 from skirmish.rules.words import Listing, Phrase
@@ -23,6 +35,7 @@ T = TypeVar("T")
 
 # Lettering is set in a group scaled so that a cell is this many units: browsers mistreat tiny font sizes.
 CELL_UNITS = 40
+TREE_RADIUS_M = 4
 
 
 class GridView(NamedTuple):
@@ -50,10 +63,14 @@ class GridView(NamedTuple):
 
 
 class MapScale(NamedTuple):
-    """The grid and the unit of length: all that drawing a thing takes, besides the thing."""
+    """The grid and the unit of length: all that drawing a thing takes, besides the thing.
+
+    A plan that `is_plain` names no drawings, and so can stand alone in a file.
+    """
 
     paper: GridView
     measure: Measure
+    is_plain: bool = False
 
     def part(self, template: str, thing: Thing | SeenOpening, **data: object) -> Part:
         return Part(f"{template}-{thing.id}", f"map/{template}.html", {**self._asdict(), template: thing, **data})
@@ -91,6 +108,12 @@ class BuildingView:
     def shadow(self) -> Point:
         length = min(1.0, 0.15 + self.building.roof_height_m * 0.06)
         return length, length
+
+    @property
+    def roofing(self) -> str:
+        """Sheds are thatched and tall houses slated, which hints at their height."""
+        height_m = self.building.roof_height_m
+        return "thatch" if height_m <= 3 else "slate" if height_m >= 7 else "tiled"
 
     @property
     def slopes(self) -> list[tuple[Points, int]]:
@@ -145,12 +168,45 @@ class OpeningView:
         return self.opening.a, self.opening.b
 
 
-def plan_sections(battle_id: str, perspective: Perspective) -> list[Section]:
+class PropView(NamedTuple):
+    """An object, drawn about its middle with its length along the x axis, and then turned into place."""
+
+    prop: Prop
+
+    @property
+    def size(self) -> Point:
+        return self.prop.length_cells * CELL_UNITS, self.prop.width_cells * CELL_UNITS
+
+    @property
+    def corner(self) -> Point:
+        return -self.size[0] / 2, -self.size[1] / 2
+
+    @property
+    def plain_size(self) -> Point:
+        """A little smaller, so that the grid shows round it."""
+        return self.size[0] - 8, self.size[1] - 8
+
+    @property
+    def name_y(self) -> float:
+        return bounds(self.prop.corners(CELL_UNITS))[3] - self.prop.points[0][1] + 14
+
+
+def lone_tree(terrain: Terrain) -> tuple[Point, float] | None:
+    """The corner and the width of the square that holds a small round wood, which is drawn as one tree."""
+    if terrain.kind != "woods" or len(terrain.points) < 8:
+        return None
+    x, y = map(fmean, zip(*terrain.points, strict=True))
+    radii = [math.dist((x, y), point) for point in terrain.points]
+    radius = max(radii)
+    return ((x - radius, y - radius), 2 * radius) if radius <= min(TREE_RADIUS_M, 1.2 * min(radii)) else None
+
+
+def plan_sections(battle_id: str, perspective: Perspective, *, is_plain: bool = False) -> list[Section]:
     """Divided by what changes together, and by what all viewpoints see alike."""
     plan, setting = perspective.plan, perspective.setting
-    scale = MapScale(GridView(setting.grid), setting.measure)
+    scale = MapScale(GridView(setting.grid), setting.measure, is_plain)
     return [
-        Section(_paper, scale, battle_id, setting.picture),
+        Section(_paper, scale, battle_id, setting.picture, setting.ground),
         Section(_ground, scale, plan.paint_order, plan.buildings),
         Section(_walls_and_props, scale, plan.walls, plan.props),
         Section(_openings, scale, plan.openings, plan.buildings),
@@ -160,14 +216,15 @@ def plan_sections(battle_id: str, perspective: Perspective) -> list[Section]:
     ]
 
 
-def plan_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any]]:
-    return [layer for section in plan_sections(battle_id, perspective) for layer in section.layers]
+def plan_layers(battle_id: str, perspective: Perspective, *, is_plain: bool = False) -> list[Layer[Any]]:
+    return [layer for section in plan_sections(battle_id, perspective, is_plain=is_plain) for layer in section.layers]
 
 
-def _paper(scale: MapScale, battle_id: str, picture: Picture | None) -> Iterator[Layer[Any]]:
+def _paper(scale: MapScale, battle_id: str, picture: Picture | None, kind: GroundKind) -> Iterator[Layer[Any]]:
     ground = {
         **scale._asdict(),
         "picture": picture,
+        "ground": kind,
         "battle_id": battle_id,
         "length_pattern": Phrase(scale.measure.phrase.text, {"number": "#"}),
     }
@@ -179,15 +236,19 @@ def _ground(scale: MapScale, terrain: PaintOrder, buildings: Sequence[Building])
     def floor(building: Building) -> Part:
         return scale.part("floor", building, building=building, house=BuildingView(building))
 
-    yield scale.layer("terrain", terrain.outdoors, partial(scale.part, "terrain"))
+    def patch(each: Terrain) -> Part:
+        return scale.part("terrain", each, tree=lone_tree(each))
+
+    yield scale.layer("terrain", terrain.outdoors, patch)
     yield Layer("floors", buildings, floor, is_svg=True, is_translated=False)
-    yield scale.layer("indoors", terrain.indoors, partial(scale.part, "terrain"))
-    yield scale.layer("smoke", terrain.smoke, partial(scale.part, "terrain"))
+    yield scale.layer("indoors", terrain.indoors, patch)
+    yield scale.layer("smoke", terrain.smoke, patch)
 
 
 def _walls_and_props(scale: MapScale, walls: Sequence[Wall], props: Sequence[Prop]) -> Iterator[Layer[Any]]:
     yield scale.layer("walls", walls, lambda wall: scale.part("wall", wall, is_low=wall.height_m <= VAULT_HEIGHT_M))
-    yield Layer("props", props, partial(scale.part, "prop"), scale, is_svg=True, is_translated=False)
+    lowest_first = sorted(props, key=lambda prop: (prop.drawing != "rug", prop.blocks, prop.drawing == "tree"))
+    yield scale.layer("props", lowest_first, lambda prop: scale.part("prop", prop, view=PropView(prop)))
 
 
 def _openings(scale: MapScale, openings: Sequence[SeenOpening], buildings: Sequence[Building]) -> Iterator[Layer[Any]]:

@@ -97,7 +97,7 @@ class Tiling:
 def drawing(battle_id: str, perspective: Perspective, *, with_units: bool) -> dict[str, object]:
     """The context of `print/plan.svg`."""
     grid = perspective.setting.grid
-    layers = [each for each in plan_layers(battle_id, perspective) if each.name not in LAYERS_LEFT_OUT]
+    layers = [each for each in plan_layers(battle_id, perspective, is_plain=True) if each.name not in LAYERS_LEFT_OUT]
     units = sorted(perspective.units.values(), key=lambda unit: bool(unit.carrier)) if with_units else []
     origin = grid.centre(Position(0, 0))
     centres = (grid.centre(Position(0, row)) for row in range(grid.rows))

@@ -129,6 +129,7 @@ def _places(perspective: Perspective) -> Iterator[Spot]:
     for ladder in plan.ladders:
         yield Spot(named(ladder.title, ladder.building), ladder.points[0])
     for prop in plan.props:
-        yield Spot(prop.name or prop.title, prop.points[0])
+        if not prop.is_scenery:
+            yield Spot(prop.name or prop.title, prop.points[0])
     for marker in perspective.markers:
         yield Spot(_("%(name)s, as last seen", name=marker.name), grid.centre(marker.position), marker.position.level)

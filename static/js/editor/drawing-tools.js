@@ -7,11 +7,14 @@ import { metres } from "../map/camera.js";
 import { between, cellAt, cellSize, centre, corners, distance, lengthText, writePoints } from "../map/grid.js";
 import { area, box, dot, line, sketch } from "../map/sketch.js";
 import { level } from "../table/picking.js";
+import { cornersOf, onCells } from "./objects.js";
 import { isSnapping, snapped, spanOnWall } from "./things.js";
 
 const CLOSING_PIXELS = 9;
 
 const formOf = (tool) => $(`#tool-${tool} > form, #tool-${tool} details[open] > form`) ?? $(`#tool-${tool} form`);
+
+const numberIn = (tool, name) => parseFloat(formOf(tool)?.elements[name].value.replace(",", "."));
 
 function clear() {
   sketch();
@@ -92,7 +95,7 @@ function outlineTool(tool, isArea) {
 }
 
 function openingTool(tool) {
-  const span = (at) => spanOnWall(at, parseFloat(formOf(tool)?.elements.width_m.value.replace(",", ".")) || cellSize());
+  const span = (at) => spanOnWall(at, numberIn(tool, "width_m") || cellSize());
   return {
     reset: clear,
     leave: clear,
@@ -110,7 +113,20 @@ function cellTool(tool, fieldsAt) {
   };
 }
 
+function objectTool(tool) {
+  const frameAt = (at) => {
+    const size = ["length_cells", "width_cells"].map((name) => numberIn(tool, name) || 1);
+    const frame = { middle: at.point, size, degrees: 0 };
+    return isSnapping(at) ? onCells(frame) : frame;
+  };
+  return {
+    ...cellTool(tool, (at) => ({ points: writePoints([frameAt(at).middle]) })),
+    hover: (at) => sketch(area(cornersOf(frameAt(at)))),
+  };
+}
+
 export function drawingTool(tool, gesture) {
+  if (tool === "object") return objectTool(tool);
   if (gesture === "wall-point") return openingTool(tool);
   if (gesture === "cell") return cellTool(tool, (at) => ({ ...cellAt(at.point), level: level() }));
   if (gesture === "cell-point") {

@@ -22,6 +22,7 @@ import {
 } from "../map/grid.js";
 import { area, box, dot, line, sketch } from "../map/sketch.js";
 import { level, pick } from "../table/picking.js";
+import { cornersOf, grown, handlesOf } from "./objects.js";
 import { movedSide, sidesOf } from "./sides.js";
 import { edgesOf, isSnapping, nearestOn, snapped, thingById, things } from "./things.js";
 
@@ -34,15 +35,18 @@ let idsBeforeCopy = null;
 const chosen = () => selected.map(thingById).filter(Boolean);
 const grip = (at) => metres(at.touch ? 16 : 8);
 
-function outline({ form, points }) {
+function outline({ form, points, frame }) {
+  if (frame) return area(cornersOf({ ...frame, middle: points[0] }));
   if (form === "spot") return dot(points[0], cellSize() * 0.65);
   return form === "area" ? area(points) : line(points);
 }
 
 // One area or line has a handle on each corner, one on each edge that makes a new corner, and one on each side that
 // can be moved whole. `reshaped` gives the thing's points when the handle is dragged to a point.
+/** @returns {any[]} */
 function handles() {
   const [thing, ...others] = chosen();
+  if (thing?.frame && !others.length) return handlesOf(thing.frame).map((handle) => ({ ...handle, thing }));
   if (others.length || !["area", "line"].includes(thing?.form)) return [];
   const { points } = thing;
   const putting = (start, end) => (to) => [...points.slice(0, start), to, ...points.slice(end)];
@@ -65,7 +69,7 @@ function handles() {
 }
 
 function handleMark({ kind, point }) {
-  if (kind === "side") return area(box(...[-1, 1].map((sign) => point.map((n) => n + sign * metres(4.5)))), "handle");
+  if (kind === "side" || kind === "size") return area(box(...[-1, 1].map((sign) => point.map((n) => n + sign * metres(4.5)))), "handle");
   return kind === "new" ? dot(point, metres(3.5), "handle middle") : dot(point, metres(5), "handle");
 }
 
@@ -136,6 +140,19 @@ function reshaping({ thing, reshaped }) {
   };
 }
 
+function framing({ thing, kind, framed }) {
+  const frameAt = (at) => framed(at.point, isSnapping(at));
+  return {
+    move(at) {
+      const frame = frameAt(at);
+      const lengths = frame.size.map((cells) => lengthText(cells * cellSize()));
+      sketch(area(cornersOf(frame)));
+      showTip(kind === "turn" ? `${(frame.degrees + 360) % 360}°` : lengths.join(" × "), at.screen);
+    },
+    drop: (at) => reshape(thing, cornersOf(frameAt(at)), at.screen),
+  };
+}
+
 function shifting(start) {
   const offset = (at) => {
     const moved = [at.point[0] - start.point[0], at.point[1] - start.point[1]];
@@ -158,9 +175,12 @@ function shifting(start) {
 
 // An arrow moves the selection or, with Shift, its rightmost or lowest side.
 function nudge(direction, { altKey, shiftKey }) {
+  const [thing, ...others] = chosen();
+  if (shiftKey && thing.frame && !others.length)
+    return reshape(thing, cornersOf(grown(thing.frame, direction, altKey ? 0.1 : 1)));
   const offset = altKey
     ? direction.map((step) => (step * cellSize()) / 10)
-    : stepFrom(chosen()[0].points[0], direction);
+    : stepFrom(thing.points[0], direction);
   const axis = direction.findIndex(Boolean);
   const facing = handles().filter(({ side }) => shiftKey && side && Math.abs(side.normal[axis]) > 0.7);
   const handle = nearest(facing, ({ point }) => -point[axis]);
@@ -211,8 +231,9 @@ export const selecting = {
   grab(at) {
     const unit = at.target.closest("[data-unit]")?.dataset.unit;
     const id = selectedAt(at) ?? thingAt(at);
-    if (unit) return placing(unit);
     const handle = handleAt(at) ?? sideAt(at);
+    if (handle?.framed) return framing(handle);
+    if (unit) return placing(unit);
     if (handle) return reshaping(handle);
     const isGround = $(`[data-thing="${id}"]`)?.matches(".terrain, .zone");
     if (id && !isGround && !selected.includes(id)) select([id]);

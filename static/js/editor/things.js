@@ -6,9 +6,11 @@ import { between, cellSize, distance, fractionAlong, nearest, paper, readPoints,
 export const isSnapping = (at) => isPressed($("#snap")) && !at.alt;
 export const snapped = (at) => (isSnapping(at) ? snap(at.point) : at.point);
 
-// `form` is "area", "line", "span" (a door or window) or "spot".
+// `form` is "area", "line", "span" (a door or window) or "spot". An object also has a `frame`: see objects.js.
 function describe({ dataset }) {
-  return { id: dataset.thing, form: dataset.form, points: readPoints(dataset.points) };
+  const points = readPoints(dataset.points);
+  const frame = dataset.size && { middle: points[0], size: readPoints(dataset.size)[0], degrees: +dataset.degrees };
+  return { id: dataset.thing, form: dataset.form, points, frame };
 }
 
 export const things = (selector = "") => $$(`[data-form]${selector}`).map(describe);

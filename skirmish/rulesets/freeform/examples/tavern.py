@@ -19,7 +19,8 @@ from skirmish.rulesets.freeform.commands.sheets import AddUnit
 
 
 def stage_tavern(chance: Chance, say: Say) -> Stage:
-    stage = Stage(Battle(name=say(_("Trouble at the Crooked Lantern")), cols=42, rows=32, sheets_open=True), chance)
+    battle = Battle(name=say(_("Trouble at the Crooked Lantern")), cols=42, rows=32, sheets_open=True, ground="grass")
+    stage = Stage(battle, chance)
     party, gang = stage.side(say(_("Adventurers"))), stage.side(say(_("Lantern Gang")))
 
     stage.ground("road", *rectangle(0, 14, 42, 20))
@@ -43,10 +44,7 @@ def stage_tavern(chance: Chance, say: Say) -> Stage:
     stage.house(say(_("Bakery")), (2, 21, 11, 28), 5, doors=((6.5, 21),), windows=((3.5, 21), (11, 24.5)))
     stage.house(say(_("Toll house")), (17, 21, 25, 27), 3, doors=((20.5, 21),), windows=((23.5, 21),))
     stage.do(AddLadder(points=((16.5, 23.5),)), DrawWall(points=((30, 13), (33, 13), (33, 12)), height_m=1))
-    stage.prop(say(_("Cart")), 26.5, 18.5, blocks=True)
-    stage.prop(say(_("Well")), 14.5, 10.5, blocks=True)
-    stage.prop(say(pgettext("furniture", "Table")), 19.5, 9.5, blocks=True)
-    stage.prop(say(pgettext("furniture", "Table")), 23.5, 8.5, blocks=True)
+    _furnish(stage)
     stage.do(AddLabel(points=((37, 17),), text=say(_("Harbour Road"))))
 
     for name, side, col, row, hp, initiative in (
@@ -62,6 +60,26 @@ def stage_tavern(chance: Chance, say: Say) -> Stage:
         AddUnit(name=say(_("Cutthroat")), side=gang, col=37, row=8, max_hp=12, initiative=11, hidden=True), Start()
     )
     return stage
+
+
+def _furnish(stage: Stage) -> None:
+    stage.prop("", 26.5, 18.5, blocks=True, drawing="cart", length_cells=1.9, width_cells=1.1, degrees=350)
+    stage.prop("", 14.5, 10.5, blocks=True, drawing="well", length_cells=1.4, width_cells=1.4)
+    for x, y in ((19.5, 9.5), (23.5, 8.5)):
+        stage.prop("", x, y, blocks=True, drawing="round-table", length_cells=1.3, width_cells=1.3)
+        stage.furnish("chair", (x - 1, y, 270), (x + 1, y, 90), (x, y + 1, 180))
+    stage.furnish("hearth", (16.6, 11, 270), (4.6, 10, 270), (2.6, 26, 270))
+    stage.furnish("rug", (27, 10.5), (21, 24))
+    stage.furnish("shelves", (18.5, 3.6), (16.6, 5.5, 270), (8, 27.4, 180))
+    stage.furnish("bench", (29.5, 10.5, 90), (26, 13.5), (19, 26.5))
+    stage.furnish("bed", (27.6, 4.2, 90), (24.4, 25.8, 270))
+    stage.furnish("chest", (29.4, 7.3, 90), (17.6, 24.6, 270))
+    stage.furnish("barrel", (26.4, 5.5), (26.4, 6.4), (30.6, 9.5), (30.6, 10.4), (11.4, 9), scale=0.9)
+    stage.furnish("sacks", (16.7, 3.7), (10.3, 27.3), (8.5, 20.5, 40))
+    stage.furnish("hay", (39, 9.7), (37.8, 11.1, 70), (39, 11, 150), (40.8, 11, 30), scale=1.3)
+    stage.furnish("logs", (3.4, 9, 90))
+    stage.furnish("boat", (37, 29, 335))
+    stage.furnish("bush", (1, 12.5), (6, 2), (34, 2), (35.2, 2.6, 60), (26, 30), (1, 30, 20), scale=1.3)
 
 
 TAVERN = Example(

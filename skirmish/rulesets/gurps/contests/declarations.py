@@ -127,11 +127,14 @@ class Arrival:
         return None
 
     def require_at_hand(self, prop: Prop) -> None:
-        """He must stand on an object's hex, or on one that touches it."""
+        """He must stand on one of an object's hexes, or on one that touches it."""
         field, here = self.sight.field, self.unit.position
-        cell = field.grid.cell_at(prop.points[0])
-        walled_off = field.steps.can_stand(cell) and cell not in field.touching(here, self.sight.shut)
-        if cell != here and (hexes_between(here, cell) > 1 or walled_off):
+
+        def is_at_hand(cell: Position) -> bool:
+            walled_off = field.steps.can_stand(cell) and cell not in field.touching(here, self.sight.shut)
+            return cell == here or (hexes_between(here, cell) <= 1 and not walled_off)
+
+        if not any(map(is_at_hand, prop.cells(field.grid))):
             reason = _("The path must end at %(thing)s, or beside it.", thing=prop.name or prop.title)
             raise Refusal("out-of-reach", reason, "target")
 

@@ -12,7 +12,14 @@ EAST, SOUTH_WEST, WEST = 0, 2, 3
 
 def stage_standoff(chance: Chance, say: Say) -> Stage:
     """Sets the standoff up. The sheets are open, so that everyone can see why one fighter beat another."""
-    battle = Battle(name=say(_("Standoff at the Loading Dock")), ruleset="gurps", cols=22, rows=18, sheets_open=True)
+    battle = Battle(
+        name=say(_("Standoff at the Loading Dock")),
+        ruleset="gurps",
+        cols=22,
+        rows=18,
+        sheets_open=True,
+        ground="flagstones",
+    )
     stage = Stage(battle, chance)
     runners, security = stage.side(say(_("Runners"))), stage.side(say(_("Security")))
     _draw_the_dock(stage, say)
@@ -54,10 +61,14 @@ def _draw_the_dock(stage: Stage, say: Say) -> None:
     stage.ground("road", *rectangle(0, 12.4, 20.5, 14.5))
     stage.house(say(_("Warehouse")), (2.1, 1.7, 16.7, 11.2), 6, doors=((5.5, 11.2), (16.7, 8.4)), windows=((10, 11.2),))
     stage.do(DrawWall(points=((11.2, 9.6), (14.8, 9.6)), height_m=1.1))
-    stage.prop(say(_("Alarm switch")), *centre(Position(16, 5)))
+    stage.prop(say(_("Alarm switch")), *centre(Position(16, 5)), drawing="lever")
     for col, row in ((4, 3), (3, 5), (4, 11)):
-        stage.prop(say(_("Crates")), *centre(Position(col, row)), blocks=True)
-    stage.prop(say(_("Van")), *centre(Position(4, 16)), blocks=True)
+        stage.prop(say(_("Crates")), *centre(Position(col, row)), blocks=True, drawing="crate")
+    stage.prop("", *centre(Position(4, 16)), blocks=True, drawing="van", length_cells=1.9, width_cells=1.2)
+    stage.furnish("shelves", (3.4, 2.25), (13.4, 2.25), (2.65, 6, 270))
+    stage.furnish("barrel", (16.1, 2.3), (15.3, 2.3), (17.3, 10.6), scale=0.85)
+    stage.furnish("sacks", (2.7, 8.2), (14.4, 10.6, 60))
+    stage.furnish("bush", (0.9, 1), (19, 2), (19.3, 3.1, 50), scale=1.3)
     stage.do(AddLabel(points=((12, 13.5),), text=say(_("Dock Road"))))
 
 

@@ -24,11 +24,18 @@ from skirmish.rulesets.monastyr.house_rules import HouseRules
 def stage_siege(chance: Chance, say: Say) -> Stage:
     rules = to_json(HouseRules(mass_battle=True, ask_morale=False))
     battle = Battle(
-        name=say(_("The Breach")), ruleset="monastyr", cols=52, rows=40, sheets_open=True, house_rules=rules
+        name=say(_("The Breach")),
+        ruleset="monastyr",
+        cols=52,
+        rows=40,
+        sheets_open=True,
+        house_rules=rules,
+        ground="grass",
     )
     stage = Stage(battle, chance)
     garrison, horde = stage.side(say(_("Garrison"))), stage.side(say(_("Horde")))
     _draw_fort(stage, say)
+    _furnish(stage, say)
 
     stage.do(
         AddHero(
@@ -86,8 +93,20 @@ def _draw_fort(stage: Stage, say: Say) -> None:
     stage.house(say(_("Barracks")), (2, 11, 12, 16), 4, doors=((6.5, 16),), windows=((3.5, 16), (10.5, 16)))
     stage.house(say(_("Chapel")), (2, 28, 10, 35), 8, doors=((10, 31.5),), windows=((5.5, 28),))
     stage.house(say(_("Mill")), (33, 8, 38, 13), 5, doors=((33, 10.5),))
-    stage.prop(say(_("Well")), 5.5, 23.5, blocks=True)
-    stage.prop(say(_("Ram")), 32.5, 21.5, blocks=True)
+
+
+def _furnish(stage: Stage, say: Say) -> None:
+    stage.prop("", 5.5, 23.5, blocks=True, drawing="well", length_cells=1.4, width_cells=1.4)
+    stage.prop(say(_("Ram")), 32.5, 21.5, blocks=True, drawing="logs", length_cells=1.9)
+    stage.furnish("bed", *((x, y, turn) for x, turn in ((3.2, 0), (10.8, 180)) for y in (13.2, 14.7)))
+    stage.furnish("bench", *((x, y, 90) for x in (6.3, 8) for y in (30.4, 33.3)))
+    stage.furnish("rug", (4, 31.5))
+    stage.furnish("barrel", (22.3, 11.5), (22.3, 12.4), (12.7, 11.5), (12.7, 12.4), (22.3, 36.3), scale=0.9)
+    stage.furnish("sacks", (37.2, 12.2, 70), (32.4, 12.4, 20), (14, 36.3))
+    stage.furnish("hay", (11.5, 35.8), (12.7, 36, 80), (39, 12, 30), scale=1.3)
+    stage.furnish("rock", (21, 24.5), (22.4, 26, 70), (20.3, 27.4, 160), (21.3, 28.6, 220), (23.2, 27.6), scale=0.8)
+    stage.furnish("campfire", (11.5, 21.5), (48.5, 26.5), (46.5, 31.5), scale=1.2)
+    stage.furnish("bush", (4, 4), (5.3, 4.8, 40), (14, 2), (22, 3), (30, 36), (38, 37.5), (35, 2), scale=1.5)
 
 
 SIEGE = Example(

@@ -24,6 +24,7 @@ def stage_street(chance: Chance, say: Say) -> Stage:
     crew, patrol = say(_("Smugglers")), say(pgettext("town guard", "Watch"))
     smugglers, watch = stage.side(crew), stage.side(patrol)
     _draw_town(stage, say)
+    _furnish(stage)
 
     # The only hero with Ucz się pan! goes first whatever the dice.
     stage.do(
@@ -78,8 +79,23 @@ def _draw_town(stage: Stage, say: Say) -> None:
     stage.do(
         DrawWall(points=((21, 14), (21, 17)), height_m=1), AddLabel(points=((36, 17),), text=say(_("Quay Street")))
     )
-    stage.prop(say(_("Cart")), 17.5, 20.5, blocks=True)
-    stage.prop(say(_("Barrels")), 12.5, 11.5, blocks=True)
+
+
+def _furnish(stage: Stage) -> None:
+    stage.prop("", 17.5, 20.5, blocks=True, drawing="cart", length_cells=1.9, width_cells=1.1, degrees=15)
+    stage.prop("", 12.5, 11.5, blocks=True, drawing="barrel", length_cells=1.2, width_cells=1.2)
+    stage.furnish("sacks", (3, 9), (4, 10, 80), (3, 10.2, 200), (10, 7), (8.3, 11.6, 30), (40, 11), (19, 32))
+    stage.furnish("crate", (40.3, 3.7), (39.3, 3.7), (40.3, 4.7, 10), (41.6, 11.3), (40, 28, 25), scale=0.9)
+    stage.furnish("barrel", (11.6, 10.4), (13.3, 29.3), (12.4, 29.3), (17.4, 26), (39, 28.6), scale=0.9)
+    stage.furnish("rug", (18, 6.5), (34.5, 6.5))
+    stage.furnish("shelves", (14.6, 6, 270), (14.6, 8, 270), (29.5, 3.6), (40.4, 8, 90), (23, 32.4, 180))
+    stage.furnish("hearth", (7, 29.4, 180))
+    stage.furnish("bench", (2.5, 25, 90), (6.5, 21.5), (36.5, 12.5))
+    stage.furnish("chest", (21.3, 6, 90), (28.6, 10.5, 270))
+    stage.furnish("hay", (37, 27), (35.7, 27.1, 60), (38.8, 23, 140), scale=1.3)
+    stage.furnish("stall", (16, 11.6), (21, 22.6, 180))
+    stage.furnish("boat", (40, 31.5, 330))
+    stage.furnish("bush", (0.9, 1.2), (42.6, 2), (31, 32), (30.2, 30.8, 50), (9, 32.5), (43, 23), scale=1.3)
 
 
 STREET = Example(
