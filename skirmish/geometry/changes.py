@@ -21,13 +21,14 @@ MAX_PLACES = 16
 
 
 class ChangedArea:
-    """Circles that hold all that has changed."""
+    """Boxes that hold all that has changed, and for quick tests a circle round each cluster of them."""
 
     def __init__(self, shapes: Sequence[Points]) -> None:
-        boxes = [shapely.box(*bounds(each)).buffer(MARGIN_M, join_style="mitre") for each in map(_with_width, shapes)]
+        boxes = np.array([bounds(each) for each in shapes]).reshape(-1, 4) + np.array([-1, -1, 1, 1]) * MARGIN_M
+        self._area = shapely.union_all(shapely.box(*boxes.T))
         self.circles = [
             (complex(left + right, top + bottom) / 2, abs(complex(right - left, bottom - top)) / 2)
-            for left, top, right, bottom in shapely.bounds(shapely.get_parts(shapely.union_all(boxes))).tolist()
+            for left, top, right, bottom in shapely.bounds(shapely.get_parts(self._area)).tolist()
         ]
 
     @classmethod
@@ -51,13 +52,7 @@ class ChangedArea:
 
     def meets(self, ring: NDArray[np.float32]) -> bool:
         """Whether it reaches the ground within a ring."""
-        outline = shapely.polygons(ring)
-        return any(shapely.dwithin(outline, shapely.Point(at.real, at.imag), radius_m) for at, radius_m in self.circles)
-
-
-def _with_width(shape: Points) -> Points:
-    x, y = shape[0]
-    return *shape, (x + MARGIN_M, y + MARGIN_M)
+        return bool(shapely.dwithin(self._area, shapely.polygons(ring), 0))
 
 
 def _changed_shapes(old: Obstacles, new: Obstacles) -> Iterator[Points]:

@@ -165,8 +165,9 @@ class Paths:
 
     def reach(self, start: Position, conditions: MoveConditions, limit_m: float) -> dict[Position, float]:
         """The cost of every position within the limit."""
-        return self.ways(start, conditions, limit_m).costs
+        return dict(self.ways(start, conditions, limit_m).costs)
 
+    @cached_method(1)  # The acting unit's card is made for each viewpoint and language that may move it.
     def ways(self, start: Position, conditions: MoveConditions, limit_m: float) -> Reach:
         """The cost of every position within the limit, and the route to it."""
         reach = Reach(self._steps, start, conditions)

@@ -13,6 +13,7 @@ import shapely
 from numpy.typing import NDArray
 
 from skirmish.geometry import rays
+from skirmish.geometry.caching import cached_method
 from skirmish.geometry.changes import ChangedArea
 from skirmish.geometry.grid import GROUND, Position
 from skirmish.geometry.shapes import Point, Points, edges, rectangle, rings_of
@@ -25,6 +26,7 @@ EVEN_RAYS = 360
 DETAIL_M = 0.05
 # Twice the units that a battle may have. When it is full it starts again.
 CACHED_POLYGONS = 2_000
+CACHED_DOOR_STATES = 2
 
 
 class Ground:
@@ -82,11 +84,7 @@ class VisibilityPolygons:
     def _compute(self, position: Position, shut: Set[str], range_m: float | None) -> VisibilityPolygon:
         tracer, segments = self._tracer, self._tracer.segments.ends
         origin, eye_m = self._sight.eyes(position)
-        opaque = tracer.heights >= eye_m
-        if position.level == GROUND:
-            opaque &= ~tracer.is_window
-            opaque[[self._doors[door] for door in self._doors.keys() - shut]] = False
-
+        opaque = self._opaque_on_the_ground(frozenset(shut)) if position.level == GROUND else tracer.heights >= eye_m
         near = segments_in_view(origin, tracer.segments, opaque, math.hypot(*self._obstacles.grid.size_m))
         ground = self._fan(origin, np.concatenate([segments[near[opaque[near]]], self._frame]), range_m)
         near_doors = near[tracer.is_door[near]]
@@ -95,6 +93,12 @@ class VisibilityPolygons:
         if position.level != GROUND:
             ground = ground.difference(self._dead_ground(origin, eye_m, ~opaque & (tracer.heights > EYES_M)))
         return VisibilityPolygon(Ground(ground), doors, tuple(door in shut for door in doors))
+
+    @cached_method(CACHED_DOOR_STATES)
+    def _opaque_on_the_ground(self, shut: frozenset[str]) -> NDArray[np.bool_]:
+        opaque: NDArray[np.bool_] = (self._tracer.heights >= EYES_M) & ~self._tracer.is_window
+        opaque[[self._doors[door] for door in self._doors.keys() - shut]] = False
+        return opaque
 
     def _fan(self, origin: Point, segments: rays.Floats, range_m: float | None) -> shapely.geometry.base.BaseGeometry:
         corners = rays.bearings(origin, segments).ravel()
