@@ -45,6 +45,8 @@ interface SkirmishEvents {
   picked: Event;
   /** The picked unit's card has been shown, changed or taken away. */
   card: Event;
+  /** A fragment has come from the server, or been taken back. */
+  held: Event;
   /** The level that the viewer aims at has changed. */
   aim: Event;
   /** The tool in hand may have changed. */

@@ -1,11 +1,16 @@
 """The ruleset's commands, laid out as buttons and forms."""
 
 from collections.abc import Iterator
+from heapq import nsmallest
 
-from skirmish.api import Action, CommandContext, Unit, _, allowed, offer, side_options
+from skirmish.api import Action, CommandContext, KnownState, Unit, _, allowed, offer, side_options
+from skirmish.rulesets.freeform.commands.attacks import Attack, CloseIn
 from skirmish.rulesets.freeform.commands.initiative import Reorder, RollInitiative, SetInitiativeDice
 from skirmish.rulesets.freeform.commands.sheets import AddUnit, AdjustHp, EditSheet
 from skirmish.rulesets.freeform.sheet import house_rules, sheet_of
+
+# A card is drawn again after every move, so in a crowd it offers only the nearest enemies.
+MAX_TARGETS = 8
 
 
 def recruit_actions(context: CommandContext) -> Iterator[Action]:
@@ -26,6 +31,20 @@ def unit_actions(context: CommandContext, unit: Unit) -> Iterator[Action]:
     yield from allowed(optional)
     ask = ("hp", "max_hp", "initiative", "initiative_bonus", "conditions")
     yield offer(context, EditSheet.describing(sheet_of(unit), unit=unit.id), _("Edit sheet"), ask=ask)
+    state = context.state
+    if state.turn.phase == "play" and unit.id in state.turn.acting:
+        enemies = (each for each in KnownState(state, unit.side).units if each.side != unit.side)
+        distance_m = state.field.grid.distance_m
+        for enemy in nsmallest(MAX_TARGETS, enemies, key=lambda each: distance_m(unit.position, each.position)):
+            yield from allowed(_actions_against(context, unit, enemy))
+
+
+def _actions_against(context: CommandContext, unit: Unit, enemy: Unit) -> Iterator[Action]:
+    yield offer(context, CloseIn(unit=unit.id, target=enemy.id), _("Close in"), target=enemy.id)
+    attack = Attack(unit=unit.id, target=enemy.id)
+    yield offer(context, attack, _("Attack"), ask=("dice", "needs"), target=enemy.id, primary=True)
+    if context.actor.runs(enemy):
+        yield offer(context, AdjustHp(unit=enemy.id, by=-1), _("Change its hit points"), ask=["by"], target=enemy.id)
 
 
 def general_actions(context: CommandContext) -> list[Action]:

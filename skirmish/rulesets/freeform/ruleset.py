@@ -6,6 +6,7 @@ from dataclasses import replace
 from skirmish.api import Action, CommandContext, Health, KnownState, QueueEntry, Ruleset, State, Unit, _
 from skirmish.rulesets.freeform import actions, display, order
 from skirmish.rulesets.freeform.commands import COMMANDS
+from skirmish.rulesets.freeform.commands.attacks import AttackRoll
 from skirmish.rulesets.freeform.commands.initiative import InitiativeRoll
 from skirmish.rulesets.freeform.examples.tavern import TAVERN
 from skirmish.rulesets.freeform.roster import FreeformRoster
@@ -20,7 +21,7 @@ class Freeform(Ruleset):
     summary = _("Initiative, hit points and conditions. Suits any game.")
     roster = FreeformRoster()
     commands = COMMANDS
-    procedures = (InitiativeRoll,)
+    procedures = (InitiativeRoll, AttackRoll)
     tactics = FreeformTactics()
     examples = (TAVERN,)
 

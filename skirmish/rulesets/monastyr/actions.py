@@ -18,7 +18,7 @@ from skirmish.api import (
     offer,
     side_options,
 )
-from skirmish.rulesets.monastyr.commands.base import HoldAll
+from skirmish.rulesets.monastyr.commands.base import HoldAll, StayEngaged
 from skirmish.rulesets.monastyr.commands.deployment import TakePlaces, deployment_action
 from skirmish.rulesets.monastyr.commands.duels import BreakOff, Challenge
 from skirmish.rulesets.monastyr.commands.heroics import Act, GiveCommand, command_test
@@ -66,6 +66,7 @@ def general_actions(context: CommandContext) -> Iterator[Action]:
         yield deployment_action(context)
     done = _("The losers have taken their places") if is_gm else _("We have taken our places")
     yield from allowed([offer(context, TakePlaces(), done, primary=True)])
+    yield from allowed([offer(context, StayEngaged(), _("Engaged squads stay"))])
     yield from allowed([offer(context, HoldAll(), _("All remaining squads hold"))])
     # Only the GM is told: a player would learn whether any enemy is left in hiding.
     left = {unit.side for unit in state.fielded}

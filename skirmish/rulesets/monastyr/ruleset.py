@@ -51,6 +51,7 @@ class Monastyr(Ruleset):
     commands = (
         SetHouseRules,
         base.HoldAll,
+        base.StayEngaged,
         deployment.SetDeployment,
         deployment.TakePlaces,
         duels.BreakOff,

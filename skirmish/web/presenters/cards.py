@@ -34,6 +34,7 @@ def unit_card(
         (perspective.units[each] for each in by_target if each),
         key=lambda target: (target.side == unit.side, math.dist(target.centre, unit.centre)),
     )
+    actions = _due_first(by_target[""])
     ways = seat_actions.ways(unit.id)
     stops = seat_actions.stops(unit.id, ways) if ways else {}
     return {
@@ -47,7 +48,8 @@ def unit_card(
         ),
         "ways": ways and ways_json(ways, stops, unit.move_left_m or 0),
         "contacts": Listing(seat_actions.contacts(unit.id)),
-        "actions": _due_first(by_target[""]),
+        "actions": [each for each in actions if each.verb != EndTurn.verb],
+        "ending": [each for each in actions if each.verb == EndTurn.verb],
         "targets": [(target, by_target[target.id]) for target in targets],
         "rare_actions": list(
             seat_actions.rare_unit_actions(unit.id, [seat for side, seat in seats if side == unit.side.id])

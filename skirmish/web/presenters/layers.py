@@ -1,20 +1,13 @@
 """The table's layers: those shared by everyone with one viewpoint, and those of one seat."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from operator import itemgetter
 from typing import Any
 
 from skirmish.rules.actions.seat_actions import SeatActions
-from skirmish.rules.display import Measure, QueueEntry
-from skirmish.rules.records.forces import FATES
 from skirmish.rules.visibility.perspective import Perspective
-from skirmish.rules.visibility.seen import Progress, SeenSide, SeenUnit
 from skirmish.web.presenters.plan import plan_sections
+from skirmish.web.presenters.queue import queue_section
 from skirmish.web.presenters.tokens import token_sections
 from skirmish.web.rendering.frames import Layer, Part, Section
-
-# A row of the queue: its id, what it shows, and whether that is next or, for the note, whether others are acting.
-Row = tuple[str, QueueEntry | SeenUnit | None, bool]
 
 
 def status(perspective: Perspective) -> dict[str, object]:
@@ -35,7 +28,7 @@ def shared_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any] |
         Layer("heading", [Part("heading-text", "table/bar/heading.html", heading)]),
         *plan_sections(battle_id, perspective),
         *token_sections(perspective),
-        Section(_queue, perspective.queue, perspective.departed, progress, perspective.sides, setting.measure),
+        queue_section(battle_id, perspective),
         Layer("panel", [Part("ruleset-panel", f"rulesets/{setting.ruleset}/panel.html", panel)]),
     ]
 
@@ -81,30 +74,3 @@ def seat_layers(perspective: Perspective, seat_actions: SeatActions) -> list[Lay
             [Part("own-offers", "table/actions.html", {"actions": seat_actions.own_actions(), "measure": measure})],
         ),
     ]
-
-
-def _queue(
-    places: Sequence[QueueEntry],
-    departed: Mapping[str, SeenUnit],
-    progress: Progress,
-    sides: Mapping[str, SeenSide],
-    measure: Measure,
-) -> Iterator[Layer[Row]]:
-    waiting = (place for place in places if place.status == "waiting" and (progress.acting or progress.others_acting))
-    up_next = next(waiting, None)
-
-    def part(row: Row) -> Part:
-        match row:
-            case row_id, QueueEntry() as place, is_next:
-                data = {"place": place, "side": sides.get(place.side), "is_next": is_next, "measure": measure}
-                return Part(row_id, "table/panel/queue_row.html", data)
-            case row_id, SeenUnit() as unit, _:
-                return Part(row_id, "table/panel/queue_departed.html", {"unit": unit, "fate": FATES[unit.fate]})
-        return Part(row[0], "table/panel/queue_note.html", {"others_acting": row[2]})
-
-    rows: list[Row] = [
-        *([("queue-note", None, progress.others_acting)] if progress.others_acting or not places else []),
-        *[(f"place-{place.id}", place, place is up_next) for place in places],
-        *[(f"gone-{unit.id}", unit, False) for unit in departed.values()],
-    ]
-    yield Layer("queue", rows, part, (measure, sides), key=itemgetter(0))

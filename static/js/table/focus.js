@@ -7,9 +7,10 @@ const DUE = [".question", "#prompts details[open] > form"];
 const ACTIONS = [
   "#refusal",
   ...DUE,
-  "#card .target[open] > .offers",
+  "#card .target[open] :is(.offers, .others)",
   "#prompts .offer:has(> .primary)",
   "#card > div > .offers",
+  "#turn",
   "#prompts",
   "#panel",
   "#card",

@@ -10,7 +10,7 @@ const MAX_LINES = 3;
 
 const ids = (selector) => $$(selector).map(({ id }) => id);
 const gist = (line) => line.querySelector("summary") ?? line;
-const toTop = () => ($('[data-pane="play"]').scrollTop = 0);
+const toTop = () => $$('[data-pane="play"], #doings').map((each) => each.scrollTo(0, 0));
 let known = new Set(ids("#log > *, .question"));
 let lastCall = wordsOf($("#call"));
 let isAwaitingResult = false;
@@ -51,4 +51,4 @@ on("picked", () => document.activeElement.closest("#chat") || toTop());
 on("submit", ({ target }) => (isAwaitingResult = Boolean(target.closest(".target"))));
 
 // The next unit's End turn appears under the pointer, where the second half of a double click would press it.
-onClick('[data-command="end-turn"]', (_form, event) => event.detail > 1 && event.preventDefault());
+onClick("#turn form", (_form, event) => event.detail > 1 && event.preventDefault());

@@ -1,7 +1,7 @@
 // Which unit this browser has picked, with its card and its reach.
 
 import { follow, unfollow } from "../core/fragments.js";
-import { $, $$, emit, intercept, isPressed, mark, on, onClick, page, press } from "../core/page.js";
+import { $, $$, emit, isPressed, mark, on, onClick, page, press } from "../core/page.js";
 import { showToken } from "../map/tokens.js";
 
 let picked = "";
@@ -25,15 +25,13 @@ export function setLevel(onTop) {
 }
 
 function markPicked() {
-  const aimed = $("#card .target[open]")?.dataset.target;
   mark("data-picked", "[data-unit], #queue [data-pick]", ({ dataset }) => (dataset.unit ?? dataset.pick) === picked);
-  mark("data-aimed", "[data-unit]", ({ dataset }) => dataset.unit === aimed);
 }
 
 function showCard() {
   cardShown ??= new Promise((resolve) => (onCardShown = resolve));
   if (picked) return follow("card/", { unit: picked }, readCard);
-  for (const part of $$("#card, #reach, #roof-reach")) part.replaceChildren();
+  for (const part of $$("#card, #turn, #reach, #roof-reach")) part.replaceChildren();
   readCard();
 }
 
@@ -62,16 +60,6 @@ export function pick(id) {
   showCard();
 }
 
-// Opens the picked unit's actions against another, if it has any.
-export function aimAt(id) {
-  const actions = $(`#card [data-target="${id}"]`);
-  if (!actions) return false;
-  actions.open = true;
-  actions.scrollIntoView({ block: "nearest" });
-  showToken(tokenOf(id));
-  return true;
-}
-
 export function pickAndShow(id) {
   pick(id);
   showToken(tokenOf(id));
@@ -82,7 +70,7 @@ export function followTurn() {
   const toAct = listed("toAct");
   hadTurn ||= wasToAct.includes(picked);
   const isFree = !picked || (hadTurn && !document.activeElement.matches("#card :is(input, select)"));
-  const isOwn = tokenOf(picked)?.dataset.side === $("#call-text").dataset.side && !$("#card details[open]");
+  const isOwn = tokenOf(picked)?.dataset.side === $("#call-text").dataset.side && !$("#card details[open]:not(.target, .target *)");
   const isNew = toAct.length && toAct.join() !== wasToAct.join();
   if (isNew && (isFree || isOwn)) pickAndShow(toAct.includes(picked) ? picked : toAct[0]);
   wasToAct = toAct;
@@ -94,10 +82,6 @@ export function followTurn() {
 }
 
 on("changed", followTurn);
-intercept("toggle", ({ target }) => {
-  markPicked();
-  if (target.open && target.matches("#card .target")) target.scrollIntoView({ block: "nearest" });
-});
 onClick("[data-pick]", (button, event) => {
   pickAndShow(button.dataset.pick);
   if (event.detail === 0) $("#map").focus(); // Picked by keyboard, so the arrow keys come next.

@@ -13,7 +13,8 @@ import { area, dot, line, sketch } from "../map/sketch.js";
 import { placeOf, setOff } from "../map/tokens.js";
 import { goToActions } from "./focus.js";
 import { formPickingCell, preview, setField } from "./forms.js";
-import { aimAt, level, listed, pick, pickedUnit, tokenOf } from "./picking.js";
+import { level, listed, pick, pickedUnit, tokenOf } from "./picking.js";
+import { aimAt, aimedUnit, glanceAt, stopTargeting } from "./targets.js";
 import { wayTo } from "./ways.js";
 
 const FINGER_RADIUS_PIXELS = 22;
@@ -31,13 +32,15 @@ const isSame = (a, b) => a && b && a.col === b.col && a.row === b.row;
 const canMove = () => listed("movable").includes(pickedUnit());
 // A unit that cannot move now is still worth asking for, to hear why: by its own side, and by the GM.
 const isOurs = (token) => page.role === "gm" || token?.dataset.side === $("#call-text").dataset.side;
+// With Alt held, the GM sets a unit down wherever it can stand.
+const asksRuling = ({ alt }) => Boolean(alt) && page.role === "gm" && Boolean(pickedUnit());
 const isOnOtherLevel = (token) => Number(token.dataset.level) !== level();
 
 const order = ({ col, row }) => ({ unit: pickedUnit(), col, row, level: level(), via: writeCells(waypoints) });
 const waypointMarks = () => waypoints.map((each) => dot(centre(each), cellSize() / 5, "handle"));
 
 function knownWay({ col, row }) {
-  if (!canMove() || waypoints.length || formPickingCell()) return null;
+  if (!canMove() || waypoints.length || formPickingCell() || aim?.isRuling) return null;
   return wayTo(tokenOf(pickedUnit()), { col, row, level: level() });
 }
 
@@ -51,7 +54,8 @@ function showRoute(words, ok) {
 async function askForRoute() {
   const form = formPickingCell();
   const { unit, ...where } = order(aim);
-  const fields = { unit, ...(form && fieldsOf(form)), ...where, command: form?.dataset.command ?? "move" };
+  const walk = { ...(form && fieldsOf(form)), command: form?.dataset.command ?? "move" };
+  const fields = { unit, ...(aim.isRuling ? { command: "place" } : walk), ...where };
   if (!(await load(routePreview, fields)).ok) return;
   aim.isAnswered = true;
   showRoute(linesIn(routePreview).join(" · "), !routePreview.querySelector("[data-refused]"));
@@ -62,8 +66,8 @@ function stopAsking() {
   dropRequest(routePreview);
 }
 
-function aimFor({ col, row }, by) {
-  aim = { col, row, by };
+function aimFor({ col, row }, by, isRuling = false) {
+  aim = { col, row, by, isRuling };
   stopAsking();
   const way = knownWay(aim);
   if (way) {
@@ -117,9 +121,16 @@ async function move(cell) {
   if (!(await answer)) refusedCell = cell;
 }
 
-function choose(cell, { shift = false, touch = false }) {
+function placeByRuling(cell) {
+  const fields = { ...order(cell), command: "place" };
+  reset();
+  send(fields, { near: toScreen(centre(cell)) });
+}
+
+function choose(cell, { shift = false, touch = false, alt = false }) {
   const form = formPickingCell();
-  if (shift) addWaypoint(cell);
+  if (asksRuling({ alt })) placeByRuling(cell);
+  else if (shift) addWaypoint(cell);
   else if (form) {
     for (const [name, value] of Object.entries(order(cell))) if (name !== "unit") setField(form, name, value);
     reset();
@@ -148,9 +159,20 @@ function tokenUnderFinger({ point }) {
   return token && away(token) < metres(FINGER_RADIUS_PIXELS) && token;
 }
 
+// Picking a unit opens the actions against it. Picking it again, or one that there are none against, opens its card.
+function tapUnit(id, { isCursor }) {
+  if (id === aimedUnit() || !aimAt(id)) return pick(id);
+  stopAiming();
+  if (isCursor) goToActions();
+}
+
 export const playing = {
   reset,
-  leave: stopAiming,
+
+  leave() {
+    stopAiming();
+    glanceAt(undefined);
+  },
 
   hover({ point, screen, target, isCursor }) {
     const cell = cellAt(point);
@@ -158,7 +180,9 @@ export const playing = {
     if (isSame(refusedCell, cell)) return stopAiming();
     if (refusedCell && !isNearOverrule(screen)) hideRefusal();
     const token = target.closest("[data-unit]");
-    if (!(canMove() || formPickingCell()) || (token && !(isCursor && isOnOtherLevel(token)))) stopAiming();
+    if (isCursor) stopTargeting();
+    else glanceAt(formPickingCell() ? undefined : token?.dataset.unit);
+    if (aimedUnit() || !(canMove() || formPickingCell()) || (token && !(isCursor && isOnOtherLevel(token)))) stopAiming();
     else if (!isSame(aim, cell)) aimFor(cell, isCursor && matchMedia("(pointer: coarse)").matches ? "touch" : "mouse");
   },
 
@@ -166,10 +190,9 @@ export const playing = {
     const token = at.target.closest("[data-unit]") ?? (at.touch && tokenUnderFinger(at));
     const marker = at.target.closest("[data-marker]");
     if (token) {
-      if (fillIn(token)) return;
-      if (!aimAt(token.dataset.unit)) pick(token.dataset.unit);
-      else if (at.isCursor) goToActions();
-    } else if (marker && !canMove()) pick(marker.dataset.marker);
+      if (!fillIn(token)) tapUnit(token.dataset.unit, at);
+    } else if (stopTargeting()) return;
+    else if (marker && !canMove()) pick(marker.dataset.marker);
     else if (canMove() || formPickingCell() || (pickedUnit() && isOurs(tokenOf(pickedUnit()))))
       choose(cellAt(at.point), at);
     else pick("");
@@ -179,16 +202,17 @@ export const playing = {
     const token = target.closest("[data-unit]");
     if (!token || !(isOurs(token) || listed("movable").includes(token.dataset.unit))) return null;
     if (token.dataset.unit !== pickedUnit()) pick(token.dataset.unit);
+    stopTargeting();
     const origin = cellAt(placeOf(token));
     return {
-      move({ point }) {
+      move({ point, alt }) {
         const cell = cellAt(point);
         if (isSame(cell, origin)) stopAiming();
-        else if (!isSame(aim, cell)) aimFor(cell, "drag");
+        else if (!isSame(aim, cell) || aim.isRuling !== asksRuling({ alt })) aimFor(cell, "drag", asksRuling({ alt }));
       },
-      drop({ point }) {
+      drop({ point, alt }) {
         if (isSame(cellAt(point), origin)) stopAiming();
-        else choose(cellAt(point), {});
+        else choose(cellAt(point), { alt });
       },
     };
   },
@@ -198,8 +222,10 @@ export const playing = {
     return aim ?? waypoints.at(-1) ?? (token && cellAt(placeOf(token)));
   },
 
-  key({ key, shiftKey }) {
-    if (key === "Escape" && (aim || waypoints.length || cursorAt())) reset();
+  key({ key, shiftKey, altKey }) {
+    if (key === "Escape" && stopTargeting()) $("#map").focus();
+    else if (key === "Enter" && asksRuling({ alt: altKey }) && cursorAt()) placeByRuling(cellAt(cursorAt().point));
+    else if (key === "Escape" && (aim || waypoints.length || cursorAt())) reset();
     else if (key === "Escape") pick("");
     else if (key === "Enter" && aim) choose(aim, { shift: shiftKey });
     else return false;
@@ -207,7 +233,7 @@ export const playing = {
   },
 };
 
-const aimAgain = () => aim && (canMove() || formPickingCell() ? aimFor(aim, aim.by) : stopAiming());
+const aimAgain = () => aim && (canMove() || formPickingCell() || aim.isRuling ? aimFor(aim, aim.by, aim.isRuling) : stopAiming());
 on("card", aimAgain);
 on("changed", () => canMove() || formPickingCell() || aimAgain());
 on("aim", aimAgain);

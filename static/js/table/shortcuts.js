@@ -1,12 +1,12 @@
 // Single keys for what is done every turn. templates/table/dialogs/keys.html lists them.
 
-import { send } from "../core/commands.js";
-import { showRefusal } from "../core/notices.js";
 import { $, $$, intercept, isTyping, letterOf, on, page } from "../core/page.js";
 import { guide } from "../core/speech.js";
 import { fit } from "../map/camera.js";
+import { endTurn } from "./end-turn.js";
 import { goToActions } from "./focus.js";
-import { aimAt, cardShown, listed, pickAndShow, pickedUnit, tokenOf } from "./picking.js";
+import { cardShown, listed, pickAndShow, pickedUnit, tokenOf } from "./picking.js";
+import { aimAt, aimedUnit } from "./targets.js";
 
 const values = (selector, name) => $$(selector).map(({ dataset }) => dataset[name]);
 const click = (selector) => () => $(selector)?.click();
@@ -29,23 +29,14 @@ function nextUnit({ shiftKey }) {
 
 async function nextTarget({ shiftKey }) {
   await cardShown;
-  const id = after($("#card .target[open]")?.dataset.target, values("#card .target", "target"), shiftKey);
+  const id = after(aimedUnit(), values("#card .target", "target"), shiftKey);
   if (aimAt(id)) $(`#card [data-target="${id}"] > summary`).focus();
-}
-
-// The picked unit's turn or, when it has none, that of the viewer's only acting unit.
-function endTurn({ shiftKey, repeat }) {
-  if (!shiftKey || repeat) return;
-  const [toAct, near, words] = [listed("toAct"), $("#call"), $("#keys").dataset];
-  const unit = toAct.length === 1 ? toAct[0] : toAct.find((id) => id === pickedUnit());
-  if (unit) send({ command: "end-turn", unit }, { near });
-  else showRefusal(toAct.length ? words.whoseTurn : words.noTurn, near);
 }
 
 const KEYS = {
   A: () => Promise.resolve(cardShown).then(goToActions),
   C: () => $("#chat input")?.focus(),
-  E: endTurn,
+  E: ({ shiftKey, repeat }) => shiftKey && !repeat && endTurn($("#call")),
   F: fit,
   L: click("#list"),
   M: () => $("#map").focus(),

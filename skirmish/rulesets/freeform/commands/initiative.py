@@ -9,7 +9,6 @@ from skirmish.api import (
     ONLY_GM,
     Command,
     CommandContext,
-    Dice,
     DiceField,
     Keep,
     Malformed,
@@ -18,19 +17,17 @@ from skirmish.api import (
     Question,
     Ref,
     Refusal,
-    Roll,
-    Throw,
     Unit,
     UnitId,
     Whole,
     Wording,
     _,
     in_the_order,
-    read_notation,
     to_json,
 )
 from skirmish.rulesets.freeform.commands.sheets import MAX_INITIATIVE
 from skirmish.rulesets.freeform.order import follow_order, keep, order_of, take_place
+from skirmish.rulesets.freeform.rolls import roll_for
 from skirmish.rulesets.freeform.sheet import HouseRules, house_rules, initiative_of, sheet_of, with_sheet
 
 DELAYED = Wording("freeform-delayed", _("%(unit)s delays the turn"))
@@ -77,23 +74,14 @@ class InitiativeRoll(Procedure):
         return (self.unit,)
 
     def run(self, context: CommandContext) -> None:
-        unit, purpose = context.state.units[self.unit], _("Initiative")
-        sheet, (notation, _comment) = sheet_of(unit), read_notation(house_rules(context.state).notation)
-        throws: list[Throw] = []
-
-        def throw(dice: Dice) -> tuple[int, ...]:
-            throws.append(context.roll("initiative", dice.count, dice.sides, purpose=purpose, by=unit))
-            return throws[-1].faces
-
-        rolled = notation.roll(throw)
-        total = max(-MAX_INITIATIVE, min(MAX_INITIATIVE, rolled.total + sheet.initiative_bonus))
+        unit, dice = context.state.units[self.unit], house_rules(context.state).notation
+        sheet, (rolled, roll) = sheet_of(unit), roll_for(context, unit, dice, "initiative", _("Initiative"))
+        total = max(-MAX_INITIATIVE, min(MAX_INITIATIVE, rolled + sheet.initiative_bonus))
         context.put(unit := with_sheet(unit, replace(sheet, initiative=float(total))))
         take_place(context, unit)
-        roll = Roll(
-            throw=Throw(rolled.faces, typed=any(each.typed for each in throws)),
-            marks=tuple(mark for _face, mark in rolled.dice),
-            purpose=_("Initiative on %(dice)s", dice=notation.text),
-            unit=unit.mention,
+        roll = replace(
+            roll,
+            purpose=_("Initiative on %(dice)s", dice=dice),
             modifiers=(Modifier(_("bonus"), sheet.initiative_bonus),) if sheet.initiative_bonus else (),
             detail=_("%(total)s in all", total=total),
         )

@@ -216,3 +216,18 @@ class HoldAll(Command):
         context.require_fresh(context.state.turn)
         units = on_field(context.state, context.state.turn.acting)
         return [context.acting_unit(unit.id) for unit in units if context.actor.runs(unit)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class StayEngaged(HoldAll):
+    """Ends the turn of the squads that may act and are in a fight. The side's other squads keep theirs."""
+
+    verb = "stay-engaged"
+
+    def check(self, context: CommandContext) -> None:
+        if not self._squads(context):
+            raise Refusal("none-engaged", _("None of the squads that you may pick now is in a fight."))
+
+    def _squads(self, context: CommandContext) -> list[Unit]:
+        engaged = order_of(context.state).engaged
+        return [squad for squad in super()._squads(context) if squad.id in engaged]
