@@ -13,6 +13,7 @@ from skirmish.rules.records.plan import THING_KINDS, Building, Label, Ladder, Op
 from skirmish.rules.records.state import State, move_left_m
 from skirmish.rules.records.turn import TurnOrder
 from skirmish.rules.visibility.seen import SeenOpening, SeenPlan, SeenSide, SeenUnit, Setting
+from skirmish.rules.visibility.strength import Headcounts, headcount, recounted
 
 R = TypeVar("R", bound=Record)
 
@@ -32,6 +33,8 @@ class SharedParts:
         later, before = SharedParts(state), self.state
         if "plan" in vars(self):
             later.plan = self._plan_in(state)
+        if "headcounts" in vars(self):
+            later.headcounts = recounted(self.headcounts, before, state)
         if state.shares(before, Battle, Side):
             later.setting, later.sides = self.setting, self.sides
             if state.geometry is before.geometry and _is_same_round_and_order(before, state):
@@ -48,6 +51,10 @@ class SharedParts:
     @cached_property
     def sides(self) -> dict[str, SeenSide]:
         return {side.id: SeenSide(side.id, side.name, side.rank, side.run_by_players) for side in self.state.sides}
+
+    @cached_property
+    def headcounts(self) -> Headcounts:
+        return {unit.id: headcount(self.state, unit) for unit in self.state.units.values()}
 
     @cached_property
     def plan(self) -> SeenPlan:

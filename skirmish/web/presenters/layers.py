@@ -6,6 +6,7 @@ from skirmish.rules.actions.seat_actions import SeatActions
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.web.presenters.plan import plan_sections
 from skirmish.web.presenters.queue import queue_section
+from skirmish.web.presenters.strength import strength_layers
 from skirmish.web.presenters.tokens import token_sections
 from skirmish.web.rendering.frames import Layer, Part, Section
 
@@ -26,6 +27,7 @@ def shared_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any] |
     panel = {"panel": perspective.panel, "sides": perspective.sides, "measure": setting.measure}
     return [
         Layer("heading", [Part("heading-text", "table/bar/heading.html", heading)]),
+        *strength_layers(battle_id, perspective),
         *plan_sections(battle_id, perspective),
         *token_sections(perspective),
         queue_section(battle_id, perspective),
