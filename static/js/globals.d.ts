@@ -53,6 +53,8 @@ interface SkirmishEvents {
   tool: Event;
   /** The map was panned or zoomed. */
   camera: Event;
+  /** The line of the log that is its target starts to play on the map, and has `ms` until the next. */
+  effect: CustomEvent<{ places: number[][]; shape: string; ms: number }>;
 }
 
 type PageEvents = DocumentEventMap & SkirmishEvents & Record<`htmx:${string}`, CustomEvent>;

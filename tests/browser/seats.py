@@ -164,6 +164,7 @@ class Seat:
             """() => ["heading", "call", "queue", "log", "camera"].map((id) => {
                 const copy = document.getElementById(id).cloneNode(true);
                 copy.querySelectorAll(".reach, :is(#drawing, #sketch, #cursor) > *").forEach((each) => each.remove());
+                copy.querySelectorAll("#effects, #recalled").forEach((each) => each.remove());
                 return [...copy.querySelectorAll("*")].map((each) => [
                     each.namespaceURI, each.tagName, each.children.length ? "" : each.textContent.trim(),
                     ...[...each.attributes].filter(({ name }) => !/^data-(picked|aimed|htmx)/.test(name))

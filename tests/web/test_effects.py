@@ -125,6 +125,13 @@ def test_freeform_gives_its_numbers_only_to_those_who_read_the_sheet():
     assert drawn(scene, "blue") == ["Orc: wounded", "Orc: wounded", "Orc: falls"]
 
 
+def test_a_freeform_attack_is_a_blow_or_a_shot_by_its_range():
+    scene = Scene().add("Hero", "blue", 2, 2).add("Orc", "red", 3, 3).add("Archer", "red", 9, 2).start()
+    scene.do("attack", unit="Hero", target="Orc", needs=10, dice=[12])
+    scene.do("attack", unit="Hero", target="Archer", needs=10, dice=[3])
+    assert drawn(scene) == ["blow Hero > Orc", "Orc: hit", "shot Hero > Archer", "Archer: missed"]
+
+
 def test_a_place_is_told_only_to_those_who_saw_the_unit_on_it():
     fight = shooting()
     (shot,) = (replace(each, audience=None) for each in fight.events if each.kind == "monastyr-hit")

@@ -4,6 +4,7 @@ from typing import Any
 
 from skirmish.rules.actions.seat_actions import SeatActions
 from skirmish.rules.visibility.perspective import Perspective
+from skirmish.web.presenters.effects import effect_sections
 from skirmish.web.presenters.plan import plan_sections
 from skirmish.web.presenters.queue import queue_section
 from skirmish.web.presenters.strength import strength_layers
@@ -29,6 +30,7 @@ def shared_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any] |
         Layer("heading", [Part("heading-text", "table/bar/heading.html", heading)]),
         *strength_layers(battle_id, perspective),
         *plan_sections(battle_id, perspective),
+        *effect_sections(perspective),
         *token_sections(perspective),
         queue_section(battle_id, perspective),
         Layer("panel", [Part("ruleset-panel", f"rulesets/{setting.ruleset}/panel.html", panel)]),

@@ -3,7 +3,7 @@
 import { $ } from "../core/page.js";
 import { writePoints } from "./grid.js";
 
-function element(name, attributes) {
+export function element(name, attributes) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", name);
   for (const [attribute, value] of Object.entries(attributes)) made.setAttribute(attribute, value);
   return made;

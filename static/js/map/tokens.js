@@ -14,7 +14,7 @@ const ahead = new Map();
 
 const pointIn = (transform) => readPoints(transform.match(/translate\((.*?)\)/)[1])[0];
 const isAt = (a, b) => distance(a, b) < 0.01;
-const isStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+export const isStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 export const placeOf = (token) => pointIn(token.getAttribute("transform"));
 export const showToken = (token) => token && bringIntoView(placeOf(token));
 

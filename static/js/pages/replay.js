@@ -2,7 +2,9 @@
 
 import { send } from "../core/commands.js";
 import { fit } from "../map/camera.js";
+import { played } from "../map/effects.js";
 import "../map/gestures.js";
+import "../map/recall.js";
 import "../map/status.js";
 import "../map/victory.js";
 import { $, $$, emit, intercept, isPressed, press, url } from "../core/page.js";
@@ -47,8 +49,11 @@ async function playOn() {
   if (scrubber.value === scrubber.max) return setPlaying(false);
   scrubber.stepUp();
   const changed = await show();
+  const started = Date.now();
+  await played();
   clearTimeout(timer);
-  if (isPressed(playButton)) timer = setTimeout(playOn, changed ? STEP_MS : 0);
+  if (isPressed(playButton))
+    timer = setTimeout(playOn, changed ? Math.max(STEP_MS / 2, started + STEP_MS - Date.now()) : 0);
 }
 
 function setPlaying(isOn) {

@@ -10,6 +10,7 @@ import { placeOf } from "../map/tokens.js";
 import { followTurn, listed, tokenOf } from "./picking.js";
 import { goLive } from "./socket.js";
 import "../map/ping-sign.js";
+import "../map/recall.js";
 import { playing } from "./play-tool.js";
 import { measuring } from "./ruler.js";
 import "./bottom-sheet.js";

@@ -1,15 +1,17 @@
 """Walking up to another unit, and rolling to attack it. What a hit does is left to the game being played."""
 
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
 
 from skirmish.api import (
     Command,
     CommandContext,
     DiceField,
+    Effect,
     KnownState,
     Length,
     Move,
+    Phrase,
     Preview,
     Procedure,
     Ref,
@@ -25,9 +27,22 @@ from skirmish.api import (
 )
 from skirmish.rulesets.freeform.rolls import chance_of_at_least, roll_for
 
-ATTACKED = Wording("freeform-attack", _("%(unit)s attacks %(target)s: %(total)s"))
-HIT = Wording("freeform-hit", _("%(unit)s hits %(target)s: %(total)s, needing %(needs)s"))
-MISSED = Wording("freeform-missed", _("%(unit)s misses %(target)s: %(total)s, needing %(needs)s"))
+
+def _drawn(caption: Phrase, tone: Literal["safe", "passing"]) -> Effect:
+    """A blow between neighbours, and a shot from further off."""
+    blow = Effect("blow", by="unit", at="target", caption=caption, tone=tone)
+    return replace(blow, shape="shot", when="ranged", otherwise=blow)
+
+
+ATTACKED = Wording(
+    "freeform-attack", _("%(unit)s attacks %(target)s: %(total)s"), effect=_drawn(_("rolled %(total)s"), "passing")
+)
+HIT = Wording(
+    "freeform-hit", _("%(unit)s hits %(target)s: %(total)s, needing %(needs)s"), effect=_drawn(_("hit"), "passing")
+)
+MISSED = Wording(
+    "freeform-missed", _("%(unit)s misses %(target)s: %(total)s, needing %(needs)s"), effect=_drawn(_("missed"), "safe")
+)
 
 # No step into contact is longer than a diagonal.
 DIAGONAL_CELLS = 1.5
@@ -124,8 +139,10 @@ class AttackRoll(Procedure):
     def run(self, context: CommandContext) -> None:
         unit, target = context.state.units[self.unit], context.state.units[self.target]
         total, roll = roll_for(context, unit, self.dice, "attack", _("Attack on %(dice)s", dice=self.dice))
+        away_m = context.state.field.sight.distance_m(unit.position, target.position)
+        ranged = int(away_m > DIAGONAL_CELLS * context.state.battle.cell_m)
         if self.needs is None:
-            context.tell(ATTACKED, rolls=[roll], unit=unit, target=target, total=total)
+            context.tell(ATTACKED, rolls=[roll], unit=unit, target=target, total=total, ranged=ranged)
         else:
             outcome = HIT if total >= self.needs else MISSED
-            context.tell(outcome, rolls=[roll], unit=unit, target=target, total=total, needs=self.needs)
+            context.tell(outcome, rolls=[roll], unit=unit, target=target, total=total, needs=self.needs, ranged=ranged)
