@@ -81,6 +81,9 @@ SECRETS = {
     "hidden unit's step": Secret("play", "place", {"unit": "lurker", "col": 4, "row": 9}, lifted=UNHIDDEN),
     "hidden unit's ruling": Secret("play", "edit-unit", {"unit": "lurker", "name": "Spy"}, lifted=UNHIDDEN),
     "undoing it": Secret("play", "undo", {}, lifted=UNHIDDEN),
+    "losses out of sight": Secret(
+        "play", "edit-squad", {"unit": "prowler", "fresh": 3, "out": 2}, lifted=NO_FOG, ruleset="monastyr"
+    ),
     "door opened out of sight": Secret("play", "edit-things", {"things": "gate", "state": "open"}, lifted=NO_FOG),
     "note added in play": Secret("play", "add-label", {"points": "2,2", "text": "Pit", "secret": 1}, {"secret": 0}),
     "whisper": Secret("play", "chat/", {"text": "Wait for it", "to": "red"}, told={"to": ""}, by="red"),

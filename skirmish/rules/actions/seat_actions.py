@@ -7,6 +7,7 @@ from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import Reach
 from skirmish.geometry.shapes import between
+from skirmish.rules.actions.ending import ending_actions
 from skirmish.rules.actor import Actor
 from skirmish.rules.commands.answers import may_answer
 from skirmish.rules.commands.doors import DOOR_ACTIONS, UseDoor, doors_beside
@@ -122,9 +123,8 @@ class SeatActions:
         if self.actor.is_gm and state.turn.phase != "play":
             label = _("Start the battle") if state.turn.phase == "deployment" else _("Fight on")
             yield offer(context, Start(), label, primary=state.turn.phase == "deployment")
-        if self.actor.is_gm and state.turn.phase == "over":
-            sides = {"winner": [Option("", _("No side has won")), *side_options(context)]}
-            yield offer(context, Finish(winner=state.turn.winner), _("Name the winner"), ask=["winner"], options=sides)
+        if self.actor.is_gm:
+            yield from ending_actions(context)
 
     def own_actions(self) -> list[Action]:
         """The actor's less usual choices, kept in a menu."""

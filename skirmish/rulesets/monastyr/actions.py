@@ -7,11 +7,9 @@ from skirmish.api import (
     Action,
     Command,
     CommandContext,
-    Finish,
     KnownState,
     Option,
     Phrase,
-    Side,
     Unit,
     _,
     allowed,
@@ -68,12 +66,6 @@ def general_actions(context: CommandContext) -> Iterator[Action]:
     yield from allowed([offer(context, TakePlaces(), done, primary=True)])
     yield from allowed([offer(context, StayEngaged(), _("Engaged squads stay"))])
     yield from allowed([offer(context, HoldAll(), _("All remaining squads hold"))])
-    # Only the GM is told: a player would learn whether any enemy is left in hiding.
-    left = {unit.side for unit in state.fielded}
-    if is_gm and state.turn.phase == "play" and len(left) < 2:
-        names = [state.all(Side)[side].name for side in left]
-        notice = _("Only one side is left: %(side)s.", side=names[0]) if names else _("Nobody is left on the field.")
-        yield replace(offer(context, Finish(), _("End the battle now"), primary=True), notes=(notice,))
 
 
 def unit_actions(context: CommandContext, unit: Unit) -> Iterator[Action]:

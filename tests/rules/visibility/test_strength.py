@@ -2,7 +2,8 @@
 
 import pytest
 
-from skirmish.rules.actor import SPECTATORS
+from skirmish.rules.actor import SPECTATORS, THE_GM
+from skirmish.rules.words import in_english
 from tests.rulesets.monastyr.muster import Skirmish
 from tests.support.scenes import Scene
 from tests.support.sketches import house
@@ -107,3 +108,18 @@ def test_the_odds_of_a_roll_are_closed_with_its_sheet():
     }
     assert told["blue"].chance is None
     assert 0 < told["red"].percent < 100
+
+
+def test_the_gm_is_offered_the_end_once_a_side_has_beaten_an_enemy():
+    def offered():
+        return [
+            in_english(note)
+            for each in scene.choices(THE_GM).general_actions()
+            if each.verb == "finish"
+            for note in each.notes
+        ]
+
+    scene = Scene().add("Ann", "blue", 2, 10).start()
+    assert offered() == []
+    scene.add("Bob", "red", 5, 10).do("edit-sheet", unit="Bob", hp=0)
+    assert offered() == ["Only one side is left: Blue."]

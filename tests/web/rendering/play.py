@@ -93,6 +93,7 @@ class Game:
                 yield from self._take("autopilot", Game.autopilot)
         assert not waiting, f"never accepted: {waiting}"
         yield from self._take("finish", lambda game: game.gm("finish"))
+        yield from self._take("name the winner", lambda game: game.gm("finish", winner="blue"))
 
     def _take(self, name, step):
         status = step(self).status_code
