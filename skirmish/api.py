@@ -61,7 +61,7 @@ from skirmish.rules.engine.placement import reveal
 from skirmish.rules.engine.procedure import Procedure
 from skirmish.rules.engine.refusals import Malformed, NotYours, Refusal, Stale
 from skirmish.rules.engine.turns import give_turn, in_the_order, next_round
-from skirmish.rules.file_reader import FileReader
+from skirmish.rules.file_reader import FileReader, WithPortrait
 from skirmish.rules.limits import NAME_LENGTH
 from skirmish.rules.movement.planning import (
     OVERSHOOT_CELLS,
@@ -130,7 +130,7 @@ __all__ = [  # noqa: RUF022
     "Tactics", "Situation", "advance", "follow", "furthest_stop", "move_to", "way_to_anyone",
     # Files
     "BattleFile", "read_battle_file", "write_battle_file", "BattleHistory", "HistoryEntry", "FileReader", "bad_file",
-    "read_json",
+    "read_json", "WithPortrait",
     # Stored battles
     "open_data_folder",
 ]  # fmt: skip

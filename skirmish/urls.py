@@ -19,6 +19,7 @@ from skirmish.web.views import (
     library,
     log,
     pictures,
+    portraits,
     previews,
     printing,
     progress,
@@ -55,6 +56,8 @@ battle_patterns = [
     path("replay/open/", replay.open_replay, name="open-replay"),
     path("picture/upload/", pictures.upload_picture, name="upload-picture"),
     path("picture/<str:file>", pictures.show_picture, name="picture"),
+    path("portrait/upload/", portraits.upload_portrait, name="upload-portrait"),
+    path("portrait/<str:file>", portraits.show_portrait, name="portrait"),
     path("report/", report.show_report, name="report"),
     path("survivors/", aftermath.send_survivors, name="survivors"),
     path("save-units/", aftermath.save_units, name="save-units"),
@@ -84,6 +87,8 @@ library_patterns = [
     path("units/<slug:unit_id>/", library.edit_unit, name="library-unit"),
     path("units/<slug:unit_id>/delete/", library.delete_unit, name="delete-library-unit"),
     path("units/<slug:unit_id>/restore/", library.restore_unit, name="restore-library-unit"),
+    path("units/<slug:unit_id>/portrait/upload/", portraits.upload_library_portrait, name="upload-library-portrait"),
+    path("portrait/<str:file>", portraits.show_library_portrait, name="library-portrait"),
 ]
 
 urlpatterns = [

@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import IO, Any, cast
 
 import msgspec
@@ -17,13 +17,14 @@ from skirmish.battles.history import stored_steps
 from skirmish.battles.models import Battle
 from skirmish.battles.steps import StoredStep, lines_of
 from skirmish.formats.battle_file import BattleReader, StoredEntry, write_battle
-from skirmish.formats.history import EntryKind, packed_settings, rename
+from skirmish.formats.history import EntryKind, packed_portraits, packed_settings, rename
 from skirmish.formats.progress import Progress, counted, unwatched
 from skirmish.formats.records import VERSION, pack_changes
 from skirmish.pictures import store
 from skirmish.rules.commands.recruits import numbered
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.base import Json
+from skirmish.rules.records.portraits import portraits_in, with_portraits
 from skirmish.rules.words import _
 
 
@@ -70,22 +71,27 @@ def import_from(owner: User, file: IO[bytes], progress: Progress = unwatched) ->
     with ExitStack() as pictures, drafting(owner) as draft:
 
         @cache
-        def stored(name: str) -> str:
-            return pictures.enter_context(store.storing(store.re_encode(reader.picture(name))))
+        def stored(name: str, *, as_portrait: bool = False) -> str:
+            return pictures.enter_context(store.storing(store.re_encode(reader.picture(name), as_portrait=as_portrait)))
+
+        portrait = partial(stored, as_portrait=True)
 
         for step, state in reader.steps():
             changes, lines = pack_changes(step.changes, state.records), lines_of(step.events)
             rename(changes, settings.name, title)
-            _refile(changes, stored)
+            _refile(changes, stored, portrait)
             draft.add(
                 StoredStep(step.kind, step.by, step.command, step.target, state.turn.round, VERSION, changes, lines)
             )
             progress(reader.share_read)
         picture = settings.picture and replace(settings.picture, file=stored(settings.picture.file))
-        return draft.finish(reader.state.having(replace(settings, name=title, picture=picture)))
+        portrayed = (with_portraits(each, portrait) for each in reader.state if portraits_in(each))
+        return draft.finish(reader.state.having(replace(settings, name=title, picture=picture), *portrayed))
 
 
-def _refile(changes: list[Json], stored: Callable[[str], str]) -> None:
+def _refile(changes: list[Json], stored: Callable[[str], str], portrait: Callable[[str], str]) -> None:
+    for holder, place in packed_portraits(changes):
+        holder[place] = portrait(holder[place])
     for settings in packed_settings(changes):
         if picture := settings["picture"]:
             picture["file"] = stored(picture["file"])

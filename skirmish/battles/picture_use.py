@@ -1,10 +1,17 @@
-"""Which stored pictures battles use, at present or anywhere in their history."""
+"""Which stored pictures battles use, at present or anywhere in their history, and who has been shown them."""
 
+from collections.abc import Collection
+
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
+from skirmish.battles.cache import LoadedBattle
 from skirmish.battles.models import Battle, Entry
+from skirmish.battles.replay import states_back
+from skirmish.formats.history import packed_portraits
 from skirmish.formats.records import settings_in
 from skirmish.pictures import store
+from skirmish.rules.visibility.known_state import KnownState
 
 
 def was_shown(battle: Battle, file: str, *, since: int) -> bool:
@@ -14,17 +21,30 @@ def was_shown(battle: Battle, file: str, *, since: int) -> bool:
     return any(each and each.picture and each.picture.file == file for each in before)
 
 
+def was_portrait_shown(
+    battle: Battle, loaded: LoadedBattle, file: str, viewpoints: Collection[str], *, since: int
+) -> bool:
+    """Whether one of these viewpoints sees this portrait, or saw it at any revision from `since` on."""
+    is_in_use = any(unit.portrait == file for unit in loaded.state.units.values())
+    if not (is_in_use or battle.entries.filter(changes__icontains=file).exists()):
+        return False
+    states = states_back(battle, loaded, since)
+    return any(KnownState(state, each).sees_portrait(file) for state in states for each in viewpoints)
+
+
 def files_of(battles: QuerySet[Battle]) -> set[str]:
-    """Every picture that these battles have or once had."""
+    """Every picture and portrait that these battles have or once had."""
     files = {picture["file"] for picture in battles.values_list("picture", flat=True) if picture}
     entries = Entry.objects.filter(battle__in=battles, changes__icontains=".webp").values_list("changes", "version")
-    for entry in entries.iterator():
-        files |= {each.picture.file for each in settings_in(*entry) if each.picture}
+    for changes, version in entries.iterator():
+        files |= {each.picture.file for each in settings_in(changes, version) if each.picture}
+        files |= {holder[place] for holder, place in packed_portraits(changes)}
     return files
 
 
 def discard_unused(released: set[str]) -> None:
-    """Of the files that deleted battles have `released`, and any left by a crash, removes those that no battle has."""
-    suspects = released | store.settled_files()
+    """Of the files `released` by a deletion, and any left by a crash, removes those that no battle or library has."""
+    in_libraries = User.objects.values_list("library__portrait", flat=True)
+    suspects = (released | store.settled_files()).difference(in_libraries)
     for file in suspects and suspects - files_of(Battle.with_drafts.all()):
         store.discard(file)

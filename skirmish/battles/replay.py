@@ -49,6 +49,15 @@ def state_at(battle: Battle, loaded: LoadedBattle, revision: int) -> State:
     return state.changed(State(state.ruleset, records, state.geometry).changes_since(state))
 
 
+def states_back(battle: Battle, loaded: LoadedBattle, first: int) -> Iterator[State]:
+    """The loaded state, and then each earlier one back to a revision."""
+    yield (state := loaded.state)
+    entries = battle.entries.filter(revision__gt=first, revision__lte=loaded.revision).order_by("-revision")
+    for packed, version in packed_changes(entries):
+        changes = unpack_changes(packed, version, state.records, backwards=True)
+        yield (state := state.changed(change.inverse for change in changes))
+
+
 def _walk(battle: Battle, records: dict[type[Record], dict[str, Any]], start: int, end: int) -> Iterator[int]:
     """Changes the records in place, and yields each revision that they reach."""
     backwards = end < start

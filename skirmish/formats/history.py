@@ -1,21 +1,38 @@
 """A battle's whole history, apart from any database: what a battle file holds, and what a branch is made from."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from skirmish.rules.records.base import Json, Record
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.events import Event
+from skirmish.rules.records.portraits import portraits_in, with_portraits
 from skirmish.rules.records.state import Change, State
 
 EntryKind = Literal["set-up", "command", "idle", "undo", "redo"]
+# The fields whose contents are up to a ruleset.
+RULESETS_OWN = ("sheet", "data", "house_rules", "arguments")
 
 
 def packed_settings(packed: list[Json]) -> list[Json]:
     """The battle's settings before and after an entry, if it changed them. They are always stored whole."""
     changes = (each for each in packed if each["kind"] == Battle.record_kind)
     return [settings for each in changes for settings in (each["before"], each["after"]) if settings]
+
+
+def packed_portraits(packed: object) -> Iterator[tuple[Any, str | int]]:
+    """Each place where packed changes name a portrait, as a dict and its key or a list and its index."""
+    if isinstance(packed, list):
+        for each in packed:
+            yield from packed_portraits(each)
+    elif isinstance(packed, dict):
+        match packed.get("portrait"):
+            case str(file) if file:
+                yield packed, "portrait"
+            case ["set", _old, _new] as difference:
+                yield from ((difference, place) for place in (1, 2) if difference[place])
+        yield from packed_portraits([value for key, value in packed.items() if key not in RULESETS_OWN])
 
 
 def rename(packed: list[Json], old: str, new: str) -> None:
@@ -52,29 +69,34 @@ class BattleHistory:
 
     @property
     def pictures(self) -> list[str]:
-        """The file of every picture the battle has ever had."""
-        records = (change.after for step in self.steps for change in step.changes)
-        return sorted({each.picture.file for each in records if isinstance(each, Battle) and each.picture})
+        """The file of every picture and portrait the battle has ever had."""
+        records = [change.after for step in self.steps for change in step.changes]
+        maps = {each.picture.file for each in records if isinstance(each, Battle) and each.picture}
+        return sorted(maps.union(*map(portraits_in, records)))
 
     def with_pictures(self, files: Mapping[str, str]) -> "BattleHistory":
         """The same history, with its pictures under other names."""
 
-        def refiled(battle: Battle) -> Battle:
-            return replace(battle, picture=battle.picture and replace(battle.picture, file=files[battle.picture.file]))
+        def refiled(record: Record) -> Record:
+            if isinstance(record, Battle) and record.picture:
+                return replace(record, picture=replace(record.picture, file=files[record.picture.file]))
+            return with_portraits(record, files.__getitem__)
 
-        return self._with_settings(refiled)
+        return self._with_records(refiled)
 
     def named(self, name: str) -> "BattleHistory":
         """The same history, with this in place of the battle's present name."""
         present = self.state.battle.name
-        return self._with_settings(lambda battle: replace(battle, name=name) if battle.name == present else battle)
+        return self._with_records(
+            lambda each: replace(each, name=name) if isinstance(each, Battle) and each.name == present else each
+        )
 
-    def _with_settings(self, change: Callable[[Battle], Battle]) -> "BattleHistory":
+    def _with_records(self, change: Callable[[Record], Record]) -> "BattleHistory":
         def changed(record: Record | None) -> Record | None:
-            return change(record) if isinstance(record, Battle) else record
+            return record and change(record)
 
         steps = tuple(
             replace(step, changes=tuple(Change(changed(each.before), changed(each.after)) for each in step.changes))
             for step in self.steps
         )
-        return BattleHistory(self.state.having(change(self.state.battle)), steps)
+        return BattleHistory(self.state.having(*(new for old in self.state if (new := change(old)) != old)), steps)

@@ -1,6 +1,7 @@
 """A GM's library of units. Nothing in it is overwritten: what is replaced or deleted goes to its bin."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from django.contrib.auth.models import User
@@ -9,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from skirmish.battles.commands import CHANCE
+from skirmish.battles.picture_use import discard_unused
 from skirmish.formats.records import VERSION, upgraded
 from skirmish.formats.rosters.reader import ListedUnit
 from skirmish.library.models import LibraryUnit
@@ -34,12 +36,12 @@ def binned(owner: User, ruleset: str) -> QuerySet[LibraryUnit]:
 def listed(unit: LibraryUnit) -> ListedUnit:
     """Its name and up-to-date sheet. Upgraders work on whole records, so the sheet goes through them in one."""
     record = to_json(Unit(id=unit.uid, name=unit.name, side="", col=0, row=0, sheet=unit.sheet))
-    return ListedUnit(unit.name, upgraded("unit", record, unit.version)["sheet"])
+    return ListedUnit(unit.name, upgraded("unit", record, unit.version)["sheet"], unit.portrait, unit.emblem)
 
 
 @transaction.atomic
 def add(owner: User, ruleset: str, units: Sequence[ListedUnit], *, instead_of: LibraryUnit | None = None) -> None:
-    """Adds all of these units or none. Each takes the place of any unit with its name.
+    """Adds all of these units or none. Each takes the place of any unit with its name, and its face if it has none.
 
     The one that comes `instead_of` another takes over its id, so that links to it and forms that name it hold.
     """
@@ -47,14 +49,25 @@ def add(owner: User, ruleset: str, units: Sequence[ListedUnit], *, instead_of: L
     uids = [instead_of.uid] if instead_of else [CHANCE.new_id() for _unit in units]
     if instead_of:
         owner.library.filter(uid=instead_of.uid).update(uid=CHANCE.new_id(), deleted_at=timezone.now())
-    owned_by(owner, ruleset).filter(name__in=[unit.name for unit in units]).update(deleted_at=timezone.now())
+    namesakes = owned_by(owner, ruleset).filter(name__in=[unit.name for unit in units])
+    replaced = {} if instead_of else {each.name: each for each in namesakes}
+    units = [_with_face_of(unit, replaced.get(unit.name)) for unit in units]
+    namesakes.update(deleted_at=timezone.now())
     if owned_by(owner, ruleset).count() + len(units) > limits.UNITS:
         raise Refusal("limit", _("A library holds at most %(limit)s units of one ruleset.", limit=limits.UNITS))
     LibraryUnit.objects.bulk_create(
-        LibraryUnit(uid=uid, owner=owner, ruleset=ruleset, name=each.name, version=VERSION, sheet=each.sheet)
+        LibraryUnit(uid=uid, owner=owner, ruleset=ruleset, version=VERSION, **vars(each))
         for uid, each in zip(uids, units, strict=True)
     )
     LibraryUnit.objects.filter(pk__in=[each.pk for each in binned(owner, ruleset).only("pk")[KEPT_IN_BIN:]]).delete()
+
+
+def _with_face_of(unit: ListedUnit, old: LibraryUnit | None) -> ListedUnit:
+    return replace(unit, portrait=unit.portrait or old.portrait, emblem=unit.emblem or old.emblem) if old else unit
+
+
+def set_portrait(unit: LibraryUnit, file: str) -> None:
+    add(unit.owner, unit.ruleset, [replace(listed(unit), portrait=file)], instead_of=unit)
 
 
 def delete(unit: LibraryUnit) -> None:
@@ -69,18 +82,22 @@ def restore(unit: LibraryUnit) -> None:
 
 
 def empty_bin(owner: User, ruleset: str, until: datetime) -> None:
-    """Deletes for good what had been put there by that time."""
-    binned(owner, ruleset).filter(deleted_at__lte=until).delete()
+    """Deletes for good what had been put there by that time, with the portraits that nothing else has."""
+    doomed = binned(owner, ruleset).filter(deleted_at__lte=until)
+    portraits = {unit.portrait for unit in doomed if unit.portrait}
+    doomed.delete()
+    discard_unused(portraits)
 
 
 def from_battle(state: State, unit_ids: Collection[str], *, keep_wounds: bool) -> list[ListedUnit]:
     """A battle's units as a library or a roster holds them. With their wounds, those wiped out are left out."""
-    roster, sheets = state.ruleset.roster, dict[str, object]()
+    roster, kept = state.ruleset.roster, dict[str, ListedUnit]()
     for unit in sorted(state.units.values(), key=lambda unit: (unit.name, unit.id)):
         sheet = roster.sheet(unit.sheet)
         if unit.id in unit_ids and (roster.is_manned(sheet) or not keep_wounds):
-            name = next(each for each in numbered(unit.name) if each not in sheets)
-            sheets[name] = roster.rested(sheet) if keep_wounds else roster.healed(sheet)
-    if not sheets:
+            name = next(each for each in numbered(unit.name) if each not in kept)
+            sheet = roster.rested(sheet) if keep_wounds else roster.healed(sheet)
+            kept[name] = ListedUnit(name, to_json(sheet), unit.portrait, unit.emblem)
+    if not kept:
         raise Refusal("no-units", _("Tick at least one unit that has someone left in it."))
-    return [ListedUnit(name, to_json(sheet)) for name, sheet in sheets.items()]
+    return list(kept.values())

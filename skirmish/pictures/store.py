@@ -1,4 +1,4 @@
-"""The picture store. A file is never changed, and stays while any battle's history has it, for undo and replay."""
+"""The picture store. A file is never changed, and stays while a library or any battle's history has it."""
 
 import io
 import os
@@ -24,6 +24,7 @@ from skirmish.rules import limits
 from skirmish.rules.words import Phrase, _
 
 LONGEST_SIDE = 6144
+PORTRAIT_SIDE = 256
 # The largest picture allowed takes 600 MB once decoded, and the WebP decoder holds four copies.
 MEMORY_BYTES = 3 * 1024**3
 TIMEOUT_SECONDS = 120
@@ -41,12 +42,12 @@ class Encoded:
     height: int
 
 
-def re_encode(data: bytes) -> Encoded:
+def re_encode(data: bytes, *, as_portrait: bool = False) -> Encoded:
     """An upload as WebP, made in another process in case it exhausts memory. Too slow for inside a transaction."""
     check_size(len(data))
     if not is_picture(data):
         raise bad_file("not-a-picture", instead_of(PICTURE_WANTED, kind_of(data)))
-    bounds = limits.PICTURE_PIXELS, LONGEST_SIDE, MEMORY_BYTES
+    bounds = limits.PICTURE_PIXELS, PORTRAIT_SIDE if as_portrait else LONGEST_SIDE, MEMORY_BYTES, int(as_portrait)
     try:
         with _one_at_a_time:
             done = run_worker(worker.__name__, bounds, data, TIMEOUT_SECONDS)

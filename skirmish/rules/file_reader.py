@@ -23,3 +23,16 @@ class FileReader:
     describe: Callable[[Json], Json]
     # Raises a refusal with advice for a file of this kind that is too old to be JSON.
     refuse_outdated: Callable[[bytes], None] = lambda data: None
+
+
+@dataclass(frozen=True, kw_only=True)
+class WithPortrait:
+    """A base for what a reader makes of a file that may hold a portrait.
+
+    The reader gives the `picture`. Before the command runs, the server stores it and names it in `portrait`, or says in
+    `portrait_fault` why it would not do.
+    """
+
+    picture: bytes = b""
+    portrait: str = ""
+    portrait_fault: Phrase | None = None

@@ -7,6 +7,7 @@ from typing import Any
 from skirmish.rules import limits
 from skirmish.rules.actor import GM, SPECTATORS
 from skirmish.rules.commands.plan_checks import segment_count
+from skirmish.rules.emblems import EMBLEM_CHOICES
 from skirmish.rules.engine.command import inputs_of
 from skirmish.rules.engine.dice_notation import MAX_SIDES, DiceField
 from skirmish.rules.engine.inputs import FURTHEST_M, Input, Number
@@ -20,12 +21,14 @@ from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.last_move import LastMove
 from skirmish.rules.records.plan import Building, Label, Ladder, Opening, Prop, Shape, Terrain, Wall, Zone
+from skirmish.rules.records.portraits import portraits_in
 from skirmish.rules.records.questions import Query, Question
 from skirmish.rules.records.state import State
 from skirmish.rules.records.turn import Turn
 from skirmish.rules.words import Phrase, in_english
 
 ID = re.compile(rf"[\w-]{{1,{ID_LENGTH}}}", re.ASCII)
+PORTRAIT = re.compile(rf"({ID.pattern}\.webp)?", re.ASCII)
 ROLL_LABEL = re.compile(r" \d+d\d+$")
 FACES = re.compile(r"(\d{1,4}( |$))*", re.ASCII)
 LARGEST_COUNT = 2**31 - 1
@@ -76,6 +79,7 @@ def is_within_limits(state: State) -> bool:
 
 def _conditions(record: Record, state: State) -> Iterator[bool]:
     yield is_plain(to_json(record)) and not out_of_range(record)
+    yield all(map(PORTRAIT.fullmatch, portraits_in(record)))
     if isinstance(record, Battle | Side | Unit | Building | Prop):
         yield len(record.name) <= limits.NAME_LENGTH
     if isinstance(record, Unit | Zone):
@@ -95,6 +99,7 @@ def _conditions(record: Record, state: State) -> Iterator[bool]:
             yield bool(record.name.strip())
             yield not record.carrier or record.carrier in state.units
             yield len(record.seat) <= ID_LENGTH
+            yield record.emblem in EMBLEM_CHOICES
             yield _is_sheet(record.sheet, state)
         case Opening():
             host = state.thing(record.host)

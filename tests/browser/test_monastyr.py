@@ -91,7 +91,7 @@ def test_the_gm_changes_a_house_rule_and_a_box_and_a_phone_sees_both(room, serve
     sheet.get_by_label("Wounded").fill("2")
     gm.does(lambda: sheet.get_by_role("button").click())
     expect(gm["#card .box.wounded"]).to_have_count(2)
-    expect(phone.token("Pikes 4").locator(".pip.wounded")).to_have_attribute("width", str(round(38 * 2 / 20)))
+    expect(phone.token("Pikes 4").locator(".left")).to_have_attribute("d", f"M-11 13.5h{round(22 * 19 / 20)}")
 
 
 def fill_in(seat, title, within="aside", **fields):

@@ -3,6 +3,7 @@
 import secrets
 
 from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from skirmish.battles.collection import add_example
@@ -10,6 +11,7 @@ from skirmish.battles.commands import create
 from skirmish.rules.actor import SPECTATORS
 from skirmish.rules.engine.execution import Outcome
 from skirmish.web.access.links import invitation_paths
+from tests.formats.maps.files import picture
 
 
 class Guest:
@@ -33,6 +35,10 @@ class Guest:
         if "revision" not in fields:
             fields["revision"] = self.state()["revision"]
         return self.post("commands/", command=command, **fields)
+
+    def portray(self, unit, data=None, revision=None):
+        file = SimpleUploadedFile("face.png", data or picture())
+        return self.post("portrait/upload/", unit=unit, file=file, revision=revision or self.state()["revision"])
 
     def do(self, command, **fields):
         reply = self.send(command, **fields)

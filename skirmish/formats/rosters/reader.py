@@ -29,10 +29,12 @@ NO_HEADINGS = _(
 
 @dataclass(frozen=True)
 class ListedUnit:
-    """A unit with no place on a map: a name, and a sheet of its ruleset."""
+    """A unit with no place on a map: a name, a sheet of its ruleset, and a face, which no roster holds."""
 
     name: str
     sheet: Json
+    portrait: str = ""
+    emblem: str = ""
 
 
 @dataclass

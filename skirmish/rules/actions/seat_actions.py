@@ -13,6 +13,7 @@ from skirmish.rules.commands.answers import may_answer
 from skirmish.rules.commands.doors import DOOR_ACTIONS, UseDoor, doors_beside
 from skirmish.rules.commands.moves import TakeBack, movable_unit
 from skirmish.rules.commands.play import EndTurn, Escape, Finish, Start, Surrender
+from skirmish.rules.commands.portraits import RemovePortrait
 from skirmish.rules.commands.sides import UseRealDice
 from skirmish.rules.commands.units import EditUnit, RemoveUnit
 from skirmish.rules.display import WaitingFor
@@ -93,6 +94,9 @@ class SeatActions:
             return refusal.reason
         return None
 
+    def runs(self, unit_id: str) -> bool:
+        return self.actor.runs(self._context.unit(unit_id))
+
     def reach(self, unit_id: str) -> dict[Position, float]:
         return self.stops(unit_id, within) if (within := self.ways(unit_id)) else {}
 
@@ -160,11 +164,14 @@ class SeatActions:
         if self.actor.runs(unit):
             yield from allowed([offer(context, Surrender(unit=unit.id), _("Surrender"))])
             yield from ruleset_of(self._state).rare_unit_actions(context, unit)
+            if unit.portrait:
+                yield offer(context, RemovePortrait(unit=unit.id), _("Remove the portrait"))
         if not self.actor.is_gm:
             return
         yield offer(context, EditUnit(unit=unit.id, hidden=not unit.hidden), _("Reveal") if unit.hidden else _("Hide"))
         yield offer(context, RemoveUnit(unit=unit.id), _("Remove"))
-        ask = ["name", "side", "seat", "fate", "spent_m", *(["move_limit_m"] * self._state.ruleset.has_move_limit)]
+        ask = ["name", "emblem", "side", "seat", "fate", "spent_m"]
+        ask += ["move_limit_m"] * self._state.ruleset.has_move_limit
         command = EditUnit(unit=unit.id, **{name: getattr(unit, name) for name in ask})
         options = {"side": side_options(context), "seat": [Option("", _("Anyone on the side")), *seats]}
         yield offer(context, command, _("Edit unit"), ask=ask, options=options)

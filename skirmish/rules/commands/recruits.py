@@ -7,9 +7,10 @@ from typing import Annotated
 
 from skirmish.geometry.grid import GROUND, Position
 from skirmish.rules import limits
+from skirmish.rules.emblems import EMBLEM_CHOICES
 from skirmish.rules.engine.command import Col, Command, Level, Row
 from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Flag, Ref, Text
+from skirmish.rules.engine.inputs import Choice, Flag, Ref, Text
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.movement.planning import destination, require_room
 from skirmish.rules.records.base import to_json
@@ -31,16 +32,37 @@ class Recruit(Command):
     row: Row
     level: Level = None
     hidden: Annotated[bool, Flag(_("Hidden"), hint=_("Unseen even in plain sight, until revealed."))] = False
+    emblem: Annotated[str, Choice(_("Emblem"), EMBLEM_CHOICES)] = ""
 
-    def enlist(self, context: CommandContext, *sheets: object) -> list[Unit]:
+    def enlist(self, context: CommandContext, *sheets: object, portrait: str = "") -> list[Unit]:
         """One unit for each sheet, the first on the cell named and the rest around it."""
         position = destination(context.state, self.col, self.row, self.level or GROUND)
         require_room(context.known, position)
-        return [enlist(context, self.name, self.side, position, sheet, hidden=self.hidden) for sheet in sheets]
+        return [
+            enlist(
+                context,
+                self.name,
+                self.side,
+                position,
+                sheet,
+                hidden=self.hidden,
+                portrait=portrait,
+                emblem=self.emblem,
+            )
+            for sheet in sheets
+        ]
 
 
 def enlist(
-    context: CommandContext, name: str, side: str, near: Position, sheet: object, *, hidden: bool = False
+    context: CommandContext,
+    name: str,
+    side: str,
+    near: Position,
+    sheet: object,
+    *,
+    hidden: bool = False,
+    portrait: str = "",
+    emblem: str = "",
 ) -> Unit:
     """Adds a unit on the nearest free cell. A name its side already has gets a number."""
     state = context.state
@@ -61,6 +83,8 @@ def enlist(
         level=position.level,
         hidden=hidden,
         sheet=to_json(sheet),
+        portrait=portrait,
+        emblem=emblem,
     )
     context.put(unit)
     if state.turn.phase == "play":

@@ -40,12 +40,13 @@ class LibraryPick(Recruit):
 
 @dataclass(frozen=True, kw_only=True)
 class Enlist(LibraryPick):
-    """Adds copies of a library unit, whose sheet the server has filled in."""
+    """Adds copies of a library unit, whose sheet and portrait the server has filled in."""
 
     sheet: Json
+    portrait: str = ""
 
     def run(self, context: CommandContext) -> None:
-        self.enlist(context, *[self.sheet] * self.copies)
+        self.enlist(context, *[self.sheet] * self.copies, portrait=self.portrait)
 
 
 def library_action(state: State, entries: Sequence[Option]) -> Action:
@@ -88,7 +89,7 @@ class BringSurvivors(Command):
             _provide_zone(context, sides[unit.side], unit)
             near = _arrival_cell(context.state, sides[unit.side], unit)
             new = enlist(context, unit.name, sides[unit.side], near, unit.sheet, hidden=unit.hidden)
-            context.put(replace(new, move_limit_m=unit.move_limit_m))
+            context.put(replace(new, move_limit_m=unit.move_limit_m, portrait=unit.portrait, emblem=unit.emblem))
         context.tell(SURVIVORS_CAME, to=ONLY_GM, battle=self.origin)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from skirmish.rules import limits
+from skirmish.rules.emblems import EMBLEM_CHOICES
 from skirmish.rules.engine.command import KEEP, Command, Keep, UnitId
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
 from skirmish.rules.engine.inputs import Choice, Flag, Number, Ref, Text
@@ -20,12 +21,13 @@ HIDDEN = Wording("unit-hidden", _("The GM hides %(unit)s"))
 
 @dataclass(frozen=True, kw_only=True)
 class EditUnit(Command):
-    """The GM's ruling on a unit's name, side, seat, whereabouts or movement."""
+    """The GM's ruling on a unit's name, emblem, side, seat, whereabouts or movement."""
 
     verb = "edit-unit"
 
     unit: UnitId
     name: Annotated[str | Keep, Text(_("Name"))] = KEEP
+    emblem: Annotated[str | Keep, Choice(_("Emblem"), EMBLEM_CHOICES)] = KEEP
     side: Annotated[str | Keep, Ref(_("Side"))] = KEEP
     seat: Annotated[str | Keep, Ref(_("Played by"), optional=True)] = KEEP
     hidden: Annotated[bool | Keep, Flag(_("Hidden"))] = KEEP

@@ -10,6 +10,7 @@ from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.engine.replies import ReplyMismatch
 from skirmish.rules.records.base import from_json
 from skirmish.rules.records.events import Wording
+from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.questions import Query, Question, Reply
 from skirmish.rules.records.state import State
 from skirmish.rules.words import Listing, Phrase, _
@@ -27,9 +28,15 @@ def interrupt(context: CommandContext, question: Question) -> None:
 def interrupt_disturbed(before: State, context: CommandContext) -> None:
     """Calls off each question one of whose participants this command has changed."""
     for question in before.all(Question).values():
-        disturbed = any(before.units.get(each) != context.state.units.get(each) for each in question.participants)
+        disturbed = any(_faceless(before, each) != _faceless(context.state, each) for each in question.participants)
         if disturbed and context.state.holds(question):
             interrupt(context, question)
+
+
+def _faceless(state: State, unit_id: str) -> Unit | None:
+    """All of a unit that a rule can depend on."""
+    unit = state.units.get(unit_id)
+    return unit and replace(unit, portrait="", emblem="")
 
 
 def revise_outdated(before: State, context: CommandContext) -> bool:

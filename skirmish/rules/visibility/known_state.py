@@ -68,6 +68,11 @@ class KnownState:
         unit = self._units.get(unit_id)
         return unit is not None and (self.viewpoint == GM or unit.side == self.side or unit_id in self._in_sight)
 
+    def sees_portrait(self, file: str) -> bool:
+        """Whether it is on a unit in sight, or on a marker."""
+        on_a_unit = any(unit.portrait == file and self.sees(unit.id) for unit in self._units.values())
+        return on_a_unit or any(marker.portrait == file for marker in self.knowledge.markers)
+
     def reads_sheets_of(self, side: str) -> bool:
         return self.viewpoint == GM or side == self.side or self.state.battle.sheets_open
 

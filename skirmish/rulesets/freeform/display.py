@@ -19,11 +19,6 @@ class ShownSheet:
     is_down: bool
     numbers: Sheet | None
 
-    @property
-    def health(self) -> float:
-        """From 0 to 1."""
-        return min(1.0, max(0.0, self.numbers.hp / self.numbers.max_hp)) if self.numbers else 1.0
-
 
 def show_sheet(unit: Unit, *, is_open: bool) -> ShownSheet:
     sheet = sheet_of(unit)

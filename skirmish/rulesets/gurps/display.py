@@ -47,11 +47,6 @@ class Numbers:
     weapons: tuple[tuple[str, Phrase, Listing], ...]
     warnings: tuple[Phrase, ...]
 
-    @property
-    def health(self) -> float:
-        """From 0 to 1."""
-        return max(0.0, self.hp_left / self.full_hp)
-
 
 @dataclass(frozen=True)
 class ShownSheet:

@@ -1,5 +1,6 @@
 """What the templates are given: a unit's sheet, and the panel under the queue."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -26,7 +27,7 @@ from skirmish.rulesets.monastyr.sheet import (
 
 Box = Literal["fresh", "wounded", "out"]
 
-PIPS_A_ROW, PIP_SPACING, FIRST_PIP_ROW = 5, 8, 27
+MAX_PIPS, PIP_RING, PIP_STEP = 10, 16, math.radians(22)
 
 
 @dataclass(frozen=True)
@@ -62,12 +63,13 @@ class ShownSheet:
         return self.boxes.count("wounded")
 
     @property
-    def pips(self) -> list[tuple[int, int, Box]]:
-        """Where each box goes under the token, in a drawing whose cell is 40 wide."""
-        across = min(len(self.boxes), PIPS_A_ROW + 1 if len(self.boxes) == PIPS_A_ROW + 1 else PIPS_A_ROW)
+    def pips(self) -> list[tuple[float, float, Box]]:
+        """Where each box goes along the token's lower rim, in a cell 40 wide. Too many for that get none."""
+        count = len(self.boxes)
+        angles = [(index - (count - 1) / 2) * PIP_STEP for index in range(count if count <= MAX_PIPS else 0)]
         return [
-            ((2 * (index % across) - across + 1) * PIP_SPACING // 2, FIRST_PIP_ROW + index // across * PIP_SPACING, box)
-            for index, box in enumerate(self.boxes)
+            (round(PIP_RING * math.sin(angle), 1), round(PIP_RING * math.cos(angle), 1), box)
+            for angle, box in zip(angles, self.boxes, strict=False)
         ]
 
 

@@ -30,4 +30,5 @@ def enlist_command(access: BattleAccess, form: Mapping[str, str]) -> Enlist:
     entry = access.battle.owner.library.filter(uid=pick.entry, ruleset=access.battle.ruleset).first()
     if entry is None:
         raise Refusal("unknown-entry", _("That unit is not in your library."), "entry")
-    return Enlist(**replace(pick, name=pick.name or entry.name).given(), sheet=units.listed(entry).sheet)
+    pick = replace(pick, name=pick.name or entry.name, emblem=pick.emblem or entry.emblem)
+    return Enlist(**pick.given(), sheet=units.listed(entry).sheet, portrait=entry.portrait)

@@ -39,6 +39,7 @@ def unit_card(
     stops = seat_actions.stops(unit.id, ways) if ways else {}
     return {
         "unit": unit,
+        "is_own": seat_actions.runs(unit.id),
         "fate": FATES[unit.fate],
         "sheet_template": f"rulesets/{perspective.setting.ruleset}/sheet.html",
         "is_in_play": perspective.progress.phase == "play",

@@ -31,7 +31,7 @@ def shared_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any] |
         *strength_layers(battle_id, perspective),
         *plan_sections(battle_id, perspective),
         *effect_sections(perspective),
-        *token_sections(perspective),
+        *token_sections(battle_id, perspective),
         queue_section(battle_id, perspective),
         Layer("panel", [Part("ruleset-panel", f"rulesets/{setting.ruleset}/panel.html", panel)]),
     ]

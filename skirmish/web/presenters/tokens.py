@@ -29,12 +29,12 @@ def initials(name: str) -> str:
     return "".join(word[0] for word in words[:2]).upper()
 
 
-def token_sections(perspective: Perspective) -> list[Section]:
+def token_sections(battle_id: str, perspective: Perspective) -> list[Section]:
     setting = perspective.setting
     return [
         Section(_fog, setting, perspective.visibility_polygons),
-        Section(_markers, setting, perspective.markers, perspective.sides),
-        Section(_tokens, setting, perspective.units),
+        Section(_markers, battle_id, setting, perspective.markers, perspective.sides),
+        Section(_tokens, battle_id, setting, perspective.units),
     ]
 
 
@@ -48,10 +48,13 @@ def _fog(setting: Setting, visibility_polygons: Mapping[Position, Ground] | None
     yield Layer("fog", [] if visibility_polygons is None else [shade], is_svg=True)
 
 
-def _markers(setting: Setting, markers: Sequence[Marker], sides: Mapping[str, SeenSide]) -> Iterator[Layer[Any]]:
+def _markers(
+    battle_id: str, setting: Setting, markers: Sequence[Marker], sides: Mapping[str, SeenSide]
+) -> Iterator[Layer[Any]]:
     def part(marker: Marker) -> Part:
         data = {
             "paper": GridView(setting.grid),
+            "battle_id": battle_id,
             "marker": marker,
             "centre": setting.grid.centre(marker.position),
             "side": sides[marker.side],
@@ -62,13 +65,14 @@ def _markers(setting: Setting, markers: Sequence[Marker], sides: Mapping[str, Se
     yield Layer("markers", markers, part, (setting, sides), key=attrgetter("unit"), is_svg=True)
 
 
-def _tokens(setting: Setting, seen: Mapping[str, SeenUnit]) -> Iterator[Layer[Any]]:
+def _tokens(battle_id: str, setting: Setting, seen: Mapping[str, SeenUnit]) -> Iterator[Layer[Any]]:
     def part(source: tuple[str, SeenUnit, bool]) -> Part:
         _id, unit, is_stacked = source
         data = {
             "paper": GridView(setting.grid),
             "measure": setting.measure,
             "template": f"rulesets/{setting.ruleset}/token.html",
+            "battle_id": battle_id,
             "unit": unit,
             "initials": initials(unit.name),
             "is_stacked": is_stacked and not unit.carrier,

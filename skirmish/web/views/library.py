@@ -1,5 +1,7 @@
 """A GM's library of units, and its export as a roster."""
 
+from dataclasses import replace
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
@@ -9,12 +11,15 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from skirmish.library import units as library
 from skirmish.library.models import LibraryUnit
+from skirmish.rules.cards import Card
 from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.forces import Unit
 from skirmish.rules.registry import RULESETS
 from skirmish.rules.ruleset import Ruleset
 from skirmish.web.access.requests import signed_in
 from skirmish.web.downloads import roster_download
 from skirmish.web.forms.battles import BinForm
+from skirmish.web.forms.face import FaceForm
 from skirmish.web.forms.sheet import SheetForm
 from skirmish.web.rendering.wording import as_text
 
@@ -34,15 +39,11 @@ def open_library(request: HttpRequest) -> HttpResponse:
 @require_safe
 def show_library(request: HttpRequest, key: str) -> HttpResponse:
     owner, ruleset = signed_in(request), ruleset_or_404(key)
-    roster = ruleset.roster
     context = {
         "ruleset": ruleset,
         "measure": ruleset.measure,
         "rulesets": [(each, library.owned_by(owner, each.key).count()) for each in RULESETS.values()],
-        "entries": [
-            (entry, roster.card(roster.sheet(library.listed(entry).sheet), {}))
-            for entry in library.owned_by(owner, key)
-        ],
+        "entries": [_shown(ruleset, entry) for entry in library.owned_by(owner, key)],
         "binned": library.binned(owner, key)[:SHOWN_IN_BIN],
     }
     return render(request, "library/library.html", context)
@@ -93,18 +94,26 @@ def empty_bin(request: HttpRequest, key: str) -> HttpResponse:
     return redirect("library", key)
 
 
+def _shown(ruleset: Ruleset, entry: LibraryUnit) -> tuple[Unit, Card]:
+    """An entry as a unit with the emblem that it would have in a battle, and its card."""
+    unit = Unit(id=entry.uid, side="", col=0, row=0, **vars(library.listed(entry)))
+    card = ruleset.roster.card(ruleset.roster.sheet(unit.sheet), {})
+    return replace(unit, emblem=unit.emblem or ruleset.emblem_of(unit)), card
+
+
 def _edit(request: HttpRequest, ruleset: Ruleset, title: str, sheet: object, entry: LibraryUnit | None) -> HttpResponse:
     owner, name = signed_in(request), entry.name if entry else ""
     taken = set(library.owned_by(owner, ruleset.key).values_list("name", flat=True)) - {name}
-    form = SheetForm(ruleset.roster, name, sheet, taken, request.POST if request.method == "POST" else None)
-    if form.is_valid():
+    data = request.POST if request.method == "POST" else None
+    form, face = SheetForm(ruleset.roster, name, sheet, taken, data), FaceForm(entry, data)
+    if form.is_valid() and face.is_valid():
         try:
-            library.add(owner, ruleset.key, [form.unit], instead_of=entry)
+            library.add(owner, ruleset.key, [face.put_on(form.unit)], instead_of=entry)
         except Refusal as refusal:
             form.add_error(None, as_text(refusal.reason))
         else:
             return redirect("library", ruleset.key)
-    context = {"form": form, "title": title, "ruleset": ruleset}
+    context = {"form": form, "face": face, "title": title, "ruleset": ruleset}
     return render(request, "library/unit.html", context, status=400 if form.is_bound else 200)
 
 

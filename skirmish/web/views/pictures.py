@@ -1,4 +1,7 @@
-"""A battle's background picture, in and out."""
+"""A battle's background picture, in and out, and what other pictures' views share with it."""
+
+from collections.abc import Callable
+from functools import partial
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST, require_safe
@@ -7,8 +10,9 @@ from skirmish.battles.picture_use import was_shown
 from skirmish.battles.replay import start_of_play
 from skirmish.pictures import store
 from skirmish.rules.commands.pictures import SetPicture
+from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.execution import authorise
-from skirmish.web.access.requests import open_battle
+from skirmish.web.access.requests import BattleAccess, open_battle
 from skirmish.web.uploads import uploaded_file
 from skirmish.web.views.commands import carry_out
 
@@ -16,27 +20,42 @@ from skirmish.web.views.commands import carry_out
 @require_POST
 def upload_picture(request: HttpRequest, battle_id: str) -> HttpResponse:
     access = open_battle(request, battle_id)
-    stored: list[str] = []
 
-    def set_picture() -> SetPicture:
+    def set_picture(stored: list[str]) -> SetPicture:
         authorise(access.actor, for_players=False)
         _name, data = uploaded_file(request)
         picture = store.re_encode(data)
         stored.append(store.store(picture))
         return SetPicture(file=stored[0], aspect=picture.width / picture.height)
 
-    response = carry_out(request, access, set_picture)
-    if stored and response.status_code != 200:
-        store.discard(stored[0])
+    return carry_out_storing(request, access, set_picture)
+
+
+def carry_out_storing(
+    request: HttpRequest, access: BattleAccess, make_command: Callable[[list[str]], Command]
+) -> HttpResponse:
+    """`make_command` adds each picture that it stores to a list. They are discarded if the command is refused."""
+    stored: list[str] = []
+    response = carry_out(request, access, partial(make_command, stored))
+    if response.status_code != 200:
+        for file in stored:
+            store.discard(file)
     return response
 
 
 @require_safe
 def show_picture(request: HttpRequest, battle_id: str, file: str) -> HttpResponse:
-    """The battle's picture, or one that this viewer's replay shows. With its name in the address it can be cached."""
+    """The battle's picture, or one that this viewer's replay shows."""
     access = open_battle(request, battle_id)
     picture, first = access.perspective.setting.picture, 1 if access.actor.is_gm else start_of_play(access.battle)
     may_see = (picture and picture.file == file) or was_shown(access.battle, file, since=first)
-    if not (may_see and (path := store.path_of(file)).is_file()):
+    if not may_see:
+        raise Http404
+    return picture_response(file)
+
+
+def picture_response(file: str) -> HttpResponse:
+    """With its name in the address, a picture can be cached."""
+    if not (path := store.path_of(file)).is_file():
         raise Http404
     return HttpResponse(path.read_bytes(), "image/webp", headers={"Cache-Control": "private, max-age=604800"})

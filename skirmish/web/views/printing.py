@@ -2,11 +2,13 @@
 
 from base64 import b64encode
 from dataclasses import dataclass
+from pathlib import Path
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
@@ -18,6 +20,7 @@ from skirmish.web.access.viewpoints import chosen_viewpoint, open_viewpoints
 from skirmish.web.downloads import download
 from skirmish.web.forms.printing import PrintForm
 from skirmish.web.presenters.printouts import MAX_PAGES, Tiling, drawing, notes_for_key, well_formed
+from skirmish.web.rendering.faces import emblem_file
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,18 @@ class PrintJob:
         with_units = self.form.cleaned_data["units"]
         return drawing(self.access.battle.uid, self.perspective, with_units=with_units) | {"area": self.form.area()}
 
+    def faces(self, *, embedded: bool) -> list[tuple[str, str]]:
+        """Each portrait and emblem on the plan once, with its address."""
+        units = self.perspective.units.values() if self.form.cleaned_data["units"] else ()
+        addresses = {}
+        for file in {unit.portrait for unit in units if unit.portrait}:
+            link = reverse("portrait", args=[self.access.battle.uid, file])
+            addresses[file] = _embedded(store.path_of(file)) if embedded else link
+        for emblem in {unit.emblem for unit in units if not unit.portrait}:
+            path = settings.ASSETS_DIR / "static" / emblem_file(emblem)
+            addresses[emblem] = _embedded(path, "svg+xml") if embedded else static(emblem_file(emblem))
+        return sorted(addresses.items())
+
     def page(self, request: HttpRequest, template: str, **context: object) -> HttpResponse:
         return render(request, template, self.context | context, status=400 if self.form.errors else 200)
 
@@ -67,7 +82,15 @@ def show_pages(request: HttpRequest, battle_id: str) -> HttpResponse:
         return job.page(request, "print/pages.html", too_many=advice % {"count": tiling.count, "limit": MAX_PAGES})
     picture = setting.picture and reverse("picture", args=[battle_id, setting.picture.file])
     notes = notes_for_key(job.perspective)
-    return job.page(request, "print/pages.html", tiling=tiling, picture_address=picture, notes=notes, **job.plan)
+    return job.page(
+        request,
+        "print/pages.html",
+        tiling=tiling,
+        picture_address=picture,
+        notes=notes,
+        faces=job.faces(embedded=False),
+        **job.plan,
+    )
 
 
 @require_safe
@@ -80,7 +103,8 @@ def download_plan(request: HttpRequest, battle_id: str) -> HttpResponse:
     context = {
         "size_mm": (area.width * mm_per_m, area.height * mm_per_m),
         "styles": (settings.ASSETS_DIR / "static/css/plan.css").read_text(encoding="utf-8"),
-        "picture_address": setting.picture and _embedded(setting.picture.file),
+        "picture_address": setting.picture and _embedded(store.path_of(setting.picture.file)),
+        "faces": job.faces(embedded=True),
     }
     document = well_formed(render_to_string("print/document.svg", job.context | job.plan | context))
     title = _("%(battle)s GM") % {"battle": setting.name} if job.perspective.is_gm else setting.name
@@ -93,6 +117,5 @@ def show_cards(request: HttpRequest, battle_id: str) -> HttpResponse:
     return job.page(request, "print/cards.html", cards=job.perspective.cards)
 
 
-def _embedded(file: str) -> str:
-    path = store.path_of(file)
-    return f"data:image/webp;base64,{b64encode(path.read_bytes()).decode()}" if path.is_file() else ""
+def _embedded(path: Path, kind: str = "webp") -> str:
+    return f"data:image/{kind};base64,{b64encode(path.read_bytes()).decode()}" if path.is_file() else ""

@@ -1,7 +1,7 @@
 // Takes a file that is dropped on the page or chosen from a dialog, and uploads it with a progress bar.
 
 import { pageKey } from "./once.js";
-import { $, csrfToken, on, onClick } from "./page.js";
+import { $, csrfToken, mark, on, onClick } from "./page.js";
 import { follow } from "./progress.js";
 
 const box = $("#upload");
@@ -55,30 +55,54 @@ export function upload(address, file, fields = {}, sizes = box.dataset) {
   return withProgress(file, () => post(address, body), sizes);
 }
 
-// Calls `take` with each file dropped, or chosen after a click on something that matches `opener`.
-export function onFile(opener, take) {
-  const hasFiles = (event) => event.dataTransfer.types.includes("Files");
-  onClick(opener, () => chooser.click());
-  chooser.addEventListener("change", () => {
-    if (chooser.files.length) take(chooser.files[0]);
-    chooser.value = "";
-  });
-  on("dragover", (event) => {
-    if (!hasFiles(event)) return;
-    event.preventDefault();
-    if (!isBusy()) show("dragging");
-  });
-  on("dragleave", ({ relatedTarget }) => {
-    if (!relatedTarget && box.dataset.stage === "dragging") show(null);
-  });
-  on("drop", (event) => {
-    if (!hasFiles(event)) return;
-    event.preventDefault();
-    if (isBusy()) return;
-    show(null);
-    if (event.dataTransfer.files.length) take(event.dataTransfer.files[0]);
+// Who takes a file that is dropped: on something that matches `zone`, and anywhere else.
+let aimed = { zone: ":not(*)", take: null };
+let takeAny = (_file) => refuse($("#upload .invitation").textContent);
+let takeChosen = (file) => takeAny(file);
+const usuallyAccepted = chooser.accept;
+
+// Calls `take` with each file chosen after a click on something that matches `opener`, and with each one dropped: on
+// something that matches `zone`, if there is one. `take` is also given that element.
+export function onFile(opener, take, zone = "") {
+  if (zone) aimed = { zone, take };
+  else takeAny = take;
+  onClick(opener, (button) => {
+    // A push may have taken the button off the page by the time a file is chosen.
+    const at = zone ? button.closest(zone).cloneNode() : button;
+    takeChosen = (file) => take(file, at, { isChosen: true });
+    chooser.accept = button.dataset.accept ?? usuallyAccepted;
+    chooser.click();
   });
 }
 
+const hasFiles = (event) => event.dataTransfer.types.includes("Files");
+const aimAt = (target) => mark("data-drop-target", aimed.zone, (each) => each === target);
+
+chooser.addEventListener("change", () => {
+  if (chooser.files.length) takeChosen(chooser.files[0]);
+  chooser.value = "";
+});
+on("dragover", (event) => {
+  if (!hasFiles(event)) return;
+  event.preventDefault();
+  if (isBusy()) return;
+  show("dragging");
+  aimAt(event.target.closest(aimed.zone));
+});
+on("dragleave", ({ relatedTarget }) => {
+  if (relatedTarget || box.dataset.stage !== "dragging") return;
+  show(null);
+  aimAt(null);
+});
+on("drop", (event) => {
+  if (!hasFiles(event)) return;
+  event.preventDefault();
+  if (isBusy()) return;
+  show(null);
+  aimAt(null);
+  const [file, at] = [event.dataTransfer.files[0], event.target.closest(aimed.zone)];
+  if (file && at) aimed.take(file, at, { isChosen: false });
+  else if (file) takeAny(file);
+});
 $("#upload button").addEventListener("click", () => show(null));
 on("keydown", ({ key }) => key === "Escape" && !isBusy() && show(null));

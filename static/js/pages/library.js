@@ -1,4 +1,5 @@
 // On the library's page: a roster is sent for a preview, again for each setting changed, and once more to be imported.
+// A picture becomes a unit's portrait.
 
 import { $, on, onClick } from "../core/page.js";
 import { load } from "../core/requests.js";
@@ -28,13 +29,22 @@ function changed(name, value) {
   return { ...Object.fromEntries(Object.entries(settings).filter(([key]) => holds(key))), [name]: value };
 }
 
-onFile("#import-roster", async (file) => {
+async function takeRoster(file) {
   preview.hidden = true;
   // A copy, so that what is imported is what was shown, even if the spreadsheet saves again.
   const bytes = await file.arrayBuffer().catch(() => null);
   roster = bytes ? new File([bytes], file.name) : file;
   if (await showPreview({})) preview.focus();
-});
+}
+
+// The list fills the page, so a roster too may be dropped on a unit.
+async function takeOnUnit(file, { dataset }, { isChosen }) {
+  if (!isChosen && !file.type.startsWith("image/")) return takeRoster(file);
+  if (await upload(dataset.portraitTo, file)) location.reload();
+}
+
+onFile("#import-roster", takeRoster);
+onFile(".choose-portrait", takeOnUnit, "[data-portrait-to]");
 
 on("change", async ({ target }) => {
   if (!preview.contains(target)) return;

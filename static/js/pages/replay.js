@@ -5,6 +5,7 @@ import { fit } from "../map/camera.js";
 import { played } from "../map/effects.js";
 import "../map/gestures.js";
 import "../map/recall.js";
+import "../map/names.js";
 import "../map/status.js";
 import "../map/victory.js";
 import { $, $$, emit, intercept, isPressed, press, url } from "../core/page.js";

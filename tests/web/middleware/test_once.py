@@ -121,6 +121,18 @@ SENDINGS = {
     "upload-picture": lambda host: upload(
         host.gm, f"{host.table}picture/upload/", "a.png", picture(), revision=host.revision, **KEY
     ),
+    "upload-portrait": lambda host: upload(
+        host.gm,
+        f"{host.table}portrait/upload/",
+        "a.png",
+        picture(),
+        unit=host.party.id_of("Agent"),
+        revision=host.revision,
+        **KEY,
+    ),
+    "upload-library-portrait": lambda host: upload(
+        host.gm, f"/library/gurps/units/{host.entry.uid}/portrait/upload/", "a.png", picture()
+    ),
     "autopilot-step": lambda host: script(
         host.gm, f"{host.table}autopilot/step/", sides=" ".join(host.party.sides), since=host.revision, **KEY
     ),

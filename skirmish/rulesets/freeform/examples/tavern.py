@@ -47,17 +47,20 @@ def stage_tavern(chance: Chance, say: Say) -> Stage:
     _furnish(stage)
     stage.do(AddLabel(points=((37, 17),), text=say(_("Harbour Road"))))
 
-    for name, side, col, row, hp, initiative in (
-        (say(pgettext("adventurer", "Fighter")), party, 11, 16, 24, 18),
-        (say(_("Ranger")), party, 8, 18, 18, 14),
-        (say(pgettext("adventurer", "Priest")), party, 7, 15, 16, 9),
-        (say(_("Doorman")), gang, 22, 14, 20, 15),
-        (say(_("Lookout")), gang, 29, 17, 10, 12),
-        (say(_("Boss")), gang, 21, 7, 30, 7),
+    for name, side, col, row, hp, initiative, emblem in (
+        (say(pgettext("adventurer", "Fighter")), party, 11, 16, 24, 18, "warrior"),
+        (say(_("Ranger")), party, 8, 18, 18, 14, "bow"),
+        (say(pgettext("adventurer", "Priest")), party, 7, 15, 16, 9, "priest"),
+        (say(_("Doorman")), gang, 22, 14, 20, 15, "mace"),
+        (say(_("Lookout")), gang, 29, 17, 10, 12, "bandit"),
+        (say(_("Boss")), gang, 21, 7, 30, 7, "crown"),
     ):
-        stage.do(AddUnit(name=name, side=side, col=col, row=row, max_hp=hp, initiative=initiative))
+        stage.do(AddUnit(name=name, side=side, col=col, row=row, max_hp=hp, initiative=initiative, emblem=emblem))
     stage.do(
-        AddUnit(name=say(_("Cutthroat")), side=gang, col=37, row=8, max_hp=12, initiative=11, hidden=True), Start()
+        AddUnit(
+            name=say(_("Cutthroat")), side=gang, col=37, row=8, max_hp=12, initiative=11, hidden=True, emblem="dagger"
+        ),
+        Start(),
     )
     return stage
 

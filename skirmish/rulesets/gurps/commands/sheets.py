@@ -26,6 +26,7 @@ from skirmish.api import (
     UnitId,
     Upload,
     Whole,
+    WithPortrait,
     Wording,
     Zone,
     _,
@@ -64,7 +65,7 @@ IMPORTED = Wording("gurps-sheet-imported", _("%(unit)s gets a sheet from a GCS f
 
 
 @dataclass(frozen=True)
-class Imported:
+class Imported(WithPortrait):
     """A character out of a file, with the name and the wounds he has there."""
 
     name: str
@@ -144,7 +145,9 @@ class BringFighter(Command):
             raise Malformed("bad-field", _("Choose a file, or give a name."), "name")
         imported = self.file or Imported(self.name, Character())
         fighter = Fighter(character=imported.character, injury=imported.injury)
-        unit = enlist(context, self.name or imported.name, self.side, self._spot(context), fighter)
+        unit = enlist(
+            context, self.name or imported.name, self.side, self._spot(context), fighter, portrait=imported.portrait
+        )
         context.put(replace(_face_the_middle(context, unit), seat=context.actor.seat))
         if self.file:
             _report(context, unit, imported)
@@ -214,6 +217,7 @@ class ImportSheet(SheetEdit):
         if self.file is None:
             raise Malformed("bad-field", _("Choose a file."), "file")
         unit = update_fighter(context, context.unit(self.unit), character=self.file.character, aim=None)
+        context.put(replace(unit, portrait=self.file.portrait or unit.portrait))
         if context.state.turn.phase == "deployment":
             update_fighter(context, unit, injury=self.file.injury)
         _report(context, unit, self.file)
@@ -301,6 +305,9 @@ def _report(context: CommandContext, unit: Unit, imported: Imported) -> None:
             count,
             unit=unit.mention,
         )
+    if imported.portrait_fault:
+        fault = _("The portrait was left out. %(cause)s", cause=imported.portrait_fault)
+        context.notice = _("%(first)s %(second)s", first=context.notice, second=fault) if context.notice else fault
 
 
 COMMANDS = (AddFighter, BringFighter, EditSheet, ImportSheet, EditWeapon, RemoveWeapon)

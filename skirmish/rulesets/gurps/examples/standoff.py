@@ -25,18 +25,42 @@ def stage_standoff(chance: Chance, say: Say) -> Stage:
     _draw_the_dock(stage, say)
 
     gunner = stage.unit(
-        AddFighter(name=say(_("Gunner")), side=runners, col=6, row=7, st=11, dx=14, ht=12, dr=2, combat_reflexes=True)
+        AddFighter(
+            name=say(_("Gunner")),
+            side=runners,
+            col=6,
+            row=7,
+            st=11,
+            dx=14,
+            ht=12,
+            dr=2,
+            combat_reflexes=True,
+            emblem="pistol",
+        )
     )
     driver = stage.unit(
-        AddFighter(name=say(_("Driver")), side=runners, col=7, row=10, st=12, dx=11, ht=10, per=13, dr=2)
+        AddFighter(
+            name=say(_("Driver")), side=runners, col=7, row=10, st=12, dx=11, ht=10, per=13, dr=2, emblem="wheel"
+        )
     )
     agent = stage.unit(
         AddFighter(
-            name=say(_("Agent")), side=security, col=11, row=8, st=12, dx=12, ht=12, dr=4, skills={"Fast-Draw": 14}
+            name=say(_("Agent")),
+            side=security,
+            col=11,
+            row=8,
+            st=12,
+            dx=12,
+            ht=12,
+            dr=4,
+            skills={"Fast-Draw": 14},
+            emblem="spy",
         )
     )
     technician = stage.unit(
-        AddFighter(name=say(_("Technician")), side=security, col=12, row=5, dx=13, iq=12, ht=11, speed=8.0)
+        AddFighter(
+            name=say(_("Technician")), side=security, col=12, row=5, dx=13, iq=12, ht=11, speed=8.0, emblem="spanner"
+        )
     )
     stage.do(
         _pistol(gunner, say(_("Pistol")), 14, Damage(2, 2, "pi"), 15),

@@ -1,5 +1,6 @@
 """A GCS file as an upload, and as `skirmish inspect` prints it."""
 
+import base64
 import re
 from pathlib import PurePath
 
@@ -7,6 +8,7 @@ from skirmish.api import NAME_LENGTH, FileReader, Json, _, bad_file, in_english,
 from skirmish.rulesets.gurps.characters.character import Character
 from skirmish.rulesets.gurps.characters.weapons import ANY_RANGE, Weapon
 from skirmish.rulesets.gurps.commands.sheets import Imported
+from skirmish.rulesets.gurps.gcs.rows import Row
 from skirmish.rulesets.gurps.gcs.sheet import ATTRIBUTES, RESAVE, is_gcs, read_sheet
 
 WANTED = _("A character is a .gcs file saved by GCS.")
@@ -25,9 +27,13 @@ def refuse_xml_sheet(data: bytes) -> None:
 
 def import_character(data: bytes, file_name: str) -> Imported:
     refuse_xml_sheet(data)
-    sheet = read_sheet(read_json(data, WANTED))
+    sheet = read_sheet(document := read_json(data, WANTED))
     name = sheet.name or one_line(PurePath(file_name).stem, NAME_LENGTH) or "?"
-    return Imported(name, sheet.character, sheet.injury)
+    try:
+        picture = base64.b64decode(str(Row(document).part("profile").data.get("portrait") or ""))
+    except ValueError:
+        return Imported(name, sheet.character, sheet.injury, portrait_fault=_("The picture is damaged or cut short."))
+    return Imported(name, sheet.character, sheet.injury, picture=picture)
 
 
 def describe_character(document: Json) -> Json:

@@ -159,7 +159,9 @@ class Muster(AddSquad):
             strengths[unit.side] += 0 if is_hero(unit) else squad_of(unit).standing
         size = self.size or squad_size(house_rules(state), max(strengths.values()))
         for men, name in zip(split_evenly(self.men, size), self._names(context), strict=False):
-            enlist(context, name, self.side, position, replace(sheet, fresh=men), hidden=self.hidden)
+            enlist(
+                context, name, self.side, position, replace(sheet, fresh=men), hidden=self.hidden, emblem=self.emblem
+            )
 
     def _names(self, context: CommandContext) -> Iterator[str]:
         # A gap in the numbers would give a hidden squad away.

@@ -76,7 +76,16 @@ class SplitSquad(Command):
         men, out = Men(self.men - wounded, wounded), squad.out * self.men // squad.standing
         near = _place_in_the_fight(context.state, unit) or unit.position
         context.put(with_sheet(unit, _manned(squad, squad.men - men, squad.out - out)))
-        new = enlist(context, unit.name, unit.side, near, _manned(squad, men, out), hidden=unit.hidden)
+        new = enlist(
+            context,
+            unit.name,
+            unit.side,
+            near,
+            _manned(squad, men, out),
+            hidden=unit.hidden,
+            portrait=unit.portrait,
+            emblem=unit.emblem,
+        )
         context.put(replace(new, spent_m=unit.spent_m, move_limit_m=unit.move_limit_m, seat=unit.seat))
         context.tell(SPLIT, unit=unit, new=new)
         inherit(context, new, unit)

@@ -39,18 +39,51 @@ def stage_siege(chance: Chance, say: Say) -> Stage:
 
     stage.do(
         AddHero(
-            name=say(_("The Colonel")), side=garrison, col=13, row=22, profession="officer", drilled=True, authority=16
+            name=say(_("The Colonel")),
+            side=garrison,
+            col=13,
+            row=22,
+            profession="officer",
+            drilled=True,
+            authority=16,
+            emblem="crown",
         ),
         AddHero(
-            name=say(_("The Almoner")), side=garrison, col=12, row=28, profession="priest", firearm="none", authority=15
+            name=say(_("The Almoner")),
+            side=garrison,
+            col=12,
+            row=28,
+            profession="priest",
+            firearm="none",
+            authority=15,
+            emblem="priest",
         ),
-        AddHero(name=say(_("The Warlord")), side=horde, col=44, row=24, firearm="none", fencing=17, endurance=18),
+        AddHero(
+            name=say(_("The Warlord")),
+            side=horde,
+            col=44,
+            row=24,
+            firearm="none",
+            fencing=17,
+            endurance=18,
+            emblem="ogre",
+        ),
     )
     for name, (col, row) in _numbered(say(_("Pikes")), (17, 24), (17, 28), (15, 17), (9, 24)):
-        stage.do(AddSquad(name=name, side=garrison, col=col, row=row, men=20, grade="high"))
+        stage.do(AddSquad(name=name, side=garrison, col=col, row=row, men=20, grade="high", emblem="pike"))
     for name, (col, row) in _numbered(say(_("Muskets")), (22, 14), (22, 31)):
         stage.do(
-            AddSquad(name=name, side=garrison, col=col, row=row, level=ROOF, men=15, grade="high", firearm="musket")
+            AddSquad(
+                name=name,
+                side=garrison,
+                col=col,
+                row=row,
+                level=ROOF,
+                men=15,
+                grade="high",
+                firearm="musket",
+                emblem="musket",
+            )
         )
     stage.do(
         AddSquad(name=say(_("Knights")), side=garrison, col=30, row=3, men=20, kind="knights", grade="high"),

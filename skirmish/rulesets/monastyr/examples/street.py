@@ -40,18 +40,46 @@ def stage_street(chance: Chance, say: Say) -> Stage:
             fencing=15,
             shooting=13,
             pistol_skill=3,
+            emblem="captain",
         ),
         AddHero(
-            name=say(_("The Sergeant")), side=watch, col=30, row=18, profession="soldier", authority=13, fencing=14
+            name=say(_("The Sergeant")),
+            side=watch,
+            col=30,
+            row=18,
+            profession="soldier",
+            authority=13,
+            fencing=14,
+            emblem="warrior",
         ),
     )
     for name, col, row in ((f"{crew} I", 13, 17), (f"{crew} II", 9, 19), (f"{crew} III", 6, 15)):
-        stage.do(AddSquad(name=name, side=smugglers, col=col, row=row, firearm="pistol", fencing=14, composure=14))
+        stage.do(
+            AddSquad(
+                name=name,
+                side=smugglers,
+                col=col,
+                row=row,
+                firearm="pistol",
+                fencing=14,
+                composure=14,
+                emblem="flintlock",
+            )
+        )
     stage.do(
         AddSquad(name=f"{crew} IV", side=smugglers, col=8, row=25, fencing=14, composure=14),
-        AddSquad(name=f"{patrol} A", side=watch, col=25, row=18, fencing=13, composure=13),
-        AddSquad(name=f"{patrol} B", side=watch, col=29, row=15, fencing=13, composure=13),
-        AddSquad(name=say(_("Musketeers")), side=watch, col=32, row=23, level=ROOF, firearm="musket", shooting=14),
+        AddSquad(name=f"{patrol} A", side=watch, col=25, row=18, fencing=13, composure=13, emblem="pike"),
+        AddSquad(name=f"{patrol} B", side=watch, col=29, row=15, fencing=13, composure=13, emblem="pike"),
+        AddSquad(
+            name=say(_("Musketeers")),
+            side=watch,
+            col=32,
+            row=23,
+            level=ROOF,
+            firearm="musket",
+            shooting=14,
+            emblem="musket",
+        ),
         AddSquad(name=say(_("Reserve")), side=watch, col=34, row=9, fencing=14, composure=13, hidden=True),
         Start(),
     )
