@@ -91,6 +91,8 @@ SECRETS = {
     "side's ping": Secret("play", "ping/", {"point": "7,2", "to": "red"}, told={"to": ""}, by="red"),
     "unseen move": Secret("prowler's turn", "move", prowl(8, 3), instead=prowl(6, 2), lifted=NO_FOG, by="red"),
     "declaration": declared("guard", action="all-out-dodge", col=11, row=10, words="Xyzzy"),
+    "unseen wound": Secret("play", "adjust-hp", {"unit": "prowler", "by": -1}, lifted=NO_FOG, ruleset="freeform"),
+    "unseen fall": Secret("end", "edit-unit", {"unit": "prowler", "fate": "fallen"}, lifted=NO_FOG),
 }
 
 ALL_UNITS = [{"unit": unit} for unit in (*UNITS, "lurker")]
@@ -165,6 +167,7 @@ class Battle:
             yield "contest"
             self.request("gm", "cancel-contest", {})
         self.request("gm", "finish", {})
+        self._secretly("end")
         yield "end"
 
     def _wait_for(self, name):

@@ -28,6 +28,7 @@ STEPS = {
     "give a unit to a seat": lambda game: game.gm("edit-unit", unit=game.unit(side="blue").id, seat=game.blue.seat),
     "recruit": lambda game: game.gm(RECRUITING[game.ruleset], name=game.word(), side=game.side(), **game.cell()),
     "capture": lambda game: game.gm("edit-unit", unit=game.unit().id, fate="captured"),
+    "fall": lambda game: game.fall_and_return(),
     "remove a unit": lambda game: game.gm("remove-unit", unit=game.unit().id),
     "door": lambda game: game.gm("edit-things", things="door", state=game.another("door", "open", "closed")),
     "secret door": lambda game: game.gm("edit-things", things="door", state=game.another("door", "secret", "open")),
@@ -169,6 +170,13 @@ class Game:
         assert tab.close_code == 4403
         self.tabs.close(tab)
         return reply
+
+    def fall_and_return(self):
+        """It comes back hidden, so that its mark stays for those who saw it fall."""
+        unit = self.unit()
+        self.gm("edit-unit", unit=unit.id, fate="fallen")
+        self.tabs.settle()
+        return self.gm("edit-unit", unit=unit.id, fate="", hidden=1)
 
     def redo(self):
         self.gm("undo")
