@@ -1,23 +1,94 @@
-"""Remakes the pictures in the manual: `uv run python -m tests.browser.screenshots`."""
+"""Remakes the pictures in the manual: `uv run python -m tests.browser.screenshots`.
+
+Given a folder, it puts there instead the TV at five moments of a street fight, with the log covered, and what happened.
+"""
 
 import io
+import re
+import secrets
+import sys
 import tempfile
 from pathlib import Path
 
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.modules import page_module
 from tests.browser.seats import LAPTOP, PHONE, Room, launch
-from tests.support.server import Server
+from tests.support.server import Server, Visitor
 
 IMAGES = Path(__file__).resolve().parents[2] / "docs" / "images"
 DARK = {"color_scheme": "dark"}
+TV = {"viewport": {"width": 1920, "height": 1080}, "reduced_motion": "reduce", **DARK}
+# The kinds of event that the five moments follow. The last never comes, so the battle is played to its end.
+MOMENTS = ({"hit", "missed"}, {"engaged", "charged"}, {"melee-won"}, {"hit", "melee-won"}, set())
 
 
 def save(seat, name):
     """In 256 colours, which makes the file much smaller."""
     shot = Image.open(io.BytesIO(seat.caught_up().page.screenshot(scale="css"))).convert("RGB")
     shot.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=2).save(IMAGES / f"{name}.png", optimize=True)
+
+
+class StreetFight:
+    """The street example on autopilot, with the Watch's reserve out of hiding."""
+
+    def __init__(self, room):
+        self.links = room.server.demo("street")
+        self.gm = Visitor(room.server, self.links).as_gm()
+        self.sides = " ".join(side["id"] for side in self.gm.state()["sides"])
+        self.since = self.gm.do("edit-unit", unit=self.gm.unit("Reserve")["id"], hidden=0)["revision"]
+
+    def step(self):
+        """The revision that one more command leads to, or None when the fight is decided."""
+        fields = {"sides": self.sides, "since": self.since, "key": secrets.token_hex(8)}
+        reply = self.gm.post(f"{self.gm.table}autopilot/step/", **fields).raise_for_status().json()
+        return reply["revision"] if reply["status"] == "played" else None
+
+    def play_until(self, seat, kinds):
+        """Stops once a seat is told of such an event, or else ends the battle. Returns the last command's lines."""
+        while revision := self.step():
+            expect(seat["body"]).to_have_attribute("data-revision", str(revision))
+            lines = f'#log > [id^="line-{revision}-"]'
+            if any(seat[f"{lines}.monastyr-{kind}"].count() for kind in kinds):
+                break
+        else:
+            lines = f'#log > [id^="line-{self.gm.do("finish")["revision"]}-"]'
+        seat.caught_up().page.evaluate(f"{page_module('map/effects.js')}.then((effects) => effects.played())")
+        return [
+            " ".join(text.split())
+            for text in reversed(seat[f"{lines}:not(:has(summary)), {lines} summary"].all_text_contents())
+        ]
+
+    def standing(self):
+        report = self.gm.http.get(self.gm.table).text
+        return re.findall(r'aria-hidden="true">([^<]+)</span></b>.*?<b>(\d+)</b> standing', report)
+
+
+def five_moments(room, folder):
+    fight, story = StreetFight(room), []
+    tv = room.spectator(fight.links["spectator"] + "#tv", TV)
+    tv["#log"].evaluate("(log) => log.closest('section').hidden = true")
+    for number, kinds in enumerate(MOMENTS, 1):
+        lines = fight.play_until(tv, kinds)
+        tv.page.screenshot(path=folder / f"{number}.png")
+        standing = ", ".join(map(" ".join, fight.standing()))
+        story += [f"## {number}.png", *(f"- {line}" for line in lines), f"- Truly standing: {standing}", ""]
+    (folder / "truth.md").write_text("\n".join(story))
+
+
+def fight(room):
+    street = StreetFight(room)
+    player = room.player(street.links["sides"]["Smugglers"], device=LAPTOP | DARK)
+    for kinds in ({"melee-won"}, {"hit", "melee-won"}):
+        street.play_until(player, kinds)
+    places = "[...document.querySelectorAll('#units .token')].map((token) => token.transform.baseVal[0].matrix)"
+    box = "new DOMRect(0, 0, map.clientWidth, map.clientHeight - 60)"
+    player.page.evaluate(
+        f"{page_module('map/camera.js')}.then((camera) => camera.glideTo({places}.map(({{ e, f }}) => [e, f]), {box}))"
+    )
+    player.page.wait_for_timeout(1000)
+    save(player, "fight")
 
 
 def tavern(room):
@@ -68,5 +139,8 @@ if __name__ == "__main__":
         sync_playwright() as playwright,
         Room(launch(playwright), server) as room,
     ):
-        for play in (tavern, street, standoff):
-            play(room)
+        if sys.argv[1:]:
+            five_moments(room, Path(sys.argv[1]))
+        else:
+            for play in (fight, tavern, street, standoff):
+                play(room)

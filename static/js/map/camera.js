@@ -7,7 +7,10 @@ const map = $("#map");
 const view = { x: 0, y: 0, scale: 1 };
 const MAX_PIXELS_A_CELL = 160;
 const FINGER_PIXELS = 26;
-const GLIDE_MS = 900;
+const GLIDE_MS = 600;
+// A glide comes no closer than this many cells across the map, and leaves this many around what it shows.
+const CLOSEST_CELLS = 20;
+const MARGIN_CELLS = 2;
 const CONTROLS_PIXELS = 62;
 // A map this heavy is not drawn again for every frame: its picture is moved, and it is drawn when the camera rests.
 const HEAVY_ELEMENTS = 1500;
@@ -110,12 +113,28 @@ export function bringIntoView(point) {
   if (!isInView(point)) centreOn(point);
 }
 
-// Eases the camera to show a number of cells across, about a point.
-export function glideTo(point, cellsAcross) {
-  const from = { ...view };
-  view.scale = Math.max(fittingScale(), map.clientWidth / (cellsAcross * cellSize()));
-  centreOn(point);
-  const [to, start] = [{ ...view }, performance.now()];
+// The closest view that has some places inside a box on the screen.
+function viewOf(places, box) {
+  const [[width, height]] = readPoints(paper().size);
+  const [[left, right], [top, bottom]] = [0, 1].map((axis) => {
+    const along = places.map((place) => place[axis]);
+    return [Math.min(...along) - MARGIN_CELLS * cellSize(), Math.max(...along) + MARGIN_CELLS * cellSize()];
+  });
+  const closest = map.clientWidth / (CLOSEST_CELLS * cellSize());
+  const scale = Math.min(closest, box.width / (right - left), box.height / (bottom - top));
+  // Centred, but with no more beyond the map's edge than it takes to keep them in the box.
+  const offset = (low, high, size, start, end, room) => {
+    const centred = (start + end - (low + high) * scale) / 2;
+    const filling = size * scale < room ? centred : Math.min(0, Math.max(room - size * scale, centred));
+    return Math.min(end - high * scale, Math.max(start - low * scale, filling));
+  };
+  const x = offset(left, right, width, box.left, box.right, map.clientWidth);
+  return { x, y: offset(top, bottom, height, box.top, box.bottom, map.clientHeight), scale };
+}
+
+// Eases the camera to that view.
+export function glideTo(places, box) {
+  const [from, to, start] = [{ ...view }, viewOf(places, box), performance.now()];
   const duration = matchMedia("(prefers-reduced-motion: reduce)").matches ? 1 : GLIDE_MS;
   const step = () => {
     const done = Math.min(1, (performance.now() - start) / duration);
