@@ -5,6 +5,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from shapely import LineString, Point, Polygon, box, shortest_line, union_all
+from shapely.affinity import rotate, translate
 from shapely.ops import substring
 
 from skirmish.rules.records.plan import Building, Ladder, Opening, Prop, Terrain, Wall
@@ -33,7 +34,7 @@ class Map:
         self.sheet = union_all([self.outline(cell) for cell in self.cells]).envelope
         self.roofs = {each: Polygon(each.points) for each in every(Building) if each.roofed}
         self.ladders = every(Ladder)
-        self.crates = {self.cell_at(each.points[0]) for each in every(Prop) if each.blocks}
+        self.crates = {cell for each in every(Prop) if each.blocks for cell in self._under(each)}
         self.pieces = _pieces(every(Building | Wall), every(Opening))
         self.layers = _layers(every(Terrain), every(Building))
         self.impassable = self._showing("impassable")
@@ -49,6 +50,13 @@ class Map:
 
     def cell_at(self, point):
         return min(self.cells, key=lambda cell: self.centre(cell).distance(Point(point)))
+
+    def _under(self, prop):
+        (x, y), dx, dy = prop.points[0], max(1, prop.length_cells) / 2, max(1, prop.width_cells) / 2
+        # A hair down and to the right, which settles a centre on its very edge.
+        shape = translate(rotate(box(x - dx, y - dy, x + dx, y + dy), prop.degrees), 0.001, 0.002)
+        covered = [cell for cell in self.cells if max(dx, dy) > 0.5 and shape.contains(self.centre(cell))]
+        return [self.cell_at((x, y)), *covered]
 
     def outline(self, cell):
         x, y = self.centre(cell).coords[0]

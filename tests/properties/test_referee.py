@@ -70,6 +70,10 @@ def crowded(rng):
         things.append(Ladder(id=f"{len(things)}", points=(foot,), building=house.id))
     for kind in rng.sample(sorted(TERRAIN_KINDS), 3):
         things.append(Terrain(id=kind, points=block(2 if kind == "impassable" else 6), kind=kind))
+    if rng.random() < 0.5:
+        size = {"length_cells": rng.choice([1.4, 2, 3]), "width_cells": rng.choice([0.5, 1, 2])}
+        degrees = rng.choice([0, 90, rng.uniform(0, 360)])
+        things.append(Prop(id="cart", points=(near(point(), 0.5),), blocks=True, degrees=degrees, **size))
     return things
 
 

@@ -3,7 +3,7 @@ import pytest
 from skirmish.formats.inspection import inspect
 from skirmish.geometry.grid import Position
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.plan import Label, Opening
+from skirmish.rules.records.plan import Label, Opening, Prop
 from skirmish.rules.visibility.perspective import Perspective
 from tests.formats.maps.files import as_file, camps, crypt, every, imported, route, standable, unmasked
 
@@ -63,6 +63,8 @@ def test_water_is_slow_and_columns_are_solid():
     state, _ = imported(crypt(water=[{"x": 3, "y": -1}, {"x": 90, "y": 9}], columns=[{"x": 4.5, "y": 0.5}]), square_m=1)
     assert route(state, (7.5, 3.5), FAR_ROOM).cost_m == 2
     assert Position(9, 4) not in standable(state)
+    assert [(each.drawing, each.points) for each in state.all(Prop).values()] == [("pillar", ((9.5, 4.5),))]
+    assert state.battle.ground == "flagstones"
 
 
 def test_the_first_side_starts_at_the_entrance():
