@@ -3,6 +3,7 @@
 import { on } from "../core/page.js";
 import { metres } from "../map/camera.js";
 import { cellAt, cellSize, centre, paper, shifted } from "../map/grid.js";
+import { setField } from "../table/forms.js";
 
 const CORNERS = [
   [-1, -1],
@@ -81,7 +82,8 @@ export function grown(frame, direction, cells) {
 // A drawing chosen for a new object suggests its size, and whether it blocks the way.
 on("change", ({ target }) => {
   if (!target.matches("[data-tool-command] .gallery input")) return;
-  const { length_cells, width_cells, blocks } = target.form.elements;
-  [length_cells.value, width_cells.value] = target.dataset.size.split(",");
-  blocks.checked = "blocks" in target.dataset;
+  const [length, width] = target.dataset.size.split(",");
+  setField(target.form, "length_cells", length);
+  setField(target.form, "width_cells", width);
+  setField(target.form, "blocks", "blocks" in target.dataset);
 });

@@ -27,7 +27,7 @@ export async function preview(form) {
 export function setField(form, name, value) {
   const field = form.querySelector(`[name="${name}"]`);
   if (!field) return;
-  field.value = value;
+  field[field.type === "checkbox" ? "checked" : "value"] = value;
   touched.add(field);
 }
 
@@ -35,7 +35,7 @@ export function setField(form, name, value) {
 export const formPickingCell = () => $$("details[open] > [data-picks-cell]").find(isShown);
 
 function follow(field) {
-  if (field.type === "checkbox") field.checked = field.defaultChecked;
+  if (["checkbox", "radio"].includes(field.type)) field.checked = field.defaultChecked;
   else if (field.options) for (const option of field.options) option.selected = option.defaultSelected;
   else if (field.type !== "file") field.value = field.defaultValue;
 }

@@ -72,7 +72,7 @@ def test_four_corners_give_its_place_size_and_turn():
     scene.do("reshape-thing", thing=cart, points="2,5 2,2 4,2 4,5")
     prop = scene.only(Prop)
     assert (prop.points, prop.length_cells, prop.width_cells, prop.degrees) == (((3, 3.5),), 3, 2, 270)
-    assert scene.refusal("reshape-thing", thing=cart, points="0,0 21,0 21,1 0,1") == "bad-field"
+    assert scene.refusal("reshape-thing", thing=cart, points="0,0 21,0 21,1 0,1").code == "bad-field"
 
 
 def test_another_drawing_keeps_the_geometry():
