@@ -12,13 +12,11 @@ from skirmish.rules.actor import THE_GM
 from skirmish.rules.commands.reinforcements import BringSurvivors
 from skirmish.rules.engine.execution import execute
 from skirmish.rules.new_battle import new_battle, opposing_sides, plan_only
+from skirmish.rules.records.base import Json
 from skirmish.rules.records.battle import SHARED_VIEW
 from skirmish.rules.records.forces import Side
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.losses import LossLedger
-
-# The kinds of record that losses are counted from.
-COUNTED_FROM = {"battle", "turn", "side", "unit", "knowledge"}
 
 
 def ledger_of(battle: Battle, loaded: LoadedBattle, viewpoint: str, progress: Progress = unwatched) -> LossLedger:
@@ -32,7 +30,7 @@ def ledger_of(battle: Battle, loaded: LoadedBattle, viewpoint: str, progress: Pr
     later = entries.filter(revision__gt=first)
     headings = later.values_list("revision", "kind", "target", "command__command")
     for (revision, kind, target, verb), (packed, version) in zip(headings, packed_changes(later), strict=True):
-        counted = (each for each in packed if each["kind"] in COUNTED_FROM)
+        counted = (each for each in packed if _bears_on_losses(each, viewpoint))
         before, state = state, state.changed(unpack_changes(counted, version, state.records))
         ledger = ledgers[revision - 1]
         if target:
@@ -44,6 +42,13 @@ def ledger_of(battle: Battle, loaded: LoadedBattle, viewpoint: str, progress: Pr
         ledgers[revision] = ledger
         progress(revision / loaded.revision)
     return ledgers[loaded.revision]
+
+
+def _bears_on_losses(packed: Json, viewpoint: str) -> bool:
+    """Whether a change is worth unpacking. A whole record has no `id` beside it, and is always taken."""
+    if packed["kind"] == "knowledge":
+        return bool(packed.get("id", viewpoint) == viewpoint)
+    return packed["kind"] in ("battle", "turn", "side", "unit")
 
 
 def send_survivors(survivors: BringSurvivors, battle: Battle, key: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 from skirmish.rules.actor import GM
 from skirmish.rules.records.base import differing
@@ -30,6 +31,8 @@ class Tally:
 
 
 Tallies = Mapping[str, Tally]
+# All of a unit that its tally depends on. A move changes none of it.
+TALLIED = attrgetter("name", "side", "fate", "hidden", "sheet")
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,12 @@ def _stirred(was: KnownState, now: KnownState) -> Iterable[Unit]:
     if was.side != now.side:
         return units.values()
     ids = {*was.knowledge.in_sight}.symmetric_difference(now.knowledge.in_sight)
-    ids.update(differing(was.state.units, units))
+    earlier = was.state.units
+    ids.update(
+        each
+        for each in differing(earlier, units)
+        if each not in earlier or TALLIED(earlier[each]) != TALLIED(units[each])
+    )
     return [units[each] for each in sorted(ids) if each in units]
 
 
