@@ -69,7 +69,8 @@ function handles() {
 }
 
 function handleMark({ kind, point }) {
-  if (kind === "side" || kind === "size") return area(box(...[-1, 1].map((sign) => point.map((n) => n + sign * metres(4.5)))), "handle");
+  if (kind === "side" || kind === "size")
+    return area(box(...[-1, 1].map((sign) => point.map((n) => n + sign * metres(4.5)))), "handle");
   return kind === "new" ? dot(point, metres(3.5), "handle middle") : dot(point, metres(5), "handle");
 }
 
@@ -178,9 +179,7 @@ function nudge(direction, { altKey, shiftKey }) {
   const [thing, ...others] = chosen();
   if (shiftKey && thing.frame && !others.length)
     return reshape(thing, cornersOf(grown(thing.frame, direction, altKey ? 0.1 : 1)));
-  const offset = altKey
-    ? direction.map((step) => (step * cellSize()) / 10)
-    : stepFrom(thing.points[0], direction);
+  const offset = altKey ? direction.map((step) => (step * cellSize()) / 10) : stepFrom(thing.points[0], direction);
   const axis = direction.findIndex(Boolean);
   const facing = handles().filter(({ side }) => shiftKey && side && Math.abs(side.normal[axis]) > 0.7);
   const handle = nearest(facing, ({ point }) => -point[axis]);
