@@ -48,6 +48,7 @@ def test_pan_zoom_selection_and_half_typed_text_survive_a_push(room, links, gm):
     player.pick("Ranger")
     player.click("Zoom in")
     player.drag(player.cell(20, 18), player.cell(23, 19))
+    expect(player["#map[data-moving]"]).to_have_count(0)
     camera = player["#camera"].get_attribute("transform")
     player.page.get_by_text("Edit sheet").click()
     player.page.get_by_label("Initiative bonus").fill("3")

@@ -184,7 +184,8 @@ class Prop(Shape):
             x, y = turned((x - 0.001, y - 0.002), middle, -self.degrees)
             return abs(x - middle[0]) < length_m / 2 and abs(y - middle[1]) < width_m / 2
 
-        radius = math.ceil(math.hypot(length_m, width_m) / grid.cell_m)
+        # Half its diagonal, with some to spare for rows of hexes, which are less than a cell apart.
+        radius = math.ceil(0.6 * math.hypot(length_m, width_m) / grid.cell_m) + 1
         return {grid.cell_at(middle), *filter(is_covered, grid.around(middle, radius) if self.is_large else ())}
 
 

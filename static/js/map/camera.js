@@ -12,7 +12,8 @@ const GLIDE_MS = 600;
 const CLOSEST_CELLS = 20;
 const MARGIN_CELLS = 2;
 const CONTROLS_PIXELS = 62;
-// A map this heavy is not drawn again for every frame: its picture is moved, and it is drawn when the camera rests.
+// Textures are too slow to draw for every frame. So a camera in motion moves the map's picture, and it is drawn when the
+// camera rests. A map this heavy is treated so even for a single jump.
 const HEAVY_ELEMENTS = 1500;
 const REST_MS = 200;
 
@@ -23,11 +24,11 @@ let gliding;
 let drawn;
 let resting;
 
-function apply() {
+function apply({ isInMotion = false } = {}) {
   isFitted = false;
   placedAtHeight = map.clientHeight;
   clearTimeout(resting);
-  if (drawn && map.getElementsByTagName("*").length > HEAVY_ELEMENTS) {
+  if (drawn && (isInMotion || map.getElementsByTagName("*").length > HEAVY_ELEMENTS)) {
     const scale = view.scale / drawn.scale;
     map.style.transform = `translate(${view.x - drawn.x * scale}px, ${view.y - drawn.y * scale}px) scale(${scale})`;
     map.dataset.moving = "";
@@ -70,7 +71,7 @@ export function toScreen([x, y]) {
 export function panBy(dx, dy) {
   view.x += dx;
   view.y += dy;
-  apply();
+  apply({ isInMotion: true });
 }
 
 export function zoomBy(factor, about) {
@@ -80,7 +81,7 @@ export function zoomBy(factor, about) {
   view.x = x - ((x - view.x) * scale) / view.scale;
   view.y = y - ((y - view.y) * scale) / view.scale;
   view.scale = scale;
-  apply();
+  apply({ isInMotion: true });
 }
 
 function centreOn([x, y], inset = 0) {
@@ -139,7 +140,7 @@ export function glideTo(places, box) {
   const step = () => {
     const done = Math.min(1, (performance.now() - start) / duration);
     for (const key of Object.keys(view)) view[key] = from[key] + (to[key] - from[key]) * (1 - (1 - done) ** 3);
-    apply();
+    apply({ isInMotion: done < 1 });
     if (done < 1) gliding = requestAnimationFrame(step);
   };
   cancelAnimationFrame(gliding);
@@ -166,8 +167,9 @@ $("#zoom-fit").addEventListener("click", fit);
 const refit = () => isFitted && fit();
 // When the phone's sheet slides, what was in the middle of the map stays in the middle.
 new ResizeObserver(() => {
-  if (isFitted) fit();
-  else panBy(0, (map.clientHeight - placedAtHeight) / 2);
+  if (isFitted) return fit();
+  view.y += (map.clientHeight - placedAtHeight) / 2;
+  apply();
 }).observe(map);
 on("tool", refit);
 on("changed", refit);
