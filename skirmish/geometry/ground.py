@@ -47,12 +47,13 @@ class Areas:
 
     def near_each(self, points: NDArray[np.complex128], distance_m: float = 0) -> NDArray[np.intp]:
         """Two rows of indices: of points, and of the polygons that they are in or within a distance of."""
-        if not self.polygons or not len(self._tree.query(_box_round(points, distance_m))):
+        near = np.array(self.touching(_box_round(points, distance_m)) if self.polygons else [], dtype=np.intp)
+        if not len(near):
             return np.empty((2, 0), dtype=np.intp)
-        spots = np.asarray(shapely.points(points.real, points.imag))
-        if distance_m:
-            return self._tree.query(spots, predicate="dwithin", distance=distance_m)
-        return self._tree.query(spots, predicate="intersects")
+        # A tree prepares what it is asked about, and it is the polygons, with their many corners, that gain by that.
+        spots, polygons = shapely.STRtree(shapely.points(points.real, points.imag)), self._tree.geometries[near]
+        polygon, point = spots.query(polygons, "dwithin", distance_m) if distance_m else spots.query(polygons, "intersects")
+        return np.array([point, near[polygon]])
 
 
 def _box_round(points: NDArray[np.complex128], margin: float) -> BaseGeometry:
@@ -76,7 +77,7 @@ class PatchStack:
 
     def are_slow(self, points: NDArray[np.complex128]) -> NDArray[np.bool_]:
         topmost = np.full(len(points), -1)
-        if self._has_slow:
+        if self._has_slow and self._slow[self._areas.touching(_box_round(points, 0))].any():
             np.maximum.at(topmost, *self._areas.near_each(points))
         return np.asarray(self._slow[topmost])
 
