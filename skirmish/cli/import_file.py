@@ -16,6 +16,7 @@ from skirmish.rules import limits
 from skirmish.rules.engine.inputs import Choice, Flag
 from skirmish.rules.records.base import Json
 from skirmish.rules.words import in_english
+from skirmish.server.memory import tune_memory
 
 
 def add_parser(subparsers: Subparsers) -> None:
@@ -34,6 +35,7 @@ def add_parser(subparsers: Subparsers) -> None:
 def import_file(arguments: Namespace) -> None:
     typed = {name: text for name in QUESTIONS if (text := getattr(arguments, name)) is not None}
     answers = {name: QUESTIONS[name].read(text) for name, text in typed.items()}
+    tune_memory()
     with open_file(arguments.file) as file:
         start_django()
         if is_battle_file(ends_of(file)):

@@ -52,7 +52,9 @@ class Areas:
             return np.empty((2, 0), dtype=np.intp)
         # A tree prepares what it is asked about, and it is the polygons, with their many corners, that gain by that.
         spots, polygons = shapely.STRtree(shapely.points(points.real, points.imag)), self._tree.geometries[near]
-        polygon, point = spots.query(polygons, "dwithin", distance_m) if distance_m else spots.query(polygons, "intersects")
+        polygon, point = (
+            spots.query(polygons, "dwithin", distance_m) if distance_m else spots.query(polygons, "intersects")
+        )
         return np.array([point, near[polygon]])
 
 

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable
 
+import numpy as np
 import shapely
 
 from skirmish.formats.maps.areas import MILLIMETRE, merged, outlines_of
@@ -38,11 +39,12 @@ def zone_outlines(state: State, draft: Draft) -> tuple[Points, Points]:
 def _regions(field: Battlefield, draft: Draft) -> list[shapely.Polygon]:
     """The stretches of ground that walls and windows part, the likeliest scene of a fight first."""
     obstacles, frame = field.obstacles, shapely.box(0, 0, *draft.size_m)
-    lines = [(shapely.LineString([each.a, each.b]), each) for each in obstacles.barriers]
+    lines = list(zip(np.asarray(shapely.linestrings(obstacles.segments.ends)), obstacles.barriers, strict=True))
     doors = shapely.STRtree([line for line, each in lines if each.opening and not each.is_window])
     walls = [line for line, each in lines if each.is_window or not each.opening]
     solid = [*obstacles.roofs.polygons, *obstacles.impassable_ground.polygons, draft.unfit]
-    ground = frame.difference(merged([*shapely.buffer(walls, CLEARANCE_M, cap_style="square"), *solid]))
+    solid += list(shapely.buffer(walls, CLEARANCE_M, cap_style="square"))
+    ground = frame.difference(shapely.disjoint_subset_union_all(solid))
 
     def appeal(region: shapely.Polygon) -> tuple[bool, float]:
         # What runs all round the edge of a map with rooms or caves in it is usually the rock they are cut from.
@@ -51,7 +53,8 @@ def _regions(field: Battlefield, draft: Draft) -> list[shapely.Polygon]:
         is_roomy = region.area > 4 * ZONE_CELLS * field.grid.cell_m**2
         return holds_start and is_roomy, region.area * (1 - 0.9 * rim) * (1 + len(doors.query(region, "intersects")))
 
-    return sorted(polygons_in(ground), key=appeal, reverse=True)
+    regions = list(polygons_in(ground))
+    return sorted(regions, key=appeal, reverse=True) if len(regions) > 1 else regions
 
 
 def _zones_in(field: Battlefield, region: shapely.Polygon, draft: Draft) -> tuple[Points, Points] | None:

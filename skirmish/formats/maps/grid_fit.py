@@ -37,7 +37,7 @@ def way_through(state: State, door: Opening) -> tuple[Position, Step] | None:
     grid, steps, (a, b) = state.field.grid, state.field.steps, state.span_of(door)
     for cell in grid.around(between(a, b, 0.5), SEARCH_CELLS + math.ceil(door.width_m / 2 / grid.cell_m)):
         if side_of(grid.centre(cell), a, b) > 0 and steps.can_stand(cell):
-            for step in steps.leaving(cell):
+            for step in steps.through_doors(cell):
                 if door.id in step.doors and side_of(grid.centre(step.to), a, b) < 0:
                     return cell, step
     return None

@@ -140,4 +140,7 @@ def _step_outdoors(state: State, door: Opening) -> Step | None:
         return None
     field, (start, step) = state.field, way
     outdoors = (cell for cell in (start, step.to) if field.obstacles.roof_over(cell) is None)
-    return step if any(not each.doors for cell in outdoors for each in field.steps.leaving(cell)) else None
+    for strides, others in map(field.steps.onward, outdoors):
+        if strides or any(not each.doors for _heading, each in others):
+            return step
+    return None

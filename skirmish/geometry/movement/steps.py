@@ -82,6 +82,10 @@ class Steps:
         has_others = chunk.hindered[cell] or chunk.by_opening[cell] or position in self._ladder_steps
         return chunk.strides[cell], self._others(position) if has_others else ()
 
+    def through_doors(self, position: Position) -> list[Step]:
+        """Those of the steps from a position that pass a door."""
+        return [step for _heading, step in self.onward(position)[1] if step.doors]
+
     def stride(self, start: Position, end: Position) -> Step:
         """The stride between two neighbours, as a step."""
         offset = end.col - start.col, end.row - start.row
