@@ -20,29 +20,33 @@ class Situation:
         self.state = state
         self.unit = unit
         self.search = search
-        self._grid = state.battle.grid
+        self._away_m = state.battle.grid.distance_from(unit.position)
         self.known = KnownState(state, unit.side)
-        # It acts as the GM, who may command any unit, but knows only what the side does.
-        self.context = CommandContext(state, THE_GM)
-        self.context.known = self.known
+
+    @cached_property
+    def context(self) -> CommandContext:
+        """It acts as the GM, who may command any unit, but knows only what the side does."""
+        context = CommandContext(self.state, THE_GM)
+        context.known = self.known
+        return context
 
     @cached_property
     def foes(self) -> list[Unit]:
         """The enemies in sight who are still up, nearest first."""
-        return [each for each in self._others if each.side != self.unit.side]
+        return sorted([each for each in self._others if each.side != self.unit.side], key=self.away_m)
 
     @cached_property
     def friends(self) -> list[Unit]:
-        return [each for each in self._others if each.side == self.unit.side and not each.hidden]
+        friends = [each for each in self._others if each.side == self.unit.side and not each.hidden]
+        return sorted(friends, key=self.away_m)
 
     @cached_property
     def _others(self) -> list[Unit]:
         standing = self.state.standing
-        others = [each for each in self.known.units if each.id in standing and each.id != self.unit.id]
-        return sorted(others, key=self.away_m)
+        return [each for each in self.known.units if each.id in standing and each.id != self.unit.id]
 
     def away_m(self, other: Unit) -> float:
-        return self._grid.distance_m(self.unit.position, other.position)
+        return self._away_m(other.position)
 
     def allows(self, command: Command) -> bool:
         try:

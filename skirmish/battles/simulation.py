@@ -19,6 +19,8 @@ from skirmish.rules.words import _
 
 LOWEST_PRIORITY = 19
 POLL_SECONDS = 0.1
+# Every trial opens with much the same moves.
+KEPT_ROUTES = 256
 
 # A fork would copy the server's threads' locks, its sockets and its database connections.
 _PROCESSES = multiprocessing.get_context("spawn")
@@ -68,6 +70,7 @@ def _work(ruleset: str, records: Sequence[Record], seed: int, share: range, pipe
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which ends its workers.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     state = State.of(RULESETS[ruleset], records)
+    state.field.paths.keep_routes(KEPT_ROUTES)
     with suppress(BrokenPipeError):
         for run in share:
             pipe.send(play_out(state, Chance(random.Random(f"{seed}/{run}"))))

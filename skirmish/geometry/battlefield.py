@@ -68,6 +68,10 @@ class Battlefield:
         """The positions in contact with this one, given the shut doors and barred windows."""
         return {other for other, openings in self._contacts(position) if shut.isdisjoint(openings)}
 
+    def touches(self, position: Position, other: Position, shut: Set[str]) -> bool:
+        """Whether `touching` would include one position."""
+        return any(shut.isdisjoint(openings) for each, openings in self._contacts(position) if each == other)
+
     def free_near(
         self, position: Position, taken: Container[Position], sealed: Set[str] = frozenset()
     ) -> Position | None:

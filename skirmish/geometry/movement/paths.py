@@ -5,7 +5,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
 
@@ -162,6 +162,10 @@ class Paths:
     def __init__(self, grid: Grid, steps: Steps) -> None:
         self._grid = grid
         self._steps = steps
+
+    def keep_routes(self, count: int) -> None:
+        """Caches more routes than a server could afford, for a battle that is played out again and again."""
+        self.nearest = lru_cache(count)(self.nearest)  # type: ignore[method-assign]
 
     def reach(self, start: Position, conditions: MoveConditions, limit_m: float) -> dict[Position, float]:
         """The cost of every position within the limit."""

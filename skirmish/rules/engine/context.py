@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import ClassVar, Protocol
 
+from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Position
 from skirmish.rules.actor import GM, Actor
 from skirmish.rules.engine.chance import Chance
@@ -45,13 +46,18 @@ class CommandContext:
         """A context without `chance` serves for checks and previews."""
         self.state = state
         self.actor = actor
-        self.known = KnownState(state, actor.viewpoint)
+        self._before = state
         self.events: list[Event] = []
         self.glimpses: Glimpses = defaultdict(Glimpse)
         self.notice: Phrase | None = None
         self._chance = chance
         self._changed_since_seen = changed_since_seen
         self._replies: ReplyLog | None = None
+
+    @cached_property
+    def known(self) -> KnownState:
+        """The battle as the sender knew it before the command."""
+        return KnownState(self._before, self.actor.viewpoint)
 
     # Finding what a command names
 

@@ -17,18 +17,20 @@ from skirmish.rules.records.plan import Building, Ladder, Opening, Prop, Terrain
 
 R = TypeVar("R", bound=Record)
 
+SHAPING_KINDS = frozenset([Battle, Building, Wall, Opening, Terrain, Ladder, Prop])
+
 
 def reshapes(before: Record | None, after: Record | None) -> bool:
     """Whether a change to one record alters the geometry. Opening or locking a door does not, nor renaming."""
+    if type(before or after) not in SHAPING_KINDS:
+        return False
     if isinstance(before, Battle) and isinstance(after, Battle):
         return before.grid != after.grid
     if isinstance(before, Opening) and isinstance(after, Opening) and "secret" not in (before.state, after.state):
         return replace(before, state=after.state, bar_side=after.bar_side) != after
     if isinstance(before, Building) and isinstance(after, Building):
         return replace(before, name=after.name) != after
-    if isinstance(before or after, Prop):
-        return _obstacle(before) != _obstacle(after)
-    return isinstance(before or after, Battle | Building | Wall | Opening | Terrain | Ladder)
+    return not isinstance(before or after, Prop) or _obstacle(before) != _obstacle(after)
 
 
 def _obstacle(record: Record | None) -> Prop | None:

@@ -15,7 +15,7 @@ def touch(state: State, a: Unit, b: Unit, shut: Set[str] | None = None) -> bool:
     With the doors as they are, unless `shut` gives them as someone remembers them.
     """
     shut = state.shut if shut is None else shut
-    return b.position in state.field.touching(a.position, shut) or a.position in state.field.touching(b.position, shut)
+    return state.field.touches(a.position, b.position, shut) or state.field.touches(b.position, a.position, shut)
 
 
 def in_sight(state: State, a: Unit, b: Unit, shut: Set[str] | None = None) -> bool:

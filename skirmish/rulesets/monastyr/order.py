@@ -136,7 +136,7 @@ def keep(context: CommandContext, order: Order) -> None:
 
 def update_order(context: CommandContext, **changes: Any) -> None:
     order = order_of(context.state)
-    if any(getattr(order, name) != value for name, value in changes.items()):
+    if changes := {name: value for name, value in changes.items() if getattr(order, name) != value}:
         context.put(TurnOrder(data=(context.state.turn_order.data or to_json(order)) | to_json(changes)))
 
 
