@@ -71,5 +71,6 @@ addEventListener("click", (event) => {
 addEventListener("pageshow", () => end(leaving));
 on("keydown", ({ key }) => key === "Escape" && end(leaving));
 
-on("htmx:config:request", ({ detail: { ctx } }) => begin(ctx));
+// Not when it is configured: a request that is then dropped from a queue never ends.
+on("htmx:before:request", ({ detail: { ctx } }) => begin(ctx));
 on("htmx:finally:request", ({ detail: { ctx } }) => end(ctx));
