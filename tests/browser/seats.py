@@ -137,6 +137,9 @@ class Seat:
     def pick(self, name):
         unit = self.caught_up().unit(name)
         self.page.mouse.click(*self.cell(unit["col"], unit["row"]))
+        # An enemy of the picked unit shows what can be done to it first.
+        if self[f".target[open][data-target='{unit['id']}']"].count():
+            self.click("Its card")
         expect(self["#card h2"]).to_contain_text(name)
 
     def drag(self, start, end):

@@ -47,6 +47,7 @@ def answer_questions(gm, script):
 
 
 def test_the_first_round_of_the_street_takes_a_click_for_each_choice(room, server):
+    """Eight turns, the wounds and a test of Composure. Clicking on each target first would take 15."""
     gm = room.gm(links := server.demo("street"))
     script, clicks = beside_the_gm(gm, server, links), []
     script.do("configure", real_dice="yes")
@@ -55,7 +56,8 @@ def test_the_first_round_of_the_street_takes_a_click_for_each_choice(room, serve
     for actor, target, button in STREET_ROUND:
         forms = gm.caught_up()[f"form:has([name=unit][value='{gm.unit(actor)['id']}'])"]
         if target:
-            expect(gm["#card .target"].first).to_be_attached()
+            picked = gm["[data-unit][data-picked]"].get_attribute("data-unit")
+            expect(gm[f"#card-{picked} .target"].first).to_be_attached()
             gm.page.mouse.move(*spot(gm, target))
         gm.does(forms.get_by_role("button", name=button).click)
         answer_questions(gm, script)
@@ -102,7 +104,7 @@ def test_a_gurps_attack_is_made_by_keys_and_the_panel_holds_a_long_card_and_queu
     script = beside_the_gm(gm, server, links)
     script.do("cancel-contest")
     for row in range(2, 10):
-        script.do("add-unit", name=f"Guard {row}", side=script.unit("Agent")["side"], col=1, row=row)
+        script.do("add-unit", name=f"Guard {row}", side=gm.token("Agent").get_attribute("data-side"), col=1, row=row)
     script.do("end-turn", unit=script.unit("Technician")["id"])
     expect(gm["#card h2"]).to_contain_text("Gunner")
     gm["#whole-sheet > summary"].click()

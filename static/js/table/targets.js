@@ -10,6 +10,9 @@ import { placeOf, showToken } from "../map/tokens.js";
 import { listed, pickedUnit, tokenOf } from "./picking.js";
 
 const GAP_PIXELS = 8;
+const CONTROLS_PIXELS = 64;
+// Where a raised panel leaves less of the map than this, they lie over the panel.
+const LEAST_HEIGHT_PIXELS = 150;
 // A mouse opens them by resting on the unit, and has a moment to cross the gap to them.
 const REST_MS = 250;
 const CROSSING_MS = 300;
@@ -31,14 +34,14 @@ function place() {
   const { x, y } = toScreen(placeOf(token));
   const away = cellSize() / metres(1) / 2 + GAP_PIXELS;
   const [left, right, top] = [stage.left + GAP_PIXELS, stage.right - GAP_PIXELS, stage.top + GAP_PIXELS];
-  const bottom = Math.max($(".controls").getBoundingClientRect().top, stage.bottom - 60) - GAP_PIXELS;
+  const bottom = stage.bottom - CONTROLS_PIXELS;
   const menu = opened().querySelector(".beside");
   const width = menu.offsetWidth;
   const sides = [x + away, x - away - width].filter((each) => each >= left && each + width <= right);
   const side = placeOf(tokenOf(pickedUnit()) ?? token)[0] > placeOf(token)[0] ? sides.at(-1) : sides[0];
   const [above, below] = [y - away - top, bottom - y - away];
   const room = side === undefined ? Math.min(Math.max(above, below), bottom - top) : bottom - top;
-  style.setProperty("--beside-room", `${room}px`);
+  style.setProperty("--beside-room", `${Math.max(room, LEAST_HEIGHT_PIXELS)}px`);
   const height = menu.offsetHeight;
   const wanted = side === undefined ? (below > above ? y + away : y - away - height) : y - height / 2;
   style.setProperty("--beside-x", `${Math.max(left, Math.min(side ?? x - width / 2, right - width))}px`);
@@ -115,7 +118,11 @@ on("htmx:finally:swap", place);
 on("done", ({ target }) => target.closest(".target") && stopTargeting());
 intercept("toggle", ({ target }) => target.closest(".target") && refresh());
 intercept("pointerdown", ({ target }) => target.closest(".beside") && (isGlance = false));
-intercept("pointerleave", ({ target }) => target.matches?.(".beside") && (hovered = null));
+intercept("pointerleave", ({ target }) => {
+  if (!target.matches?.(".beside")) return;
+  hovered = null;
+  glanceAt(undefined);
+});
 onClick("#card .target > summary", (summary, event) => {
   event.preventDefault();
   const { target } = summary.closest(".target").dataset;

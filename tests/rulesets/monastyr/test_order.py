@@ -149,3 +149,15 @@ def test_a_hero_comes_out_of_hiding_with_his_squad():
     fight = two_a_side().squad("Lurkers", "red", 5, 8, hidden=1).hero("H", "red", 6, 8, hidden=1, joins="Lurkers")
     fight.start().do("shoot", unit="H", target="B2")
     assert {"H", "Lurkers"} <= set(fight.seen_by("blue"))
+
+
+def test_one_press_keeps_the_engaged_squads_in_their_fights_and_leaves_the_others_their_turns():
+    fight = two_a_side().squad("B3", "blue", 2, 5).start()
+    assert fight.refusal("stay-engaged", BLUE).code == "none-engaged"
+    fight.do("engage", BLUE, unit="B1", target="R1")
+    fight.end("R2").do("engage", BLUE, unit="B2", target="R2")
+    fight.finish_round([HIT] * 20)
+    assert fight.refusal("stay-engaged", RED).code == "none-engaged"
+    fight.do("stay-engaged", BLUE)
+    fight.do("stay-engaged", RED)
+    assert (fight.acting, len(fight.order.engagements)) == (["B3"], 2)
