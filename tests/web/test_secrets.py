@@ -78,6 +78,8 @@ SECRETS = {
     "Monastyr sheet": on_the_sheet("monastyr", "edit-squad", fencing=17, shooting=3, endurance=4, composure=18),
     "GURPS sheet": on_the_sheet("gurps", "edit-sheet", iq=15, dr=3, dodge=12, skills="Poisons 17"),
     "GURPS weapon": on_the_sheet("gurps", "edit-weapon", name="Dirk", damage="1d imp", carry="holstered"),
+    "unseen enemy's emblem": Secret("play", "edit-unit", {"unit": "prowler", "emblem": "orc"}, lifted=NO_FOG),
+    "unseen enemy's portrait": Secret("play", "portrait", {"unit": "prowler"}, lifted=NO_FOG, by="red"),
     "hidden unit's step": Secret("play", "place", {"unit": "lurker", "col": 4, "row": 9}, lifted=UNHIDDEN),
     "hidden unit's ruling": Secret("play", "edit-unit", {"unit": "lurker", "name": "Spy"}, lifted=UNHIDDEN),
     "undoing it": Secret("play", "undo", {}, lifted=UNHIDDEN),
@@ -193,6 +195,8 @@ class Battle:
         with patch.multiple(CHANCE, _source=random.Random(label), new_id=lambda: next(ids)):
             if verb.endswith("/"):
                 assert guest.post(verb, **fields).status_code == 200
+            elif verb == "portrait":
+                assert guest.portray(**fields).status_code == 200
             else:
                 guest.do(RECRUITING[self.ruleset] if verb == "recruit" else verb, **fields)
 

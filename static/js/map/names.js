@@ -13,8 +13,7 @@ const ruler = document.createElement("canvas").getContext("2d");
 let [resting, fittedAt] = [0, 0];
 
 const boxAt = (x, y, width, height) => ({ x, y, width, height });
-const overlap = (a, b) =>
-  Math.abs(a.x - b.x) * 2 < a.width + b.width && Math.abs(a.y - b.y) * 2 < a.height + b.height;
+const overlap = (a, b) => Math.abs(a.x - b.x) * 2 < a.width + b.width && Math.abs(a.y - b.y) * 2 < a.height + b.height;
 
 // Lengths here are pixels. Names are sized from the page's text, and grow a little with the cell.
 function fitNames() {
@@ -32,7 +31,9 @@ function fitNames() {
     const [{ x, y }, offset] = [taken[index], cell / 2 + 0.6 * size];
     const boxOn = (side) =>
       boxAt(x, side === "below" ? y + offset : y - offset, ruler.measureText(name.textContent).width + 4, size);
-    const room = sides.map((side) => ({ side, ...boxOn(side) })).find((box) => !taken.some((each) => overlap(box, each)));
+    const room = sides
+      .map((side) => ({ side, ...boxOn(side) }))
+      .find((box) => !taken.some((each) => overlap(box, each)));
     if (room) taken.push(room);
     if (!room) delete token.dataset.named;
     else if (token.dataset.named !== room.side) token.dataset.named = room.side;

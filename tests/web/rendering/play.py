@@ -4,6 +4,7 @@ To have something new happen in it, add a line to `STEPS`.
 """
 
 import random
+from operator import attrgetter
 
 from skirmish.battles.cache import load
 from skirmish.rules.records.plan import Label, Opening, Wall
@@ -13,6 +14,7 @@ from tests.support.scenes import Scene
 from tests.support.tables import Party
 
 RECRUITING = {"freeform": "add-unit", "gurps": "add-unit", "monastyr": "add-squad"}
+PORTRAIT = attrgetter("portrait", "id")
 HOUSE_RULES = {"freeform": {"initiative_dice": "2d6"}, "gurps": {"crawl": 2}, "monastyr": {"wounded_penalty": 5}}
 
 # Each returns the reply to its request. Most may be refused at times, but each must be accepted once in a game.
@@ -23,6 +25,9 @@ STEPS = {
     "hide": lambda game: game.gm("edit-unit", unit=game.unit().id, hidden=1),
     "reveal": lambda game: game.gm("edit-unit", unit=game.unit(hidden=True).id, hidden=0),
     "rename a unit": lambda game: game.gm("edit-unit", unit=game.unit().id, name=game.word()),
+    "emblem": lambda game: game.gm("edit-unit", unit=game.unit().id, emblem=game.pick("orc", "elf", "skull")),
+    "portrait": lambda game: game.party.gm.portray(game.unit().id),
+    "remove a portrait": lambda game: game.gm("remove-portrait", unit=max(game.state.fielded, key=PORTRAIT).id),
     "spend movement": lambda game: game.gm("edit-unit", unit=game.unit().id, spent_m=game.rng.randint(1, 3)),
     "change sides": lambda game: game.gm("edit-unit", unit=game.unit().id, side=game.side()),
     "give a unit to a seat": lambda game: game.gm("edit-unit", unit=game.unit(side="blue").id, seat=game.blue.seat),

@@ -67,7 +67,8 @@ def test_the_svg_is_well_formed_stands_alone_and_keeps_text_as_text(db, example)
     assert reply["Content-Disposition"] == 'attachment; filename="script-gm.svg"'
     assert elements[0].get("width") == ("210mm" if example == "standoff" else "200mm")
     assert "<script>&" in {each.text for each in elements}
-    assert {value for each in elements for name, value in each.items() if name.endswith("href")} == {"#row-of-cells"}
+    links = {value for each in elements for name, value in each.items() if name.endswith("href")}
+    assert {link for link in links if not link.startswith("data:")} <= {f"#{each.get('id')}" for each in elements}
 
 
 @pytest.mark.parametrize("character", ["\uffff", "\ufffe", "\x0b", "\x1b"])
