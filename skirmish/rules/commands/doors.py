@@ -52,7 +52,7 @@ DOOR_HELD = Wording("door-held", _("%(unit)s tries to force a door, and it holds
 def doors_beside(state: State, unit: Unit) -> list[Opening]:
     field = KnownState(state, unit.side).field
     centre, reach_m = field.grid.centre(unit.position), ARMS_REACH_CELLS * field.grid.cell_m
-    beside = {door for step in field.steps.leaving(unit.position) for door in step.doors} | {
+    beside = {door for step in field.steps.through_doors(unit.position) for door in step.doors} | {
         each.opening
         for each in field.obstacles.barriers_near(centre, reach_m)
         if each.opening

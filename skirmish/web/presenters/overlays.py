@@ -1,16 +1,18 @@
 """What is drawn over the map for one browser: a unit's reach, and a route."""
 
-from collections.abc import Iterable, Set
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence, Set
 
 import numpy as np
-import shapely
 
 from skirmish.geometry.grid import Grid, Position
 from skirmish.geometry.movement.paths import Route
-from skirmish.geometry.shapes import Points, rings_of
+from skirmish.geometry.rays import as_spots
+from skirmish.geometry.shapes import Points
 
 # Keeps a corner that falls just between two roundings from going one way for one cell, and the other for the next.
 ROUNDING_NUDGE = 1e-8
+STRAIGHT_M = 0.001
 
 
 def reach_outlines(grid: Grid, reach: Set[Position], tokens: Iterable[Position]) -> dict[int, tuple[Points, ...]]:
@@ -21,14 +23,33 @@ def reach_outlines(grid: Grid, reach: Set[Position], tokens: Iterable[Position])
     cols, rows = {each.col for each in reach}, {each.row for each in reach}
     near = (each for each in tokens if each.col in cols and each.row in rows)
     reach = {*reach, *(each for each in near if sum(cell in reach for cell in grid.neighbours(each)) > 4)}
-    corners = np.subtract(grid.corners(Position(0, 0)), grid.centre(Position(0, 0)))
-    outlines = {}
-    for level in sorted({position.level for position in reach}):
-        centres = np.array([grid.centre(each) for each in reach if each.level == level])
-        # Rounding makes neighbours share their corners exactly, which the fast union needs.
-        cells = shapely.polygons(np.round(centres[:, None] + corners + ROUNDING_NUDGE, 4))
-        outlines[level] = rings_of(shapely.coverage_union_all(cells).simplify(0.001))
-    return outlines
+    levels = sorted({position.level for position in reach})
+    return {level: tuple(_rings(_border(grid, [each for each in reach if each.level == level]))) for level in levels}
+
+
+def _border(grid: Grid, cells: Sequence[Position]) -> list[list[complex]]:
+    """The sides that no two of the cells share, each from one corner to the next. A corner is x + yj."""
+    cols, rows, _levels = np.array(list(zip(*cells, strict=True)))
+    shape = as_spots(np.subtract(grid.corners(Position(0, 0)), grid.centre(Position(0, 0))) + ROUNDING_NUDGE)
+    # Rounding makes neighbours share their corners exactly.
+    corners = np.round(grid.centres(cols, rows)[:, None] + shape, 4)
+    sides = np.stack([np.roll(corners, 1, axis=1).ravel(), corners.ravel()], axis=1)
+    _middles, first, counts = np.unique(sides.mean(axis=1), return_index=True, return_counts=True)
+    return list(sides[first[counts == 1]].tolist())
+
+
+def _rings(sides: Iterable[Sequence[complex]]) -> Iterator[Points]:
+    """The sides joined end to end, with no corner where they run straight on."""
+    ends = defaultdict(list)
+    for start, end in sides:
+        ends[start].append(end)
+    for start, onward in ends.items():
+        while onward:
+            ring = [onward.pop()]
+            while ring[-1] != start:
+                ring.append(ends[ring[-1]].pop())
+            bends = zip([start, *ring[:-1]], ring, [*ring[1:], ring[0]], strict=True)
+            yield tuple((at.real, at.imag) for a, at, b in bends if abs(a + b - 2 * at) > STRAIGHT_M)
 
 
 def route_drawing(grid: Grid, route: Route) -> dict[str, object]:

@@ -1,11 +1,15 @@
 """Template tags and filters, available in every template."""
 
 import hashlib
+import threading
 from collections.abc import Iterable
 
+from cachetools import LRUCache, cached
 from django import template
+from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 
 from skirmish.battles.commands import CHANCE
 from skirmish.geometry.shapes import Point, Points
@@ -14,6 +18,8 @@ from skirmish.rules.display import METRES
 from skirmish.rules.engine.action import Action
 from skirmish.rules.words import Length, Value
 from skirmish.web.rendering import wording
+
+CACHED_CHARACTERS = 500_000
 
 register = template.Library()
 
@@ -33,6 +39,21 @@ def say_plainly(context: template.Context, value: Value) -> str:
 @register.simple_tag(takes_context=True)
 def distance(context: template.Context, metres: float) -> str:
     return say_plainly(context, Length(metres))
+
+
+@register.simple_tag(takes_context=True)
+def include_cached(context: template.Context, name: str, **values: object) -> str:
+    """Another template, which is given only these values and `measure`. Their `repr` must say all that it shows."""
+    return _rendered(name, {**values, "measure": context.get("measure")})
+
+
+@cached(
+    LRUCache(CACHED_CHARACTERS, getsizeof=len),
+    key=lambda name, values: (name, repr(values), get_language()),
+    lock=threading.Lock(),
+)
+def _rendered(name: str, values: dict[str, object]) -> str:
+    return render_to_string(name, values)
 
 
 @register.simple_tag

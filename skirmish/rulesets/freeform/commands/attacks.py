@@ -86,13 +86,15 @@ class CloseIn(Against):
     def _move(self, context: CommandContext) -> Move:
         state, (unit, target) = context.state, self.parties(context)
         known, left_m = KnownState(state, unit.side), move_left_m(state, unit)
-        spots = known.field.touching(target.position, known.shut)
-        if unit.position in spots:
-            raise Refusal("in-contact", _("Already in contact."))
-        free, route = frozenset(spots - {each.position for each in known.units}), None
-        if state.field.grid.distance_m(unit.position, target.position) <= left_m + DIAGONAL_CELLS * state.battle.cell_m:
-            conditions = move_conditions(state, unit)
-            route = known.field.paths.nearest(unit.position, free, conditions, left_m, target.position)
+        field, route = known.field, None
+        is_near = field.grid.distance_m(unit.position, target.position) <= left_m + DIAGONAL_CELLS * state.battle.cell_m
+        # The ground round a distant target is not worth working out. Only a door or a ladder gives contact from afar.
+        if is_near or field.touches(unit.position, target.position, known.shut):
+            spots = field.touching(target.position, known.shut)
+            if unit.position in spots:
+                raise Refusal("in-contact", _("Already in contact."))
+            free = frozenset(spots - {each.position for each in known.units})
+            route = field.paths.nearest(unit.position, free, move_conditions(state, unit), left_m, target.position)
         if route is None:
             reason = _("Out of reach: there is no way into contact within %(left)s.", left=Length(left_m))
             raise Refusal("out-of-reach", reason)
