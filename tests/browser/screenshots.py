@@ -21,13 +21,18 @@ IMAGES = Path(__file__).resolve().parents[2] / "docs" / "images"
 DARK = {"color_scheme": "dark"}
 TV = {"viewport": {"width": 1920, "height": 1080}, "reduced_motion": "reduce", **DARK}
 # The kinds of event that the five moments follow. The last never comes, so the battle is played to its end.
-MOMENTS = ({"hit", "missed"}, {"engaged", "charged"}, {"melee-won"}, {"hit", "melee-won"}, set())
+MOMENTS = ({"hit", "missed"}, {"engaged", "charged"}, {"melee-won"}, {"wiped-out", "scattered", "broke"}, set())
 
 
 def save(seat, name):
     """In 256 colours, which makes the file much smaller."""
     shot = Image.open(io.BytesIO(seat.caught_up().page.screenshot(scale="css"))).convert("RGB")
     shot.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=2).save(IMAGES / f"{name}.png", optimize=True)
+
+
+def words_of(seat, lines):
+    texts = seat[f"{lines}:not(:has(summary)), {lines} summary"].all_text_contents()
+    return [" ".join(text.split()) for text in reversed(texts)]
 
 
 class StreetFight:
@@ -46,23 +51,29 @@ class StreetFight:
         return reply["revision"] if reply["status"] == "played" else None
 
     def play_until(self, seat, kinds):
-        """Stops once a seat is told of such an event, or else ends the battle. Returns the last command's lines."""
+        """Stops once a seat has been told of such an event and its wounds are dealt, or else ends the battle.
+
+        Returns the lines of the log from that event's command on.
+        """
+        told = []
         while revision := self.step():
-            expect(seat["body"]).to_have_attribute("data-revision", str(revision))
+            if kinds:
+                expect(seat["body"]).to_have_attribute("data-revision", str(revision))
             lines = f'#log > [id^="line-{revision}-"]'
-            if any(seat[f"{lines}.monastyr-{kind}"].count() for kind in kinds):
-                break
+            if told or any(seat[f"{lines}.monastyr-{kind}"].count() for kind in kinds):
+                told += words_of(seat, lines)
+                if not self.gm.state()["questions"]:
+                    break
         else:
-            lines = f'#log > [id^="line-{self.gm.do("finish")["revision"]}-"]'
-        seat.caught_up().page.evaluate(f"{page_module('map/effects.js')}.then((effects) => effects.played())")
-        return [
-            " ".join(text.split())
-            for text in reversed(seat[f"{lines}:not(:has(summary)), {lines} summary"].all_text_contents())
-        ]
+            revision = self.gm.do("finish")["revision"]
+            told = words_of(seat.caught_up(), f'#log > [id^="line-{revision}-"]')
+        seat.page.evaluate(f"{page_module('map/effects.js')}.then((effects) => effects.played())")
+        return told
 
     def standing(self):
-        report = self.gm.http.get(self.gm.table).text
-        return re.findall(r'aria-hidden="true">([^<]+)</span></b>.*?<b>(\d+)</b> standing', report)
+        """Each side's name and men, off the GM's own strength bars."""
+        page = self.gm.http.get(self.gm.table).text
+        return re.findall(r'aria-hidden="true">([^<]+)</span></b>.*?<b>(\d+)</b> standing', page)
 
 
 def five_moments(room, folder):
@@ -71,7 +82,7 @@ def five_moments(room, folder):
     tv["#log"].evaluate("(log) => log.closest('section').hidden = true")
     for number, kinds in enumerate(MOMENTS, 1):
         lines = fight.play_until(tv, kinds)
-        tv.page.screenshot(path=folder / f"{number}.png")
+        tv.caught_up().page.screenshot(path=folder / f"{number}.png")
         standing = ", ".join(map(" ".join, fight.standing()))
         story += [f"## {number}.png", *(f"- {line}" for line in lines), f"- Truly standing: {standing}", ""]
     (folder / "truth.md").write_text("\n".join(story))

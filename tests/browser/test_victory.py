@@ -1,4 +1,4 @@
-"""The victory card."""
+"""The TV's camera and dice, and the victory card."""
 
 from playwright.sync_api import expect
 
@@ -18,3 +18,17 @@ def test_the_victory_card_names_the_winner_and_goes_when_dismissed_or_undone(roo
     expect(card).to_have_count(0)
     gm.do("redo")
     expect(card).to_be_visible()
+
+
+def test_the_tv_shows_both_ends_of_a_shot_with_its_dice_and_odds(room, server):
+    links = server.demo("street")
+    gm, tv = Visitor(server, links).as_gm(), room.spectator(links["spectator"] + "#tv")
+    expect(tv.token("The Captain")).to_be_in_viewport()
+    expect(tv.token("Watch A")).not_to_be_in_viewport()
+    gm.do("shoot", unit=gm.unit("The Captain")["id"], target=gm.unit("Watch A")["id"])
+    shot = tv[".throw"].filter(has_text="The Captain shoots")
+    expect(shot).to_be_visible()
+    expect(shot.locator(".die")).to_have_count(3)
+    expect(shot.locator(".odds")).to_contain_text("%")
+    for name in ("The Captain", "Watch A"):
+        expect(tv.token(name)).to_be_in_viewport(ratio=1)

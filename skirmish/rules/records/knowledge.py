@@ -25,10 +25,11 @@ class Marker:
 
 @dataclass(frozen=True)
 class Headcount:
-    """One unit's men, as anyone who sees it can tell. Those `standing` are wherever its fate has taken them."""
+    """One unit's men, as anyone who sees it can tell. `standing` includes the `wounded`, whatever their fate."""
 
     side: str
     standing: int = 0
+    wounded: int = 0
     out: int = 0
     fate: Fate = ""
 

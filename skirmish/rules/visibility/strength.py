@@ -20,9 +20,14 @@ class Strength:
     side: SeenSide
     is_whole: bool
     standing: int
+    wounded: int
     fallen: int
     fled: int
     captured: int
+
+    @property
+    def unhurt(self) -> int:
+        return max(0, self.standing - self.wounded)
 
     @property
     def men(self) -> int:
@@ -31,10 +36,10 @@ class Strength:
 
 def headcount(state: State, unit: Unit) -> Headcount:
     roster = state.ruleset.roster
-    standing, out = state.ruleset.strength(unit), roster.casualties(roster.sheet(unit.sheet)).out
+    standing, (wounded, out) = state.ruleset.strength(unit), roster.casualties(roster.sheet(unit.sheet))
     if unit.fate == "fallen":
-        standing, out = 0, max(1, standing + out)
-    return Headcount(unit.side, standing, out, unit.fate)
+        standing, wounded, out = 0, 0, max(1, standing + out)
+    return Headcount(unit.side, standing, wounded, out, unit.fate)
 
 
 def recounted(counts: Headcounts, before: State, state: State) -> Headcounts:
@@ -64,6 +69,7 @@ def _strength(side: SeenSide, known: KnownState, counts: list[Headcount]) -> Str
         side=side,
         is_whole=known.viewpoint == GM or side.id == known.side,
         standing=sum(each.standing for each in counts if not each.fate),
+        wounded=sum(each.wounded for each in counts if not each.fate),
         fallen=sum(each.out for each in counts),
         fled=sum(each.standing for each in counts if each.fate in ("escaped", "scattered")),
         captured=sum(each.standing for each in counts if each.fate == "captured"),

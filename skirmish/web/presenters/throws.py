@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby, islice
+from operator import attrgetter
 
 from skirmish.battles.log_item import LogItem
 from skirmish.rules.display import Measure
+from skirmish.rules.records.events import Roll
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.visibility.seen import SeenSide
 from skirmish.web.rendering.frames import Layer, Part, Section
@@ -24,7 +26,9 @@ def _throws(items: Sequence[LogItem], sides: Mapping[str, SeenSide], measure: Me
 
 
 def _throw(sides: Mapping[str, SeenSide], measure: Measure, item: LogItem) -> Part:
-    """A unit's rolls at the same odds share a row."""
-    alike = groupby(item.event.rolls, lambda roll: (roll.unit, roll.purpose, roll.target))
-    rows = [(unit and sides.get(unit.side), list(rolls)) for (unit, _purpose, _target), rolls in alike]
-    return Part(f"throw-{item.id}", "table/throw.html", {"event": item.event, "rows": rows, "measure": measure})
+    """Each side has a row, in which a unit's rolls at the same odds go together."""
+    rows: dict[SeenSide | None, list[list[Roll]]] = {}
+    for (unit, _purpose, _target), rolls in groupby(item.event.rolls, attrgetter("unit", "purpose", "target")):
+        rows.setdefault(sides.get(unit.side) if unit else None, []).append(list(rolls))
+    data = {"event": item.event, "rows": list(rows.items()), "measure": measure}
+    return Part(f"throw-{item.id}", "table/throw.html", data)

@@ -50,7 +50,9 @@ def test_squads_are_counted_in_men_with_those_who_fled_or_gave_up():
     fight.do("edit-squad", unit="R", fresh=3, out=2)
     fight.do("edit-unit", unit="R", fate="scattered")
     fight.do("edit-unit", unit="S", fate="captured")
-    red = fight.view("blue").strengths[1]
+    fight.do("edit-squad", unit="B", fresh=4, wounded=1)
+    blue, red = fight.view("blue").strengths
+    assert (blue.standing, blue.unhurt) == (5, 4)
     assert (red.standing, red.fallen, red.fled, red.captured) == (0, 2, 3, 5)
 
 
