@@ -90,6 +90,10 @@ def _monastyr(fight):
         with fight.detour():
             fight.do(verb, unit="a", target=target)
             fight.pass_the_round()
+    with fight.detour():
+        fight.do("rule-fight", unit="b", target="n", fighting="yes")
+        for hero in "am":
+            fight.do("end-turn", unit=hero)
     fight.finish_on_autopilot()
 
 
