@@ -91,10 +91,15 @@ def _monastyr(fight):
             fight.do(verb, unit="a", target=target)
             fight.pass_the_round()
     with fight.detour():
-        fight.do("rule-fight", unit="b", target="n", fighting="yes")
-        for hero in "am":
-            fight.do("end-turn", unit=hero)
-    fight.finish_on_autopilot()
+        fight.finish_on_autopilot()
+    # A tied melee, so that the next round begins with two squads engaged.
+    for hero in "am":
+        fight.do("end-turn", unit=hero)
+    fight.do("engage", unit="b", target="n")
+    fight.do("end-turn", unit="z")
+    fight.do("end-turn", unit="c", dice=[19] * 10)
+    for hero in "am":
+        fight.do("end-turn", unit=hero)
 
 
 def _gurps(fight):

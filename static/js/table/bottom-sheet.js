@@ -3,7 +3,8 @@
 import { $, intercept, on, page } from "../core/page.js";
 
 const STOPS = ["low", "half", "full"];
-const NEEDS_ROOM = ".question, #prompts :is([open], .offer > .primary), #card details[open]:not(.offers > [data-due], .target, .target *)";
+const NEEDS_ROOM =
+  ".question, #prompts :is([open], .offer > .primary), #card details[open]:not(.offers > [data-due], .target, .target *)";
 const SWIPE_PIXELS = 24;
 
 const [sheet, handle] = [$("aside"), $("#handle")];

@@ -70,7 +70,8 @@ export function followTurn() {
   const toAct = listed("toAct");
   hadTurn ||= wasToAct.includes(picked);
   const isFree = !picked || (hadTurn && !document.activeElement.matches("#card :is(input, select)"));
-  const isOwn = tokenOf(picked)?.dataset.side === $("#call-text").dataset.side && !$("#card details[open]:not(.target, .target *)");
+  const isOwn =
+    tokenOf(picked)?.dataset.side === $("#call-text").dataset.side && !$("#card details[open]:not(.target, .target *)");
   const isNew = toAct.length && toAct.join() !== wasToAct.join();
   if (isNew && (isFree || isOwn)) pickAndShow(toAct.includes(picked) ? picked : toAct[0]);
   wasToAct = toAct;

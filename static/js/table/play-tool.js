@@ -159,9 +159,9 @@ function tokenUnderFinger({ point }) {
   return token && away(token) < metres(FINGER_RADIUS_PIXELS) && token;
 }
 
-// Picking a unit opens the actions against it. Picking it again, or one that there are none against, opens its card.
+// Picking a unit opens the actions against it. Tapping it again, or one that there are none against, opens its card.
 function tapUnit(id, { isCursor }) {
-  if (id === aimedUnit() || !aimAt(id)) return pick(id);
+  if ((id === aimedUnit() && !isCursor) || !aimAt(id)) return pick(id);
   stopAiming();
   if (isCursor) goToActions();
 }
@@ -182,7 +182,8 @@ export const playing = {
     const token = target.closest("[data-unit]");
     if (isCursor) stopTargeting();
     else glanceAt(formPickingCell() ? undefined : token?.dataset.unit);
-    if (aimedUnit() || !(canMove() || formPickingCell()) || (token && !(isCursor && isOnOtherLevel(token)))) stopAiming();
+    if (aimedUnit() || !(canMove() || formPickingCell()) || (token && !(isCursor && isOnOtherLevel(token))))
+      stopAiming();
     else if (!isSame(aim, cell)) aimFor(cell, isCursor && matchMedia("(pointer: coarse)").matches ? "touch" : "mouse");
   },
 
@@ -233,7 +234,8 @@ export const playing = {
   },
 };
 
-const aimAgain = () => aim && (canMove() || formPickingCell() || aim.isRuling ? aimFor(aim, aim.by, aim.isRuling) : stopAiming());
+const aimAgain = () =>
+  aim && (canMove() || formPickingCell() || aim.isRuling ? aimFor(aim, aim.by, aim.isRuling) : stopAiming());
 on("card", aimAgain);
 on("changed", () => canMove() || formPickingCell() || aimAgain());
 on("aim", aimAgain);

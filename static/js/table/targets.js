@@ -117,7 +117,7 @@ on("tool", stopTargeting);
 on("htmx:finally:swap", place);
 on("done", ({ target }) => target.closest(".target") && stopTargeting());
 intercept("toggle", ({ target }) => target.closest(".target") && refresh());
-intercept("pointerdown", ({ target }) => target.closest(".beside") && (isGlance = false));
+intercept("pointerdown", ({ target }) => (isGlance &&= !target.closest(".beside")));
 intercept("pointerleave", ({ target }) => {
   if (!target.matches?.(".beside")) return;
   hovered = null;
