@@ -100,7 +100,7 @@ SECRETS = {
 ALL_UNITS = [{"unit": unit} for unit in (*UNITS, "lurker")]
 # Beside and onto the hidden unit's cells, behind the secret door, and onto the prowler's cells.
 CELLS = [{"col": col, "row": row} for col, row in ((6, 10), (8, 10), (4, 9), (8, 5), (7, 2), (9, 4))]
-ATTACKS = {"freeform": "adjust-hp", "gurps": "attack", "monastyr": "engage"}
+ATTACKS = {"freeform": "attack", "gurps": "attack", "monastyr": "engage"}
 ROUTES = {
     "": [{}],
     "state.json": [{}],
@@ -110,6 +110,7 @@ ROUTES = {
     "preview/": [
         *({"command": "move", "unit": "scout", **cell} for cell in CELLS),
         *({"command": "attack", "unit": "scout", "target": each["unit"]} for each in ALL_UNITS),
+        *({"command": "close-in", "unit": "scout", "target": each["unit"]} for each in ALL_UNITS),
     ],
     "commands/": [
         *({"command": "end-turn", "unit": unit} for unit in ("prowler", "lurker")),
