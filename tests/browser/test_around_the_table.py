@@ -59,7 +59,7 @@ def test_the_tv_view_fills_the_screen_and_follows_the_action(room, server, links
     tv.page.get_by_label("Menu").click()
     tv.tab("TV view")
     expect(tv[".controls"]).to_be_hidden()
-    assert tv["#map"].bounding_box() == {"x": 0, "y": 0, **tv.page.viewport_size}
+    assert tv[".stage"].bounding_box() == {"x": 0, "y": 0, **tv.page.viewport_size}
     gm.do("configure", spectators_see="all")
     gm.do("place", unit=gm.unit("Fighter")["id"], col=41, row=31)
     expect(tv.token("Fighter")).to_have_attribute("transform", "translate(41.5,31.5)")

@@ -115,6 +115,5 @@ def _changed_tallies(
 
 
 def _tally(state: State, unit: Unit) -> Tally:
-    roster, count = state.ruleset.roster, headcount(state, unit)
-    wounded = 0 if unit.fate == "fallen" else roster.casualties(roster.sheet(unit.sheet)).wounded
-    return Tally(unit.name, unit.side, unit.fate, count.standing, wounded, count.out)
+    count = headcount(state, unit)
+    return Tally(unit.name, unit.side, unit.fate, count.standing, count.wounded, count.out)

@@ -15,4 +15,6 @@ onClick("#close-victory", () => {
   $("#map").focus();
 });
 on("keydown", ({ key }) => key === "Escape" && dismiss());
-on("changed", () => verdict() !== dismissed && ($("#victory").hidden = false));
+on("changed", () => {
+  if (verdict() !== dismissed) $("#victory").hidden = false;
+});
