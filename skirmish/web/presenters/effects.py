@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from django.utils.text import Truncator
+
 from skirmish.geometry.grid import Grid
 from skirmish.geometry.shapes import Point, between
 from skirmish.rules.records.effects import Effect
@@ -17,6 +19,8 @@ from skirmish.rules.words import Mention, leaves
 from skirmish.web.presenters.plan import GridView
 from skirmish.web.rendering.frames import Layer, Part, Section
 from skirmish.web.rendering.wording import as_text
+
+CAPTION_LENGTH = 40
 
 
 class Placed(NamedTuple):
@@ -47,7 +51,8 @@ def effect_json(event: Event, setting: Setting, sides: Mapping[str, SeenSide]) -
             drawn |= {"shape": effect.shape, "arrows": [(a.id, b.id, ranks.get(a.side, 0)) for a, b in arrows]}
         if effect.caption and (targets := _placed(event, effect.at, grid)):
             caption = as_text(effect.caption.saying({**effect.caption.values, **event.values}), setting.measure)
-            drawn |= {"caption": caption, "tone": effect.tone, "over": [each.id for each in targets]}
+            short = Truncator(caption).chars(CAPTION_LENGTH)
+            drawn |= {"caption": short, "tone": effect.tone, "over": [each.id for each in targets]}
     return json.dumps(drawn, ensure_ascii=False, separators=(",", ":"))
 
 

@@ -1,12 +1,13 @@
 // Draws effects: arrows between units, and captions over them. `presenters/effects.py` says what an effect holds.
 
-import { $ } from "../core/page.js";
+import { $, $$ } from "../core/page.js";
 import { metres } from "./camera.js";
-import { cellSize, distance, writePoints } from "./grid.js";
+import { cellSize, distance, nearest, shifted, writePoints } from "./grid.js";
 import { element } from "./sketch.js";
+import { placeOf } from "./tokens.js";
 
 const LINE_HEIGHT = 26;
-const LETTER_WIDTH = 13;
+const LETTER_WIDTH = 11.5;
 
 // The metres in one unit of a drawing. A cell is 40 units, until that would be too small to read.
 export const unitSize = () => Math.max(cellSize() / 40, metres(Math.max(0.7, $("#map").clientWidth / 1700)));
@@ -48,24 +49,21 @@ function captionsOf(effects) {
   return told;
 }
 
-// The nearest spot beside a unit where a caption covers nothing that is `taken`. It is then taken too.
+// Above a unit, or else on the side of it that is furthest from the boxes `taken`, so that it is plain whose it is.
 function freeSpot(place, width, radius, taken) {
-  const [x, y] = place;
   const [up, across] = [radius + LINE_HEIGHT / 2 + 2, radius + width / 2 + 4];
-  const offsets = [
-    [0, -up],
-    [across, 0],
-    [-across, 0],
-    [0, up],
-    [0, -up - LINE_HEIGHT],
-    [0, up + LINE_HEIGHT],
+  const spots = [
+    shifted(place, [0, -up]),
+    shifted(place, [across, 0]),
+    shifted(place, [-across, 0]),
+    shifted(place, [0, up]),
   ];
-  const spots = offsets.map(([dx, dy]) => [x + dx, y + dy]);
-  const isClearOf = (at, [other, wide, high]) =>
-    Math.abs(at[0] - other[0]) >= (wide + width) / 2 || Math.abs(at[1] - other[1]) >= (high + LINE_HEIGHT) / 2 - 8;
-  const spot = spots.find((each) => taken.every((box) => isClearOf(each, box))) ?? spots[0];
-  taken.push([spot, width, LINE_HEIGHT + 10]);
-  return spot;
+  const gap = (spot, { at, wide, high }) =>
+    Math.max(Math.abs(spot[0] - at[0]) - (wide + width) / 2, Math.abs(spot[1] - at[1]) - (high + LINE_HEIGHT) / 2);
+  const others = taken.filter(({ at }) => distance(at, place) > 1);
+  const at = nearest(spots, (spot) => -Math.min(radius / 2, ...others.map((box) => gap(spot, box))));
+  taken.push({ at, wide: width, high: LINE_HEIGHT });
+  return at;
 }
 
 // Fills a layer. `isRinged` also marks where each unit stood. Returns the elements that show the last effect.
@@ -73,19 +71,21 @@ export function drawEffects(layer, effects, isRinged = false) {
   const [size, drawn, newest] = [unitSize(), [], []];
   const [radius, scaled] = [cellSize() / 2 / size, (point) => point.map((n) => n / size)];
   const add = (effect, made) => drawn.push(made) && effect === effects.at(-1) && newest.push(made.firstChild);
-  const taken = [];
+  const captions = captionsOf(effects);
+  const standing = captions.size
+    ? [...$$("#units > [data-unit]").map(placeOf), ...effects.flatMap(({ places }) => places)]
+    : [];
+  const taken = standing.map((place) => ({ at: scaled(place), wide: 2 * radius, high: 2 * radius }));
   for (const effect of effects) {
     const at = (unit) => scaled(effect.units[unit]);
     const places = effect.places.map(scaled);
     if (effect.trail) add(effect, group("effect", "", ...edged("polyline", { points: writePoints(places) })));
-    for (const place of effect.trail ? places.slice(-1) : places) {
-      if (isRinged) drawn.push(group("effect", "", ...ring(place, radius + 3)));
-      taken.push([place, 2 * radius, 2 * radius]);
-    }
+    const ringed = effect.trail ? places.slice(-1) : places;
+    if (isRinged) drawn.push(group("effect", "", ...ringed.flatMap((place) => ring(place, radius + 3))));
     for (const [from, to, rank] of effect.arrows ?? [])
       add(effect, arrow(effect.shape, at(from), at(to), rank, radius));
   }
-  for (const [unit, told] of captionsOf(effects)) {
+  for (const [unit, told] of captions) {
     const [last, words] = [told.at(-1), told.map(({ caption }) => caption).join(" · ")];
     const text = element("text", { class: told.map(({ tone }) => tone).join(" "), y: 7 });
     text.textContent = words;

@@ -7,7 +7,7 @@ import { distance, readPoints } from "./grid.js";
 import { isStill, placeOf } from "./tokens.js";
 
 const BEAT_MS = 650;
-// However many are waiting, they take about this long.
+// However many are waiting, they take no longer than this.
 const BACKLOG_MS = 3000;
 const MOST_WAITING = 24;
 const RESTING_MS = 2500;
@@ -20,6 +20,7 @@ const logged = () => $$("#log > .line[tabindex]:not(.struck)").reverse();
 let latest = revisionOf($("#log > .line"));
 let waiting = [];
 let playing = null;
+let pace = BEAT_MS;
 let drawnSize;
 let restTimer;
 
@@ -66,7 +67,7 @@ const sound = async (name) => isPressed(soundToggle) && (await import("./effect-
 function play(line) {
   const effect = effectOf(line);
   const shape = effect.shape ?? (effect.over ? "result" : effect.trail ? "move" : "");
-  const ms = shape || line.querySelector(".roll") ? Math.min(BEAT_MS, BACKLOG_MS / (waiting.length + 1)) : 0;
+  const ms = shape || line.querySelector(".roll") ? pace : 0;
   if (effect.arrows || effect.over) {
     const parts = draw();
     if (!isStill()) animate(effect, parts, BEAT_MS);
@@ -94,6 +95,7 @@ on("changed", () => {
   const fresh = logged().filter((line) => revisionOf(line) > latest);
   waiting = now < latest ? [] : [...waiting, ...fresh.map(({ id }) => id)].slice(-MOST_WAITING);
   latest = now;
+  if (fresh.length) pace = Math.min(BEAT_MS, BACKLOG_MS / waiting.length);
   draw();
   if (waiting.length) playing ??= playAll().finally(() => (playing = null));
 });
