@@ -82,7 +82,7 @@ def test_a_file_is_measured_unpacked(monkeypatch):
 
 def test_a_history_past_the_limit_for_one_piece_is_read_in_pieces_however_well_it_packs(monkeypatch):
     sound = read_battle_file(FILE)
-    monkeypatch.setattr(limits, "UPLOAD_BYTES", zipfile.ZipFile(io.BytesIO(FILE)).getinfo("battle.json").file_size // 2)
+    monkeypatch.setattr(limits, "UPLOAD_BYTES", zipfile.ZipFile(io.BytesIO(FILE)).getinfo("battle.json").file_size - 1)
     monkeypatch.setattr(battle_archive, "CHUNK_BYTES", 61)
     assert read_battle_file(FILE).history.steps == sound.history.steps
     with pytest.raises(Refusal, match="One part of the battle file"):
