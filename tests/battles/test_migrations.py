@@ -90,6 +90,14 @@ def released_records(release):
     return records
 
 
+def without_new_fields(value, released):
+    if isinstance(released, dict) and released:
+        return {key: without_new_fields(value[key], each) for key, each in released.items()}
+    if isinstance(released, list | tuple):
+        return type(released)(without_new_fields(*pair) for pair in zip(value, released, strict=True))
+    return value
+
+
 def succeed(*arguments, **options):
     result = run_skirmish(*arguments, **options)
     assert result.returncode == 0, result.stderr
@@ -105,11 +113,14 @@ def assert_upgraded(release, data, env, database, untouched):
     with Server(data, env=env) as server:
         after = untouched_rows(database)
         after["signintoken"].pop()  # The one that the server has just printed.
+        assert {(row.pop("portrait"), row.pop("emblem")) for row in after["libraryunit"]} == {("", "")}
         assert after == untouched
         printed = json.loads(succeed(data, "shell", "-v0", "-c", PRINT_RECORDS, command=MANAGE, env=env))
         found = {(pk, kind, record["id"]): (revision, record) for pk, kind, revision, record in printed}
         assert [found.pop((pk, "battle", "battle"))[1]["round_limit_m"] for pk in (1, 2, 3, 9)] == [None, None, None, 3]
-        assert found == released_records(release)
+        released = released_records(release)
+        assert found.keys() == released.keys()
+        assert without_new_fields(found, released) == released
 
         tavern = json.loads((RELEASE / "expected.json").read_text())["tavern"]
         gm = Visitor(server, {**tavern, "sign_in": server.sign_in_path}).as_gm()
