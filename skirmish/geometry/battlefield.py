@@ -1,5 +1,6 @@
 """One battlefield's geometry: its grid, obstacles, steps, paths and sight."""
 
+from collections import defaultdict
 from collections.abc import Container, Iterator, Set
 from dataclasses import replace
 from functools import partial
@@ -66,11 +67,11 @@ class Battlefield:
 
     def touching(self, position: Position, shut: Set[str]) -> set[Position]:
         """The positions in contact with this one, given the shut doors and barred windows."""
-        return {other for other, openings in self._contacts(position) if shut.isdisjoint(openings)}
+        return {other for other, ways in self._contacts(position).items() if any(map(shut.isdisjoint, ways))}
 
     def touches(self, position: Position, other: Position, shut: Set[str]) -> bool:
         """Whether `touching` would include one position."""
-        return any(shut.isdisjoint(openings) for each, openings in self._contacts(position) if each == other)
+        return any(map(shut.isdisjoint, self._contacts(position).get(other, ())))
 
     def free_near(
         self, position: Position, taken: Container[Position], sealed: Set[str] = frozenset()
@@ -95,14 +96,13 @@ class Battlefield:
         return next((each for each in places if each not in taken), None)
 
     @cached_method(CACHED_CONTACTS)
-    def _contacts(self, position: Position) -> list[tuple[Position, tuple[str, ...]]]:
-        """The positions within arm's reach, each with the doors and windows between."""
-        elevation_m = self.obstacles.elevation_m
-        return [
-            (step.to, step.doors + step.windows)
-            for step in self.steps.leaving(position)
-            if step.kind != "drop" or elevation_m(position) - elevation_m(step.to) <= ROOF_STEP_M
-        ]
+    def _contacts(self, position: Position) -> dict[Position, list[tuple[str, ...]]]:
+        """The positions within arm's reach, each with the doors and windows of every step to it."""
+        elevation_m, contacts = self.obstacles.elevation_m, defaultdict(list)
+        for step in self.steps.leaving(position):
+            if step.kind != "drop" or elevation_m(position) - elevation_m(step.to) <= ROOF_STEP_M:
+                contacts[step.to].append(step.doors + step.windows)
+        return contacts
 
     def _with(self, layout: Layout) -> "Battlefield":
         return self if layout == self.obstacles.layout else Battlefield(layout)

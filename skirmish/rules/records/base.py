@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 Json = dict[str, Any]
 VERSION_KEY = "data_version"
+JSON_DECODER = msgspec.json.Decoder(Json)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +63,7 @@ class NewerData(Exception):
 
 def to_json(value: object) -> Json:
     """A dataclass as it would come back from the database, so that a stored copy equals the original."""
-    data = msgspec.json.decode(msgspec.json.encode(value), type=Json)
+    data = JSON_DECODER.decode(msgspec.json.encode(value))
     if isinstance(value, Versioned) and value.upgraders:
         data[VERSION_KEY] = len(value.upgraders) + 1
     return data

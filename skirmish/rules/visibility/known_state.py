@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from skirmish.geometry.battlefield import Battlefield
 from skirmish.geometry.caching import cached_property
@@ -49,6 +50,11 @@ def places_freely(state: State, side: str) -> bool:
     )
 
 
+@lru_cache(16)
+def _nothing_known(viewpoint: str) -> Knowledge:
+    return Knowledge(id=viewpoint)
+
+
 class KnownState:
     """The state as one viewpoint knows it.
 
@@ -58,7 +64,7 @@ class KnownState:
     def __init__(self, state: State, viewpoint: str) -> None:
         self.state = state
         self.viewpoint = viewpoint
-        self.knowledge = state.all(Knowledge).get(viewpoint) or Knowledge(id=viewpoint)
+        self.knowledge = state.all(Knowledge).get(viewpoint) or _nothing_known(viewpoint)
         self._in_sight = self.knowledge.in_sight_set
         self._units = state.units
         behind = sides_behind(state, viewpoint)
