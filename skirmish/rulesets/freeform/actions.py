@@ -20,6 +20,7 @@ def recruit_actions(context: CommandContext) -> Iterator[Action]:
 
 
 def unit_actions(context: CommandContext, unit: Unit) -> Iterator[Action]:
+    yield from _attacks(context, unit)
     optional = [
         offer(context, AdjustHp(unit=unit.id, by=-1), _("−1 HP")),
         offer(context, AdjustHp(unit=unit.id, by=1), _("+1 HP")),
@@ -31,6 +32,9 @@ def unit_actions(context: CommandContext, unit: Unit) -> Iterator[Action]:
     yield from allowed(optional)
     ask = ("hp", "max_hp", "initiative", "initiative_bonus", "conditions")
     yield offer(context, EditSheet.describing(sheet_of(unit), unit=unit.id), _("Edit sheet"), ask=ask)
+
+
+def _attacks(context: CommandContext, unit: Unit) -> Iterator[Action]:
     state = context.state
     if state.turn.phase == "play" and unit.id in state.turn.acting:
         enemies = (each for each in KnownState(state, unit.side).units if each.side != unit.side)
