@@ -8,7 +8,8 @@ from tests.browser.seats import PHONE
 
 
 def press(seat, pattern):
-    seat.does(lambda: seat.page.get_by_role("button", name=re.compile(pattern)).click())
+    """Beside a target, the button of the picked unit comes before those of the others."""
+    seat.does(lambda: seat.page.get_by_role("button", name=re.compile(pattern)).first.click())
 
 
 def aim_at(seat, name):
