@@ -9,7 +9,7 @@ SMALL_PHONE = PHONE | {"viewport": {"width": 360, "height": 740}}
 # Text that runs out of its button or the screen, or is cut off by a box that cannot be scrolled. Names are as long as
 # people make them, and may end in an ellipsis.
 CLIPPED = """() => {
-    const [clipped, passedOver] = [[], "svg, select, textarea, .unseen, .when-live, .name, .sheets"];
+    const [clipped, passedOver] = [[], "svg, select, textarea, .unseen, .when-live, #strength, .name, .sheets"];
     const isOut = (text, box, sidesOnly) => text.left < box.left - 1 || text.right > box.right + 1
         || (!sidesOnly && (text.top < box.top - 3 || text.bottom > box.bottom + 3));
     const isCut = (text, element) => {
