@@ -5,7 +5,9 @@ A module's relative imports then carry it too. Django's hash for each file rewri
 and fails on modules that name each other, even in a comment.
 """
 
+import fnmatch
 import hashlib
+import re
 import shutil
 from functools import cache
 from pathlib import Path
@@ -19,12 +21,25 @@ from servestatic.storage import CompressedStaticFilesStorage
 
 from skirmish.server.locks import data_folder_lock
 
+IMPORT = re.compile(r'^@import "([\w-]+\.css)";$', re.MULTILINE)
+
 
 class HashedFolderStorage(CompressedStaticFilesStorage):  # type: ignore[misc]
     """Keeps the static files in a folder named by their hash."""
 
     def __init__(self) -> None:
         super().__init__(Path(settings.STATIC_ROOT, static_hash()), _hashed_url())
+
+    def post_process(self, paths: dict[str, Any], **options: Any) -> Any:
+        for name in fnmatch.filter(paths, "css/*.css"):
+            _join_imports(Path(self.path(name)))
+        return super().post_process(paths, **options)
+
+
+def _join_imports(stylesheet: Path) -> None:
+    """Replaces each `@import` of a file in the same folder with its text. A request's headers outweigh a small file."""
+    text = stylesheet.read_text("utf-8")
+    stylesheet.write_text(IMPORT.sub(lambda found: stylesheet.with_name(found[1]).read_text("utf-8"), text), "utf-8")
 
 
 @cache

@@ -23,6 +23,12 @@ def test_a_pages_files_are_compressed_and_kept_for_good(browser):
     assert (reply.headers["Content-Encoding"], "immutable" in reply.headers["Cache-Control"]) == ("gzip", True)
 
 
+def test_a_stylesheets_imports_are_joined_into_it(browser):
+    joined = browser.get("/static/css/table-page.css").text
+    assert "@import" not in joined
+    assert (ROOT / "static/css/map.css").read_text("utf-8") in joined
+
+
 def test_an_address_without_the_hash_is_checked_each_time(browser):
     reply = browser.get(address := "/static/vendor/htmx/htmx.min.js")
     assert (reply.status_code, reply.headers["Cache-Control"]) == (200, "max-age=0, public")
