@@ -51,7 +51,8 @@ class Areas:
         if not len(near):
             return np.empty((2, 0), dtype=np.intp)
         # A tree prepares what it is asked about, and it is the polygons, with their many corners, that gain by that.
-        spots, polygons = shapely.STRtree(shapely.points(points.real, points.imag)), self._tree.geometries[near]
+        spots = shapely.STRtree(np.asarray(shapely.points(points.real, points.imag)))
+        polygons = self._tree.geometries[near]
         polygon, point = (
             spots.query(polygons, "dwithin", distance_m) if distance_m else spots.query(polygons, "intersects")
         )
