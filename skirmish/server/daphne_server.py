@@ -16,7 +16,7 @@ from skirmish.server.body_limit import PLAIN_TEXT, limit_for, too_large_message
 from skirmish.server.capacity import ADMISSION_SECONDS, max_connections, max_viewers
 from skirmish.server.flow_control import ResponseGate, SocketWriter
 from skirmish.server.request_bodies import BODY, RequestBody
-from skirmish.server.twisted_internals import text_frame
+from skirmish.server.twisted_internals import accept_compression, frame_for
 
 logger = logging.getLogger(__name__)
 
@@ -125,6 +125,7 @@ class LimitedServer(Server):  # type: ignore[misc]
 
     def listen_success(self, port: Any) -> None:
         port.factory = LimitedFactory(self)
+        self.ws_factory.setProtocolOptions(allowNullOrigin=True, perMessageCompressionAccept=accept_compression)
         super().listen_success(port)
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
@@ -141,7 +142,7 @@ class LimitedServer(Server):  # type: ignore[misc]
             if message.get("more_body"):
                 await protocol.gate.opened.wait()
         elif protocol.state == protocol.STATE_OPEN:
-            protocol.writer.write(text_frame(self.ws_factory, message["text"]))
+            protocol.writer.write(frame_for(protocol, message["text"]))
 
     def is_crowded(self) -> bool:
         """Whether connections that are only kept alive, six for a browser, would soon leave no room for the rest."""

@@ -22,6 +22,8 @@ from servestatic.storage import CompressedStaticFilesStorage
 from skirmish.server.locks import data_folder_lock
 
 IMPORT = re.compile(r'^@import "([\w-]+\.css)";$', re.MULTILINE)
+# Indentation, and comments on lines of their own. The minifiers have no wheels for Windows or Macs.
+LAYOUT = re.compile(r"^ *(//.*\n|/\*(?s:(?!\*/).)*\*/\n)?", re.MULTILINE)
 
 
 class HashedFolderStorage(CompressedStaticFilesStorage):  # type: ignore[misc]
@@ -33,6 +35,8 @@ class HashedFolderStorage(CompressedStaticFilesStorage):  # type: ignore[misc]
     def post_process(self, paths: dict[str, Any], **options: Any) -> Any:
         for name in fnmatch.filter(paths, "css/*.css"):
             _join_imports(Path(self.path(name)))
+        for name in fnmatch.filter(paths, "css/*.css") + fnmatch.filter(paths, "js/*.js"):
+            _strip_layout(Path(self.path(name)))
         return super().post_process(paths, **options)
 
 
@@ -40,6 +44,10 @@ def _join_imports(stylesheet: Path) -> None:
     """Replaces each `@import` of a file in the same folder with its text. A request's headers outweigh a small file."""
     text = stylesheet.read_text("utf-8")
     stylesheet.write_text(IMPORT.sub(lambda found: stylesheet.with_name(found[1]).read_text("utf-8"), text), "utf-8")
+
+
+def _strip_layout(file: Path) -> None:
+    file.write_text(LAYOUT.sub("", file.read_text("utf-8")), "utf-8")
 
 
 @cache

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 
 import psutil
 
+from tests.benchmarks.proxy import proxied
 from tests.support.server import STAMP, Server, Visitor, follow, wait_until
 
 
@@ -87,3 +88,17 @@ def test_two_hundred_clients_come_back_at_once_in_the_midst_of_play(own_server):
             assert follow(live, start, to=last).count("ends the turn") == 1
     assert (last, gm.unit("Fighter")["sheet"]["numbers"]["hp"]) == (12, 14)
     assert "Traceback" not in own_server.log
+
+
+def test_a_long_message_is_compressed_for_a_client_that_can_take_it_and_reads_the_same(server):
+    def snapshot(**options):
+        with proxied(server) as proxy:
+            connection = socket.create_connection(proxy.server_address)
+            with spectator.socket(sock=connection, **options) as live:
+                return live.recv(60), sum(proxy.down)
+
+    spectator = Visitor(server, server.demo("street")).as_spectator()
+    (plain, plain_bytes), (inflated, deflated_bytes) = snapshot(compression=None), snapshot()
+    assert plain.partition("</i>")[0] == inflated.partition("</i>")[0]
+    assert "Smugglers" in inflated
+    assert deflated_bytes < len(inflated) / 3 < plain_bytes

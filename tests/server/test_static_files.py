@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from skirmish.server.body_limit import BodyLimit
-from skirmish.server.static_files import collect_static_files, static_hash, with_static_files
+from skirmish.server.static_files import LAYOUT, collect_static_files, static_hash, with_static_files
 from tests.support.server import ROOT
 
 
@@ -19,14 +19,20 @@ def browser(server):
 def test_a_pages_files_are_compressed_and_kept_for_good(browser):
     address = re.search(r"/static/[0-9a-f]{12}/css/base.css", browser.get("/sign-in/").text)[0]
     reply = browser.get(address)
-    assert reply.content == (ROOT / "static/css/base.css").read_bytes()
+    assert reply.text.startswith(":root {")
     assert (reply.headers["Content-Encoding"], "immutable" in reply.headers["Cache-Control"]) == ("gzip", True)
 
 
 def test_a_stylesheets_imports_are_joined_into_it(browser):
     joined = browser.get("/static/css/table-page.css").text
     assert "@import" not in joined
-    assert (ROOT / "static/css/map.css").read_text("utf-8") in joined
+    assert LAYOUT.sub("", (ROOT / "static/css/map.css").read_text("utf-8")) in joined
+
+
+def test_only_indentation_and_whole_lines_of_comment_are_stripped(browser):
+    source = '// Why.\n/* Two\n   lines. */\nif (a) {\n  /** @type {B} */ (b).go("http://c"); // Here.\n  /* Or. */\n}\n'
+    assert LAYOUT.sub("", source) == 'if (a) {\n/** @type {B} */ (b).go("http://c"); // Here.\n}\n'
+    assert browser.get("/static/js/table/main.js").text.lstrip().startswith("import ")
 
 
 def test_an_address_without_the_hash_is_checked_each_time(browser):
