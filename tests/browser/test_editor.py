@@ -127,7 +127,7 @@ def test_select_move_reshape_rotate_duplicate_delete_undo_and_redo(gm):
 def test_the_map_is_resized_and_turned_to_hexes_and_units_are_edited_and_removed(gm):
     gm.tab("Settings")
     gm.page.get_by_text("Map size").click()
-    gm.page.get_by_label("Width in cells").fill("20")
+    gm["[data-command=resize-map]"].get_by_label("Width in cells").fill("20")
     gm["[name=grid_kind]"].select_option("hex")
     gm.does(gm["[data-command=resize-map] button"].click)
     gm.tab("Draw")

@@ -71,7 +71,7 @@ def test_a_printed_cell_measures_what_was_asked(room, server, tmp_path, query, c
     subprocess.run([find_program("pdftoppm"), *options, "plan.pdf", "page"], cwd=tmp_path, check=True)
     page = np.asarray(Image.open(tmp_path / "page.pgm"))
     # Through the first row and the first column of cells, where nothing is drawn but the grid.
-    for line in (page[28 * DOTS_A_MM], page[14 * DOTS_A_MM :, 22 * DOTS_A_MM][DOTS_A_MM:]):
+    for line in (page[28 * DOTS_A_MM], page[14 * DOTS_A_MM :, 15 * DOTS_A_MM][DOTS_A_MM:]):
         edges = np.flatnonzero(np.diff((line < 200).astype(int)) == 1)
         assert len(edges) >= 6
         assert np.diff(edges) / DOTS_A_MM == pytest.approx(cell_mm, abs=0.3)

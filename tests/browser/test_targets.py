@@ -79,6 +79,7 @@ def test_the_actions_open_by_touch_with_no_request_and_keep_to_the_target_and_th
 
     before = menu.bounding_box()
     phone.drag((20, 100), (20, 70))
+    expect(phone["#map[data-moving]"]).to_have_count(0)
     assert round(menu.bounding_box()["y"] - before["y"]) == -30
     phone.drag((20, 70), (380, 600))
     expect(menu).to_be_in_viewport(ratio=1)

@@ -72,6 +72,7 @@ def test_nginx_lets_a_large_body_through_only_to_an_upload(nginx):
 
 
 def test_the_log_has_no_token_and_shows_a_battle_staying_with_one_worker(nginx):
+    nginx.links["sign_in"] = nginx.workers[0].demo()["sign_in"]  # A change of password ends the earlier link.
     visitor(nginx).as_player("Adventurers").as_spectator().as_gm().state()
     wait_until(lambda: "POST /sign-in/- 302" in nginx.access_log and "state.json" in nginx.access_log)
     for path in (nginx.links["sign_in"], nginx.links["spectator"], *nginx.links["sides"].values()):
@@ -87,6 +88,7 @@ def test_a_new_password_closes_the_gms_pages(nginx):
         with pytest.raises(ConnectionClosed, match="4403"):
             wait_until(lambda: not socket.recv(30))
     sign_in(nginx, "bent candlestick")
+    assert run_skirmish(worker.data, "passwd", "gm", env=worker.env, input=PASSWORD).returncode == 0
 
 
 def test_the_backup_brings_back_seats_and_pictures_on_another_host(nginx, postgres, tmp_path):

@@ -108,7 +108,7 @@ def test_a_crowd_waits_for_a_workers_connections_and_takes_no_more(gms, both, po
     wound = {"unit": gm.unit("Boss")["id"], "by": -1, "revision": 1}
     with postgres.connect() as observer, postgres.connect(both[0].env["DATABASE_URL"]) as holder:
         with ThreadPoolExecutor(1) as background, holder.transaction():
-            holder.execute("SELECT 1 FROM battles_battle FOR UPDATE")
+            holder.execute("LOCK TABLE battles_battle")
             replies = background.submit(race, [gm], "adjust-hp", [wound] * 3 * POSTGRESQL_CONNECTIONS)
             wait_until(lambda: count("wait_event_type = 'Lock'") >= POSTGRESQL_CONNECTIONS)
         assert statuses(replies.result()) == [200] + [409] * (3 * POSTGRESQL_CONNECTIONS - 1)

@@ -30,7 +30,9 @@ def test_a_stylesheets_imports_are_joined_into_it(browser):
 
 
 def test_only_indentation_and_whole_lines_of_comment_are_stripped(browser):
-    source = '// Why.\n/* Two\n   lines. */\nif (a) {\n  /** @type {B} */ (b).go("http://c"); // Here.\n  /* Or. */\n}\n'
+    source = (
+        '// Why.\n/* Two\n   lines. */\nif (a) {\n  /** @type {B} */ (b).go("http://c"); // Here.\n  /* Or. */\n}\n'
+    )
     assert LAYOUT.sub("", source) == 'if (a) {\n/** @type {B} */ (b).go("http://c"); // Here.\n}\n'
     assert browser.get("/static/js/table/main.js").text.lstrip().startswith("import ")
 

@@ -278,6 +278,10 @@ def test_control_each_secret_is_noticed_once_it_is_given_away(label):
 def test_control_each_route_would_show_a_secret_that_was_given_away():
     secrets = {label: SECRETS[label] for label in ("hidden unit", "secret door", "whisper")}
     secrets["secret door"] = replace(secrets["secret door"], told={"state": "open"})
-    given, plain = (Battle("freeform", True, each, until="play").received for each in (told(secrets), {}))
+    # An attack on the revealed unit would go through, and every later answer would differ for that reason alone.
+    routes = ROUTES | {"commands/": [each for each in ROUTES["commands/"] if each["command"] != "attack"]}
+    given, plain = (
+        Battle("freeform", True, each, routes=routes, until="play").received for each in (told(secrets), {})
+    )
     differing = {route for moment, route in plain if given[moment, route] != plain[moment, route]}
     assert differing == {*ROUTES, "pushes", "fragments"}

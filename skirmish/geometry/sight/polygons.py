@@ -101,17 +101,22 @@ class VisibilityPolygons:
         return opaque
 
     def _fan(self, origin: Point, segments: rays.Floats, range_m: float | None) -> shapely.geometry.base.BaseGeometry:
-        corners = rays.bearings(origin, segments).ravel()
+        corners = rays.bearings(origin, segments)
         is_curved = range_m or len(self._screen_edges)
         even = np.linspace(-np.pi, np.pi, EVEN_RAYS if is_curved else 4, endpoint=False)
-        angles = np.concatenate([corners - PAST_A_CORNER_RADIANS, corners + PAST_A_CORNER_RADIANS, even])
-        angles = np.unique((angles + np.pi) % (2 * np.pi) - np.pi)
+        past = (np.hstack([corners - PAST_A_CORNER_RADIANS, corners + PAST_A_CORNER_RADIANS]) + np.pi) % (
+            2 * np.pi
+        ) - np.pi
+        angles = np.union1d(past, even)
 
         lengths = np.full(len(angles), range_m or math.hypot(*self._obstacles.grid.size_m))
         hits = rays.cast(origin, angles, segments)
         np.minimum.at(lengths, hits.ray, hits.distance)
         self._fade_in_screens(origin, angles, lengths)
-        ends = np.column_stack([np.cos(angles), np.sin(angles)]) * lengths[:, None] + origin
+        # A wall out of view must not add points, or an outline kept through its edit would differ from a new one.
+        in_view = hits.segment[hits.distance <= lengths[hits.ray]]
+        kept = np.searchsorted(angles, np.union1d(past[in_view], even))
+        ends = (np.column_stack([np.cos(angles), np.sin(angles)]) * lengths[:, None] + origin)[kept]
         return shapely.Polygon(ends).simplify(DETAIL_M, preserve_topology=False).buffer(0)
 
     def _fade_in_screens(self, origin: Point, angles: rays.Floats, lengths: rays.Floats) -> None:

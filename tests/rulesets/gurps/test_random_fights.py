@@ -95,6 +95,7 @@ def play_a_step(fight, luck):
             "attack": 2,
             "bring-fighter": 0,
             "escape": 0,
+            "finish": 0,
         }
         if actions := [each for each in actions if rare.get(each.verb, 1) and (each.fields or not each.refusal)]:
             take_up(fight, luck, luck.choices(actions, [rare.get(each.verb, 1) for each in actions])[0])
