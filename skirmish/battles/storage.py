@@ -11,13 +11,14 @@ from skirmish.rules.limits import MOVE_M
 from skirmish.rules.records import battle as records
 from skirmish.rules.records.base import Json, Record, from_json
 from skirmish.rules.records.forces import Side, Unit
-from skirmish.rules.records.plan import Building, Ladder, Opening, Wall, Zone
+from skirmish.rules.records.plan import Building, Floor, Ladder, Opening, Wall, Zone
 from skirmish.rules.records.state import Change, State
 
 # The fields that hold another record's id: for each, the foreign key that stores it, by the kind of that record.
 REFERENCES: dict[type[Record], dict[str, dict[type[Record], str]]] = {
     Unit: {"side": {Side: "side_id"}, "carrier": {Unit: "carrier_id"}},
-    Opening: {"host": {Building: "building_id", Wall: "wall_id"}},
+    Floor: {"building": {Building: "building_id"}},
+    Opening: {"host": {Building: "building_id", Floor: "floor_id", Wall: "wall_id"}},
     Ladder: {"building": {Building: "building_id"}},
     Zone: {"side": {Side: "side_id"}},
 }

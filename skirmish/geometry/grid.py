@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from skirmish.geometry.shapes import Point, Points, rectangle
 
+# A level is a name and not a height: the floors upstairs are 2, 3 and so on, and the cellars -1, -2 and so on.
 GROUND = 0
 ROOF = 1
 
 
 class Position(NamedTuple):
-    """A cell, and a level in it: the ground or a roof."""
+    """A cell, and a level in it: the ground, a roof, a floor upstairs or a cellar."""
 
     col: int
     row: int

@@ -19,7 +19,8 @@ def accept_compression(offers: list[Any]) -> Any:
     """Agrees to compress each message by itself, so that one frame serves every socket that has agreed."""
     for offer in offers:
         if isinstance(offer, PerMessageDeflateOffer) and not offer.request_max_window_bits:
-            return PerMessageDeflateOfferAccept(offer, no_context_takeover=True, max_message_size=MAX_INFLATED_BYTES)
+            accept: Any = PerMessageDeflateOfferAccept
+            return accept(offer, no_context_takeover=True, max_message_size=MAX_INFLATED_BYTES)
     return None
 
 

@@ -28,6 +28,7 @@ DEFAULTS = {
 }
 # The fields that have no default, of the kinds that no kept file holds too.
 REQUIRED = {
+    "to_level": 2,
     **dict.fromkeys(("id", "name", "side", "seat", "host", "building", "text", "procedure"), "a"),
     "col": 1,
     "row": 1,

@@ -5,7 +5,20 @@ from skirmish.battles.models.battle import Battle, Row
 from skirmish.battles.models.chat import Message
 from skirmish.battles.models.forces import Side, Unit
 from skirmish.battles.models.history import Entry, LogLine
-from skirmish.battles.models.plan import Building, Door, Label, Ladder, Opening, Prop, Terrain, Wall, Window, Zone
+from skirmish.battles.models.plan import (
+    Building,
+    Door,
+    Floor,
+    Label,
+    Ladder,
+    Opening,
+    Prop,
+    Stairs,
+    Terrain,
+    Wall,
+    Window,
+    Zone,
+)
 from skirmish.battles.models.play import PlayRecord
 from skirmish.battles.models.submission import Submission
 
@@ -15,6 +28,7 @@ __all__ = [
     "Building",
     "Door",
     "Entry",
+    "Floor",
     "Label",
     "Ladder",
     "Link",
@@ -26,6 +40,7 @@ __all__ = [
     "Row",
     "Seat",
     "Side",
+    "Stairs",
     "Submission",
     "Terrain",
     "Unit",
@@ -36,5 +51,6 @@ __all__ = [
 
 # By the kind of record that each holds.
 ROW_MODELS: dict[str, type[Row]] = {
-    model.__name__.lower(): model for model in (Side, Unit, Building, Wall, Opening, Terrain, Ladder, Prop, Label, Zone)
+    model.__name__.lower(): model
+    for model in (Side, Unit, Building, Floor, Wall, Opening, Terrain, Ladder, Stairs, Prop, Label, Zone)
 }

@@ -17,6 +17,7 @@ class Shape(Row):
     """Anything placed by its points, in metres from the map's top left corner."""
 
     points = models.JSONField()
+    level = models.SmallIntegerField(default=records.Shape.level, validators=within(limits.LEVEL))
 
     class Meta(Row.Meta):
         abstract = True
@@ -35,6 +36,22 @@ class Building(Shape):
         return self.name or self.located("Building")
 
 
+class Floor(Shape):
+    """An upper floor or a cellar."""
+
+    building = models.ForeignKey(Building, models.CASCADE, null=True)
+    height_m = models.FloatField(default=records.Floor.height_m, validators=within(limits.FLOOR_HEIGHT_M))
+    walled = models.BooleanField(default=records.Floor.walled)
+    roofed = models.BooleanField(default=records.Floor.roofed)
+    picture = models.JSONField(null=True, blank=True)
+
+    class Meta(Row.Meta):
+        constraints: ClassVar = [*Row.Meta.constraints, reference_check("floor_has_building", "building")]
+
+    def __str__(self) -> str:
+        return f"Level {self.level} of {self.building}"
+
+
 class Wall(Shape):
     height_m = models.FloatField(default=records.Wall.height_m, validators=within(limits.WALL_HEIGHT_M))
 
@@ -43,9 +60,10 @@ class Wall(Shape):
 
 
 class Opening(Row):
-    """A door or window, in either a building or a free-standing wall."""
+    """A door or window, in a building, one of its other floors, or a free-standing wall."""
 
     building = models.ForeignKey(Building, models.CASCADE, null=True, blank=True)
+    floor = models.ForeignKey(Floor, models.CASCADE, null=True, blank=True)
     wall = models.ForeignKey(Wall, models.CASCADE, null=True, blank=True)
     edge = models.PositiveIntegerField(default=records.Opening.edge)
     along = models.FloatField(default=records.Opening.along)
@@ -55,14 +73,17 @@ class Opening(Row):
     bar_side = models.SmallIntegerField(default=records.Opening.bar_side, validators=within(limits.BAR_SIDE))
 
     class Meta(Row.Meta):
-        constraints: ClassVar = [*Row.Meta.constraints, reference_check("opening_has_host", "building", "wall")]
+        constraints: ClassVar = [
+            *Row.Meta.constraints,
+            reference_check("opening_has_host", "building", "floor", "wall"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.get_state_display()} {self.kind} in {self.host}"
 
     @property
-    def host(self) -> Building | Wall | None:
-        return self.building or self.wall
+    def host(self) -> Building | Floor | Wall | None:
+        return self.building or self.floor or self.wall
 
 
 class OpeningsOfKind(models.Manager[Opening]):
@@ -104,6 +125,17 @@ class Ladder(Shape):
 
     def __str__(self) -> str:
         return f"Ladder to {self.building}"
+
+
+class Stairs(Shape):
+    to_level = models.SmallIntegerField(validators=within(limits.LEVEL))
+    kind = models.CharField(max_length=10, choices=choices_of(records.StairsKind), default=records.Stairs.kind)
+
+    class Meta(Row.Meta):
+        default_related_name = verbose_name_plural = "stairs"
+
+    def __str__(self) -> str:
+        return self.located(self.get_kind_display())
 
 
 class Prop(Shape):

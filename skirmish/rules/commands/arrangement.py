@@ -25,7 +25,7 @@ from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
 from skirmish.rules.engine.inputs import Number, Outline, Ref
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.plan import Building, Ladder, Opening, Prop, Shape, Thing, Wall
+from skirmish.rules.records.plan import Building, Host, Ladder, Opening, Prop, Shape, Thing, Wall
 from skirmish.rules.records.state import State
 from skirmish.rules.words import _
 
@@ -167,7 +167,7 @@ def _rounded(point: Point) -> Point:
     return round(point[0], 6), round(point[1], 6)
 
 
-def _refitted(opening: Opening, hosts: Sequence[Building | Wall], middle: Point) -> Opening:
+def _refitted(opening: Opening, hosts: Sequence[Host], middle: Point) -> Opening:
     nearest = nearest_edge(hosts, middle)
     if nearest is None:
         raise Refusal("bad-outline", _("A wall needs two different ends."))
@@ -215,7 +215,7 @@ def _overlapping(state: State, things: Sequence[Thing]) -> set[str]:
     return {each.id for each in things if isinstance(each, Opening) and overlaps_another(state, each)}
 
 
-def _following(state: State, thing: Opening | Ladder, old: Building | Wall, new: Building | Wall) -> Opening | Ladder:
+def _following(state: State, thing: Opening | Ladder, old: Host, new: Host) -> Opening | Ladder:
     """An opening or ladder on its reshaped host.
 
     With the same corners it stays on its edge; otherwise an opening finds the nearest.

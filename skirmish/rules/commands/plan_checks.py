@@ -8,7 +8,7 @@ from skirmish.rules import limits
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.events import Wording
-from skirmish.rules.records.plan import Building, Ladder, Opening, Shape, Terrain, Thing, Wall, Zone
+from skirmish.rules.records.plan import Building, Host, Ladder, Opening, Shape, Terrain, Thing, Wall, Zone
 from skirmish.rules.records.state import State
 from skirmish.rules.words import Listing, Phrase, _
 
@@ -71,7 +71,7 @@ def tidy(points: Points, *, closed: bool) -> Points:
     return tuple(kept)
 
 
-def nearest_edge(hosts: Iterable[Building | Wall], point: Point) -> tuple[float, str, int, float] | None:
+def nearest_edge(hosts: Iterable[Host], point: Point) -> tuple[float, str, int, float] | None:
     """The distance to the nearest edge, its host's id, its index, and how far along it the point lies."""
     return min(
         (

@@ -37,6 +37,7 @@ class Unit(Record):
     """One token. A unit with a `fate` has left the map; one with a `carrier` shares that unit's cell and moves.
 
     `portrait` is a file in the picture store. A blank `emblem` leaves the choice to the ruleset.
+    Its `size` is squares a side, from its top left cell; or hexes from its middle cell to its edge, at most three.
     """
 
     record_kind = "unit"
@@ -46,6 +47,7 @@ class Unit(Record):
     col: Annotated[int, limits.CELL_INDEX]
     row: Annotated[int, limits.CELL_INDEX]
     level: Annotated[int, limits.LEVEL] = GROUND
+    size: Annotated[int, limits.UNIT_SIZE] = 1
     spent_m: Annotated[float, limits.SPENT_M] = 0.0
     move_limit_m: Annotated[float | None, limits.MOVE_M] = None
     hidden: bool = False

@@ -4,15 +4,17 @@ import math
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from skirmish.geometry.grid import Grid, Position
+from skirmish.geometry.grid import GROUND, Grid, Position
 from skirmish.geometry.shapes import Points, Segment, between, edges, rectangle, turned
 from skirmish.rules import limits
 from skirmish.rules.records.base import Record
+from skirmish.rules.records.battle import Picture
 from skirmish.rules.records.drawings import DRAWINGS, DrawingKind
 from skirmish.rules.words import Phrase, _
 
 OpeningKind = Literal["door", "window"]
 OpeningState = Literal["open", "closed", "locked", "barred", "secret"]
+StairsKind = Literal["stairs", "ladder", "trapdoor"]
 TerrainKind = Literal["road", "rough", "water", "woods", "impassable", "smoke"]
 
 OPENING_KINDS: dict[OpeningKind, Phrase] = {"door": _("Door"), "window": _("Window")}
@@ -24,6 +26,7 @@ DOOR_STATES: dict[OpeningState, Phrase] = {
     "secret": _("Secret"),
 }
 WINDOW_STATES: dict[OpeningState, Phrase] = {"open": _("Open"), "barred": _("Barred")}
+STAIRS_KINDS: dict[StairsKind, Phrase] = {"stairs": _("Stairs"), "ladder": _("Ladder"), "trapdoor": _("Trapdoor")}
 # In the order they are painted.
 TERRAIN_KINDS: dict[TerrainKind, Phrase] = {
     "rough": _("Rough ground"),
@@ -37,14 +40,15 @@ TERRAIN_KINDS: dict[TerrainKind, Phrase] = {
 
 @dataclass(frozen=True, kw_only=True)
 class Shape(Record):
-    """Anything placed by its points, in metres from the map's top left corner."""
+    """Anything placed by its points, in metres from the map's top left corner, on one level."""
 
     points: Points
+    level: Annotated[int, limits.LEVEL] = GROUND
 
 
 @dataclass(frozen=True, kw_only=True)
 class Building(Shape):
-    """A walled outline, with or without a roof."""
+    """A walled outline on the ground, with or without a roof. Any `Floor` upstairs lies at its roof's height."""
 
     record_kind = "building"
 
@@ -59,6 +63,30 @@ class Building(Shape):
     @property
     def height_m(self) -> float:
         return self.roof_height_m
+
+    @property
+    def edges(self) -> list[Segment]:
+        return edges(self.points, closed=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Floor(Shape):
+    """One of a building's upper floors or cellars. It has at most one on a level, and no level between is missing.
+
+    `height_m` is from its boards to its ceiling. With no `walled` outline it is a gallery or a platform.
+    """
+
+    record_kind = "floor"
+
+    building: str
+    height_m: Annotated[float, limits.FLOOR_HEIGHT_M] = 3.0
+    walled: bool = True
+    roofed: bool = True
+    picture: Picture | None = None
+
+    @property
+    def title(self) -> Phrase:
+        return _("Floor")
 
     @property
     def edges(self) -> list[Segment]:
@@ -84,7 +112,7 @@ class Wall(Shape):
 
 @dataclass(frozen=True, kw_only=True)
 class Opening(Record):
-    """A door or window, centred `along` (0 to 1) one edge of its building or wall, so that it follows its host.
+    """A door or window, centred `along` (0 to 1) one edge of its host, which it follows and whose level it is on.
 
     `bar_side` is the side of that edge (1 or -1) a unit barred it from, and 0 when only the GM can lift the bar.
     """
@@ -103,7 +131,7 @@ class Opening(Record):
     def title(self) -> Phrase:
         return OPENING_KINDS[self.kind]
 
-    def span(self, host: Building | Wall) -> Segment:
+    def span(self, host: Building | Floor | Wall) -> Segment:
         """Its two ends, kept within the edge."""
         a, b = host.points[self.edge], host.points[(self.edge + 1) % len(host.points)]
         half = min(0.5, self.width_m / 2 / (math.dist(a, b) or 1))
@@ -126,7 +154,7 @@ class Terrain(Shape):
 
 @dataclass(frozen=True, kw_only=True)
 class Ladder(Shape):
-    """A ladder or stairs. Its one point is its foot."""
+    """A ladder or stairs from the ground to a building's roof. Its one point is its foot."""
 
     record_kind = "ladder"
 
@@ -135,6 +163,23 @@ class Ladder(Shape):
     @property
     def title(self) -> Phrase:
         return _("Ladder")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stairs(Shape):
+    """A way between two levels, from its first point on `level` to its last on `to_level`. It may have only one."""
+
+    record_kind = "stairs"
+
+    to_level: Annotated[int, limits.LEVEL]
+    kind: StairsKind = "stairs"
+
+    @property
+    def title(self) -> Phrase:
+        return STAIRS_KINDS[self.kind]
+
+    def ends(self, grid: Grid) -> tuple[Position, Position]:
+        return grid.cell_at(self.points[0]).on(self.level), grid.cell_at(self.points[-1]).on(self.to_level)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -216,5 +261,6 @@ class Zone(Shape):
         return _("Deployment zone")
 
 
-Thing = Building | Wall | Opening | Terrain | Ladder | Prop | Label | Zone
-THING_KINDS: tuple[type[Thing], ...] = (Building, Wall, Opening, Terrain, Ladder, Prop, Label, Zone)
+Host = Building | Floor | Wall
+Thing = Building | Floor | Wall | Opening | Terrain | Ladder | Stairs | Prop | Label | Zone
+THING_KINDS: tuple[type[Thing], ...] = (Building, Floor, Wall, Opening, Terrain, Ladder, Stairs, Prop, Label, Zone)

@@ -14,7 +14,7 @@ from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.last_move import LastMove
-from skirmish.rules.records.plan import THING_KINDS, Building, Opening, Thing, Wall
+from skirmish.rules.records.plan import THING_KINDS, Building, Floor, Host, Opening, Thing, Wall
 from skirmish.rules.records.plan_geometry import PlanGeometry, reshapes
 from skirmish.rules.records.questions import Question
 from skirmish.rules.records.ruleset_protocol import RulesetProtocol
@@ -150,9 +150,9 @@ class State:
         return frozenset([each.id for each in self.all(Opening).values() if each.state == "secret"])
 
     @property
-    def hosts(self) -> list[Building | Wall]:
+    def hosts(self) -> list[Host]:
         """Whatever can have a door or window in it."""
-        return [*self.all(Building).values(), *self.all(Wall).values()]
+        return [*self.all(Building).values(), *self.all(Floor).values(), *self.all(Wall).values()]
 
     def free_near(self, position: Position) -> Position | None:
         """The nearest empty place that someone could walk to from a position."""
@@ -161,8 +161,9 @@ class State:
     def thing(self, thing_id: str) -> Thing | None:
         return next((found for kind in THING_KINDS if (found := self.records[kind].get(thing_id))), None)
 
-    def host_of(self, opening: Opening) -> Building | Wall:
-        return self.all(Building).get(opening.host) or self.all(Wall)[opening.host]
+    def host_of(self, opening: Opening) -> Host:
+        host = opening.host
+        return self.all(Building).get(host) or self.all(Floor).get(host) or self.all(Wall)[host]
 
     def span_of(self, opening: Opening) -> Segment:
         return opening.span(self.host_of(opening))
