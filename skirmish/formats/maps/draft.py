@@ -9,11 +9,12 @@ from shapely.geometry.base import BaseGeometry
 
 from skirmish.formats.files import bad_file
 from skirmish.formats.maps.areas import boundaries_of, outlines_of
+from skirmish.geometry.grid import GROUND
 from skirmish.geometry.shapes import Point, Points, Segment
 from skirmish.rules import limits
 from skirmish.rules.commands.drawing import WIDTH
 from skirmish.rules.records.battle import GroundKind
-from skirmish.rules.records.plan import Building, Opening, OpeningKind, OpeningState, Terrain, TerrainKind, Thing, Wall
+from skirmish.rules.records.plan import Host, Opening, OpeningKind, OpeningState, Terrain, TerrainKind, Thing, Wall
 from skirmish.rules.words import Phrase, Value, _
 
 T = TypeVar("T", bound=Thing)
@@ -28,11 +29,15 @@ class Caption:
     point: Point
     text: Value
     secret: bool = False
+    level: int = GROUND
 
 
 @dataclass(kw_only=True)
 class Draft:
-    """The things, captions and warnings read from a map file so far."""
+    """The things, captions and warnings read from a map file so far.
+
+    The `file` of a floor's picture is whatever its reader calls it, until the picture has been stored.
+    """
 
     size_m: Point
     cell_m: float
@@ -62,30 +67,35 @@ class Draft:
 
     def add(self, kind: type[T], /, **values: Any) -> T:
         thing = kind(id=str(len(self.things)), **values)
-        if isinstance(thing, Building | Wall):
+        if isinstance(thing, Host):
             self._segments += len(thing.edges)
             check_segments(self._segments)
         self.things.append(thing)
         return thing
 
-    def add_terrain(self, kind: TerrainKind, area: BaseGeometry) -> None:
+    def add_terrain(self, kind: TerrainKind, area: BaseGeometry, level: int = GROUND) -> None:
         for outline in outlines_of(area):
-            self.add(Terrain, points=outline, kind=kind)
+            self.add(Terrain, points=outline, kind=kind, level=level)
 
-    def add_masonry(self, area: BaseGeometry, height_m: float = Wall.height_m) -> None:
+    def add_masonry(self, area: BaseGeometry, height_m: float = Wall.height_m, level: int = GROUND) -> None:
         """Something solid right through, such as a pillar: nobody sees past it or stands in it."""
-        self.add_terrain("impassable", area)
+        self.add_terrain("impassable", area, level)
         for boundary in boundaries_of(area):
-            self.add(Wall, points=boundary, height_m=height_m)
+            self.add(Wall, points=boundary, height_m=height_m, level=level)
 
     def add_portal(
-        self, ends: Segment, kind: OpeningKind, state: OpeningState, height_m: float = Wall.height_m
+        self,
+        ends: Segment,
+        kind: OpeningKind,
+        state: OpeningState,
+        height_m: float = Wall.height_m,
+        level: int = GROUND,
     ) -> None:
         """A door or window in a gap between walls. It fills a short wall of its own, or several when very wide."""
         line, count = shapely.LineString(ends), math.ceil(math.dist(*ends) / WIDTH.high)
         stops = [line.interpolate(index / count, normalized=True) for index in range(count + 1)]
         points: Points = tuple((round(stop.x, 3), round(stop.y, 3)) for stop in stops)
-        host = self.add(Wall, points=points, height_m=height_m)
+        host = self.add(Wall, points=points, height_m=height_m, level=level)
         for index, edge in enumerate(host.edges):
             # Rounded up, so that no sliver of the wall is left at its ends.
             width_m = min(WIDTH.high, max(WIDTH.low, math.ceil(math.dist(*edge) * 1000) / 1000))

@@ -8,12 +8,12 @@ import shapely
 
 from skirmish.formats.maps.draft import Draft, check_squares
 from skirmish.formats.maps.options import Options
-from skirmish.geometry.grid import Grid, Position
+from skirmish.geometry.grid import GROUND, Grid, Position
 from skirmish.geometry.movement.steps import CLEARANCE_M, SEARCH_CELLS, Step
 from skirmish.geometry.shapes import Point, Segment, between, side_of
 from skirmish.rules import limits
 from skirmish.rules.records.battle import Battle
-from skirmish.rules.records.plan import Opening, Shape, Wall
+from skirmish.rules.records.plan import Floor, Opening, Shape, Thing, Wall
 from skirmish.rules.records.state import State
 from skirmish.rules.registry import RULESETS
 from skirmish.rules.words import Listing, Phrase, _, ngettext
@@ -35,7 +35,8 @@ def fit_grid(draft: Draft, options: Options) -> State:
 def way_through(state: State, door: Opening) -> tuple[Position, Step] | None:
     """A step that leads from one side of a door to the other, after the cell that it starts from."""
     grid, steps, (a, b) = state.field.grid, state.field.steps, state.span_of(door)
-    for cell in grid.around(between(a, b, 0.5), SEARCH_CELLS + math.ceil(door.width_m / 2 / grid.cell_m)):
+    near = grid.around(between(a, b, 0.5), SEARCH_CELLS + math.ceil(door.width_m / 2 / grid.cell_m))
+    for cell in (each.on(state.host_of(door).level) for each in near):
         if side_of(grid.centre(cell), a, b) > 0 and steps.can_stand(cell):
             for step in steps.through_doors(cell):
                 if door.id in step.doors and side_of(grid.centre(step.to), a, b) < 0:
@@ -100,7 +101,7 @@ def _wall_stubs(draft: Draft, grid: Grid) -> Iterator[Segment]:
     left, top, width, height = draft.picture_m
     right, bottom = (round(each, 3) for each in grid.size_m)
     for axis, rim, edge in (0, left, 0.0), (1, top, 0.0), (0, left + width, right), (1, top + height, bottom):
-        for wall in draft.all(Wall):
+        for wall in (each for each in draft.all(Wall) if each.level == GROUND):
             for end, before in (wall.points[0], wall.points[1]), (wall.points[-1], wall.points[-2]):
                 if abs(end[axis] - rim) < CLEARANCE_M < min(abs(before[axis] - rim), abs(edge - rim)):
                     yield end, ((edge, end[1]) if axis == 0 else (end[0], edge))
@@ -112,14 +113,17 @@ def _widened(draft: Draft) -> Draft:
     def moved(point: Point) -> Point:
         return round(point[0] + margin, 3), round(point[1] + margin, 3)
 
+    def carried(thing: Thing) -> Thing:
+        if isinstance(thing, Floor) and thing.picture:
+            x_m, y_m = moved((thing.picture.x_m, thing.picture.y_m))
+            thing = replace(thing, picture=replace(thing.picture, x_m=x_m, y_m=y_m))
+        return replace(thing, points=tuple(map(moved, thing.points))) if isinstance(thing, Shape) else thing
+
     return replace(
         draft,
         size_m=(draft.size_m[0] + 2 * margin, draft.size_m[1] + 2 * margin),
         picture_m=draft.picture_m and (*moved(draft.picture_m[:2]), *draft.picture_m[2:]),
-        things=[
-            replace(thing, points=tuple(map(moved, thing.points))) if isinstance(thing, Shape) else thing
-            for thing in draft.things
-        ],
+        things=[carried(thing) for thing in draft.things],
         captions=[replace(caption, point=moved(caption.point)) for caption in draft.captions],
         entrance=draft.entrance and moved(draft.entrance),
         focus=draft.focus and moved(draft.focus),

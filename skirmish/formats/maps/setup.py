@@ -1,6 +1,6 @@
 """From a map file and the GM's answers to a battle that is ready for its units."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from skirmish.formats.maps.deployment import zone_outlines
@@ -16,7 +16,7 @@ from skirmish.rules.new_battle import new_battle
 from skirmish.rules.records.base import Record
 from skirmish.rules.records.battle import Battle, Picture
 from skirmish.rules.records.forces import Side
-from skirmish.rules.records.plan import Label, Opening, Thing, Zone
+from skirmish.rules.records.plan import Floor, Label, Opening, Thing, Zone
 from skirmish.rules.records.state import State
 from skirmish.rules.words import Phrase, Say, _, in_english
 
@@ -52,29 +52,50 @@ def fit_map(source: MapSource, options: Options) -> FittedMap:
     return FittedMap(draft, state.battle, zone_outlines(state, draft))
 
 
-def battle_on(fitted: FittedMap, name: str, chance: Chance, picture_file: str, say: Say) -> ImportedMap:
+def battle_on(
+    fitted: FittedMap,
+    name: str,
+    chance: Chance,
+    picture_file: str,
+    say: Say,
+    floor_files: Mapping[str, str] | None = None,
+) -> ImportedMap:
+    """`floor_files` has the stored file of each floor's picture, by the draft's name for it."""
     draft, battle = fitted.draft, replace(fitted.battle, name=name, ground=fitted.draft.ground)
     if picture_file and draft.picture_m:
         x_m, y_m, width_m, height_m = draft.picture_m
         battle = replace(
             battle, picture=Picture(file=picture_file, x_m=x_m, y_m=y_m, width_m=width_m, height_m=height_m)
         )
-    records = [*_with_ids(draft.things, chance), *_labels(draft, chance, say), *_sides(fitted.zones, chance, say)]
+    things = [_with_stored_picture(thing, floor_files or {}) for thing in draft.things]
+    records = [*_with_ids(things, chance), *_labels(draft, chance, say), *_sides(fitted.zones, chance, say)]
     return ImportedMap(new_battle(battle, records, chance), tuple(draft.warnings))
+
+
+def _with_stored_picture(thing: Thing, files: Mapping[str, str]) -> Thing:
+    if not isinstance(thing, Floor) or thing.picture is None:
+        return thing
+    file = files.get(thing.picture.file)
+    return replace(thing, picture=replace(thing.picture, file=file) if file else None)
 
 
 def _with_ids(things: list[Thing], chance: Chance) -> Iterator[Thing]:
     ids = {thing.id: chance.new_id() for thing in things}
     for thing in things:
-        renamed = replace(thing, id=ids[thing.id])
-        yield replace(renamed, host=ids[renamed.host]) if isinstance(renamed, Opening) else renamed
+        match thing:
+            case Opening():
+                yield replace(thing, id=ids[thing.id], host=ids[thing.host])
+            case Floor():
+                yield replace(thing, id=ids[thing.id], building=ids[thing.building])
+            case _:
+                yield replace(thing, id=ids[thing.id])
 
 
 def _labels(draft: Draft, chance: Chance, say: Say) -> Iterator[Label]:
     for caption in draft.captions:
         x, y = (round(min(max(0, at), most), 3) for at, most in zip(caption.point, draft.size_m, strict=True))
         if text := one_line(say(caption.text), limits.NOTE_LENGTH):
-            yield Label(id=chance.new_id(), points=((x, y),), text=text, secret=caption.secret)
+            yield Label(id=chance.new_id(), points=((x, y),), text=text, secret=caption.secret, level=caption.level)
 
 
 def _sides(outlines: tuple[Points, Points], chance: Chance, say: Say) -> list[Record]:
