@@ -14,6 +14,8 @@ from skirmish.geometry.shapes import Point, Points, rectangle
 # A level is a name and not a height: the floors upstairs are 2, 3 and so on, and the cellars -1, -2 and so on.
 GROUND = 0
 ROOF = 1
+# A body of any greater size covers the same 19 hexes.
+LARGEST_ON_HEXES = 3
 
 
 class Position(NamedTuple):
@@ -52,6 +54,18 @@ class Grid(ABC):
     @abstractmethod
     def offsets(self, row: int) -> tuple[tuple[int, int], ...]:
         """From a cell of this row to each of its neighbours."""
+
+    @abstractmethod
+    def body(self, anchor: Position, size: int) -> tuple[Position, ...]:
+        """The cells that a unit of some size covers, always in the same order. Some may be off the map."""
+
+    @abstractmethod
+    def anchors_over(self, cell: Position, size: int) -> tuple[Position, ...]:
+        """The anchors of all the bodies of some size that cover a cell."""
+
+    @abstractmethod
+    def middle(self, anchor: Position, size: int) -> Point:
+        """The centre of a body."""
 
     def flanks(self, a: Position, b: Position) -> tuple[Position, ...]:
         """The cells whose corners a step between two neighbours brushes."""
@@ -111,6 +125,16 @@ class SquareGrid(Grid):
     def offsets(self, row: int) -> tuple[tuple[int, int], ...]:
         return (1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)
 
+    def body(self, anchor: Position, size: int) -> tuple[Position, ...]:
+        col, row, level = anchor
+        return tuple([Position(col + cols, row + rows, level) for rows in range(size) for cols in range(size)])
+
+    def anchors_over(self, cell: Position, size: int) -> tuple[Position, ...]:
+        return self.body(Position(cell.col - size + 1, cell.row - size + 1, cell.level), size)
+
+    def middle(self, anchor: Position, size: int) -> Point:
+        return (anchor.col + size / 2) * self.cell_m, (anchor.row + size / 2) * self.cell_m
+
     def flanks(self, a: Position, b: Position) -> tuple[Position, ...]:
         if a.col == b.col or a.row == b.row:
             return ()
@@ -145,3 +169,17 @@ class HexGrid(Grid):
         """Clockwise from the east."""
         shift = row % 2
         return (1, 0), (shift, 1), (shift - 1, 1), (-1, 0), (shift - 1, -1), (shift, -1)
+
+    def body(self, anchor: Position, size: int) -> tuple[Position, ...]:
+        (col, row, level), rings = anchor, min(size, LARGEST_ON_HEXES) - 1
+        return tuple(
+            Position(col + across + (row + down) // 2 - row // 2, row + down, level)
+            for down in range(-rings, rings + 1)
+            for across in range(max(-rings, -rings - down), min(rings, rings - down) + 1)
+        )
+
+    def anchors_over(self, cell: Position, size: int) -> tuple[Position, ...]:
+        return self.body(cell, size)
+
+    def middle(self, anchor: Position, size: int) -> Point:
+        return self.centre(anchor)
