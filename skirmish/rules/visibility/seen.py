@@ -2,14 +2,27 @@
 
 from dataclasses import dataclass
 
-from skirmish.geometry.grid import Grid, Position
+from skirmish.geometry.grid import GROUND, ROOF, Grid, Position
+from skirmish.geometry.levels import from_the_bottom
 from skirmish.geometry.shapes import Point
 from skirmish.rules.display import Health, Measure
 from skirmish.rules.emblems import DEFAULT_EMBLEM
 from skirmish.rules.records.battle import GroundKind, Picture
 from skirmish.rules.records.forces import Fate
 from skirmish.rules.records.paint_order import PaintOrder
-from skirmish.rules.records.plan import Building, Label, Ladder, OpeningKind, OpeningState, Prop, Terrain, Wall, Zone
+from skirmish.rules.records.plan import (
+    Building,
+    Floor,
+    Label,
+    Ladder,
+    OpeningKind,
+    OpeningState,
+    Prop,
+    Stairs,
+    Terrain,
+    Wall,
+    Zone,
+)
 from skirmish.rules.records.turn import Phase
 from skirmish.rules.words import Phrase
 
@@ -92,7 +105,7 @@ class SeenLink:
 
 @dataclass(frozen=True, slots=True)
 class SeenOpening:
-    """A door or window as last seen, with its two ends."""
+    """A door or window as last seen, with its two ends and its host's level."""
 
     id: str
     host: str
@@ -100,6 +113,7 @@ class SeenOpening:
     state: OpeningState
     a: Point
     b: Point
+    level: int = GROUND
 
 
 @dataclass(frozen=True)
@@ -107,11 +121,18 @@ class SeenPlan:
     """The plan, without the secret doors, notes and zones that the viewpoint may not see."""
 
     buildings: tuple[Building, ...]
+    floors: tuple[Floor, ...]
     walls: tuple[Wall, ...]
     openings: tuple[SeenOpening, ...]
     terrain: tuple[Terrain, ...]
     ladders: tuple[Ladder, ...]
+    stairs: tuple[Stairs, ...]
     props: tuple[Prop, ...]
     labels: tuple[Label, ...]
     zones: tuple[Zone, ...]
     paint_order: PaintOrder
+
+    @property
+    def levels(self) -> list[int]:
+        """The ground, the roof and each level that has a floor, from the bottom."""
+        return from_the_bottom({GROUND, ROOF, *(floor.level for floor in self.floors)})

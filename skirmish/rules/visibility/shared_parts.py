@@ -9,7 +9,19 @@ from skirmish.rules.records.base import Record
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.paint_order import PaintOrder, paint_order
-from skirmish.rules.records.plan import THING_KINDS, Building, Label, Ladder, Opening, Prop, Terrain, Wall, Zone
+from skirmish.rules.records.plan import (
+    THING_KINDS,
+    Building,
+    Floor,
+    Label,
+    Ladder,
+    Opening,
+    Prop,
+    Stairs,
+    Terrain,
+    Wall,
+    Zone,
+)
 from skirmish.rules.records.state import State, move_left_m
 from skirmish.rules.records.turn import TurnOrder
 from skirmish.rules.visibility.seen import SeenOpening, SeenPlan, SeenSide, SeenUnit, Setting
@@ -62,10 +74,12 @@ class SharedParts:
         state = self.state
         return SeenPlan(
             buildings=_by_id(state.all(Building)),
+            floors=_by_id(state.all(Floor)),
             walls=_by_id(state.all(Wall)),
             openings=tuple(_seen_opening(state, each) for each in _by_id(state.all(Opening))),
             terrain=_by_id(state.all(Terrain)),
             ladders=_by_id(state.all(Ladder)),
+            stairs=_by_id(state.all(Stairs)),
             props=_by_id(state.all(Prop)),
             labels=_by_id(state.all(Label)),
             zones=_by_id(state.all(Zone)),
@@ -129,15 +143,17 @@ class SharedParts:
         def things(kind: type[R], earlier: tuple[R, ...]) -> tuple[R, ...]:
             return earlier if state.shares(before, kind) else _by_id(state.all(kind))
 
-        changed = {change.record.id for change in state.changes_since(before, Building, Wall, Opening)}
+        changed = {change.record.id for change in state.changes_since(before, Building, Floor, Wall, Opening)}
         kept = {each.id: each for each in plan.openings if each.id not in changed and each.host not in changed}
         openings = state.all(Opening)
         return SeenPlan(
             buildings=things(Building, plan.buildings),
+            floors=things(Floor, plan.floors),
             walls=things(Wall, plan.walls),
             openings=tuple([kept.get(each) or _seen_opening(state, openings[each]) for each in sorted(openings)]),
             terrain=things(Terrain, plan.terrain),
             ladders=things(Ladder, plan.ladders),
+            stairs=things(Stairs, plan.stairs),
             props=things(Prop, plan.props),
             labels=things(Label, plan.labels),
             zones=things(Zone, plan.zones),
@@ -154,8 +170,10 @@ def _by_id(records: Mapping[str, R]) -> tuple[R, ...]:
 
 
 def _seen_opening(state: State, opening: Opening) -> SeenOpening:
-    return SeenOpening(opening.id, opening.host, opening.kind, opening.state, *state.span_of(opening))
+    host = state.host_of(opening)
+    return SeenOpening(opening.id, opening.host, opening.kind, opening.state, *opening.span(host), host.level)
 
 
 def _paint_order(state: State) -> PaintOrder:
-    return paint_order(state.all(Terrain).values(), list(state.all(Building).values()))
+    on_the_ground = (each for each in state.all(Terrain).values() if each.level == GROUND)
+    return paint_order(on_the_ground, list(state.all(Building).values()))
