@@ -11,6 +11,7 @@ from skirmish.web.forms.library_pick import library_actions
 from skirmish.web.presenters.cards import unit_card
 from skirmish.web.presenters.sightings import sightings
 from skirmish.web.presenters.tools import TOOLS
+from skirmish.web.render_cache import render_cache_of
 
 Query = Mapping[str, str]
 
@@ -21,7 +22,7 @@ def card(access: BattleAccess, query: Query) -> str:
     unit_id = query.get("unit", "")
     context = unit_card(access.perspective, access.seat_actions, unit_id, seats)
     context["warnings"] = access.editor_forms.ruling_warnings(unit_id) if access.actor.is_gm else ()
-    return _render(access, "table/panel/card.html", context)
+    return render_cache_of(access.battle.uid).card(_about(access) | context)
 
 
 def units_in_sight(access: BattleAccess, query: Query) -> str:
@@ -67,8 +68,11 @@ def seating(access: BattleAccess, query: Query) -> str:
 
 
 def _render(access: BattleAccess, template: str, context: Mapping[str, object]) -> str:
-    about = {"battle_id": access.battle.uid, "measure": access.perspective.setting.measure}
-    return render_to_string(template, {**about, **context})
+    return render_to_string(template, {**_about(access), **context})
+
+
+def _about(access: BattleAccess) -> dict[str, object]:
+    return {"battle_id": access.battle.uid, "measure": access.perspective.setting.measure}
 
 
 # By the names that a page follows them by, which are those of their routes.

@@ -1,8 +1,9 @@
 """The latest rendering of each view of each battle, which pages and pushes share and start the next one from."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
+from django.template.loader import render_to_string
 from django.utils.translation import get_language
 
 from skirmish.battles.cache import LoadedBattle, cached_for
@@ -22,6 +23,7 @@ from skirmish.web.rendering.frames import Frame, Layer, Section
 # How many other views of a battle are searched for a part before it is rendered.
 NEIGHBOURS = 6
 MAX_FRAMES = 128
+MAX_CARDS = 6
 
 
 class RenderCache:
@@ -33,6 +35,8 @@ class RenderCache:
         self._perspectives: dict[str, Perspective] = {}
         # By kind, then by owner and language, oldest first: what each frame was made from, and the frame.
         self._frames: dict[str, dict[Hashable, tuple[object, Frame]]] = {"view": {}, "seat": {}}
+        # Latest first: each card's language and context, and its HTML.
+        self._cards: list[tuple[object, str]] = []
 
     def perspective(self, state: State, viewpoint: str) -> Perspective:
         shared = self._shared = self._shared.after(state) if self._shared else SharedParts(state)
@@ -60,6 +64,14 @@ class RenderCache:
         return self._render(
             "seat", actor.sender, inputs, [*seat_layers(perspective, SeatActions(state, actor)), *sections]
         )
+
+    def card(self, context: Mapping[str, object]) -> str:
+        """Teammates are shown the same card, and most pushes leave a picked unit's as it was."""
+        inputs, cards = (get_language(), context), self._cards
+        card = next((each for each in cards if each[0] == inputs), None)
+        card = card or (inputs, render_to_string("table/panel/card.html", context))
+        self._cards = [card, *(each for each in cards if each is not card)][:MAX_CARDS]
+        return card[1]
 
     def _cached(self, kind: str, owner: str, inputs: object) -> Frame | None:
         made_from, frame = self._frames[kind].get((owner, get_language()), (None, None))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import MISSING, dataclass, fields, replace
 from enum import Enum
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Final, Self, TypeVar, get_args
 
 from skirmish.geometry.movement.paths import Route
@@ -80,7 +81,7 @@ class Command:
 
     def given(self) -> dict[str, Any]:
         """The values of the fields that were sent."""
-        return {each.name: value for each in fields(self) if (value := getattr(self, each.name)) is not KEEP}
+        return {name: value for name in _inputs_of(type(self)) if (value := getattr(self, name)) is not KEEP}
 
     def amend(self, original: D) -> D:
         """A record or sheet with this command's values in its fields of the same names."""
@@ -96,4 +97,9 @@ class Command:
 
 def inputs_of(kind: type[Command]) -> dict[str, Input]:
     """How each field of a command is read, by its name."""
+    return dict(_inputs_of(kind))
+
+
+@cache
+def _inputs_of(kind: type[Command]) -> Mapping[str, Input]:
     return {each.name: get_args(each.type)[1] for each in fields(kind)}

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
+from django.db.models.query import RawQuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -60,7 +61,7 @@ class BattleAccess:
 
 
 def find_battle(battle_id: str) -> Battle:
-    for battle in Battle.objects.raw(FIND_BATTLE, [battle_id]):
+    for battle in RawQuerySet(FIND_BATTLE, Battle, params=[battle_id]):
         return battle
     raise Http404
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
+from functools import lru_cache
 
 import numpy as np
 
@@ -24,10 +25,15 @@ def reach_outlines(grid: Grid, reach: Set[Position], tokens: Iterable[Position])
     near = (each for each in tokens if each.col in cols and each.row in rows)
     reach = {*reach, *(each for each in near if sum(cell in reach for cell in grid.neighbours(each)) > 4)}
     levels = sorted({position.level for position in reach})
-    return {level: tuple(_rings(_border(grid, [each for each in reach if each.level == level]))) for level in levels}
+    return {level: _outline(grid, frozenset(each for each in reach if each.level == level)) for level in levels}
 
 
-def _border(grid: Grid, cells: Sequence[Position]) -> list[list[complex]]:
+@lru_cache(8)  # The acting unit's card is made for each viewer who may move it.
+def _outline(grid: Grid, cells: frozenset[Position]) -> tuple[Points, ...]:
+    return tuple(_rings(_border(grid, cells)))
+
+
+def _border(grid: Grid, cells: Iterable[Position]) -> list[list[complex]]:
     """The sides that no two of the cells share, each from one corner to the next. A corner is x + yj."""
     cols, rows, _levels = np.array(list(zip(*cells, strict=True)))
     shape = as_spots(np.subtract(grid.corners(Position(0, 0)), grid.centre(Position(0, 0))) + ROUNDING_NUDGE)

@@ -1,5 +1,7 @@
 """Template tags for a unit's face, and for the vendored icons."""
 
+from functools import lru_cache
+
 from django import template
 from django.templatetags.static import static
 
@@ -14,5 +16,6 @@ def emblem_file(emblem: str) -> str:
 
 
 @register.filter
+@lru_cache(len(EMBLEMS))
 def emblem_address(emblem: str) -> str:
     return f"{static(emblem_file(emblem))}#icon"

@@ -103,3 +103,12 @@ def test_a_command_after_a_restore_is_not_pushed_as_if_it_followed_the_old_histo
     Battle.objects.update(epoch=7, name="Restored")
     revision = party.gm.do("end-turn", unit=party.id_of("Fighter"))["revision"]
     assert "Restored" in broadcast.prepare(keys, PendingChanges((7, revision))).popitem()[1].update
+
+
+def test_teammates_share_a_card_until_it_changes(party):
+    fighter, teammate = party.id_of("Fighter"), party.seat(party.sides[0], "Teammate")
+    first, second = (guest.get("card/", unit=fighter) for guest in (party.blue, teammate))
+    assert (second.text, second.templates) == (first.text, [])
+    assert party.gm.get("card/", unit=fighter).text != first.text
+    party.gm.do("adjust-hp", unit=fighter, by=-1)
+    assert teammate.get("card/", unit=fighter).text != first.text
