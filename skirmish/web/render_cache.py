@@ -69,7 +69,8 @@ class RenderCache:
         """Teammates are shown the same card, and most pushes leave a picked unit's as it was."""
         inputs, cards = (get_language(), context), self._cards
         card = next((each for each in cards if each[0] == inputs), None)
-        card = card or (inputs, render_to_string("table/panel/card.html", context))
+        # A copy, since a template stores its own variables in the context.
+        card = card or (inputs, render_to_string("table/panel/card.html", dict(context)))
         self._cards = [card, *(each for each in cards if each is not card)][:MAX_CARDS]
         return card[1]
 
