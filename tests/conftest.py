@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,22 @@ from tests.hosting.services import Postgres, Redis
 from tests.support.server import Server, SharedServer
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "samples"
+# These start first, so that no worker is left with a long file at the end. Browser tests then share a browser.
+SLOWEST = tuple(
+    f"tests/{path}" for path in ("web/rendering/test_oracle", "web/test_secrets", "browser", "cli", "hosting", "server")
+)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_collection_modifyitems(items):
+    def rank(item):
+        return next((place for place, path in enumerate(SLOWEST) if item.nodeid.startswith(path)), len(SLOWEST))
+
+    yield
+    items.sort(key=rank)
+    # Or the collector would keep searching every module and test for cycles.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

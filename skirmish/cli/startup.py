@@ -1,5 +1,7 @@
 """What subcommands share: starting Django, and failing in one line."""
 
+import atexit
+import gc
 import os
 from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any, Protocol
@@ -27,8 +29,14 @@ def text(argument: str) -> str:
 
 
 def start_django() -> None:
-    set_up_django()
-    migrate()
+    # Nearly all that starting makes is kept, so looking for cycles in it is time lost, now and at exit.
+    gc.disable()
+    try:
+        set_up_django()
+        migrate()
+    finally:
+        gc.enable()
+        atexit.register(gc.freeze)
 
 
 def set_up_django() -> None:

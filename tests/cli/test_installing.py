@@ -47,7 +47,7 @@ def test_an_installed_copy_serves_a_playable_battle(tmp_path, monkeypatch, insta
     monkeypatch.setenv("CC", "false")
     install(tmp_path)
 
-    with Server(tmp_path / "data", command=[tmp_path / ".venv" / "bin" / "skirmish"]) as server:
+    with Server(tmp_path / "data", command=[tmp_path / ".venv" / "bin" / "skirmish"], first_run=True) as server:
         player = Visitor(server, server.demo()).as_player("Adventurers")
         assets = re.findall(r'"(/static/.*?)"', player.http.get(player.table).text)
         assert len(assets) > 5

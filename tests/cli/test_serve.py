@@ -9,15 +9,16 @@ from skirmish.server import environment, network
 from tests.support.server import Server, Visitor, one_line, run_skirmish
 
 
-def test_a_first_start_migrates_makes_a_key_and_prints_a_link_that_signs_in(own_server):
-    assert (own_server.data / "secret-key").stat().st_mode & 0o077 == 0
-    gm = Visitor(own_server, {"battle": "", "sign_in": own_server.sign_in_path}).as_gm()
-    assert "Your battles" in gm.http.get("/").text
-    first_link = own_server.sign_in_path
-    own_server.kill()
-    own_server.start()
-    assert own_server.sign_in_path != first_link
-    assert "Your battles" in gm.http.get("/").text
+def test_a_first_start_migrates_makes_a_key_and_prints_a_link_that_signs_in(tmp_path):
+    with Server(tmp_path / "data", first_run=True) as server:
+        assert (server.data / "secret-key").stat().st_mode & 0o077 == 0
+        gm = Visitor(server, {"battle": "", "sign_in": server.sign_in_path}).as_gm()
+        assert "Your battles" in gm.http.get("/").text
+        first_link = server.sign_in_path
+        server.kill()
+        server.start()
+        assert server.sign_in_path != first_link
+        assert "Your battles" in gm.http.get("/").text
 
 
 def test_a_demo_is_in_play_with_a_player_run_unit_to_move(server):

@@ -1,19 +1,25 @@
 """A real `skirmish serve` on loopback, and a scripted visitor for it."""
 
+import atexit
 import json
 import os
 import re
 import secrets
+import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 
 import httpx
 import pytest
 from websockets.sync.client import connect
+
+from tests.support.forks import run_forked
 
 ROOT = Path(__file__).resolve().parents[2]
 SKIRMISH = (sys.executable, "-m", "skirmish")
@@ -23,9 +29,22 @@ STAMP = re.compile(r'<i data-revision="(\d+)"(?: data-since="(\d+)")?>')
 
 
 def run_skirmish(data, *words, command=SKIRMISH, env=None, **options):
-    return subprocess.run(
-        [*command, *map(str, words)], env=environment(data, env), capture_output=True, text=True, timeout=120, **options
-    )
+    words, variables = [*map(str, words)], environment(data, env)
+    needs_own_python = command != SKIRMISH or any(name.startswith("PYTHON") for name in env or ())
+    if needs_own_python or sys.platform != "linux":
+        return subprocess.run([*command, *words], env=variables, capture_output=True, text=True, timeout=120, **options)
+    return run_forked(words, variables, timeout=120, **options)
+
+
+@cache
+def used_data_folder():
+    """One with an empty, migrated database and collected static files, to be copied. It has no secret key."""
+    folder = Path(tempfile.mkdtemp(prefix="skirmish-used-"))
+    atexit.register(shutil.rmtree, folder)
+    script = "from skirmish.cli.startup import start_django; start_django(); import skirmish.asgi"
+    run_skirmish(folder, command=(sys.executable, "-c", script)).check_returncode()
+    (folder / "secret-key").unlink()
+    return folder
 
 
 def one_line(result):
@@ -78,10 +97,15 @@ def follow(live, revision, *, to):
 
 
 class Server:
-    """Several with one data folder and one environment are the workers of one host."""
+    """Several with one data folder and one environment are the workers of one host.
 
-    def __init__(self, data, command=SKIRMISH, env=None):
+    To save time, a new SQLite host starts with its database migrated, unless it is to show a `first_run`.
+    """
+
+    def __init__(self, data, command=SKIRMISH, env=None, first_run=False):
         self.data, self.command, self.env = data, command, env
+        if not (first_run or (data / "skirmish.db").exists() or "postgres" in (env or {}).get("DATABASE_URL", "")):
+            shutil.copytree(used_data_folder(), data, dirs_exist_ok=True)
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
 

@@ -71,7 +71,7 @@ class Tab:
     def apply(self, push):
         """As htmx does, it passes over a swap whose target the page lacks."""
         for style, target_id, content in swaps_in(push):
-            if (target := self.document.get_element_by_id(target_id, None)) is not None:
+            if (target := self.document.find(f".//*[@id='{target_id}']")) is not None:
                 _swap(style, target, content)
 
 

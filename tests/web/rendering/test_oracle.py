@@ -16,7 +16,7 @@ from lxml import html
 from skirmish.battles.cache import forget_all
 from skirmish.battles.commands import CHANCE
 from skirmish.rules.registry import RULESETS
-from tests.properties.effort import seeds
+from tests.properties.effort import TIMES, seeds
 from tests.support.tabs import Tab, Tabs, swaps_in, without_nonces
 from tests.web.rendering.play import Game, party_before_the_start
 
@@ -28,6 +28,8 @@ pytestmark = [
 
 PAGE = ""
 FETCHED = PAGE, "state.json", "card/", "units/"
+# What is stale stays so for some steps, and mostly in several tabs. A long run checks all six after each step.
+TABS_CHECKED = 6 if TIMES else 2
 
 
 class Shown(NamedTuple):
@@ -51,8 +53,8 @@ def fetch(tab, unit, paths):
 
 
 def regions_of(document, region_ids):
-    found = (document.get_element_by_id(each, None) for each in region_ids)
-    return {each.get("id"): html.tostring(each, encoding=str) for each in found if each is not None}
+    found = (each for each in document.iterfind(".//*[@id]") if each.get("id") in region_ids)
+    return {each.get("id"): html.tostring(each, encoding=str) for each in found}
 
 
 def pushed_regions(tabs, guest):
@@ -71,14 +73,14 @@ def look_at(tab, region_ids, unit, paths=FETCHED):
 
 
 def record(game, region_ids):
-    """For each step: its name, a copy of the database, and what each tab was shown."""
+    """For each step: its name, a copy of the database, and what some of the tabs were shown."""
     for step in game.play():
         for tab in game.tabs:
             tab.follows = [f"card/?unit={unit_id}" for unit_id in sorted(game.state.units)[:1]]
         game.tabs.settle()
-        # Not all of them, so that pushes are also made from renderings that no page has brought up to date.
-        fetching, unit = game.rng.sample(game.tabs, 2), game.unit().id
-        shown = [look_at(tab, region_ids, unit, FETCHED if tab in fetching else ()) for tab in game.tabs]
+        # Only one fetches, so that pushes are also made from renderings that no page has brought up to date.
+        (fetching, *others), unit = game.rng.sample(game.tabs, TABS_CHECKED), game.unit().id
+        shown = [look_at(fetching, region_ids, unit), *(look_at(tab, region_ids, unit, ()) for tab in others)]
         connection.connection.backup(copy := sqlite3.connect(":memory:"))
         yield step, copy, shown
 
@@ -132,6 +134,7 @@ def test_nothing_that_was_rendered_outlasts_forgetting(party):
     def templates_rendered():
         return sorted(template.name for template in party.gm.get().templates)
 
+    templates_rendered()  # An action's HTML is kept for good, by the values that it shows.
     forget_all()
     first = templates_rendered()
     assert len(templates_rendered()) < len(first)
