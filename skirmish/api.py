@@ -24,12 +24,14 @@ from skirmish.rules.commands.drawing import (
     AddLabel,
     AddLadder,
     AddProp,
+    AddStairs,
     AddWindow,
     DrawBuilding,
     DrawTerrain,
     DrawWall,
     DrawZone,
 )
+from skirmish.rules.commands.floor_copies import CopyFloor
 from skirmish.rules.commands.moves import Move
 from skirmish.rules.commands.play import EndTurn, Finish, Start
 from skirmish.rules.commands.recruits import Recruit, enlist
@@ -78,7 +80,7 @@ from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.effects import Effect, Link
 from skirmish.rules.records.events import Event, Mark, Modifier, Roll, Throw, Wording
 from skirmish.rules.records.forces import Fate, Side, Unit
-from skirmish.rules.records.plan import Building, Label, Ladder, Opening, Prop, Terrain, Wall, Zone
+from skirmish.rules.records.plan import Building, Floor, Label, Ladder, Opening, Prop, Stairs, Terrain, Wall, Zone
 from skirmish.rules.records.questions import Option, Question
 from skirmish.rules.records.state import State, move_left_m
 from skirmish.rules.records.turn import Turn, TurnOrder
@@ -100,12 +102,13 @@ __all__ = [  # noqa: RUF022
     "GROUND", "ROOF", "Position", "HexGrid", "SquareGrid", "Point", "Points", "rectangle", "Json", "Record",
     "from_json", "to_json", "Battle", "Fate", "Side", "Unit", "Building", "Label", "Ladder", "Opening", "Prop",
     "Terrain", "Wall", "Zone", "Option", "Question", "State", "move_left_m", "Turn", "TurnOrder", "Versioned",
+    "Floor", "Stairs",
     # Making a battle and playing it
     "GM", "SPECTATORS", "THE_GM", "Actor", "Chance", "Outcome", "execute", "preview", "read_command", "Malformed",
     "NotYours", "Refusal", "Stale", "new_battle", "opposing_sides", "RULESETS", "Example", "Stage", "EXAMPLES",
     # The commands common to all rulesets
     "Answer", "UseDoor", "AddDoor", "AddLabel", "AddLadder", "AddProp", "AddWindow", "DrawBuilding", "DrawTerrain",
-    "DrawWall", "DrawZone", "Move", "EndTurn", "Finish", "Start", "AddSide",
+    "DrawWall", "DrawZone", "Move", "EndTurn", "Finish", "Start", "AddSide", "AddStairs", "CopyFloor",
     # What a viewpoint knows
     "Perspective", "SeatActions", "InSight", "KnownState", "viewpoints", "Redactor", "readers", "updated_knowledge",
     # A ruleset, and what it shows

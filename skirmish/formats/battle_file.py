@@ -20,9 +20,10 @@ from skirmish.rules import limits
 from skirmish.rules.engine.refusals import Malformed
 from skirmish.rules.records.base import Json, NewerData, from_json, to_json
 from skirmish.rules.records.battle import Battle
+from skirmish.rules.records.plan import Floor
 from skirmish.rules.records.state import State
 from skirmish.rules.registry import RULESETS, RulesetUnavailable
-from skirmish.rules.validation import is_plain, is_valid, is_valid_event, is_within_limits
+from skirmish.rules.validation import are_floors_stacked, is_plain, is_valid, is_valid_event, is_within_limits
 from skirmish.rules.visibility.known_state import viewpoints
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.words import _
@@ -235,6 +236,7 @@ def _is_valid_entry(step: HistoryEntry, after: State) -> bool:
         is_plain([step.by, step.command])
         and (step.target is not None or step.kind not in ("undo", "redo"))
         and all(is_valid(each.after, after) for each in step.changes if each.after)
+        and (not any(isinstance(each.record, Floor) for each in step.changes) or are_floors_stacked(after))
         and all(map(is_valid_event, step.events))
     )
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from skirmish.geometry.grid import GROUND, ROOF
 from skirmish.rules import limits
 from skirmish.rules.actor import GM, SPECTATORS
 from skirmish.rules.commands.plan_checks import segment_count
@@ -17,10 +18,24 @@ from skirmish.rules.limits import ID_LENGTH
 from skirmish.rules.records.base import Json, Record, from_json, out_of_range, to_json
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.events import Event
+from skirmish.rules.records.floor_index import towards_ground
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.last_move import LastMove
-from skirmish.rules.records.plan import Building, Label, Ladder, Opening, Prop, Shape, Terrain, Wall, Zone
+from skirmish.rules.records.plan import (
+    Building,
+    Floor,
+    Host,
+    Label,
+    Ladder,
+    Opening,
+    Prop,
+    Shape,
+    Stairs,
+    Terrain,
+    Wall,
+    Zone,
+)
 from skirmish.rules.records.portraits import portraits_in
 from skirmish.rules.records.questions import Query, Question
 from skirmish.rules.records.state import State
@@ -32,7 +47,7 @@ PORTRAIT = re.compile(rf"({ID.pattern}\.webp)?", re.ASCII)
 ROLL_LABEL = re.compile(r" \d+d\d+$")
 FACES = re.compile(r"(\d{1,4}( |$))*", re.ASCII)
 LARGEST_COUNT = 2**31 - 1
-MIN_POINTS: dict[type[Shape], int] = {Building: 3, Terrain: 3, Zone: 3, Wall: 2}
+MIN_POINTS: dict[type[Shape], int] = {Building: 3, Floor: 3, Terrain: 3, Zone: 3, Wall: 2}
 
 
 def is_valid(record: Record, state: State) -> bool:
@@ -77,11 +92,22 @@ def is_within_limits(state: State) -> bool:
     )
 
 
+def are_floors_stacked(state: State) -> bool:
+    """No building has two floors on a level, or a level missing between two."""
+    places = {(floor.building, floor.level) for floor in state.all(Floor).values()}
+    inner = ((building, towards_ground(level)) for building, level in places)
+    return len(places) == len(state.all(Floor)) and all(each in places or each[1] == GROUND for each in inner)
+
+
 def _conditions(record: Record, state: State) -> Iterator[bool]:
     yield is_plain(to_json(record)) and not out_of_range(record)
     yield all(map(PORTRAIT.fullmatch, portraits_in(record)))
     if isinstance(record, Battle | Side | Unit | Building | Prop):
         yield len(record.name) <= limits.NAME_LENGTH
+    if isinstance(record, Battle | Floor):
+        yield not record.picture or min(record.picture.width_m, record.picture.height_m) > 0
+    if isinstance(record, Building | Ladder):
+        yield record.level == GROUND
     if isinstance(record, Unit | Zone):
         yield record.side in state.all(Side)
     if isinstance(record, Shape):
@@ -91,7 +117,6 @@ def _conditions(record: Record, state: State) -> Iterator[bool]:
         case Battle():
             yield record.ruleset == state.ruleset.key and len(record.spectators_see) <= ID_LENGTH
             yield record.grid == state.ruleset.fit(record).grid
-            yield not record.picture or min(record.picture.width_m, record.picture.height_m) > 0
             yield _could_be_typed(record.house_rules, _house_rule_inputs(state))
         case Side():
             yield record.id not in (GM, SPECTATORS)
@@ -103,9 +128,13 @@ def _conditions(record: Record, state: State) -> Iterator[bool]:
             yield _is_sheet(record.sheet, state)
         case Opening():
             host = state.thing(record.host)
-            yield isinstance(host, Building | Wall) and 0 <= record.edge < len(host.points) - isinstance(host, Wall)
+            yield isinstance(host, Host) and 0 <= record.edge < len(host.points) - isinstance(host, Wall)
         case Ladder():
             yield record.building in state.all(Building)
+        case Floor():
+            yield record.building in state.all(Building) and record.level not in (GROUND, ROOF)
+        case Stairs():
+            yield record.level != record.to_level
         case Label():
             yield len(record.text) <= limits.NOTE_LENGTH
         case Turn():

@@ -1,24 +1,31 @@
 """The GM's forms for drawing, for the properties of what is drawn, and for the battle's settings."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 from skirmish.geometry.grid import Position
+from skirmish.geometry.shapes import Point, bounds
 from skirmish.rules.actor import Actor
 from skirmish.rules.commands import drawing
 from skirmish.rules.commands.arrangement import Delete, Duplicate, Rotate
+from skirmish.rules.commands.floor_copies import CopyFloor
 from skirmish.rules.commands.plan_checks import summary
-from skirmish.rules.commands.properties import EditThings, properties_of
+from skirmish.rules.commands.properties import KINDS, EditThings, properties_of
 from skirmish.rules.commands.setup import Configure, ResizeMap
 from skirmish.rules.commands.sides import AddSide, EditSide, RemoveSide
-from skirmish.rules.engine.action import Action, offer, side_options
+from skirmish.rules.engine.action import Action, ActionField, allowed, offer, side_options
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.execution import authorise
 from skirmish.rules.engine.pending_questions import ruling_warnings
 from skirmish.rules.records.battle import FULL_VIEW, SHARED_VIEW
-from skirmish.rules.records.plan import OPENING_KINDS, TERRAIN_KINDS, Opening, Thing
+from skirmish.rules.records.floor_index import FloorIndex, Storey
+from skirmish.rules.records.plan import Building, Floor, Opening, Stairs, Thing
 from skirmish.rules.records.questions import Option
 from skirmish.rules.records.state import State
+from skirmish.rules.records.storeys import level_name
 from skirmish.rules.ruleset import ruleset_of
 from skirmish.rules.words import Listing, Phrase, _
 
@@ -37,12 +44,14 @@ class EditorForms:
     def drawing_actions(self) -> dict[str, Action]:
         """Each drawing tool's form, by verb. The map supplies its `points`."""
         context, cell_m = self._context, self._state.battle.cell_m
+        house = drawing.DrawBuilding(points=(), roof_height_m=Building.roof_height_m, roofed=True)
         forms: Sequence[tuple[Command, tuple[str, ...]]] = (
-            (drawing.DrawBuilding(points=()), ("name", "roof_height_m", "roofed")),
+            (house, ("name", "storeys", "cellars", "roof_height_m", "roofed")),
             (drawing.DrawWall(points=()), ("height_m",)),
             (drawing.AddDoor(points=(), width_m=cell_m), ("state", "width_m")),
             (drawing.AddWindow(points=(), width_m=cell_m), ("state", "width_m")),
             (drawing.AddLadder(points=()), ()),
+            (drawing.AddStairs(points=()), ("kind", "down")),
             (drawing.DrawTerrain(points=()), ("kind",)),
             (drawing.AddProp(points=()), ("drawing", "name", "length_cells", "width_cells", "blocks")),
             (drawing.AddLabel(points=(), text=""), ("text", "secret")),
@@ -65,15 +74,17 @@ class EditorForms:
         context, things = self._context, self._things(thing_ids)
         if not things:
             return
-        ids, first = tuple(thing.id for thing in things), things[0]
-        alike = [name for name in properties_of(first) if len({getattr(each, name, None) for each in things}) == 1]
-        if alike:
-            kinds = OPENING_KINDS.items() if isinstance(first, Opening) else TERRAIN_KINDS.items()
-            options = {"side": side_options(context), "kind": [Option(kind, label) for kind, label in kinds]}
-            command = EditThings(things=ids, **{name: getattr(first, name) for name in alike})
-            yield offer(context, command, _("Properties"), ask=alike, options=options, primary=True)
-        (x0, y0), (x1, y1) = map(self._state.battle.grid.centre, (Position(0, 0), Position(1, 1)))
-        yield offer(context, Duplicate(things=ids, dx=x1 - x0, dy=y1 - y0), _("Duplicate"))
+        ids = tuple(thing.id for thing in things)
+        yield from self._properties(things)
+        if len(things) == 1 and isinstance(things[0], Storey):
+            copies = (
+                (CopyFloor(thing=ids[0]), _("Copy floor up")),
+                (CopyFloor(thing=ids[0], down=True), _("Copy floor down")),
+            )
+            yield from allowed(offer(context, command, label) for command, label in copies)
+        if all(each.building in ids for each in things if isinstance(each, Floor)):
+            dx, dy = self._room_for_a_copy(things)
+            yield offer(context, Duplicate(things=ids, dx=dx, dy=dy), _("Duplicate"))
         if not all(isinstance(thing, Opening) for thing in things):
             yield offer(context, Rotate(things=ids, degrees=90), _("Turn 90°"))
             yield offer(context, Rotate(things=ids, degrees=15), _("Turn by…"), ask=["degrees"])
@@ -110,5 +121,47 @@ class EditorForms:
                 yield removal
         yield offer(context, AddSide(name=""), _("Add a side"), ask=ask)
 
+    def _properties(self, things: Sequence[Thing]) -> Iterator[Action]:
+        first, *others = (properties_of(self._state, thing) for thing in things)
+        alike = {name: value for name, value in first.items() if all(each.get(name) == value for each in others)}
+        if not alike:
+            return
+        options = {
+            "side": side_options(self._context),
+            "kind": [Option(kind, label) for kind, label in KINDS.get(type(things[0]), {}).items()],
+            "to_level": self._destinations(things[0]),
+        }
+        command = EditThings(things=tuple(thing.id for thing in things), **alike)
+        action = offer(self._context, command, _("Properties"), ask=list(alike), options=options, primary=True)
+        yield replace(action, fields=tuple(_for_storeys(each, things[0], first) for each in action.fields))
+
+    def _destinations(self, thing: Thing) -> list[Option]:
+        if not isinstance(thing, Stairs):
+            return []
+        grid = self._state.battle.grid
+        there = FloorIndex(self._state).levels_at(grid.centre(thing.ends(grid)[1]))
+        return [Option(str(level), level_name(level)) for level in reversed(there) if level != thing.level]
+
+    def _room_for_a_copy(self, things: Sequence[Thing]) -> Point:
+        """How far off a copy goes: a cell, but a house of several floors right beside itself, lest their contents mix."""
+        grid, index = self._state.battle.grid, FloorIndex(self._state)
+        houses = (index.stack(each.id) for each in things if index.floors_of(each.id))
+        points = [point for stack in houses for storey in stack.values() for point in storey.points]
+        if not points:
+            (x0, y0), (x1, y1) = map(grid.centre, (Position(0, 0), Position(1, 1)))
+            return x1 - x0, y1 - y0
+        left, _top, right, _bottom = bounds(points)
+        step_m = (math.ceil((right - left) / grid.cell_m) + 1) * grid.cell_m
+        return (step_m if grid.size_m[0] - right >= min(step_m, left) else -step_m), 0
+
     def _things(self, thing_ids: Sequence[str]) -> list[Thing]:
         return [thing for thing_id in thing_ids if (thing := self._state.thing(thing_id))]
+
+
+def _for_storeys(field: ActionField, thing: Thing, properties: Mapping[str, Any]) -> ActionField:
+    """A field that floors share with walls or with plain buildings, worded for a floor."""
+    if field.name == "height_m" and isinstance(thing, Floor):
+        return replace(field, input=replace(field.input, hint=None))
+    if field.name == "roof_height_m" and properties["storeys"] > 1:
+        return replace(field, input=replace(field.input, label=_("Ground floor's height (m)")))
+    return field

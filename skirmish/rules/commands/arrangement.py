@@ -7,25 +7,31 @@ from statistics import fmean
 from typing import Annotated
 
 from skirmish.geometry.grid import Grid, SquareGrid
-from skirmish.geometry.shapes import Point, Points, Segment, between, bounds, fraction_along, turned
-from skirmish.rules.commands.drawing import LENGTH_CELLS, WIDTH_CELLS, leaned, overlaps_another, require_clear_wall
+from skirmish.geometry.shapes import Point, Points, between, bounds, turned
+from skirmish.rules.commands.belongings import units_on, with_belongings
+from skirmish.rules.commands.drawing import LENGTH_CELLS, WIDTH_CELLS, leaned
+from skirmish.rules.commands.outlines import redraw, refitted, rounded
 from skirmish.rules.commands.plan_checks import (
     ALTERED,
     DREW,
-    ERASED,
-    attached_to,
     commit,
+    erase,
     find,
-    nearest_edge,
-    summary,
+    hosts_on,
+    require_clear_wall,
     tidy,
 )
 from skirmish.rules.commands.properties import ThingIds
+from skirmish.rules.commands.stairs import on_cells
+from skirmish.rules.commands.storeys import remove_floors
 from skirmish.rules.engine.command import Command
-from skirmish.rules.engine.context import ONLY_GM, CommandContext
+from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Number, Outline, Ref
+from skirmish.rules.engine.placement import put_at
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.plan import Building, Host, Ladder, Opening, Prop, Shape, Thing, Wall
+from skirmish.rules.records.battle import Picture
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.plan import Floor, Host, Ladder, Opening, Prop, Shape, Stairs, Thing, Wall
 from skirmish.rules.records.state import State
 from skirmish.rules.words import _
 
@@ -39,11 +45,14 @@ class Arrange(Command):
     things: ThingIds
 
     def chosen(self, context: CommandContext) -> list[Thing]:
-        """The things named, and whatever is attached to them."""
+        """The things named, and whatever belongs to them."""
+        return with_belongings(context.state, self.named(context))
+
+    def named(self, context: CommandContext) -> list[Thing]:
         named = [find(context, thing_id) for thing_id in self.things]
         if not named:
             raise Refusal("unknown-thing", _("Pick something on the plan first."))
-        return list({thing.id: thing for thing in (*named, *attached_to(context.state, named))}.values())
+        return named
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +65,10 @@ class Shift(Arrange):
     dy: Annotated[float, Number(_("Down (m)"))]
 
     def run(self, context: CommandContext) -> None:
-        commit(context, ALTERED, _moved(context.state, self.chosen(context), self.motion))
+        things = self.chosen(context)
+        riders = units_on(context.state, things)
+        commit(context, ALTERED, _moved(context.state, things, self.motion))
+        _carry(context, riders, self.motion)
 
     def motion(self, point: Point) -> Point:
         return point[0] + self.dx, point[1] + self.dy
@@ -75,7 +87,9 @@ class Duplicate(Shift):
         for thing in things:
             if isinstance(thing, Opening):
                 thing = replace(thing, host=ids.get(thing.host, thing.host))
-            elif isinstance(thing, Ladder):
+            elif isinstance(thing, Floor) and thing.building not in ids:
+                raise Refusal("one-floor", _("A building has one floor on each level. Copy the floor up or down."))
+            elif isinstance(thing, Ladder | Floor):
                 thing = replace(thing, building=ids.get(thing.building, thing.building))
             copies.append(replace(thing, id=ids[thing.id]))
         commit(context, DREW, copies)
@@ -99,8 +113,9 @@ class Rotate(Arrange):
             raise Refusal("follows-wall", _("A door or window turns with its wall."))
         grid = context.state.battle.grid
         points = [point for shape in shapes for point in _extent(shape, grid)]
-        moved = _moved(context.state, things, _turning(points, self.degrees, grid))
-        commit(context, ALTERED, map(self._facing, moved))
+        motion, riders = _turning(points, self.degrees, grid), units_on(context.state, things)
+        commit(context, ALTERED, map(self._facing, _moved(context.state, things, motion)))
+        _carry(context, riders, motion)
 
     def _facing(self, thing: Thing) -> Thing:
         if isinstance(thing, Prop):
@@ -152,27 +167,35 @@ def _moved(state: State, things: Sequence[Thing], motion: Motion) -> list[Thing]
     for thing in things:
         if isinstance(thing, Opening):
             if thing.host not in ids:
-                thing = _refitted(thing, state.hosts, motion(between(*state.span_of(thing), 0.5)))
+                walls = hosts_on(state, state.host_of(thing).level)
+                thing = refitted(thing, walls, motion(between(*state.span_of(thing), 0.5)))
                 require_clear_wall(state, thing)
         else:
-            thing = replace(thing, points=tuple(_rounded(motion(point)) for point in thing.points))
+            thing = replace(thing, points=tuple(rounded(motion(point)) for point in thing.points))
             if isinstance(thing, Ladder) and thing.building not in ids:
                 thing = leaned(state, thing)
+            elif isinstance(thing, Floor) and thing.picture:
+                thing = replace(thing, picture=_moved_picture(thing.picture, motion))
         moved.append(thing)
     return moved
 
 
-def _rounded(point: Point) -> Point:
-    """A point rounded finely enough that a hundred steps of a yard end on the grid."""
-    return round(point[0], 6), round(point[1], 6)
+def _moved_picture(picture: Picture, motion: Motion) -> Picture:
+    """A picture stays upright, so only its middle follows a turn."""
+    x, y = motion((picture.x_m + picture.width_m / 2, picture.y_m + picture.height_m / 2))
+    left, top = rounded((x - picture.width_m / 2, y - picture.height_m / 2))
+    return replace(picture, x_m=left, y_m=top)
 
 
-def _refitted(opening: Opening, hosts: Sequence[Host], middle: Point) -> Opening:
-    nearest = nearest_edge(hosts, middle)
-    if nearest is None:
-        raise Refusal("bad-outline", _("A wall needs two different ends."))
-    _distance, host, edge, along = nearest
-    return replace(opening, host=host, edge=edge, along=along)
+def _carry(context: CommandContext, units: Sequence[Unit], motion: Motion) -> None:
+    """Takes units along with their house, but for any whose new cell is taken or off the map."""
+    grid = context.state.battle.grid
+    taken = context.state.occupants.keys() - {unit.position for unit in units}
+    for unit in units:
+        position = grid.cell_at(motion(grid.centre(unit.position))).on(unit.level)
+        if grid.holds(position) and position not in taken:
+            put_at(context, unit, position)
+            taken.add(position)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -191,12 +214,12 @@ class Reshape(Command):
         shape = replace(before, points=tidy(self.points, closed=not isinstance(before, Wall)))
         if isinstance(shape, Prop) and len(shape.points) == 4:
             shape = _framed(shape, state.battle.cell_m)
-        followers = []
-        if isinstance(shape, Building | Wall) and isinstance(before, Building | Wall):
-            followers = [_following(state, each, before, shape) for each in attached_to(state, [before])]
-        commit(context, ALTERED, [shape, *followers])
-        if _overlapping(context.state, followers) - _overlapping(state, attached_to(state, [before])):
-            raise Refusal("overlap", _("That would push one door or window onto another. Move one of them first."))
+        if isinstance(shape, Stairs):
+            shape = on_cells(shape, state.battle.grid)
+        if isinstance(shape, Host) and isinstance(before, Host):
+            redraw(context, before, shape)
+        else:
+            commit(context, ALTERED, [shape])
 
 
 def _framed(prop: Prop, cell_m: float) -> Prop:
@@ -204,57 +227,23 @@ def _framed(prop: Prop, cell_m: float) -> Prop:
     a, b, c, _d = prop.points
     return replace(
         prop,
-        points=(_rounded(between(a, c, 0.5)),),
+        points=(rounded(between(a, c, 0.5)),),
         length_cells=LENGTH_CELLS.read(f"{math.dist(a, b) / cell_m:.2f}"),
         width_cells=WIDTH_CELLS.read(f"{math.dist(b, c) / cell_m:.2f}"),
         degrees=round(math.degrees(math.atan2(b[1] - a[1], b[0] - a[0])), 0) % 360,
     )
 
 
-def _overlapping(state: State, things: Sequence[Thing]) -> set[str]:
-    return {each.id for each in things if isinstance(each, Opening) and overlaps_another(state, each)}
-
-
-def _following(state: State, thing: Opening | Ladder, old: Host, new: Host) -> Opening | Ladder:
-    """An opening or ladder on its reshaped host.
-
-    With the same corners it stays on its edge; otherwise an opening finds the nearest.
-    """
-    same_corners = len(old.points) == len(new.points)
-    if isinstance(thing, Opening):
-        middle = between(*(span := state.span_of(thing)), 0.5)
-        if not same_corners:
-            return _refitted(thing, [new], middle)
-        was, now = old.edges[thing.edge], new.edges[thing.edge]
-        return replace(thing, along=_kept_along(was, now, fraction_along(middle, *was), math.dist(*span)))
-    nearest = nearest_edge([old], foot := thing.points[0])
-    if not same_corners or nearest is None:
-        return thing
-    _distance, _host, edge, along = nearest
-    was, now = old.edges[edge], new.edges[edge]
-    (x0, y0), (x1, y1) = between(*was, along), between(*now, _kept_along(was, now, along, state.battle.cell_m))
-    return replace(thing, points=(_rounded((foot[0] + x1 - x0, foot[1] + y1 - y0)),))
-
-
-def _kept_along(old: Segment, new: Segment, along: float, width_m: float) -> float:
-    """The place on a changed edge that is as far as before from the end that moved less, unless it has been cut off."""
-    if math.dist(old[0], new[0]) > math.dist(old[1], new[1]):
-        return 1 - _kept_along((old[1], old[0]), (new[1], new[0]), 1 - along, width_m)
-    old_m, new_m = math.dist(*old), math.dist(*new)
-    spare_m = min(width_m / 2, (1 - along) * old_m)
-    return min(along * old_m, max(new_m - spare_m, new_m / 2)) / (new_m or 1)
-
-
 @dataclass(frozen=True, kw_only=True)
 class Delete(Arrange):
-    """Deletes things, with whatever is attached to them."""
+    """Deletes things, with whatever belongs to them."""
 
     verb = "delete-things"
 
     def run(self, context: CommandContext) -> None:
-        things = self.chosen(context)
-        context.drop(*things)
-        context.tell(ERASED, to=ONLY_GM, things=summary(things))
+        named = self.named(context)
+        erase(context, with_belongings(context.state, [each for each in named if not isinstance(each, Floor)]))
+        remove_floors(context, [each for each in named if isinstance(each, Floor) and context.state.holds(each)])
 
 
 COMMANDS = (Shift, Duplicate, Rotate, Reshape, Delete)
