@@ -143,7 +143,7 @@ class EditorForms:
         return [Option(str(level), level_name(level)) for level in reversed(there) if level != thing.level]
 
     def _room_for_a_copy(self, things: Sequence[Thing]) -> Point:
-        """How far off a copy goes: a cell, but a house of several floors right beside itself, lest their contents mix."""
+        """A copy goes a cell away, but that of a house of several floors beside it, lest their contents mix."""
         grid, index = self._state.battle.grid, FloorIndex(self._state)
         houses = (index.stack(each.id) for each in things if index.floors_of(each.id))
         points = [point for stack in houses for storey in stack.values() for point in storey.points]

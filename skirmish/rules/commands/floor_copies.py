@@ -79,7 +79,7 @@ class CopyFloor(Command):
 
 
 def _outer_openings(context: CommandContext, state: State, source: Storey, target: Storey) -> Iterator[Opening]:
-    """Upstairs an outer door becomes a window, and a secret one is left out. A cellar's walls have earth behind them."""
+    """Upstairs an outer door becomes a window, and a secret one is left out. A cellar gets neither."""
     if levels.is_cellar(target.level) or (isinstance(target, Floor) and not target.walled):
         return
     for opening in attached_to(state, [source]):
