@@ -50,6 +50,8 @@ class Draft:
     # Where the first side comes in, or else the spot that the fight should be around.
     entrance: Point | None = None
     focus: Point | None = None
+    # The two deployment zones, if the reader has chosen them.
+    zones: tuple[Points, Points] | None = None
     # Ground that can be walked on, but where nobody would choose to start.
     unfit: BaseGeometry = field(default_factory=shapely.Polygon)
     # Whether all beyond `size_m` is solid, should the grid be a little larger.

@@ -125,6 +125,7 @@ def _widened(draft: Draft) -> Draft:
         picture_m=draft.picture_m and (*moved(draft.picture_m[:2]), *draft.picture_m[2:]),
         things=[carried(thing) for thing in draft.things],
         captions=[replace(caption, point=moved(caption.point)) for caption in draft.captions],
+        zones=draft.zones and (tuple(map(moved, draft.zones[0])), tuple(map(moved, draft.zones[1]))),
         entrance=draft.entrance and moved(draft.entrance),
         focus=draft.focus and moved(draft.focus),
         unfit=shapely.transform(draft.unfit, lambda points: points + margin),

@@ -49,7 +49,7 @@ def set_up(
 
 def fit_map(source: MapSource, options: Options) -> FittedMap:
     draft, state = made_passable(source.draft(options), options)
-    return FittedMap(draft, state.battle, zone_outlines(state, draft))
+    return FittedMap(draft, state.battle, draft.zones or zone_outlines(state, draft))
 
 
 def battle_on(
@@ -67,9 +67,13 @@ def battle_on(
         battle = replace(
             battle, picture=Picture(file=picture_file, x_m=x_m, y_m=y_m, width_m=width_m, height_m=height_m)
         )
-    things = [_with_stored_picture(thing, floor_files or {}) for thing in draft.things]
-    records = [*_with_ids(things, chance), *_labels(draft, chance, say), *_sides(fitted.zones, chance, say)]
-    return ImportedMap(new_battle(battle, records, chance), tuple(draft.warnings))
+    things = [_with_stored_picture(thing, floor_files or {}) for thing in finished_things(draft, chance, say)]
+    return ImportedMap(new_battle(battle, [*things, *_sides(fitted.zones, chance, say)], chance), tuple(draft.warnings))
+
+
+def finished_things(draft: Draft, chance: Chance, say: Say) -> list[Thing]:
+    """A draft's things with lasting ids, and its captions as labels."""
+    return [*_with_ids(draft.things, chance), *_labels(draft, chance, say)]
 
 
 def _with_stored_picture(thing: Thing, files: Mapping[str, str]) -> Thing:

@@ -60,7 +60,7 @@ class MapSource(ABC):
         draft = self.draft(self.defaults)
         return {
             "format": self.format,
-            **dict.fromkeys(("size_cells", "walls", "wall_length_cells", "doors", "windows", "buildings"), 0),
+            **dict.fromkeys(("size_cells", "walls", "wall_length_cells", "doors", "windows", "buildings", "lights"), 0),
             **self.figures(draft),
             "has_picture": self.picture is not None,
             "warnings": [in_english(warning) for warning in draft.warnings],

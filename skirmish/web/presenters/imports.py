@@ -6,7 +6,9 @@ from dataclasses import replace
 from skirmish.formats.maps.setup import ImportedMap
 from skirmish.rules.actor import GM
 from skirmish.rules.commands.plan_checks import segment_count
+from skirmish.rules.records.plan import THING_KINDS, Floor
 from skirmish.rules.visibility.perspective import Perspective
+from skirmish.web.presenters.floor_sketches import floor_sketches
 from skirmish.web.presenters.plan import plan_layers
 from skirmish.web.rendering.frames import Frame
 
@@ -27,5 +29,8 @@ def import_preview(imported: ImportedMap) -> dict[str, object]:
         "segments": segment_count(state),
         "buildings": len(plan.buildings),
         "openings": dict(Counter(opening.kind for opening in plan.openings)),
+        "sketches": floor_sketches([each for each in state if isinstance(each, THING_KINDS)])
+        if state.all(Floor)
+        else [],
         "warnings": imported.warnings,
     }

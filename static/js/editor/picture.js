@@ -8,6 +8,7 @@ import { useTool } from "../map/gestures.js";
 import { writePoints } from "../map/grid.js";
 import { dot, line, sketch } from "../map/sketch.js";
 import { setField } from "../table/forms.js";
+import { addHouse, isHouse } from "./house.js";
 
 // Null while the tool is not in hand.
 let marks = null;
@@ -55,7 +56,8 @@ on("htmx:finally:swap", followForm);
 on("done", ({ target }) => target.closest("#align-picture")?.removeAttribute("open"));
 on("camera", () => marks && draw());
 
-onFile("#choose-picture", async (file) => {
+onFile("#choose-picture, #import-house", async (file, button) => {
+  if (isHouse(file, button)) return addHouse(file, button);
   if (await upload(url("picture/upload/"), file, { key: newKey(), revision: page.revision }))
     location.hash = "settings";
 });

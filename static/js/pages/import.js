@@ -1,10 +1,15 @@
-// The page that previews an imported map. htmx redraws the preview, and this picks a part of a town by a click.
+// The pages that preview an import. htmx redraws the preview, and this picks a part of a town, or a house's place.
 
 import { $, on, onClick } from "../core/page.js";
 
 const FIRST_PART_M = 150;
 
 const [form, preview] = [$("#import"), $("#preview")];
+
+function refresh() {
+  preview.ariaBusy = "true";
+  htmx.trigger(preview, "refresh");
+}
 
 on("input", () => (preview.ariaBusy = "true"));
 on("htmx:finally:request", ({ detail: { ctx } }) => {
@@ -18,8 +23,14 @@ onClick("#overview svg", (overview, { clientX, clientY }) => {
   form.elements.part_across.value = String(Math.round((100 * (clientX - box.left)) / box.width));
   form.elements.part_down.value = String(Math.round((100 * (clientY - box.top)) / box.height));
   form.elements.part_m.value ||= String(FIRST_PART_M);
-  preview.ariaBusy = "true";
-  htmx.trigger(preview, "refresh");
+  refresh();
+});
+
+onClick("#site svg", (site, { clientX, clientY }) => {
+  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(site.getScreenCTM().inverse());
+  form.elements.x_m.value = x.toFixed(1);
+  form.elements.y_m.value = y.toFixed(1);
+  refresh();
 });
 
 // A large map takes a moment, in which a second click must not make a second battle.
