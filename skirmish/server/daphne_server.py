@@ -118,6 +118,7 @@ class LimitedServer(Server):  # type: ignore[misc]
             websocket_handshake_timeout=2 * ADMISSION_SECONDS,
             websocket_connect_timeout=2 * ADMISSION_SECONDS,
             ready_callable=on_ready,
+            server_name="",
             proxy_forwarded_address_header="X-Real-IP" if behind_proxy else None,
             proxy_forwarded_proto_header="X-Forwarded-Proto" if behind_proxy else None,
         )

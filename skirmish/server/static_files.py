@@ -9,7 +9,7 @@ import fnmatch
 import hashlib
 import re
 import shutil
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,8 @@ from skirmish.server.locks import data_folder_lock
 IMPORT = re.compile(r'^@import "([\w-]+\.css)";$', re.MULTILINE)
 # Indentation, and comments on lines of their own. The minifiers have no wheels for Windows or Macs.
 LAYOUT = re.compile(r"^ *(//.*\n|/\*(?s:(?!\*/).)*\*/\n)?", re.MULTILINE)
+# A browser never asks whether a file under the hash has changed, and these would be a tenth of a small one.
+VALIDATORS = (b"etag", b"last-modified")
 
 
 class HashedFolderStorage(CompressedStaticFilesStorage):  # type: ignore[misc]
@@ -85,7 +87,17 @@ def with_static_files(application: Any) -> Any:
     )
     server.add_files(folder, hashed_url)
     server.add_files(folder, settings.STATIC_URL)
-    return server
+
+    async def serve(scope: Any, receive: Any, send: Any) -> None:
+        await server(scope, receive, partial(_send_bare, send) if scope["path"].startswith(hashed_url) else send)
+
+    return serve
+
+
+async def _send_bare(send: Any, message: dict[str, Any]) -> None:
+    if "headers" in message:
+        message["headers"] = [(name, value) for name, value in message["headers"] if name not in VALIDATORS]
+    await send(message)
 
 
 def _with_source_files(application: Any) -> Any:

@@ -21,6 +21,7 @@ def test_a_pages_files_are_compressed_and_kept_for_good(browser):
     reply = browser.get(address)
     assert reply.text.startswith(":root {")
     assert (reply.headers["Content-Encoding"], "immutable" in reply.headers["Cache-Control"]) == ("gzip", True)
+    assert reply.headers.keys().isdisjoint({"etag", "last-modified", "server"})
 
 
 def test_a_stylesheets_imports_are_joined_into_it(browser):

@@ -1,6 +1,5 @@
 // Sends commands one at a time. Each has a key, so one whose answer is lost can safely be sent again.
 
-import { encode, isFile } from "./attachments.js";
 import { hideRefusal, showRefusal } from "./notices.js";
 import { DOUBLE_CLICK_MS, delay, newKey, shieldClick } from "./once.js";
 import { $, csrfToken, emit, on, onClick, page, url } from "./page.js";
@@ -20,8 +19,20 @@ const justSent = new Set();
 // The last one that got no answer. Given again before the page has changed, it keeps its key.
 let unanswered = null;
 
+const isFile = (value) => value instanceof File;
 const signatureOf = (path, fields) =>
   JSON.stringify([path, fields], (_name, value) => (isFile(value) ? value.name : value));
+
+/**
+ * With a file attached, a command goes as multipart to the one route that takes a body so large.
+ * @returns {[string, BodyInit]}
+ */
+function encode(path, fields) {
+  if (!Object.values(fields).some(isFile)) return [path, new URLSearchParams(fields)];
+  const body = new FormData();
+  for (const [name, value] of Object.entries(fields)) body.append(name, value);
+  return [`${path}upload/`, body];
+}
 
 // Resolves to null if no answer comes.
 async function post(path, body) {
@@ -106,3 +117,8 @@ on("submit", async (event) => {
 });
 
 onClick("[data-send]", (button) => send({ command: button.dataset.send }, { near: button }));
+
+// A file left in its box would be sent again with the next use of the form.
+on("done", ({ target: form }) => {
+  for (const box of form.querySelectorAll("[type=file]")) box.value = "";
+});
