@@ -7,6 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.browser.modules import page_module
+from tests.support.server import Visitor
 
 LAPTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True, "device_scale_factor": 2}
@@ -51,8 +52,9 @@ class Room:
             context.close()
         assert not self.faults
 
-    def open(self, path, device=LAPTOP):
+    def open(self, path, device=LAPTOP, cookies=()):
         self.contexts.append(context := self.browser.new_context(**device))
+        context.add_cookies([{"name": each.name, "value": each.value, "url": self.url} for each in cookies])
         page = context.new_page()
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", lambda message: "Security Policy" in message.text and self.faults.append(message.text))
@@ -66,9 +68,9 @@ class Room:
         return seat
 
     def gm(self, links, device=LAPTOP):
-        seat = self.signed_in(links["sign_in"], device)
-        seat.page.goto(f"{self.url}/battles/{links['battle']}/")
-        return seat.live()
+        """Signed in by a script, which saves loading two pages."""
+        gm = Visitor(self.server, links).as_gm()
+        return self.open(gm.table, device, gm.http.cookies.jar).live()
 
     def player(self, path, name="Player", device=LAPTOP):
         seat = self.open(path, device)

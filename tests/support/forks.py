@@ -17,6 +17,8 @@ from importlib import import_module
 from pathlib import Path
 
 IMPORTED = (
+    "PIL.Image",
+    "segno",
     "django.contrib.admin",
     "django.core.management.commands.migrate",
     "skirmish.cli.main",
