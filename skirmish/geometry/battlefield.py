@@ -10,6 +10,9 @@ from typing import Literal
 from skirmish.geometry.caching import cached_method, cached_property
 from skirmish.geometry.changes import ChangedArea
 from skirmish.geometry.grid import GROUND, Position
+from skirmish.geometry.layout import Contents, Flight
+from skirmish.geometry.levels import from_the_bottom, is_cellar
+from skirmish.geometry.movement.climbs import Fault
 from skirmish.geometry.movement.flood_fill import flood
 from skirmish.geometry.movement.paths import Paths
 from skirmish.geometry.movement.steps import CLEARANCE_M, ROOF_STEP_M, SEARCH_CELLS, Steps
@@ -32,7 +35,7 @@ class Battlefield:
         self.obstacles = Obstacles(layout)
         self.steps = Steps(self.obstacles)
         self.paths = Paths(self.grid, self.steps)
-        self.sight = Sight(self.obstacles)
+        self.sight = Sight(self.obstacles, self.steps.between_levels)
 
     @cached_property
     def visibility_polygons(self) -> VisibilityPolygons:
@@ -50,12 +53,18 @@ class Battlefield:
     def without(self, parts: frozenset[Part]) -> "Battlefield":
         """The field as it would be without some kinds of obstacle."""
         layout = self.obstacles.layout
+
+        def cleared(contents: Contents) -> Contents:
+            ground = [each for each in contents.ground if not (each.is_impassable and "impassable" in parts)]
+            return Contents(ground, contents.smoke, () if "objects" in parts else contents.blocked_spots)
+
+        elsewhere = {level: cleared(each) for level, each in layout.contents.items()}
         bare = replace(
             layout,
             walls=() if "walls" in parts else layout.walls,
             openings=() if "walls" in parts else layout.openings,
-            ground=[each for each in layout.ground if not (each.is_impassable and "impassable" in parts)],
-            blocked_spots=() if "objects" in parts else layout.blocked_spots,
+            **elsewhere.pop(GROUND)._asdict(),
+            elsewhere=elsewhere,
         )
         return self._with(bare)
 
@@ -64,6 +73,14 @@ class Battlefield:
         """The field as someone takes it to be who does not know of some doors."""
         layout = self.obstacles.layout
         return self._with(replace(layout, openings=[each for each in layout.openings if each.opening not in doors]))
+
+    def levels_at(self, cell: Position) -> list[int]:
+        """The levels that exist at a cell, from the bottom up, whatever stands on them."""
+        return self.obstacles.levels_at(cell) if self.grid.holds(cell) else [GROUND]
+
+    def fault_in(self, flight: Flight) -> Fault | None:
+        """What keeps stairs from being used, if anything does. They need not be in the layout."""
+        return self.steps.between_levels.fault(flight)
 
     def touching(self, position: Position, shut: Set[str]) -> set[Position]:
         """The positions in contact with this one, given the shut doors and barred windows."""
@@ -113,23 +130,29 @@ class Battlefield:
             return position
         grid = self.grid
         cell = Position(min(position.col, grid.cols - 1), min(position.row, grid.rows - 1))
-        origin = cell if self.obstacles.roof_over(cell) is None else cell.on(position.level)
+        origin = cell.on(self._level_nearest(cell, position.level))
         for radius in (1, SEARCH_CELLS, 20):
             for each in self._footings(origin, radius):
                 if not self._is_walled_off(origin, each):
                     return each
         return next(self._footings(origin, max(grid.cols, grid.rows)), None)
 
+    def _level_nearest(self, cell: Position, level: int) -> int:
+        """The level itself if the cell has it. Or else the next floor towards the ground."""
+        levels = self.levels_at(cell)
+        order = from_the_bottom([*levels, level])
+        return level if level in levels else order[order.index(level) + (1 if is_cellar(level) else -1)]
+
     def _footings(self, origin: Position, radius: int) -> Iterator[Position]:
         cells = list(self.grid.around(self.grid.centre(origin), radius))
-        levels = sorted({origin.level, GROUND}, reverse=True)
+        levels = dict.fromkeys([origin.level, GROUND])
         return filter(self.steps.can_stand, (cell.on(level) for level in levels for cell in cells))
 
     def _is_walled_off(self, origin: Position, other: Position) -> bool:
         """A wall that runs through the origin itself does not count."""
         a, b, floor_m = self.grid.centre(origin), self.grid.centre(other), self.obstacles.elevation_m(other)
         return any(
-            each.height_m > floor_m
+            each.stands_at(floor_m)
             and passes_within(a, b, each.a, each.b, CLEARANCE_M)
             and distance_to_segment(a, each.a, each.b) >= CLEARANCE_M
             for each in self.obstacles.barriers_near(a, self.grid.distance_m(origin, other))

@@ -8,6 +8,7 @@ import shapely
 from numpy.typing import NDArray
 
 from skirmish.geometry import rays
+from skirmish.geometry.layout import Contents
 from skirmish.geometry.obstacles import Obstacles
 from skirmish.geometry.shapes import Points, bounds
 
@@ -58,19 +59,24 @@ class ChangedArea:
 def _changed_shapes(old: Obstacles, new: Obstacles) -> Iterator[Points]:
     was, now = old.layout, new.layout
     for row in _walls(old) ^ _walls(new):
-        ax, ay, bx, by, _height_m = np.frombuffer(row).tolist()
+        ax, ay, bx, by, _base_m, _height_m = np.frombuffer(row).tolist()
         yield (ax, ay), (bx, by)
     yield from ((each.a, each.b) for each in set(was.openings) ^ set(now.openings))
     yield from (each.outline for each in _differing(was.roofs, now.roofs))
-    yield from (each.outline for each in _differing(was.ground, now.ground))
-    yield from _differing(was.smoke, now.smoke)
+    yield from (each.outline for each in _differing(was.floors, now.floors))
+    for level in was.contents.keys() | now.contents.keys():
+        before, after = (each.contents.get(level, Contents()) for each in (was, now))
+        yield from (each.outline for each in _differing(before.ground, after.ground))
+        yield from _differing(before.smoke, after.smoke)
     yield from map(new.grid.corners, old.blocked_cells ^ new.blocked_cells)
 
 
 def _walls(obstacles: Obstacles) -> set[bytes]:
-    """The ends and height of each, as bytes, which compare far sooner than 20,000 records do."""
-    rows = np.column_stack([obstacles.segments.ends.reshape(-1, 4), obstacles.heights])[~obstacles.is_opening]
-    return set(np.ascontiguousarray(rows).view(f"V{5 * rows.itemsize}").ravel().tolist())
+    """The ends and heights of each, as bytes, which compare far sooner than 20,000 records do."""
+    rows = np.column_stack([obstacles.segments.ends.reshape(-1, 4), obstacles.bases, obstacles.heights])[
+        ~obstacles.is_opening
+    ]
+    return set(np.ascontiguousarray(rows).view(f"V{6 * rows.itemsize}").ravel().tolist())
 
 
 def _differing(old: Sequence[T], new: Sequence[T]) -> set[T]:

@@ -3,83 +3,78 @@
 An instance is shared between threads, so it keeps trees and never a prepared geometry, which is not thread-safe.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import math
 from operator import attrgetter
 
 import numpy as np
-import shapely
 
 from skirmish.geometry import rays
 from skirmish.geometry.caching import cached_method
-from skirmish.geometry.grid import GROUND, Grid, Position
-from skirmish.geometry.ground import Areas, Patch, PatchStack, polygons_of
-from skirmish.geometry.shapes import Point, Points, Segment, lies_along, nearest_on, uncovered
+from skirmish.geometry.grid import GROUND, ROOF, Position
+from skirmish.geometry.ground import Areas, PatchStack, polygons_of
+from skirmish.geometry.layout import HEADROOM_M, ROOF_STEP_M, Barrier, Layout, Slab
+from skirmish.geometry.levels import from_the_bottom, is_cellar
+from skirmish.geometry.shapes import Point
+from skirmish.geometry.walls import JOIN_M, PARTY_WALL_M, solid_pieces
 
-# An opening also pierces any wall this close behind it, such as that of the house next door.
-PARTY_WALL_M = 0.15
-# The end of a wall is joined to any wall nearer than this. Drawn and imported walls seldom meet exactly.
-JOIN_M = 0.1
+__all__ = ["JOIN_M", "PARTY_WALL_M", "Barrier", "Layout", "Obstacles", "Roof"]
+
 CACHED_CELLS = 2_000
 
+Roof = Slab
 
-@dataclass(frozen=True, slots=True)
-class Barrier:
-    """A straight stretch of wall, or with `opening` the door or window of that id."""
-
-    a: Point
-    b: Point
-    height_m: float
-    opening: str = ""
-    is_window: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Roof:
-    """A building's roof, with the feet of the ladders that lead to it."""
-
-    id: str
-    outline: Points
-    height_m: float
-    ladders: Points = ()
-
-
-@dataclass(frozen=True)
-class Layout:
-    """Everything that a battlefield is built from, in plain shapes."""
-
-    grid: Grid
-    walls: Sequence[Barrier] = ()
-    openings: Sequence[Barrier] = ()
-    roofs: Sequence[Roof] = ()
-    ground: Sequence[Patch] = ()
-    smoke: Sequence[Points] = ()
-    blocked_spots: Points = ()
+_BARE = PatchStack(())
+_NOWHERE = Areas(())
 
 
 class Obstacles:
-    """A layout indexed by place, with its openings cut into its walls."""
+    """A layout indexed by place, with its openings cut into its walls.
+
+    `slabs` are the roofs and then the floors, so a roof has the same index among them as among the roofs.
+    """
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self.grid = layout.grid
-        ends = rays.as_array((wall.a, wall.b) for wall in layout.walls)
-        walls = shapely.STRtree(np.asarray(shapely.linestrings(ends)))
-        joints = _joints(layout.walls, ends, walls)
-        self.barriers = [*_pierced(layout.walls, walls, layout.openings), *joints, *layout.openings]
+        self.grid = grid = layout.grid
+        self.barriers = [*solid_pieces(layout.walls, layout.openings), *layout.openings]
         self.openings = {barrier.opening: barrier for barrier in layout.openings}
-        self.roofs = Areas(polygons_of([roof.outline for roof in layout.roofs]))
-        self.ground = PatchStack(layout.ground)
-        self.impassable_ground = Areas(self.ground.showing(attrgetter("is_impassable")))
-        self.screens = [*self.ground.showing(attrgetter("is_screen")), *polygons_of(layout.smoke)]
-        self.blocked_cells = {self.grid.cell_at(point) for point in layout.blocked_spots}
         self.segments = rays.Segments(rays.as_array((barrier.a, barrier.b) for barrier in self.barriers))
         self.heights = np.array([barrier.height_m for barrier in self.barriers], dtype=np.float64)
+        self.bases = np.array([barrier.base_m for barrier in self.barriers], dtype=np.float64)
         self.is_opening = np.arange(len(self.barriers)) >= len(self.barriers) - len(layout.openings)
-        self.roof_heights = np.array([roof.height_m for roof in layout.roofs], dtype=np.float64)
+        self.has_openings_off_the_ground = any(each.level != GROUND for each in layout.openings)
+
+        self.slabs = [*layout.roofs, *layout.floors]
+        self.slab_areas = Areas(polygons_of([slab.outline for slab in self.slabs]))
+        self.slab_heights = np.array([slab.height_m for slab in self.slabs], dtype=np.float64)
+        self.slab_levels = np.array([slab.level for slab in self.slabs], dtype=np.intp)
+        self.roofs = Areas(self.slab_areas.polygons[: len(layout.roofs)]) if layout.floors else self.slab_areas
+        self.roof_heights = self.slab_heights[: len(layout.roofs)]
+        self.levels = from_the_bottom([GROUND, *self.slab_levels.tolist()])
+
+        contents = layout.contents
+        self._terrain = {level: PatchStack(each.ground) for level, each in contents.items()}
+        self._impassable = {
+            level: Areas(patches.showing(attrgetter("is_impassable"))) for level, patches in self._terrain.items()
+        }
+        self.ground, self.impassable_ground = self._terrain[GROUND], self._impassable[GROUND]
+        self.screens_by_level = {
+            level: [*self._terrain[level].showing(attrgetter("is_screen")), *polygons_of(each.smoke)]
+            for level, each in contents.items()
+        }
+        self.screens = self.screens_by_level[GROUND]
+        self.blocked_cells = {
+            grid.cell_at(point).on(level) for level, each in contents.items() for point in each.blocked_spots
+        }
+
+    def terrain_on(self, level: int) -> PatchStack:
+        return self._terrain.get(level, _BARE)
+
+    def impassable_on(self, level: int) -> Areas:
+        return self._impassable.get(level, _NOWHERE)
 
     def barriers_near(self, point: Point, radius_m: float) -> list[Barrier]:
+        """On every level."""
         return [self.barriers[index] for index in sorted(self.segments.near(point, radius_m).tolist())]
 
     def openings_near(self, point: Point, radius_m: float) -> list[Barrier]:
@@ -87,49 +82,64 @@ class Obstacles:
         found = self.segments.near(point, radius_m)
         return [self.barriers[index] for index in sorted(found[found >= first].tolist())]
 
-    @cached_method(CACHED_CELLS)
+    def slabs_at(self, cell: Position) -> tuple[int, ...]:
+        """The indices of the slabs above and below a cell, highest first. A floor lies on a roof of its own height."""
+        return self._slabs_at(cell.col, cell.row)
+
     def roofs_over(self, cell: Position) -> tuple[int, ...]:
         """The indices of the roofs over a cell, highest first."""
-        over = self.roofs.at(self.grid.centre(cell))
-        return tuple(sorted(over, key=lambda index: -self.layout.roofs[index].height_m))
+        slabs = self.slabs_at(cell)
+        return tuple(each for each in slabs if self.slabs[each].level == ROOF) if self.layout.floors else slabs
 
     def roof_over(self, cell: Position) -> int | None:
-        return next(iter(self.roofs_over(cell)), None)
+        """The roof that can be stood on at a cell: the topmost, unless an open floor lies on it or over it."""
+        slabs = self.slabs_at(cell)
+        return slabs[0] if slabs and self.slabs[slabs[0]].level == ROOF else None
+
+    def slab_under(self, position: Position) -> int | None:
+        """The index of the roof or floor that a position is on. None on the ground, and in the air or the earth."""
+        if position.level == GROUND:
+            return None
+        if position.level == ROOF:
+            return self.roof_over(position)
+        return next((each for each in self.slabs_at(position) if self.slabs[each].level == position.level), None)
+
+    def has_floor(self, position: Position) -> bool:
+        """Whether its level exists at its cell, whatever stands there."""
+        return position.level == GROUND or self.slab_under(position) is not None
+
+    def levels_at(self, cell: Position) -> list[int]:
+        """The levels that exist at a cell, from the bottom up. The ground always does."""
+        levels = from_the_bottom([GROUND, *(self.slabs[each].level for each in self.slabs_at(cell))])
+        return [level for level in levels if level != ROOF or self.roof_over(cell) is not None]
 
     def elevation_m(self, position: Position) -> float:
-        roof = None if position.level == GROUND else self.roof_over(position)
-        return 0.0 if roof is None else self.layout.roofs[roof].height_m
+        slab = self.slab_under(position)
+        return 0.0 if slab is None else self.slabs[slab].height_m
 
+    def ceiling_m(self, position: Position) -> float:
+        """The height of the floor overhead, or of an upper floor's or a cellar's own ceiling."""
+        if not self.layout.floors:
+            return math.inf
+        own, floor_m = self.slab_under(position), self.elevation_m(position)
+        slabs = (self.slabs[each] for each in self.slabs_at(position))
+        overhead = [each.height_m for each in slabs if each.level != ROOF and each.height_m > floor_m]
+        return min([*overhead, math.inf if own is None else self.slabs[own].ceiling_m])
 
-def _joints(walls: Sequence[Barrier], ends: rays.Floats, tree: shapely.STRtree) -> list[Barrier]:
-    """Short walls across the hairline gaps between the end of one wall and another wall."""
-    boxes = np.stack([ends.min(axis=1) - JOIN_M, ends.max(axis=1) + JOIN_M], axis=1)
-    own_index, other = tree.query(np.asarray(shapely.linestrings(boxes)))
-    spots = rays.as_spots(ends)
-    # Most walls that come near each other share an end.
-    unshared = ~(spots[own_index, :, None] == spots[other, None, :]).any(axis=(1, 2))
-    own_index, other = own_index[unshared], other[unshared]
-    pair, which = np.nonzero(rays.distances(spots[own_index], spots[other, :1], spots[other, 1:]) <= JOIN_M - 1e-6)
-    corner, other = own_index[pair] * 2 + which, other[pair]
-    apart = ~shapely.intersects(tree.geometries[corner // 2], tree.geometries[other])
-    joints = []
-    for index, other_index in zip(corner[apart].tolist(), other[apart].tolist(), strict=True):
-        own, wall = walls[index // 2], walls[other_index]
-        end = own.b if index % 2 else own.a
-        joints.append(Barrier(end, nearest_on(end, wall.a, wall.b), min(own.height_m, wall.height_m)))
-    return joints
+    def landing(self, cell: Position, from_m: float) -> Position | None:
+        """Where someone comes down who enters a cell with his feet at a height, off the ground.
 
+        It is the highest thing that he could step up to or fall on; None in the earth, or on a roof under another.
+        """
+        for index in self.slabs_at(cell):
+            slab = self.slabs[index]
+            if round(slab.height_m - from_m, 6) <= ROOF_STEP_M and is_cellar(slab.level) == (from_m < 0):
+                is_earth = from_m < 0 and slab.ceiling_m < min(0, from_m + HEADROOM_M - 1e-6)
+                position = cell.on(slab.level)
+                return position if self.slab_under(position) == index and not is_earth else None
+        return None if from_m < 0 else cell.on(GROUND)
 
-def _pierced(walls: Sequence[Barrier], tree: shapely.STRtree, openings: Sequence[Barrier]) -> Iterator[Barrier]:
-    """The walls, less the stretches that openings take up."""
-    gaps: dict[int, list[Segment]] = defaultdict(list)
-    spans = [(opening.a, opening.b) for opening in openings]
-    lines = np.asarray(shapely.linestrings(rays.as_array(spans)))
-    for span, index in tree.query(lines, predicate="dwithin", distance=PARTY_WALL_M).T.tolist():
-        if lies_along(spans[span], walls[index].a, walls[index].b, PARTY_WALL_M):
-            gaps[index].append(spans[span])
-    for index, wall in enumerate(walls):
-        if index in gaps:
-            yield from (Barrier(a, b, wall.height_m) for a, b in uncovered(wall.a, wall.b, gaps[index]))
-        else:
-            yield wall
+    @cached_method(CACHED_CELLS)
+    def _slabs_at(self, col: int, row: int) -> tuple[int, ...]:
+        found = self.slab_areas.at(self.grid.centre(Position(col, row)))
+        return tuple(sorted(found, key=lambda index: (-self.slabs[index].height_m, self.slabs[index].level == ROOF)))

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skirmish.geometry.changes import ChangedArea
-from skirmish.geometry.grid import GROUND, Grid, Position
-from skirmish.geometry.obstacles import Barrier, Obstacles
+from skirmish.geometry.grid import GROUND, ROOF, Grid, Position
+from skirmish.geometry.layout import HEADROOM_M, ROOF_STEP_M, Barrier
+from skirmish.geometry.obstacles import Obstacles
 from skirmish.geometry.rays import Floats, Indices, Spots, distances, gaps
 from skirmish.geometry.shapes import between, distance_to_segment
 
@@ -69,12 +70,16 @@ class Chunk(NamedTuple):
 
 
 class Floor(NamedTuple):
-    """What is underfoot in each cell of a chunk and its border. Only cells of one `surface` are joined by strides."""
+    """What is underfoot in each cell of a chunk and its border. Only cells of one `surface` are joined by strides.
+
+    `may_rise` marks the cells from which a step could lead up to a slab a little higher, where other walls count.
+    """
 
     exists: Flags
     surface: Indices
     height_m: Floats
     is_slow: Flags
+    may_rise: Flags
 
 
 class Chunks:
@@ -101,6 +106,21 @@ class Chunks:
         chunk = self.found.get((col // CHUNK_CELLS, row // CHUNK_CELLS, level))
         return bool(chunk.footing[row % CHUNK_CELLS * CHUNK_CELLS + col % CHUNK_CELLS]) if chunk else None
 
+    def can_stand(self, position: Position) -> bool:
+        """One cell is not worth surveying its chunk for."""
+        if not self._grid.holds(position):
+            return False
+        if (known := self.footing(position)) is not None:
+            return known
+        obstacles, centre = self._obstacles, self._grid.centre(position)
+        if not obstacles.has_floor(position) or position in obstacles.blocked_cells:
+            return False
+        floor_m = obstacles.elevation_m(position)
+        return not obstacles.impassable_on(position.level).at(centre) and not any(
+            each.stands_at(floor_m) and distance_to_segment(centre, each.a, each.b) < CLEARANCE_M
+            for each in obstacles.barriers_near(centre, CLEARANCE_M)
+        )
+
     def take_over(self, earlier: "Chunks", changed: ChangedArea) -> None:
         reach_m = (_SPAN / 2 + SEARCH_CELLS) * self._step_m * 1.5
         for (across, down, level), chunk in earlier.found.copy().items():
@@ -113,21 +133,21 @@ class Chunks:
         corner = Position(across * CHUNK_CELLS, down * CHUNK_CELLS, level)
         cols, rows = corner.col + _COLS, corner.row + _ROWS
         centres = grid.centres(cols, rows)
-        floor = self._ground(corner, centres) if level == GROUND else self._roofs(centres)
-        middle = centres.mean()
-        near = np.sort(obstacles.segments.near((middle.real, middle.imag), (_SPAN / 2 + SEARCH_CELLS) * grid.cell_m))
+        floor = self._floor(corner, centres)
+        near = self._barriers_about(centres, floor, level)
 
-        cell, barrier, away_m = self._beside(centres, floor.height_m, near)
+        cell, barrier, away_m = self._beside(centres, floor, near)
         on_map = (cols >= 0) & (cols < grid.cols) & (rows >= 0) & (rows < grid.rows)
-        footing = floor.exists & on_map & ~self._on_walls(centres, cell, barrier, away_m)
-        is_met, is_blocked, hindrances = self._barriers_met(centres, floor.height_m, cell, barrier)
+        is_low = obstacles.bases[barrier] < floor.height_m[cell] + HEADROOM_M - DOUBT_M
+        footing = floor.exists & on_map & ~self._on_walls(centres, cell[is_low], barrier[is_low], away_m[is_low])
+        is_met, is_blocked, hindrances = self._barriers_met(centres, floor, cell, barrier)
         is_level = floor.surface[neighbours] == floor.surface[_OWN, None]
         is_free = footing[neighbours] & is_level & ~is_met
-        # Off a roof's edge the floor's height changes, and with it which walls count.
-        is_hindered = on_map[neighbours] & ~is_free & (footing[neighbours] & ~is_blocked if level == GROUND else True)
+        # Off the edge of a roof or a floor there may be footing on another level.
+        is_hindered = on_map[neighbours] & ~is_free & ~is_blocked & (footing[neighbours] if level == GROUND else True)
         ways = zip(*map(_bits, (is_free, is_free & floor.is_slow[neighbours])), (rows[_OWN] % 2).tolist(), strict=True)
         table = _stride_table(type(grid), grid.cell_m)
-        openings = self._openings(near[obstacles.is_opening[near]]) if level == GROUND else []
+        openings = self._openings(near[obstacles.is_opening[near]], level)
         return Chunk(
             footing=footing[_OWN].tobytes(),
             strides=[table[each] for each in ways],
@@ -137,33 +157,53 @@ class Chunks:
             openings=openings,
         )
 
-    def _ground(self, corner: Position, centres: Spots) -> Floor:
+    def _floor(self, corner: Position, centres: Spots) -> Floor:
         """A cell beside an object or impassable ground is a surface of its own, since a step may brush those."""
-        obstacles, exists = self._obstacles, np.ones(len(centres), dtype=bool)
+        obstacles, level = self._obstacles, corner.level
+        slab, height_m, may_rise = self._slabs(centres, level)
+        exists, impassable = (slab >= 0) | (level == GROUND), obstacles.impassable_on(level)
         is_beside = np.zeros((_SPAN, _SPAN), dtype=bool)
-        exists[obstacles.impassable_ground.near_each(centres)[0]] = False
-        is_beside.flat[obstacles.impassable_ground.near_each(centres, self._step_m / 2 + DOUBT_M)[0]] = True
+        exists[impassable.near_each(centres)[0]] = False
+        is_beside.flat[impassable.near_each(centres, self._step_m / 2 + DOUBT_M)[0]] = True
         for cell in obstacles.blocked_cells:
             col, row = cell.col - corner.col + 1, cell.row - corner.row + 1
-            if 0 <= col < _SPAN and 0 <= row < _SPAN:
+            if 0 <= col < _SPAN and 0 <= row < _SPAN and cell.level == level:
                 exists[row * _SPAN + col] = False
                 is_beside[max(0, row - 1) : row + 2, col] = True
-        surface = np.where(is_beside.ravel(), np.arange(len(centres)), -1)
-        return Floor(exists, surface, np.zeros(len(centres)), obstacles.ground.are_slow(centres))
+        surface = np.where(is_beside.ravel(), -2 - np.arange(len(centres)), slab)
+        return Floor(exists, surface, height_m, obstacles.terrain_on(level).are_slow(centres), may_rise)
 
-    def _roofs(self, centres: Spots) -> Floor:
-        """Of roofs that overlap, the highest counts."""
-        heights = self._obstacles.roof_heights
-        cell, roof = self._obstacles.roofs.near_each(centres)
-        order = np.lexsort((roof, -heights[roof]))
+    def _slabs(self, centres: Spots, level: int) -> tuple[Indices, Floats, Flags]:
+        """For each cell, the slab on a level or else -1, its height, and whether any near is a little higher."""
+        under, height_m = np.full(len(centres), -1), np.zeros(len(centres))
+        if level == GROUND:
+            return under, height_m, np.zeros(len(centres), dtype=bool)
+        heights, levels = self._obstacles.slab_heights, self._obstacles.slab_levels
+        cell, slab = self._obstacles.slab_areas.near_each(centres)
+        heights_near = np.unique(heights[slab])
+        if level != ROOF:
+            cell, slab = cell[levels[slab] == level], slab[levels[slab] == level]
+        # Of those that overlap, the highest counts.
+        order = np.lexsort((slab, levels[slab] == ROOF, -heights[slab]))
         cell, first = np.unique(cell[order], return_index=True)
-        surface, height_m = np.full(len(centres), -1), np.zeros(len(centres))
-        surface[cell] = roof[order][first]
-        height_m[cell] = heights[surface[cell]]
-        return Floor(surface >= 0, surface, height_m, np.zeros(len(centres), dtype=bool))
+        slab = slab[order][first]
+        cell, slab = cell[levels[slab] == level], slab[levels[slab] == level]
+        under[cell], height_m[cell] = slab, heights[slab]
+        rise_m = heights_near - height_m[:, None]
+        return under, height_m, np.asarray(((rise_m > 0) & (rise_m <= ROOF_STEP_M + DOUBT_M)).any(axis=1))
 
-    def _beside(self, centres: Spots, floors_m: Floats, near: Indices) -> tuple[Indices, Indices, Floats]:
-        """Each cell and barrier above its floor that are within a step of each other, and how far apart they are."""
+    def _barriers_about(self, centres: Spots, floor: Floor, level: int) -> Indices:
+        """Those round a chunk, less the ones that are too high or too low to matter on any of its floors."""
+        obstacles, middle = self._obstacles, centres.mean()
+        radius_m = (_SPAN / 2 + SEARCH_CELLS) * self._grid.cell_m
+        near = np.sort(obstacles.segments.near((middle.real, middle.imag), radius_m))
+        floors_m = floor.height_m[floor.exists] if level != GROUND and floor.exists.any() else floor.height_m
+        rise_m = ROOF_STEP_M if floor.may_rise.any() else 0
+        is_high = obstacles.bases[near] > floors_m.max() + rise_m + HEADROOM_M + DOUBT_M
+        return np.asarray(near[~is_high & (obstacles.is_opening[near] | (obstacles.heights[near] > floors_m.min()))])
+
+    def _beside(self, centres: Spots, floor: Floor, near: Indices) -> tuple[Indices, Indices, Floats]:
+        """Each cell and barrier at its height that are within a step of each other, and how far apart they are."""
         reach_m, segments = self._step_m + CLEARANCE_M + DOUBT_M, self._obstacles.segments
         (left, top), (right, bottom) = segments.ends[near].min(axis=1).T, segments.ends[near].max(axis=1).T
         x, y = centres.real[:, None], centres.imag[:, None]
@@ -171,7 +211,9 @@ class Chunks:
         cell, index = np.divmod(np.flatnonzero(in_box), len(near))
         barrier = near[index]
         away_m = distances(centres[cell], *segments.spots[barrier].T)
-        counts = (away_m < reach_m) & (self._obstacles.heights[barrier] > floors_m[cell])
+        head_m = floor.height_m + HEADROOM_M - DOUBT_M + ROOF_STEP_M * floor.may_rise
+        counts = (away_m < reach_m) & (self._obstacles.heights[barrier] > floor.height_m[cell])
+        counts &= self._obstacles.bases[barrier] < head_m[cell]
         return cell[counts], barrier[counts], away_m[counts]
 
     def _on_walls(self, centres: Spots, cell: Indices, barrier: Indices, away_m: Floats) -> Flags:
@@ -183,7 +225,7 @@ class Chunks:
         return on_a_wall
 
     def _barriers_met(
-        self, centres: Spots, floors_m: Floats, cell: Indices, barrier: Indices
+        self, centres: Spots, floor: Floor, cell: Indices, barrier: Indices
     ) -> tuple[Flags, Flags, Indices]:
         """By cell and heading, whether a step may meet a barrier or surely fails; and the barriers in doubt."""
         obstacles, own = self._obstacles, _INDEX_AMONG_OWN[cell]
@@ -191,16 +233,17 @@ class Chunks:
         a, b = obstacles.segments.spots[barrier].T
         pair, heading, gap_m = gaps(centres[_OWN[own]], centres[self._neighbours[own]], a, b, CLEARANCE_M + DOUBT_M)
         own, barrier = own[pair], barrier[pair]
-        is_high = obstacles.heights[barrier] > VAULT_HEIGHT_M + DOUBT_M
-        blocks = is_high & ~obstacles.is_opening[barrier] & (gap_m < CLEARANCE_M - DOUBT_M) & (floors_m[_OWN[own]] == 0)
+        is_high = obstacles.heights[barrier] > floor.height_m[_OWN[own]] + VAULT_HEIGHT_M + DOUBT_M
+        blocks = is_high & ~obstacles.is_opening[barrier] & (gap_m < CLEARANCE_M - DOUBT_M) & ~floor.may_rise[_OWN[own]]
         is_met, is_blocked = np.zeros((2, *self._neighbours.shape), dtype=bool)
         is_met[own, heading] = True
         is_blocked[own[blocks], heading[blocks]] = True
         return is_met, is_blocked, np.array(sorted(set(barrier[~blocks].tolist())))
 
-    def _openings(self, indices: Indices) -> list[tuple[str, int, int]]:
-        """The id of each, and the column and row of its middle."""
-        openings = map(self._obstacles.barriers.__getitem__, indices.tolist())
+    def _openings(self, indices: Indices, level: int) -> list[tuple[str, int, int]]:
+        """The id of each that might be used from a level, and the column and row of its middle."""
+        near = map(self._obstacles.barriers.__getitem__, indices.tolist())
+        openings = (each for each in near if (each.level == GROUND) == (level == GROUND))
         return [(each.opening, *self._grid.cell_at(between(each.a, each.b, 0.5))[:2]) for each in openings]
 
 

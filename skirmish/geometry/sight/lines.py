@@ -2,20 +2,23 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Set
+from collections.abc import Collection, Hashable, Iterable, Iterator, Set
 from typing import NamedTuple
 
 import numpy as np
 
 from skirmish.geometry.caching import cached_method
 from skirmish.geometry.changes import ChangedArea
-from skirmish.geometry.grid import Position
+from skirmish.geometry.grid import GROUND, Position
+from skirmish.geometry.movement.climbs import Climbs
 from skirmish.geometry.obstacles import Obstacles
 from skirmish.geometry.rays import as_spots
 from skirmish.geometry.shapes import Point, between, distance_to_segment
 from skirmish.geometry.sight.tracer import Tracer
 
 EYES_M = 1.6
+# Under a low ceiling one stoops, with the eyes this share of the way up.
+STOOPING = 0.9
 # Whoever stands this near a low wall or a window shoots over it unhindered.
 LEANING_M = 1.5
 # Lines are remembered one by one only when few are asked for at a time.
@@ -53,15 +56,17 @@ class Watch(NamedTuple):
 class Sight:
     """Line-of-sight and cover queries on one battlefield."""
 
-    def __init__(self, obstacles: Obstacles) -> None:
+    def __init__(self, obstacles: Obstacles, climbs: Climbs | None = None) -> None:
         self.obstacles = obstacles
+        self._climbs = climbs if obstacles.layout.flights else None
         self.tracer = Tracer(obstacles)
         self._watches: dict[Hashable, Watch] = {}
         # A move asks for the lines from its whole route, and then for those from where it ends.
         self._last_bulk = Watch()
 
     def eyes(self, position: Position) -> tuple[Point, float]:
-        return self.obstacles.grid.centre(position), self.obstacles.elevation_m(position) + EYES_M
+        floor_m = self.obstacles.elevation_m(position)
+        return self.obstacles.grid.centre(position), _eye_height_m(floor_m, self.obstacles.ceiling_m(position))
 
     def distance_m(self, a: Position, b: Position) -> float:
         return math.dist(self._spots(a)[0], self._spots(b)[0])
@@ -120,10 +125,10 @@ class Sight:
         for watcher, last in earlier._watches.copy().items():
             origins, marks = list(filter(stays, last.origins)), list(filter(stays, last.marks))
             if origins and marks:
-                self._watches[watcher] = self._revised(last.lines, origins, marks, changed)
+                self._watches[watcher] = self._revised(earlier, last.lines, origins, marks, changed)
 
     def _revised(
-        self, lines: Iterable[Line], origins: list[Position], marks: list[Mark], changed: ChangedArea
+        self, earlier: "Sight", lines: Iterable[Line], origins: list[Position], marks: list[Mark], changed: ChangedArea
     ) -> Watch:
         eyes = np.array([self._spots(origin)[0] for origin in origins])
         owners = np.array([index for index, mark in enumerate(marks) for _spot in self._spots(mark)])
@@ -132,30 +137,37 @@ class Sight:
         is_stale = np.zeros((len(origins), len(marks)), dtype=bool)
         is_stale[eye, owners[spot]] = True
         rows, columns = {each: row for row, each in enumerate(origins)}, {each: at for at, each in enumerate(marks)}
+        along_stairs = list(self._along_stairs(origins, columns))
+        for line in (*earlier._along_stairs(origins, columns), *along_stairs):
+            is_stale[rows[line.origin], columns[line.mark]] = True
         remaining = (line for line in lines if line.origin in rows and line.mark in columns)
         kept = (line for line in remaining if not is_stale[rows[line.origin], columns[line.mark]])
         traced = (
             Line(origins[row], marks[owners[at]], doors, math.dist(eyes[row], spots[at]))
             for row, at, doors in self.tracer.open_among(eyes, spots, is_stale[:, owners])
         )
-        return Watch(frozenset(origins), frozenset(marks), (*kept, *traced))
+        return Watch(frozenset(origins), frozenset(marks), (*kept, *traced, *along_stairs))
 
     @cached_method(CACHED_COVERS)
     def has_cover(self, target: Position, shooter: Position) -> bool:
         """Whether something hides part of a target that is in sight."""
         (a, from_m), (b, to_m) = self.eyes(shooter), self.eyes(target)
-        if self.tracer.screened_m(a, b) > 0:
+        if self.tracer.screens.depth_m(a, from_m, b, to_m) > 0:
             return True
+        if any(self._along_stairs([shooter], [target])):
+            return False
         # From above, a wall hides what lies behind its top. From level or below, any wall above the target's feet does.
-        feet_m = to_m - EYES_M
-        downward_m = from_m - feet_m if from_m > to_m else 0.0
+        feet_m = self.obstacles.elevation_m(target)
+        downward_m = from_m - feet_m if self.obstacles.elevation_m(shooter) > feet_m else 0.0
         for each, fraction in self.tracer.barriers_crossed(a, b):
-            if round(from_m + (to_m - from_m) * fraction, 6) <= each.height_m:
-                hides = each.is_window
+            height_m = round(from_m + (to_m - from_m) * fraction, 6)
+            if height_m <= each.height_m:
+                hides = each.is_window and height_m >= each.base_m
             else:
                 hides = each.height_m > feet_m + downward_m * (1 - fraction) + 1e-6
             shooter_leans, target_leans = (
-                distance_to_segment(end, each.a, each.b) <= LEANING_M + 1e-6 for end in (a, b)
+                distance_to_segment(end, each.a, each.b) <= LEANING_M + 1e-6 and eye_m >= each.base_m
+                for end, eye_m in ((a, from_m), (b, to_m))
             )
             if hides and (target_leans or not shooter_leans):
                 return True
@@ -166,18 +178,32 @@ class Sight:
         """The lines traced so far from an origin, for `lines` to add to."""
         return {}
 
-    def _trace(self, origins: Iterable[Position], marks: Iterable[Mark]) -> list[Line]:
-        origins, eyes = zip(*((origin, self._spots(origin)[0]) for origin in origins), strict=True)
-        marks, spots = zip(*((mark, spot) for mark in marks for spot in self._spots(mark)), strict=True)
-        return [
-            Line(origins[eye], marks[spot], doors, math.dist(eyes[eye], spots[spot]))
+    def _trace(self, origins: Collection[Position], marks: Collection[Mark]) -> list[Line]:
+        viewers, eyes = zip(*((origin, self._spots(origin)[0]) for origin in origins), strict=True)
+        owners, spots = zip(*((mark, spot) for mark in marks for spot in self._spots(mark)), strict=True)
+        traced = (
+            Line(viewers[eye], owners[spot], doors, math.dist(eyes[eye], spots[spot]))
             for eye, spot, doors in self.tracer.open_lines(np.array(eyes), np.array(spots))
-        ]
+        )
+        return [*traced, *self._along_stairs(origins, marks)]
+
+    def _along_stairs(self, origins: Iterable[Position], marks: Collection[Mark]) -> Iterator[Line]:
+        """The two ends of stairs see each other, whatever lies between but a shut door."""
+        if self._climbs:
+            for origin in origins:
+                for step in self._climbs.by_flights(origin):
+                    if step.to in marks:
+                        yield Line(origin, step.to, step.doors, self.distance_m(origin, step.to))
 
     @cached_method(CACHED_SPOTS)
     def _spots(self, mark: Mark) -> tuple[Spot, ...]:
         if isinstance(mark, str):
             opening = self.obstacles.openings[mark]
-            return tuple((*between(opening.a, opening.b, fraction), EYES_M) for fraction in (0.1, 0.5, 0.9))
+            height_m = EYES_M if opening.level == GROUND else _eye_height_m(opening.base_m, opening.height_m)
+            return tuple((*between(opening.a, opening.b, fraction), height_m) for fraction in (0.1, 0.5, 0.9))
         centre, height_m = self.eyes(mark)
         return ((*centre, height_m),)
+
+
+def _eye_height_m(floor_m: float, ceiling_m: float) -> float:
+    return floor_m + min(EYES_M, (ceiling_m - floor_m) * STOOPING)

@@ -61,8 +61,9 @@ class VisibilityPolygons:
             self._obstacles.barriers[index].opening: index for index in np.flatnonzero(self._tracer.is_door).tolist()
         }
         self._frame = rays.as_array(edges(rectangle(0, 0, *self._obstacles.grid.size_m), closed=True))
+        self._screens = sight.tracer.screens.at_height(EYES_M)
         self._screen_edges = rays.as_array(
-            edge for ring in rings_of(sight.tracer.screens) for edge in edges(ring, closed=True)
+            edge for ring in rings_of(self._screens) for edge in edges(ring, closed=True)
         )
 
     def ground_seen(self, position: Position, shut: Set[str], range_m: float | None) -> Ground:
@@ -96,7 +97,9 @@ class VisibilityPolygons:
 
     @cached_method(CACHED_DOOR_STATES)
     def _opaque_on_the_ground(self, shut: frozenset[str]) -> NDArray[np.bool_]:
-        opaque: NDArray[np.bool_] = (self._tracer.heights >= EYES_M) & ~self._tracer.is_window
+        opaque: NDArray[np.bool_] = (
+            (self._tracer.heights >= EYES_M) & (self._tracer.bases <= EYES_M) & ~self._tracer.is_window
+        )
         opaque[[self._doors[door] for door in self._doors.keys() - shut]] = False
         return opaque
 
@@ -127,7 +130,7 @@ class VisibilityPolygons:
         crossings = defaultdict(set)
         for ray, distance in zip(hits.ray.tolist(), hits.distance.round(6).tolist(), strict=True):
             crossings[ray].add(distance)
-        start = [0.0] if self._tracer.screens.intersects(shapely.Point(origin)) else []
+        start = [0.0] if self._screens.intersects(shapely.Point(origin)) else []
         for ray, distances in crossings.items():
             marks, depth_m = start + sorted(distances), SCREEN_DEPTH_M
             for enter, leave in zip(marks[::2], marks[1::2], strict=False):

@@ -8,8 +8,11 @@ import shapely
 from numpy.typing import NDArray
 
 from skirmish.geometry import rays
-from skirmish.geometry.obstacles import Barrier, Obstacles
+from skirmish.geometry.layout import Barrier
+from skirmish.geometry.levels import is_cellar
+from skirmish.geometry.obstacles import PARTY_WALL_M, Obstacles
 from skirmish.geometry.shapes import Point, between
+from skirmish.geometry.sight.screens import Screens
 
 SILL_M = 1.0
 LINTEL_M = 2.2
@@ -33,12 +36,12 @@ class Tracer:
         self._obstacles = obstacles
         barriers = obstacles.barriers
         self.segments = obstacles.segments
-        self.heights = obstacles.heights
+        self.bases, self.heights = obstacles.bases, obstacles.heights
         self.is_window = np.array([barrier.is_window for barrier in barriers], dtype=bool)
         self.is_door = obstacles.is_opening & ~self.is_window
-        self._solid_m = np.where(self.is_door | self.is_window, 0, self.heights)
-        self.screens = shapely.union_all([each.buffer(0) for each in obstacles.screens])
-        self._screen_parts = shapely.STRtree(shapely.get_parts(self.screens))
+        self.sills = np.where(self.is_window, np.round(self.bases + SILL_M, 6), -np.inf)
+        self.lintels = np.round(self.bases + LINTEL_M, 6)
+        self.screens = Screens(obstacles)
 
     def open_lines(self, eyes: rays.Floats, spots: rays.Floats) -> Iterator[tuple[int, int, tuple[str, ...]]]:
         """The indices of each eye and spot with nothing fixed between them, and the doors that are."""
@@ -58,7 +61,7 @@ class Tracer:
         """As `open_lines`, for the pairs marked in a table with a row for each eye."""
         eye, spot = np.nonzero(tried)
         for line, doors in self._past_walls(eyes[eye], spots[spot]):
-            if not self._is_blocked_by_roof_or_screen(eyes[eye[line]].tolist(), spots[spot[line]].tolist()):
+            if not self._is_blocked_between_walls(eyes[eye[line]].tolist(), spots[spot[line]].tolist()):
                 yield int(eye[line]), int(spot[line]), doors
 
     def barriers_crossed(self, a: Point, b: Point) -> Iterator[tuple[Barrier, float]]:
@@ -66,18 +69,14 @@ class Tracer:
         _line, segment, fraction = self.segments.crossed(np.array([a]), np.array([b]) - a, np.zeros(1), np.ones(1))
         return zip(map(self._obstacles.barriers.__getitem__, segment.tolist()), fraction.tolist(), strict=True)
 
-    def screened_m(self, a: Point, b: Point) -> float:
-        """How much woods and smoke lie between two points."""
-        if not self._obstacles.screens or a == b:
-            return 0.0
-        line = shapely.linestrings([a, b])
-        crossed = self._screen_parts.geometries.take(self._screen_parts.query(line, predicate="intersects"))
-        return float(shapely.length(shapely.intersection(crossed, line)).sum()) if len(crossed) else 0.0
-
     def _surely_hidden(self, eyes: rays.Floats, spots: rays.Floats) -> NDArray[np.bool_]:
         """For each eye and spot, whether a solid wall near the eye stands squarely between them."""
         eye, wall = self.segments.in_boxes(eyes[:, :2] - NEAR_M, eyes[:, :2] + NEAR_M)
-        is_high = self._solid_m[wall] >= eyes[eye, 2]
+        is_high = (
+            ~self._obstacles.is_opening[wall]
+            & (self.bases[wall] <= eyes[eye, 2])
+            & (self.heights[wall] >= eyes[eye, 2])
+        )
         eye, wall = eye[is_high], wall[is_high]
         origin, (a, b) = rays.as_spots(eyes)[eye], self.segments.spots[wall].T
         facing = ((a - origin).conj() * (b - origin)).imag
@@ -86,10 +85,11 @@ class Tracer:
         ways = np.array([a - origin, origin - b, a - b]) * np.where(np.abs(facing) > MARGIN, np.sign(facing), 0)
         sides = np.stack([-ways.imag, ways.real, -(ways.conj() * starts).imag], axis=-1)
         in_shadow = (sides @ np.array([spots[:, 0], spots[:, 1], np.ones(len(spots))]) > MARGIN).all(axis=0)
+        in_shadow &= (self.bases[wall, None] <= spots[:, 2]) & (spots[:, 2] <= self.heights[wall, None])
         hidden = np.zeros((len(eyes), len(spots)), dtype=bool)
         firsts = np.flatnonzero(np.diff(eye, prepend=-1))
         hidden[eye[firsts]] = np.logical_or.reduceat(in_shadow, firsts)
-        return np.asarray(hidden & (spots[:, 2] <= eyes[:, 2:]))
+        return hidden
 
     def _past_walls(self, starts: rays.Floats, ends: rays.Floats) -> Iterator[tuple[int, tuple[str, ...]]]:
         ways = ends - starts
@@ -103,9 +103,9 @@ class Tracer:
             line, segment, fraction = self.segments.crossed(starts[live, :2], ways[live, :2], since, until)
             line = live[line]
             height = np.round(starts[line, 2] + ways[line, 2] * fraction, 6)
-            met = height <= self.heights[segment]
-            through_door = self.is_door[segment] & (height <= LINTEL_M)
-            through_window = self.is_window[segment] & (height >= SILL_M) & (height <= LINTEL_M)
+            met = (height <= self.heights[segment]) & (height >= self.bases[segment])
+            in_the_gap = (height >= self.sills[segment]) & (height <= self.lintels[segment])
+            through_door, through_window = self.is_door[segment] & in_the_gap, self.is_window[segment] & in_the_gap
             is_open[line[met & ~through_door & ~through_window]] = False
             passed = met & through_door & is_open[line]
             for index, door in zip(line[passed].tolist(), segment[passed].tolist(), strict=True):
@@ -113,16 +113,34 @@ class Tracer:
             since_m = until_m
         return ((index, tuple(doors.get(index, ()))) for index in np.flatnonzero(is_open).tolist())
 
-    def _is_blocked_by_roof_or_screen(self, start: list[float], end: list[float]) -> bool:
-        a, b = (start[0], start[1]), (end[0], end[1])
-        return self._meets_roof(a, start[2], b, end[2]) or self.screened_m(a, b) > SCREEN_DEPTH_M + 1e-6
+    def _is_blocked_between_walls(self, start: list[float], end: list[float]) -> bool:
+        line = (start[0], start[1]), start[2], (end[0], end[1]), end[2]
+        return (
+            self._meets_slab(*line) or self._meets_earth(*line) or self.screens.depth_m(*line) > SCREEN_DEPTH_M + 1e-6
+        )
 
-    def _meets_roof(self, a: Point, from_m: float, b: Point, to_m: float) -> bool:
+    def _meets_slab(self, a: Point, from_m: float, b: Point, to_m: float) -> bool:
         if from_m == to_m:
             return False
-        roofs = self._obstacles.roofs
-        for index in roofs.at(a) if a == b else roofs.along(a, b):
-            fraction = (self._obstacles.layout.roofs[index].height_m - from_m) / (to_m - from_m)
-            if 0 <= fraction <= 1 and roofs.polygons[index].distance(shapely.Point(between(a, b, fraction))) < 1e-6:
-                return True
+        areas = self._obstacles.slab_areas
+        for index in areas.at(a) if a == b else areas.along(a, b):
+            slab = self._obstacles.slabs[index]
+            for height_m in (slab.height_m, slab.ceiling_m) if is_cellar(slab.level) else (slab.height_m,):
+                fraction = (height_m - from_m) / (to_m - from_m)
+                if 0 <= fraction <= 1 and areas.polygons[index].distance(shapely.Point(between(a, b, fraction))) < 1e-6:
+                    return True
         return False
+
+    def _meets_earth(self, a: Point, from_m: float, b: Point, to_m: float) -> bool:
+        """Whether a line leaves the cellars, by a door that leads nowhere or a side with no wall."""
+        low_m, high_m = min(from_m, to_m), max(from_m, to_m)
+        if low_m >= 0 or high_m >= 0 or a == b:
+            return low_m < 0 <= high_m
+        areas, slabs = self._obstacles.slab_areas, self._obstacles.slabs
+        cellars = [
+            areas.polygons[each]
+            for each in areas.along(a, b)
+            if slabs[each].height_m < high_m and slabs[each].ceiling_m > low_m
+        ]
+        in_the_earth = shapely.LineString([a, b]).difference(shapely.union_all(cellars))
+        return bool(in_the_earth.length > 2 * PARTY_WALL_M + 1e-6)

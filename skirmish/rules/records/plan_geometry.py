@@ -1,23 +1,17 @@
 """From the plan's records to its geometry."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from skirmish.geometry.battlefield import Battlefield
 from skirmish.geometry.caching import cached_property
-from skirmish.geometry.ground import Patch
-from skirmish.geometry.obstacles import Barrier, Layout, Roof
-from skirmish.geometry.shapes import Point
 from skirmish.rules.records.base import Record
 from skirmish.rules.records.battle import Battle
-from skirmish.rules.records.paint_order import paint_order
-from skirmish.rules.records.plan import Building, Ladder, Opening, Prop, Terrain, Wall
+from skirmish.rules.records.plan import Building, Floor, Ladder, Opening, Prop, Stairs, Terrain, Wall
+from skirmish.rules.records.plan_layout import layout_of
 
-R = TypeVar("R", bound=Record)
-
-SHAPING_KINDS = frozenset([Battle, Building, Wall, Opening, Terrain, Ladder, Prop])
+SHAPING_KINDS = frozenset([Battle, Building, Floor, Wall, Opening, Terrain, Ladder, Stairs, Prop])
 
 
 def reshapes(before: Record | None, after: Record | None) -> bool:
@@ -30,6 +24,8 @@ def reshapes(before: Record | None, after: Record | None) -> bool:
         return replace(before, state=after.state, bar_side=after.bar_side) != after
     if isinstance(before, Building) and isinstance(after, Building):
         return replace(before, name=after.name) != after
+    if isinstance(before, Floor) and isinstance(after, Floor):
+        return replace(before, picture=after.picture) != after
     return not isinstance(before or after, Prop) or _obstacle(before) != _obstacle(after)
 
 
@@ -53,50 +49,7 @@ class PlanGeometry:
 
     @cached_property
     def field(self) -> Battlefield:
-        field, earlier, self._earlier = self._build(), self._earlier, None
+        field, earlier, self._earlier = Battlefield(layout_of(self._records)), self._earlier, None
         if earlier:
             field.take_over(earlier)
         return field
-
-    def _build(self) -> Battlefield:
-        hosts: dict[str, Building | Wall] = {**self._records[Building], **self._records[Wall]}
-        outdoors, indoors, smoke = paint_order(self._all(Terrain), self._all(Building))
-        floors = self._all(Building) if outdoors else []
-        grid = self._all(Battle)[0].grid
-        blocked = {cell for prop in self._all(Prop) if prop.blocks for cell in prop.cells(grid)}
-        return Battlefield(
-            Layout(
-                grid=grid,
-                walls=[Barrier(a, b, host.height_m) for _, host in sorted(hosts.items()) for a, b in host.edges],
-                # A secret door is left out: until it is revealed it is a wall, for paths and sight alike.
-                openings=[
-                    Barrier(*each.span(hosts[each.host]), hosts[each.host].height_m, each.id, each.kind == "window")
-                    for each in self._all(Opening)
-                    if each.state != "secret"
-                ],
-                roofs=list(self._roofs()),
-                ground=[*map(_patch, outdoors), *(Patch(each.points) for each in floors), *map(_patch, indoors)],
-                smoke=[each.points for each in smoke],
-                blocked_spots=tuple(map(grid.centre, sorted(blocked))),
-            )
-        )
-
-    def _all(self, kind: type[R]) -> list[R]:
-        return [record for _, record in sorted(self._records[kind].items())]
-
-    def _roofs(self) -> Iterable[Roof]:
-        ladders: dict[str, list[Point]] = defaultdict(list)
-        for ladder in self._all(Ladder):
-            ladders[ladder.building].append(ladder.points[0])
-        for building in self._all(Building):
-            if building.roofed:
-                yield Roof(building.id, building.points, building.roof_height_m, tuple(ladders[building.id]))
-
-
-def _patch(terrain: Terrain) -> Patch:
-    return Patch(
-        terrain.points,
-        is_slow=terrain.kind in ("rough", "water", "woods"),
-        is_impassable=terrain.kind == "impassable",
-        is_screen=terrain.kind == "woods",
-    )

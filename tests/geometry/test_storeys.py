@@ -1,0 +1,167 @@
+"""An inn, seen from above. Its upper floor and cellar have the same outline, and `s` are the stairs to both.
+
+. +-------+ .
+. | s     | .
+. D       W .     The door is on the ground, and the window upstairs.
+. +-------+ .
+"""
+
+from dataclasses import replace
+
+import pytest
+
+from skirmish.geometry.grid import GROUND, ROOF, Position
+from skirmish.geometry.layout import Flight
+from skirmish.geometry.movement.paths import MoveAbilities, MoveConditions
+from skirmish.geometry.shapes import rectangle
+from skirmish.rules.records.plan import Building, Floor, Ladder, Opening, Prop, Stairs, Terrain, Wall
+from tests.support.scenes import Scene
+
+OUTLINE = rectangle(4, 4, 10, 9)
+INN = {
+    each.id: each
+    for each in (
+        Building(id="inn", points=OUTLINE, roof_height_m=3),
+        Floor(id="upstairs", building="inn", points=OUTLINE, level=2),
+        Floor(id="cellar", building="inn", points=OUTLINE, level=-1, height_m=2.5),
+        Opening(id="door", host="inn", edge=3, along=0.5, state="open"),
+        Opening(id="window", host="upstairs", edge=1, along=0.5, kind="window", state="open"),
+        Stairs(id="up", points=((5.5, 4.5), (7.5, 4.5)), to_level=2),
+        Stairs(id="down", points=((4.5, 4.5),), to_level=-1, kind="trapdoor"),
+    )
+}
+AT_THE_WINDOW, BELOW_THE_WINDOW, STREET = Position(9, 6, 2), Position(10, 6), Position(16, 6)
+
+
+def inn(*more, without=()):
+    things = {**INN, **{each.id: each for each in more}}
+    return Scene(*(each for each in things.values() if each.id not in without), cell_m=1).state
+
+
+def cost_m(state, start, goal, **abilities):
+    conditions = MoveConditions(state.closed, state.shut - state.closed, abilities=MoveAbilities(**abilities))
+    route = state.field.paths.route(start, [goal], conditions, 100)
+    return route and pytest.approx(route.cost_m)
+
+
+def sees(state, a, b):
+    return bool(state.field.sight.seen_from(a, [b], state.shut))
+
+
+def test_each_level_of_a_cell_lies_at_its_height():
+    field = inn().field
+    levels = field.levels_at(Position(5, 5))
+    assert levels == [-1, GROUND, 2, ROOF]
+    assert [field.obstacles.elevation_m(Position(5, 5, level)) for level in levels] == [-2.5, 0, 3, 6]
+    assert field.levels_at(STREET) == [GROUND]
+
+
+def test_stairs_cost_their_run_and_their_height_and_not_everyone_climbs():
+    state = inn()
+    assert cost_m(state, Position(4, 4, -1), Position(7, 4, 2)) == 2.5 + 1 + 2 + 3
+    assert cost_m(state, Position(5, 4), Position(7, 4, 2), climbs=False) is None
+
+
+def test_the_ends_of_stairs_touch_and_see_each_other_and_floors_hide_the_rest():
+    state, foot, top = inn(), Position(5, 4), Position(7, 4, 2)
+    assert state.field.touches(foot, top, state.shut)
+    assert sees(state, foot, top)
+    assert sees(state, top, foot)
+    assert sees(state, Position(4, 4), Position(4, 4, -1))
+    assert not any(sees(state, Position(6, 6), Position(6, 6, level)) for level in (-1, 2, ROOF))
+    assert not sees(state, Position(6, 4), top)
+
+
+def test_a_musketeer_at_the_window_has_cover_from_the_street_and_gives_none():
+    state = inn()
+    assert sees(state, AT_THE_WINDOW, STREET)
+    assert not sees(state, AT_THE_WINDOW, BELOW_THE_WINDOW)
+    assert not sees(state, Position(5, 6, 2), STREET)
+    assert state.field.sight.has_cover(AT_THE_WINDOW, STREET)
+    assert not state.field.sight.has_cover(STREET, AT_THE_WINDOW)
+
+
+def test_a_window_is_left_by_a_drop_and_entered_only_by_a_ladder():
+    assert cost_m(inn(), AT_THE_WINDOW, BELOW_THE_WINDOW) == 1 + 3 + 3
+    assert cost_m(inn(without=["up"]), BELOW_THE_WINDOW, AT_THE_WINDOW) is None
+    assert cost_m(inn(replace(INN["inn"], roof_height_m=3.5), without=["up"]), AT_THE_WINDOW, STREET) is None
+
+
+@pytest.mark.parametrize(
+    "ladder",
+    [
+        Ladder(id="ladder", building="inn", points=((10.5, 6.5),)),
+        Stairs(id="ladder", kind="ladder", points=((10.5, 6.5),), to_level=2),
+        Stairs(id="ladder", kind="ladder", points=((10.5, 6.5), (9.5, 6.5)), to_level=2),
+    ],
+)
+def test_a_ladder_leads_in_at_a_window_unless_it_is_barred(ladder):
+    assert cost_m(inn(ladder), BELOW_THE_WINDOW, AT_THE_WINDOW) == 1 + 3 + 3
+    barred = inn(ladder, replace(INN["window"], state="barred"), without=["up"])
+    assert cost_m(barred, BELOW_THE_WINDOW, AT_THE_WINDOW) is None
+
+
+def test_a_touching_roof_leads_in_at_the_window_and_a_party_door_to_the_next_house():
+    stable = Building(id="stable", points=rectangle(10, 4, 14, 9), roof_height_m=4)
+    assert cost_m(inn(stable), Position(10, 6, ROOF), AT_THE_WINDOW) == 1 + 3
+    loft = Floor(id="loft", building="stable", points=stable.points, level=2)
+    door = replace(INN["window"], kind="door", state="closed")
+    assert cost_m(inn(stable, loft, door), AT_THE_WINDOW, Position(10, 6, 2)) == 1 + 1
+    assert cost_m(inn(stable, loft, door), Position(9, 6), Position(10, 6)) is None
+
+
+def test_an_open_floor_is_the_only_place_on_top_of_its_house():
+    state = inn(replace(INN["upstairs"], points=rectangle(4, 4, 8, 9), walled=False, roofed=False), without=["window"])
+    assert [state.field.levels_at(Position(col, 6))[-1] for col in (7, 8)] == [2, ROOF]
+    assert cost_m(state, Position(7, 6, 2), Position(8, 6, ROOF)) == 1
+
+
+def test_walls_objects_and_terrain_count_on_their_own_level():
+    state = inn(
+        Wall(id="partition", points=((8, 4), (8, 9)), height_m=5),
+        Prop(id="bed", points=((5.5, 6.5),), blocks=True, level=2),
+        Terrain(id="flood", points=OUTLINE, kind="water", level=-1),
+        Terrain(id="smoke", points=OUTLINE, kind="smoke"),
+    )
+    costs = [cost_m(state, Position(7, 6, level), Position(8, 6, level)) for level in (-1, GROUND, 2, ROOF)]
+    assert costs == [2, None, 1, 1]
+    assert [state.field.steps.can_stand(Position(5, 6, level)) for level in (GROUND, 2)] == [True, False]
+    assert sees(state, Position(4, 4, 2), Position(9, 8, 2))
+
+
+def test_the_earth_between_two_cellars_hides_one_from_the_other():
+    house = Building(id="house", points=rectangle(12, 4, 16, 9))
+    vault = Floor(id="vault", building="house", points=house.points, level=-1, walled=False)
+    open_sided = replace(INN["cellar"], walled=False)
+    assert not sees(inn(house, vault, open_sided), Position(9, 6, -1), Position(12, 6, -1))
+    tunnelled = inn(house, replace(vault, points=rectangle(10, 4, 16, 9)), open_sided)
+    assert sees(tunnelled, Position(9, 6, -1), Position(12, 6, -1))
+    assert cost_m(tunnelled, Position(9, 6, -1), Position(12, 6, -1)) == 3
+
+
+def test_nobody_sees_out_of_a_cellar_lower_than_his_eyes():
+    state = inn(replace(INN["cellar"], height_m=1))
+    assert not sees(state, Position(5, 6, -1), Position(2, 6))
+    assert cost_m(state, Position(4, 4, -1), Position(4, 6, -1)) == 2
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "fault"),
+    [
+        ((5, 5, 0), (5, 5, 2), None),
+        ((5, 5, 0), (5, 5, 3), "no-floor"),
+        ((5, 5, 0), (6, 5, 0), "same-level"),
+        ((6, 6, 0), (6, 6, 2), "no-footing"),
+        ((3, 5, 0), (4, 5, 2), "wall"),
+        ((99, 5, 0), (4, 5, 2), "off-map"),
+    ],
+)
+def test_stairs_that_cannot_be_used_say_why(start, end, fault):
+    field = inn(Prop(id="bed", points=((6.5, 6.5),), blocks=True, level=2)).field
+    found = field.fault_in(Flight(Position(*start), Position(*end)))
+    assert (found and found[0]) == fault
+
+
+@pytest.mark.parametrize(("lost", "found"), [(4, 2), (-3, -1)])
+def test_whoever_loses_his_floor_comes_to_the_next_towards_the_ground(lost, found):
+    assert inn().field.free_near(Position(6, 6, lost), ()) == Position(6, 6, found)
