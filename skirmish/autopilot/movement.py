@@ -10,7 +10,8 @@ from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import TOLERANCE_M, MoveConditions, Route
 from skirmish.geometry.movement.steps import Step
 from skirmish.rules.commands.moves import Move
-from skirmish.rules.movement.planning import move_conditions
+from skirmish.rules.movement.planning import move_conditions, stop_clear
+from skirmish.rules.movement.room import places_in_contact, places_taken
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.last_move import LastMove
 from skirmish.rules.records.state import move_left_m
@@ -44,11 +45,11 @@ def follow(situation: Situation, others: Iterable[Unit]) -> Iterator[Move]:
 
 def way_to_anyone(situation: Situation, others: Iterable[Unit]) -> Route | None:
     """The whole way into contact with the first of these that there is a way to."""
-    known, here = situation.known, situation.unit.position
-    taken = {each.position for each in known.units} - {here}
-    enemies = {each.position for each in situation.foes}
+    state, unit, known = situation.state, situation.unit, situation.known
+    taken = places_taken(state, unit, known.units) - {unit.position}
+    enemies = places_taken(state, unit, situation.foes)
     for other in list(others)[:MAX_TARGETS]:
-        beside = situation.state.field.touching(other.position, known.shut)
+        beside = places_in_contact(known, unit, other)
         if route := _way(situation, beside - taken or beside - enemies, other.position):
             return route
     return None
@@ -56,10 +57,10 @@ def way_to_anyone(situation: Situation, others: Iterable[Unit]) -> Route | None:
 
 def furthest_stop(situation: Situation, route: Route, allowance_m: float) -> Position | None:
     """The last free position that an allowance reaches along a route."""
-    taken = {each.position for each in situation.known.units}
-    costs = zip(route.steps, accumulate(step.cost_m for step in route.steps), strict=True)
-    stops = [step.to for step, cost_m in costs if cost_m <= allowance_m + TOLERANCE_M and step.to not in taken]
-    return stops[-1] if stops else None
+    costs = accumulate(step.cost_m for step in route.steps)
+    within = route.steps[: sum(cost_m <= allowance_m + TOLERANCE_M for cost_m in costs)]
+    walk = stop_clear(situation.state, situation.unit, Route(route.start, within))
+    return walk.end if walk.steps else None
 
 
 def move_to(unit: Unit, stop: Position) -> Move:
@@ -80,8 +81,10 @@ def _move_along(situation: Situation, route: Route | None) -> Iterator[Move]:
 
 
 def _way_of_search(situation: Situation) -> Route | None:
-    search, known = situation.search, situation.known
-    route = _way(situation, search.leads(known)) or _way(situation, search.unseen(known, situation.unit.position))
+    search, known, body = situation.search, situation.known, situation.state.bodies(situation.unit)
+    route = _way(situation, set(body.stopping_places(body.over(search.leads(known))))) or _way(
+        situation, set(body.stopping_places(search.unseen(known, situation.unit.position)))
+    )
     if route is None:
         search.start_over()
     return route
@@ -90,10 +93,10 @@ def _way_of_search(situation: Situation) -> Route | None:
 def _way(situation: Situation, goals: Set[Position], around: Position | None = None) -> Route | None:
     state, unit = situation.state, situation.unit
     conditions, longest_m = move_conditions(state, unit), state.ruleset.allowance_m(state, unit) + TOLERANCE_M
-    route = state.field.paths.nearest(unit.position, frozenset(goals), conditions, math.inf, around)
+    route = state.bodies(unit).paths.nearest(unit.position, frozenset(goals), conditions, math.inf, around)
     if route and any(step.cost_m > longest_m for step in route.steps):
         conditions = ShortStrides(
             conditions.closed, conditions.sealed, conditions.enemies, conditions.abilities, longest_m
         )
-        return state.field.paths.nearest(unit.position, frozenset(goals), conditions, math.inf, around)
+        return state.bodies(unit).paths.nearest(unit.position, frozenset(goals), conditions, math.inf, around)
     return route

@@ -3,17 +3,27 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import product
+from typing import NamedTuple
 
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.shapes import Point, between
+from skirmish.rules.records.plan import Floor, Opening, Stairs
+from skirmish.rules.records.state import State
 from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_state import KnownState
 
 MIN_SPACING_CELLS = 3
 MAX_SPOTS = 400
 NEAREST_OPENINGS = 200
+MAX_FLOORS = 50
+
+
+class Middle(NamedTuple):
+    """The middle of a door or window."""
+
+    point: Point
+    level: int
 
 
 @dataclass
@@ -43,9 +53,10 @@ class Search:
     def unseen(self, known: KnownState, near: Position | None = None) -> set[Position]:
         """The spots that this sweep has yet to bring into sight. Doors far from `near` are left until last."""
         state = known.state
-        middles = [between(*state.span_of(opening), 0.5) for opening in known.openings.values()]
+        middles = [_middle(state, opening) for opening in known.openings.values()]
         if near and len(middles) > NEAREST_OPENINGS:
-            nearest = sorted(middles, key=partial(math.dist, state.field.grid.centre(near)))[:NEAREST_OPENINGS]
+            centre = state.field.grid.centre(near)
+            nearest = sorted(middles, key=lambda each: math.dist(centre, each.point))[:NEAREST_OPENINGS]
             if spots := self._unseen_of(known, nearest):
                 return spots
         return self._unseen_of(known, middles)
@@ -54,17 +65,34 @@ class Search:
         self.seen.clear()
         self.sweep += 1
 
-    def _unseen_of(self, known: KnownState, openings: Iterable[Point]) -> set[Position]:
+    def _unseen_of(self, known: KnownState, openings: Iterable[Middle]) -> set[Position]:
         sight, spots = InSight(known.state, known.shut), set(self._spots(known, openings))
         for post in sight.posts(known.side):
             self.seen |= sight.seen_from(post, spots - self.seen)
         return spots - self.seen
 
-    def _spots(self, known: KnownState, openings: Iterable[Point]) -> Iterator[Position]:
+    def _spots(self, known: KnownState, openings: Iterable[Middle]) -> Iterator[Position]:
         """A lattice that shifts with each sweep, and both sides of each opening so that no small room is missed."""
         state, grid = known.state, known.state.field.grid
         spacing = max(MIN_SPACING_CELLS, math.ceil(math.sqrt(grid.cols * grid.rows / MAX_SPOTS)))
         top, left = divmod(self.sweep % spacing**2, spacing)
         lattice = product(range(left, grid.cols, spacing), range(top, grid.rows, spacing), (GROUND, ROOF))
-        thresholds = (cell for middle in openings for cell in grid.around(middle, 1))
-        return filter(state.field.steps.can_stand, (*map(Position._make, lattice), *thresholds))
+        thresholds = (cell.on(middle.level) for middle in openings for cell in grid.around(middle.point, 1))
+        spots = (*map(Position._make, lattice), *thresholds, *self._on_floors(state))
+        return filter(state.field.steps.can_stand, spots)
+
+    def _on_floors(self, state: State) -> Iterator[Position]:
+        """The ends of all stairs, and a finer lattice on each upper floor and cellar, unless there are very many."""
+        grid, floors = state.field.grid, state.all(Floor).values()
+        for stairs in state.all(Stairs).values():
+            yield from stairs.ends(grid)
+        top, left = divmod(self.sweep % MIN_SPACING_CELLS**2, MIN_SPACING_CELLS)
+        for floor in floors if len(floors) <= MAX_FLOORS else ():
+            cols, rows, _levels = zip(*map(grid.cell_at, floor.points), strict=True)
+            across = range(min(cols) + left, max(cols) + 1, MIN_SPACING_CELLS)
+            down = range(min(rows) + top, max(rows) + 1, MIN_SPACING_CELLS)
+            yield from (Position(col, row, floor.level) for col, row in product(across, down))
+
+
+def _middle(state: State, opening: Opening) -> Middle:
+    return Middle(between(*state.span_of(opening), 0.5), state.host_of(opening).level)

@@ -20,7 +20,6 @@ class Situation:
         self.state = state
         self.unit = unit
         self.search = search
-        self._away_m = state.battle.grid.distance_from(unit.position)
         self.known = KnownState(state, unit.side)
 
     @cached_property
@@ -46,7 +45,7 @@ class Situation:
         return [each for each in self.known.units if each.id in standing and each.id != self.unit.id]
 
     def away_m(self, other: Unit) -> float:
-        return self._away_m(other.position)
+        return self.state.flat_distance(self.unit, other)
 
     def allows(self, command: Command) -> bool:
         try:

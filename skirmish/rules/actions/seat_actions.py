@@ -170,7 +170,7 @@ class SeatActions:
             return
         yield offer(context, EditUnit(unit=unit.id, hidden=not unit.hidden), _("Reveal") if unit.hidden else _("Hide"))
         yield offer(context, RemoveUnit(unit=unit.id), _("Remove"))
-        ask = ["name", "emblem", "side", "seat", "fate", "spent_m"]
+        ask = ["name", "emblem", "size", "side", "seat", "fate", "spent_m"]
         ask += ["move_limit_m"] * self._state.ruleset.has_move_limit
         command = EditUnit(unit=unit.id, **{name: getattr(unit, name) for name in ask})
         options = {"side": side_options(context), "seat": [Option("", _("Anyone on the side")), *seats]}
@@ -187,7 +187,7 @@ class SeatActions:
 
     def _bearing(self, unit: Unit, door: Opening) -> Phrase:
         (x, y), (door_x, door_y) = (
-            self._state.field.grid.centre(unit.position),
+            self._state.middle_of(unit),
             between(*self._state.span_of(door), 0.5),
         )
         if abs(door_x - x) > abs(door_y - y):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
+from skirmish.geometry.battlefield import Battlefield
+from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import OPEN_DOOR_COST_M, TOLERANCE_M, Route
 from skirmish.geometry.shapes import distance_to_segment, side_of
 from skirmish.rules.engine.command import Command, UnitId
@@ -51,17 +53,21 @@ DOOR_HELD = Wording("door-held", _("%(unit)s tries to force a door, and it holds
 
 def doors_beside(state: State, unit: Unit) -> list[Opening]:
     field = KnownState(state, unit.side).field
-    centre, reach_m = field.grid.centre(unit.position), ARMS_REACH_CELLS * field.grid.cell_m
-    beside = {door for step in field.steps.through_doors(unit.position) for door in step.doors} | {
-        each.opening
-        for each in field.obstacles.barriers_near(centre, reach_m)
-        if each.opening
-        and not each.is_window
-        and not unit.level
-        and distance_to_segment(centre, each.a, each.b) <= reach_m
-        and field.sight.sees_opening(unit.position, each.opening, state.shut)
-    }
+    beside = {door for cell in state.cells_of(unit) for door in _doors_at(state, field, cell)}
     return [state.all(Opening)[door] for door in sorted(beside)]
+
+
+def _doors_at(state: State, field: Battlefield, cell: Position) -> set[str]:
+    """The doors that a step from a cell passes, and those of its level within arm's reach."""
+    centre, reach_m = field.grid.centre(cell), ARMS_REACH_CELLS * field.grid.cell_m
+    return {door for step in field.steps.through_doors(cell) for door in step.doors} | {
+        each.opening
+        for each in field.obstacles.openings_near(centre, reach_m)
+        if not each.is_window
+        and state.host_of(state.all(Opening)[each.opening]).level == cell.level
+        and distance_to_segment(centre, each.a, each.b) <= reach_m
+        and field.sight.sees_opening(cell, each.opening, state.shut)
+    }
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +91,9 @@ class UseDoor(Command):
             raise Refusal("no-hands", _("%(unit)s cannot handle doors.", unit=unit.mention))
         if door.state not in DOOR_ACTIONS[self.deed].works_on:
             raise Refusal("door-state", _("That cannot be done with the door as it is."))
+        for other in context.known.units if door.state == "open" else ():
+            if other.size > 1 and not other.carrier and door.id in state.bodies(other).doors_across(other.position):
+                raise Refusal("occupied", _("%(unit)s is standing in the doorway.", unit=other.mention))
         if self.deed == "unbar" and door.bar_side != _side_of_door(state, unit, door):
             raise Refusal("barred", _("The bar is on the other side."))
         if self.deed == "open" and move_left_m(state, unit) < OPEN_DOOR_COST_M - TOLERANCE_M:
@@ -131,7 +140,7 @@ def _handle(context: CommandContext, unit: Unit, door: Opening, deed: DoorAction
 
 
 def _side_of_door(state: State, unit: Unit, door: Opening) -> int:
-    return 1 if side_of(state.field.grid.centre(unit.position), *state.span_of(door)) > 0 else -1
+    return 1 if side_of(state.middle_of(unit), *state.span_of(door)) > 0 else -1
 
 
 COMMANDS = (UseDoor,)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.geometry.grid import ROOF, Position
+from skirmish.geometry.bodies import bodies
+from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.movement.paths import Route
-from skirmish.geometry.shapes import encloses
 from skirmish.rules.engine.command import Col, Command, Level, Preview, Row, UnitId
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Waypoints
@@ -13,14 +13,16 @@ from skirmish.rules.engine.pending_questions import ruling_warnings
 from skirmish.rules.engine.placement import put_at
 from skirmish.rules.engine.refusals import NotYours, Refusal
 from skirmish.rules.movement.blockers import why_no_way
-from skirmish.rules.movement.planning import destination, foreseen_contact, move_conditions, plan_route, require_room
+from skirmish.rules.movement.planning import foreseen_contact, move_conditions, plan_route
+from skirmish.rules.movement.room import destination, places_taken, require_room
 from skirmish.rules.movement.walking import walk_route
-from skirmish.rules.movement.zones import zone_of
+from skirmish.rules.movement.zones import is_in_zone, zone_of
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.last_move import LastMove, MoveSnapshot
-from skirmish.rules.records.plan import Opening, Zone
+from skirmish.rules.records.plan import Opening
 from skirmish.rules.records.state import State, move_left_m
+from skirmish.rules.records.storeys import level_name
 from skirmish.rules.records.turn import TurnOrder
 from skirmish.rules.visibility.known_state import places_freely
 from skirmish.rules.words import Length, Listing, _
@@ -40,9 +42,7 @@ class ToCell(Command):
 
     def goal(self, state: State) -> Position:
         """The position named. With no level, a unit keeps to its own."""
-        return destination(
-            state, self.col, self.row, state.units[self.unit].level if self.level is None else self.level
-        )
+        return destination(state, self.col, self.row, self.level, state.units[self.unit].level)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +71,10 @@ class Move(ToCell):
         lines = [_("%(length)s, leaving %(left)s", length=Length(route.cost_m), left=Length(max(0.0, left_m)))]
         if route.end.level == ROOF:
             lines.append(_("on the roof"))
+        elif route.end.level != unit.level and (unit.level, route.end.level) != (ROOF, GROUND):
+            lines.append(_("to: %(level)s", level=level_name(route.end.level)))
+        if unit.size > 1 and not all(map(bodies(context.known.field, unit.size).fits, route.positions)):
+            lines.append(_("squeezing, at double cost"))
         if enemies := foreseen_contact(context.known, unit, route):
             lines.append(_("in contact with %(units)s", units=Listing(tuple(each.mention for each in enemies))))
         return Preview(tuple(lines), route)
@@ -124,17 +128,11 @@ def _require_deployable(context: CommandContext, unit: Unit, goal: Position) -> 
     require_room(context.known, goal, unit)
     if context.actor.is_gm:
         return
-    if state.ruleset.deploys(state, context.actor.side, unit) != "anywhere":
-        _require_in_zone(state, unit, goal)
-    conditions = replace(move_conditions(state, unit), enemies=frozenset())
-    if state.field.paths.is_shut_off(goal, unit.position, conditions):
-        raise why_no_way(state.field, unit, unit.position, goal, conditions)
-
-
-def _require_in_zone(state: State, unit: Unit, goal: Position) -> None:
-    zones = [zone for zone in state.all(Zone).values() if zone.side == unit.side]
-    if not any(encloses(zone.points, state.field.grid.centre(goal)) for zone in zones):
+    if state.ruleset.deploys(state, context.actor.side, unit) != "anywhere" and not is_in_zone(state, unit.at(goal)):
         raise Refusal("outside-zone", _("That is outside your side's deployment zone."))
+    conditions = replace(move_conditions(state, unit), enemies=frozenset())
+    if state.bodies(unit).paths.is_shut_off(goal, unit.position, conditions):
+        raise why_no_way(state.field, unit, unit.position, goal, conditions)
 
 
 def _store_last_move(context: CommandContext, before: State, unit: Unit, *, cut_short: bool) -> None:
@@ -197,13 +195,13 @@ class TakeBack(Command):
             raise Refusal("learned", _("Your side has seen something new since setting off."))
         if not all(map(state.holds, (*move.after.units, *move.after.openings, move.after.turn))):
             raise Refusal("changed", _("%(unit)s has done something else since that move.", unit=unit.mention))
-        require_room(context.known, self._origin(move), unit)
+        require_room(context.known, self._origin(move), unit, may_squeeze=True)
 
     def run(self, context: CommandContext) -> None:
         state = context.state
         move = state.all(LastMove)[self.unit]
         order_changed = move.before.agenda != move.after.agenda
-        taken = state.occupants.get(self._origin(move), state.units[self.unit]).id != self.unit
+        taken = self._origin(move) in places_taken(state, state.units[self.unit], state.occupants.values())
         if taken or (order_changed and not state.holds(move.after.agenda)):
             raise Refusal("changed", _("Too much has changed since that move."))
         context.put(*move.before.units, *move.before.openings, move.before.turn)

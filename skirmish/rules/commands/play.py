@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
+from skirmish.geometry.grid import GROUND
 from skirmish.rules.engine.command import KEEP, Command, Keep, UnitId
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Ref
@@ -114,7 +115,7 @@ class Escape(Command):
     def check(self, context: CommandContext) -> None:
         unit = context.acting_unit(self.unit)
         context.state.ruleset.check_move(context, unit)
-        if unit.level or not context.state.field.grid.on_edge(unit.position):
+        if unit.level != GROUND or not any(map(context.state.field.grid.on_edge, context.state.cells_of(unit))):
             raise Refusal("not-at-edge", _("Only a unit on the ground at the map's edge can escape."))
 
     def run(self, context: CommandContext) -> None:

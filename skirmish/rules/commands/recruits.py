@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Annotated
 
-from skirmish.geometry.grid import GROUND, Position
+from skirmish.geometry.grid import Position
 from skirmish.rules import limits
 from skirmish.rules.emblems import EMBLEM_CHOICES
 from skirmish.rules.engine.command import Col, Command, Level, Row
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Choice, Flag, Ref, Text
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.movement.planning import destination, require_room
+from skirmish.rules.movement.room import destination, require_room
 from skirmish.rules.records.base import to_json
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.forces import Side, Unit
@@ -34,10 +34,10 @@ class Recruit(Command):
     hidden: Annotated[bool, Flag(_("Hidden"), hint=_("Unseen even in plain sight, until revealed."))] = False
     emblem: Annotated[str, Choice(_("Emblem"), EMBLEM_CHOICES)] = ""
 
-    def enlist(self, context: CommandContext, *sheets: object, portrait: str = "") -> list[Unit]:
+    def enlist(self, context: CommandContext, *sheets: object, portrait: str = "", size: int = 1) -> list[Unit]:
         """One unit for each sheet, the first on the cell named and the rest around it."""
-        position = destination(context.state, self.col, self.row, self.level or GROUND)
-        require_room(context.known, position)
+        position = destination(context.state, self.col, self.row, self.level)
+        require_room(context.known, position, size=size)
         return [
             enlist(
                 context,
@@ -48,6 +48,7 @@ class Recruit(Command):
                 hidden=self.hidden,
                 portrait=portrait,
                 emblem=self.emblem,
+                size=size,
             )
             for sheet in sheets
         ]
@@ -63,13 +64,14 @@ def enlist(
     hidden: bool = False,
     portrait: str = "",
     emblem: str = "",
+    size: int = 1,
 ) -> Unit:
     """Adds a unit on the nearest free cell. A name its side already has gets a number."""
     state = context.state
     context.side(side)
     if len(state.units) >= limits.UNITS:
         raise Refusal("limit", _("A battle holds at most %(limit)s units.", limit=limits.UNITS))
-    position = state.free_near(near)
+    position = state.free_near(near, size)
     if position is None:
         raise Refusal("no-room", _("No free cell can be reached from there."))
     # Hidden units are numbered apart, or a gap in the numbers would give them away.
@@ -81,6 +83,7 @@ def enlist(
         col=position.col,
         row=position.row,
         level=position.level,
+        size=size,
         hidden=hidden,
         sheet=to_json(sheet),
         portrait=portrait,

@@ -7,12 +7,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.geometry.grid import Position
+from skirmish.geometry.grid import GROUND, Position
 from skirmish.geometry.shapes import inner_point
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.commands.recruits import SURVIVORS_CAME, Recruit, enlist, new_side
 from skirmish.rules.engine.action import Action, offer, side_options
-from skirmish.rules.engine.command import Command
+from skirmish.rules.engine.command import Command, Size
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
 from skirmish.rules.engine.inputs import Ref, Text, Whole
 from skirmish.rules.engine.refusals import Refusal
@@ -36,6 +36,7 @@ class LibraryPick(Recruit):
     entry: Annotated[str, Ref(_("Unit"))]
     name: Annotated[str, Text(_("Name"), optional=True, hint=_("Blank keeps the library's."))] = ""
     copies: Annotated[int, Whole(_("How many"), 1, MAX_COPIES)] = 1
+    size: Size = 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,13 +47,16 @@ class Enlist(LibraryPick):
     portrait: str = ""
 
     def run(self, context: CommandContext) -> None:
-        self.enlist(context, *[self.sheet] * self.copies, portrait=self.portrait)
+        self.enlist(context, *[self.sheet] * self.copies, portrait=self.portrait, size=self.size)
 
 
 def library_action(state: State, entries: Sequence[Option]) -> Action:
     context = CommandContext(state, THE_GM)
     command = LibraryPick(entry=entries[0].value, side=state.sides[0].id, col=0, row=0)
-    ask, options = ("entry", "name", "side", "copies", "hidden"), {"entry": entries, "side": side_options(context)}
+    ask, options = (
+        ("entry", "name", "side", "copies", "size", "hidden"),
+        {"entry": entries, "side": side_options(context)},
+    )
     return offer(context, command, _("From the library"), ask=ask, options=options)
 
 
@@ -88,7 +92,7 @@ class BringSurvivors(Command):
         for unit in self.units:
             _provide_zone(context, sides[unit.side], unit)
             near = _arrival_cell(context.state, sides[unit.side], unit)
-            new = enlist(context, unit.name, sides[unit.side], near, unit.sheet, hidden=unit.hidden)
+            new = enlist(context, unit.name, sides[unit.side], near, unit.sheet, hidden=unit.hidden, size=unit.size)
             context.put(replace(new, move_limit_m=unit.move_limit_m, portrait=unit.portrait, emblem=unit.emblem))
         context.tell(SURVIVORS_CAME, to=ONLY_GM, battle=self.origin)
 
@@ -120,7 +124,10 @@ def _provide_zone(context: CommandContext, side: str, unit: Unit) -> None:
 
 def _arrival_cell(state: State, side: str, unit: Unit) -> Position:
     """Where a survivor arrives: in its side's zone or, with none, as near as the map allows to where it last stood."""
-    col, row, _level = unit.position
+    cell = unit.position.on(GROUND)
     if zone := zone_of(state, side):
-        col, row, _level = next(open_ground(state, zone.points), state.field.grid.cell_at(inner_point(zone.points)))
-    return Position(min(max(0, col), state.battle.cols - 1), min(max(0, row), state.battle.rows - 1))
+        cell = state.field.grid.cell_at(inner_point(zone.points)).on(zone.level)
+        if zone.level == GROUND:
+            cell = next(open_ground(state, zone.points), cell)
+    col, row, level = cell
+    return Position(min(max(0, col), state.battle.cols - 1), min(max(0, row), state.battle.rows - 1), level)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
+from skirmish.geometry.bodies import bodies, room_near
 from skirmish.geometry.grid import Position
 from skirmish.rules import limits
 from skirmish.rules.engine.command import KEEP, Command, Keep
@@ -89,12 +90,13 @@ class ResizeMap(Command):
         context.drop(*state.all(LastMove).values())
         context.put(*(replace(each, markers=(), fallen=(), in_sight=()) for each in state.all(Knowledge).values()))
         taken: set[Position] = set()
-        for position, unit in state.occupants.items():
-            spot = battle.grid.cell_at(old.centre(position)).on(position.level)
-            found = context.state.field.free_near(spot, taken)
+        field = context.state.field
+        for unit in {each.id: each for each in state.occupants.values()}.values():
+            spot = battle.grid.cell_at(old.centre(unit.position)).on(unit.level)
+            found = room_near(field, spot, unit.size, taken, state.shut, frozenset())
             if found is None:
                 raise Refusal("no-room", _("That would leave %(unit)s nowhere to stand.", unit=unit.mention))
-            taken.add(found)
+            taken.update(bodies(field, unit.size).cells(found))
             put_at(context, unit, found)
 
 

@@ -5,13 +5,14 @@ from typing import Annotated
 
 from skirmish.rules import limits
 from skirmish.rules.emblems import EMBLEM_CHOICES
-from skirmish.rules.engine.command import KEEP, Command, Keep, UnitId
+from skirmish.rules.engine.command import KEEP, SIZE, Command, Keep, UnitId
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
 from skirmish.rules.engine.inputs import Choice, Flag, Number, Ref, Text
 from skirmish.rules.engine.placement import REVEALED, put_at
 from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.movement.room import too_large
 from skirmish.rules.records.events import Wording
-from skirmish.rules.records.forces import FATES, Fate
+from skirmish.rules.records.forces import FATES, Fate, Unit
 from skirmish.rules.words import _
 
 RULED = Wording("unit-ruled", _("Ruling: the GM changes %(unit)s"))
@@ -21,13 +22,14 @@ HIDDEN = Wording("unit-hidden", _("The GM hides %(unit)s"))
 
 @dataclass(frozen=True, kw_only=True)
 class EditUnit(Command):
-    """The GM's ruling on a unit's name, emblem, side, seat, whereabouts or movement."""
+    """The GM's ruling on a unit's name, emblem, size, side, seat, whereabouts or movement."""
 
     verb = "edit-unit"
 
     unit: UnitId
     name: Annotated[str | Keep, Text(_("Name"))] = KEEP
     emblem: Annotated[str | Keep, Choice(_("Emblem"), EMBLEM_CHOICES)] = KEEP
+    size: Annotated[int | Keep, SIZE] = KEEP
     side: Annotated[str | Keep, Ref(_("Side"))] = KEEP
     seat: Annotated[str | Keep, Ref(_("Played by"), optional=True)] = KEEP
     hidden: Annotated[bool | Keep, Flag(_("Hidden"))] = KEEP
@@ -46,10 +48,12 @@ class EditUnit(Command):
             unit = replace(unit, carrier="")
         context.put(unit)
         if not unit.fate and not unit.carrier and (before.fate or before.carrier):
-            position = state.free_near(unit.position)
+            position = state.free_near(unit.position, unit.size)
             if position is None:
                 raise Refusal("no-room", _("No free cell can be reached from there."))
             put_at(context, unit, position)
+        elif unit.size != before.size and not (unit.fate or unit.carrier):
+            _make_room(context, unit)
 
         if unit.hidden != before.hidden:
             context.put(
@@ -59,6 +63,19 @@ class EditUnit(Command):
             context.tell(HIDDEN, to=ONLY_GM, unit=unit)
         elif state.turn.phase == "play" and unit != before:
             context.tell(REVEALED if before.hidden and not unit.hidden else RULED, unit=unit)
+
+
+def _make_room(context: CommandContext, unit: Unit) -> None:
+    """A unit that has changed size shifts if it must, but does not leave a room that is too small for it."""
+    state, body = context.state, context.state.bodies(unit)
+    if not any(map(body.fits, state.field.grid.anchors_over(unit.position, unit.size))):
+        raise Refusal("too-large", too_large(state, unit.size).reason, "size")
+    position = state.free_near(unit.position, unit.size, ignoring=unit.id)
+    if position is None:
+        raise Refusal("no-room", _("That would leave %(unit)s nowhere to stand.", unit=unit.mention), "size")
+    put_at(context, unit, position)
+    if position != unit.position:
+        context.notice = _("%(unit)s is moved to the nearest place with room for it.", unit=unit.mention)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -32,6 +32,8 @@ UnitId = Annotated[str, Ref(_("Unit"))]
 Col = Annotated[int, Whole(_("Column"), -(10**9), 10**9)]
 Row = Annotated[int, Whole(_("Row"), -(10**9), 10**9)]
 Level = Annotated[int | None, Whole(_("Level"), *limits.LEVEL.in_forms, optional=True)]
+SIZE = Whole(_("Size"), *limits.UNIT_SIZE.in_forms, hint=_("1 to 4 squares a side, or 1, 7 or 19 hexes."))
+Size = Annotated[int, SIZE]
 
 
 @dataclass(frozen=True)

@@ -118,7 +118,7 @@ def _set_down_passengers(context: CommandContext) -> None:
         state = context.state
         carrier = state.units.get(unit.carrier)
         if carrier is None or carrier.fate:
-            position = state.free_near(unit.position) or unit.position
+            position = state.free_near(unit.position, unit.size) or unit.position
             context.put(replace(unit, carrier="").at(position))
 
 

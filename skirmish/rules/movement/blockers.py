@@ -9,6 +9,7 @@ from typing import Literal, get_args
 import shapely
 
 from skirmish.geometry.battlefield import Battlefield, Part
+from skirmish.geometry.bodies import bodies
 from skirmish.geometry.grid import ROOF, Position
 from skirmish.geometry.movement.paths import MoveAbilities, MoveConditions
 from skirmish.geometry.movement.steps import ROOFS_TOUCH_M
@@ -43,17 +44,23 @@ def why_no_route(
     """The refusal for stops through which no route was found within the horizon."""
     if field.grid.distance_m(unit.position, stops[-1]) <= horizon_m / 2:
         for start, goal in pairwise([unit.position, *stops]):
-            if not field.paths.joins(start, goal, conditions):
+            if not bodies(field, unit.size).paths.joins(start, goal, conditions):
                 return why_no_way(field, unit, start, goal, conditions)
     return Refusal("too-far", _("Too far: %(unit)s cannot get there this round.", unit=unit.mention))
 
 
 def why_no_way(field: Battlefield, unit: Unit, start: Position, goal: Position, conditions: MoveConditions) -> Refusal:
     """The refusal for two places that no way joins, which names what is in the way."""
+    size, unhindered = unit.size, MoveConditions()
+    if size > 1 and not bodies(field, size).paths.joins(start, goal, unhindered):
+        if field.paths.joins(start, goal, unhindered):
+            reason = _("%(unit)s is too large for the gaps on the way, even by squeezing.", unit=unit.mention)
+            return Refusal("too-large", reason)
+        size = 1
 
     @cache
     def joins(variant: Battlefield, eased: MoveConditions) -> bool:
-        return (variant, eased) != (field, conditions) and variant.paths.joins(start, goal, eased)
+        return (variant, eased) != (field, conditions) and bodies(variant, size).paths.joins(start, goal, eased)
 
     def joins_without(causes: Set[Cause]) -> bool:
         parts = frozenset(part for part in get_args(Part) if part in causes)

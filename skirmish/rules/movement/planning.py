@@ -1,11 +1,13 @@
 """Planning a move from what the mover's side knows. Previews, reach and the move itself all come through here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Set
 
+from skirmish.geometry.bodies import bodies
 from skirmish.geometry.grid import GROUND, ROOF, Position
-from skirmish.geometry.movement.paths import TOLERANCE_M, MoveConditions, Reach, Route
+from skirmish.geometry.movement.paths import TOLERANCE_M, MoveConditions, Paths, Reach, Route
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.movement.blockers import why_no_footing, why_no_route
+from skirmish.rules.movement.blockers import why_no_route
+from skirmish.rules.movement.room import places_in_contact, places_taken, require_footing, require_room, too_large
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.known_state import KnownState
@@ -13,6 +15,8 @@ from skirmish.rules.words import Length, _
 
 # How far past the allowance a route is still looked for, so that a refusal can say how long it is.
 OVERSHOOT_CELLS = 40
+# Ladders and stairs aside, no step into contact is longer than a diagonal.
+DIAGONAL_CELLS = 1.5
 
 
 def move_conditions(state: State, unit: Unit) -> MoveConditions:
@@ -20,23 +24,35 @@ def move_conditions(state: State, unit: Unit) -> MoveConditions:
     known = KnownState(state, unit.side)
     closed = known.closed
     enemies = (other for other in known.units if other.side != unit.side and not state.ruleset.is_down(other))
-    return MoveConditions(
-        closed, known.shut - closed, frozenset(each.position for each in enemies), state.ruleset.abilities(unit)
-    )
+    blocked = places_taken(state, unit, enemies)
+    return MoveConditions(closed, known.shut - closed, blocked, state.ruleset.abilities(unit))
+
+
+def paths_of(state: State, unit: Unit) -> Paths:
+    """The path-finder for a unit's size, on the field as its side knows it."""
+    return bodies(KnownState(state, unit.side).field, unit.size).paths
 
 
 def ways(state: State, unit: Unit, allowance_m: float) -> Reach:
     """Every position that the unit could get to or pass, with its cost and the route that a move there takes."""
-    return KnownState(state, unit.side).field.paths.ways(unit.position, move_conditions(state, unit), allowance_m)
+    return paths_of(state, unit).ways(unit.position, move_conditions(state, unit), allowance_m)
 
 
 def stops(state: State, unit: Unit, within: Reach) -> dict[Position, float]:
     """Those of the positions where the unit could stop, and their costs."""
-    costs = dict(within.costs)
-    for other in KnownState(state, unit.side).units:
-        if other.position != unit.position:
-            costs.pop(other.position, None)
-    return costs
+    known = KnownState(state, unit.side)
+    taken = places_taken(state, unit, known.units) - {unit.position}
+    places = bodies(known.field, unit.size).stopping_places(within.costs)
+    return {place: within.costs[place] for place in places if place not in taken}
+
+
+def stop_clear(state: State, unit: Unit, route: Route, others: Iterable[Unit] | None = None) -> Route:
+    """The route, less any last steps to where the unit cannot stop, or where its side knows that someone stands."""
+    taken = places_taken(state, unit, KnownState(state, unit.side).units if others is None else others)
+    steps, body = list(route.steps), state.bodies(unit)
+    while steps and (steps[-1].to in taken or not body.can_stop(steps[-1].to)):
+        steps.pop()
+    return Route(route.start, tuple(steps))
 
 
 def reach(state: State, unit: Unit, allowance_m: float) -> dict[Position, float]:
@@ -44,36 +60,16 @@ def reach(state: State, unit: Unit, allowance_m: float) -> dict[Position, float]
     return stops(state, unit, ways(state, unit, allowance_m))
 
 
-def destination(state: State, col: int, row: int, level: int) -> Position:
-    """The position that a cell and level name. The level matters only where a cell has two."""
-    cell = Position(col, row)
-    has_roof = state.field.grid.holds(cell) and state.field.obstacles.roof_over(cell) is not None
-    return cell.on(ROOF if level == ROOF and has_roof else GROUND)
-
-
-def require_footing(state: State, position: Position) -> None:
-    if not state.field.grid.holds(position):
-        raise Refusal("off-map", _("That is off the map."))
-    if not state.field.steps.can_stand(position):
-        raise Refusal("no-footing", why_no_footing(state.field, position))
-
-
-def require_room(known: KnownState, position: Position, unit: Unit | None = None) -> None:
-    """Refuses a place that the viewpoint knows to be no place to stand."""
-    require_footing(known.state, position)
-    for other in known.units:
-        if other.position == position and not other.carrier and (unit is None or other.id != unit.id):
-            raise Refusal("occupied", _("%(unit)s is standing there.", unit=other.mention))
-
-
 def plan_route(state: State, unit: Unit, stops: Sequence[Position], allowance_m: float) -> Route:
     """The cheapest route through the stops, or the refusal that says why there is none."""
     for stop in stops:
         require_footing(state, stop)
     known, conditions = KnownState(state, unit.side), move_conditions(state, unit)
-    require_room(known, stops[-1], unit)
+    require_room(known, stops[-1], unit, may_squeeze=True)
+    if unit.size > 1 and not all(map(bodies(known.field, unit.size).can_pass, stops)):
+        raise too_large(state, unit.size)
     horizon_m = allowance_m + OVERSHOOT_CELLS * state.battle.cell_m
-    route = known.field.paths.route(unit.position, stops, conditions, horizon_m)
+    route = paths_of(state, unit).route(unit.position, stops, conditions, horizon_m)
     if route is None:
         raise why_no_route(known.field, unit, stops, conditions, horizon_m)
     if not route.steps:
@@ -89,14 +85,30 @@ def plan_route(state: State, unit: Unit, stops: Sequence[Position], allowance_m:
     return route
 
 
+def way_into_contact(state: State, unit: Unit, target: Unit, limit_m: float) -> Route | None:
+    """The cheapest way to a free place in contact that the unit's side knows of, if one lies within a limit."""
+    # The ground round a distant target is not worth working out. Stairs, though, may be of any length.
+    is_far = state.flat_distance(unit, target) > limit_m + DIAGONAL_CELLS * state.battle.cell_m
+    if is_far and {unit.level, target.level} <= {GROUND, ROOF}:
+        return None
+    known = KnownState(state, unit.side)
+    free = places_in_contact(known, unit, target) - places_taken(state, unit, known.units)
+    return paths_of(state, unit).nearest(unit.position, free, move_conditions(state, unit), limit_m, target.position)
+
+
 def in_contact(state: State, unit: Unit, at: Position | None = None) -> list[Unit]:
     """The units a unit touches, or would touch from another position. Hidden ones touch nobody."""
-    touching = state.field.touching(at or unit.position, state.shut)
-    return [other for other in state.fielded if other.position in touching and other.id != unit.id and not other.hidden]
+    touched = standing_on(state, state.touching(unit.at(at) if at else unit), state.fielded)
+    return [other for other in touched if other.id != unit.id and not other.hidden]
 
 
 def foreseen_contact(known: KnownState, unit: Unit, route: Route) -> list[Unit]:
     """The enemies a unit would touch at the end of a route, as far as a viewpoint knows."""
     opened = {door for step in route.steps for door in step.doors}
-    touching = known.field.touching(route.end, known.shut - opened)
-    return [other for other in known.units if other.position in touching and other.side != unit.side]
+    touching = known.state.touching(unit.at(route.end), known.shut - opened, known.field)
+    return [other for other in standing_on(known.state, touching, known.units) if other.side != unit.side]
+
+
+def standing_on(state: State, cells: Set[Position], units: Iterable[Unit]) -> list[Unit]:
+    """Those of the units that take up any of some cells."""
+    return [unit for unit in units if not cells.isdisjoint(state.cells_of(unit))]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from skirmish.geometry.grid import Position
 from skirmish.geometry.shapes import Point
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.movement.planning import destination
+from skirmish.rules.movement.room import destination
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.known_state import KnownState
 from skirmish.rules.words import Length, Value, _

@@ -4,22 +4,27 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from skirmish.geometry.grid import Position
+from skirmish.geometry.grid import GROUND, ROOF, Position
+from skirmish.geometry.levels import from_the_bottom
 from skirmish.geometry.movement.paths import Route
 from skirmish.geometry.movement.steps import Step
 from skirmish.geometry.sight.lines import Mark
 from skirmish.rules.actor import GM
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.placement import put_at, reveal
+from skirmish.rules.movement.planning import stop_clear
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.plan import Opening
 from skirmish.rules.records.state import State
+from skirmish.rules.records.storeys import level_name
 from skirmish.rules.visibility.known_state import KnownState, sides_behind, viewpoints
 from skirmish.rules.words import Length, Phrase, _
 
 MOVED = Wording("moved", _("%(unit)s moves %(length)s"))
 SEEN_MOVING = Wording("seen-moving", _("%(unit)s is seen on the move"))
+WENT_UP = Wording("went-up", _("%(unit)s goes up to: %(level)s"))
+WENT_DOWN = Wording("went-down", _("%(unit)s goes down to: %(level)s"))
 STOPPED = Wording("stopped", _("%(unit)s stops short: %(reason)s"))
 
 
@@ -41,10 +46,8 @@ def _walkable(context: CommandContext, unit: Unit, planned: Route) -> tuple[Rout
     known = KnownState(context.state, unit.side)
     for taken, step in enumerate(planned.steps):
         if surprise := _surprise(context, unit, step, known, is_last=taken == len(planned.steps) - 1):
-            steps = list(planned.steps[:taken])
-            while steps and context.state.occupants.get(steps[-1].to, unit).id != unit.id:
-                steps.pop()
-            return Route(planned.start, tuple(steps)), surprise
+            so_far = Route(planned.start, planned.steps[:taken])
+            return stop_clear(context.state, unit, so_far, context.state.occupants.values()), surprise
     return planned, None
 
 
@@ -53,11 +56,13 @@ def _surprise(context: CommandContext, unit: Unit, step: Step, known: KnownState
     for opening_id in step.doors + step.windows:
         if opening_id in state.shut and opening_id in known.knowledge.doors:
             return _("the way is shut")
-    other = state.occupants.get(step.to)
-    if other and not known.sees(other.id) and (is_last or not state.ruleset.is_down(other)):
+    there = {other.id: other for cell in state.bodies(unit).cells(step.to) if (other := state.occupants.get(cell))}
+    met = [
+        other for other in there.values() if not known.sees(other.id) and (is_last or not state.ruleset.is_down(other))
+    ]
+    for other in met:
         reveal(context, other)
-        return _("someone is in the way")
-    return None
+    return _("someone is in the way") if met else None
 
 
 def _watch(context: CommandContext, unit: Unit, route: Route) -> None:
@@ -77,6 +82,14 @@ def _watch(context: CommandContext, unit: Unit, route: Route) -> None:
             context.tell(SEEN_MOVING, to=[viewpoint], unit=unit, path=seen)
         if seen:
             context.glimpses[viewpoint].units[unit.id] = seen[-1]
+            _tell_of_stairs(context, unit, viewpoint, seen[0].level, seen[-1].level)
+
+
+def _tell_of_stairs(context: CommandContext, unit: Unit, viewpoint: str, start: int, end: int) -> None:
+    """A climb between the ground and a roof shows on the map, and needs no line of its own."""
+    if start != end and {start, end} != {GROUND, ROOF}:
+        wording = WENT_UP if from_the_bottom([start, end])[0] == start else WENT_DOWN
+        context.tell(wording, to=[viewpoint], unit=unit, level=level_name(end))
 
 
 def _sightings(context: CommandContext, unit: Unit, route: Route) -> list[set[str]]:
@@ -89,9 +102,10 @@ def _sightings(context: CommandContext, unit: Unit, route: Route) -> list[set[st
     others: dict[Position, list[Unit]] = defaultdict(list)
     for other in state.fielded:
         if other.side != unit.side:
-            others[other.position].append(other)
+            for cell in state.cells_of(other):
+                others[cell].append(other)
     sightings = []
-    for seen in _seen_along(state, route, [*others, *KnownState(state, unit.side).knowledge.doors]):
+    for seen in _seen_along(state, unit, route, [*others, *KnownState(state, unit.side).knowledge.doors]):
         met = [other for mark in seen if isinstance(mark, Position) for other in others[mark]]
         watchers = (other.side for other in met if not (unit.hidden or state.ruleset.is_down(other)))
         sightings.append({unit.side, *watchers})
@@ -100,10 +114,11 @@ def _sightings(context: CommandContext, unit: Unit, route: Route) -> list[set[st
     return sightings
 
 
-def _seen_along(state: State, route: Route, marks: Collection[Mark]) -> Iterator[set[Mark]]:
+def _seen_along(state: State, unit: Unit, route: Route, marks: Collection[Mark]) -> Iterator[set[Mark]]:
     """The marks in sight of each position, with the doors passed so far standing open."""
-    lines, shut = state.field.sight.lines(set(route.positions), marks), state.shut
+    eyes = [state.bodies(unit).cells(position) for position in route.positions]
+    lines, shut = state.field.sight.lines(set().union(*eyes), marks), state.shut
     range_m = state.battle.sight_range_m
-    for position, doors in zip(route.positions, [(), *(step.doors for step in route.steps)], strict=True):
+    for cells, doors in zip(eyes, [(), *(step.doors for step in route.steps)], strict=True):
         shut = shut.difference(doors) if doors else shut
-        yield {line.mark for line in lines if line.origin == position and line.is_clear(shut, range_m)}
+        yield {line.mark for line in lines if line.origin in cells and line.is_clear(shut, range_m)}

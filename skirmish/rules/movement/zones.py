@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from math import dist
 
-from skirmish.geometry.grid import Grid, Position
+from skirmish.geometry.grid import GROUND, ROOF, Grid, Position
 from skirmish.geometry.shapes import Point, Points, encloses, inner_point, rectangle
+from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.plan import Zone
 from skirmish.rules.records.state import State
 
@@ -28,11 +29,19 @@ def zone_of(state: State, side: str) -> Zone | None:
     return next((zone for _id, zone in sorted(state.all(Zone).items()) if zone.side == side), None)
 
 
+def is_in_zone(state: State, unit: Unit) -> bool:
+    """Whether all of a unit is within its side's zones on its level. A zone on the ground takes in the roofs."""
+    levels = (unit.level, GROUND) if unit.level == ROOF else (unit.level,)
+    zones = [zone for zone in state.all(Zone).values() if zone.side == unit.side and zone.level in levels]
+    centres = map(state.field.grid.centre, state.cells_of(unit))
+    return all(any(encloses(zone.points, centre) for zone in zones) for centre in centres)
+
+
 def spare_strip(state: State, side: str, near: Point) -> Points:
     """The nearest edge of the map, of those with open ground and no other side on them if there are any."""
     grid = state.field.grid
     rivals = [inner_point(zone.points) for zone in state.all(Zone).values()]
-    rivals += [grid.centre(unit.position) for unit in state.fielded if unit.side != side and not unit.hidden]
+    rivals += [state.middle_of(unit) for unit in state.fielded if unit.side != side and not unit.hidden]
 
     def drawbacks(strip: Points) -> tuple[bool, bool, float]:
         is_full = next(open_ground(state, strip), None) is None

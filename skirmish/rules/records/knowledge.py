@@ -1,9 +1,11 @@
 """What one viewpoint knows, as stored between commands."""
 
 from dataclasses import dataclass, field
+from typing import Annotated
 
 from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Position
+from skirmish.rules import limits
 from skirmish.rules.emblems import DEFAULT_EMBLEM
 from skirmish.rules.records.base import Record
 from skirmish.rules.records.forces import Fate
@@ -12,7 +14,7 @@ from skirmish.rules.records.plan import OpeningState
 
 @dataclass(frozen=True)
 class Marker:
-    """Where a unit was last seen, and the face it had then."""
+    """Where a unit was last seen, and the face and size it had then."""
 
     unit: str
     name: str
@@ -21,6 +23,7 @@ class Marker:
     round: int
     portrait: str = ""
     emblem: str = DEFAULT_EMBLEM
+    size: Annotated[int, limits.UNIT_SIZE] = 1
 
 
 @dataclass(frozen=True)

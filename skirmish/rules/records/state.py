@@ -1,14 +1,17 @@
 """A whole battle at one moment."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
+from itertools import product
 from operator import attrgetter
+from statistics import fmean
 from typing import Any, TypeVar
 
 from skirmish.geometry.battlefield import Battlefield
+from skirmish.geometry.bodies import Bodies, bodies, room_near
 from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Position
-from skirmish.geometry.shapes import Segment
+from skirmish.geometry.shapes import Point, Segment
 from skirmish.rules.records.base import Record, differing
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.forces import Side, Unit
@@ -128,7 +131,8 @@ class State:
 
     @cached_property
     def occupants(self) -> dict[Position, Unit]:
-        return {unit.position: unit for unit in self.fielded if not unit.carrier}
+        """Who stands on each cell. A large unit is there under all of its own."""
+        return {cell: unit for unit in self.fielded if not unit.carrier for cell in self.cells_of(unit)}
 
     @cached_property
     def standing(self) -> dict[str, int]:
@@ -154,9 +158,76 @@ class State:
         """Whatever can have a door or window in it."""
         return [*self.all(Building).values(), *self.all(Floor).values(), *self.all(Wall).values()]
 
-    def free_near(self, position: Position) -> Position | None:
-        """The nearest empty place that someone could walk to from a position."""
-        return self.field.free_near(position, self.occupants, self.shut - self.closed)
+    def free_near(self, position: Position, size: int = 1, *, ignoring: str = "") -> Position | None:
+        """The nearest empty place for a body that someone could walk to. The unit it is `ignoring` takes up no room."""
+        taken: Set[Position] = self.occupants.keys()
+        if ignoring:
+            others = (unit for unit in self.fielded if not unit.carrier and unit.id != ignoring)
+            taken = {cell for unit in others for cell in self.cells_of(unit)}
+        return room_near(self.field, position, size, taken, self.shut, self.shut - self.closed)
+
+    # Questions about units. The doors are as they are, unless `shut` and `field` give them as someone knows them.
+
+    def bodies(self, unit: Unit) -> Bodies:
+        """Where a unit of its size fits, and its paths."""
+        return bodies(self.field, unit.size)
+
+    def cells_of(self, unit: Unit) -> tuple[Position, ...]:
+        """The cells that a unit takes up: fewer while it squeezes, and its carrier's if it has one."""
+        size = self.units.get(unit.carrier, unit).size if unit.carrier else unit.size
+        return (unit.position,) if size == 1 else bodies(self.field, size).cells(unit.position)
+
+    def middle_of(self, unit: Unit) -> Point:
+        xs, ys = zip(*map(self.field.grid.centre, self.cells_of(unit)), strict=True)
+        return fmean(xs), fmean(ys)
+
+    def distance(self, a: Unit, b: Unit) -> float:
+        """In metres between their nearest cells, as the ruleset counts a range. Height counts."""
+        return min([self.ruleset.distance_m(self, *pair) for pair in self._pairs(a, b)])
+
+    def flat_distance(self, a: Unit, b: Unit) -> float:
+        """In metres between their nearest cells, as seen from above."""
+        distance_m = self.field.grid.distance_m
+        if a.size == b.size == 1 and not (a.carrier or b.carrier):
+            return distance_m(a.position, b.position)
+        return min([distance_m(*pair) for pair in self._pairs(a, b)])
+
+    def touching(self, unit: Unit, shut: Set[str] | None = None, field: Battlefield | None = None) -> set[Position]:
+        """The cells within a unit's reach, other than its own."""
+        cells, field, shut = self.cells_of(unit), field or self.field, self.shut if shut is None else shut
+        return {other for cell in cells for other in field.touching(cell, shut)}.difference(cells)
+
+    def in_contact(self, a: Unit, b: Unit, shut: Set[str] | None = None) -> bool:
+        """Whether any cell of one touches any cell of the other. Units that share their cells are not in contact."""
+        touches, shut = self.field.touches, self.shut if shut is None else shut
+        return a.position != b.position and any(
+            touches(ours, theirs, shut) or touches(theirs, ours, shut) for ours, theirs in self._pairs(a, b)
+        )
+
+    def sees(self, a: Unit, b: Unit, shut: Set[str] | None = None, field: Battlefield | None = None) -> bool:
+        """Whether there is a line of sight from any cell of one to any cell of the other."""
+        return a.position == b.position or bool(self._clear_lines(a, b, shut, field))
+
+    def cover(self, shooter: Unit, target: Unit) -> bool:
+        """Whether the target has cover. Between large units, it must have it along every line of sight."""
+        pairs = list(self._pairs(shooter, target))
+        if len(pairs) > 1:
+            pairs = self._clear_lines(shooter, target, None, None) or pairs
+        return all(self.field.sight.has_cover(theirs, ours) for ours, theirs in pairs)
+
+    def _pairs(self, a: Unit, b: Unit) -> Iterator[tuple[Position, Position]]:
+        return product(self.cells_of(a), self.cells_of(b))
+
+    def _clear_lines(
+        self, a: Unit, b: Unit, shut: Set[str] | None, field: Battlefield | None
+    ) -> list[tuple[Position, Position]]:
+        shut, range_m = self.shut if shut is None else shut, self.battle.sight_range_m
+        lines = (field or self.field).sight.lines(self.cells_of(a), self.cells_of(b))
+        return [
+            (each.origin, each.mark)
+            for each in lines
+            if isinstance(each.mark, Position) and each.is_clear(shut, range_m)
+        ]
 
     def thing(self, thing_id: str) -> Thing | None:
         return next((found for kind in THING_KINDS if (found := self.records[kind].get(thing_id))), None)
@@ -198,6 +269,9 @@ class State:
         for name, source in MADE_FROM.items():
             if source not in copies and name in cached:
                 inherited[name] = cached[name]
+        if reshaped:
+            # Walls decide whether a large unit is squeezed.
+            inherited.pop("occupants", None)
         return state
 
     def shares(self, other: "State", *kinds: type[Record]) -> bool:

@@ -6,6 +6,7 @@ from skirmish.geometry.battlefield import Battlefield
 from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Position
 from skirmish.geometry.sight.lines import Mark
+from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.known_state import places_freely
 
@@ -29,8 +30,16 @@ class InSight:
         """Where the side has eyes."""
         if places_freely(self.state, side):
             return set()
-        is_down = self.state.ruleset.is_down
-        return {unit.position for unit in self.state.fielded if unit.side == side and not is_down(unit)}
+        state, is_down = self.state, self.state.ruleset.is_down
+        awake = (unit for unit in state.fielded if unit.side == side and not is_down(unit))
+        return {cell for unit in awake for cell in state.cells_of(unit)}
+
+    def sees(self, a: Unit, b: Unit) -> bool:
+        return self.state.sees(a, b, self.shut, self.field)
+
+    def touches(self, a: Unit, b: Unit) -> bool:
+        """Whether the second is within arm's reach of the first."""
+        return not self.state.touching(a, self.shut, self.field).isdisjoint(self.state.cells_of(b))
 
     def seen_from(self, origin: Position, targets: Collection[Position]) -> set[Position]:
         return self.field.sight.seen_from(origin, targets, self.shut, self.state.battle.sight_range_m)
@@ -43,13 +52,14 @@ class InSight:
         if not state.battle.fog:
             return {*own, *(unit.id for unit in others), *openings}
         posts = self.posts(side)
-        marks: list[Mark] = [*(unit.position for unit in others), *openings]
+        cells = [(cell, unit.id) for unit in others for cell in state.cells_of(unit)]
+        marks: list[Mark] = [*(cell for cell, _unit in cells), *openings]
         lines = state.field.sight.watch(side, posts, marks) if posts and marks else ()
         range_m, deploying = state.battle.sight_range_m, state.turn.phase == "deployment"
         seen = {line.mark for line in lines if line.is_clear(self.shut, range_m)}
         return {
             *own,
-            *(unit.id for unit in others if unit.position in seen),
+            *(unit for cell, unit in cells if cell in seen),
             *(unit.id for unit in others if deploying and state.ruleset.deploys(state, side, unit)),
             *(opening for opening in openings if opening in seen),
         }

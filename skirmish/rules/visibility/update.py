@@ -64,7 +64,7 @@ def _presence(state: State, unit: Record | None) -> tuple[object, ...]:
     """All of a unit that bears on seeing and being seen."""
     if not isinstance(unit, Unit):
         return ()
-    return unit.position, unit.side, unit.hidden, unit.fate, state.ruleset.is_down(unit)
+    return unit.position, unit.size, unit.carrier, unit.side, unit.hidden, unit.fate, state.ruleset.is_down(unit)
 
 
 def has_learned(before: Knowledge, after: Knowledge, glimpsed: Collection[str]) -> bool:
@@ -90,7 +90,10 @@ def _markers(was: KnownState, state: State, in_sight: Set[str], glimpsed: Mappin
         unit = state.units.get(unit_id)
         if unit and not unit.fate and not unit.hidden and not unit.carrier:
             emblem = unit.emblem or state.ruleset.emblem_of(unit)
-            markers[unit_id] = Marker(unit_id, unit.name, unit.side, position, state.turn.round, unit.portrait, emblem)
+            size = was.state.units.get(unit_id, unit).size
+            markers[unit_id] = Marker(
+                unit_id, unit.name, unit.side, position, state.turn.round, unit.portrait, emblem, size
+            )
     return tuple(markers[unit_id] for unit_id in sorted(markers) if unit_id not in in_sight)
 
 
@@ -102,7 +105,7 @@ def _fallen(was: KnownState, state: State, in_sight: Set[str], glimpsed: Mapping
     for unit_id, position in (lost | dict(glimpsed)).items():
         unit = state.units.get(unit_id)
         if unit and unit.fate == "fallen" and not unit.hidden and unit.position == position:
-            marks[unit_id] = Marker(unit_id, unit.name, unit.side, position, state.turn.round)
+            marks[unit_id] = Marker(unit_id, unit.name, unit.side, position, state.turn.round, size=unit.size)
     return tuple(marks[each] for each in sorted(marks) if each in state.units and each not in in_sight)
 
 

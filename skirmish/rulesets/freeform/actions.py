@@ -15,7 +15,7 @@ MAX_TARGETS = 8
 
 def recruit_actions(context: CommandContext) -> Iterator[Action]:
     command = AddUnit(name="", side=context.state.sides[0].id, col=0, row=0)
-    ask = ("name", "side", "max_hp", "initiative", "hidden")
+    ask = ("name", "side", "max_hp", "initiative", "size", "hidden")
     yield offer(context, command, _("Unit"), ask=ask, options={"side": side_options(context)})
 
 
@@ -38,8 +38,7 @@ def _attacks(context: CommandContext, unit: Unit) -> Iterator[Action]:
     state = context.state
     if state.turn.phase == "play" and unit.id in state.turn.acting:
         enemies = (each for each in KnownState(state, unit.side).units if each.side != unit.side)
-        distance_m = state.field.grid.distance_m
-        for enemy in nsmallest(MAX_TARGETS, enemies, key=lambda each: distance_m(unit.position, each.position)):
+        for enemy in nsmallest(MAX_TARGETS, enemies, key=lambda each: state.flat_distance(unit, each)):
             yield from allowed(_actions_against(context, unit, enemy))
 
 

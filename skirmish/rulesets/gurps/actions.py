@@ -27,7 +27,7 @@ from skirmish.rulesets.gurps.characters.character import Character
 from skirmish.rulesets.gurps.characters.weapons import Weapon
 from skirmish.rulesets.gurps.commands import attacks, contests, declarations, manoeuvres, rulings, sheets
 from skirmish.rulesets.gurps.contests.contest import able_fighters, describe, possible_entrants
-from skirmish.rulesets.gurps.facing import hexes_between, offset
+from skirmish.rulesets.gurps.facing import hexes_apart, offset
 from skirmish.rulesets.gurps.house_rules import house_rules
 from skirmish.rulesets.gurps.manoeuvres import ACTIONS, TURN_MANOEUVRES
 from skirmish.rulesets.gurps.order import Contest, Declaration, order_of
@@ -46,12 +46,12 @@ def _weapon_options(weapons: Iterable[Weapon]) -> list[Option]:
 def _enemies(context: CommandContext, unit: Unit) -> list[Unit]:
     """The unit's enemies. Those in sight, nearest first."""
     enemies = (each for each in context.known.units if each.side != unit.side and not each.hidden)
-    return sorted(enemies, key=lambda each: hexes_between(unit.position, each.position))
+    return sorted(enemies, key=lambda each: hexes_apart(context.state, unit, each))
 
 
 def recruit_actions(context: CommandContext) -> Iterator[Action]:
     command = sheets.AddFighter.describing(Character(), name="", side=context.state.sides[0].id, col=0, row=0)
-    ask = ["name", "side", *_fields(sheets.Statistics), "hidden"]
+    ask = ["name", "side", *_fields(sheets.Statistics), "size", "hidden"]
     yield offer(context, command, _("Fighter"), ask=ask, options={"side": side_options(context)})
 
 
@@ -150,7 +150,7 @@ def _declaration_actions(context: CommandContext, contest: Contest) -> Iterator[
 
 def _prop_options(state: State, unit: Unit) -> Iterator[Option]:
     """The props to choose among. Nearest first. Those that share a name are told apart by where they lie."""
-    props, here = state.all(Prop).values(), state.field.grid.centre(unit.position)
+    props, here = state.all(Prop).values(), state.middle_of(unit)
     names = Counter(prop.name for prop in props)
     for prop in sorted(props, key=lambda prop: (math.dist(here, prop.points[0]), prop.id)):
         label: Value = prop.name or prop.title

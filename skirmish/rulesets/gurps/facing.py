@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from skirmish.api import YARD_M, Length, Listing, Point, Position, State, _
+from skirmish.api import GROUND, ROOF, YARD_M, Length, Listing, Point, Position, State, Unit, _
 
 Arc = Literal["front", "side", "back"]
 
@@ -21,6 +21,15 @@ def yards_between(state: State, a: Position, b: Position) -> int:
     return round(math.hypot(hexes_between(a, b), (elevation_m(a) - elevation_m(b)) / YARD_M))
 
 
+def yards_apart(state: State, a: Unit, b: Unit) -> int:
+    return round(state.distance(a, b) / YARD_M)
+
+
+def hexes_apart(state: State, a: Unit, b: Unit) -> int:
+    """Between their nearest hexes, as seen from above."""
+    return min(hexes_between(ours, theirs) for ours in state.cells_of(a) for theirs in state.cells_of(b))
+
+
 def offset(start: Point, end: Point) -> Listing:
     """Where one place lies from another, in words. Such as “2 yd west, 3 yd north”."""
     across, down = end[0] - start[0], end[1] - start[1]
@@ -36,12 +45,16 @@ def sides_turned(facing: int, other: int) -> int:
     return min((facing - other) % 6, (other - facing) % 6)
 
 
-def arc_of(state: State, defender: Position, facing: int, attacker: Position) -> Arc:
+def arc_of(state: State, defender: Unit, facing: int, attacker: Unit) -> Arc:
     """The arc that an attack comes from.
 
     Three hexes are in front, two at the sides and one behind. A line between two arcs favours the defender.
+    Large bodies count from their middles. An attack from straight above or below is from the front.
     """
-    off = abs((_degrees(state, defender, attacker) - 60 * facing + 180) % 360 - 180)
+    is_overhead = not hexes_between(defender.position, attacker.position)
+    if is_overhead and not {defender.level, attacker.level} <= {GROUND, ROOF}:
+        return "front"
+    off = abs((_degrees(state, defender.position, attacker.position) - 60 * facing + 180) % 360 - 180)
     return "front" if off <= 90 else "side" if off <= 150 else "back"
 
 

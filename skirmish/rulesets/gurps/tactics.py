@@ -14,6 +14,7 @@ from skirmish.api import (
     advance,
     furthest_stop,
     move_to,
+    places_in_contact,
     way_to_anyone,
 )
 from skirmish.rulesets.gurps.characters.weapons import Weapon
@@ -107,7 +108,7 @@ def _step_back(situation: Situation) -> Iterator[Command]:
     """A step back. From a foe who is too near for a long weapon."""
     state, unit, shut = situation.state, situation.unit, situation.known.shut
     if situation.foes and any(weapon.least_reach > 1 for weapon in _in_hand(unit)):
-        too_near = state.field.touching(situation.foes[0].position, shut)
+        too_near = places_in_contact(situation.known, unit, situation.foes[0])
         if unit.position in too_near:
             yield from (move_to(unit, stop) for stop in sorted(state.field.touching(unit.position, shut) - too_near))
 

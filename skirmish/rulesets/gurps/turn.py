@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from skirmish.api import TOLERANCE_M, YARD_M, CommandContext, KnownState, Length, Refusal, Route, State, Unit, _
+from skirmish.api import TOLERANCE_M, YARD_M, CommandContext, Length, Refusal, Route, State, Unit, _
 from skirmish.rulesets.gurps.combat.defences import require_means
 from skirmish.rulesets.gurps.facing import facing_towards, hexes_between
 from skirmish.rulesets.gurps.house_rules import house_rules
@@ -102,15 +102,6 @@ def free_fighter(context: CommandContext, unit_id: str, manoeuvre: str = "") -> 
         )
         raise Refusal("moved-too-far", reason, "manoeuvre")
     return unit
-
-
-def stop_clear(state: State, unit: Unit, route: Route) -> Route:
-    """The route, less any last steps onto hexes where he knows that someone stands."""
-    taken = {each.position for each in KnownState(state, unit.side).units if each.id != unit.id}
-    steps = list(route.steps)
-    while steps and steps[-1].to in taken:
-        steps.pop()
-    return Route(route.start, tuple(steps))
 
 
 def face_along(context: CommandContext, unit: Unit, route: Route) -> None:

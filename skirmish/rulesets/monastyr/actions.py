@@ -27,7 +27,6 @@ from skirmish.rulesets.monastyr.commands.muster import AddHero, AddSquad, Muster
 from skirmish.rulesets.monastyr.commands.regrouping import MergeSquads, SplitSquad
 from skirmish.rulesets.monastyr.commands.rulings import EditHero, EditSquad, RecordWound, RuleFight
 from skirmish.rulesets.monastyr.commands.shooting import Reload, Shoot, base_difficulty
-from skirmish.rulesets.monastyr.contact import touch
 from skirmish.rulesets.monastyr.dice import percent
 from skirmish.rulesets.monastyr.house_rules import SetHouseRules, house_rules, sections
 from skirmish.rulesets.monastyr.order import order_of
@@ -73,9 +72,7 @@ def unit_actions(context: CommandContext, unit: Unit) -> Iterator[Action]:
     if unit.fate or state.turn.phase == "over":
         return
     is_acting = state.turn.phase == "play" and (unit.id in state.turn.acting or (unit.hidden and context.actor.is_gm))
-    nearest_first = sorted(
-        KnownState(state, unit.side).units, key=lambda other: state.field.grid.distance_m(unit.position, other.position)
-    )
+    nearest_first = sorted(KnownState(state, unit.side).units, key=lambda other: state.flat_distance(unit, other))
     friends = [other for other in nearest_first if other.side == unit.side and not is_hero(other)]
     yield from allowed(_partings(context, unit))
     if is_acting:
@@ -204,7 +201,7 @@ def _squad_rulings(context: CommandContext, unit: Unit) -> Iterator[Action]:
     chance = percent(composure_test(rules, unit).chance)
     yield offer(context, CallComposure(unit=unit.id), _("Test Composure · holds %(chance)s", chance=chance))
     squads = [other for other in state.fielded if not is_hero(other) and other.id != unit.id]
-    for other in (each for each in squads if each.side != unit.side and touch(state, unit, each)):
+    for other in (each for each in squads if each.side != unit.side and state.in_contact(unit, each)):
         fighting = {unit.id, other.id} in map(set, order_of(state).engagements)
         label = _("Part from %(unit)s", unit=other.name) if fighting else _("Set fighting %(unit)s", unit=other.name)
         yield offer(context, RuleFight(unit=unit.id, target=other.id, fighting=not fighting), label)

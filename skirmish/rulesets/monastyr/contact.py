@@ -1,6 +1,6 @@
 """Who touches whom, and the engagements and duels that last only while they do."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 
 from skirmish.api import CommandContext, KnownState, State, Unit, Wording, _
 from skirmish.rulesets.monastyr.order import Duel, Order, order_of, update_order
@@ -9,27 +9,12 @@ from skirmish.rulesets.monastyr.sheet import Men, is_hero, on_field, squad_of
 PARTED = Wording("monastyr-parted", _("%(unit)s and %(other)s break contact"))
 
 
-def touch(state: State, a: Unit, b: Unit, shut: Set[str] | None = None) -> bool:
-    """Whether two units are in contact.
-
-    With the doors as they are, unless `shut` gives them as someone remembers them.
-    """
-    shut = state.shut if shut is None else shut
-    return state.field.touches(a.position, b.position, shut) or state.field.touches(b.position, a.position, shut)
-
-
-def in_sight(state: State, a: Unit, b: Unit, shut: Set[str] | None = None) -> bool:
-    shut = state.shut if shut is None else shut
-    sight = state.field.sight
-    return a.position == b.position or bool(sight.seen_from(a.position, [b.position], shut, state.battle.sight_range_m))
-
-
 def faces_enemy(state: State, unit: Unit) -> bool:
     """Whether it is engaged, or in contact with an enemy its side knows of."""
     known = KnownState(state, unit.side)
-    touching = state.field.touching(unit.position, known.shut)
+    touching = state.touching(unit, known.shut)
     return unit.id in order_of(state).engaged or any(
-        other.side != unit.side and other.position in touching for other in known.units
+        other.side != unit.side and not touching.isdisjoint(state.cells_of(other)) for other in known.units
     )
 
 
@@ -59,7 +44,7 @@ def part_fighters(context: CommandContext) -> None:
         one, other = map(state.units.get, pair)
         if not (one and other) or one.fate or other.fate or one.hidden or other.hidden or one.side == other.side:
             continue
-        if touch(state, one, other):
+        if state.in_contact(one, other):
             lasting.add(pair)
         else:
             context.tell(PARTED, unit=one, other=other)

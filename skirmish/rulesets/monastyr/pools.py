@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from math import prod
 
 from skirmish.api import KnownState, Modifier, State, Unit, _
-from skirmish.rulesets.monastyr.contact import touch
 from skirmish.rulesets.monastyr.dice import Blows, telling
 from skirmish.rulesets.monastyr.house_rules import HouseRules, house_rules
 from skirmish.rulesets.monastyr.order import Order
@@ -89,7 +88,7 @@ def within_reach(state: State, order: Order, winner: Pool, loser: Pool) -> list[
     return [
         squad
         for squad in loser.units
-        if any({squad.id, each.id} in engaged or touch(state, each, squad) for each in winner.units)
+        if any({squad.id, each.id} in engaged or state.in_contact(each, squad) for each in winner.units)
     ]
 
 

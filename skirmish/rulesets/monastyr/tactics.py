@@ -87,7 +87,7 @@ def _leading(situation: Situation, squads: list[Unit]) -> Iterator[Command]:
 
 def _will_fight(situation: Situation, squad: Unit) -> bool:
     state = situation.state
-    distances = (state.field.grid.distance_m(squad.position, foe.position) for foe in situation.foes)
+    distances = (state.flat_distance(squad, foe) for foe in situation.foes)
     return any(away_m <= move_left_m(state, squad) for away_m in distances)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from skirmish.api import CommandContext, Effect, Fate, Listing, Phrase, Roll, Secret, Unit, Value, Wording, _
-from skirmish.rulesets.monastyr.contact import in_sight
 from skirmish.rulesets.monastyr.dice import attribute_test
 from skirmish.rulesets.monastyr.house_rules import HouseRules, house_rules
 from skirmish.rulesets.monastyr.order import note_morale_cause, order_of
@@ -143,7 +142,7 @@ def remove_the_fallen(context: CommandContext) -> None:
 def _go_down(context: CommandContext, unit: Unit) -> None:
     led = [squad for squad, leader in sorted(order_of(context.state).leaders.items()) if leader == unit.id]
     for squad in on_field(context.state, [unit.carrier, *led]):
-        if in_sight(context.state, squad, unit):
+        if context.state.sees(squad, unit):
             note_morale_cause(context, squad, "leaderless")
     leave_field(context, unit, "fallen")
 
@@ -152,5 +151,5 @@ def leave_field(context: CommandContext, unit: Unit, fate: Fate) -> None:
     """Takes a unit off the field. A squad's heroes stay behind: the first on its cell, and any others beside him."""
     context.put(replace(unit, fate=fate, carrier=""))
     for hero in [each for each in context.state.fielded if each.carrier == unit.id]:
-        spot = context.state.free_near(unit.position)
+        spot = context.state.free_near(unit.position, hero.size)
         context.put(replace(hero, carrier="").at(spot or unit.position))

@@ -21,9 +21,9 @@ from skirmish.api import (
     Whole,
     Wording,
     _,
-    move_conditions,
     move_left_m,
     reveal,
+    way_into_contact,
 )
 from skirmish.rulesets.freeform.rolls import chance_of_at_least, roll_for
 
@@ -86,15 +86,9 @@ class CloseIn(Against):
     def _move(self, context: CommandContext) -> Move:
         state, (unit, target) = context.state, self.parties(context)
         known, left_m = KnownState(state, unit.side), move_left_m(state, unit)
-        field, route = known.field, None
-        is_near = field.grid.distance_m(unit.position, target.position) <= left_m + DIAGONAL_CELLS * state.battle.cell_m
-        # The ground round a distant target is not worth working out. Only a door or a ladder gives contact from afar.
-        if is_near or field.touches(unit.position, target.position, known.shut):
-            spots = field.touching(target.position, known.shut)
-            if unit.position in spots:
-                raise Refusal("in-contact", _("Already in contact."))
-            free = frozenset(spots - {each.position for each in known.units})
-            route = field.paths.nearest(unit.position, free, move_conditions(state, unit), left_m, target.position)
+        if not state.touching(unit, known.shut, known.field).isdisjoint(state.cells_of(target)):
+            raise Refusal("in-contact", _("Already in contact."))
+        route = way_into_contact(state, unit, target, left_m)
         if route is None:
             reason = _("Out of reach: there is no way into contact within %(left)s.", left=Length(left_m))
             raise Refusal("out-of-reach", reason)
@@ -141,8 +135,10 @@ class AttackRoll(Procedure):
     def run(self, context: CommandContext) -> None:
         unit, target = context.state.units[self.unit], context.state.units[self.target]
         total, roll = roll_for(context, unit, self.dice, "attack", _("Attack on %(dice)s", dice=self.dice))
-        away_m = context.state.field.sight.distance_m(unit.position, target.position)
-        ranged = int(away_m > DIAGONAL_CELLS * context.state.battle.cell_m)
+        away_m = context.state.distance(unit, target)
+        ranged = int(
+            away_m > DIAGONAL_CELLS * context.state.battle.cell_m and not context.state.in_contact(unit, target)
+        )
         if self.needs is None:
             context.tell(ATTACKED, rolls=[roll], unit=unit, target=target, total=total, ranged=ranged)
         else:

@@ -13,6 +13,7 @@ from skirmish.api import (
     NotYours,
     Number,
     Recruit,
+    Size,
     Text,
     Unit,
     UnitId,
@@ -48,9 +49,10 @@ class AddUnit(Recruit):
     max_hp: Annotated[int, FULL_HP] = Sheet.max_hp
     initiative: Annotated[float | None, INITIATIVE_SCORE] = None
     initiative_bonus: Annotated[int, BONUS] = 0
+    size: Size = 1
 
     def run(self, context: CommandContext) -> None:
-        self.enlist(context, self.amend(Sheet(hp=self.max_hp)))
+        self.enlist(context, self.amend(Sheet(hp=self.max_hp)), size=self.size)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from itertools import count
 from skirmish.api import YARD_M, CommandContext, InSight, Length, Modifier, Refusal, State, Unit, _, ngettext
 from skirmish.rulesets.gurps.characters.weapons import Weapon
 from skirmish.rulesets.gurps.dice import Score
-from skirmish.rulesets.gurps.facing import yards_between
+from skirmish.rulesets.gurps.facing import yards_apart
 from skirmish.rulesets.gurps.house_rules import house_rules
 from skirmish.rulesets.gurps.manoeuvres import MANOEUVRES
 from skirmish.rulesets.gurps.sheet import Fighter, fighter_of
@@ -89,7 +89,7 @@ def require_fast_drawable(unit: Unit, weapon: Weapon) -> None:
 
 
 def require_sight(state: State, unit: Unit, target: Unit, sight: InSight | None = None) -> None:
-    if not (sight or InSight(state)).seen_from(unit.position, [target.position]):
+    if not (sight or InSight(state)).sees(unit, target):
         reason = _("%(unit)s has no line of sight to %(target)s.", unit=unit.mention, target=target.mention)
         raise Refusal("no-sight", reason)
 
@@ -100,8 +100,8 @@ def require_reach(state: State, unit: Unit, target: Unit, weapon: Weapon, sight:
     A `sight` that knows the doors only as they were last seen serves to foresee an attack from elsewhere.
     """
     sight = sight or InSight(state)
-    touching = target.position in sight.field.touching(unit.position, sight.shut)
-    yards = 1 if touching else max(1, yards_between(state, unit.position, target.position))
+    touching = sight.touches(unit, target)
+    yards = 1 if touching else max(1, yards_apart(state, unit, target))
     if not weapon.least_reach <= yards <= weapon.reach:
         reason = _(
             "%(target)s is %(length)s away, which is out of the reach of %(weapon)s.",
@@ -135,10 +135,10 @@ def shock_of(fighter: Fighter) -> tuple[Modifier, ...]:
 
 
 def _shooting(state: State, unit: Unit, target: Unit, weapon: Weapon, manoeuvre: str) -> Iterator[Modifier]:
-    yards = yards_between(state, unit.position, target.position)
+    yards = yards_apart(state, unit, target)
     if penalty := range_penalty(yards):
         yield Modifier(_("range %(length)s", length=Length(yards * YARD_M)), penalty)
-    if state.field.sight.has_cover(target.position, unit.position) and (cover := house_rules(state).cover_penalty):
+    if state.cover(unit, target) and (cover := house_rules(state).cover_penalty):
         yield Modifier(_("cover"), cover)
     if manoeuvre != "move-and-attack" and (seconds := fighter_of(unit).seconds_aimed(target, weapon)):
         label = ngettext("aimed for %(count)s second", "aimed for %(count)s seconds", seconds)

@@ -17,7 +17,7 @@ def why_defenceless(state: State, defender: Unit, attacker: Unit) -> Phrase | No
         return _("unconscious")
     if fighter.stances & DEFENCELESS:
         return _("went all-out")
-    if arc_of(state, defender.position, fighter.facing, attacker.position) == "back":
+    if arc_of(state, defender, fighter.facing, attacker) == "back":
         return _("attacked from behind")
     return None
 
@@ -27,7 +27,7 @@ def defences(state: State, defender: Unit, attacker: Unit, weapon: Weapon) -> di
     if why_defenceless(state, defender, attacker):
         return {}
     fighter = fighter_of(defender)
-    arc = arc_of(state, defender.position, fighter.facing, attacker.position)
+    arc = arc_of(state, defender, fighter.facing, attacker)
     scores = {name: score.plus(_modifiers(fighter, name, arc)) for name, score in _bare(fighter, weapon)}
     return dict(sorted(scores.items(), key=lambda item: -item[1].total))
 

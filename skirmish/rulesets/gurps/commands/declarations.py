@@ -121,7 +121,7 @@ class Declare(Command):
     def _stops(self, state: State, unit: Unit) -> tuple[Position, ...]:
         if self.col is None or self.row is None:
             return ()
-        goal = destination(state, self.col, self.row, unit.level if self.level is None else self.level)
+        goal = destination(state, self.col, self.row, self.level, unit.level)
         stops = (*(destination(state, *stop) for stop in self.via), goal)
         return () if stops == (unit.position,) else stops
 

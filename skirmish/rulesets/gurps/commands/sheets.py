@@ -20,6 +20,7 @@ from skirmish.api import (
     Recruit,
     Ref,
     Refusal,
+    Size,
     State,
     Text,
     Unit,
@@ -115,8 +116,10 @@ class Statistics(Command):
 class AddFighter(Statistics, Recruit):
     verb = "add-unit"
 
+    size: Size = 1
+
     def run(self, context: CommandContext) -> None:
-        for unit in self.enlist(context, Fighter(character=self.amend(Character()))):
+        for unit in self.enlist(context, Fighter(character=self.amend(Character())), size=self.size):
             _face_the_middle(context, unit)
 
 
@@ -158,7 +161,7 @@ class BringFighter(Command):
             if zone.side == self.side:
                 xs, ys = zip(*zone.points, strict=True)
                 col, row, _level = state.field.grid.cell_at((sum(xs) / len(xs), sum(ys) / len(ys)))
-                return Position(max(0, col), max(0, row))
+                return Position(max(0, col), max(0, row), zone.level)
         if friend := next((unit for unit in state.fielded if unit.side == self.side), None):
             return friend.position
         if context.actor.is_gm:

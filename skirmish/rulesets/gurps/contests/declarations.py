@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from skirmish.api import (
+    GROUND,
+    ROOF,
     CommandContext,
     InSight,
     KnownState,
@@ -19,14 +21,16 @@ from skirmish.api import (
     Unit,
     _,
     move_conditions,
+    paths_of,
     plan_route,
+    stop_clear,
 )
 from skirmish.rulesets.gurps.characters.weapons import Weapon
 from skirmish.rulesets.gurps.combat import attacks
 from skirmish.rulesets.gurps.facing import hexes_between
 from skirmish.rulesets.gurps.manoeuvres import ACTIONS
 from skirmish.rulesets.gurps.order import Declaration
-from skirmish.rulesets.gurps.turn import allowance_at, stop_clear
+from skirmish.rulesets.gurps.turn import allowance_at
 
 
 def route_to_declare(state: State, unit: Unit, action: str, stops: tuple[Position, ...]) -> Route:
@@ -49,11 +53,7 @@ def route_to_declare(state: State, unit: Unit, action: str, stops: tuple[Positio
 
 def route_to_walk(state: State, unit: Unit, declared: Declaration) -> Route:
     """As much of a declared path as is still open, and never more hexes than were declared."""
-    route, paths, conditions = (
-        Route(unit.position),
-        KnownState(state, unit.side).field.paths,
-        move_conditions(state, unit),
-    )
+    route, paths, conditions = Route(unit.position), paths_of(state, unit), move_conditions(state, unit)
     allowance_m = allowance_at(state, unit, ACTIONS[declared.action].pace) - unit.spent_m
     for stop in declared.stops:
         left = declared.hexes - len(route.steps), allowance_m - route.cost_m
@@ -128,13 +128,16 @@ class Arrival:
 
     def require_at_hand(self, prop: Prop) -> None:
         """He must stand on one of an object's hexes, or on one that touches it."""
-        field, here = self.sight.field, self.unit.position
+        state, field = self.context.state, self.sight.field
+        own, touching = state.cells_of(self.unit), state.touching(self.unit, self.sight.shut, field)
 
         def is_at_hand(cell: Position) -> bool:
-            walled_off = field.steps.can_stand(cell) and cell not in field.touching(here, self.sight.shut)
-            return cell == here or (hexes_between(here, cell) <= 1 and not walled_off)
+            walled_off = field.steps.can_stand(cell) and cell not in touching
+            return cell in own or (any(hexes_between(each, cell) <= 1 for each in own) and not walled_off)
 
-        if not any(map(is_at_hand, prop.cells(field.grid))):
+        # From a roof, one can reach down to what stands on the ground.
+        is_on_his_level = self.unit.level == prop.level or (self.unit.level, prop.level) == (ROOF, GROUND)
+        if not (is_on_his_level and any(is_at_hand(cell.on(prop.level)) for cell in prop.cells(field.grid))):
             reason = _("The path must end at %(thing)s, or beside it.", thing=prop.name or prop.title)
             raise Refusal("out-of-reach", reason, "target")
 

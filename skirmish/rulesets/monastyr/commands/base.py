@@ -19,12 +19,12 @@ from skirmish.api import (
     Wording,
     _,
     give_turn,
-    move_conditions,
     move_left_m,
     reveal,
     walk_route,
+    way_into_contact,
 )
-from skirmish.rulesets.monastyr.contact import part_fighters, touch
+from skirmish.rulesets.monastyr.contact import part_fighters
 from skirmish.rulesets.monastyr.house_rules import house_rules
 from skirmish.rulesets.monastyr.order import order_of, update_order
 from skirmish.rulesets.monastyr.sheet import heroes_in, is_hero, on_field, squad_of
@@ -32,9 +32,6 @@ from skirmish.rulesets.monastyr.sheet import heroes_in, is_hero, on_field, squad
 HELD = Wording("monastyr-held", _("%(unit)s holds its place"))
 
 TargetId = Annotated[str, Ref(_("Target"))]
-
-# Ladders and vaults aside, no step into contact is longer than a diagonal.
-DIAGONAL_CELLS = 1.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,19 +115,11 @@ def approach(state: State, unit: Unit, target: Unit) -> Route:
     """The cheapest way into contact that the unit's side knows of. It has no steps if they already touch."""
     known = KnownState(state, unit.side)
     shut, left_m = known.shut, move_left_m(state, unit)
-    if touch(state, unit, target, shut):
+    if state.in_contact(unit, target, shut):
         return Route(unit.position)
     if unit.carrier:
         raise Refusal("carried", _("%(unit)s moves with the unit it has joined.", unit=unit.mention))
-    away_m = state.field.grid.distance_m(unit.position, target.position)
-    spots = state.field.touching(target.position, shut) - {each.position for each in known.units}
-    is_near = away_m <= left_m + DIAGONAL_CELLS * state.battle.cell_m
-    conditions = move_conditions(state, unit)
-    route = (
-        state.field.paths.nearest(unit.position, frozenset(spots), conditions, left_m, target.position)
-        if is_near
-        else None
-    )
+    route = way_into_contact(state, unit, target, left_m)
     if route is None:
         reason = _("Out of reach: there is no way into contact within %(left)s.", left=Length(left_m))
         raise Refusal("out-of-reach", reason)
@@ -146,7 +135,7 @@ def close_with(context: CommandContext, unit: Unit, target: Unit) -> Unit | None
     route = approach(context.state, unit, target)
     walked = walk_route(context, unit, route) if route.steps else route
     moved(context, unit := context.state.units[unit.id], walked)
-    if touch(context.state, unit, target):
+    if context.state.in_contact(unit, target):
         return unit
     context.notice = context.notice or _("The way is shut.")
     return None

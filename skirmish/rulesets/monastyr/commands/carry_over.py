@@ -7,7 +7,6 @@ from typing import TypeVar
 from skirmish.api import CommandContext, Procedure, Question, Unit, interrupt
 from skirmish.rulesets.monastyr.commands.melee import DealWounds, Melee
 from skirmish.rulesets.monastyr.commands.morale import ComposureTest, RallyTest
-from skirmish.rulesets.monastyr.contact import touch
 from skirmish.rulesets.monastyr.order import order_of, schedule, update_order
 from skirmish.rulesets.monastyr.sheet import on_field
 
@@ -33,7 +32,7 @@ def inherit(context: CommandContext, heir: Unit, source: Unit) -> None:
         acted=extended(order.acted),
         caught=extended(order.caught),
         pinned=extended(order.pinned),
-        engagements=(*order.engagements, *((heir.id, foe.id) for foe in foes if touch(state, heir, foe))),
+        engagements=(*order.engagements, *((heir.id, foe.id) for foe in foes if state.in_contact(heir, foe))),
         bonuses=defaulted(order.bonuses),
         leaders=defaulted(order.leaders),
         causes=(*order.causes, *((heir.id, cause) for each, cause in order.causes if each == source.id)),

@@ -81,7 +81,7 @@ class GiveCommand(TurnCommand):
             raise Refusal("beasts", _("%(unit)s takes no commands.", unit=squad.mention))
         if hero.carrier != squad.id and not hero_of(hero).is_heard_afar:
             raise Refusal("not-joined", _("Only an Officer can command a squad that he has not joined."))
-        if state.field.sight.distance_m(hero.position, squad.position) > earshot_m + TOLERANCE_M:
+        if state.distance(hero, squad) > earshot_m + TOLERANCE_M:
             raise Refusal("out-of-earshot", _("Out of earshot, which is %(length)s.", length=Length(earshot_m)))
 
     def preview(self, context: CommandContext) -> Preview:

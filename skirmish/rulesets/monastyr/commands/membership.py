@@ -17,6 +17,7 @@ from skirmish.api import (
     Wording,
     _,
     move_left_m,
+    places_taken,
     plan_route,
     reach,
     walk_route,
@@ -76,9 +77,7 @@ class Join(Command):
             arrived = base.close_with(context, hero, squad)
             if arrived is None:
                 return
-            hero = replace(
-                arrived, spent_m=arrived.spent_m + state.field.sight.distance_m(arrived.position, squad.position)
-            )
+            hero = replace(arrived, spent_m=arrived.spent_m + context.state.distance(arrived, squad))
         context.put(replace(hero, carrier=squad.id).at(squad.position))
         context.tell(JOINED, unit=hero, squad=squad)
 
@@ -100,8 +99,8 @@ class Leave(Command):
         squad = context.state.units[hero.carrier]
         if context.state.turn.phase == "play":
             route = walk_route(context, hero, route)
-        elif any(each.position == route.end for each in context.known.units):
-            route = Route(context.state.free_near(route.end) or route.start)
+        elif route.end in places_taken(context.state, hero, context.known.units):
+            route = Route(context.state.free_near(route.end, hero.size) or route.start)
         if route.end != squad.position:
             context.put(replace(context.state.units[hero.id], carrier="").at(route.end))
             context.tell(LEFT, unit=hero, squad=squad)

@@ -8,12 +8,12 @@ from itertools import count
 from typing import Annotated, Literal
 
 from skirmish.api import (
-    GROUND,
     Choice,
     CommandContext,
     Flag,
     Recruit,
     Refusal,
+    Size,
     Whole,
     _,
     destination,
@@ -89,9 +89,10 @@ class AddHero(Recruit):
     pistol_skill: Annotated[int, PISTOL_SKILL] = Hero.pistol_skill
     musket_skill: Annotated[int, MUSKET_SKILL] = Hero.musket_skill
     drilled: Annotated[bool, DRILLED] = False
+    size: Size = 1
 
     def run(self, context: CommandContext) -> None:
-        self.enlist(context, self.amend(Hero()))
+        self.enlist(context, self.amend(Hero()), size=self.size)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,7 +153,7 @@ class Muster(AddSquad):
 
     def run(self, context: CommandContext) -> None:
         state, sheet = context.state, self.sheet(context)
-        position = destination(state, self.col, self.row, self.level or GROUND)
+        position = destination(state, self.col, self.row, self.level)
         require_room(context.known, position)
         strengths = Counter({self.side: self.men, "": self.enemies or 0})
         for unit in in_the_order(state):

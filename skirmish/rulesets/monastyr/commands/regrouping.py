@@ -31,7 +31,7 @@ from skirmish.rulesets.monastyr.commands.base import (
     walk_lines,
 )
 from skirmish.rulesets.monastyr.commands.carry_over import inherit
-from skirmish.rulesets.monastyr.contact import PARTED, touch
+from skirmish.rulesets.monastyr.contact import PARTED
 from skirmish.rulesets.monastyr.house_rules import house_rules
 from skirmish.rulesets.monastyr.order import keep, order_of, update_order
 from skirmish.rulesets.monastyr.sheet import MAX_MEN, Men, Rally, Squad, on_field, squad_of, with_sheet
@@ -85,6 +85,7 @@ class SplitSquad(Command):
             hidden=unit.hidden,
             portrait=unit.portrait,
             emblem=unit.emblem,
+            size=unit.size,
         )
         context.put(replace(new, spent_m=unit.spent_m, move_limit_m=unit.move_limit_m, seat=unit.seat))
         context.tell(SPLIT, unit=unit, new=new)
@@ -100,7 +101,8 @@ def _place_in_the_fight(state: State, squad: Unit) -> Position | None:
     ranked = (
         (-touched, cost_m, spot)
         for spot, cost_m in spots.items()
-        if spot not in state.occupants and (touched := sum(touch(state, squad.at(spot), foe) for foe in foes))
+        if state.occupants.keys().isdisjoint(state.cells_of(squad.at(spot)))
+        and (touched := sum(state.in_contact(squad.at(spot), foe) for foe in foes))
     )
     return next((spot for _touched, _cost_m, spot in sorted(ranked)), None)
 
@@ -137,7 +139,7 @@ class MergeSquads(Command):
         inherit(context, unit, other)
         order = order_of(context.state)
         charging = tuple(each for each in order.charging if each != unit.id or other.id in order.charging)
-        heroes = [duel.hero for duel in order.duels_of(other) if touch(state, unit, state.units[duel.hero])]
+        heroes = [duel.hero for duel in order.duels_of(other) if state.in_contact(unit, state.units[duel.hero])]
         keep(context, replace(order.with_duels_passed(other, unit, heroes), charging=charging))
         context.drop(other)
 
@@ -164,7 +166,7 @@ def _left_behind(state: State, unit: Unit, other: Unit) -> list[Unit]:
     """Those whom the other squad is fighting or duelling, and who do not touch the one it merges into."""
     order = order_of(state)
     foes = on_field(state, [*order.foes_of(other), *(duel.hero for duel in order.duels_of(other))])
-    return [foe for foe in foes if not touch(state, unit, foe)]
+    return [foe for foe in foes if not state.in_contact(unit, foe)]
 
 
 def _countdown_brought(state: State, unit: Unit, other: Unit) -> Rally | None:

@@ -37,7 +37,6 @@ from skirmish.rulesets.monastyr.commands.base import (
 from skirmish.rulesets.monastyr.commands.duels import rewrite_duel
 from skirmish.rulesets.monastyr.commands.melee import engaging
 from skirmish.rulesets.monastyr.commands.morale import RALLY_DIFFICULTY
-from skirmish.rulesets.monastyr.contact import touch
 from skirmish.rulesets.monastyr.order import Rank, keep, order_of, schedule, update_order
 from skirmish.rulesets.monastyr.sheet import (
     MAX_MEN,
@@ -252,7 +251,7 @@ class RuleFight(Command):
     def check(self, context: CommandContext) -> None:
         require_play(context)
         unit, other = (require_squad(require_present(context.unit(each))) for each in (self.unit, self.target))
-        if unit.side == other.side or unit.hidden or other.hidden or not touch(context.state, unit, other):
+        if unit.side == other.side or unit.hidden or other.hidden or not context.state.in_contact(unit, other):
             raise Refusal("no-contact", _("Only enemy squads in contact, and not hidden, can fight."))
 
     def run(self, context: CommandContext) -> None:

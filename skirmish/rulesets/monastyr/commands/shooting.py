@@ -26,7 +26,7 @@ from skirmish.api import (
 )
 from skirmish.rulesets.monastyr.commands import base as acting
 from skirmish.rulesets.monastyr.commands.base import TargetId, TurnCommand
-from skirmish.rulesets.monastyr.contact import faces_enemy, in_sight
+from skirmish.rulesets.monastyr.contact import faces_enemy
 from skirmish.rulesets.monastyr.dice import Blows, Test, attribute_test, difficulty, telling
 from skirmish.rulesets.monastyr.house_rules import house_rules
 from skirmish.rulesets.monastyr.order import note_morale_cause, order_of, schedule
@@ -55,13 +55,13 @@ def base_difficulty(state: State, unit: Unit, target: Unit) -> int:
         return SQUAD_DIFFICULTY
     rules = house_rules(state)
     step_m = rules.pistol_step_m if hero_of(unit).firearm == "pistol" else rules.musket_step_m
-    return int((state.field.sight.distance_m(unit.position, target.position) + TOLERANCE_M) // step_m)
+    return int((state.distance(unit, target) + TOLERANCE_M) // step_m)
 
 
 def hindrances(state: State, unit: Unit, target: Unit, base: int | None) -> tuple[Modifier, ...]:
     """The modifiers to a shot's difficulty. A crowd makes the shot easier, but never brings its difficulty below 0."""
     base = base_difficulty(state, unit, target) if base is None else base
-    cover = house_rules(state).cover_difficulty * state.field.sight.has_cover(target.position, unit.position)
+    cover = house_rules(state).cover_difficulty * state.cover(unit, target)
     crowd = 0 if is_hero(target) else squad_of(target).standing // MEN_PER_STEP_EASIER
     return telling(difficulty(base), Modifier(_("cover"), -cover), Modifier(_("crowd"), min(crowd, base + cover)))
 
@@ -114,8 +114,8 @@ class Shoot(TurnCommand):
         unit, target = state.units[self.unit], state.units[self.target]
         aimed = shots(state, unit, target, self.difficulty)
         facts: list[Value] = [
-            Length(state.field.sight.distance_m(unit.position, target.position)),
-            *[_("in cover")] * state.field.sight.has_cover(target.position, unit.position),
+            Length(state.distance(unit, target)),
+            *[_("in cover")] * state.cover(unit, target),
             ngettext("needs %(target)s", "%(count)s shots that need %(target)s", len(aimed), target=aimed[0].target),
         ]
         line = _("%(facts)s; a hit is a %(wound)s wound", facts=Listing(tuple(facts)), wound=WOUNDS[wound_from(unit)])
@@ -151,10 +151,10 @@ def _require_clear_shot(state: State, unit: Unit, target: Unit) -> None:
     known, rules = KnownState(state, unit.side), house_rules(state)
     if known.sees(target.carrier):
         raise Refusal("joined", _("%(unit)s is in a squad, and cannot be singled out.", unit=target.mention))
-    if not in_sight(state, unit, target, known.shut):
+    if not state.sees(unit, target, known.shut):
         raise Refusal("no-sight", _("%(unit)s has no line of sight.", unit=unit.mention))
     range_m = rules.pistol_range_m if sheet_of(unit).firearm == "pistol" else rules.musket_range_m
-    away_m = state.field.sight.distance_m(unit.position, target.position)
+    away_m = state.distance(unit, target)
     if away_m > range_m + TOLERANCE_M:
         reason = _("Out of range: %(away)s away, and it carries %(range)s.", away=Length(away_m), range=Length(range_m))
         raise Refusal("out-of-range", reason)
