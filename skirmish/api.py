@@ -40,7 +40,7 @@ from skirmish.rules.display import METRES, YARD_M, YARDS, Health, Measure, Queue
 from skirmish.rules.emblems import EMBLEMS, emblem_for_name
 from skirmish.rules.engine.action import Action, allowed, offer, side_options
 from skirmish.rules.engine.chance import Chance
-from skirmish.rules.engine.command import KEEP, Col, Command, Keep, Level, Preview, Row, UnitId, inputs_of
+from skirmish.rules.engine.command import KEEP, Col, Command, Keep, Level, Preview, Row, Size, UnitId, inputs_of
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
 from skirmish.rules.engine.dice_notation import Dice, DiceField, read_notation
 from skirmish.rules.engine.execution import Outcome, execute, preview, read_command
@@ -67,12 +67,14 @@ from skirmish.rules.file_reader import FileReader, WithPortrait
 from skirmish.rules.limits import NAME_LENGTH
 from skirmish.rules.movement.planning import (
     OVERSHOOT_CELLS,
-    destination,
     move_conditions,
+    paths_of,
     plan_route,
     reach,
-    require_room,
+    stop_clear,
+    way_into_contact,
 )
+from skirmish.rules.movement.room import destination, places_in_contact, places_taken, require_room
 from skirmish.rules.movement.walking import STOPPED, walk_route
 from skirmish.rules.new_battle import new_battle, opposing_sides
 from skirmish.rules.records.base import Json, Record, Versioned, from_json, to_json
@@ -117,7 +119,7 @@ __all__ = [  # noqa: RUF022
     # Writing commands and procedures
     "KEEP", "Col", "Command", "Keep", "Level", "Preview", "Row", "UnitId", "inputs_of", "ONLY_GM", "CommandContext",
     "Recruit", "enlist", "Procedure", "cancel", "interrupt", "resume", "reveal", "give_turn", "in_the_order",
-    "next_round",
+    "next_round", "Size",
     # A command's fields
     "FURTHEST_M", "Choice", "Flag", "Input", "Number", "Ref", "Refs", "Text", "Upload", "Waypoints", "Whole",
     "one_line", "Dice", "DiceField", "read_notation",
@@ -126,7 +128,8 @@ __all__ = [  # noqa: RUF022
     "Event", "Mark", "Modifier", "Roll", "Throw", "Wording", "Effect", "Link",
     # Movement
     "TOLERANCE_M", "MoveAbilities", "MoveConditions", "Paths", "Route", "OVERSHOOT_CELLS", "destination",
-    "move_conditions", "plan_route", "reach", "require_room", "STOPPED", "walk_route",
+    "move_conditions", "plan_route", "reach", "require_room", "STOPPED", "walk_route", "paths_of", "stop_clear",
+    "way_into_contact", "places_in_contact", "places_taken",
     # Rosters and cards
     "NO", "Cells", "Column", "Roster", "folded", "Box", "Card", "Casualties", "Track",
     # The autopilot

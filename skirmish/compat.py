@@ -101,7 +101,9 @@ MODULES = {
     "rules.monastyr.regrouping": Moved("rulesets.monastyr.commands.regrouping"),
     "rules.monastyr.rulings": Moved("rulesets.monastyr.commands.rulings"),
     "rules.monastyr.shooting": Moved("rulesets.monastyr.commands.shooting"),
-    "rules.movement": Moved("rules.movement.planning", "rules.records.state", going_for="move_conditions"),
+    "rules.movement": Moved(
+        "rules.movement.planning", "rules.movement.room", "rules.records.state", going_for="move_conditions"
+    ),
     "rules.offers": Moved("rules.engine.action", Blank="ActionField", Offer="Action"),
     "rules.perspective": Moved("rules.visibility.perspective", "rules.visibility.seen"),
     "rules.plan": Moved("rules.records.plan"),

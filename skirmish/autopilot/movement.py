@@ -95,8 +95,6 @@ def _way(situation: Situation, goals: Set[Position], around: Position | None = N
     conditions, longest_m = move_conditions(state, unit), state.ruleset.allowance_m(state, unit) + TOLERANCE_M
     route = state.bodies(unit).paths.nearest(unit.position, frozenset(goals), conditions, math.inf, around)
     if route and any(step.cost_m > longest_m for step in route.steps):
-        conditions = ShortStrides(
-            conditions.closed, conditions.sealed, conditions.enemies, conditions.abilities, longest_m
-        )
+        conditions = ShortStrides(**vars(conditions), longest_m=longest_m)
         return state.bodies(unit).paths.nearest(unit.position, frozenset(goals), conditions, math.inf, around)
     return route

@@ -4,15 +4,17 @@ import heapq
 import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from itertools import islice
-from typing import Any
+from typing import Any, Protocol
 
 from skirmish.geometry.caching import cached_method
 from skirmish.geometry.grid import Grid, Position
+from skirmish.geometry.movement.chunks import Stride
 from skirmish.geometry.movement.flood_fill import flood
-from skirmish.geometry.movement.steps import Step, Steps
+from skirmish.geometry.movement.large_steps import SQUEEZE_FACTOR
+from skirmish.geometry.movement.steps import Step
 from skirmish.geometry.shapes import Point
 
 OPEN_DOOR_COST_M = 1.0
@@ -32,6 +34,16 @@ ESTIMATE_SHARE = 0.999
 Arrival = tuple[int, int, Position, Step | None]
 
 
+class StepGraph(Protocol):
+    """What paths are found in: `Steps` for a body of one cell, and `LargeSteps` for a larger."""
+
+    def leaving(self, position: Position) -> tuple[Step, ...]: ...
+    def onward(self, position: Position) -> tuple[Sequence[Stride], Sequence[tuple[int, Step]]]: ...
+    def stride(self, start: Position, end: Position) -> Step: ...
+    def arriving(self, position: Position) -> Iterator[tuple[Position, Step]]: ...
+    def is_way_in(self, position: Position) -> bool: ...
+
+
 @dataclass(frozen=True)
 class MoveAbilities:
     """What a kind of mover is able to do."""
@@ -44,12 +56,17 @@ class MoveAbilities:
 
 @dataclass(frozen=True)
 class MoveConditions:
-    """The conditions of one move. `closed` doors can be opened on the way; `sealed` doors and windows cannot."""
+    """The conditions of one move. `closed` doors can be opened on the way; `sealed` doors and windows cannot.
+
+    `enemies` are the positions that the enemy keeps the mover from. A large body climbs by squeezing, which makes
+    stairs cost it no more than a `full_move_m`, or a slow one could never take them.
+    """
 
     closed: frozenset[str] = frozenset()
     sealed: frozenset[str] = frozenset()
     enemies: frozenset[Position] = frozenset()
     abilities: MoveAbilities = MoveAbilities()
+    full_move_m: float = field(default=math.inf, kw_only=True)
 
     def price(self, step: Step) -> float | None:
         """What the step costs, or None when it cannot be taken."""
@@ -59,13 +76,16 @@ class MoveConditions:
             return None
         if step.windows and not (self.abilities.uses_windows and self.sealed.isdisjoint(step.windows)):
             return None
+        cost_m = step.cost_m
+        if cost_m > self.full_move_m and step.kind == "climb":
+            cost_m = max(cost_m / SQUEEZE_FACTOR, self.full_move_m)
         if not step.doors:
-            return step.cost_m
+            return cost_m
         if not (self.abilities.uses_doors and self.sealed.isdisjoint(step.doors)):
             return None
         if self.closed.isdisjoint(step.doors):
-            return step.cost_m
-        return step.cost_m + OPEN_DOOR_COST_M if self.abilities.opens_doors else None
+            return cost_m
+        return cost_m + OPEN_DOOR_COST_M if self.abilities.opens_doors else None
 
     def after(self, route: "Route") -> "MoveConditions":
         return replace(self, closed=self.closed.difference(door for step in route.steps for door in step.doors))
@@ -98,7 +118,7 @@ class Reach:
     search's limit or goal, so a route that is shown is the route that is walked.
     """
 
-    def __init__(self, steps: Steps, start: Position, conditions: MoveConditions) -> None:
+    def __init__(self, steps: StepGraph, start: Position, conditions: MoveConditions) -> None:
         self._steps, self._start, self._conditions = steps, start, conditions
         self.costs = {start: 0.0}
         self._arrivals: dict[Position, Arrival] = {start: (-1, -1, start, None)}
@@ -116,7 +136,7 @@ class Reach:
         while end != self._start:
             _turns, _heading, end, step = self._arrivals[to := end]
             step = step or self._steps.stride(end, to)
-            steps.append(step._replace(cost_m=self._conditions.price(step) or 0.0) if step.doors else step)
+            steps.append(step if step.is_plain else step._replace(cost_m=self._conditions.price(step) or 0.0))
         return Route(self._start, tuple(reversed(steps)))
 
     def explore(
@@ -159,7 +179,7 @@ class Reach:
 class Paths:
     """The path-finder of one battlefield."""
 
-    def __init__(self, grid: Grid, steps: Steps) -> None:
+    def __init__(self, grid: Grid, steps: StepGraph) -> None:
         self._grid = grid
         self._steps = steps
 

@@ -8,7 +8,7 @@ from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.floor_index import FloorIndex, towards_ground
 from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.plan import Floor
+from skirmish.rules.records.plan import Floor, Opening
 from skirmish.rules.records.state import State
 from skirmish.rules.records.storeys import level_name
 from skirmish.rules.words import _
@@ -29,6 +29,10 @@ def find_footing(before: State, context: CommandContext) -> None:
         for unit in _standing(context.state):
             if not context.state.field.steps.can_stand(unit.position):
                 _displace(context, unit)
+    if context.state.geometry is not before.geometry or not context.state.shares(before, Opening):
+        for unit in context.state.fielded:
+            if unit.size > 1 and not unit.carrier and not _has_room(before, context.state, unit):
+                _displace(context, unit)
     if before.turn.phase == "deployment" != context.state.turn.phase:
         _part_stacks(context)
 
@@ -37,8 +41,17 @@ def _standing(state: State) -> list[Unit]:
     return [unit for unit in state.fielded if not unit.carrier]
 
 
+def _has_room(before: State, state: State, unit: Unit) -> bool:
+    """A large unit may have a wall or a shut door through it now. One that was squeezed may spread over another."""
+    body, was = state.bodies(unit), before.units.get(unit.id)
+    if not (body.can_stop(unit.position) and state.shut.isdisjoint(body.doors_across(unit.position))):
+        return False
+    gained = set(state.cells_of(unit)).difference(before.cells_of(was) if was else ())
+    return all(gained.isdisjoint(state.cells_of(other)) for other in _standing(state) if other.id != unit.id)
+
+
 def _displace(context: CommandContext, unit: Unit) -> None:
-    position = context.state.free_near(unit.position)
+    position = context.state.free_near(unit.position, unit.size, ignoring=unit.id)
     if position is None:
         raise Refusal("no-room", _("That would leave %(unit)s nowhere to stand.", unit=unit.mention))
     put_at(context, unit, position)
@@ -69,7 +82,11 @@ def _part_stacks(context: CommandContext) -> None:
     players = {side.id for side in state.sides if side.run_by_players}
     keepers: dict[Position, Unit] = {}
     for unit in sorted(_standing(state), key=lambda unit: (not unit.hidden, unit.side in players)):
-        keeper = keepers.setdefault(unit.position, unit)
-        if keeper is not unit:
-            reveal(context, context.state.units[keeper.id])
+        cells = state.cells_of(unit)
+        in_the_way = sorted({keepers[cell].id for cell in cells if cell in keepers})
+        for keeper in in_the_way:
+            reveal(context, context.state.units[keeper])
+        if not in_the_way:
+            keepers.update(dict.fromkeys(cells, unit))
+        else:
             _displace(context, unit)

@@ -36,7 +36,7 @@ class Punch(api.Command):
 
     def check(self, context):
         unit, target = context.acting_unit(self.unit), context.unit(self.target)
-        if context.state.ruleset.distance_m(context.state, unit.position, target.position) > 1.5:
+        if context.state.distance(unit, target) > 1.5:
             raise api.Refusal("too-far", _("Too far."))
 
     def run(self, context):
