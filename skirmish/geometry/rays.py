@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from skirmish.geometry.shapes import Point, Segment
 
+Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 # Points, each as x + yj.

@@ -9,6 +9,7 @@
 from dataclasses import replace
 
 import pytest
+import shapely
 
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.layout import Flight
@@ -165,3 +166,42 @@ def test_stairs_that_cannot_be_used_say_why(start, end, fault):
 @pytest.mark.parametrize(("lost", "found"), [(4, 2), (-3, -1)])
 def test_whoever_loses_his_floor_comes_to_the_next_towards_the_ground(lost, found):
     assert inn().field.free_near(Position(6, 6, lost), ()) == Position(6, 6, found)
+
+
+def lit(state, position, level):
+    """The cells of a level whose centres are not shaded."""
+    field, area = state.field, shapely.Polygon()
+    for ring in field.visibility_polygons.ground_seen(position, state.shut, None, level):
+        area ^= shapely.Polygon(ring)
+    cells = (Position(col, row, level) for col in range(30) for row in range(20))
+    return {cell for cell in cells if area.contains(shapely.Point(field.grid.centre(cell)))}
+
+
+@pytest.mark.parametrize(
+    ("position", "level"),
+    [
+        (AT_THE_WINDOW, GROUND),
+        (AT_THE_WINDOW, 2),
+        (Position(5, 6, -1), -1),
+        (Position(9, 6, ROOF), GROUND),
+        (Position(9, 6, ROOF), ROOF),
+        (STREET, GROUND),
+    ],
+)
+def test_the_shading_agrees_with_sight_on_a_floor_and_from_there_to_the_street(position, level):
+    state = inn(
+        replace(INN["window"], width_m=0.9),
+        Building(id="shed", points=rectangle(18, 5, 21, 8), roof_height_m=2.3),
+        Wall(id="partition", points=((7, 4), (7, 7.1)), level=2),
+        Wall(id="rack", points=((7, 5.9), (7, 9)), level=-1),
+    )
+    field = state.field
+    cells = [cell for col in range(30) for row in range(20) if field.steps.can_stand(cell := Position(col, row, level))]
+    in_sight = field.sight.seen_from(position, cells, state.shut)
+    assert len(in_sight) > 10
+    assert len(lit(state, position, level) ^ in_sight) <= len(in_sight) / 25  # Some centres lie on its very edge.
+
+
+def test_nothing_is_lit_through_a_floor():
+    state, middle = inn(), Position(6, 6)
+    assert not any(lit(state, middle.on(a), b) for a, b in [(-1, GROUND), (2, -1), (2, ROOF), (GROUND, 2), (ROOF, 2)])

@@ -1,6 +1,7 @@
 """The ground in sight of one position, as an outline for shading the rest.
 
-This is only the picture. Who sees whom is decided by `Sight`.
+This is only the picture. Who sees whom is decided by `Sight`. It shows the floors at the viewer's own height, and
+the ground and the roofs below him; what he sees by looking up, or down into a room, is left shaded.
 """
 
 import math
@@ -11,12 +12,16 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry import rays
 from skirmish.geometry.caching import cached_method
 from skirmish.geometry.changes import ChangedArea
-from skirmish.geometry.grid import GROUND, Position
-from skirmish.geometry.shapes import Point, Points, edges, rectangle, rings_of
+from skirmish.geometry.grid import GROUND, ROOF, Position
+from skirmish.geometry.layout import ROOF_STEP_M
+from skirmish.geometry.obstacles import PARTY_WALL_M
+from skirmish.geometry.shapes import Point, Points, edges, polygons_in, rectangle, rings_of
+from skirmish.geometry.sight.dead_ground import dead_ground
 from skirmish.geometry.sight.horizon import segments_in_view
 from skirmish.geometry.sight.lines import EYES_M, Sight
 from skirmish.geometry.sight.tracer import SCREEN_DEPTH_M
@@ -26,7 +31,8 @@ EVEN_RAYS = 360
 DETAIL_M = 0.05
 # Twice the units that a battle may have. When it is full it starts again.
 CACHED_POLYGONS = 2_000
-CACHED_DOOR_STATES = 2
+CACHED_DOOR_STATES = 4
+CACHED_HEIGHTS = 16
 
 
 class Ground:
@@ -40,6 +46,9 @@ class Ground:
 
     def meets(self, changed: ChangedArea) -> bool:
         return not self._rings or any(map(changed.meets, self._rings))
+
+
+NOTHING = Ground(shapely.Polygon())
 
 
 class VisibilityPolygon(NamedTuple):
@@ -56,56 +65,92 @@ class VisibilityPolygons:
     def __init__(self, sight: Sight) -> None:
         self._sight = sight
         self._obstacles, self._tracer = sight.obstacles, sight.tracer
-        self._found: dict[tuple[Position, float | None], VisibilityPolygon] = {}
+        self._found: dict[tuple[Position, float | None, int], VisibilityPolygon] = {}
         self._doors = {
             self._obstacles.barriers[index].opening: index for index in np.flatnonzero(self._tracer.is_door).tolist()
         }
         self._frame = rays.as_array(edges(rectangle(0, 0, *self._obstacles.grid.size_m), closed=True))
-        self._screens = sight.tracer.screens.at_height(EYES_M)
-        self._screen_edges = rays.as_array(
-            edge for ring in rings_of(self._screens) for edge in edges(ring, closed=True)
-        )
 
-    def ground_seen(self, position: Position, shut: Set[str], range_m: float | None) -> Ground:
-        """The ground in sight of a position. It is worked out again only when a door in view has opened or shut."""
-        polygon = self._found.get((position, range_m))
+    def ground_seen(self, position: Position, shut: Set[str], range_m: float | None, level: int = GROUND) -> Ground:
+        """What is in sight of a position on one level. It is worked out again when a door in view opens or shuts."""
+        if position.level == GROUND != level:
+            return NOTHING
+        polygon = self._found.get(key := (position, range_m, level))
         if polygon is None or tuple(map(shut.__contains__, polygon.doors)) != polygon.shut:
             if len(self._found) >= CACHED_POLYGONS:
                 self._found = {}
-            polygon = self._found[position, range_m] = self._compute(position, shut, range_m)
+            polygon = self._found[key] = self._compute(position, shut, range_m, level)
         return polygon.ground
 
     def take_over(self, earlier: "VisibilityPolygons", changed: ChangedArea) -> None:
-        """Keeps the outlines clear of a change. One seen from a roof has holes that hide what it depends on."""
-        if np.array_equal(self._screen_edges, earlier._screen_edges):
-            for (position, range_m), polygon in earlier._found.copy().items():
-                if position.level == GROUND and not polygon.ground.meets(changed):
-                    self._found[position, range_m] = polygon
+        """Keeps the outlines clear of a change. One seen from above has holes that hide what it depends on."""
+        if np.array_equal(self._screens_at(EYES_M)[1], earlier._screens_at(EYES_M)[1]):
+            for key, polygon in earlier._found.copy().items():
+                if key[0].level == GROUND and not polygon.ground.meets(changed):
+                    self._found[key] = polygon
 
-    def _compute(self, position: Position, shut: Set[str], range_m: float | None) -> VisibilityPolygon:
-        tracer, segments = self._tracer, self._tracer.segments.ends
+    def _compute(self, position: Position, shut: Set[str], range_m: float | None, level: int) -> VisibilityPolygon:
+        tracer, segments, floor_m = self._tracer, self._tracer.segments.ends, self._obstacles.elevation_m(position)
+        is_shown = self._slabs_shown(level, floor_m)
+        if not (floor_m >= 0 if level == GROUND else is_shown.any()):
+            return VisibilityPolygon(NOTHING, (), ())
         origin, eye_m = self._sight.eyes(position)
-        opaque = self._opaque_on_the_ground(frozenset(shut)) if position.level == GROUND else tracer.heights >= eye_m
+        opaque = self._opaque(frozenset(shut), eye_m)
         near = segments_in_view(origin, tracer.segments, opaque, math.hypot(*self._obstacles.grid.size_m))
-        ground = self._fan(origin, np.concatenate([segments[near[opaque[near]]], self._frame]), range_m)
-        near_doors = near[tracer.is_door[near]]
+        ground = self._fan(origin, eye_m, np.concatenate([segments[near[opaque[near]]], self._frame]), range_m)
+        near_doors = near[tracer.is_door[near] & (tracer.bases[near] <= eye_m) & (eye_m <= tracer.lintels[near])]
         in_view = near_doors[shapely.dwithin(ground, shapely.linestrings(segments[near_doors]), DETAIL_M * 2)]
         doors = tuple(self._obstacles.barriers[index].opening for index in in_view)
-        if position.level != GROUND:
-            ground = ground.difference(self._dead_ground(origin, eye_m, ~opaque & (tracer.heights > EYES_M)))
+        if level != GROUND:
+            ground = self._on_slabs(ground, origin, is_shown, floor_m)
+        elif position.level != GROUND:
+            looked_over = near[~opaque[near] & (tracer.bases[near] < eye_m)]
+            ground = ground.difference(dead_ground(self._sight, origin, eye_m, ground, looked_over))
         return VisibilityPolygon(Ground(ground), doors, tuple(door in shut for door in doors))
 
-    @cached_method(CACHED_DOOR_STATES)
-    def _opaque_on_the_ground(self, shut: frozenset[str]) -> NDArray[np.bool_]:
-        opaque: NDArray[np.bool_] = (
-            (self._tracer.heights >= EYES_M) & (self._tracer.bases <= EYES_M) & ~self._tracer.is_window
+    def _slabs_shown(self, level: int, floor_m: float) -> NDArray[np.bool_]:
+        heights_m = self._obstacles.slab_heights
+        is_within_a_step = (heights_m <= floor_m + ROOF_STEP_M) & (
+            (heights_m >= floor_m - ROOF_STEP_M) | (level == ROOF)
         )
-        opaque[[self._doors[door] for door in self._doors.keys() - shut]] = False
-        return opaque
+        return np.asarray(
+            (self._obstacles.slab_levels == level) & is_within_a_step & ((heights_m < 0) == (floor_m < 0))
+        )
 
-    def _fan(self, origin: Point, segments: rays.Floats, range_m: float | None) -> shapely.geometry.base.BaseGeometry:
+    def _on_slabs(
+        self, in_view: BaseGeometry, origin: Point, is_shown: NDArray[np.bool_], floor_m: float
+    ) -> BaseGeometry:
+        """The part of a view that lies on some slabs, less any cellars beyond the earth."""
+        touched = self._obstacles.slab_areas.touching(in_view)
+        slabs = shapely.union_all([self._bare(each, is_shown) for each in touched if is_shown[each]])
+        if floor_m < 0:
+            joined = polygons_in(slabs.buffer(PARTY_WALL_M, join_style="mitre"))
+            slabs &= shapely.union_all([each for each in joined if each.intersects(shapely.Point(origin))])
+        return in_view.intersection(slabs)
+
+    def _bare(self, index: int, is_shown: NDArray[np.bool_]) -> BaseGeometry:
+        """A slab, less any part of a roof that is built over."""
+        areas, heights_m = self._obstacles.slab_areas, self._obstacles.slab_heights
+        above = areas.touching(areas.polygons[index]) if self._obstacles.slabs[index].level == ROOF else []
+        covers = [areas.polygons[each] for each in above if heights_m[each] >= heights_m[index] and not is_shown[each]]
+        return areas.polygons[index].difference(shapely.union_all(covers)) if covers else areas.polygons[index]
+
+    @cached_method(CACHED_DOOR_STATES)
+    def _opaque(self, shut: frozenset[str], eye_m: float) -> NDArray[np.bool_]:
+        tracer, is_open = self._tracer, self._tracer.is_window.copy()
+        is_open[[self._doors[door] for door in self._doors.keys() - shut]] = True
+        is_seen_through = is_open & (tracer.sills <= eye_m) & (eye_m <= tracer.lintels)
+        return np.asarray((tracer.bases <= eye_m) & (eye_m <= tracer.heights) & ~is_seen_through)
+
+    @cached_method(CACHED_HEIGHTS)
+    def _screens_at(self, height_m: float) -> tuple[BaseGeometry, rays.Floats]:
+        """The woods and smoke at a height, and their edges."""
+        screens = self._tracer.screens.at_height(height_m)
+        return screens, rays.as_array(edge for ring in rings_of(screens) for edge in edges(ring, closed=True))
+
+    def _fan(self, origin: Point, eye_m: float, segments: rays.Floats, range_m: float | None) -> BaseGeometry:
         corners = rays.bearings(origin, segments)
-        is_curved = range_m or len(self._screen_edges)
+        is_curved = range_m or len(self._screens_at(eye_m)[1])
         even = np.linspace(-np.pi, np.pi, EVEN_RAYS if is_curved else 4, endpoint=False)
         past = (np.hstack([corners - PAST_A_CORNER_RADIANS, corners + PAST_A_CORNER_RADIANS]) + np.pi) % (
             2 * np.pi
@@ -115,22 +160,23 @@ class VisibilityPolygons:
         lengths = np.full(len(angles), range_m or math.hypot(*self._obstacles.grid.size_m))
         hits = rays.cast(origin, angles, segments)
         np.minimum.at(lengths, hits.ray, hits.distance)
-        self._fade_in_screens(origin, angles, lengths)
+        self._fade_in_screens(origin, eye_m, angles, lengths)
         # A wall out of view must not add points, or an outline kept through its edit would differ from a new one.
         in_view = hits.segment[hits.distance <= lengths[hits.ray]]
         kept = np.searchsorted(angles, np.union1d(past[in_view], even))
         ends = (np.column_stack([np.cos(angles), np.sin(angles)]) * lengths[:, None] + origin)[kept]
         return shapely.Polygon(ends).simplify(DETAIL_M, preserve_topology=False).buffer(0)
 
-    def _fade_in_screens(self, origin: Point, angles: rays.Floats, lengths: rays.Floats) -> None:
+    def _fade_in_screens(self, origin: Point, eye_m: float, angles: rays.Floats, lengths: rays.Floats) -> None:
         """Ends each ray where it has been through as much woods or smoke as the eye can pierce."""
-        if not len(self._screen_edges):
+        screens, screen_edges = self._screens_at(eye_m)
+        if not len(screen_edges):
             return
-        hits = rays.cast(origin, angles, self._screen_edges)
+        hits = rays.cast(origin, angles, screen_edges)
         crossings = defaultdict(set)
         for ray, distance in zip(hits.ray.tolist(), hits.distance.round(6).tolist(), strict=True):
             crossings[ray].add(distance)
-        start = [0.0] if self._screens.intersects(shapely.Point(origin)) else []
+        start = [0.0] if screens.intersects(shapely.Point(origin)) else []
         for ray, distances in crossings.items():
             marks, depth_m = start + sorted(distances), SCREEN_DEPTH_M
             for enter, leave in zip(marks[::2], marks[1::2], strict=False):
@@ -138,12 +184,3 @@ class VisibilityPolygons:
                     lengths[ray] = min(lengths[ray], enter + depth_m)
                     break
                 depth_m -= leave - enter
-
-    def _dead_ground(self, origin: Point, eye_m: float, lower: NDArray[np.bool_]) -> shapely.Geometry:
-        """What a viewer on a roof cannot see: the ground under roofs, and close behind the walls he looks over."""
-        near = self._tracer.segments.ends[lower]
-        stretch = (eye_m - EYES_M) / (eye_m - self._tracer.heights[lower])
-        far = (near - origin) * stretch[:, None, None] + origin
-        shadows = np.asarray(shapely.polygons(np.concatenate([near, far[:, ::-1]], axis=1)))
-        shadows = shadows[shapely.area(shadows) > 1e-6]
-        return shapely.union_all([*shadows, *self._obstacles.roofs.polygons], grid_size=0.001)
