@@ -14,6 +14,7 @@ from skirmish.geometry.shapes import Point
 from skirmish.rules import limits
 from skirmish.rules.records.base import Json
 from skirmish.rules.records.plan import StairsKind
+from skirmish.rules.records.storeys import level_name
 from skirmish.rules.words import Listing, Phrase, _, ngettext
 
 # The generator's largest houses have a few hundred.
@@ -190,6 +191,19 @@ def _storeys(file: File, warnings: list[Phrase]) -> list[Storey]:
         warnings.append(
             _("Floors past the limit of %(storeys)s storeys and %(cellars)s cellars were left out.", **most)
         )
+    return _stacked(kept, warnings)
+
+
+def _stacked(storeys: list[Storey], warnings: list[Phrase]) -> list[Storey]:
+    """Those that are joined to the ground, each lying at least partly over the one below."""
+    runs = [[storeys[0]]]
+    for lower, upper in pairwise(storeys):
+        if lower.room_at.keys().isdisjoint(upper.room_at):
+            runs.append([])
+        runs[-1].append(upper)
+    kept = next(run for run in runs if any(storey.level == GROUND for storey in run))
+    if loose := tuple(level_name(storey.level) for run in runs if run is not kept for storey in run):
+        warnings.append(_("These floors do not meet the rest, and were left out: %(levels)s.", levels=Listing(loose)))
     return kept
 
 

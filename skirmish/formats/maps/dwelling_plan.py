@@ -15,6 +15,7 @@ from skirmish.formats.maps.dwelling_file import GapKind, House, Square, Storey
 from skirmish.geometry.grid import GROUND, Grid, Position
 from skirmish.geometry.movement.steps import CLEARANCE_M
 from skirmish.geometry.shapes import Point, Points, Segment, between, edges, polygons_in, turned
+from skirmish.rules.records.floor_index import towards_ground
 from skirmish.rules.records.plan import Building, Floor, Host, Opening, Stairs, Wall
 from skirmish.rules.records.storeys import level_name
 from skirmish.rules.words import _
@@ -84,13 +85,15 @@ def area_of(squares: Iterable[Square]) -> BaseGeometry:
 
 def add_house(draft: Draft, site: Site, name: str) -> None:
     draft.warnings += site.house.warnings
-    building = ""
+    buildings: dict[int, str] = {}
     for storey in sorted(site.house.storeys, key=lambda each: abs(each.number)):
         parts = _parts(storey)
         if storey.level == GROUND:
             outlines = _add_buildings(draft, site, parts, name)
-            building = outlines[0][0].id
         else:
+            building = buildings[storey.level] = buildings.get(towards_ground(storey.level)) or _under(
+                draft, site, storey
+            )
             outlines = _add_floor(draft, site, parts, building, storey.level)
         _add_wells(draft, site, parts, storey.level)
         _add_walls(draft, site, storey, outlines)
@@ -107,6 +110,12 @@ def _parts(storey: Storey) -> list[shapely.Polygon]:
         )
         raise bad_file("limit", reason)
     return parts
+
+
+def _under(draft: Draft, site: Site, storey: Storey) -> str:
+    """The id of the building that shares the most ground with a storey."""
+    area = site.area_m(area_of(storey.room_at))
+    return max(draft.all(Building), key=lambda each: area.intersection(shapely.Polygon(each.points)).area).id
 
 
 def _outline(part: shapely.Polygon) -> Points:

@@ -20,6 +20,7 @@ from skirmish.formats.maps.source import MapSource
 from skirmish.geometry.grid import GROUND, Grid
 from skirmish.geometry.shapes import Point
 from skirmish.rules import limits
+from skirmish.rules.actor import THE_GM
 from skirmish.rules.commands.drawing import NAME
 from skirmish.rules.commands.plan_checks import DREW, commit
 from skirmish.rules.engine.chance import Chance
@@ -107,7 +108,8 @@ def place_house(state: State, house: House, placing: Placing, chance: Chance) ->
 
 
 def warnings_on(state: State, placed: PlacedHouse) -> Iterator[Phrase]:
-    """All that the GM should know before the house is added to this state."""
+    """All that the GM should know before the house is added to this state. Past a limit it is refused."""
+    commit(context := CommandContext(state, THE_GM), DREW, placed.things)
     yield from placed.warnings
     ground = _footprint([each for each in placed.things if isinstance(each, Building)]).buffer(-TOUCH_M)
     if any(ground.intersects(each) for each in _clutter(state)):
@@ -116,7 +118,7 @@ def warnings_on(state: State, placed: PlacedHouse) -> Iterator[Phrase]:
     spots = (grid.centre(unit.position) for unit in state.fielded if unit.level == GROUND)
     if count := sum(bool(shapely.intersects_xy(ground, *spot)) for spot in spots):
         yield ngettext("%(count)s unit will be inside the house.", "%(count)s units will be inside the house.", count)
-    yield from route_warnings(state.having(*placed.things).field, placed.site)
+    yield from route_warnings(context.state.field, placed.site)
 
 
 def _site(state: State, house: House, placing: Placing) -> Site:

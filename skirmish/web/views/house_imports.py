@@ -64,14 +64,11 @@ def preview_house(request: HttpRequest, battle_id: str, ticket: str) -> HttpResp
     if form.is_valid():
         try:
             placed = place_house(state, house_in(upload.source), form.placing(), CHANCE)
+            warnings = list(warnings_on(state, placed))
         except Refusal as refusal:
             form.add_error(None, as_text(refusal.reason, access.perspective.setting.measure))
         else:
-            context |= {
-                "site": placed.site,
-                "sketches": floor_sketches(placed.things),
-                "warnings": list(warnings_on(state, placed)),
-            }
+            context |= {"site": placed.site, "sketches": floor_sketches(placed.things), "warnings": warnings}
     return render(request, "pages/import_house_preview.html", context)
 
 
