@@ -31,6 +31,7 @@ from skirmish.rules.words import in_english
 from skirmish.rulesets.gurps.commands.sheets import ImportSheet
 from skirmish.rulesets.gurps.gcs.files import import_character
 from tests.formats.maps import files as maps
+from tests.formats.maps import houses
 from tests.kept import KEPT
 from tests.properties.damage import with_other_bytes, with_other_cells, with_other_values
 from tests.properties.effort import tried
@@ -40,6 +41,7 @@ from tests.properties.typed import within
 from tests.rulesets.gurps.gcs_sheets import REVOLVER, dodge_bonus, item, sheet, skill
 
 MAPS = {
+    "dwelling": houses.manor(spiral=houses.edge(1, 2, "e")),
     "uvtt": maps.cottage(objects_line_of_sight=[maps.line((2, 2), (2.4, 2), (2.4, 2.4), (2, 2))]),
     "dungeon": maps.crypt(
         door_type=6,

@@ -40,6 +40,7 @@ def _regions(field: Battlefield, draft: Draft) -> list[shapely.Polygon]:
     """The stretches of ground that walls and windows part, the likeliest scene of a fight first."""
     obstacles, frame = field.obstacles, shapely.box(0, 0, *draft.size_m)
     lines = list(zip(np.asarray(shapely.linestrings(obstacles.segments.ends)), obstacles.barriers, strict=True))
+    lines = [(line, each) for line, each in lines if each.level == GROUND]
     doors = shapely.STRtree([line for line, each in lines if each.opening and not each.is_window])
     walls = [line for line, each in lines if each.is_window or not each.opening]
     solid = [*obstacles.roofs.polygons, *obstacles.impassable_ground.polygons, draft.unfit]
