@@ -17,13 +17,14 @@ from skirmish.battles.history import stored_steps
 from skirmish.battles.models import Battle
 from skirmish.battles.steps import StoredStep, lines_of
 from skirmish.formats.battle_file import BattleReader, StoredEntry, write_battle
-from skirmish.formats.history import EntryKind, packed_portraits, packed_settings, rename
+from skirmish.formats.history import EntryKind, packed_pictures, packed_portraits, rename
 from skirmish.formats.progress import Progress, counted, unwatched
 from skirmish.formats.records import VERSION, pack_changes
 from skirmish.pictures import store
 from skirmish.rules.commands.recruits import numbered
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.base import Json
+from skirmish.rules.records.pictures import picture_of, with_picture
 from skirmish.rules.records.portraits import portraits_in, with_portraits
 from skirmish.rules.words import _
 
@@ -84,14 +85,14 @@ def import_from(owner: User, file: IO[bytes], progress: Progress = unwatched) ->
                 StoredStep(step.kind, step.by, step.command, step.target, state.turn.round, VERSION, changes, lines)
             )
             progress(reader.share_read)
-        picture = settings.picture and replace(settings.picture, file=stored(settings.picture.file))
+        named = reader.state.having(replace(settings, name=title))
+        pictured = (with_picture(each, stored) for each in named if picture_of(each))
         portrayed = (with_portraits(each, portrait) for each in reader.state if portraits_in(each))
-        return draft.finish(reader.state.having(replace(settings, name=title, picture=picture), *portrayed))
+        return draft.finish(named.having(*pictured, *portrayed))
 
 
 def _refile(changes: list[Json], stored: Callable[[str], str], portrait: Callable[[str], str]) -> None:
     for holder, place in packed_portraits(changes):
         holder[place] = portrait(holder[place])
-    for settings in packed_settings(changes):
-        if picture := settings["picture"]:
-            picture["file"] = stored(picture["file"])
+    for picture in packed_pictures(changes):
+        picture["file"] = stored(picture["file"])

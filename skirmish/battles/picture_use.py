@@ -8,17 +8,15 @@ from django.db.models import QuerySet
 from skirmish.battles.cache import LoadedBattle
 from skirmish.battles.models import Battle, Entry
 from skirmish.battles.replay import states_back
-from skirmish.formats.history import packed_portraits
-from skirmish.formats.records import settings_in
+from skirmish.formats.history import packed_pictures, packed_portraits
 from skirmish.pictures import store
 from skirmish.rules.visibility.known_state import KnownState
 
 
 def was_shown(battle: Battle, file: str, *, since: int) -> bool:
-    """Whether the battle had this picture at a revision and has since lost it."""
+    """Whether the map or a floor had this picture at a revision and has since lost it."""
     later = battle.entries.filter(revision__gt=since, changes__icontains=file).exclude(kind=Entry.Kind.SET_UP)
-    before = (next(settings_in(entry.changes, entry.version), None) for entry in later)
-    return any(each and each.picture and each.picture.file == file for each in before)
+    return any(picture["file"] == file for entry in later for picture in packed_pictures(entry.changes, ("before",)))
 
 
 def was_portrait_shown(
@@ -35,9 +33,9 @@ def was_portrait_shown(
 def files_of(battles: QuerySet[Battle]) -> set[str]:
     """Every picture and portrait that these battles have or once had."""
     files = {picture["file"] for picture in battles.values_list("picture", flat=True) if picture}
-    entries = Entry.objects.filter(battle__in=battles, changes__icontains=".webp").values_list("changes", "version")
-    for changes, version in entries.iterator():
-        files |= {each.picture.file for each in settings_in(changes, version) if each.picture}
+    entries = Entry.objects.filter(battle__in=battles, changes__icontains=".webp").values_list("changes", flat=True)
+    for changes in entries.iterator():
+        files |= {picture["file"] for picture in packed_pictures(changes)}
         files |= {holder[place] for holder, place in packed_portraits(changes)}
     return files
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from skirmish.rules.records.base import Json, Record
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.events import Event
+from skirmish.rules.records.pictures import PICTURED_KINDS, picture_of, with_picture
 from skirmish.rules.records.portraits import portraits_in, with_portraits
 from skirmish.rules.records.state import Change, State
 
@@ -19,6 +20,12 @@ def packed_settings(packed: list[Json]) -> list[Json]:
     """The battle's settings before and after an entry, if it changed them. They are always stored whole."""
     changes = (each for each in packed if each["kind"] == Battle.record_kind)
     return [settings for each in changes for settings in (each["before"], each["after"]) if settings]
+
+
+def packed_pictures(packed: list[Json], sides: tuple[str, ...] = ("before", "after")) -> list[Json]:
+    """The pictures of the map and the floors that an entry changed. A record that has one is always stored whole."""
+    records = (each.get(side) for each in packed if each["kind"] in PICTURED_KINDS for side in sides)
+    return [record["picture"] for record in records if record and record.get("picture")]
 
 
 def packed_portraits(packed: object) -> Iterator[tuple[Any, str | int]]:
@@ -71,16 +78,14 @@ class BattleHistory:
     def pictures(self) -> list[str]:
         """The file of every picture and portrait the battle has ever had."""
         records = [change.after for step in self.steps for change in step.changes]
-        maps = {each.picture.file for each in records if isinstance(each, Battle) and each.picture}
+        maps = {picture.file for picture in map(picture_of, records) if picture}
         return sorted(maps.union(*map(portraits_in, records)))
 
     def with_pictures(self, files: Mapping[str, str]) -> "BattleHistory":
         """The same history, with its pictures under other names."""
 
         def refiled(record: Record) -> Record:
-            if isinstance(record, Battle) and record.picture:
-                return replace(record, picture=replace(record.picture, file=files[record.picture.file]))
-            return with_portraits(record, files.__getitem__)
+            return with_portraits(with_picture(record, files.__getitem__), files.__getitem__)
 
         return self._with_records(refiled)
 

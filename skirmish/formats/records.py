@@ -4,7 +4,7 @@ To change a stored shape, raise `VERSION`, so that an older Skirmish refuses wha
 the version before, unless the change only adds fields with defaults.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -15,6 +15,7 @@ from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.events import Event
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.last_move import LastMove, MoveSnapshot
+from skirmish.rules.records.pictures import picture_of
 from skirmish.rules.records.state import RECORD_KINDS, Change
 from skirmish.rules.records.turn import Turn, TurnOrder
 
@@ -58,12 +59,6 @@ def unpack_changes(
     return changes
 
 
-def settings_in(packed: Iterable[Json], version: int) -> Iterator[Battle]:
-    """The battle's settings before and after an entry, if it changed them."""
-    for change in unpack_changes((each for each in packed if each["kind"] == Battle.record_kind), version):
-        yield from (each for each in (change.before, change.after) if isinstance(each, Battle))
-
-
 def pack_event(event: Event) -> Json:
     """An event as a line of the log holds it: without its audience, or any field that is empty."""
     return {name: value for name, value in to_json(event).items() if value and name != "audience"}
@@ -75,8 +70,9 @@ def unpack_event(data: Json, version: int) -> Event:
 
 def _pack(change: Change, changes: Sequence[Change], records: Records | None) -> Json:
     record = change.record
-    # Settings are stored whole, so that a battle's names and pictures can be found without replaying it.
-    if records is not None and not isinstance(record, Battle):
+    # These are stored whole, so that a battle's names and pictures can be found without replaying it.
+    is_whole = isinstance(record, Battle) or picture_of(change.before) or picture_of(change.after)
+    if records is not None and not is_whole:
         named: Json = {"kind": record.record_kind, "id": record.id}
         if change.before and change.after:
             return {**named, "edit": difference(change.before, change.after)}

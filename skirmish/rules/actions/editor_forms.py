@@ -11,6 +11,7 @@ from skirmish.rules.actor import Actor
 from skirmish.rules.commands import drawing
 from skirmish.rules.commands.arrangement import Delete, Duplicate, Rotate
 from skirmish.rules.commands.floor_copies import CopyFloor
+from skirmish.rules.commands.pictures import PlacePicture, RemovePicture
 from skirmish.rules.commands.plan_checks import summary
 from skirmish.rules.commands.properties import KINDS, EditThings, properties_of
 from skirmish.rules.commands.setup import Configure, ResizeMap
@@ -64,7 +65,8 @@ class EditorForms:
         return list(ruleset_of(self._state).recruit_actions(self._context))
 
     def describe(self, thing_ids: Sequence[str]) -> Listing:
-        return summary(self._things(thing_ids))
+        floor = self.picked_floor(thing_ids)
+        return Listing((level_name(floor.level),)) if floor else summary(self._things(thing_ids))
 
     def thing_actions(self, thing_ids: Sequence[str]) -> Iterator[Action]:
         """What can be done with the things selected.
@@ -89,6 +91,15 @@ class EditorForms:
             yield offer(context, Rotate(things=ids, degrees=90), _("Turn 90°"))
             yield offer(context, Rotate(things=ids, degrees=15), _("Turn by…"), ask=["degrees"])
         yield offer(context, Delete(things=ids), _("Delete"))
+
+    def picked_floor(self, thing_ids: Sequence[str]) -> Floor | None:
+        return self._state.all(Floor).get(thing_ids[0]) if len(thing_ids) == 1 else None
+
+    def picture_actions(self, floor: Floor) -> Iterator[Action]:
+        if floor.picture:
+            yield offer(self._context, RemovePicture(floor=floor.id), _("Remove the picture"))
+            placing = PlacePicture.describing(floor.picture, floor=floor.id)
+            yield offer(self._context, placing, _("Place by numbers"), ask=("x_m", "y_m", "width_m", "height_m"))
 
     def settings_actions(self) -> Iterator[Action]:
         context, state = self._context, self._state

@@ -1,18 +1,19 @@
-"""The background picture: putting one under the map, lining it up with the grid, and taking it away."""
+"""Background pictures: putting one under the map or on a floor, lining it up with the grid, and taking it away."""
 
 import math
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.geometry.shapes import Point, Points
+from skirmish.geometry.grid import GROUND
+from skirmish.geometry.shapes import Point, Points, bounds
 from skirmish.rules import limits
 from skirmish.rules.engine.command import KEEP, Command, Keep
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
-from skirmish.rules.engine.inputs import FURTHEST_M, Flag, Number, Outline
+from skirmish.rules.engine.inputs import FURTHEST_M, Flag, Number, Outline, Ref
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.battle import Battle, Picture
 from skirmish.rules.records.events import Wording
-from skirmish.rules.records.plan import Zone
+from skirmish.rules.records.plan import Floor, Zone
 from skirmish.rules.words import _
 
 PICTURE_SET = Wording("picture-set", _("The GM puts a picture under the map"))
@@ -24,8 +25,21 @@ CLOSEST_MARKS = 0.005
 
 
 @dataclass(frozen=True, kw_only=True)
-class SetPicture(Command):
-    """Puts a picture under the map.
+class PictureCommand(Command):
+    """The base of the commands about the picture of a `floor`, or with none that of the map."""
+
+    floor: Annotated[str, Ref(_("Floor"), optional=True)] = ""
+
+    def holder(self, context: CommandContext) -> Battle | Floor:
+        holder = context.state.all(Floor).get(self.floor) if self.floor else context.state.battle
+        if holder is None:
+            raise Refusal("unknown-thing", _("That is no longer on the plan."), "floor")
+        return holder
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetPicture(PictureCommand):
+    """Puts a picture under the map, or on a floor.
 
     Made only by the server, from an upload. It is not in `COMMANDS`, so no browser can name a file.
     """
@@ -36,34 +50,37 @@ class SetPicture(Command):
     aspect: float
 
     def run(self, context: CommandContext) -> None:
-        battle, old = context.state.battle, context.state.battle.picture
-        if old and math.isclose(old.width_m / old.height_m, self.aspect, rel_tol=SAME_SHAPE):
-            picture = replace(old, file=self.file)  # Another version of the same map keeps its alignment.
-        else:
-            width_m = min(battle.grid.size_m[0], battle.grid.size_m[1] * self.aspect)
-            picture = Picture(file=self.file, width_m=width_m, height_m=width_m / self.aspect)
-        context.put(replace(battle, picture=picture))
+        holder = self.holder(context)
+        context.put(replace(holder, picture=self._placed(holder, context.state.battle)))
         context.tell(PICTURE_SET, to=ONLY_GM)
+
+    def _placed(self, holder: Battle | Floor, battle: Battle) -> Picture:
+        """Another version of the same map, or another floor of it, keeps its alignment. Any other is fitted inside."""
+        for old in (holder.picture, battle.picture):
+            if old and math.isclose(old.width_m / old.height_m, self.aspect, rel_tol=SAME_SHAPE):
+                return replace(old, file=self.file)
+        left, top, right, bottom = bounds(holder.points if isinstance(holder, Floor) else ((0, 0), battle.grid.size_m))
+        width_m = min(right - left, (bottom - top) * self.aspect)
+        return Picture(file=self.file, x_m=float(left), y_m=float(top), width_m=width_m, height_m=width_m / self.aspect)
 
 
 @dataclass(frozen=True, kw_only=True)
-class ChangePicture(Command):
+class ChangePicture(PictureCommand):
     """The base of the commands that need a picture to be there."""
 
     def picture(self, context: CommandContext) -> Picture:
-        context.require_fresh(context.state.battle)
-        if context.state.battle.picture is None:
-            raise Refusal("no-picture", _("The map has no picture."))
-        return context.state.battle.picture
+        context.require_fresh(holder := self.holder(context))
+        if holder.picture is None:
+            raise Refusal("no-picture", _("That floor has no picture.") if self.floor else _("The map has no picture."))
+        return holder.picture
 
     def put(self, context: CommandContext, picture: Picture) -> None:
-        battle = context.state.battle
-        width, height = battle.grid.size_m
+        width, height = context.state.battle.grid.size_m
         if not 1 <= max(picture.width_m, picture.height_m) <= FURTHEST_M:
             raise Refusal("limit", _("A picture must be from 1 to %(limit)s m across.", limit=FURTHEST_M))
         if not (-picture.width_m < picture.x_m < width and -picture.height_m < picture.y_m < height):
             raise Refusal("off-map", _("That would put the picture off the map."))
-        context.put(replace(battle, picture=picture))
+        context.put(replace(self.holder(context), picture=picture))
         context.tell(PICTURE_MOVED, to=ONLY_GM)
 
 
@@ -99,7 +116,7 @@ def _near(battle: Battle, mark: Point, offset: Point) -> Point:
 
 
 def _fit_map(context: CommandContext, picture: Picture) -> None:
-    """Resizes the map to the picture. The deployment zones are stretched with it, so that none is left off it."""
+    """Resizes the map to the picture. The zones on the ground are stretched with it, so that none is left off it."""
     battle = context.state.battle
     far_corner = picture.x_m + picture.width_m, picture.y_m + picture.height_m
     last = battle.grid.cell_at((far_corner[0] - battle.cell_m / 4, far_corner[1] - battle.cell_m / 4))
@@ -108,7 +125,7 @@ def _fit_map(context: CommandContext, picture: Picture) -> None:
         raise Refusal("limit", reason, "distance_m")
     fitted = replace(battle, cols=max(2, last.col + 1), rows=max(2, last.row + 1))
     across, down = (new / old for new, old in zip(fitted.grid.size_m, battle.grid.size_m, strict=True))
-    zones = context.state.all(Zone).values()
+    zones = [each for each in context.state.all(Zone).values() if each.level == GROUND]
     context.put(
         fitted,
         *(
@@ -139,7 +156,7 @@ class RemovePicture(ChangePicture):
 
     def run(self, context: CommandContext) -> None:
         self.picture(context)
-        context.put(replace(context.state.battle, picture=None))
+        context.put(replace(self.holder(context), picture=None))
         context.tell(PICTURE_REMOVED, to=ONLY_GM)
 
 

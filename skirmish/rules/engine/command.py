@@ -83,7 +83,7 @@ class Command:
 
     def given(self) -> dict[str, Any]:
         """The values of the fields that were sent."""
-        return {name: value for name in _inputs_of(type(self)) if (value := getattr(self, name)) is not KEEP}
+        return {each.name: value for each in fields(self) if (value := getattr(self, each.name)) is not KEEP}
 
     def amend(self, original: D) -> D:
         """A record or sheet with this command's values in its fields of the same names."""

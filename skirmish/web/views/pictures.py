@@ -1,4 +1,4 @@
-"""A battle's background picture, in and out, and what other pictures' views share with it."""
+"""The pictures of a battle's map and floors, in and out, and what other pictures' views share with them."""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,7 +26,7 @@ def upload_picture(request: HttpRequest, battle_id: str) -> HttpResponse:
         _name, data = uploaded_file(request)
         picture = store.re_encode(data)
         stored.append(store.store(picture))
-        return SetPicture(file=stored[0], aspect=picture.width / picture.height)
+        return SetPicture(file=stored[0], aspect=picture.width / picture.height, floor=request.POST.get("floor", ""))
 
     return carry_out_storing(request, access, set_picture)
 
@@ -45,10 +45,11 @@ def carry_out_storing(
 
 @require_safe
 def show_picture(request: HttpRequest, battle_id: str, file: str) -> HttpResponse:
-    """The battle's picture, or one that this viewer's replay shows."""
+    """The picture of the map or of a floor, or one that this viewer's replay shows."""
     access = open_battle(request, battle_id)
-    picture, first = access.perspective.setting.picture, 1 if access.actor.is_gm else start_of_play(access.battle)
-    may_see = (picture and picture.file == file) or was_shown(access.battle, file, since=first)
+    view, first = access.perspective, 1 if access.actor.is_gm else start_of_play(access.battle)
+    pictures = (view.setting.picture, *(floor.picture for floor in view.plan.floors))
+    may_see = any(each and each.file == file for each in pictures) or was_shown(access.battle, file, since=first)
     if not may_see:
         raise Http404
     return picture_response(file)
