@@ -11,7 +11,7 @@ from skirmish.geometry.caching import cached_method, cached_property
 from skirmish.geometry.changes import ChangedArea
 from skirmish.geometry.grid import GROUND, Position
 from skirmish.geometry.layout import Contents, Flight
-from skirmish.geometry.levels import from_the_bottom, is_cellar
+from skirmish.geometry.levels import from_the_bottom, is_cellar, is_upstairs
 from skirmish.geometry.movement.climbs import Fault
 from skirmish.geometry.movement.flood_fill import flood
 from skirmish.geometry.movement.paths import Paths
@@ -130,12 +130,19 @@ class Battlefield:
             return position
         grid = self.grid
         cell = Position(min(position.col, grid.cols - 1), min(position.row, grid.rows - 1))
-        origin = cell.on(self._level_nearest(cell, position.level))
+        origin = self._edge_beside(cell.on(position.level)) or cell.on(self._level_nearest(cell, position.level))
         for radius in (1, SEARCH_CELLS, 20):
             for each in self._footings(origin, radius):
                 if not self._is_walled_off(origin, each):
                     return each
         return next(self._footings(origin, max(grid.cols, grid.rows)), None)
+
+    def _edge_beside(self, position: Position) -> Position | None:
+        """Whoever is only a step off an upper floor or a cellar, as after a change of grid, stays on it."""
+        if not (is_upstairs(position.level) or is_cellar(position.level)):
+            return None
+        cells = self.grid.around(self.grid.centre(position), 1)
+        return next(filter(self.obstacles.has_floor, (cell.on(position.level) for cell in cells)), None)
 
     def _level_nearest(self, cell: Position, level: int) -> int:
         """The level itself if the cell has it. Or else the next floor towards the ground."""

@@ -9,7 +9,7 @@ from skirmish.rules.actor import THE_GM
 from skirmish.rules.engine.execution import execute
 from skirmish.rules.records.battle import Picture
 from skirmish.rules.records.forces import Side
-from skirmish.rules.records.plan import Building, Label, Ladder, Opening, Prop, Terrain, Wall, Zone
+from skirmish.rules.records.plan import Building, Floor, Label, Ladder, Opening, Prop, Stairs, Terrain, Wall, Zone
 from skirmish.rules.records.questions import Question
 from tests.support.scenes import BLUE, Scene
 
@@ -18,6 +18,8 @@ GROUND = (
     Opening(id="door", host="house", edge=3, along=0.2),
     Opening(id="window", host="house", edge=2, kind="window", state="open"),
     Ladder(id="ladder", points=((5.5, 1.5),), building="house"),
+    Floor(id="cellar", points=rectangle(1, 0, 6, 3), level=-1, building="house"),
+    Stairs(id="stairs", points=((2.5, 0.5),), to_level=-1),
     Wall(id="wall", points=((7, 2), (7, 6)), height_m=1),
     Terrain(id="wood", points=rectangle(8, 6, 10, 8), kind="woods"),
     Prop(id="cart", points=((3.5, 6.5),), name="Cart"),

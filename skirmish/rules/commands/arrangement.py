@@ -189,13 +189,15 @@ def _moved_picture(picture: Picture, motion: Motion) -> Picture:
 
 def _carry(context: CommandContext, units: Sequence[Unit], motion: Motion) -> None:
     """Takes units along with their house, but for any whose new cell is taken or off the map."""
-    grid = context.state.battle.grid
-    taken = context.state.occupants.keys() - {unit.position for unit in units}
+    state, grid, riding = context.state, context.state.battle.grid, {unit.id for unit in units}
+    taken = {cell for cell, unit in state.occupants.items() if unit.id not in riding} if units else set()
     for unit in units:
-        position = grid.cell_at(motion(grid.centre(unit.position))).on(unit.level)
-        if grid.holds(position) and position not in taken:
+        middle, (x, y) = grid.middle(unit.position, unit.size), grid.centre(unit.position)
+        dx, dy = (new - old for new, old in zip(motion(middle), middle, strict=True))
+        position = grid.cell_at((x + dx, y + dy)).on(unit.level)
+        if grid.holds(position) and taken.isdisjoint(cells := grid.body(position, unit.size)):
             put_at(context, unit, position)
-            taken.add(position)
+            taken.update(cells)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -35,8 +35,8 @@ def units_on(state: State, things: Sequence[Thing]) -> list[Unit]:
     ids = {each.id for each in things if isinstance(each, Storey) and index.floors_of(building_of(each))}
     return [
         unit
-        for unit in (state.occupants.values() if ids else ())
-        if (storey := index.at(grid.centre(unit.position), unit.level)) and storey.id in ids
+        for unit in (state.fielded if ids else ())
+        if not unit.carrier and (storey := index.at(grid.centre(unit.position), unit.level)) and storey.id in ids
     ]
 
 

@@ -235,10 +235,11 @@ def leaned(state: State, ladder: Ladder) -> Ladder:
     """A ladder with its foot on a cell's centre, and joined to the nearest roof."""
     grid = state.battle.grid
     foot = grid.centre(grid.cell_at(ladder.points[0]))
+    floors = FloorIndex(state)
     distances = [
         (0.0 if encloses(each.points, foot) else min(distance_to_segment(foot, *edge) for edge in each.edges), each.id)
         for each in state.all(Building).values()
-        if each.roofed
+        if floors.has_roof(each.id)
     ]
     distance_m, building = min(distances, default=(math.inf, ""))
     if distance_m > 0.75 * grid.cell_m:

@@ -150,11 +150,13 @@ def _require_floors(before: State, after: State, things: list[Thing]) -> None:
             raise Refusal("no-floor", _("Each floor of a building must lie at least partly over the one below it."))
         return
     for thing in things:
+        was = before.thing(thing.id)
         if isinstance(thing, Stairs):
-            require_usable(after, floors, thing)
-        elif isinstance(thing, Shape) and floors.missing_level(thing) is not None:
-            was = before.thing(thing.id)
-            if not isinstance(was, Shape) or was.points != thing.points:
+            if not isinstance(was, Stairs) or was.ends(after.battle.grid) != thing.ends(after.battle.grid):
+                require_usable(after, thing)
+        elif isinstance(thing, Shape):
+            is_placed = not isinstance(was, Shape) or was.points != thing.points
+            if is_placed and floors.missing_level(thing) is not None:
                 raise no_floor(thing.level)
 
 

@@ -8,9 +8,16 @@ from skirmish.geometry.shapes import Point
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.floor_index import FloorIndex
 from skirmish.rules.records.plan import Stairs
+from skirmish.rules.records.plan_layout import flight_of
 from skirmish.rules.records.state import State
 from skirmish.rules.records.storeys import level_name
-from skirmish.rules.words import _
+from skirmish.rules.words import Phrase, _
+
+NOWHERE = {
+    "no-floor": _("These stairs would lead nowhere: level “%(level)s” has no floor there."),
+    "no-footing": _("These stairs would lead nowhere: nobody can stand there on level “%(level)s”."),
+    "wall": _("These stairs would lead nowhere: a wall is in their way on level “%(level)s”."),
+}
 
 
 def next_level(state: State, point: Point, level: int, *, down: bool) -> int:
@@ -33,15 +40,15 @@ def on_cells(stairs: Stairs, grid: Grid) -> Stairs:
     return replace(stairs, points=tuple((round(x, 6), round(y, 6)) for x, y in centres))
 
 
-def require_usable(state: State, floors: FloorIndex, stairs: Stairs) -> None:
+def require_usable(state: State, stairs: Stairs) -> None:
     grid = state.battle.grid
-    ends, missing = stairs.ends(grid), floors.missing_level(stairs)
-    if stairs.level == stairs.to_level:
-        raise Refusal("same-level", _("Stairs join two different levels."), "to_level")
-    if not all(map(grid.holds, ends)):
-        raise Refusal("off-map", _("That is off the map."))
-    if missing is not None:
-        reason = _("These stairs would lead nowhere: level “%(level)s” has no floor there.", level=level_name(missing))
-        raise Refusal("no-floor", reason)
-    if any(each.id != stairs.id and {*each.ends(grid)} == {*ends} for each in state.all(Stairs).values()):
+    match state.field.fault_in(flight_of(stairs, grid)):
+        case "same-level", _end:
+            raise Refusal("same-level", _("Stairs join two different levels."), "to_level")
+        case "off-map", _end:
+            raise Refusal("off-map", _("That is off the map."))
+        case kind, end:
+            raise Refusal(kind, Phrase(NOWHERE[kind].text, {"level": level_name(end.level)}))
+    ends = {*stairs.ends(grid)}
+    if any(each.id != stairs.id and {*each.ends(grid)} == ends for each in state.all(Stairs).values()):
         raise Refusal("overlap", _("There are already stairs there."))

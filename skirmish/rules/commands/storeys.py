@@ -7,9 +7,8 @@ from skirmish.geometry import levels
 from skirmish.geometry.grid import GROUND, ROOF
 from skirmish.geometry.shapes import Points
 from skirmish.rules.commands.belongings import with_belongings
-from skirmish.rules.commands.plan_checks import erase
+from skirmish.rules.commands.plan_checks import attached_to, erase
 from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.placement import put_at
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.floor_index import (
     LEAST_AREA_M2,
@@ -19,7 +18,7 @@ from skirmish.rules.records.floor_index import (
     shared_area_m2,
     towards_ground,
 )
-from skirmish.rules.records.plan import Building, Floor, Shape, Stairs
+from skirmish.rules.records.plan import Building, Floor, Shape, Stairs, Thing
 from skirmish.rules.records.state import State
 from skirmish.rules.records.storeys import level_name
 from skirmish.rules.words import _
@@ -69,10 +68,9 @@ def storey_to_draw_on(state: State, outline: Points, level: int) -> Storey:
         raise Refusal("no-floor", _("A building cannot stand on a roof. Give the one below more storeys."), "level")
     index, inner = FloorIndex(state), towards_ground(level)
     for wanted in (level, inner):
-        areas = {each.id: shared_area_m2(outline, each.points) for each in index.meeting(outline, wanted)}
-        if areas and areas[best := max(areas, key=areas.__getitem__)] >= LEAST_AREA_M2:
-            stack = index.stack(building_of(state.all(Floor).get(best) or state.all(Building)[best]))
-            return stack.get(level) or stack[inner]
+        best = max(index.meeting(outline, wanted), key=lambda each: shared_area_m2(outline, each.points), default=None)
+        if best and shared_area_m2(outline, best.points) >= LEAST_AREA_M2:
+            return index.stack(building_of(best)).get(level, best)
     if inner == GROUND or not index.meeting(outline, GROUND):
         raise Refusal("no-building", _("There is no building there. Draw it on the ground first."))
     raise Refusal("no-floor", _("That would skip a level. Draw “%(level)s” there first.", level=level_name(inner)))
@@ -82,16 +80,17 @@ def remove_floors(context: CommandContext, floors: Iterable[Floor]) -> None:
     """Deletes floors with what is on them. Those beyond them close the gap."""
     for floor in sorted(floors, key=lambda floor: (-abs(floor.level), floor.id)):
         state = context.state
-        doomed = [each for each in with_belongings(state, [floor]) if _goes_with(each, floor)]
         outer = [each for each in FloorIndex(state).floors_of(floor.building) if _is_beyond(each.level, floor)]
-        erase(context, doomed)
+        erase(context, _lost_with(state, floor))
         if outer:
             _close_gap(context, floor, outer)
 
 
-def _goes_with(thing: object, floor: Floor) -> bool:
+def _lost_with(state: State, floor: Floor) -> list[Thing]:
     """Stairs, and what is on the roof, may still have a place once the floor has gone."""
-    return not isinstance(thing, Stairs) and getattr(thing, "level", floor.level) == floor.level
+    shapes = (each for each in with_belongings(state, [floor]) if isinstance(each, Shape))
+    lost = [each for each in shapes if each.level == floor.level and not isinstance(each, Stairs)]
+    return [*lost, *attached_to(state, lost)]
 
 
 def _is_beyond(level: int, floor: Floor) -> bool:
@@ -101,12 +100,12 @@ def _is_beyond(level: int, floor: Floor) -> bool:
 def _close_gap(context: CommandContext, gone: Floor, outer: list[Floor]) -> None:
     state, index = context.state, FloorIndex(context.state)
     context.put(*_one_level_in(with_belongings(state, outer), gone))
-    for unit in state.occupants.values():
-        if index.at(state.battle.grid.centre(unit.position), unit.level) in outer and unit.level != ROOF:
-            put_at(context, unit, unit.position.on(towards_ground(unit.level)))
+    for unit in state.fielded:
+        if unit.level != ROOF and index.at(state.battle.grid.centre(unit.position), unit.level) in outer:
+            context.put(unit.at(unit.position.on(towards_ground(unit.level))))
 
 
-def _one_level_in(things: Iterable[object], gone: Floor) -> Iterator[Shape]:
+def _one_level_in(things: Iterable[Thing], gone: Floor) -> Iterator[Shape]:
     def closed_up(level: int) -> int:
         return towards_ground(level) if _is_beyond(level, gone) else level
 

@@ -68,7 +68,7 @@ def _leave_lost_floors(before: State, context: CommandContext) -> None:
         if floor and floor.id in lost and floor.level == level:
             while (level := towards_ground(level)) != GROUND and not now.at(point, level):
                 pass
-            position = context.state.free_near(unit.position.on(level))
+            position = context.state.free_near(unit.position.on(level), unit.size, ignoring=unit.id)
             if position is None:
                 raise Refusal("no-room", _("That would leave %(unit)s nowhere to stand.", unit=unit.mention))
             put_at(context, unit, position)

@@ -75,6 +75,11 @@ class FloorIndex:
         over = self.stack(building_of(storey)).get(levels.above(storey.level))
         return self.roof_bearer(over) if over and covers(over.points, shapely.Polygon(storey.points)) else storey
 
+    def has_roof(self, building: str) -> bool:
+        """Whether any of it has a roof that can be stood on."""
+        storeys = (each for each in self.stack(building).values() if not levels.is_cellar(each.level))
+        return any(self.roof_bearer(each).roofed for each in storeys)
+
     def footprints(self, shape: Shape) -> list[Footprint]:
         """Stairs have one for each end."""
         if isinstance(shape, Stairs):

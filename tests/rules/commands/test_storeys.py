@@ -232,6 +232,8 @@ def test_units_go_along_with_their_house(inn):
     inn.add("a", "blue", 5, 5, level=2).add("b", "blue", 2, 2)
     inn.do("shift-things", things=inn.id, dx=10, dy=0)
     assert (inn["a"].position, inn["b"].position) == ((15, 5, 2), (2, 2, 0))
+    inn.add("ogre", "red", 14, 8, level=3, size=2).do("rotate-things", things=inn.id, degrees=180)
+    assert (inn["a"].position, inn["ogre"].position) == ((20, 8, 2), (20, 4, 3))
 
 
 def test_a_ladder_and_a_unit_keep_to_the_roof_as_the_house_grows_and_shrinks():
@@ -250,3 +252,28 @@ def test_stairs_and_units_stay_on_their_floors_when_the_grid_changes(inn, grid):
     inn.add("a", "blue", 11, 9, level=2).do("resize-map", **grid)
     assert all(map(inn.state.field.steps.can_stand, inn.only(Stairs).ends(inn.state.battle.grid)))
     assert inn["a"].level == 2
+
+
+def test_stairs_need_room_at_both_ends_but_may_be_blocked_later(inn):
+    inn.do("add-stairs", points="5.5,5.5")
+    for points in ("5.5,5.5", "7.5,5.5"):
+        inn.do("add-object", points=points, level=2, blocks="yes")
+    assert "nobody can stand there on level “Upper floor 1”" in str(inn.refusal("add-stairs", points="7.5,5.5"))
+    assert "a wall is in their way" in str(inn.refusal("add-stairs", points="2.5,7.5 4.5,7.5", to_level=2))
+    inn.do("edit-things", things=inn.id, storeys=4)
+    inn.do("shift-things", things=inn.id, dx=1, dy=0)
+    assert inn.only(Stairs).points == ((6.5, 5.5),)
+
+
+def test_stairs_move_onto_a_floor_that_shrinks_away_from_them(inn):
+    inn.do("add-stairs", points="10.5,5.5")
+    outcome = inn.do("draw-building", points=WEST_HALF, level=2)
+    assert inn.only(Stairs).points == ((7.5, 5.5),)
+    assert in_english(outcome.notice) == "Left with no floor, and moved to the nearest: Stairs"
+
+
+def test_a_ladder_goes_with_the_roof_of_the_top_floor(inn):
+    inn.do("add-ladder", points="3.5,5.5")
+    outcome = inn.do("edit-things", things=inn.floor(3).id, roofed="no")
+    assert in_english(outcome.notice) == "A ladder no longer reaches a roof, and is deleted"
+    assert inn.refusal("add-ladder", points="3.5,5.5").code == "no-roof"
