@@ -102,6 +102,7 @@ urlpatterns = [
     path("import/upload/", imports.upload_map, name="upload-map"),
     path("import/battle/upload/", imports.upload_map, name="upload-battle"),
     path("import/<slug:ticket>/", imports.confirm_import, name="import"),
+    path("import/<slug:ticket>/upload/", imports.add_files, name="add-to-import"),
     path("import/<slug:ticket>/preview/", imports.preview_import, name="import-preview"),
     path("import/<slug:ticket>/picture/", imports.show_held_picture, name="import-picture"),
     path("import/<slug:ticket>/cancel/", imports.cancel_import, name="cancel-import"),

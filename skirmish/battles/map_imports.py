@@ -4,10 +4,10 @@ import hashlib
 import secrets
 import threading
 import time
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property
-from pathlib import Path, PurePath
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from pathlib import Path
 
 import msgspec
 from cachetools import LRUCache, cached
@@ -15,70 +15,43 @@ from django.conf import settings
 from django.contrib.auth.models import User
 
 from skirmish.battles.commands import CHANCE, create
+from skirmish.battles.map_uploads import Upload
 from skirmish.battles.models import Battle
-from skirmish.formats.files import read_json
-from skirmish.formats.maps.kinds import MAP_WANTED, read_map
 from skirmish.formats.maps.options import Options
-from skirmish.formats.maps.picture import PlainPicture, is_picture
 from skirmish.formats.maps.setup import FittedMap, ImportedMap, battle_on, fit_map
-from skirmish.formats.maps.source import MapSource
 from skirmish.pictures import store
 from skirmish.rules.engine.execution import Outcome
-from skirmish.rules.engine.inputs import one_line
-from skirmish.rules.limits import NAME_LENGTH
-from skirmish.rules.records.base import Json
+from skirmish.rules.records.plan import Floor
 from skirmish.rules.words import Phrase, Say, in_english
 
 WAITS_SECONDS = 24 * 60 * 60
 CACHED_MAPS = 4
 
 
-@dataclass(frozen=True)
-class Upload:
-    """A map file that has been read, with its picture re-encoded. A plain picture has no document."""
-
-    file_name: str
-    document: Json | None
-    picture: store.Encoded | None
-
-    @cached_property
-    def source(self) -> MapSource:
-        if self.document is not None:
-            return read_map(self.document)
-        assert self.picture is not None
-        return PlainPicture(self.picture.width, self.picture.height)
-
-    @property
-    def defaults(self) -> Options:
-        stem = PurePath(self.file_name).stem.replace("_", " ").replace("-", " ").strip()
-        name = one_line(self.source.title, NAME_LENGTH) or one_line(stem[:1].upper() + stem[1:], NAME_LENGTH)
-        return replace(self.source.defaults, name=name or in_english(self.source.format_title))
-
-
-def read_upload(file_name: str, data: bytes) -> Upload:
-    if is_picture(data):
-        return Upload(file_name, None, store.re_encode(data))
-    document = read_json(data, MAP_WANTED)
-    source = read_map(document)
-    picture = store.re_encode(source.picture) if source.picture else None
-    return Upload(file_name, source.lightened(document), picture)
-
-
 def preview_map(upload: Upload, options: Options, say: Say = in_english) -> ImportedMap:
-    """The battle that `add_map` would store. Its picture names no file."""
-    return battle_on(_fitted(upload, options), options.name, CHANCE, "preview" if upload.picture else "", say)
+    """The battle that `add_map` would store. In place of a file, each picture has its key in `upload.pictures`."""
+    return _battle(upload, options, {key: key for key in upload.pictures}, say)
 
 
 def add_map(owner: User, upload: Upload, options: Options, say: Say = in_english) -> tuple[Battle, tuple[Phrase, ...]]:
     """The new battle, and what the GM should know about how it was read."""
-    with store.storing(upload.picture) as picture_file:
-        imported = battle_on(_fitted(upload, options), options.name, CHANCE, picture_file, say)
+    floors = _fitted(upload, options).draft.all(Floor)
+    used = {upload.ground_picture(options), *(floor.picture.file for floor in floors if floor.picture)}
+    with ExitStack() as stored:
+        files = {key: stored.enter_context(store.storing(upload.pictures[key])) for key in used & set(upload.pictures)}
+        imported = _battle(upload, options, files, say)
         return create(owner, Outcome(imported.state)), imported.warnings
 
 
+def _battle(upload: Upload, options: Options, files: Mapping[str, str], say: Say) -> ImportedMap:
+    fitted = _fitted(upload, options)
+    return battle_on(fitted, options.name, CHANCE, files.get(upload.ground_picture(options), ""), say, files)
+
+
 def _what_is_fitted(upload: Upload, options: Options) -> tuple[bytes, Options]:
-    content = upload.document or (upload.picture and (upload.picture.width, upload.picture.height))
-    return hashlib.sha256(msgspec.json.encode(content)).digest(), replace(options, name="")
+    content = [(each.name, each.document or (each.picture and each.picture.width)) for each in upload.files]
+    heights = {key: each.height for key, each in upload.pictures.items()}
+    return hashlib.sha256(msgspec.json.encode((content, heights))).digest(), replace(options, name="")
 
 
 @cached(LRUCache(CACHED_MAPS), key=_what_is_fitted, condition=threading.Condition())
@@ -102,7 +75,7 @@ def hold(owner: User, upload: Upload) -> str:
 def held(owner: User, ticket: str) -> Upload | None:
     try:
         return msgspec.json.decode(_held_path(owner, ticket).read_bytes(), type=Upload)
-    except OSError:
+    except (OSError, msgspec.DecodeError):  # Also one that another version of the server left.
         return None
 
 

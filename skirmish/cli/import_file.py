@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import IO
 
 from skirmish.cli.battle_links import print_links
-from skirmish.cli.files import open_file
+from skirmish.cli.files import open_file, read_file
 from skirmish.cli.progress import progress_line
 from skirmish.cli.startup import Failure, Subparsers, start_django
 from skirmish.formats.battle_file import ends_of, is_battle_file
+from skirmish.formats.maps.file_set import check_file_count
+from skirmish.formats.maps.floor_levels import LEFT_OUT, LEVEL, as_levels
 from skirmish.formats.maps.options import ALWAYS_ASKED, QUESTIONS
 from skirmish.rules import limits
 from skirmish.rules.engine.inputs import Choice, Flag
@@ -22,6 +24,8 @@ from skirmish.server.memory import tune_memory
 def add_parser(subparsers: Subparsers) -> None:
     parser = subparsers.add_parser("import", help="add a battle from a battle file or a map, and print its links")
     parser.add_argument("file", type=Path)
+    parser.add_argument("more", type=Path, nargs="*", metavar="FILE", help="the map's other floors, or its pictures")
+    parser.add_argument("--levels", metavar="0,2,-1", help="the level of each floor, in order; none leaves one out")
     parser.add_argument("--json", action="store_true", help="print the links as JSON")
     for name, question in QUESTIONS.items():
         answers = (
@@ -35,10 +39,13 @@ def add_parser(subparsers: Subparsers) -> None:
 def import_file(arguments: Namespace) -> None:
     typed = {name: text for name in QUESTIONS if (text := getattr(arguments, name)) is not None}
     answers = {name: QUESTIONS[name].read(text) for name, text in typed.items()}
+    if arguments.levels is not None:
+        answers["levels"] = as_levels(map(LEVEL.read, arguments.levels.split(",")))
+    check_file_count(1 + len(arguments.more))
     tune_memory()
     with open_file(arguments.file) as file:
         start_django()
-        if is_battle_file(ends_of(file)):
+        if is_battle_file(ends_of(file)) and not arguments.more:
             _import_battle(file, arguments, answers)
         else:
             _import_map(file.read(limits.UPLOAD_BYTES + 1), arguments, answers)
@@ -57,14 +64,20 @@ def _import_battle(file: IO[bytes], arguments: Namespace, answers: Json) -> None
 
 def _import_map(data: bytes, arguments: Namespace, answers: Json) -> None:
     from skirmish.accounts.sign_in import owner
-    from skirmish.battles.map_imports import add_map, read_upload
+    from skirmish.battles.map_imports import add_map
+    from skirmish.battles.map_uploads import read_uploads
 
     with progress_line("Reading"):
-        upload = read_upload(arguments.file.name, data)
-    for name in answers.keys() - {*ALWAYS_ASKED, *upload.source.questions}:
+        upload = read_uploads([(arguments.file.name, data), *((path.name, read_file(path)) for path in arguments.more)])
+    options, floors = replace(upload.defaults, **answers), upload.floor_names
+    if len(options.levels) != len(floors):
+        raise Failure(f"--levels takes one level for each of several floors. This map has {len(floors) or 1}.")
+    for floor, level in zip(floors, options.levels, strict=True):
+        print(f"skirmish: {floor}: {in_english(LEVEL.options[LEFT_OUT if level is None else level])}", file=sys.stderr)
+    for name in answers.keys() - {"levels", *ALWAYS_ASKED, *upload.source.questions}:
         print(f"skirmish: {_flag(name)} makes no difference to this file.", file=sys.stderr)
     with progress_line("Importing"):
-        battle, warnings = add_map(owner(), upload, replace(upload.defaults, **answers))
+        battle, warnings = add_map(owner(), upload, options)
     for warning in warnings:
         print(f"skirmish: {in_english(warning)}", file=sys.stderr)
     print_links(battle, as_json=arguments.json)

@@ -23,5 +23,12 @@ def uploaded_file(request: HttpRequest) -> tuple[str, bytes]:
     return file.name or "", file.read()
 
 
+def uploaded_files(request: HttpRequest) -> list[tuple[str, bytes]]:
+    """The name and contents of each `file` of a request that may have several."""
+    files = request.FILES.getlist("file") or [sent_file(request)]
+    check_size(sum(file.size or 0 for file in files))
+    return [(file.name or "", file.read()) for file in files]
+
+
 def refused_upload(refusal: Refusal) -> JsonResponse:
     return JsonResponse({"code": refusal.code, "reason": as_text(refusal.reason)}, status=400)

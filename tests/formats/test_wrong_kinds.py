@@ -2,7 +2,7 @@
 
 import pytest
 
-from skirmish.battles.map_imports import read_upload
+from skirmish.battles.map_uploads import read_upload
 from skirmish.formats.battle_file import read_battle_file
 from skirmish.formats.inspection import inspect
 from skirmish.formats.rosters.reader import read_roster

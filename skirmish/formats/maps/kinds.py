@@ -3,6 +3,7 @@
 from skirmish.formats.files import bad_file
 from skirmish.formats.maps.dungeon import Dungeon
 from skirmish.formats.maps.dwelling import Dwelling
+from skirmish.formats.maps.foundry import FoundryScene
 from skirmish.formats.maps.source import MapSource
 from skirmish.formats.maps.town import Town
 from skirmish.formats.maps.uvtt import UniversalVtt
@@ -10,10 +11,11 @@ from skirmish.rules.records.base import Json
 from skirmish.rules.registry import RULESETS
 from skirmish.rules.words import _
 
-MAP_KINDS = (UniversalVtt, Dungeon, Town, Dwelling)
-MAPS = _("a Universal VTT map, a Watabou dungeon, dwelling, village or city")
+MAP_KINDS = (UniversalVtt, FoundryScene, Dungeon, Town, Dwelling)
+MAPS = _("a Universal VTT map, a Foundry scene, a Watabou dungeon, dwelling, village or city")
 MAP_WANTED = _(
-    "A map can be a Universal VTT file, Watabou's JSON, or a picture in PNG, JPEG, WebP, GIF, BMP, TIFF or AVIF."
+    "A map can be a Universal VTT file, a Foundry scene, Watabou's JSON, "
+    "or a picture in PNG, JPEG, WebP, GIF, BMP, TIFF or AVIF."
 )
 
 

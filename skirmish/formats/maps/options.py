@@ -29,6 +29,8 @@ class Options:
     part_across: float = 50.0
     part_down: float = 50.0
     picture_width_m: float = 40.0
+    # For a map of several floors, each one's level, or None to leave it out. `floor_levels` has the field.
+    levels: tuple[int | None, ...] = ()
 
 
 # Every map is asked these. Each kind adds its own.

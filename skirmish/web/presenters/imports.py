@@ -16,10 +16,11 @@ from skirmish.web.rendering.frames import Frame
 def import_preview(imported: ImportedMap) -> dict[str, object]:
     """The context of an imported map's preview.
 
-    The picture is left out of the layers and drawn under them, since no battle serves it yet.
+    Pictures are left out of the layers and drawn under them, since no battle serves them yet.
     """
     state = imported.state
-    perspective = Perspective(state.having(replace(state.battle, picture=None)), GM)
+    floors = (replace(floor, picture=None) for floor in state.all(Floor).values())
+    perspective = Perspective(state.having(replace(state.battle, picture=None), *floors), GM)
     plan, setting = perspective.plan, perspective.setting
     return {
         "layers": Frame(plan_layers("", perspective)).html,
@@ -29,7 +30,7 @@ def import_preview(imported: ImportedMap) -> dict[str, object]:
         "segments": segment_count(state),
         "buildings": len(plan.buildings),
         "openings": dict(Counter(opening.kind for opening in plan.openings)),
-        "sketches": floor_sketches([each for each in state if isinstance(each, THING_KINDS)])
+        "sketches": floor_sketches([each for each in state if isinstance(each, THING_KINDS)], state.battle.picture)
         if state.all(Floor)
         else [],
         "warnings": imported.warnings,

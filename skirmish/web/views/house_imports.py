@@ -8,6 +8,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from skirmish.battles import map_imports
 from skirmish.battles.commands import CHANCE, perform
+from skirmish.battles.map_uploads import Upload, read_upload
 from skirmish.formats.maps.house_import import AddHouse, house_in, place_house, usual_placing, warnings_on
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.web.access.requests import BattleAccess, open_as_gm
@@ -24,7 +25,7 @@ from skirmish.web.views.errors import error_page
 def upload_house(request: HttpRequest, battle_id: str) -> HttpResponse:
     access = open_as_gm(request, battle_id)
     try:
-        upload = map_imports.read_upload(*uploaded_file(request))
+        upload = read_upload(*uploaded_file(request))
         house_in(upload.source)
     except Refusal as refusal:
         return refused_upload(refusal)
@@ -72,11 +73,11 @@ def preview_house(request: HttpRequest, battle_id: str, ticket: str) -> HttpResp
     return render(request, "pages/import_house_preview.html", context)
 
 
-def _form(access: BattleAccess, upload: map_imports.Upload, data: QueryDict) -> PlacingForm:
+def _form(access: BattleAccess, upload: Upload, data: QueryDict) -> PlacingForm:
     return PlacingForm(usual_placing(upload.defaults.name, access.loaded.state.battle.grid), data)
 
 
-def _added(access: BattleAccess, upload: map_imports.Upload, form: PlacingForm, ticket: str) -> bool:
+def _added(access: BattleAccess, upload: Upload, form: PlacingForm, ticket: str) -> bool:
     """The ticket is the command's key, so one upload makes one house."""
     if form.is_valid():
         try:

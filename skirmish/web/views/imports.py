@@ -5,10 +5,12 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from skirmish.battles import map_imports
 from skirmish.battles.battle_files import import_from
+from skirmish.battles.map_uploads import Upload, read_uploads
 from skirmish.formats.battle_file import ends_of, is_battle_file
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.web.access.requests import signed_in
@@ -16,21 +18,38 @@ from skirmish.web.forms.map_import import ImportForm
 from skirmish.web.presenters.imports import import_preview
 from skirmish.web.progress import tracking
 from skirmish.web.rendering.wording import as_text
-from skirmish.web.uploads import refused_upload, sent_file, uploaded_file
+from skirmish.web.uploads import refused_upload, sent_file, uploaded_files
 from skirmish.web.views.errors import error_page
+
+GONE = gettext_lazy("This file has been imported already, or cancelled, or has waited more than a day.")
 
 
 @require_POST
 def upload_map(request: HttpRequest) -> HttpResponse:
     owner = signed_in(request)
     try:
-        if is_battle_file(ends_of(file := sent_file(request))):
+        if is_battle_file(ends_of(file := sent_file(request))) and len(request.FILES.getlist("file")) == 1:
             with tracking(request) as progress:
                 return JsonResponse({"table": reverse("table", args=[import_from(owner, file, progress).uid])})
-        ticket = map_imports.hold(owner, map_imports.read_upload(*uploaded_file(request)))
+        file.seek(0)
+        ticket = map_imports.hold(owner, read_uploads(uploaded_files(request)))
     except Refusal as refusal:
         return refused_upload(refusal)
     return JsonResponse({"preview": reverse("import", args=[ticket])})
+
+
+@require_POST
+def add_files(request: HttpRequest, ticket: str) -> HttpResponse:
+    """A floor or a picture joins a held map. It gets a new ticket, so that no browser shows a picture it has cached."""
+    owner = signed_in(request)
+    if (upload := map_imports.held(owner, ticket)) is None:
+        return JsonResponse({"code": "gone", "reason": str(GONE)}, status=404)
+    try:
+        enlarged = map_imports.hold(owner, read_uploads(uploaded_files(request), upload.files))
+    except Refusal as refusal:
+        return refused_upload(refusal)
+    map_imports.release(owner, ticket)
+    return JsonResponse({"preview": reverse("import", args=[enlarged])})
 
 
 @login_required(redirect_field_name=None)
@@ -38,9 +57,8 @@ def upload_map(request: HttpRequest) -> HttpResponse:
 def confirm_import(request: HttpRequest, ticket: str) -> HttpResponse:
     owner = signed_in(request)
     if (upload := map_imports.held(owner, ticket)) is None:
-        reason = _("This file has been imported already, or cancelled, or has waited more than a day.")
-        return error_page(request, 404, _("Nothing to import"), reason)
-    form = ImportForm(upload, request.POST if request.method == "POST" else None)
+        return error_page(request, 404, _("Nothing to import"), str(GONE))
+    form = ImportForm(upload, request.POST if request.method == "POST" else None, initial=request.GET.dict())
     if form.is_valid():
         try:
             battle, _warnings = map_imports.add_map(owner, upload, form.options(), as_text)
@@ -76,7 +94,7 @@ def preview_import(request: HttpRequest, ticket: str) -> HttpResponse:
 
 @require_safe
 def show_held_picture(request: HttpRequest, ticket: str) -> HttpResponse:
-    picture = _held(request, ticket).picture
+    picture = _held(request, ticket).pictures.get(request.GET.get("floor", "0"))
     if picture is None:
         raise Http404
     return HttpResponse(picture.webp, "image/webp", headers={"Cache-Control": "private, max-age=3600"})
@@ -88,7 +106,7 @@ def cancel_import(request: HttpRequest, ticket: str) -> HttpResponse:
     return redirect("battles")
 
 
-def _held(request: HttpRequest, ticket: str) -> map_imports.Upload:
+def _held(request: HttpRequest, ticket: str) -> Upload:
     upload = map_imports.held(signed_in(request), ticket)
     if upload is None:
         raise Http404

@@ -1,4 +1,4 @@
-// Takes a file that is dropped on the page or chosen from a dialog, and uploads it with a progress bar.
+// Takes files that are dropped on the page or chosen from a dialog, and uploads them with a progress bar.
 
 import { pageKey } from "./once.js";
 import { $, csrfToken, mark, on, onClick } from "./page.js";
@@ -38,48 +38,56 @@ function post(address, body) {
   });
 }
 
-// Shows the progress of `send`, which uploads a file. Resolves to its answer, or to null once a refusal has been shown.
-export async function withProgress(file, send, { limit, tooLarge } = box.dataset) {
-  $("#upload .file").textContent = file.name;
+// Shows the progress of `send`, which uploads a file or several.
+// Resolves to its answer, or to null once a refusal has been shown.
+export async function withProgress(sent, send, { limit, tooLarge } = box.dataset) {
+  const files = [sent].flat();
+  const size = files.reduce((sum, file) => sum + file.size, 0);
+  const reason = files.some((file) => file.size > Number(limit)) ? tooLarge : box.dataset.tooMany;
+  $("#upload .file").textContent = files.map((file) => file.name).join(", ");
   bar.removeAttribute("value");
   show("sending");
-  const answer = file.size > Number(limit) ? { reason: tooLarge } : await send();
+  const answer = size > Number(limit) ? { reason } : await send();
   if (answer.ok) show(null);
   else refuse(answer.reason ?? box.dataset.failed);
   return answer.ok ? answer : null;
 }
 
-export function upload(address, file, fields = {}, sizes = box.dataset) {
+export function upload(address, sent, fields = {}, sizes = box.dataset) {
   const body = new FormData();
-  for (const [name, value] of Object.entries({ ...fields, once: pageKey, file })) body.append(name, value);
-  return withProgress(file, () => post(address, body), sizes);
+  for (const [name, value] of Object.entries({ ...fields, once: pageKey })) body.append(name, value);
+  for (const file of [sent].flat()) body.append("file", file);
+  return withProgress(sent, () => post(address, body), sizes);
 }
 
 // Who takes a file that is dropped: on something that matches `zone`, and anywhere else.
 let aimed = { zone: ":not(*)", take: null };
-let takeAny = (_file) => refuse($("#upload .invitation").textContent);
-let takeChosen = (file) => takeAny(file);
+let takeAny = (_files) => refuse($("#upload .invitation").textContent);
+let takeChosen = (files) => takeAny(files);
 const usuallyAccepted = chooser.accept;
 
-// Calls `take` with each file chosen after a click on something that matches `opener`, and with each one dropped: on
+// Calls `take` with the files chosen after a click on something that matches `opener`, and with those dropped: on
 // something that matches `zone`, if there is one. `take` is also given that element.
-export function onFile(opener, take, zone = "") {
+export function onFiles(opener, take, zone = "") {
   if (zone) aimed = { zone, take };
   else takeAny = take;
   onClick(opener, (button) => {
     // A push may have taken the button off the page by the time a file is chosen.
     const at = zone ? button.closest(zone).cloneNode() : button;
-    takeChosen = (file) => take(file, at, { isChosen: true });
+    takeChosen = (files) => take(files, at, { isChosen: true });
     chooser.accept = button.dataset.accept ?? usuallyAccepted;
     chooser.click();
   });
 }
 
+// The same for what needs one file, and so takes the first.
+export const onFile = (opener, take, zone = "") => onFiles(opener, ([file], ...rest) => take(file, ...rest), zone);
+
 const hasFiles = (event) => event.dataTransfer.types.includes("Files");
 const aimAt = (target) => mark("data-drop-target", aimed.zone, (each) => each === target);
 
 chooser.addEventListener("change", () => {
-  if (chooser.files.length) takeChosen(chooser.files[0]);
+  if (chooser.files.length) takeChosen([...chooser.files]);
   chooser.value = "";
 });
 on("dragover", (event) => {
@@ -100,9 +108,9 @@ on("drop", (event) => {
   if (isBusy()) return;
   show(null);
   aimAt(null);
-  const [file, at] = [event.dataTransfer.files[0], event.target.closest(aimed.zone)];
-  if (file && at) aimed.take(file, at, { isChosen: false });
-  else if (file) takeAny(file);
+  const [files, at] = [[...event.dataTransfer.files], event.target.closest(aimed.zone)];
+  if (files.length && at) aimed.take(files, at, { isChosen: false });
+  else if (files.length) takeAny(files);
 });
 $("#upload button").addEventListener("click", () => show(null));
 on("keydown", ({ key }) => key === "Escape" && !isBusy() && show(null));

@@ -11,15 +11,16 @@ from PIL import Image
 from skirmish.formats.files import read_json
 from skirmish.formats.maps.kinds import read_map
 from skirmish.formats.maps.setup import set_up
+from skirmish.formats.maps.source import MapSource
 from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import MoveAbilities, MoveConditions
-from skirmish.geometry.shapes import between, encloses, inner_point, side_of
+from skirmish.geometry.shapes import between, edges, encloses, inner_point, rectangle, side_of
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.commands.plan_checks import DREW, commit
 from skirmish.rules.engine.chance import Chance
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.records.plan import THING_KINDS, Opening, Zone
-from skirmish.rules.validation import is_valid
+from skirmish.rules.validation import are_floors_stacked, is_valid
 from skirmish.rules.words import in_english
 
 ON_FOOT = MoveConditions(abilities=MoveAbilities(uses_windows=False))
@@ -56,6 +57,22 @@ def cottage(**fields):
     )
 
 
+def wall(a, b, **fields):
+    """A Foundry wall between two points, in squares from the corner of a `scene`'s picture."""
+    return {"c": [300 + 100 * at for at in (*a, *b)], "move": 20, "sight": 20, "door": 0, "ds": 0, **fields}
+
+
+def ring(left, top, right, bottom, **fields):
+    return [wall(a, b, **fields) for a, b in edges(rectangle(left, top, right, bottom), closed=True)]
+
+
+def scene(*walls, **fields):
+    """A Foundry scene of version 12, nine squares by twelve."""
+    grid = {"type": 1, "size": 100, "distance": 5, "units": "ft"}
+    sizes = {"width": 900, "height": 1200, "padding": 0.25, "grid": grid}
+    return {"name": "Inn", **sizes, "background": {"src": "maps/old%20inn.webp"}, "walls": list(walls), **fields}
+
+
 def crypt(door_type=1, **fields):
     """An entrance, a hall, and a door into a second room."""
     rects = [(-4, -1, 1, 1), (-3, -2, 3, 3), (0, -1, 1, 1), (1, -3, 5, 5)]
@@ -89,10 +106,14 @@ def as_file(document):
 
 def imported(document, **answers):
     """The state and the warnings. Whatever was imported must be fit to edit and to export."""
-    source = read_map(read_json(document if isinstance(document, bytes) else as_file(document)))
+    is_read = isinstance(document, MapSource)
+    source = (
+        document if is_read else read_map(read_json(document if isinstance(document, bytes) else as_file(document)))
+    )
     options = replace(source.defaults, name="Test", **answers)
     result = set_up(source, options, Chance(random.Random(0)), "picture.webp" if source.picture else "")
     commit(CommandContext(result.state, THE_GM), DREW, [each for each in result.state if isinstance(each, THING_KINDS)])
+    assert are_floors_stacked(result.state)
     assert all(is_valid(record, result.state) for record in result.state)
     return result.state, " ".join(map(in_english, result.warnings))
 

@@ -32,6 +32,7 @@ def test_inspect_gives_the_figures_in_the_files_own_squares():
         "windows": 1,
         "buildings": 0,
         "object_segments": 0,
+        "lights": 0,
         "has_picture": True,
         "warnings": [],
     }

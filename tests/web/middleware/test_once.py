@@ -17,6 +17,7 @@ from django.utils import timezone
 from skirmish.battles import collection, map_imports
 from skirmish.battles import forecasts as forecasting
 from skirmish.battles.battle_files import export_battle
+from skirmish.battles.map_uploads import read_upload
 from skirmish.battles.models import Battle, Submission
 from skirmish.library import units
 from skirmish.web.access.links import sign_in_path
@@ -49,7 +50,7 @@ class Host:
         self.gm.cookies, self.player.cookies = party.gm.client.cookies, party.blue.client.cookies
 
     def held_map(self):
-        return f"/import/{map_imports.hold(self.owner, map_imports.read_upload('inn.dd2vtt', as_file(cottage())))}/"
+        return f"/import/{map_imports.hold(self.owner, read_upload('inn.dd2vtt', as_file(cottage())))}/"
 
     def after(self, command):
         self.party.gm.do(command)
@@ -87,6 +88,7 @@ SENDINGS = {
     "upload-battle": lambda host: upload(
         host.gm, "/import/battle/upload/", "a.skirmish", export_battle(host.party.battle)
     ),
+    "add-to-import": lambda host: upload(host.gm, f"{host.held_map()}upload/", "inn.png", picture()),
     **dict.fromkeys(("import", "cancel-import"), lambda host: form(host.gm, host.held_map())),
     "sign-in": lambda host: form(host.stranger, "/sign-in/", username=host.owner.username, password=PASSWORD),
     "sign-in-link": lambda host: form(host.stranger, sign_in_path(host.owner)),

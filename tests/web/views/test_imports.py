@@ -9,10 +9,12 @@ from unittest.mock import Mock
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
+from PIL import Image
 
 from skirmish.battles import collection, map_imports
-from skirmish.battles.models import Battle
-from tests.formats.maps.files import as_file, cottage, crypt, picture, uvtt
+from skirmish.battles.models import Battle, Floor
+from skirmish.pictures import store
+from tests.formats.maps.files import as_file, cottage, crypt, picture, ring, scene, uvtt
 from tests.support.scenes import Scene
 from tests.support.tables import Guest, Party, new_gm
 
@@ -174,3 +176,57 @@ def test_a_picture_removed_before_play_is_withheld_until_undo_and_stays_in_a_cop
     assert copy.client.get(picture_address(copy)).status_code == 200
     party.gm.do("undo")
     assert party.blue.client.get(address).status_code == 200
+
+
+def upload_files(client, files, address="/import/upload/"):
+    return client.post(address, {"file": [SimpleUploadedFile(*each) for each in files]})
+
+
+def stored_size(picture):
+    with Image.open(store.path_of(picture["file"])) as image:
+        return image.size
+
+
+@pytest.mark.parametrize("is_together", [True, False], ids=["together", "one by one"])
+@pytest.mark.parametrize("order", [1, -1], ids=["scene first", "picture first"])
+def test_a_scenes_picture_is_a_second_file_of_any_size(gm, files, order, is_together):
+    sent = [("scene.json", as_file(scene(*ring(1, 1, 4, 4)))), ("other.png", picture((90, 120)))][::order]
+    page = upload_files(gm, sent if is_together else sent[:1]).json()["preview"]
+    if not is_together:
+        page = upload_files(gm, sent[1:], f"{page}upload/").json()["preview"]
+    assert 'class="notice"' not in gm.get(f"{page}preview/", ANSWERS).text
+    gm.post(page, ANSWERS)
+    placed = Battle.objects.get().picture
+    assert (placed["width_m"], placed["height_m"], stored_size(placed), files()) == (18, 24, (90, 120), ["pictures"])
+
+
+def test_the_gm_says_which_floor_is_which_and_each_keeps_its_picture(gm, files):
+    floors = [(f"{width}.dd2vtt", as_file(cottage(image=None))) for width in (40, 80, 120)]
+    pictures = [(f"{width}.png", picture((width, 60))) for width in (120, 40, 80)]
+    page = upload_files(gm, [*floors, *pictures, floors[0]]).json()["preview"]
+    assert "same level" in gm.post(page, ANSWERS | {"level_1": "0"}).text
+    answers = ANSWERS | {"level_0": "-1", "level_1": "none", "level_2": "0"}
+    assert "stretched" in gm.get(f"{page}preview/", answers).text
+    gm.post(page, answers)
+    battle = Battle.objects.get()
+    (cellar,) = Floor.objects.all()
+    assert (stored_size(battle.picture), cellar.level, stored_size(cellar.picture)) == ((120, 60), -1, (40, 60))
+    assert files() == ["pictures"] * 2
+
+
+@pytest.mark.parametrize(
+    ("sent", "cause"),
+    [
+        ([("cut.dd2vtt", as_file(cottage())[:99])], "cut.dd2vtt: The file is cut short"),
+        ([("crypt.json", as_file(crypt()))], "must be imported alone"),
+        ([("up.dd2vtt", as_file(cottage())), ("spare.png", picture())], "Every floor has a picture"),
+        ([(f"{index}.png", picture()) for index in range(22)], "at most 22 files"),
+    ],
+    ids=["damaged", "another kind", "spare picture", "too many"],
+)
+def test_a_bad_file_among_several_is_refused_before_any_picture_is_decoded(gm, monkeypatch, sent, cause):
+    page = upload_map(gm, as_file(cottage(image=None)), "inn.dd2vtt").json()["preview"]
+    page = upload_files(gm, [("inn.png", picture())], f"{page}upload/").json()["preview"]
+    monkeypatch.delattr(store, "re_encode")
+    assert cause in upload_files(gm, sent, f"{page}upload/").json()["reason"]
+    assert gm.post(page, ANSWERS).status_code == 302
