@@ -4,11 +4,9 @@ from collections.abc import Iterable
 
 from skirmish.geometry.bodies import bodies
 from skirmish.geometry.grid import GROUND, ROOF, Position
-from skirmish.geometry.shapes import encloses
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.movement.blockers import why_no_footing
 from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.plan import Floor
 from skirmish.rules.records.state import State
 from skirmish.rules.records.storeys import level_name
 from skirmish.rules.visibility.known_state import KnownState
@@ -23,18 +21,11 @@ def destination(state: State, col: int, row: int, level: int | None, otherwise: 
     cell = Position(col, row, otherwise if level is None else level)
     if cell.level == GROUND or not state.field.grid.holds(cell):
         return cell.on(GROUND)
-    if _has_floor(state, cell):
+    if state.field.obstacles.has_floor(cell):
         return cell
     if level in (None, ROOF):
         return cell.on(GROUND)
     raise Refusal("no-floor", _("There is no floor there on this level: %(level)s.", level=level_name(cell.level)))
-
-
-def _has_floor(state: State, cell: Position) -> bool:
-    if cell.level == ROOF:
-        return state.field.obstacles.roof_over(cell.on(GROUND)) is not None
-    centre = state.field.grid.centre(cell)
-    return any(floor.level == cell.level and encloses(floor.points, centre) for floor in state.all(Floor).values())
 
 
 def require_footing(state: State, position: Position) -> None:

@@ -1,6 +1,7 @@
 """The ruler: how far it is between two cells, and whether one is in sight of the other."""
 
 from dataclasses import dataclass
+from itertools import product
 
 from skirmish.geometry.grid import Position
 from skirmish.geometry.shapes import Point
@@ -29,13 +30,25 @@ class Measurement:
 
 
 def measure(state: State, viewpoint: str, start: Position, end: Position) -> Measurement:
-    """Measures between two cells. Doors count as the viewpoint last saw them, so the ruler gives nothing away."""
+    """Measures between two cells. Doors count as the viewpoint last saw them, so the ruler gives nothing away.
+
+    A large unit in sight is measured as its shots are: from its nearest cell, and along any line.
+    """
     known = KnownState(state, viewpoint)
     grid, sight = known.field.grid, known.field.sight
     if not (grid.holds(start) and grid.holds(end)):
         raise Refusal("off-map", _("That is off the map."))
     start, end = destination(state, *start), destination(state, *end)
-    in_sight = bool(sight.seen_from(start, [end], known.shut, state.battle.sight_range_m))
-    has_cover = in_sight and sight.has_cover(end, start)
-    length_m = state.ruleset.distance_m(state, start, end)
-    return Measurement(grid.centre(start), grid.centre(end), length_m, in_sight, has_cover)
+    ours, theirs = _body_on(known, start), _body_on(known, end)
+    if ours == theirs:
+        ours, theirs = (start,), (end,)
+    clear = [(a, b) for a in ours for b in sight.seen_from(a, theirs, known.shut, state.battle.sight_range_m)]
+    has_cover = bool(clear) and all(sight.has_cover(b, a) for a, b in clear)
+    length_m, start, end = min((state.ruleset.distance_m(state, a, b), a, b) for a, b in product(ours, theirs))
+    return Measurement(grid.centre(start), grid.centre(end), length_m, bool(clear), has_cover)
+
+
+def _body_on(known: KnownState, cell: Position) -> tuple[Position, ...]:
+    """The cells of the large unit that is seen on a cell, or else that cell alone."""
+    large = (known.state.cells_of(unit) for unit in known.units if unit.size > 1)
+    return next((cells for cells in large if cell in cells), (cell,))

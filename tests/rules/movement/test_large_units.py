@@ -3,7 +3,9 @@
 import pytest
 
 from skirmish.autopilot.trial import play_out
+from skirmish.geometry.grid import Position
 from skirmish.geometry.shapes import rectangle
+from skirmish.rules.movement.ruler import measure
 from skirmish.rules.records.plan import Opening, Wall, Zone
 from tests.autopilot.pilots import hunt
 from tests.rulesets.gurps.fights import SWORD, Fight
@@ -145,6 +147,19 @@ def test_two_large_units_close_in_until_they_touch(grid_kind):
     scene.do("close-in", BLUE, unit="a", target="n")
     assert scene.state.distance(scene["a"], scene["n"]) == pytest.approx(1)
     assert scene.refusal("close-in", BLUE, unit="a", target="n").code == "in-contact"
+
+
+def test_the_ruler_measures_from_the_nearest_cell_of_a_body_in_sight():
+    scene = Scene().add("n", "red", 2, 2, size=3, hidden=1)
+    lengths = [measure(scene.state, each, Position(2, 2), Position(10, 2)).length_m for each in ("gm", "blue")]
+    assert lengths == [6, 8]
+
+
+def test_cover_is_had_only_along_every_line():
+    for wall_to, has_cover in ((20, True), (5, False)):
+        scene = Scene(Wall(id="fence", points=((9, 0), (9, wall_to)), height_m=1))
+        scene.add("a", "blue", 2, 4).add("n", "red", 10, 4, size=3)
+        assert scene.state.cover(scene["a"], scene["n"]) == has_cover
 
 
 def test_the_autopilot_squeezes_through_a_door_to_find_the_enemy():
