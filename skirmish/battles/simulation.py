@@ -16,6 +16,7 @@ from skirmish.rules.records.base import Record
 from skirmish.rules.records.state import State
 from skirmish.rules.registry import RULESETS
 from skirmish.rules.words import _
+from skirmish.server.memory import tune_memory
 
 LOWEST_PRIORITY = 19
 POLL_SECONDS = 0.1
@@ -71,6 +72,7 @@ def _work(ruleset: str, records: Sequence[Record], seed: int, share: range, pipe
     threading.Thread(target=_end_with_parent, daemon=True).start()
     state = State.of(RULESETS[ruleset], records)
     state.field.paths.keep_routes(KEPT_ROUTES)
+    tune_memory()
     with suppress(BrokenPipeError):
         for run in share:
             pipe.send(play_out(state, Chance(random.Random(f"{seed}/{run}"))))

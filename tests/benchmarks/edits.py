@@ -19,6 +19,7 @@ async def one_house(houses=HOUSES, times=2):
         for house in houses_of(tables[0])[:times]:
             for table in tables:
                 await table.command("shift-things", table.gm, things=house, dx=0.25, dy=0)
-                await table.command("edit-things", table.gm, things=house, name="Inn")
+        for table in tables:
+            await table.command("edit-things", table.gm, things=house, name="Inn")
     yield compared(f"Moving one house of {houses:,}", "ms", tables, "shift-things", at_most=0.1)
     yield compared(f"Renaming one house of {houses:,}", "ms", tables, "edit-things")

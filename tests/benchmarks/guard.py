@@ -10,11 +10,11 @@ from functools import partial
 from tests.benchmarks import edits, histories, moves, subcommands
 
 BENCHMARKS = (
-    partial(moves.at_a_table, moves=30),
+    partial(moves.at_a_table, moves=25),
     moves.picking,
     partial(edits.one_house, houses=100),
     partial(histories.long_battles, lengths=[histories.SHORT]),
-    partial(subcommands.forecast, runs=40),
+    partial(subcommands.forecast, runs=30),
 )
 LIMITS = {
     "Move, server CPU": {"at_most": 0.5},

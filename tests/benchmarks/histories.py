@@ -2,10 +2,11 @@
 
 import asyncio
 import statistics
+from itertools import chain, cycle
 
 from tests.benchmarks import edits
 from tests.benchmarks.figures import Figure, compared
-from tests.benchmarks.inputs import history_file, script, town_file, write_history
+from tests.benchmarks.inputs import history_file, script, town_file
 from tests.benchmarks.rigs import running, table_on
 from tests.benchmarks.versions import CURRENT, release
 
@@ -56,8 +57,7 @@ async def long_battles(lengths=(SHORT, LONG)):
 async def round_trip(length=LONGEST):
     """The release cannot import so long a battle."""
     with running() as host:
-        write_history(CURRENT, file := host.data / "long", length)
-        first = await host.measure("Import", host.upload, file)
+        first = await host.measure("Import", host.upload, history_file(length, CURRENT))
         host.restart()
         host.gm.http.get(first).raise_for_status()
         file = await host.measure("Export", export, host, first)
@@ -74,20 +74,23 @@ async def next_table():
     """Any answer but 200 to one of its commands fails the benchmark."""
     with running() as host:
         async with table_on(host, town_file(), 6) as table, table_on(host, town_file(edits.HOUSES), 5) as city:
-            table.waits_for_rest, turns, house = False, iter(script()), edits.houses_of(city)[0]
+            table.waits_for_rest, house, turns = False, edits.houses_of(city)[0], script()
+            # If the script's moves run out, its units go on passing the turn.
+            plays = chain(map(table.play, turns), map(table.end_turn, cycle(turns)))
 
             async def slowest_during(work):
                 """Ends of turn count too, or a stall could fall between two moves."""
                 table.samples.clear()
                 working = asyncio.ensure_future(work)
                 while not working.done():
-                    await table.play(next(turns))
+                    await next(plays)
                     await asyncio.sleep(0.1)
                 return max(table.samples["move"] + table.samples["end-turn"]), working.result()
 
+            file = history_file(LONG)
             await slowest_during(asyncio.sleep(2))
             usual, slowest = statistics.median(table.samples["move"]), {}
-            slowest["an import"], path = await slowest_during(asyncio.to_thread(host.upload, history_file(LONG)))
+            slowest["an import"], path = await slowest_during(asyncio.to_thread(host.upload, file))
             slowest["a branch"], _ = await slowest_during(asyncio.to_thread(branch, host, path))
             shifting = city.command("shift-things", city.gm, things=house, dx=0.25, dy=0)
             slowest["a large edit"], _ = await slowest_during(shifting)

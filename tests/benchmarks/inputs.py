@@ -24,9 +24,9 @@ def script():
     return [Turn(**turn) for turn in json.loads(_cached("turns", TURNS).read_text())]
 
 
-def history_file(commands):
-    """The town after so many commands."""
-    return _cached("history", commands, _cached("turns", TURNS))
+def history_file(commands, writer=None):
+    """The town after so many commands. One too long for the release's files needs another version as its `writer`."""
+    return _cached("history", commands, _cached("turns", TURNS), writer=writer)
 
 
 def street_file():
@@ -45,15 +45,10 @@ def city_file(houses):
     return file
 
 
-def write_history(version, file, commands):
-    """For a history too long for the release's files."""
-    _write(version, file, "history", commands, _cached("turns", TURNS))
-
-
-def _cached(kind, number, *rest):
+def _cached(kind, number, *rest, writer=None):
     if not (file := CACHE / f"{kind}-{number}").exists():
         CACHE.mkdir(parents=True, exist_ok=True)
-        _write(release(), draft := file.with_suffix(f".{os.getpid()}"), kind, number, *rest)
+        _write(writer or release(), draft := file.with_suffix(f".{os.getpid()}"), kind, number, *rest)
         draft.replace(file)
     return file
 

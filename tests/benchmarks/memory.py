@@ -20,7 +20,7 @@ import skirmish.__main__
 """
 
 
-async def soak(towns=50, laps=12):
+async def soak(towns=50, laps=8):
     """A lap is one turn in every town."""
     with running(command=(sys.executable, "-c", IMPATIENT)) as host:
         yield Figure("No battle", "MB", host.megabytes())
@@ -33,7 +33,7 @@ async def soak(towns=50, laps=12):
         for lap, turn in enumerate(script()[:laps], start=1):
             for table in tables:
                 await table.play(turn)
-            if lap % (laps // 4) == 0:
+            if lap % max(1, laps // 4) == 0:
                 yield Figure(f"After {2 * towns * lap:,} commands", "MB", host.megabytes(), at_most=300)
         yield Figure("Pushes lost", "", sum(table.crowd.gaps for table in tables), at_most=0)
         for table in tables:

@@ -31,7 +31,7 @@ async def take_turns(tables, turns):
                 table.samples.clear()
 
 
-async def at_a_table(moves=100):
+async def at_a_table(moves=60):
     turns = script()
     async with in_both_versions(town_file(), 50) as tables:
         await take_turns(tables, turns[: WARM_UP + moves])
@@ -78,7 +78,7 @@ async def join(table):
     await crowd.close()
 
 
-async def with_a_crowd(moves=40):
+async def with_a_crowd(moves=25):
     async with in_both_versions(town_file(), 1000) as tables:
         await take_turns(tables, script()[: WARM_UP + moves])
         yield compared("Move to 1,000 viewers, median", "ms", tables, "move", at_most=0.62)

@@ -24,7 +24,7 @@ class Host(Server):
     """A server whose CPU time and memory can be read. `samples` holds what has been measured on it, by name."""
 
     def __init__(self, data, version, command=None):
-        super().__init__(data, command or version.command)
+        super().__init__(data, command or version.command, first_run=version is not CURRENT)
         self.version, self.samples = version, defaultdict(list)
 
     def __enter__(self):

@@ -1,20 +1,22 @@
 """Work that takes one core for a while, timed through the command line: a forecast, and importing a city."""
 
 import os
+import subprocess
 import tempfile
 from pathlib import Path
 
 from tests.benchmarks.figures import Figure
 from tests.benchmarks.inputs import city_file, street_file
 from tests.benchmarks.versions import both
-from tests.support.server import run_skirmish
+from tests.support.server import environment
 
 HOUSES = 1654
 
 
 def cpu_seconds(version, data, *words):
-    before = os.times()
-    done = run_skirmish(data, *words, command=version.command, cwd=data)
+    """Only a child of this process is counted, so it is started here and not by the tests' helper."""
+    before, command = os.times(), [*version.command, *map(str, words)]
+    done = subprocess.run(command, env=environment(data), cwd=data, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     after = os.times()
     return after.children_user + after.children_system - before.children_user - before.children_system
