@@ -13,7 +13,7 @@ from skirmish.geometry.movement.chunks import CLEARANCE_M
 from skirmish.geometry.movement.crossing import VAULT_COST_M, Step, barriers_between, can_vault, lets_through
 from skirmish.geometry.movement.doorways import Doorways
 from skirmish.geometry.obstacles import Obstacles
-from skirmish.geometry.shapes import Point, between, side_of
+from skirmish.geometry.shapes import Point, between, bounds, side_of
 
 # Far enough for the second row of hexes, when the wall runs through the first.
 LADDER_REACH_CELLS = 1.75
@@ -48,6 +48,17 @@ class Climbs:
             else:
                 yield from (up._replace(to=foot) for up in ups if up.to == position)
 
+    def slabs_joined(self, position: Position) -> set[int | None]:
+        """The slabs that climbs lead to from a position's own, walls aside. It ends at the ground, which is None."""
+        obstacles, found = self._obstacles, {first := self._obstacles.slab_under(position)}
+        waiting = [first]
+        while waiting:
+            if (slab := waiting.pop()) is not None:
+                steps = (step for end in self._ends_on(slab) for step in self.leaving(end))
+                waiting += (reached := {obstacles.slab_under(step.to) for step in steps} - found)
+                found |= reached
+        return found
+
     def fault(self, flight: Flight) -> Fault | None:
         """What keeps a flight from being used, if anything does."""
         if flight.start.level == flight.end.level:
@@ -69,6 +80,14 @@ class Climbs:
         if not self._can_stand(bottom) or (overhead and roof.id not in overhead):
             return []
         return self._onto_nearest(bottom, ROOF, lambda slab: slab.id == roof.id)
+
+    def _ends_on(self, index: int) -> Iterator[Position]:
+        slab = self._obstacles.slabs[index]
+        left, top, right, bottom = bounds(slab.outline)
+        for end in self.ends:
+            x, y = self._grid.centre(end)
+            if left <= x <= right and top <= y <= bottom and self._obstacles.slab_under(end) == index:
+                yield end
 
     @cached_property
     def _ladder_steps(self) -> dict[Position, list[Step]]:

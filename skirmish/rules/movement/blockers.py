@@ -10,11 +10,13 @@ import shapely
 
 from skirmish.geometry.battlefield import Battlefield, Part
 from skirmish.geometry.bodies import bodies
-from skirmish.geometry.grid import ROOF, Position
+from skirmish.geometry.grid import GROUND, ROOF, Position
+from skirmish.geometry.levels import is_cellar
 from skirmish.geometry.movement.paths import MoveAbilities, MoveConditions
 from skirmish.geometry.movement.steps import ROOFS_TOUCH_M
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.storeys import level_name
 from skirmish.rules.words import Phrase, _
 
 Cause = Part | Literal["sealed", "enemies", "doors", "windows"]
@@ -31,9 +33,11 @@ CAUSES: dict[Cause, Phrase] = {
 
 
 def why_no_footing(field: Battlefield, position: Position) -> Phrase:
+    if not field.obstacles.has_floor(position):
+        return _("There is no floor there on this level: %(level)s.", level=level_name(position.level))
     if position in field.obstacles.blocked_cells:
         return _("Nobody can stand there. An object is in the way.")
-    if position.level != ROOF and field.obstacles.impassable_ground.at(field.grid.centre(position)):
+    if field.obstacles.impassable_on(position.level).at(field.grid.centre(position)):
         return _("Nobody can stand there. The ground is impassable.")
     return _("Nobody can stand there. A wall runs through the cell.")
 
@@ -68,9 +72,11 @@ def why_no_way(field: Battlefield, unit: Unit, start: Position, goal: Position, 
 
     causes = set(CAUSES)
     if not joins_without(causes):
+        if reason := _missing_stairs(field, start, goal):
+            return Refusal("no-way", reason)
         if start.level == goal.level == ROOF and _is_gap_between(field, start, goal):
             return Refusal("no-way", _("There is no way across the gap between the roofs."))
-        if ROOF not in (start.level, goal.level) or joins_without({*causes, "walls"}):
+        if {start.level, goal.level} not in ({ROOF}, {ROOF, GROUND}) or joins_without({*causes, "walls"}):
             return Refusal("no-way", _("There is no way through: walls block it."))
         if start.level == goal.level:
             return Refusal("no-way", _("The roofs differ too much in height, and no ladder joins them."))
@@ -79,7 +85,23 @@ def why_no_way(field: Battlefield, unit: Unit, start: Position, goal: Position, 
         if len(causes) > 1 and joins_without(causes - {cause}):
             causes.remove(cause)
     reason = next(reason for cause, reason in CAUSES.items() if cause in causes)
+    if reason is CAUSES["doors"] and field.obstacles.layout.flights:
+        reason = _("%(unit)s cannot use the doors, stairs or ladders on the way.")
     return Refusal("no-way", reason.saying({"unit": unit.mention}))
+
+
+def _missing_stairs(field: Battlefield, start: Position, goal: Position) -> Phrase | None:
+    """For a way to or from an upper floor or a cellar, the stairs that it lacks, if it does."""
+    if {start.level, goal.level} <= {GROUND, ROOF}:
+        return None
+    from_start, from_goal = map(field.steps.between_levels.slabs_joined, (start, goal))
+    if not from_start.isdisjoint(from_goal):
+        return None
+    if None not in from_goal:
+        return _("No stairs or ladder that can be used lead there: %(level)s.", level=level_name(goal.level))
+    if is_cellar(start.level):
+        return _("No stairs or ladder that can be used lead out of this cellar.")
+    return _("No stairs or ladder that can be used lead down, and a drop of over 3 m is for the GM to rule on.")
 
 
 def _eased(conditions: MoveConditions, causes: Set[Cause]) -> MoveConditions:
