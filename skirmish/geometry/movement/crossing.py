@@ -24,6 +24,7 @@ class Step(NamedTuple):
     windows: tuple[str, ...] = ()
     flanks: tuple[Position, ...] = ()
     via: Point | None = None
+    is_stairs: bool = False
 
     @property
     def is_plain(self) -> bool:
@@ -34,7 +35,7 @@ class Step(NamedTuple):
         doors = tuple(each.opening for each in openings if not each.is_window)
         windows = tuple(each.opening for each in openings if each.is_window)
         cost_m = self.cost_m + (WINDOW_COST_M if windows else 0)
-        return Step(self.to, cost_m, self.kind, doors, windows, self.flanks, self.via)
+        return self._replace(cost_m=cost_m, doors=doors, windows=windows)
 
 
 def barriers_between(a: Point, b: Point, floor_m: float, barriers: Sequence[Barrier]) -> list[Barrier]:

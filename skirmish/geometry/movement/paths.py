@@ -4,7 +4,7 @@ import heapq
 import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, Protocol
@@ -13,7 +13,6 @@ from skirmish.geometry.caching import cached_method
 from skirmish.geometry.grid import Grid, Position
 from skirmish.geometry.movement.chunks import Stride
 from skirmish.geometry.movement.flood_fill import flood
-from skirmish.geometry.movement.large_steps import SQUEEZE_FACTOR
 from skirmish.geometry.movement.steps import Step
 from skirmish.geometry.shapes import Point
 
@@ -46,27 +45,26 @@ class StepGraph(Protocol):
 
 @dataclass(frozen=True)
 class MoveAbilities:
-    """What a kind of mover is able to do."""
+    """What a kind of mover is able to do. A flight of stairs never costs it more than `stairs_m`."""
 
     opens_doors: bool = True
     uses_doors: bool = True
     uses_windows: bool = True
     climbs: bool = True
+    stairs_m: float = math.inf
 
 
 @dataclass(frozen=True)
 class MoveConditions:
     """The conditions of one move. `closed` doors can be opened on the way; `sealed` doors and windows cannot.
 
-    `enemies` are the positions that the enemy keeps the mover from. A large body climbs by squeezing, which makes
-    stairs cost it no more than a `full_move_m`, or a slow one could never take them.
+    `enemies` are the positions that the enemy keeps the mover from.
     """
 
     closed: frozenset[str] = frozenset()
     sealed: frozenset[str] = frozenset()
     enemies: frozenset[Position] = frozenset()
     abilities: MoveAbilities = MoveAbilities()
-    full_move_m: float = field(default=math.inf, kw_only=True)
 
     def price(self, step: Step) -> float | None:
         """What the step costs, or None when it cannot be taken."""
@@ -76,9 +74,7 @@ class MoveConditions:
             return None
         if step.windows and not (self.abilities.uses_windows and self.sealed.isdisjoint(step.windows)):
             return None
-        cost_m = step.cost_m
-        if cost_m > self.full_move_m and step.kind == "climb":
-            cost_m = max(cost_m / SQUEEZE_FACTOR, self.full_move_m)
+        cost_m = min(step.cost_m, self.abilities.stairs_m) if step.is_stairs else step.cost_m
         if not step.doors:
             return cost_m
         if not (self.abilities.uses_doors and self.sealed.isdisjoint(step.doors)):

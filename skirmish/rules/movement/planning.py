@@ -1,6 +1,5 @@
 """Planning a move from what the mover's side knows. Previews, reach and the move itself all come through here."""
 
-import math
 from collections.abc import Iterable, Sequence, Set
 
 from skirmish.geometry.bodies import bodies
@@ -26,8 +25,7 @@ def move_conditions(state: State, unit: Unit) -> MoveConditions:
     closed = known.closed
     enemies = (other for other in known.units if other.side != unit.side and not state.ruleset.is_down(other))
     blocked = places_taken(state, unit, enemies)
-    full_move_m = state.ruleset.allowance_m(state, unit) if unit.size > 1 else math.inf
-    return MoveConditions(closed, known.shut - closed, blocked, state.ruleset.abilities(unit), full_move_m=full_move_m)
+    return MoveConditions(closed, known.shut - closed, blocked, state.ruleset.abilities(unit))
 
 
 def paths_of(state: State, unit: Unit) -> Paths:

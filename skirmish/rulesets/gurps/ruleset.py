@@ -12,6 +12,7 @@ from skirmish.api import (
     Health,
     KnownState,
     Link,
+    MoveAbilities,
     Position,
     QueueEntry,
     Route,
@@ -31,6 +32,7 @@ from skirmish.rulesets.gurps.examples.standoff import STANDOFF
 from skirmish.rulesets.gurps.facing import yards_between
 from skirmish.rulesets.gurps.gcs.files import GCS_READER
 from skirmish.rulesets.gurps.roster import GurpsRoster
+from skirmish.rulesets.gurps.sheet import fighter_of
 from skirmish.rulesets.gurps.tactics import GurpsTactics
 from skirmish.rulesets.gurps.upkeep import Upkeep
 
@@ -90,6 +92,10 @@ class Gurps(Ruleset):
 
     def allowance_m(self, state: State, unit: Unit) -> float:
         return turn.allowance_m(state, unit)
+
+    def abilities(self, unit: Unit) -> MoveAbilities:
+        """Nobody can stop halfway up the stairs, so a flight longer than his Move takes just the whole of it."""
+        return MoveAbilities(stairs_m=max(1, fighter_of(unit).move) * YARD_M)
 
     def check_move(self, context: CommandContext, unit: Unit) -> None:
         turn.require_unbound(context.state, unit)
