@@ -10,12 +10,13 @@ from django.db.models import Q
 from skirmish.battles.commands import CHANCE, KEY
 from skirmish.battles.models import Battle, Message
 from skirmish.battles.notify import notify_hubs
+from skirmish.geometry.grid import GROUND
 from skirmish.geometry.shapes import Point
 from skirmish.rules import limits
 from skirmish.rules.actor import GM, Actor
 from skirmish.rules.engine.dice_notation import FreeRoll, roll_notation
 from skirmish.rules.engine.execution import authorise
-from skirmish.rules.engine.inputs import Outline, Text
+from skirmish.rules.engine.inputs import Outline, Text, Whole
 from skirmish.rules.engine.refusals import Malformed, NotYours
 from skirmish.rules.records.base import from_json, to_json
 from skirmish.rules.records.state import State
@@ -24,6 +25,7 @@ from skirmish.rules.words import _
 EVERYONE = ""
 MESSAGES_SHOWN = 60
 TEXT = Text(_("Message"), limits.NOTE_LENGTH)
+LEVEL = Whole(_("Level"), limits.LEVEL.low, limits.LEVEL.high)
 ROLL = re.compile(r"/(r|roll|\N{CYRILLIC SMALL LETTER ER}|gr|gmroll)(?![^\s0-9(])\s*(.*)", re.IGNORECASE)
 
 
@@ -48,6 +50,7 @@ class Ping:
     name: str
     sender: str
     to: str
+    level: int = GROUND
 
     def reaches(self, actor: Actor) -> bool:
         return actor.is_gm or self.to in (EVERYONE, actor.viewpoint) or self.sender == actor.sender
@@ -73,7 +76,8 @@ def say(battle: Battle, state: State, actor: Actor, form: Mapping[str, str]) -> 
 
 def ping(battle: Battle, state: State, actor: Actor, form: Mapping[str, str]) -> None:
     to, points = _audience(state, actor, form), Outline(_("Point")).read(form.get("point", ""))
-    notify_hubs(battle.uid, to_json(Ping(points[0], actor.name, actor.sender, to)))
+    level = LEVEL.read(form.get("level") or str(GROUND))
+    notify_hubs(battle.uid, to_json(Ping(points[0], actor.name, actor.sender, to, level)))
 
 
 def messages_for(battle: Battle, actor: Actor, count: int = MESSAGES_SHOWN, before: str = "") -> list[ChatItem]:

@@ -47,14 +47,14 @@ interface SkirmishEvents {
   card: Event;
   /** A fragment has come from the server, or been taken back. */
   held: Event;
-  /** The level that the viewer aims at has changed. */
-  aim: Event;
+  /** The level in view has changed. */
+  level: Event;
   /** The tool in hand may have changed. */
   tool: Event;
   /** The map was panned or zoomed. */
   camera: Event;
   /** The line of the log that is its target starts to play on the map, and has `ms` until the next. */
-  effect: CustomEvent<{ places: number[][]; shape: string; ms: number }>;
+  effect: CustomEvent<{ places: number[][]; level: number; shape: string; ms: number }>;
 }
 
 type PageEvents = DocumentEventMap & SkirmishEvents & Record<`htmx:${string}`, CustomEvent>;

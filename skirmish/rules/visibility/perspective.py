@@ -104,7 +104,7 @@ class Perspective:
     def fallen(self) -> tuple[Marker, ...]:
         """Where units fell: its own, and those that it saw fall."""
         own = (unit for unit in self.departed.values() if unit.fate == "fallen")
-        marks = {unit.id: Marker(unit.id, unit.name, unit.side.id, unit.position, 0) for unit in own}
+        marks = {unit.id: Marker(unit.id, unit.name, unit.side.id, unit.position, 0, size=unit.size) for unit in own}
         marks |= {mark.unit: mark for mark in self._known.knowledge.fallen}
         return tuple(marks[each] for each in sorted(marks))
 
@@ -116,7 +116,7 @@ class Perspective:
             if unit and (other or (link.path and not link.other)):
                 key = f"{link.shape}-{link.unit}-{link.other}"
                 line = unit.position, *link.path, *([other.position] if other else [])
-                seen[key] = SeenLink(key, link.shape, unit.side, line)
+                seen[key] = SeenLink(key, link.shape, unit.side, line, (unit.size, (other or unit).size))
         return tuple(seen[each] for each in sorted(seen))
 
     @property

@@ -72,7 +72,7 @@ class SeenSide:
 class SeenUnit:
     """A unit as one viewpoint sees it.
 
-    `allowance_m` and `move_left_m` are on the sheet, and None when that is closed.
+    `position` is its anchor, and `centre` the middle of its body. `allowance_m` and `move_left_m` are on the sheet, and None when that is closed.
     """
 
     id: str
@@ -91,16 +91,18 @@ class SeenUnit:
     health: Health = UNHURT
     portrait: str = ""
     emblem: str = DEFAULT_EMBLEM
+    size: int = 1
 
 
 @dataclass(frozen=True)
 class SeenLink:
-    """A lasting line from a unit in sight, which is of that `side`."""
+    """A lasting line from a unit in sight, which is of that `side`. `sizes` are of the bodies at its two ends."""
 
     id: str
     shape: str
     side: SeenSide
     line: tuple[Position, ...]
+    sizes: tuple[int, int] = (1, 1)
 
 
 @dataclass(frozen=True, slots=True)

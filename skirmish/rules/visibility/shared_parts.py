@@ -108,7 +108,7 @@ class SharedParts:
             name=unit.name,
             side=self.sides[unit.side],
             position=unit.position,
-            centre=state.field.grid.centre(unit.position),
+            centre=state.field.grid.middle(unit.position, unit.size),
             elevation_m=state.field.obstacles.elevation_m(unit.position),
             hidden=unit.hidden,
             carrier=unit.carrier,
@@ -120,6 +120,7 @@ class SharedParts:
             health=state.ruleset.show_health(state, unit, is_open=is_open),
             portrait=unit.portrait,
             emblem=unit.emblem or state.ruleset.emblem_of(unit),
+            size=unit.size,
         )
 
     def _units_untouched_in(self, state: State) -> dict[bool, dict[str, SeenUnit]]:

@@ -9,6 +9,8 @@ from django.utils import translation
 from skirmish.battles.cache import LoadedBattle
 from skirmish.battles.chat import Ping
 from skirmish.geometry.caching import cached_property
+from skirmish.rules.records.plan import Floor
+from skirmish.rules.records.storeys import level_name
 from skirmish.web.live.audience import Audience, ViewerKey
 from skirmish.web.live.presence import Presence
 from skirmish.web.presenters.plan import GridView
@@ -137,5 +139,7 @@ class Broadcast:
 
 def _render_pings(pings: Sequence[Ping], loaded: LoadedBattle) -> str:
     paper = GridView(loaded.state.battle.grid)
-    marks = "".join(render_to_string("map/ping.html", {"ping": ping, "paper": paper}) for ping in pings)
+    names = {floor.level: level_name(floor.level) for floor in loaded.state.all(Floor).values()} if pings else {}
+    contexts = ({"ping": ping, "paper": paper, "storey": names.get(ping.level)} for ping in pings)
+    marks = "".join(render_to_string("map/ping.html", context) for context in contexts)
     return marks and f'<svg hx-swap-oob="beforeend:#pings">{marks}</svg>'

@@ -2,17 +2,23 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from operator import itemgetter
 
+from skirmish.geometry.grid import GROUND, ROOF, Position
+from skirmish.geometry.levels import from_the_bottom
 from skirmish.rules.actions.seat_actions import SeatActions
 from skirmish.rules.commands.play import EndTurn
 from skirmish.rules.engine.action import Action
 from skirmish.rules.records.forces import FATES
 from skirmish.rules.records.questions import Option
+from skirmish.rules.records.storeys import level_name
 from skirmish.rules.visibility.perspective import Perspective
-from skirmish.rules.words import Listing
+from skirmish.rules.visibility.seen import SeenUnit
+from skirmish.rules.words import Listing, Phrase
 from skirmish.web.presenters.overlays import reach_outlines
+from skirmish.web.presenters.plan_views import stairs_ends
 from skirmish.web.presenters.ways import ways_json
 
 
@@ -37,16 +43,20 @@ def unit_card(
     actions = _due_first(by_target[""])
     ways = seat_actions.ways(unit.id)
     stops = seat_actions.stops(unit.id, ways) if ways else {}
+    grid = perspective.setting.grid
+    covered = stops.keys() if unit.size == 1 else {cell for stop in stops for cell in grid.body(stop, unit.size)}
+    reach = reach_outlines(grid, covered, (each.position for each in perspective.units.values()))
     return {
         "unit": unit,
+        "level_name": level_name(unit.position.level) if perspective.plan.floors and not unit.fate else None,
+        "stairs": _stairs_in_reach(perspective, unit, stops),
         "is_own": seat_actions.runs(unit.id),
         "fate": FATES[unit.fate],
         "sheet_template": f"rulesets/{perspective.setting.ruleset}/sheet.html",
         "is_in_play": perspective.progress.phase == "play",
         "can_move": seat_actions.why_not_move(unit.id) is None,
-        "reach": reach_outlines(
-            perspective.setting.grid, stops.keys(), (each.position for each in perspective.units.values())
-        ),
+        "reach": reach,
+        "storey_reach": {level: rings for level, rings in reach.items() if level not in (GROUND, ROOF)},
         "ways": ways and ways_json(ways, stops, unit.move_left_m or 0),
         "contacts": Listing(seat_actions.contacts(unit.id)),
         "actions": [each for each in actions if each.verb != EndTurn.verb],
@@ -56,6 +66,23 @@ def unit_card(
             seat_actions.rare_unit_actions(unit.id, [seat for side, seat in seats if side == unit.side.id])
         ),
     }
+
+
+def _stairs_in_reach(
+    perspective: Perspective, unit: SeenUnit, stops: Mapping[Position, float]
+) -> list[tuple[Phrase, Position]]:
+    """For each level that stairs from the unit's own lead to, their name and the cheapest stop at their other end."""
+    grid, level = perspective.setting.grid, unit.position.level
+    choices = [
+        (stops[stop], stop, end.title)
+        for end in stairs_ends(each for each in perspective.plan.stairs if level in (each.level, each.to_level))
+        if end.level == level
+        for stop in grid.anchors_over(grid.cell_at(end.other.point).on(end.other.level), unit.size)
+        if stop in stops
+    ]
+    # The cheaper come later, and overwrite the dearer.
+    cheapest = {stop.level: (title, stop) for _cost, stop, title in sorted(choices, key=itemgetter(0, 1), reverse=True)}
+    return [cheapest[each] for each in reversed(from_the_bottom(cheapest))]
 
 
 def _due_first(actions: list[Action]) -> list[Action]:

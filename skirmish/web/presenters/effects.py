@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from django.utils.text import Truncator
 
-from skirmish.geometry.grid import Grid
+from skirmish.geometry.grid import GROUND, Grid
 from skirmish.geometry.shapes import Point, between
 from skirmish.rules.records.effects import Effect
 from skirmish.rules.records.events import Event
@@ -56,6 +56,15 @@ def effect_json(event: Event, setting: Setting, sides: Mapping[str, SeenSide]) -
     return json.dumps(drawn, ensure_ascii=False, separators=(",", ":"))
 
 
+def level_of(event: Event) -> int:
+    """Where it happened: at the end of a move, or else where its first target stood."""
+    if event.path:
+        return event.path[-1].level
+    targets = leaves([event.values.get(event.effect.at, "")]) if event.effect else ()
+    ids = [*(each.id for each in targets if isinstance(each, Mention)), *sorted(event.places)]
+    return next((event.places[each].level for each in ids if each in event.places), GROUND)
+
+
 def _centre(point: Point) -> Point:
     return round(point[0], 3), round(point[1], 3)
 
@@ -77,7 +86,12 @@ def _arrows(event: Event, effect: Effect, grid: Grid) -> list[tuple[Placed, Plac
 def _falls(setting: Setting, fallen: Sequence[Marker], sides: Mapping[str, SeenSide]) -> Iterator[Layer[Any]]:
     def part(fall: Marker) -> Part:
         grid = setting.grid
-        data = {"paper": GridView(grid), "fall": fall, "centre": grid.centre(fall.position), "side": sides[fall.side]}
+        data = {
+            "paper": GridView(grid),
+            "fall": fall,
+            "centre": grid.middle(fall.position, fall.size),
+            "side": sides[fall.side],
+        }
         return Part(f"fall-{fall.unit}", "map/fall.html", data)
 
     yield Layer("falls", fallen, part, (setting, sides), key=attrgetter("unit"), is_svg=True)
@@ -85,11 +99,14 @@ def _falls(setting: Setting, fallen: Sequence[Marker], sides: Mapping[str, SeenS
 
 def _links(setting: Setting, links: Sequence[SeenLink]) -> Iterator[Layer[Any]]:
     def part(link: SeenLink) -> Part:
-        line = [setting.grid.centre(each) for each in (link.line[-2:] if link.shape == "aim" else link.line)]
+        (*way, end), (size, end_size) = link.line, link.sizes
+        line = [*(setting.grid.middle(each, size) for each in way), setting.grid.middle(end, end_size)]
+        line = line[-2:] if link.shape == "aim" else line
         (x0, y0), (x1, y1) = line[-2:]
         data = {
             "paper": GridView(setting.grid),
             "link": link,
+            "level": end.level,
             "line": line,
             "middle": between(line[0], line[-1], 0.5),
             "end": line[-1],

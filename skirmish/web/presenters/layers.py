@@ -5,6 +5,7 @@ from typing import Any
 from skirmish.rules.actions.seat_actions import SeatActions
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.web.presenters.effects import effect_sections
+from skirmish.web.presenters.levels import levels_section
 from skirmish.web.presenters.plan import plan_sections
 from skirmish.web.presenters.queue import queue_section
 from skirmish.web.presenters.strength import strength_layers
@@ -17,7 +18,7 @@ def status(perspective: Perspective) -> dict[str, object]:
     return {
         "phase": perspective.progress.phase,
         "has_units": bool(perspective.units),
-        "has_roofs": any(building.roofed for building in perspective.plan.buildings),
+        "has_roofs": any(building.roofed for building in perspective.plan.buildings) or bool(perspective.plan.floors),
         "has_picture": bool(perspective.setting.picture),
     }
 
@@ -32,6 +33,7 @@ def shared_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any] |
         *plan_sections(battle_id, perspective),
         *effect_sections(perspective),
         *token_sections(battle_id, perspective),
+        levels_section(perspective),
         queue_section(battle_id, perspective),
         Layer("panel", [Part("ruleset-panel", f"rulesets/{setting.ruleset}/panel.html", panel)]),
     ]

@@ -10,7 +10,7 @@ from skirmish.battles.chat import ChatItem
 from skirmish.battles.log_item import LogItem
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.visibility.seen import SeenSide, Setting
-from skirmish.web.presenters.effects import effect_json
+from skirmish.web.presenters.effects import effect_json, level_of
 from skirmish.web.rendering.frames import Layer, Part, Section
 
 
@@ -46,6 +46,7 @@ def _event(item: LogItem, setting: Setting, sides: Mapping[str, SeenSide]) -> Pa
         "event": event,
         "is_undone": item.is_undone,
         "trail": [setting.grid.centre(position) for position in event.path],
+        "level": level_of(event),
         "effect": effect_json(event, setting, sides),
         "measure": setting.measure,
     }

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from skirmish.geometry.grid import Grid, Position
+from skirmish.geometry.grid import GROUND, ROOF, Grid, Position
 from skirmish.geometry.movement.paths import Route
 from skirmish.geometry.rays import as_spots
 from skirmish.geometry.shapes import Points
@@ -58,8 +58,20 @@ def _rings(sides: Iterable[Sequence[complex]]) -> Iterator[Points]:
             yield tuple((at.real, at.imag) for a, at, b in bends if abs(a + b - 2 * at) > STRAIGHT_M)
 
 
-def route_drawing(grid: Grid, route: Route) -> dict[str, object]:
-    line = [grid.centre(route.start)]
+def body_outline(grid: Grid, anchor: Position, size: int) -> Points:
+    return grid.corners(anchor) if size == 1 else next(_rings(_border(grid, grid.body(anchor, size))))
+
+
+def route_drawing(grid: Grid, route: Route, size: int = 1) -> dict[str, object]:
+    """A line for each stretch on one level. The ground and the roofs show together, and count as one."""
+    legs = [(_shown_on(route.start), [grid.middle(route.start, size)])]
     for step in route.steps:
-        line += [step.via, grid.centre(step.to)] if step.via else [grid.centre(step.to)]
-    return {"line": line, "end": grid.corners(route.end)}
+        middle = grid.middle(step.to, size)
+        legs[-1][1].extend([step.via, middle] if step.via else [middle])
+        if _shown_on(step.to) != legs[-1][0]:
+            legs.append((_shown_on(step.to), [middle]))
+    return {"legs": legs, "end": body_outline(grid, route.end, size)}
+
+
+def _shown_on(position: Position) -> int:
+    return GROUND if position.level == ROOF else position.level

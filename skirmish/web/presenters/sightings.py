@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from skirmish.geometry.grid import GROUND, Grid, Position
+from skirmish.geometry.grid import GROUND, ROOF, Grid, Position
 from skirmish.geometry.shapes import Point, between
 from skirmish.rules.actions.seat_actions import SeatActions
 from skirmish.rules.records.plan import DOOR_STATES, OPENING_KINDS
+from skirmish.rules.records.storeys import level_name
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.visibility.seen import SeenUnit
 from skirmish.rules.words import Listing, Phrase, Value, _
+from skirmish.web.presenters.plan_views import stairs_ends
 
 # Clockwise from the x axis, as the map's y runs down.
 COMPASS = (
@@ -49,6 +51,7 @@ class Sighting:
     distance_m: float
     bearing: Phrase | None
     approach: Position | None
+    level_name: Phrase | None = None
 
 
 def sightings(perspective: Perspective, seat_actions: SeatActions, unit_id: str) -> dict[str, object]:
@@ -91,6 +94,7 @@ class Observer:
                 distance_m=self.distance_m(spot),
                 bearing=self._bearing(spot),
                 approach=self._approach(spot) if rank < NEAREST else None,
+                level_name=self._level_name(spot),
             )
             for rank, spot in enumerate(sorted(spots, key=self.distance_m))
         ]
@@ -99,7 +103,18 @@ class Observer:
         return self.away_m(self._cell(spot))
 
     def _cell(self, spot: Spot) -> Position:
-        return self.grid.cell_at(spot.point).on(spot.level)
+        """Of a large body, the cell nearest to the observer."""
+        if spot.unit is None:
+            return self.grid.cell_at(spot.point).on(spot.level)
+        return min(
+            self.grid.body(spot.unit.position, spot.unit.size), key=self.grid.distance_from(self.origin.position)
+        )
+
+    def _level_name(self, spot: Spot) -> Phrase | None:
+        """The ground goes without saying, except to someone on another floor."""
+        if spot.level == ROOF:
+            return _("on the roof")
+        return None if spot.level == GROUND and self.origin.position.level in (GROUND, ROOF) else level_name(spot.level)
 
     def _bearing(self, spot: Spot) -> Phrase | None:
         dx, dy = spot.point[0] - self.origin.centre[0], spot.point[1] - self.origin.centre[1]
@@ -109,7 +124,11 @@ class Observer:
         costs = {**self.reach, self.origin.position: 0.0}
 
         def remoteness(cell: Position) -> tuple[bool, float, float]:
-            return cell.level != spot.level, round(math.dist(self.grid.centre(cell), spot.point), 3), costs[cell]
+            return (
+                cell.level != spot.level,
+                round(math.dist(self.grid.middle(cell, self.origin.size), spot.point), 3),
+                costs[cell],
+            )
 
         best = min(costs, key=remoteness)
         return None if best == self.origin.position else best
@@ -118,6 +137,7 @@ class Observer:
 def _places(perspective: Perspective) -> Iterator[Spot]:
     plan, grid = perspective.plan, perspective.setting.grid
     buildings = {building.id: building.name for building in plan.buildings if building.name}
+    buildings |= {floor.id: buildings[floor.building] for floor in plan.floors if floor.building in buildings}
 
     def named(thing: Value, host: str) -> Value:
         return _("%(building)s: %(thing)s", building=buildings[host], thing=thing) if host in buildings else thing
@@ -125,11 +145,14 @@ def _places(perspective: Perspective) -> Iterator[Spot]:
     for door in plan.openings:
         if door.kind == "door":
             title = Listing((OPENING_KINDS[door.kind], DOOR_STATES[door.state]))
-            yield Spot(named(title, door.host), between(door.a, door.b, 0.5))
+            yield Spot(named(title, door.host), between(door.a, door.b, 0.5), door.level)
     for ladder in plan.ladders:
         yield Spot(named(ladder.title, ladder.building), ladder.points[0])
+    for end in stairs_ends(plan.stairs):
+        yield Spot(end.title, end.point, end.level)
     for prop in plan.props:
         if not prop.is_scenery:
-            yield Spot(prop.name or prop.title, prop.points[0])
+            yield Spot(prop.name or prop.title, prop.points[0], prop.level)
     for marker in perspective.markers:
-        yield Spot(_("%(name)s, as last seen", name=marker.name), grid.centre(marker.position), marker.position.level)
+        middle = grid.middle(marker.position, marker.size)
+        yield Spot(_("%(name)s, as last seen", name=marker.name), middle, marker.position.level)

@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from skirmish.rules.actions.seat_actions import SeatActions
+from skirmish.rules.records.storeys import level_name
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.visibility.seen import SeenUnit
 from skirmish.web.presenters.plan import GridView
@@ -24,6 +25,9 @@ def state_json(revision: int, perspective: Perspective, seat_actions: SeatAction
             "name": unit.name,
             "side": unit.side.name,
             **unit.position._asdict(),
+            "size": unit.size,
+            "cells": [[cell.col, cell.row] for cell in grid.body(unit.position, unit.size)],
+            "elevation": length(unit.elevation_m),
             "move_left": length(unit.move_left_m),
             "can_act": unit.id in seat_actions.movable,
             "acting": unit.is_acting,
@@ -42,10 +46,14 @@ def state_json(revision: int, perspective: Perspective, seat_actions: SeatAction
         "round": progress.round,
         "move_limit": length(progress.limit_m),
         "grid": {"kind": GridView(grid).kind, "cols": grid.cols, "rows": grid.rows, "cell": length(grid.cell_m)},
+        "levels": [{"level": level, "name": as_text(level_name(level))} for level in perspective.plan.levels],
         "sides": [{"id": side.id, "name": side.name} for side in perspective.sides.values()],
         "units": [unit_json(unit) for unit in perspective.units.values()],
         "departed": [unit_json(unit) for unit in perspective.departed.values()],
-        "markers": [{"unit": each.unit, "name": each.name, **each.position._asdict()} for each in perspective.markers],
+        "markers": [
+            {"unit": each.unit, "name": each.name, **each.position._asdict(), "size": each.size}
+            for each in perspective.markers
+        ],
         "queue": [
             {"label": as_text(place.label), "unit": place.unit or None, "status": place.status}
             for place in perspective.queue

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from operator import attrgetter, itemgetter
 from typing import Any
 
-from skirmish.geometry.grid import GROUND, Position
+from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.sight.polygons import Ground
 from skirmish.rules.records.knowledge import Marker
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.visibility.seen import SeenSide, SeenUnit, Setting
+from skirmish.web.presenters.bodies import body_view
 from skirmish.web.presenters.plan import GridView
 from skirmish.web.rendering.frames import Layer, Part, Section
 
@@ -56,7 +57,8 @@ def _markers(
             "paper": GridView(setting.grid),
             "battle_id": battle_id,
             "marker": marker,
-            "centre": setting.grid.centre(marker.position),
+            "centre": setting.grid.middle(marker.position, marker.size),
+            "body": body_view(setting.grid, marker.size),
             "side": sides[marker.side],
             "initials": initials(marker.name),
         }
@@ -74,6 +76,8 @@ def _tokens(battle_id: str, setting: Setting, seen: Mapping[str, SeenUnit]) -> I
             "template": f"rulesets/{setting.ruleset}/token.html",
             "battle_id": battle_id,
             "unit": unit,
+            "body": body_view(setting.grid, unit.size),
+            "depth_m": -unit.elevation_m,
             "initials": initials(unit.name),
             "is_stacked": is_stacked and not unit.carrier,
         }
@@ -87,6 +91,6 @@ def _tokens(battle_id: str, setting: Setting, seen: Mapping[str, SeenUnit]) -> I
 
 
 def _stacked(taken: Set[Position]) -> set[Position]:
-    """Those of the positions that lie above or below another."""
-    above = [position for position in taken if position.level != GROUND and position.on(GROUND) in taken]
+    """Those of the positions that lie on a roof over another, or under one that does."""
+    above = [position for position in taken if position.level == ROOF and position.on(GROUND) in taken]
     return {*above, *(position.on(GROUND) for position in above)}

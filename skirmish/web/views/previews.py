@@ -24,11 +24,15 @@ def preview_command(request: HttpRequest, battle_id: str) -> HttpResponse:
     access = open_battle(request, battle_id)
     state = access.loaded.state
     try:
-        result = preview(state, access.actor, read_command(state, access.actor, command_fields(request)))
+        fields = command_fields(request)
+        result = preview(state, access.actor, read_command(state, access.actor, fields))
     except Refusal as refusal:
         return _preview(request, access, [refusal.reason], "", ok=False)
-    grid = access.perspective.setting.grid
-    drawing = render_to_string("map/route.html", route_drawing(grid, result.route)) if result.route else ""
+    drawing = ""
+    if result.route:
+        mover = access.perspective.units.get(fields.get("unit", ""))
+        route = route_drawing(access.perspective.setting.grid, result.route, mover.size if mover else 1)
+        drawing = render_to_string("map/route.html", route)
     return _preview(request, access, result.lines, drawing, ok=True)
 
 

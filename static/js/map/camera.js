@@ -44,9 +44,12 @@ function draw() {
   emit("camera");
 }
 
+// What the level picker leaves.
+const freeWidth = () => map.clientWidth - ($("#levels")?.offsetWidth ?? 0);
+
 function fittingScale(inset = 0) {
   const [[width, height]] = readPoints(paper().size);
-  return Math.min((map.clientWidth - inset - 16) / width, (map.clientHeight - CONTROLS_PIXELS - 8) / height);
+  return Math.min((freeWidth() - inset - 16) / width, (map.clientHeight - CONTROLS_PIXELS - 8) / height);
 }
 
 // The map's box as it is at rest.
@@ -91,7 +94,7 @@ function centreOn([x, y], inset = 0) {
     size * view.scale <= room
       ? (room - size * view.scale) / 2
       : Math.min(0, Math.max(room - size * view.scale, room / 2 - at * view.scale));
-  view.x = inset + offset(x, width, map.clientWidth - inset);
+  view.x = inset + offset(x, width, freeWidth() - inset);
   view.y = offset(y, height, map.clientHeight - CONTROLS_PIXELS + 8);
   apply();
 }

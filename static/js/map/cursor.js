@@ -3,9 +3,10 @@
 import { $, $$, on } from "../core/page.js";
 import { describeCell } from "../core/speech.js";
 import { bringIntoView, toMap, toScreen } from "./camera.js";
-import { cellAt, cellSize, centre, clamp, corners, distance, paper } from "./grid.js";
+import { cellAt, centre, clamp, corners, encloses, paper } from "./grid.js";
+import { asShown, hasFloors, levelName, levelOf } from "./levels.js";
 import { area } from "./sketch.js";
-import { placeOf } from "./tokens.js";
+import { anchorAt, outlineAt } from "./tokens.js";
 
 const map = $("#map");
 let cell = null;
@@ -17,13 +18,16 @@ function middleOfView() {
   return cellAt(toMap({ x: left + width / 2, y: top + height / 2 }));
 }
 
+const covers = (token, point) => encloses(outlineAt(token, anchorAt(token)), point);
+
 // What is in the cursor's cell: units, those on the level aimed at first, and then whatever else is drawn there.
 function contents() {
   const { x, y } = toScreen(centre(cell));
-  const isAimedAt = ({ dataset }) => Number(dataset.level === map.dataset.level);
-  const tokens = $$("#units > *").filter((token) => distance(placeOf(token), centre(cell)) < cellSize() / 2);
+  const isAimedAt = (token) => Number(levelOf(token) === asShown(cell).level);
+  const tokens = $$("#units > *").filter((token) => covers(token, centre(cell)));
   const things = document.elementsFromPoint(x, y).map((each) => each.closest("[data-marker], [data-thing]"));
-  return [...tokens.sort((a, b) => isAimedAt(b) - isAimedAt(a)), ...new Set(things.filter(Boolean))];
+  const isOnLevel = (thing) => thing && (!hasFloors() || !thing.dataset.level || thing.dataset.marker || isAimedAt(thing));
+  return [...tokens.sort((a, b) => isAimedAt(b) - isAimedAt(a)), ...new Set(things.filter(isOnLevel))];
 }
 
 // As a pointer's place is described to a tool, or null while there is no cursor.
@@ -32,13 +36,17 @@ export function cursorAt(shift = false) {
   return { screen: toScreen(centre(cell)), point: centre(cell), target: contents()[0] ?? map, shift, isCursor: true };
 }
 
+function nameOf(element) {
+  const name = element.querySelector("title, text")?.textContent;
+  return element.dataset.away ? `${name} (${levelName(levelOf(element))})` : name;
+}
+
 export function putCursor({ col, row }) {
   cell = { col: within(col, paper().cols), row: within(row, paper().rows) };
   map.focus({ preventScroll: true });
   bringIntoView(centre(cell));
   $("#cursor").replaceChildren(area(corners(cell)), area(corners(cell)));
-  const names = contents().map((each) => each.querySelector("title, text")?.textContent);
-  describeCell(cell, names.filter(Boolean));
+  describeCell(cell, [...contents().map(nameOf), levelName(asShown(cell).level)].filter(Boolean));
 }
 
 // A new cursor sets out from `start`.

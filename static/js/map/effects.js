@@ -4,7 +4,8 @@ import { delay } from "../core/once.js";
 import { $, $$, isPressed, on, press } from "../core/page.js";
 import { drawEffects, unitSize } from "./effect-drawing.js";
 import { distance, readPoints } from "./grid.js";
-import { isStill, placeOf } from "./tokens.js";
+import { GROUND } from "./levels.js";
+import { isStill, middleAt, placeOf } from "./tokens.js";
 
 const BEAT_MS = 650;
 // However many are waiting, they take no longer than this.
@@ -25,9 +26,12 @@ let drawnSize;
 let restTimer;
 
 export function effectOf(line) {
-  const { effect = "{}", trail } = line.dataset;
-  const told = { units: {}, ...JSON.parse(effect) };
-  return { ...told, trail, revision: revisionOf(line), places: trail ? readPoints(trail) : Object.values(told.units) };
+  const { effect = "{}", trail, mover, level } = line.dataset;
+  const told = JSON.parse(effect);
+  const stood = Object.entries(told.units ?? {}).map(([unit, place]) => [unit, middleAt(tokenOf(unit), place)]);
+  const units = Object.fromEntries(stood);
+  const places = trail ? readPoints(trail).map((point) => middleAt(tokenOf(mover), point)) : Object.values(units);
+  return { ...told, units, trail, level: level ?? GROUND, revision: revisionOf(line), places };
 }
 
 const hasMoved = ([unit, place]) => tokenOf(unit) && distance(placeOf(tokenOf(unit)), place) > 0.01;
@@ -76,7 +80,8 @@ function play(line) {
     clearTimeout(restTimer);
     restTimer = setTimeout(() => layer.classList.add("resting"), RESTING_MS);
   }
-  line.dispatchEvent(new CustomEvent("effect", { bubbles: true, detail: { places: effect.places, shape, ms } }));
+  const { places, level } = effect;
+  line.dispatchEvent(new CustomEvent("effect", { bubbles: true, detail: { places, level, shape, ms } }));
   return ms;
 }
 

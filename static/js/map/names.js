@@ -3,7 +3,7 @@
 import { $, $$, on } from "../core/page.js";
 import { metres } from "./camera.js";
 import { cellSize } from "./grid.js";
-import { placeOf } from "./tokens.js";
+import { placeOf, widthOf } from "./tokens.js";
 
 const CELL_UNITS = 40;
 const LEAST_PIXELS_A_CELL = 18;
@@ -24,11 +24,14 @@ function fitNames() {
   $("#map").style.setProperty("--name-size", `${(size * CELL_UNITS) / cell}px`);
 
   const tokens = [...$$("#units > .acting"), ...$$("#units > .token:not(.acting)")];
-  const taken = tokens.map(placeOf).map(([x, y]) => boxAt(x / metres(1), y / metres(1), 0.9 * cell, 0.9 * cell));
+  const taken = tokens.map((token) => {
+    const [[x, y], width] = [placeOf(token), token.dataset.away ? 0 : 0.9 * widthOf(token)];
+    return boxAt(x / metres(1), y / metres(1), width / metres(1), width / metres(1));
+  });
   tokens.forEach((token, index) => {
-    const name = cell >= LEAST_PIXELS_A_CELL && token.querySelector(".token-name");
+    const name = cell >= LEAST_PIXELS_A_CELL && !token.dataset.away && token.querySelector(".token-name");
     const sides = name ? (token.querySelector(".elevation") ? ["below"] : ["below", "above"]) : [];
-    const [{ x, y }, offset] = [taken[index], cell / 2 + 0.6 * size];
+    const [{ x, y }, offset] = [taken[index], widthOf(token) / metres(2) + 0.6 * size];
     const boxOn = (side) =>
       boxAt(x, side === "below" ? y + offset : y - offset, ruler.measureText(name.textContent).width + 4, size);
     const room = sides
@@ -47,5 +50,6 @@ function fitSoon() {
 }
 
 on("camera", () => metres(1) !== fittedAt && fitSoon());
+on("level", fitSoon);
 const changes = { subtree: true, childList: true, characterData: true, attributeFilter: ["transform"] };
 new MutationObserver(fitSoon).observe($("#units"), changes);

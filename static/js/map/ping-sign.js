@@ -1,8 +1,9 @@
-// A ping outside the view gets a sign at the map's edge, which points to it and leads there.
+// A ping outside the view, or on another level, gets a sign at the map's edge, which points to it and leads there.
 
 import { $, on } from "../core/page.js";
 import { bringIntoView, isInView, toScreen } from "./camera.js";
 import { clamp } from "./grid.js";
+import { followLevel, isOnShow } from "./levels.js";
 import { placeOf } from "./tokens.js";
 
 const SHOWN_MS = 10000;
@@ -15,8 +16,10 @@ let timer;
 
 const within = (value, least, most) => clamp(value, least + MARGIN, most - MARGIN);
 
+const isSeen = (mark) => isInView(placeOf(mark)) && isOnShow(mark);
+
 function placeSign() {
-  if (ping && isInView(placeOf(ping))) ping = null;
+  if (ping && isSeen(ping)) ping = null;
   sign.hidden = !ping;
   if (!ping) return;
   const [stage, { x, y }] = [$(".stage").getBoundingClientRect(), toScreen(placeOf(ping))];
@@ -37,7 +40,7 @@ function pointTo(latest) {
 
 new MutationObserver((changes) => {
   const added = changes.flatMap(({ addedNodes }) => [...addedNodes]);
-  const unseen = added.filter((node) => node instanceof Element && node !== revisited && !isInView(placeOf(node)));
+  const unseen = added.filter((node) => node instanceof Element && node !== revisited && !isSeen(node));
   if (unseen.length) pointTo(unseen.at(-1));
 }).observe($("#pings"), { childList: true });
 
@@ -45,7 +48,9 @@ new MutationObserver((changes) => {
 sign.addEventListener("click", () => {
   revisited = ping;
   pointTo(null);
+  followLevel(revisited.dataset.level);
   bringIntoView(placeOf(revisited));
   $("#pings").append(revisited);
 });
 on("camera", placeSign);
+on("level", placeSign);

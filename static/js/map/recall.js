@@ -4,6 +4,7 @@ import { $, $$, isShown, on } from "../core/page.js";
 import { bringIntoView } from "./camera.js";
 import { drawEffects } from "./effect-drawing.js";
 import { effectOf } from "./effects.js";
+import { followLevel } from "./levels.js";
 
 const LINE = "#log > .line[tabindex]";
 
@@ -17,7 +18,11 @@ function show(line) {
 
 function visit({ target }) {
   const line = target.closest(LINE);
-  if (line) bringIntoView(effectOf(line).places.at(-1));
+  if (line) {
+    const { places, level } = effectOf(line);
+    followLevel(level);
+    bringIntoView(places.at(-1));
+  }
   show(line);
 }
 

@@ -4,7 +4,7 @@
 import { delay } from "../core/once.js";
 import { $ } from "../core/page.js";
 import { bringIntoView } from "./camera.js";
-import { distance, readPoints } from "./grid.js";
+import { cellAt, cellSize, centre, corners, distance, readPoints, shifted } from "./grid.js";
 
 // How long a token stays ahead of a server that says nothing.
 const PATIENCE_MS = 3000;
@@ -18,6 +18,22 @@ export const isStill = () => matchMedia("(prefers-reduced-motion: reduce)").matc
 export const placeOf = (token) => pointIn(token.getAttribute("transform"));
 export const showToken = (token) => token && bringIntoView(placeOf(token));
 
+// A large unit's token lies at the middle of its body. Commands and routes go by one of its cells, the anchor.
+const toMiddle = (token) => readPoints(token?.dataset.middle ?? "0,0")[0];
+export const middleAt = (token, anchorPoint) => shifted(anchorPoint, toMiddle(token));
+export const widthOf = (token) => Number(token.dataset.across ?? 1) * cellSize();
+
+// The anchor that brings a body's middle nearest to a point.
+export function anchorAt(token, [x, y] = placeOf(token)) {
+  const [dx, dy] = toMiddle(token);
+  return cellAt([x - dx, y - dy]);
+}
+
+export function outlineAt(token, anchor) {
+  const outline = token?.querySelector(".footprint")?.getAttribute("points");
+  return outline ? readPoints(outline).map((each) => shifted(each, middleAt(token, centre(anchor)))) : corners(anchor);
+}
+
 function travel(token, path, timing = {}) {
   for (const animation of token.getAnimations()) animation.cancel();
   const frames = path.map(([x, y]) => ({ transform: `translate(${x}px, ${y}px)` }));
@@ -28,7 +44,7 @@ function travel(token, path, timing = {}) {
 function glide(token, from) {
   const to = placeOf(token);
   const logged = $(`#log [data-mover="${token.dataset.unit}"]:not(.struck)`);
-  const trail = logged ? readPoints(logged.dataset.trail) : [];
+  const trail = logged ? readPoints(logged.dataset.trail).map((point) => middleAt(token, point)) : [];
   const fits = trail.length > 1 && isAt(trail[0], from) && isAt(trail.at(-1), to);
   travel(token, fits ? trail : [from, to]);
 }

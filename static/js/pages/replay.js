@@ -4,11 +4,12 @@ import { send } from "../core/commands.js";
 import { fit } from "../map/camera.js";
 import { played } from "../map/effects.js";
 import "../map/gestures.js";
+import { followLevel } from "../map/levels.js";
 import "../map/recall.js";
 import "../map/names.js";
 import "../map/status.js";
 import "../map/victory.js";
-import { $, $$, emit, intercept, isPressed, press, url } from "../core/page.js";
+import { $, $$, emit, intercept, isPressed, on, press, url } from "../core/page.js";
 import { busy } from "../core/progress.js";
 import { showToken } from "../map/tokens.js";
 
@@ -26,6 +27,8 @@ let addressTimer;
 // So that a reload, or a change of language, comes back to the same step.
 const noteInAddress = () => history.replaceState(null, "", url("replay/", shown));
 
+const followActing = () => followLevel($(".token.acting")?.dataset.level);
+
 // Resolves to whether anything changed: a step that this viewpoint did not see changes nothing.
 async function catchUp() {
   const wanted = { at: scrubber.value, view: view.value };
@@ -41,6 +44,7 @@ async function catchUp() {
   $("#step").value = shown.at;
   for (const field of $$("[data-step]")) field.value = shown.at;
   showToken($(".token.acting"));
+  if (!played()) followActing();
   return text !== "";
 }
 
@@ -65,6 +69,7 @@ function setPlaying(isOn) {
   playOn();
 }
 
+on("effect", ({ detail }) => detail.places.length && followLevel(detail.level));
 intercept("submit", noteInAddress);
 playButton.addEventListener("click", () => setPlaying(!isPressed(playButton)));
 scrubber.addEventListener("input", show);
@@ -73,3 +78,4 @@ $("#rewind")?.addEventListener("click", async () => {
   if (await send({ command: "rewind", to: scrubber.value }, { near: $("#rewind") })) $("#back").click();
 });
 fit();
+followActing();

@@ -2,7 +2,8 @@
 
 import { fieldsOf, send } from "../core/commands.js";
 import { $, emit, isPressed, on, page, press } from "../core/page.js";
-import { writePoints } from "../map/grid.js";
+import { cellAt, writePoints } from "../map/grid.js";
+import { asShown } from "../map/levels.js";
 import { raise } from "./bottom-sheet.js";
 import { setField } from "./forms.js";
 
@@ -17,7 +18,8 @@ function setPinging(isOn) {
 
 export const pinging = {
   tap({ point, screen }) {
-    send({ point: writePoints([point]), to: chat.elements.to.value }, { path: "ping/", near: screen });
+    const { level } = asShown(cellAt(point));
+    send({ point: writePoints([point]), level, to: chat.elements.to.value }, { path: "ping/", near: screen });
     setPinging(false);
   },
   key({ key }) {

@@ -1,11 +1,14 @@
 // Which unit this browser has picked, with its card and its reach.
 
 import { follow, unfollow } from "../core/fragments.js";
-import { $, $$, emit, isPressed, mark, on, onClick, page, press } from "../core/page.js";
+import { $, $$, emit, mark, on, onClick, page, press } from "../core/page.js";
+import { guide } from "../core/speech.js";
+import { GROUND, hasFloors, levelInView, ROOF, showLevel } from "../map/levels.js";
 import { showToken } from "../map/tokens.js";
 
 let picked = "";
-let pickedLevel = null;
+// The unit that the view last followed, with its level.
+let followed = "";
 let wasToAct = [];
 // The picked unit has had a turn since it was picked, though questions or other turns may have come between.
 let hadTurn = false;
@@ -15,13 +18,17 @@ let onCardShown;
 
 export const pickedUnit = () => picked;
 export const tokenOf = (id) => $(`[data-unit="${id}"]`);
+const standOf = (token) => (token ? `${token.dataset.unit} ${token.dataset.level}` : "");
 export const listed = (name) => $("#call-text").dataset[name].split(" ").filter(Boolean);
-export const level = () => Number(isPressed($("#level")));
 
-export function setLevel(onTop) {
-  press($("#level"), onTop);
-  $("#map").dataset.level = String(level());
-  emit("aim");
+const unitToFollow = () => tokenOf(picked) ?? (hasFloors() ? $(".token.acting") : null);
+
+// The view follows the picked unit up and down, or else the one acting. In between it is the viewer's.
+function followUnit() {
+  const token = unitToFollow();
+  const stand = standOf(token);
+  if (stand !== followed && page.tab !== "draw" && (token || !hasFloors())) showLevel(Number(token?.dataset.level ?? GROUND));
+  followed = stand;
 }
 
 function markPicked() {
@@ -31,7 +38,7 @@ function markPicked() {
 function showCard() {
   cardShown ??= new Promise((resolve) => (onCardShown = resolve));
   if (picked) return follow("card/", { unit: picked }, readCard);
-  for (const part of $$("#card, #turn, #reach, #roof-reach")) part.replaceChildren();
+  for (const part of $$("#card, #turn, #reach, #roof-reach, #storey-reach")) part.replaceChildren();
   readCard();
 }
 
@@ -42,19 +49,17 @@ function readCard() {
     unfollow("card/");
   }
   page.canMove = String(Boolean(card?.matches("[data-can-move]")));
-  // The choice of level follows the unit up and down ladders, and is otherwise the viewer's.
-  const unitLevel = card?.dataset.level ?? "0";
-  if (unitLevel !== pickedLevel) setLevel(unitLevel === "1");
-  pickedLevel = unitLevel;
   markPicked();
   cardShown = null;
   onCardShown();
   emit("card");
 }
 
-export function pick(id) {
-  if (id !== picked) [pickedLevel, hadTurn] = [null, false];
+export function pick(id, { keepsLevel = false } = {}) {
+  if (id !== picked) hadTurn = false;
   picked = id;
+  if (hasFloors()) followed = keepsLevel || !id ? standOf(unitToFollow()) : "";
+  followUnit();
   markPicked();
   emit("picked");
   showCard();
@@ -75,6 +80,7 @@ export function followTurn() {
   const isNew = toAct.length && toAct.join() !== wasToAct.join();
   if (isNew && (isFree || isOwn)) pickAndShow(toAct.includes(picked) ? picked : toAct[0]);
   wasToAct = toAct;
+  followUnit();
   markPicked();
 
   const row = $("#queue .acting");
@@ -87,5 +93,8 @@ onClick("[data-pick]", (button, event) => {
   pickAndShow(button.dataset.pick);
   if (event.detail === 0) $("#map").focus(); // Picked by keyboard, so the arrow keys come next.
 });
-$("#level").addEventListener("click", () => setLevel(!level()));
-setLevel(false);
+$("#level").addEventListener("click", () => showLevel(levelInView() === ROOF ? GROUND : ROOF));
+on("level", () => {
+  press($("#level"), levelInView() === ROOF);
+  if (hasFloors()) guide($("#levels [aria-pressed=true]").getAttribute("aria-label"));
+});

@@ -4,16 +4,17 @@
 
 import { fieldsOf, send } from "../core/commands.js";
 import { hideRefusal, hideTip, isNearOverrule, showTip } from "../core/notices.js";
-import { $, on, page } from "../core/page.js";
+import { $, $$, on, page } from "../core/page.js";
 import { dropRequest, linesIn, load } from "../core/requests.js";
 import { metres, toScreen } from "../map/camera.js";
 import { cursorAt, dropCursor } from "../map/cursor.js";
-import { cellAt, cellSize, centre, corners, distance, nearest, readPoints, writeCells } from "../map/grid.js";
-import { area, dot, line, sketch } from "../map/sketch.js";
-import { placeOf, setOff } from "../map/tokens.js";
+import { cellAt, cellSize, centre, distance, encloses, nearest, readPoints, writeCells } from "../map/grid.js";
+import { asShown, hasFloors, levelName, levelOf, ROOF } from "../map/levels.js";
+import { area, dot, sketch } from "../map/sketch.js";
+import { anchorAt, middleAt, outlineAt, placeOf, setOff, widthOf } from "../map/tokens.js";
 import { goToActions } from "./focus.js";
 import { formPickingCell, preview, setField } from "./forms.js";
-import { level, listed, pick, pickedUnit, tokenOf } from "./picking.js";
+import { listed, pick, pickedUnit, tokenOf } from "./picking.js";
 import { aimAt, aimedUnit, glanceAt, stopTargeting } from "./targets.js";
 import { wayTo } from "./ways.js";
 
@@ -28,27 +29,66 @@ let waypoints = [];
 let refusedCell = null;
 let restTimer;
 
-const isSame = (a, b) => a && b && a.col === b.col && a.row === b.row;
+const isSame = (a, b) => a && b && a.col === b.col && a.row === b.row && a.level === b.level;
 const canMove = () => listed("movable").includes(pickedUnit());
 // A unit that cannot move now is still worth asking for, to hear why: by its own side, and by the GM.
 const isOurs = (token) => page.role === "gm" || token?.dataset.side === $("#call-text").dataset.side;
 // With Alt held, the GM sets a unit down wherever it can stand.
 const asksRuling = ({ alt }) => Boolean(alt) && page.role === "gm" && Boolean(pickedUnit());
-const isOnOtherLevel = (token) => Number(token.dataset.level) !== level();
+const mover = () => tokenOf(formPickingCell()?.elements.unit?.value ?? pickedUnit());
+const cellOf = (token) => ({ ...anchorAt(token), level: levelOf(token) });
+const middleOf = (cell) => middleAt(mover(), centre(cell));
+const body = (cell, kind = "") => area(outlineAt(mover(), cell), kind);
 
-const order = ({ col, row }) => ({ unit: pickedUnit(), col, row, level: level(), via: writeCells(waypoints) });
-const waypointMarks = () => waypoints.map((each) => dot(centre(each), cellSize() / 5, "handle"));
+const order = ({ col, row, level }) => ({ unit: pickedUnit(), col, row, level, via: writeCells(waypoints) });
+const waypointMarks = () => waypoints.map((each) => dot(middleOf(each), cellSize() / 5, "handle"));
 
-function knownWay({ col, row }) {
+// A large body is centred on a pointer. The keyboard's cursor is its anchor, so that each key is one step.
+const cellUnder = ({ point, isCursor = false }) => ({
+  ...(isCursor ? cellAt(point) : anchorAt(mover(), point)),
+  level: asShown(cellAt(point)).level,
+});
+
+// Pointing at stairs on the unit's own level means their other end, if that is within reach.
+function goalOf(at) {
+  const cell = cellUnder(at);
+  if (at.isCursor || !mover() || levelOf(mover()) !== cell.level) return cell;
+  for (const { dataset } of $$(`.stairs[data-level="${cell.level}"]`)) {
+    const [near, far] = readPoints(dataset.ends);
+    if (distance(centre(cellAt(near)), centre(cellAt(at.point))) > 0.01) continue;
+    const beyond = anchorsOver(cellAt(far), Number(dataset.toLevel)).find(knownWay);
+    if (beyond) return beyond;
+  }
+  return cell;
+}
+
+// The anchors from which the mover would cover a cell.
+function anchorsOver(cell, level) {
+  const across = Math.round(widthOf(mover()) / cellSize());
+  const shifts = Array.from({ length: 2 * across - 1 }, (_, index) => index - across + 1);
+  const anchors = shifts.flatMap((cols) => shifts.map((rows) => ({ col: cell.col + cols, row: cell.row + rows, level })));
+  return anchors.filter((anchor) => encloses(outlineAt(mover(), anchor), centre(cell)));
+}
+
+// The unit under a pointer. A cell next to the mover's own may lie within its body.
+function unitUnder(at) {
+  const token = at.target.closest("[data-unit]");
+  if (!token || !(canMove() || formPickingCell())) return token;
+  const isStep = token === mover() && !token.dataset.away && !isSame(cellUnder(at), cellOf(token));
+  return isStep && (at.isCursor || widthOf(token) > 2.5 * cellSize()) ? null : token;
+}
+
+function knownWay(cell) {
   if (!canMove() || waypoints.length || formPickingCell() || aim?.isRuling) return null;
-  return wayTo(tokenOf(pickedUnit()), { col, row, level: level() });
+  return wayTo(tokenOf(pickedUnit()), cell);
 }
 
 function showRoute(words, ok) {
-  sketch(...waypointMarks(), ...(ok ? [] : [area(corners(aim), "refused")]));
+  sketch(...waypointMarks(), ...(ok ? [] : [body(aim, "refused")]));
   const token = tokenOf(pickedUnit());
-  const goesUp = token && centre(aim)[1] < placeOf(token)[1]; // The tip keeps off the route.
-  showTip(words, toScreen(centre(aim)), ok ? aim.by : "refused", goesUp);
+  const goesUp = token && middleOf(aim)[1] < placeOf(token)[1]; // The tip keeps off the route.
+  const where = token && aim.level !== levelOf(token) && levelName(aim.level);
+  showTip(ok && where ? `${where} · ${words}` : words, toScreen(middleOf(aim)), ok ? aim.by : "refused", goesUp);
 }
 
 async function askForRoute() {
@@ -66,16 +106,16 @@ function stopAsking() {
   dropRequest(routePreview);
 }
 
-function aimFor({ col, row }, by, isRuling = false) {
-  aim = { col, row, by, isRuling };
+function aimFor({ col, row, level }, by, isRuling = false) {
+  aim = { col, row, level, by, isRuling };
   stopAsking();
   const way = knownWay(aim);
   if (way) {
-    $("#drawing").replaceChildren(line(way.points, "route"), area(corners(aim), "goal"));
+    $("#drawing").replaceChildren(...way.legs, body(aim, "goal"));
     showRoute(way.words, true);
     restTimer = setTimeout(askForRoute, REST_MS);
   } else {
-    sketch(...waypointMarks(), area(corners(aim)));
+    sketch(...waypointMarks(), body(aim));
     askForRoute();
   }
 }
@@ -97,16 +137,16 @@ function reset() {
 }
 
 function addWaypoint(cell) {
-  waypoints.push({ ...cell, level: level() });
+  waypoints.push(cell);
   stopAiming();
 }
 
 // The points that the token can set off along before the server has answered, if they are known.
 function pathTo(cell, token) {
   if (!canMove() || page.link !== "live") return null;
-  if (page.phase === "deployment") return [placeOf(token), centre(cell)];
-  const drawn = isSame(aim, cell) && aim.isAnswered && $("#drawing .route");
-  return drawn ? readPoints(drawn.getAttribute("points")) : knownWay(cell)?.points;
+  if (page.phase === "deployment") return [placeOf(token), middleOf(cell)];
+  const drawn = isSame(aim, cell) && aim.isAnswered ? $$("#drawing .route") : [];
+  return drawn.length ? drawn.flatMap((leg) => readPoints(leg.getAttribute("points"))) : knownWay(cell)?.points;
 }
 
 async function move(cell) {
@@ -144,7 +184,7 @@ function choose(cell, { shift = false, touch = false, alt = false }) {
 function fillIn(token) {
   const form = formPickingCell();
   const id = token.dataset.unit;
-  if (form?.querySelector(`[name="unit"][value="${id}"]`)) choose(cellAt(placeOf(token)), {});
+  if (form?.querySelector(`[name="unit"][value="${id}"]`)) choose(cellOf(token), {});
   else if (form?.querySelector(`[name="target"] [value="${id}"]`)) {
     setField(form, "target", id);
     preview(form);
@@ -174,58 +214,60 @@ export const playing = {
     glanceAt(undefined);
   },
 
-  hover({ point, screen, target, isCursor }) {
-    const cell = cellAt(point);
+  hover(at) {
+    const [{ screen, isCursor }, cell] = [at, goalOf(at)];
     if ($("#refusal").hidden) refusedCell = null;
     if (isSame(refusedCell, cell)) return stopAiming();
     if (refusedCell && !isNearOverrule(screen)) hideRefusal();
-    const token = target.closest("[data-unit]");
+    const token = unitUnder(at);
     if (isCursor) stopTargeting();
     else glanceAt(formPickingCell() ? undefined : token?.dataset.unit);
-    if (aimedUnit() || !(canMove() || formPickingCell()) || (token && !(isCursor && isOnOtherLevel(token))))
+    if (aimedUnit() || !(canMove() || formPickingCell()) || (token && !(isCursor && levelOf(token) !== cell.level)))
       stopAiming();
     else if (!isSame(aim, cell)) aimFor(cell, isCursor && matchMedia("(pointer: coarse)").matches ? "touch" : "mouse");
   },
 
   tap(at) {
-    const token = at.target.closest("[data-unit]") ?? (at.touch && tokenUnderFinger(at));
+    const token = unitUnder(at) ?? (at.touch && tokenUnderFinger(at));
     const marker = at.target.closest("[data-marker]");
     if (token) {
       if (!fillIn(token)) tapUnit(token.dataset.unit, at);
     } else if (stopTargeting()) return;
     else if (marker && !canMove()) pick(marker.dataset.marker);
     else if (canMove() || formPickingCell() || (pickedUnit() && isOurs(tokenOf(pickedUnit()))))
-      choose(cellAt(at.point), at);
+      choose(goalOf(at), at);
     else pick("");
   },
 
   grab({ target }) {
     const token = target.closest("[data-unit]");
     if (!token || !(isOurs(token) || listed("movable").includes(token.dataset.unit))) return null;
-    if (token.dataset.unit !== pickedUnit()) pick(token.dataset.unit);
+    // It is dragged onto the level in view. One on a roof shows from the ground too, and stays on the roofs.
+    const keepsLevel = hasFloors() && levelOf(token) !== ROOF;
+    if (token.dataset.unit !== pickedUnit()) pick(token.dataset.unit, { keepsLevel });
     stopTargeting();
-    const origin = cellAt(placeOf(token));
+    const origin = cellOf(token);
     return {
       move({ point, alt }) {
-        const cell = cellAt(point);
+        const cell = cellUnder({ point });
         if (isSame(cell, origin)) stopAiming();
         else if (!isSame(aim, cell) || aim.isRuling !== asksRuling({ alt })) aimFor(cell, "drag", asksRuling({ alt }));
       },
       drop({ point, alt }) {
-        if (isSame(cellAt(point), origin)) stopAiming();
-        else choose(cellAt(point), { alt });
+        if (isSame(cellUnder({ point }), origin)) stopAiming();
+        else choose(cellUnder({ point }), { alt });
       },
     };
   },
 
   start() {
-    const token = tokenOf(formPickingCell()?.elements.unit?.value ?? pickedUnit()) ?? $(".token.acting");
-    return aim ?? waypoints.at(-1) ?? (token && cellAt(placeOf(token)));
+    const token = mover() ?? $(".token.acting");
+    return aim ?? waypoints.at(-1) ?? (token && anchorAt(token));
   },
 
   key({ key, shiftKey, altKey }) {
     if (key === "Escape" && stopTargeting()) $("#map").focus();
-    else if (key === "Enter" && asksRuling({ alt: altKey }) && cursorAt()) placeByRuling(cellAt(cursorAt().point));
+    else if (key === "Enter" && asksRuling({ alt: altKey }) && cursorAt()) placeByRuling(cellUnder(cursorAt()));
     else if (key === "Escape" && (aim || waypoints.length || cursorAt())) reset();
     else if (key === "Escape") pick("");
     else if (key === "Enter" && aim) choose(aim, { shift: shiftKey });
@@ -238,7 +280,10 @@ const aimAgain = () =>
   aim && (canMove() || formPickingCell() || aim.isRuling ? aimFor(aim, aim.by, aim.isRuling) : stopAiming());
 on("card", aimAgain);
 on("changed", () => canMove() || formPickingCell() || aimAgain());
-on("aim", aimAgain);
+on("level", () => {
+  aim &&= { ...aim, ...asShown(aim) };
+  aimAgain();
+});
 on("picked", () => page.tab !== "draw" && reset());
 on("done", ({ target }) => target.matches("[data-picks-cell]") && $("#drawing").replaceChildren());
 $("#confirm").addEventListener("click", () => choose(aim, {}));

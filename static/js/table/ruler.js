@@ -5,18 +5,20 @@ import { $ } from "../core/page.js";
 import { dropRequest, linesIn, load } from "../core/requests.js";
 import { toScreen } from "../map/camera.js";
 import { cellAt, centre, corners, writeCells } from "../map/grid.js";
+import { asShown, levelOf } from "../map/levels.js";
 import { area, sketch } from "../map/sketch.js";
-import { level } from "./picking.js";
+import { anchorAt } from "../map/tokens.js";
 
 const reading = $("#ruler-preview");
 let start = null;
 let end = null;
 let isFixed = false;
 
-// An end on a token is at that unit's level.
+// An end on a token is at that unit's level. A badge may overhang its unit's cell.
 function endAt({ point, screen }) {
   const token = document.elementFromPoint(screen.x, screen.y)?.closest("[data-unit]");
-  return { ...cellAt(point), level: token?.dataset.level ?? level() };
+  if (!token) return asShown(cellAt(point));
+  return { ...(token.dataset.away ? anchorAt(token) : cellAt(point)), level: levelOf(token) };
 }
 
 async function stretchTo(at) {

@@ -3,8 +3,9 @@
 import { follow, unfollow } from "../core/fragments.js";
 import { $, onClick } from "../core/page.js";
 import { pointAt } from "../map/gestures.js";
+import { showLevel } from "../map/levels.js";
 import { formPickingCell } from "./forms.js";
-import { pickedUnit, setLevel, tokenOf } from "./picking.js";
+import { pickedUnit, tokenOf } from "./picking.js";
 
 const dialog = $("#sightings");
 
@@ -17,6 +18,6 @@ onClick("#sightings [data-cell]", (button) => {
   const [col, row, level] = button.dataset.cell.split(" ").map(Number);
   dialog.close();
   const token = tokenOf(button.dataset.taps);
-  if (!token) setLevel(level === 1);
+  if (!token) showLevel(level);
   pointAt({ col, row }, token);
 });

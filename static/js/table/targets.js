@@ -5,8 +5,7 @@
 import { heldFragment } from "../core/fragments.js";
 import { $, $$, intercept, mark, on, onClick } from "../core/page.js";
 import { metres, toScreen } from "../map/camera.js";
-import { cellSize } from "../map/grid.js";
-import { placeOf, showToken } from "../map/tokens.js";
+import { placeOf, showToken, widthOf } from "../map/tokens.js";
 import { listed, pickedUnit, tokenOf } from "./picking.js";
 
 const GAP_PIXELS = 8;
@@ -32,7 +31,7 @@ function place() {
   if (!token) return;
   const [stage, { style }] = [$(".stage").getBoundingClientRect(), $("#card")];
   const { x, y } = toScreen(placeOf(token));
-  const away = cellSize() / metres(1) / 2 + GAP_PIXELS;
+  const away = widthOf(token) / metres(1) / 2 + GAP_PIXELS;
   const [left, right, top] = [stage.left + GAP_PIXELS, stage.right - GAP_PIXELS, stage.top + GAP_PIXELS];
   const bottom = stage.bottom - CONTROLS_PIXELS;
   const menu = opened().querySelector(".beside");

@@ -4,6 +4,7 @@ import { $, $$, mark, on } from "../core/page.js";
 import { fit, glideTo } from "../map/camera.js";
 import { latestPlaces } from "../map/effects.js";
 import { cellSize, distance } from "../map/grid.js";
+import { followLevel } from "../map/levels.js";
 import { placeOf } from "../map/tokens.js";
 
 // How long an event is dwelt on before the camera turns to whoever acts next.
@@ -37,6 +38,7 @@ function followTurn() {
   const [acting, attack] = [$$(".token.acting").map(placeOf), latestPlaces()];
   const isNear = attack.every((end) => acting.every((place) => distance(end, place) < NEAR_CELLS * cellSize()));
   const places = isNear ? [...acting, ...attack] : acting;
+  if (isOn()) followLevel($(".token.acting")?.dataset.level);
   frame(places.length ? places : $$("#units .token").map(placeOf));
 }
 
@@ -49,12 +51,13 @@ function show() {
   followTurn();
 }
 
-on("effect", ({ target: line, detail: { places, shape } }) => {
+on("effect", ({ target: line, detail: { places, level, shape } }) => {
   const [id, isResult] = [line.id.replace("line", "throw"), shape === "result"];
   if ($(`#${id}`)) throws = isResult ? [throws[0], id] : [id];
   else if (shape && !isResult) throws = [];
   showThrows();
   if (!places.length) return;
+  if (isOn()) followLevel(level);
   frame(isResult && dwelling ? [...framed, ...places] : places);
   clearTimeout(dwelling);
   dwelling = setTimeout(followTurn, DWELL_MS);
