@@ -172,7 +172,7 @@ class Seat:
                 copy.querySelectorAll("#effects, #recalled").forEach((each) => each.remove());
                 return [...copy.querySelectorAll("*")].map((each) => [
                     each.namespaceURI, each.tagName, each.children.length ? "" : each.textContent.trim(),
-                    ...[...each.attributes].filter(({ name }) => !/^data-(picked|aimed|named|htmx)/.test(name))
+                    ...[...each.attributes].filter(({ name }) => !/^data-(picked|aimed|named|away|htmx)/.test(name))
                         .map(({ name, value }) => `${name}=${value.split(" ").filter(Boolean).join(" ")}`).sort(),
                 ].join(" "));
             })"""

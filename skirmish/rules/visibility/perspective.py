@@ -5,7 +5,7 @@ from dataclasses import replace
 from operator import attrgetter
 
 from skirmish.geometry.caching import cached_property
-from skirmish.geometry.grid import Position
+from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.sight.polygons import Ground
 from skirmish.rules.actor import GM
 from skirmish.rules.cards import Card
@@ -167,6 +167,19 @@ class Perspective:
         known, range_m = self._known, state.battle.sight_range_m
         posts = sorted(InSight(state).posts(side))
         return {post: known.field.visibility_polygons.ground_seen(post, known.shut, range_m) for post in posts}
+
+    @cached_property
+    def storey_polygons(self) -> dict[tuple[Position, int], Ground]:
+        """What is in sight of the floors, by post and level. A level with nobody seen on it is left in shade."""
+        posts, known = self.visibility_polygons, self._known
+        if not (posts and self.plan.floors):
+            return {}
+        levels = sorted({unit.position.level for unit in self.units.values()} - {GROUND, ROOF})
+        polygons, range_m = known.field.visibility_polygons, self._state.battle.sight_range_m
+        seen = {
+            (post, level): polygons.ground_seen(post, known.shut, range_m, level) for post in posts for level in levels
+        }
+        return {key: ground for key, ground in seen.items() if ground}
 
     @property
     def _plan_inputs(self) -> tuple[object, ...]:

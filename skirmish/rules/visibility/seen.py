@@ -72,7 +72,8 @@ class SeenSide:
 class SeenUnit:
     """A unit as one viewpoint sees it.
 
-    `position` is its anchor, and `centre` the middle of its body. `allowance_m` and `move_left_m` are on the sheet, and None when that is closed.
+    `position` is its anchor, and `centre` the middle of its body.
+    `allowance_m` and `move_left_m` are on the sheet, and None when that is closed.
     """
 
     id: str

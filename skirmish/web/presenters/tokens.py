@@ -34,6 +34,7 @@ def token_sections(battle_id: str, perspective: Perspective) -> list[Section]:
     setting = perspective.setting
     return [
         Section(_fog, setting, perspective.visibility_polygons),
+        Section(_storey_fog, perspective.storey_polygons),
         Section(_markers, battle_id, setting, perspective.markers, perspective.sides),
         Section(_tokens, battle_id, setting, perspective.units),
     ]
@@ -47,6 +48,16 @@ def _fog(setting: Setting, visibility_polygons: Mapping[Position, Ground] | None
     shade = Part("shade", "map/fog.html", {"paper": GridView(setting.grid)})
     yield Layer("vistas", vistas, vista, key=itemgetter(0), is_svg=True, is_translated=False)
     yield Layer("fog", [] if visibility_polygons is None else [shade], is_svg=True)
+
+
+def _storey_fog(polygons: Mapping[tuple[Position, int], Ground]) -> Iterator[Layer[Any]]:
+    def vista(source: tuple[tuple[Position, int], Ground]) -> Part:
+        (post, level), rings = source
+        return Part(
+            "vista-{}-{}-{}-on-{}".format(*post, level), "map/storey_vista.html", {"rings": rings, "level": level}
+        )
+
+    yield Layer("storey_vistas", list(polygons.items()), vista, key=itemgetter(0), is_svg=True, is_translated=False)
 
 
 def _markers(

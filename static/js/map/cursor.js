@@ -26,7 +26,8 @@ function contents() {
   const isAimedAt = (token) => Number(levelOf(token) === asShown(cell).level);
   const tokens = $$("#units > *").filter((token) => covers(token, centre(cell)));
   const things = document.elementsFromPoint(x, y).map((each) => each.closest("[data-marker], [data-thing]"));
-  const isOnLevel = (thing) => thing && (!hasFloors() || !thing.dataset.level || thing.dataset.marker || isAimedAt(thing));
+  const isOnLevel = (thing) =>
+    thing && (!hasFloors() || !thing.dataset.level || thing.dataset.marker || isAimedAt(thing));
   return [...tokens.sort((a, b) => isAimedAt(b) - isAimedAt(a)), ...new Set(things.filter(isOnLevel))];
 }
 

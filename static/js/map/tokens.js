@@ -24,9 +24,9 @@ export const middleAt = (token, anchorPoint) => shifted(anchorPoint, toMiddle(to
 export const widthOf = (token) => Number(token.dataset.across ?? 1) * cellSize();
 
 // The anchor that brings a body's middle nearest to a point.
-export function anchorAt(token, [x, y] = placeOf(token)) {
+export function anchorAt(token, point = placeOf(token)) {
   const [dx, dy] = toMiddle(token);
-  return cellAt([x - dx, y - dy]);
+  return cellAt(shifted(point, [-dx, -dy]));
 }
 
 export function outlineAt(token, anchor) {

@@ -19,6 +19,7 @@ let onCardShown;
 export const pickedUnit = () => picked;
 export const tokenOf = (id) => $(`[data-unit="${id}"]`);
 const standOf = (token) => (token ? `${token.dataset.unit} ${token.dataset.level}` : "");
+export const level = levelInView;
 export const listed = (name) => $("#call-text").dataset[name].split(" ").filter(Boolean);
 
 const unitToFollow = () => tokenOf(picked) ?? (hasFloors() ? $(".token.acting") : null);
@@ -27,7 +28,8 @@ const unitToFollow = () => tokenOf(picked) ?? (hasFloors() ? $(".token.acting") 
 function followUnit() {
   const token = unitToFollow();
   const stand = standOf(token);
-  if (stand !== followed && page.tab !== "draw" && (token || !hasFloors())) showLevel(Number(token?.dataset.level ?? GROUND));
+  if (stand !== followed && page.tab !== "draw" && (token || !hasFloors()))
+    showLevel(Number(token?.dataset.level ?? GROUND));
   followed = stand;
 }
 

@@ -66,7 +66,9 @@ function goalOf(at) {
 function anchorsOver(cell, level) {
   const across = Math.round(widthOf(mover()) / cellSize());
   const shifts = Array.from({ length: 2 * across - 1 }, (_, index) => index - across + 1);
-  const anchors = shifts.flatMap((cols) => shifts.map((rows) => ({ col: cell.col + cols, row: cell.row + rows, level })));
+  const anchors = shifts.flatMap((cols) =>
+    shifts.map((rows) => ({ col: cell.col + cols, row: cell.row + rows, level })),
+  );
   return anchors.filter((anchor) => encloses(outlineAt(mover(), anchor), centre(cell)));
 }
 
@@ -234,8 +236,7 @@ export const playing = {
       if (!fillIn(token)) tapUnit(token.dataset.unit, at);
     } else if (stopTargeting()) return;
     else if (marker && !canMove()) pick(marker.dataset.marker);
-    else if (canMove() || formPickingCell() || (pickedUnit() && isOurs(tokenOf(pickedUnit()))))
-      choose(goalOf(at), at);
+    else if (canMove() || formPickingCell() || (pickedUnit() && isOurs(tokenOf(pickedUnit())))) choose(goalOf(at), at);
     else pick("");
   },
 

@@ -39,7 +39,9 @@ function legsOf(turns) {
     legs.at(-1)?.points.push(point);
     if (legs.at(-1)?.level !== shownOn) legs.push({ level: shownOn, points: [point] });
   }
-  return legs.map(({ level, points }) => element("polyline", { class: "route", points: writePoints(points), "data-level": level }));
+  return legs.map(({ level, points }) =>
+    element("polyline", { class: "route", points: writePoints(points), "data-level": level }),
+  );
 }
 
 // The route's `points`, its drawing in `legs` and its cost in `words`, or null where only the server can say.
