@@ -6,12 +6,14 @@ import pytest
 from playwright.sync_api import expect
 
 from skirmish.formats.battle_file import BattleFile, write_battle_file
+from skirmish.formats.history import BattleHistory
 from tests.support.inn import inn
 
 
 @pytest.fixture
 def inn_links(server, tmp_path):
-    (file := tmp_path / "inn.skirmish").write_bytes(write_battle_file(BattleFile(inn().state)))
+    history = BattleHistory.starting_at(inn().state)
+    (file := tmp_path / "inn.skirmish").write_bytes(write_battle_file(BattleFile(history, {})))
     return json.loads(server.run("import", file, "--json"))
 
 
@@ -33,6 +35,9 @@ def test_a_unit_takes_the_stairs_and_the_view_follows(room, inn_links):
     expect(bedroom).to_be_hidden()
     expect(musketeer).to_have_attribute("data-away", "0")
     musketeer.locator(".disc").click(force=True)
+    expect(player["#card .target[open]"]).to_contain_text("Musketeer")
+    shows(player, 0)
+    player.click("Its card")
     expect(player["#card h2"]).to_contain_text("Upper floor 1")
     shows(player, 2)
     expect(musketeer).not_to_have_attribute("data-away", "0")

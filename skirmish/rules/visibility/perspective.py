@@ -116,7 +116,7 @@ class Perspective:
             if unit and (other or (link.path and not link.other)):
                 key = f"{link.shape}-{link.unit}-{link.other}"
                 line = unit.position, *link.path, *([other.position] if other else [])
-                seen[key] = SeenLink(key, link.shape, unit.side, line, (unit.size, (other or unit).size))
+                seen[key] = SeenLink(key, link.shape, unit.side, line, (unit.body_size, (other or unit).body_size))
         return tuple(seen[each] for each in sorted(seen))
 
     @property
@@ -169,17 +169,14 @@ class Perspective:
         return {post: known.field.visibility_polygons.ground_seen(post, known.shut, range_m) for post in posts}
 
     @cached_property
-    def storey_polygons(self) -> dict[tuple[Position, int], Ground]:
-        """What is in sight of the floors, by post and level. A level with nobody seen on it is left in shade."""
-        posts, known = self.visibility_polygons, self._known
-        if not (posts and self.plan.floors):
-            return {}
-        levels = sorted({unit.position.level for unit in self.units.values()} - {GROUND, ROOF})
-        polygons, range_m = known.field.visibility_polygons, self._state.battle.sight_range_m
-        seen = {
-            (post, level): polygons.ground_seen(post, known.shut, range_m, level) for post in posts for level in levels
+    def storey_polygons(self) -> dict[Position, Ground]:
+        """What each post upstairs or in a cellar has in sight on its own level."""
+        known, range_m = self._known, self._state.battle.sight_range_m
+        return {
+            post: known.field.visibility_polygons.ground_seen(post, known.shut, range_m, post.level)
+            for post in self.visibility_polygons or ()
+            if post.level not in (GROUND, ROOF)
         }
-        return {key: ground for key, ground in seen.items() if ground}
 
     @property
     def _plan_inputs(self) -> tuple[object, ...]:

@@ -72,7 +72,7 @@ class SeenSide:
 class SeenUnit:
     """A unit as one viewpoint sees it.
 
-    `position` is its anchor, and `centre` the middle of its body.
+    `position` is its anchor, and `centre` the middle of its body, whose `body_size` is less while it squeezes.
     `allowance_m` and `move_left_m` are on the sheet, and None when that is closed.
     """
 
@@ -93,6 +93,7 @@ class SeenUnit:
     portrait: str = ""
     emblem: str = DEFAULT_EMBLEM
     size: int = 1
+    body_size: int = 1
 
 
 @dataclass(frozen=True)

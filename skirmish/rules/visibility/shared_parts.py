@@ -103,12 +103,13 @@ class SharedParts:
 
     def _seen_unit(self, unit: Unit, *, is_open: bool) -> SeenUnit:
         state = self.state
+        body_size = _body_size(state, unit)
         return SeenUnit(
             id=unit.id,
             name=unit.name,
             side=self.sides[unit.side],
             position=unit.position,
-            centre=state.field.grid.middle(unit.position, unit.size),
+            centre=state.field.grid.middle(unit.position, body_size),
             elevation_m=state.field.obstacles.elevation_m(unit.position),
             hidden=unit.hidden,
             carrier=unit.carrier,
@@ -121,6 +122,7 @@ class SharedParts:
             portrait=unit.portrait,
             emblem=unit.emblem or state.ruleset.emblem_of(unit),
             size=unit.size,
+            body_size=body_size,
         )
 
     def _units_untouched_in(self, state: State) -> dict[bool, dict[str, SeenUnit]]:
@@ -160,6 +162,14 @@ class SharedParts:
             zones=things(Zone, plan.zones),
             paint_order=plan.paint_order if state.shares(before, Terrain, Building) else _paint_order(state),
         )
+
+
+def _body_size(state: State, unit: Unit) -> int:
+    """A passenger counts as one cell, since its carrier may be unseen."""
+    if unit.size == 1 or unit.carrier:
+        return 1
+    grid, cells = state.field.grid, state.cells_of(unit)
+    return next(size for size in range(1, unit.size + 1) if len(grid.body(unit.position, size)) == len(cells))
 
 
 def _is_same_round_and_order(a: State, b: State) -> bool:

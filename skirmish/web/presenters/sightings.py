@@ -107,7 +107,7 @@ class Observer:
         if spot.unit is None:
             return self.grid.cell_at(spot.point).on(spot.level)
         return min(
-            self.grid.body(spot.unit.position, spot.unit.size), key=self.grid.distance_from(self.origin.position)
+            self.grid.body(spot.unit.position, spot.unit.body_size), key=self.grid.distance_from(self.origin.position)
         )
 
     def _level_name(self, spot: Spot) -> Phrase | None:

@@ -26,7 +26,7 @@ def state_json(revision: int, perspective: Perspective, seat_actions: SeatAction
             "side": unit.side.name,
             **unit.position._asdict(),
             "size": unit.size,
-            "cells": [[cell.col, cell.row] for cell in grid.body(unit.position, unit.size)],
+            "cells": [[cell.col, cell.row] for cell in grid.body(unit.position, unit.body_size)],
             "elevation": length(unit.elevation_m),
             "move_left": length(unit.move_left_m),
             "can_act": unit.id in seat_actions.movable,

@@ -50,12 +50,10 @@ def _fog(setting: Setting, visibility_polygons: Mapping[Position, Ground] | None
     yield Layer("fog", [] if visibility_polygons is None else [shade], is_svg=True)
 
 
-def _storey_fog(polygons: Mapping[tuple[Position, int], Ground]) -> Iterator[Layer[Any]]:
-    def vista(source: tuple[tuple[Position, int], Ground]) -> Part:
-        (post, level), rings = source
-        return Part(
-            "vista-{}-{}-{}-on-{}".format(*post, level), "map/storey_vista.html", {"rings": rings, "level": level}
-        )
+def _storey_fog(polygons: Mapping[Position, Ground]) -> Iterator[Layer[Any]]:
+    def vista(source: tuple[Position, Ground]) -> Part:
+        post, rings = source
+        return Part("storey-vista-{}-{}-{}".format(*post), "map/storey_vista.html", {"rings": rings, "post": post})
 
     yield Layer("storey_vistas", list(polygons.items()), vista, key=itemgetter(0), is_svg=True, is_translated=False)
 
@@ -87,7 +85,7 @@ def _tokens(battle_id: str, setting: Setting, seen: Mapping[str, SeenUnit]) -> I
             "template": f"rulesets/{setting.ruleset}/token.html",
             "battle_id": battle_id,
             "unit": unit,
-            "body": body_view(setting.grid, unit.size),
+            "body": body_view(setting.grid, unit.body_size),
             "depth_m": -unit.elevation_m,
             "initials": initials(unit.name),
             "is_stacked": is_stacked and not unit.carrier,

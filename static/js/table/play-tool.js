@@ -89,8 +89,7 @@ function showRoute(words, ok) {
   sketch(...waypointMarks(), ...(ok ? [] : [body(aim, "refused")]));
   const token = tokenOf(pickedUnit());
   const goesUp = token && middleOf(aim)[1] < placeOf(token)[1]; // The tip keeps off the route.
-  const where = token && aim.level !== levelOf(token) && levelName(aim.level);
-  showTip(ok && where ? `${where} · ${words}` : words, toScreen(middleOf(aim)), ok ? aim.by : "refused", goesUp);
+  showTip(words, toScreen(middleOf(aim)), ok ? aim.by : "refused", goesUp);
 }
 
 async function askForRoute() {
@@ -114,7 +113,8 @@ function aimFor({ col, row, level }, by, isRuling = false) {
   const way = knownWay(aim);
   if (way) {
     $("#drawing").replaceChildren(...way.legs, body(aim, "goal"));
-    showRoute(way.words, true);
+    const where = aim.level !== levelOf(mover()) && levelName(aim.level);
+    showRoute(where ? `${way.words} · ${where}` : way.words, true);
     restTimer = setTimeout(askForRoute, REST_MS);
   } else {
     sketch(...waypointMarks(), body(aim));

@@ -45,7 +45,10 @@ def test_things_are_drawn_on_their_levels_and_stairs_on_both():
     drawn = layers(inn(), "gm")
     assert "Bedroom" in drawn["storey_labels"]
     assert "Bedroom" not in drawn["fixtures"]
-    assert sorted(re.findall("<title>(.*?)<", drawn["walls"])) == ["Stairs up: Upper floor 1", "Trapdoor down: Cellar 1"]
+    assert sorted(re.findall("<title>(.*?)<", drawn["walls"])) == [
+        "Stairs up: Upper floor 1",
+        "Trapdoor down: Cellar 1",
+    ]
     assert "Trapdoor up: Ground" in drawn["storey_walls"]
 
 
@@ -78,7 +81,12 @@ def test_scripts_get_the_levels_and_each_body():
 
 @pytest.mark.parametrize(
     ("kind", "size", "across", "corners", "middle"),
-    [("square", 2, 2, 4, (0.5, 0.5)), ("square", 3, 3, 4, (1, 1)), ("hex", 2, 3, 18, (0, 0)), ("hex", 4, 5, 30, (0, 0))],
+    [
+        ("square", 2, 2, 4, (0.5, 0.5)),
+        ("square", 3, 3, 4, (1, 1)),
+        ("hex", 2, 3, 18, (0, 0)),
+        ("hex", 4, 5, 30, (0, 0)),
+    ],
 )
 def test_a_large_token_fills_its_body(kind, size, across, corners, middle):
     body = body_view(Scene(grid_kind=kind).state.battle.grid, size)
