@@ -67,11 +67,12 @@ export function showLevel(level) {
   if (level === levelInView()) return;
   map.dataset.level = String(level);
   refresh();
+  buttonOf(level)?.scrollIntoView({ block: "nearest" });
   emit("level");
 }
 
 // Where there are only the ground and the roofs, both show at once and there is nothing to follow.
-export const followLevel = (level) => hasFloors() && level !== undefined && showLevel(Number(level));
+export const followLevel = (level) => buttonOf(level) && showLevel(Number(level));
 
 on("htmx:finally:swap", () => {
   outlines.clear();

@@ -283,7 +283,8 @@ on("card", aimAgain);
 on("changed", () => canMove() || formPickingCell() || aimAgain());
 on("level", () => {
   aim &&= { ...aim, ...asShown(aim) };
-  aimAgain();
+  if (!aim && cursorAt() && $("#map").dataset.tool === "play") playing.hover(cursorAt());
+  else aimAgain();
 });
 on("picked", () => page.tab !== "draw" && reset());
 on("done", ({ target }) => target.matches("[data-picks-cell]") && $("#drawing").replaceChildren());
