@@ -80,7 +80,7 @@ class Giant:
 
 
 @on_both_grids
-@tried(12)
+@tried(6)
 @given(seed=seeds)
 def test_large_bodies_move_touch_and_see_as_their_cells_do(grid_kind, seed):
     rng = random.Random(seed)

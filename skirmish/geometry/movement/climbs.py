@@ -119,7 +119,7 @@ class Climbs:
         if self._can_stand(top):
             is_indoors = top.level == GROUND or self._is_beneath(foot, top)
             if step := self._straight(foot, top) if is_indoors else self._over_the_edge(foot, top):
-                return foot, [step._replace(is_stairs=True)]
+                return foot, [step._replace(is_capped=True)]
         if not flight.is_ladder or self._is_roofed_over(foot):
             return foot, []
         leaning = self._in_at_windows(foot, level=top.level)

@@ -15,7 +15,10 @@ StepKind = Literal["walk", "vault", "climb", "drop"]
 
 
 class Step(NamedTuple):
-    """One step to a position, with the doors and windows it passes. `flanks` are the cells whose corners it brushes."""
+    """One step to a position, with the doors and windows it passes. `flanks` are the cells whose corners it brushes.
+
+    Stairs and a squeeze are capped: they cannot be taken in parts, so they cost no more than the mover's whole move.
+    """
 
     to: Position
     cost_m: float
@@ -24,7 +27,7 @@ class Step(NamedTuple):
     windows: tuple[str, ...] = ()
     flanks: tuple[Position, ...] = ()
     via: Point | None = None
-    is_stairs: bool = False
+    is_capped: bool = False
 
     @property
     def is_plain(self) -> bool:

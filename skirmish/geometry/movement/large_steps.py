@@ -15,6 +15,10 @@ CACHED_CELLS = 2_000
 CACHED_FITS = 8_000
 
 
+def _squeezed(step: Step) -> Step:
+    return step._replace(cost_m=step.cost_m * SQUEEZE_FACTOR, is_capped=step.is_capped or step.kind == "walk")
+
+
 class LargeSteps:
     """The graph that the paths of bodies of one size are found in. It answers `Paths` as `Steps` does."""
 
@@ -52,7 +56,7 @@ class LargeSteps:
         if len(steps) < len(headings) or self._has_links(position):
             whole = {step.to for step in steps}
             tight = (step for step in self._whole_steps(position, self._size - 1) if step.to not in whole)
-            steps += [step._replace(cost_m=step.cost_m * SQUEEZE_FACTOR) for step in tight]
+            steps += map(_squeezed, tight)
         return (), tuple((headings.get(step.to, ASKEW), self._with_doors(position, step)) for step in steps)
 
     def stride(self, start: Position, end: Position) -> Step:

@@ -45,13 +45,13 @@ class StepGraph(Protocol):
 
 @dataclass(frozen=True)
 class MoveAbilities:
-    """What a kind of mover is able to do. A flight of stairs never costs it more than `stairs_m`."""
+    """What a kind of mover is able to do. A capped step never costs it more than `whole_move_m`."""
 
     opens_doors: bool = True
     uses_doors: bool = True
     uses_windows: bool = True
     climbs: bool = True
-    stairs_m: float = math.inf
+    whole_move_m: float = math.inf
 
 
 @dataclass(frozen=True)
@@ -74,14 +74,15 @@ class MoveConditions:
             return None
         if step.windows and not (self.abilities.uses_windows and self.sealed.isdisjoint(step.windows)):
             return None
-        cost_m = min(step.cost_m, self.abilities.stairs_m) if step.is_stairs else step.cost_m
-        if not step.doors:
-            return cost_m
-        if not (self.abilities.uses_doors and self.sealed.isdisjoint(step.doors)):
-            return None
-        if self.closed.isdisjoint(step.doors):
-            return cost_m
-        return cost_m + OPEN_DOOR_COST_M if self.abilities.opens_doors else None
+        cost_m = step.cost_m
+        if step.doors:
+            if not (self.abilities.uses_doors and self.sealed.isdisjoint(step.doors)):
+                return None
+            if not self.closed.isdisjoint(step.doors):
+                if not self.abilities.opens_doors:
+                    return None
+                cost_m += OPEN_DOOR_COST_M
+        return min(cost_m, self.abilities.whole_move_m) if step.is_capped else cost_m
 
     def after(self, route: "Route") -> "MoveConditions":
         return replace(self, closed=self.closed.difference(door for step in route.steps for door in step.doors))
@@ -132,7 +133,8 @@ class Reach:
         while end != self._start:
             _turns, _heading, end, step = self._arrivals[to := end]
             step = step or self._steps.stride(end, to)
-            steps.append(step if step.is_plain else step._replace(cost_m=self._conditions.price(step) or 0.0))
+            is_priced = step.doors or step.is_capped
+            steps.append(step._replace(cost_m=self._conditions.price(step) or 0.0) if is_priced else step)
         return Route(self._start, tuple(reversed(steps)))
 
     def explore(

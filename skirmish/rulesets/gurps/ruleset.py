@@ -94,8 +94,8 @@ class Gurps(Ruleset):
         return turn.allowance_m(state, unit)
 
     def abilities(self, unit: Unit) -> MoveAbilities:
-        """Nobody can stop halfway up the stairs, so a flight longer than his Move takes just the whole of it."""
-        return MoveAbilities(stairs_m=max(1, fighter_of(unit).move) * YARD_M)
+        """Stairs or a squeeze that would cost more than his Move take just the whole of it."""
+        return MoveAbilities(whole_move_m=max(1, fighter_of(unit).move) * YARD_M)
 
     def check_move(self, context: CommandContext, unit: Unit) -> None:
         turn.require_unbound(context.state, unit)
