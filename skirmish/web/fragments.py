@@ -40,7 +40,13 @@ def tool_forms(access: BattleAccess, query: Query) -> str:
 
 def properties(access: BattleAccess, query: Query) -> str:
     editor_forms, things = access.editor_forms, query.get("things", "").split()
-    context = {"title": editor_forms.describe(things), "actions": list(editor_forms.thing_actions(things))}
+    floor = editor_forms.picked_floor(things)
+    context = {
+        "title": editor_forms.describe(things),
+        "actions": list(editor_forms.thing_actions(things)),
+        "floor": floor,
+        "picture_actions": list(editor_forms.picture_actions(floor)) if floor else [],
+    }
     return _render(access, "table/editor/properties.html", context)
 
 

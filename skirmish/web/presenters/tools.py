@@ -14,11 +14,13 @@ class Tool:
 
     name: str
     key: str
-    gesture: Literal["select", "area", "line", "wall-point", "cell-point", "cell"]
+    gesture: Literal["select", "area", "line", "wall-point", "cell-point", "flight", "cell"]
     title: Phrase
     hint: Phrase
     verb: str = ""
     preset: tuple[tuple[str, str], ...] = ()
+    # Shown in place of its form on any other level than the ground.
+    hint_off_ground: Phrase | None = None
 
     def form(self, actions: Mapping[str, Action]) -> Action | None:
         if not self.verb:
@@ -38,13 +40,31 @@ TOOLS = (
         _("Select"),
         _("Click a thing, or drag a box round several. Drag to move; drag a corner to reshape. Shift adds."),
     ),
-    Tool("building", "B", "area", _("Building"), AREA, "draw-building"),
+    Tool(
+        "building",
+        "B",
+        "area",
+        _("Building"),
+        AREA,
+        "draw-building",
+        hint_off_ground=_(
+            "On this level, it gives the floor of the building there a new outline. Draw new buildings on the ground."
+        ),
+    ),
     Tool(
         "wall", "W", "line", _("Wall"), _("Drag a straight wall, or click point by point and press Enter."), "draw-wall"
     ),
     Tool("door", "D", "wall-point", _("Door"), _("Click on a wall."), "add-door"),
     Tool("window", "N", "wall-point", _("Window"), _("Click on a wall."), "add-window"),
     Tool("ladder", "L", "cell-point", _("Ladder"), _("Click a cell inside a building, or beside one."), "add-ladder"),
+    Tool(
+        "stairs",
+        "S",
+        "flight",
+        _("Stairs"),
+        _("Click a cell, or drag from one end to the other. They lead to the next level there."),
+        "add-stairs",
+    ),
     Tool("terrain", "T", "area", _("Terrain"), AREA, "draw-terrain"),
     Tool("smoke", "K", "area", _("Smoke"), AREA, "draw-terrain", (("kind", "smoke"),)),
     Tool("object", "O", "cell-point", _("Object"), _("Click where the lever, barrel or cart stands."), "add-object"),

@@ -5,8 +5,8 @@ import { hideTip, showTip } from "../core/notices.js";
 import { $, intercept } from "../core/page.js";
 import { metres } from "../map/camera.js";
 import { between, cellAt, cellSize, centre, corners, distance, lengthText, writePoints } from "../map/grid.js";
+import { asShown, GROUND, levelInView } from "../map/levels.js";
 import { area, box, dot, line, sketch } from "../map/sketch.js";
-import { level } from "../table/picking.js";
 import { cornersOf, onCells } from "./objects.js";
 import { isSnapping, snapped, spanOnWall } from "./things.js";
 
@@ -25,7 +25,9 @@ async function submit(tool, fields, at) {
   const form = formOf(tool);
   clear();
   const command = form.dataset.toolCommand;
-  const done = await send({ ...fieldsOf(form), ...fields, command }, { near: at.screen, form });
+  const level = levelInView();
+  const typed = level !== GROUND && form.matches(".off-ground + form") ? {} : fieldsOf(form);
+  const done = await send({ ...typed, level, ...fields, command }, { near: at.screen, form });
   if (done && tool === "building") form.querySelector("[name=name]").value = "";
   return done;
 }
@@ -113,6 +115,18 @@ function cellTool(tool, fieldsAt) {
   };
 }
 
+// A click is both ends at once.
+function flightTool(tool) {
+  const ends = (...places) => places.map(({ point }) => centre(cellAt(point)));
+  return {
+    ...cellTool(tool, (at) => ({ points: writePoints(ends(at)) })),
+    grab: (start) => ({
+      move: (at) => sketch(line(ends(start, at))),
+      drop: (at) => submit(tool, { points: writePoints(ends(start, at)) }, at),
+    }),
+  };
+}
+
 function objectTool(tool) {
   const frameAt = (at) => {
     const size = ["length_cells", "width_cells"].map((name) => numberIn(tool, name) || 1);
@@ -128,7 +142,8 @@ function objectTool(tool) {
 export function drawingTool(tool, gesture) {
   if (tool === "object") return objectTool(tool);
   if (gesture === "wall-point") return openingTool(tool);
-  if (gesture === "cell") return cellTool(tool, (at) => ({ ...cellAt(at.point), level: level() }));
+  if (gesture === "flight") return flightTool(tool);
+  if (gesture === "cell") return cellTool(tool, (at) => asShown(cellAt(at.point)));
   if (gesture === "cell-point") {
     return cellTool(tool, (at) => ({ points: writePoints([isSnapping(at) ? centre(cellAt(at.point)) : at.point]) }));
   }

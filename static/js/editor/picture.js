@@ -56,8 +56,10 @@ on("htmx:finally:swap", followForm);
 on("done", ({ target }) => target.closest("#align-picture")?.removeAttribute("open"));
 on("camera", () => marks && draw());
 
-onFile("#choose-picture, #import-house", async (file, button) => {
+onFile("#choose-picture, #choose-floor-picture, #import-house", async (file, button) => {
   if (isHouse(file, button)) return addHouse(file, button);
-  if (await upload(url("picture/upload/"), file, { key: newKey(), revision: page.revision }))
-    location.hash = "settings";
+  // A picture goes to the floor that is selected, if one is.
+  const floor = $("#choose-floor-picture")?.dataset.floor ?? "";
+  const answer = await upload(url("picture/upload/"), file, { floor, key: newKey(), revision: page.revision });
+  if (answer && !floor) location.hash = "settings";
 });

@@ -1,6 +1,6 @@
 // The select tool: picking things on the plan, and moving and reshaping them.
 
-import { send } from "../core/commands.js";
+import { fieldsOf, send } from "../core/commands.js";
 import { follow, unfollow } from "../core/fragments.js";
 import { hideTip, showTip } from "../core/notices.js";
 import { $, letterOf, on } from "../core/page.js";
@@ -20,11 +20,12 @@ import {
   stepFrom,
   writePoints,
 } from "../map/grid.js";
+import { asShown } from "../map/levels.js";
 import { area, box, dot, line, sketch } from "../map/sketch.js";
-import { level, pick } from "../table/picking.js";
+import { pick } from "../table/picking.js";
 import { cornersOf, grown, handlesOf } from "./objects.js";
 import { movedSide, sidesOf } from "./sides.js";
-import { edgesOf, isSnapping, nearestOn, snapped, thingById, things } from "./things.js";
+import { allThings, edgesOf, isInView, isSnapping, nearestOn, snapped, thingById, things } from "./things.js";
 
 // Their ids go in a message, which has a limit. Larger selections can still be moved and deleted.
 const MAX_DESCRIBED = 1000;
@@ -75,7 +76,7 @@ function handleMark({ kind, point }) {
 }
 
 function showSelection() {
-  sketch(...chosen().map(outline), ...handles().map(handleMark));
+  sketch(...chosen().filter(isInView).map(outline), ...handles().map(handleMark));
   hideTip();
 }
 
@@ -89,8 +90,9 @@ function select(ids) {
 
 // Thin things get a margin, and win over the areas they lie on unless a roof covers them.
 function thingAt(at) {
-  const under = at.target.closest("[data-thing]")?.dataset.thing;
-  if (under && thingById(under).form === "spot") return under;
+  const hit = thingById(at.target.closest("[data-thing]")?.dataset.thing);
+  const under = hit && isInView(hit) ? hit.id : undefined;
+  if (under && (hit.form === "spot" || hit.levels.length > 1)) return under;
   for (const selector of at.target.closest(".roof") ? ["#openings > *"] : ["[data-form=span]", "[data-form=line]"]) {
     const spot = nearestOn(things(`:is(${selector})`), at.point);
     if (spot?.away < grip(at)) return spot.thing.id;
@@ -204,7 +206,7 @@ function placing(unit) {
     move: (at) => sketch(area(corners(cellAt(at.point)))),
     drop(at) {
       showSelection();
-      send({ command: "place", unit, ...cellAt(at.point), level: level() }, { near: at.screen });
+      send({ command: "place", unit, ...asShown(cellAt(at.point)) }, { near: at.screen });
     },
   };
 }
@@ -249,21 +251,29 @@ export const selecting = {
     else if (letterOf(event) === "R" && !withControl) arrange("rotate-things", { degrees: event.shiftKey ? 15 : 90 });
     else if (letterOf(event) === "D" && withControl) {
       expectCopies();
-      arrange("duplicate-things", offsetFields(offsetBetween({ col: 0, row: 0 }, { col: 1, row: 1 })));
+      arrange("duplicate-things", offsetFields(copyOffset()));
     } else return false;
     return true;
   },
 };
 
+// As the panel's button has it, once the panel has caught up with the selection.
+function copyOffset() {
+  const offered = $("#properties [data-command=duplicate-things]");
+  const { things: ids, dx, dy } = offered ? fieldsOf(offered) : {};
+  return ids === selected.join(" ") ? [+dx, +dy] : offsetBetween({ col: 0, row: 0 }, { col: 1, row: 1 });
+}
+
 // The copies take over the selection when they arrive.
 function expectCopies() {
-  idsBeforeCopy = new Set(things().map(({ id }) => id));
+  idsBeforeCopy = new Set(allThings().map(({ id }) => id));
 }
 
 on("submit", ({ target }) => target.dataset.command === "duplicate-things" && expectCopies());
+on("level", () => selected.length && select(chosen().filter(isInView).map(({ id }) => id)));
 on("camera", () => selected.length && showSelection());
 on("changed", () => {
-  const copies = idsBeforeCopy ? things().filter(({ id }) => !idsBeforeCopy.has(id)) : [];
+  const copies = idsBeforeCopy ? allThings().filter(({ id }) => !idsBeforeCopy.has(id)) : [];
   idsBeforeCopy = null;
   if (selected.length) select((copies.length ? copies : chosen()).map(({ id }) => id));
 });

@@ -2,6 +2,7 @@
 
 import { $, $$, isPressed } from "../core/page.js";
 import { between, cellSize, distance, fractionAlong, nearest, paper, readPoints, snap } from "../map/grid.js";
+import { GROUND, levelInView } from "../map/levels.js";
 
 export const isSnapping = (at) => isPressed($("#snap")) && !at.alt;
 export const snapped = (at) => (isSnapping(at) ? snap(at.point) : at.point);
@@ -10,11 +11,15 @@ export const snapped = (at) => (isSnapping(at) ? snap(at.point) : at.point);
 function describe({ dataset }) {
   const points = readPoints(dataset.points);
   const frame = dataset.size && { middle: points[0], size: readPoints(dataset.size)[0], degrees: +dataset.degrees };
-  return { id: dataset.thing, form: dataset.form, points, frame };
+  const levels = [dataset.level ?? GROUND, dataset.toLevel ?? []].flat().map(Number);
+  return { id: dataset.thing, form: dataset.form, points, frame, levels };
 }
 
-export const things = (selector = "") => $$(`[data-form]${selector}`).map(describe);
-export const thingById = (id) => things(`[data-thing="${id}"]`)[0];
+// Stairs are on both of the levels that they join.
+export const isInView = (thing) => thing.levels.includes(levelInView());
+export const allThings = (selector = "") => $$(`[data-form]${selector}`).map(describe);
+export const things = (selector = "") => allThings(selector).filter(isInView);
+export const thingById = (id) => allThings(`[data-thing="${id}"]`)[0];
 
 export function edgesOf({ form, points }) {
   const ends = form === "area" ? [...points, points[0]] : points;
