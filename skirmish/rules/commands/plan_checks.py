@@ -145,19 +145,22 @@ def require_outline(points: Points) -> None:
 def _require_floors(before: State, after: State, things: list[Thing]) -> None:
     """Floors must meet those that they rest on, and all else needs a floor. What moves with its floor finds its own."""
     floors = FloorIndex(after)
-    if buildings := {building_of(each) for each in things if isinstance(each, Storey)}:
+    placed = [each for each in things if isinstance(each, Shape) and _place(each) != _place(before.thing(each.id))]
+    if buildings := {building_of(each) for each in placed if isinstance(each, Storey)}:
         if floors.detached(buildings) - FloorIndex(before).detached(buildings):
             raise Refusal("no-floor", _("Each floor of a building must lie at least partly over the one below it."))
         return
-    for thing in things:
-        was = before.thing(thing.id)
-        if isinstance(thing, Stairs):
-            if not isinstance(was, Stairs) or was.ends(after.battle.grid) != thing.ends(after.battle.grid):
-                require_usable(after, thing)
-        elif isinstance(thing, Shape):
-            is_placed = not isinstance(was, Shape) or was.points != thing.points
-            if is_placed and floors.missing_level(thing) is not None:
-                raise no_floor(thing.level)
+    for shape in placed:
+        if isinstance(shape, Stairs):
+            require_usable(after, shape)
+        elif floors.missing_level(shape) is not None:
+            raise no_floor(shape.level)
+
+
+def _place(thing: Thing | None) -> object:
+    if isinstance(thing, Stairs):
+        return thing.points, thing.to_level
+    return thing.points if isinstance(thing, Shape) else None
 
 
 def _require_valid(state: State, shape: Shape) -> None:

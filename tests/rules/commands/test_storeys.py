@@ -143,7 +143,7 @@ def test_stairs_are_edited_and_moved_but_never_to_lead_nowhere(inn):
     inn.do("edit-things", things=stairs, to_level=-1, kind="trapdoor")
     assert (inn.flights(), inn.only(Stairs).kind) == ([(0, -1)], "trapdoor")
     assert inn.refusal("shift-things", things=stairs, dx=10, dy=0).code == "no-floor"
-    assert inn.refusal("edit-things", things=stairs, to_level=4).code == "no-floor"
+    assert inn.refusal("edit-things", things=f"{stairs} {inn.id}", to_level=4).code == "no-floor"
     assert inn.refusal("edit-things", things=stairs, kind="door").code == "bad-field"
 
 
