@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.formats.maps.files import picture
+
 
 @pytest.fixture
 def gm(room, server):
@@ -201,3 +203,49 @@ def test_on_hexes_arrows_and_copies_go_from_centre_to_centre(room, server):
     kegs = sorted(each["points"][0] for each in plan(gm, "props") if each["name"] == "Keg")
     for keg, cell in zip(kegs, ((9, 13), (11, 14)), strict=True):
         assert gm.point(*keg) == pytest.approx(gm.cell(*cell), abs=0.2)
+
+
+def test_a_house_of_three_storeys_and_a_cellar_is_drawn_floor_by_floor(gm):
+    key(gm, "b")
+    gm["#tool-building [name=storeys]"].fill("3")
+    gm["#tool-building [name=cellars]"].fill("1")
+    drag(gm, (10, 8), (22, 16))
+    key(gm, "o")
+    gm.does(lambda: click(gm, 19.5, 13.5))
+    key(gm, "s")
+    gm.does(lambda: click(gm, 11.5, 9.5))
+
+    key(gm, "PageUp")
+    key(gm, "w")
+    drag(gm, (16, 8), (16, 16))
+    key(gm, "d")
+    gm.does(lambda: click(gm, 16, 12.5))
+    key(gm, "s")
+    drag(gm, (13.5, 14.5), (11.5, 14.5))
+    key(gm, "v")
+    click(gm, 19.5, 13.5)
+    expect(gm["#properties h2"].first).to_have_text("Upper floor 1")
+    gm.presses("Copy floor up")
+    with gm.page.expect_file_chooser() as chooser:
+        gm["#choose-floor-picture"].click()
+    chooser.value.set_files({"name": "floor.png", "mimeType": "image/png", "buffer": picture((300, 200))})
+    expect(gm["#choose-floor-picture"]).to_have_text("Replace the picture")
+
+    gm["#levels > [value='3']"].click()
+    expect(gm["#properties"]).to_be_empty()
+    key(gm, "b")
+    drag(gm, (10, 8), (18, 16))
+    assert sorted((each["level"], each["points"][2]) for each in plan(gm, "floors")) == [
+        (-1, [22, 16]),
+        (2, [22, 16]),
+        (3, [18, 16]),
+    ]
+    assert sorted((each["level"], each["to_level"]) for each in plan(gm, "stairs")) == [(0, 2), (2, 3)]
+    assert (sorted(each["level"] for each in plan(gm, "walls")), len(plan(gm, "openings"))) == ([2, 3], 2)
+
+    gm["#levels > [value='0']"].click()
+    key(gm, "v")
+    click(gm, 14.5, 11.5)
+    expect(gm["#properties [name=storeys]"]).to_have_value("3")
+    gm.does(lambda: key(gm, "Control+d"))
+    assert (len(plan(gm, "floors")), len(plan(gm, "stairs"))) == (6, 4)

@@ -5,12 +5,14 @@ import { hideTip, showTip } from "../core/notices.js";
 import { $, intercept } from "../core/page.js";
 import { metres } from "../map/camera.js";
 import { between, cellAt, cellSize, centre, corners, distance, lengthText, writePoints } from "../map/grid.js";
-import { asShown, GROUND, levelInView } from "../map/levels.js";
+import { asShown, GROUND, hasFloors, levelInView } from "../map/levels.js";
 import { area, box, dot, line, sketch } from "../map/sketch.js";
 import { cornersOf, onCells } from "./objects.js";
-import { isSnapping, snapped, spanOnWall } from "./things.js";
+import { isSnapping, snapped, spanOnWall, wallAt } from "./things.js";
 
 const CLOSING_PIXELS = 9;
+// Where there are no floors, "On top" leaves these as they are.
+const FROM_THE_GROUND = ["building", "ladder"];
 
 const formOf = (tool) => $(`#tool-${tool} > form, #tool-${tool} details[open] > form`) ?? $(`#tool-${tool} form`);
 
@@ -25,7 +27,7 @@ async function submit(tool, fields, at) {
   const form = formOf(tool);
   clear();
   const command = form.dataset.toolCommand;
-  const level = levelInView();
+  const level = !hasFloors() && FROM_THE_GROUND.includes(tool) ? GROUND : levelInView();
   const typed = level !== GROUND && form.matches(".off-ground + form") ? {} : fieldsOf(form);
   const done = await send({ ...typed, level, ...fields, command }, { near: at.screen, form });
   if (done && tool === "building") form.querySelector("[name=name]").value = "";
@@ -102,7 +104,10 @@ function openingTool(tool) {
     reset: clear,
     leave: clear,
     hover: (at) => (span(at) ? sketch(line(span(at))) : clear()),
-    tap: (at) => submit(tool, { points: writePoints([span(at) ? between(...span(at), 0.5) : at.point]) }, at),
+    tap(at) {
+      const point = span(at) ? between(...span(at), 0.5) : at.point;
+      return submit(tool, { points: writePoints([point]), level: wallAt(at)?.thing.levels[0] ?? levelInView() }, at);
+    },
   };
 }
 

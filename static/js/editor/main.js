@@ -3,7 +3,7 @@
 import { follow, unfollow } from "../core/fragments.js";
 import { $, $$, emit, isTyping, letterOf, mark, on, page, press } from "../core/page.js";
 import { useTool } from "../map/gestures.js";
-import { GROUND, levelInView } from "../map/levels.js";
+import { GROUND, hasFloors, levelInView } from "../map/levels.js";
 import { drawingTool } from "./drawing-tools.js";
 import "./picture.js";
 import { selecting } from "./select-tool.js";
@@ -48,7 +48,7 @@ function takeUp(button) {
 for (const button of buttons) button.addEventListener("click", () => takeUp(button));
 $("#snap").addEventListener("click", () => press($("#snap")));
 addEventListener("hashchange", showTab);
-on("level", () => $("#tool-forms").toggleAttribute("data-off-ground", levelInView() !== GROUND));
+on("level", () => $("#tool-forms").toggleAttribute("data-off-ground", hasFloors() && levelInView() !== GROUND));
 
 on("keydown", (event) => {
   if (isTyping() || event.defaultPrevented) return;

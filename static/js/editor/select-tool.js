@@ -11,7 +11,6 @@ import {
   cellAt,
   cellSize,
   centre,
-  corners,
   distance,
   lengthText,
   nearest,
@@ -22,6 +21,7 @@ import {
 } from "../map/grid.js";
 import { asShown } from "../map/levels.js";
 import { area, box, dot, line, sketch } from "../map/sketch.js";
+import { anchorAt, outlineAt } from "../map/tokens.js";
 import { pick } from "../table/picking.js";
 import { cornersOf, grown, handlesOf } from "./objects.js";
 import { movedSide, sidesOf } from "./sides.js";
@@ -201,12 +201,13 @@ function boxing(start) {
   };
 }
 
-function placing(unit) {
+function placing(token) {
+  const anchor = (at) => anchorAt(token, at.point);
   return {
-    move: (at) => sketch(area(corners(cellAt(at.point)))),
+    move: (at) => sketch(area(outlineAt(token, anchor(at)))),
     drop(at) {
       showSelection();
-      send({ command: "place", unit, ...asShown(cellAt(at.point)) }, { near: at.screen });
+      send({ command: "place", unit: token.dataset.unit, ...asShown(anchor(at)) }, { near: at.screen });
     },
   };
 }
@@ -230,11 +231,11 @@ export const selecting = {
 
   // Ground moves only once selected, so that a box can be dragged from anywhere on it.
   grab(at) {
-    const unit = at.target.closest("[data-unit]")?.dataset.unit;
+    const token = at.target.closest("[data-unit]");
     const id = selectedAt(at) ?? thingAt(at);
     const handle = handleAt(at) ?? sideAt(at);
     if (handle?.framed) return framing(handle);
-    if (unit) return placing(unit);
+    if (token) return placing(token);
     if (handle) return reshaping(handle);
     const isGround = $(`[data-thing="${id}"]`)?.matches(".terrain, .zone");
     if (id && !isGround && !selected.includes(id)) select([id]);
@@ -270,7 +271,16 @@ function expectCopies() {
 }
 
 on("submit", ({ target }) => target.dataset.command === "duplicate-things" && expectCopies());
-on("level", () => selected.length && select(chosen().filter(isInView).map(({ id }) => id)));
+on(
+  "level",
+  () =>
+    selected.length &&
+    select(
+      chosen()
+        .filter(isInView)
+        .map(({ id }) => id),
+    ),
+);
 on("camera", () => selected.length && showSelection());
 on("changed", () => {
   const copies = idsBeforeCopy ? allThings().filter(({ id }) => !idsBeforeCopy.has(id)) : [];

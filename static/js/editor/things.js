@@ -2,7 +2,7 @@
 
 import { $, $$, isPressed } from "../core/page.js";
 import { between, cellSize, distance, fractionAlong, nearest, paper, readPoints, snap } from "../map/grid.js";
-import { GROUND, levelInView } from "../map/levels.js";
+import { GROUND, hasFloors, levelInView } from "../map/levels.js";
 
 export const isSnapping = (at) => isPressed($("#snap")) && !at.alt;
 export const snapped = (at) => (isSnapping(at) ? snap(at.point) : at.point);
@@ -15,8 +15,8 @@ function describe({ dataset }) {
   return { id: dataset.thing, form: dataset.form, points, frame, levels };
 }
 
-// Stairs are on both of the levels that they join.
-export const isInView = (thing) => thing.levels.includes(levelInView());
+// Stairs are on both of the levels that they join. With no floors, the ground and the roofs show at once.
+export const isInView = (thing) => !hasFloors() || thing.levels.includes(levelInView());
 export const allThings = (selector = "") => $$(`[data-form]${selector}`).map(describe);
 export const things = (selector = "") => allThings(selector).filter(isInView);
 export const thingById = (id) => allThings(`[data-thing="${id}"]`)[0];
@@ -37,10 +37,15 @@ export function nearestOn(candidates, point) {
   return nearest(spots, ({ away }) => away);
 }
 
+export function wallAt(at) {
+  const spot = nearestOn(things("[data-edged]"), at.point);
+  return spot?.away <= Math.max(1, cellSize()) ? spot : null;
+}
+
 // Where a door or window of some width would go. Snapped, it fills whole cells along its wall.
 export function spanOnWall(at, width) {
-  const spot = nearestOn(things("[data-edged]"), at.point);
-  if (!spot || spot.away > Math.max(1, cellSize())) return null;
+  const spot = wallAt(at);
+  if (!spot) return null;
   const { a, b, on } = spot;
   const length = distance(a, b);
   let start = distance(a, on) - width / 2;

@@ -19,7 +19,6 @@ let onCardShown;
 export const pickedUnit = () => picked;
 export const tokenOf = (id) => $(`[data-unit="${id}"]`);
 const standOf = (token) => (token ? `${token.dataset.unit} ${token.dataset.level}` : "");
-export const level = levelInView;
 export const listed = (name) => $("#call-text").dataset[name].split(" ").filter(Boolean);
 
 const unitToFollow = () => tokenOf(picked) ?? (hasFloors() ? $(".token.acting") : null);
