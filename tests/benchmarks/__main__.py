@@ -9,11 +9,12 @@ import time
 import traceback
 from functools import partial
 
-from tests.benchmarks import arrivals, browsing, edits, feel, guard, histories, memory, moves, subcommands
+from tests.benchmarks import arrivals, browsing, edits, feel, guard, histories, memory, moves, storeys, subcommands
 
 BENCHMARKS = {
     "table": moves.at_a_table,
     "crowd": moves.with_a_crowd,
+    "storeys": storeys.three_storeys,
     "pick": moves.picking,
     "feel": feel.waits,
     "edit": edits.one_house,

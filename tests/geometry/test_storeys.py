@@ -15,7 +15,9 @@ from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.layout import Flight
 from skirmish.geometry.movement.paths import MoveAbilities, MoveConditions
 from skirmish.geometry.shapes import rectangle
+from skirmish.rules.movement.blockers import why_no_way
 from skirmish.rules.records.plan import Building, Floor, Ladder, Opening, Prop, Stairs, Terrain, Wall
+from skirmish.rules.words import in_english
 from tests.support.scenes import Scene
 
 OUTLINE = rectangle(4, 4, 10, 9)
@@ -34,9 +36,13 @@ INN = {
 AT_THE_WINDOW, BELOW_THE_WINDOW, STREET = Position(9, 6, 2), Position(10, 6), Position(16, 6)
 
 
-def inn(*more, without=()):
+def scene(*more, without=(), **settings):
     things = {**INN, **{each.id: each for each in more}}
-    return Scene(*(each for each in things.values() if each.id not in without), cell_m=1).state
+    return Scene(*(each for each in things.values() if each.id not in without), cell_m=1, **settings)
+
+
+def inn(*more, **options):
+    return scene(*more, **options).state
 
 
 def cost_m(state, start, goal, **abilities):
@@ -205,3 +211,33 @@ def test_the_shading_agrees_with_sight_on_a_floor_and_from_there_to_the_street(p
 def test_nothing_is_lit_through_a_floor():
     state, middle = inn(), Position(6, 6)
     assert not any(lit(state, middle.on(a), b) for a, b in [(-1, GROUND), (2, -1), (2, ROOF), (GROUND, 2), (ROOF, 2)])
+
+
+def test_the_way_straight_upstairs_is_found_without_searching_the_town():
+    state = inn(cols=200, rows=200)
+    assert state.field.paths.nearest(Position(9, 8), frozenset([top := Position(9, 8, 2)]), MoveConditions(), 500, top)
+    assert len(state.field.steps.chunks.found) <= 3
+
+
+@pytest.mark.parametrize(
+    ("start", "goal", "more", "without", "words"),
+    [
+        (STREET, AT_THE_WINDOW, [], ["up"], "No stairs or ladder that can be used lead there: Upper floor 1."),
+        (AT_THE_WINDOW, Position(6, 6, -1), [], ["down"], "lead there: Cellar 1."),
+        (Position(6, 6, -1), STREET, [], ["down"], "lead out of this cellar"),
+        (AT_THE_WINDOW, STREET, [replace(INN["inn"], roof_height_m=4)], ["up"], "a drop of over 3 m"),
+        (STREET, AT_THE_WINDOW, [Prop(id="bed", points=((7.5, 4.5),), blocks=True, level=2)], [], "an object"),
+        (STREET, AT_THE_WINDOW, [Wall(id="wall", points=((9, 4), (9, 9)), level=2)], [], "walls block it"),
+        (STREET, AT_THE_WINDOW, [replace(INN["door"], state="locked")], [], "A locked or barred door"),
+        (AT_THE_WINDOW, Position(6, 6, ROOF), [], [], "lead there: Roof."),
+    ],
+)
+def test_a_refused_move_between_floors_names_what_is_in_the_way(start, goal, more, without, words):
+    battle = scene(*more, without=without).add("Anna", "blue", start.col, start.row, level=start.level).start()
+    assert words in in_english(battle.refusal("move", unit="Anna", **goal._asdict()).reason)
+
+
+def test_a_horse_is_told_that_it_cannot_take_the_stairs():
+    battle, on_hooves = scene().add("Horse", "blue", 6, 6), MoveConditions(abilities=MoveAbilities(climbs=False))
+    refusal = why_no_way(battle.state.field, battle["Horse"], Position(6, 6), AT_THE_WINDOW, on_hooves)
+    assert in_english(refusal.reason) == "Horse cannot use the doors, stairs or ladders on the way."

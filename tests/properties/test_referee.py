@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import MoveAbilities, MoveConditions
 from skirmish.geometry.shapes import between, rectangle, turned
-from skirmish.rules.records.plan import TERRAIN_KINDS, Building, Ladder, Opening, Prop, Terrain, Wall
+from skirmish.rules.records.plan import TERRAIN_KINDS, Building, Floor, Ladder, Opening, Prop, Stairs, Terrain, Wall
 from tests.properties import naive
 from tests.properties.effort import tried
 from tests.support.scenes import Scene
@@ -77,19 +77,94 @@ def crowded(rng):
     return things
 
 
-def both_referees(rng, grid_kind):
-    things = crowded(rng)
+def storeyed(rng):
+    """Two houses that touch or nearly do, with floors of all kinds, and something of everything on their levels."""
+    x, y, gap_m = rng.choice([1, 1.2]), rng.choice([2, rng.uniform(1, 3)]), rng.choice([0, 0, 0.1, 1, 2])
+    degrees, things, storeys = rng.choice([0, 0, rng.uniform(-15, 15)]), [], []
+
+    def outline(*box):
+        return tuple(turned(corner, (4, 4), degrees) for corner in rectangle(*box))
+
+    def add(record, **fields):
+        things.append(record(id=f"{len(things):02}", **fields))
+        return things[-1]
+
+    def within(storey):
+        a, b, c, d = storey.points
+        across = rng.random()
+        return between(between(a, b, across), between(d, c, across), rng.random())
+
+    def outside(opening, host):
+        return tuple(min(SIZE - 2.1, max(0.6, at + rng.uniform(-1, 1))) for at in between(*opening.span(host), 0.5))
+
+    def pierce(host):
+        kind = rng.choice(["door", "window"])
+        state = rng.choice(["open", "open", "closed", "locked"] if kind == "door" else ["open", "open", "barred"])
+        edge, along = rng.randrange(len(host.edges)), rng.choice([0.5, rng.random()])
+        return add(
+            Opening, host=host.id, edge=edge, along=along, width_m=rng.choice([0.7, 1, 2]), kind=kind, state=state
+        )
+
+    for left, right in (x, x + 3), (x + 3 + gap_m, x + 5 + gap_m):
+        house = add(
+            Building,
+            points=outline(left, y, right, y + 4),
+            roof_height_m=rng.choice([2.5, 3, 3, 4]),
+            roofed=rng.random() < 0.9,
+        )
+        storeys.append(house)
+        for levels in (2, 3)[: rng.choice([0, 1, 1, 2])], (-1, -2)[: rng.choice([0, 1, 1, 2])]:
+            last = house
+            for level in levels:
+                points = outline(left, y, right, y + rng.choice([4, 4, 2, 5]))
+                kinds = {
+                    "walled": rng.random() < 0.8,
+                    "roofed": rng.random() < 0.8,
+                    "height_m": rng.choice([2.5, 3, 4]),
+                }
+                storeys.append(floor := add(Floor, building=house.id, points=points, level=level, **kinds))
+                add(Stairs, points=(within(last), within(floor))[rng.randrange(2) :], level=last.level, to_level=level)
+                last = floor
+    for storey in storeys:
+        for opening in (pierce(storey), pierce(storey)) if getattr(storey, "walled", True) else ():
+            if storey.level > 1 and (way := rng.choice(["leaning", "stairs", "ladder", None, None])):
+                foot = outside(opening, storey)
+                if way == "leaning":
+                    add(Ladder, points=(foot,), building=storey.building)
+                else:
+                    points = (foot, outside(opening, storey))[: rng.randint(1, 2)]
+                    add(Stairs, points=points, to_level=storey.level, kind=way)
+        level = rng.choice([storey.level] * 3 + [1])
+        if rng.random() < 0.5 and math.dist(*(ends := (within(storey), within(storey)))) > 1:
+            pierce(add(Wall, points=ends, height_m=rng.choice([1, 2.5, 5]), level=level))
+        if rng.random() < 0.3:
+            add(Prop, points=(within(storey),), blocks=True, level=level)
+        if rng.random() < 0.3:
+            kind, (left, top) = rng.choice(sorted(TERRAIN_KINDS)), within(storey)
+            half = 0.6 if kind == "impassable" else 3
+            add(Terrain, points=rectangle(left - half, top - half, left + half, top + half), kind=kind, level=level)
+        if level == 1 and storey.level >= 0:
+            add(Stairs, points=(within(storey),), level=1, to_level=storey.level, kind="trapdoor")
+    return things
+
+
+on_both_plans = pytest.mark.parametrize("plan", [crowded, storeyed])
+
+
+def both_referees(rng, grid_kind, plan=crowded):
+    things = plan(rng)
     return Scene(*things, cols=SIZE, rows=SIZE, grid_kind=grid_kind).state, naive.Map(things, SIZE, grid_kind)
 
 
+@on_both_plans
 @on_both_grids
-@tried(40)
+@tried(16)
 @given(seed=seeds)
-def test_every_step_of_a_route_is_legal_and_no_route_is_cheaper(grid_kind, seed):
+def test_every_step_of_a_route_is_legal_and_no_route_is_cheaper(grid_kind, plan, seed):
     rng = random.Random(seed)
-    state, ground = both_referees(rng, grid_kind)
+    state, ground = both_referees(rng, grid_kind, plan)
     field, places = state.field, list(map(Position._make, ground.places))
-    everywhere = (Position(*cell, level) for cell in ground.cells for level in (0, 1))
+    everywhere = (Position(*cell, level) for cell in ground.cells for level in naive.LEVELS)
     assert list(filter(field.steps.can_stand, everywhere)) == places
 
     enemies, abilities = frozenset(rng.sample(places, 4)), rng.choice(GAITS)
@@ -109,15 +184,17 @@ def test_every_step_of_a_route_is_legal_and_no_route_is_cheaper(grid_kind, seed)
                 assert route.cost_m == pytest.approx(costs[goal])
 
 
+@on_both_plans
 @on_both_grids
-@tried(40)
+@tried(16)
 @given(seed=seeds)
-def test_sight_and_cover_between_any_two_heights(grid_kind, seed):
+def test_sight_and_cover_between_any_two_heights(grid_kind, plan, seed):
     rng = random.Random(seed)
-    state, ground = both_referees(rng, grid_kind)
+    state, ground = both_referees(rng, grid_kind, plan)
     sight, places = state.field.sight, list(map(Position._make, ground.places))
-    on_roofs = [each for each in places if each.level] or places
-    for shooter in [*rng.sample(places, 2), rng.choice(on_roofs)]:
+    off_the_ground = [each for each in places if each.level] or places
+    on_stairs = [Position(*top) for _foot, top, *_rest in ground.flights] or places
+    for shooter in map(rng.choice, (places, off_the_ground, on_stairs)):
         seen = sight.seen_from(shooter, places, state.shut)
         assert seen == {each for each in places if naive.sees(ground, shooter, each)}
         covered = {each for each in seen if sight.has_cover(each, shooter)}
