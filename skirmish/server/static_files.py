@@ -21,7 +21,7 @@ from servestatic.storage import CompressedStaticFilesStorage
 
 from skirmish.server.locks import data_folder_lock
 
-IMPORT = re.compile(r'^@import "([\w-]+\.css)";$', re.MULTILINE)
+IMPORT = re.compile(r'^@import "([\w-]+\.css)"(.*);$', re.MULTILINE)
 # Indentation, and comments on lines of their own. The minifiers have no wheels for Windows or Macs.
 LAYOUT = re.compile(r"^ *(//.*\n|/\*(?s:(?!\*/).)*\*/\n)?", re.MULTILINE)
 # A browser never asks whether a file under the hash has changed, and these would be a tenth of a small one.
@@ -44,8 +44,12 @@ class HashedFolderStorage(CompressedStaticFilesStorage):  # type: ignore[misc]
 
 def _join_imports(stylesheet: Path) -> None:
     """Replaces each `@import` of a file in the same folder with its text. A request's headers outweigh a small file."""
-    text = stylesheet.read_text("utf-8")
-    stylesheet.write_text(IMPORT.sub(lambda found: stylesheet.with_name(found[1]).read_text("utf-8"), text), "utf-8")
+
+    def imported(found: re.Match[str]) -> str:
+        text, media = stylesheet.with_name(found[1]).read_text("utf-8"), found[2]
+        return f"@media{media} {{\n{text}}}" if media else text
+
+    stylesheet.write_text(IMPORT.sub(imported, stylesheet.read_text("utf-8")), "utf-8")
 
 
 def _strip_layout(file: Path) -> None:

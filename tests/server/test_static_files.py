@@ -28,6 +28,7 @@ def test_a_stylesheets_imports_are_joined_into_it(browser):
     joined = browser.get("/static/css/table-page.css").text
     assert "@import" not in joined
     assert LAYOUT.sub("", (ROOT / "static/css/map.css").read_text("utf-8")) in joined
+    assert "(max-width: 560px) {\n" + LAYOUT.sub("", (ROOT / "static/css/phone.css").read_text("utf-8")) + "}" in joined
 
 
 def test_only_indentation_and_whole_lines_of_comment_are_stripped(browser):

@@ -8,7 +8,6 @@ import { followLevel } from "../map/levels.js";
 import "../map/recall.js";
 import "../map/names.js";
 import "../map/status.js";
-import "../map/victory.js";
 import { $, $$, emit, intercept, isPressed, on, press, url } from "../core/page.js";
 import { busy } from "../core/progress.js";
 import { showToken } from "../map/tokens.js";

@@ -18,7 +18,6 @@ import "./bottom-sheet.js";
 import "./shortcuts.js";
 import "./sightings.js";
 import "../map/status.js";
-import "../map/victory.js";
 import { isPinging, pinging } from "./chat.js";
 
 const editor = page.role === "gm" ? await import("../editor/main.js") : null;
