@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from skirmish.geometry.bodies import bodies
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.movement.paths import Route
 from skirmish.rules.engine.command import Col, Command, Level, Preview, Row, UnitId
@@ -73,7 +72,7 @@ class Move(ToCell):
             lines.append(_("on the roof"))
         elif route.end.level != unit.level and (unit.level, route.end.level) != (ROOF, GROUND):
             lines.append(_("to: %(level)s", level=level_name(route.end.level)))
-        if unit.size > 1 and not all(map(bodies(context.known.field, unit.size).fits, route.positions)):
+        if unit.size > 1 and any(step.is_capped or step.kind in ("climb", "drop") for step in route.steps):
             lines.append(_("squeezing, at double cost"))
         if enemies := foreseen_contact(context.known, unit, route):
             lines.append(_("in contact with %(units)s", units=Listing(tuple(each.mention for each in enemies))))

@@ -4,8 +4,11 @@ import pytest
 
 from skirmish.autopilot.trial import play_out
 from skirmish.geometry.shapes import rectangle
+from skirmish.rules.commands.moves import Move
 from skirmish.rules.display import YARD_M
+from skirmish.rules.engine.execution import preview
 from skirmish.rules.records.plan import Building, Floor, Opening, Stairs, Wall, Zone
+from skirmish.rules.words import in_english
 from tests.autopilot.pilots import hunt
 from tests.rulesets.gurps.fights import SWORD, Fight
 from tests.rulesets.monastyr.muster import Skirmish
@@ -65,6 +68,8 @@ def test_a_zone_holds_on_its_own_level():
 
 def test_an_ogre_squeezes_upstairs_and_a_giant_cannot():
     scene = inn().add("a", "blue", 6, 4, size=2).start()
+    lines = preview(scene.state, BLUE, Move(unit=scene["a"].id, col=6, row=4, level=2)).lines
+    assert list(map(in_english, lines[1:])) == ["to: Upper floor 1", "squeezing, at double cost"]
     scene.do("move", BLUE, unit="a", col=6, row=4, level=2)
     assert scene["a"].spent_m == 6
     scene.do("edit-unit", unit="a", size=3)
