@@ -8,11 +8,13 @@ from typing import IO
 
 from skirmish.cli.battle_links import print_links
 from skirmish.cli.files import open_file, read_file
+from skirmish.cli.import_house import OWN_OPTIONS, add_house_options, import_house
 from skirmish.cli.progress import progress_line
 from skirmish.cli.startup import Failure, Subparsers, start_django
 from skirmish.formats.battle_file import ends_of, is_battle_file
 from skirmish.formats.maps.file_set import check_file_count
 from skirmish.formats.maps.floor_levels import LEFT_OUT, LEVEL, as_levels
+from skirmish.formats.maps.house_import import PLACING
 from skirmish.formats.maps.options import ALWAYS_ASKED, QUESTIONS
 from skirmish.rules import limits
 from skirmish.rules.engine.inputs import Choice, Flag
@@ -33,6 +35,7 @@ def add_parser(subparsers: Subparsers) -> None:
         )
         label = in_english(question.label).replace("%", "%%")
         parser.add_argument(_flag(name), dest=name, metavar="|".join(answers) or "VALUE", help=label)
+    add_house_options(parser)
     parser.set_defaults(run=import_file)
 
 
@@ -42,13 +45,26 @@ def import_file(arguments: Namespace) -> None:
     if arguments.levels is not None:
         answers["levels"] = as_levels(map(LEVEL.read, arguments.levels.split(",")))
     check_file_count(1 + len(arguments.more))
+    _check_house_options(arguments, answers)
     tune_memory()
     with open_file(arguments.file) as file:
         start_django()
-        if is_battle_file(ends_of(file)) and not arguments.more:
+        if arguments.into is not None:
+            import_house(file.read(limits.UPLOAD_BYTES + 1), arguments)
+        elif is_battle_file(ends_of(file)) and not arguments.more:
             _import_battle(file, arguments, answers)
         else:
             _import_map(file.read(limits.UPLOAD_BYTES + 1), arguments, answers)
+
+
+def _check_house_options(arguments: Namespace, answers: Json) -> None:
+    if arguments.into is None:
+        if stray := [name for name in OWN_OPTIONS if getattr(arguments, name) is not None]:
+            raise Failure(f"{_flag(stray[0])} places a house in an open battle. Name that with --into.")
+    elif arguments.more:
+        raise Failure("--into takes one house at a time.")
+    elif stray := sorted(answers.keys() - PLACING.keys()):
+        raise Failure(f"{_flag(stray[0])} is for a new battle, and does not go with --into.")
 
 
 def _import_battle(file: IO[bytes], arguments: Namespace, answers: Json) -> None:

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.formats.maps.files import as_file, cottage
+from tests.formats.maps.houses import floor, house
 from tests.support.server import Visitor, run_skirmish
 
 
@@ -23,11 +24,22 @@ def test_an_imported_map_can_be_played_at_once_on_the_running_server(server, tmp
     assert player.unit("Anna")["move_left"] == 15 - 3 - 1
 
 
+def test_a_house_goes_into_a_battle_on_the_running_server(server, tmp_path):
+    (file := tmp_path / "hut.json").write_bytes(as_file(house(floor(0, "h"))))
+    links = json.loads(server.run("import", file, "--json"))
+    gm = Visitor(server, links).as_gm()
+    server.run("import", file, "--into", links["battle"], "--name", "Shed", "--x-m", "3", "--y-m", "3")
+    assert "Shed" in gm.http.get(gm.table).text
+    gm.do("undo")
+    assert "Shed" not in gm.http.get(gm.table).text
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
         (["inspect", "missing.json"], "Cannot read missing.json: No such file"),
         (["import", "cut.json"], "cut short"),
+        (["import", "cut.json", "--x-m", "3"], "Name that with --into"),
         (["import", "cut.json", "--square-m", "9"], "must be from 0.5 to 5"),
     ],
 )

@@ -18,7 +18,7 @@ from skirmish.formats.maps.options import QUESTIONS
 from skirmish.formats.maps.setup import finished_things
 from skirmish.formats.maps.source import MapSource
 from skirmish.geometry.grid import GROUND, Grid
-from skirmish.geometry.shapes import Point
+from skirmish.geometry.shapes import Point, between
 from skirmish.rules import limits
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.commands.drawing import NAME
@@ -28,7 +28,7 @@ from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Choice, Input, Number
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.plan import Building, Floor, Prop, Shape, Terrain, Thing, Wall
+from skirmish.rules.records.plan import Building, Floor, Opening, Prop, Shape, Terrain, Thing, Wall
 from skirmish.rules.records.state import State
 from skirmish.rules.words import Length, Phrase, _, in_english, ngettext
 
@@ -114,6 +114,11 @@ def warnings_on(state: State, placed: PlacedHouse) -> Iterator[Phrase]:
     ground = _footprint([each for each in placed.things if isinstance(each, Building)]).buffer(-TOUCH_M)
     if any(ground.intersects(each) for each in _clutter(state)):
         yield _("Walls, objects or terrain lie where the house will stand. They stay as they are.")
+    doors = (
+        each for each in state.all(Opening).values() if each.kind == "door" and state.host_of(each).level == GROUND
+    )
+    if any(ground.dwithin(shapely.Point(between(*state.span_of(door), 0.5)), 2 * TOUCH_M) for door in doors):
+        yield _("The house will stand in the way of a door that is already there.")
     grid = state.battle.grid
     spots = (grid.centre(unit.position) for unit in state.fielded if unit.level == GROUND)
     if count := sum(bool(shapely.intersects_xy(ground, *spot)) for spot in spots):
@@ -145,7 +150,7 @@ def _site(state: State, house: House, placing: Placing) -> Site:
 
 
 def _freest(state: State, site: Site, corners: list[Point]) -> Point:
-    """The corner that keeps the house off buildings, then a cell clear of all else, and then nearest the middle."""
+    """The corner that keeps it off buildings, then off units, then a cell from all else, then nearest the middle."""
     grid, (across, down), (x, y) = site.grid, site.size_m, np.array(corners).T
 
     def meets(shapes: list[shapely.Geometry], margin_m: float) -> Any:
@@ -156,7 +161,7 @@ def _freest(state: State, site: Site, corners: list[Point]) -> Point:
     units = [shapely.Point(grid.centre(unit.position)) for unit in state.fielded]
     away_m = np.hypot(2 * x + across - grid.size_m[0], 2 * y + down - grid.size_m[1])
     crowded = meets([*buildings, *units, *_clutter(state), shapely.box(0, 0, *grid.size_m).exterior], grid.cell_m)
-    return corners[np.lexsort((away_m, crowded, meets(buildings, -TOUCH_M)))[0]]
+    return corners[np.lexsort((away_m, crowded, meets(units, 0), meets(buildings, -TOUCH_M)))[0]]
 
 
 def _footprint(things: list[Thing]) -> shapely.Geometry:

@@ -72,6 +72,12 @@ def test_with_no_place_given_it_keeps_clear_of_buildings():
     assert bounds(manor_in(state_of(party)).points)[0] > 18
 
 
+def test_a_neighbours_door_that_it_would_block_is_warned_of():
+    party = Party.at(Scene(BARN, Opening(id="gate", host="barn", edge=1)))
+    previews = (party.gm.client.get(f"{page_for(party)}preview/", {"x_m": 24, "y_m": y}).text for y in (12, 4))
+    assert ["in the way of a door" in each for each in previews] == [True, False]
+
+
 def test_sent_twice_it_is_added_once(monkeypatch):
     monkeypatch.setattr(map_imports, "release", lambda *_: None)
     party = Party.at(Scene())
