@@ -140,7 +140,8 @@ def _add_floor(
     while rest:
         nearest = min(rest, key=whole.distance)
         rest.remove(nearest)
-        whole = merged([whole, nearest, shapely.shortest_line(whole, nearest).buffer(NECK, cap_style="square")])
+        neck = shapely.shortest_line(whole, nearest).buffer(NECK, cap_style="square")
+        whole = next(polygons_in(merged([whole, nearest, neck])))
     outline, is_one = _outline(whole), len(parts) == 1
     floor = draft.add(Floor, points=site.points_m(outline), building=building, level=level, walled=is_one)
     if not is_one:

@@ -1,12 +1,13 @@
 """Adds a house from Watabou's Dwellings to a battle that is already open."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from skirmish.formats.files import bad_file
 from skirmish.formats.maps.draft import Draft
@@ -153,7 +154,7 @@ def _freest(state: State, site: Site, corners: list[Point]) -> Point:
     """The corner that keeps it off buildings, then off units, then a cell from all else, then nearest the middle."""
     grid, (across, down), (x, y) = site.grid, site.size_m, np.array(corners).T
 
-    def meets(shapes: list[shapely.Geometry], margin_m: float) -> Any:
+    def meets(shapes: Sequence[BaseGeometry], margin_m: float) -> Any:
         boxes = shapely.box(x - margin_m, y - margin_m, x + across + margin_m, y + down + margin_m)
         return np.isin(np.arange(len(corners)), shapely.STRtree(shapes).query(boxes, "intersects")[0])
 
@@ -164,11 +165,11 @@ def _freest(state: State, site: Site, corners: list[Point]) -> Point:
     return corners[np.lexsort((away_m, crowded, meets(units, 0), meets(buildings, -TOUCH_M)))[0]]
 
 
-def _footprint(things: list[Thing]) -> shapely.Geometry:
+def _footprint(things: list[Thing]) -> BaseGeometry:
     return shapely.union_all([shapely.Polygon(each.points) for each in things if isinstance(each, Building | Floor)])
 
 
-def _clutter(state: State) -> list[shapely.Geometry]:
+def _clutter(state: State) -> list[BaseGeometry]:
     def on_the_ground(kind: type[Shape]) -> list[Shape]:
         return [each for each in state.all(kind).values() if each.level == GROUND]
 

@@ -22,6 +22,7 @@ from skirmish.battles.models import Battle, Submission
 from skirmish.library import units
 from skirmish.web.access.links import sign_in_path
 from tests.formats.maps.files import as_file, cottage, picture
+from tests.formats.maps.houses import floor, house
 from tests.rulesets.gurps.gcs_sheets import sheet
 from tests.support.forms import Forms
 from tests.support.server import Visitor
@@ -31,6 +32,7 @@ from tests.support.tables import Party, new_gm
 CHANGE_NOTHING = {"battles", "ping"}
 PASSWORD = "a long way round"
 KEY = {"key": "first"}
+HUT = as_file(house(floor(0, "h")))
 
 
 class Host:
@@ -51,6 +53,9 @@ class Host:
 
     def held_map(self):
         return f"/import/{map_imports.hold(self.owner, read_upload('inn.dd2vtt', as_file(cottage())))}/"
+
+    def held_house(self):
+        return f"{self.table}house/{map_imports.hold(self.owner, read_upload('hut.json', HUT))}/"
 
     def after(self, command):
         self.party.gm.do(command)
@@ -90,6 +95,8 @@ SENDINGS = {
     ),
     "add-to-import": lambda host: upload(host.gm, f"{host.held_map()}upload/", "inn.png", picture()),
     **dict.fromkeys(("import", "cancel-import"), lambda host: form(host.gm, host.held_map())),
+    "upload-house": lambda host: upload(host.gm, f"{host.table}house/upload/", "hut.json", HUT),
+    "import-house": lambda host: form(host.gm, host.held_house()),
     "sign-in": lambda host: form(host.stranger, "/sign-in/", username=host.owner.username, password=PASSWORD),
     "sign-in-link": lambda host: form(host.stranger, sign_in_path(host.owner)),
     "sign-up": lambda host: form(host.stranger, "/sign-up/", username="new", password1=PASSWORD, password2=PASSWORD),
