@@ -214,6 +214,9 @@ def test_a_house_of_three_storeys_and_a_cellar_is_drawn_floor_by_floor(gm):
     gm.does(lambda: click(gm, 19.5, 13.5))
     key(gm, "s")
     gm.does(lambda: click(gm, 11.5, 9.5))
+    key(gm, "v")
+    click(gm, 11.5, 9.5)
+    expect(gm["#properties [name=to_level]"]).to_have_value("2")
 
     key(gm, "PageUp")
     key(gm, "w")

@@ -66,3 +66,19 @@ def test_files_and_copies_have_it_even_when_only_history_does(inn):
     assert list(read_battle_file(export_battle(inn.battle)).pictures) == [floor.picture.file]
     picture_use.discard_unused({floor.picture.file, refiled})
     assert all(store.path_of(each).is_file() for each in (floor.picture.file, refiled))
+
+
+def test_undo_restores_a_deleted_middle_floor_with_all_that_it_disturbed(inn):
+    floor = floor_of(inn.battle)
+    inn.gm.do("edit-things", things=floor.building, storeys=3)
+    inn.gm.do("add-window", points="4,6.5", level=2)
+    inn.gm.do("add-stairs", points="5.5,5.5", level=2)
+    inn.gm.do("add-unit", name="Guard", side="blue", col=6, row=6, level=2)
+    before = inn.gm.state()
+    notice = inn.gm.do("delete-things", things=floor.id)["notice"]
+    assert (notice, inn.gm.state()["plan"]["stairs"]) == (
+        "The floor under Guard is gone: it is moved to level “Ground”",
+        [],
+    )
+    inn.gm.do("undo")
+    assert inn.gm.state() | {"revision": before["revision"]} == before
