@@ -79,3 +79,21 @@ def test_a_picture_is_added_aligned_and_removed_while_a_spectator_watches(room, 
     expect(watcher["#paper image"]).to_have_count(0)
     gm.presses("Undo")
     assert box_of(watcher.caught_up())[2] == pytest.approx(width / 2, abs=0.1)
+
+
+def test_floors_are_chosen_together_given_levels_and_joined_by_another(room, links):
+    gm = room.signed_in(links["sign_in"])
+    floor = {"mimeType": "application/octet-stream", "buffer": as_file(cottage())}
+    with gm.page.expect_file_chooser() as chooser:
+        gm.click("Import a map or battle")
+    chooser.value.set_files([{"name": f"mill_{name}.dd2vtt", **floor} for name in ("upstairs", "ground")])
+    expect(gm[".sketches figcaption"]).to_have_text(["Ground", "Upper floor 1"])
+    gm.page.get_by_label("One square is").fill("2")
+
+    drop(gm, "mill_store.dd2vtt", floor["buffer"])
+    gm.page.get_by_label("mill_store").select_option("Cellar 1")
+    gm.page.get_by_label("mill_upstairs").select_option("Upper floor 1")
+    expect(gm[".sketches figcaption"]).to_have_text(["Cellar 1", "Ground", "Upper floor 1"])
+    gm.click("Import")
+    expect(gm.live()["h1"]).to_have_text("Mill")
+    assert box_of(gm) == [0, 0, 16, 12]

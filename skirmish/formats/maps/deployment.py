@@ -43,7 +43,9 @@ def _regions(field: Battlefield, draft: Draft) -> list[shapely.Polygon]:
     lines = [(line, each) for line, each in lines if each.level == GROUND]
     doors = shapely.STRtree([line for line, each in lines if each.opening and not each.is_window])
     walls = [line for line, each in lines if each.is_window or not each.opening]
-    solid = [*obstacles.roofs.polygons, *obstacles.impassable_ground.polygons, draft.unfit]
+    # A traced building is the scene of the fight, and often fills its picture. A town's houses are only in the way.
+    roofs = () if draft.picture_m else obstacles.roofs.polygons
+    solid = [*roofs, *obstacles.impassable_ground.polygons, draft.unfit]
     solid += list(shapely.buffer(walls, CLEARANCE_M, cap_style="square"))
     ground = frame.difference(shapely.disjoint_subset_union_all(solid))
 

@@ -103,7 +103,6 @@ class FoundryScene(TracedMap):
             "buildings": 0,
             "object_segments": self._roles["terrain"],
             "lights": self._count("lights"),
-            "floors": len(self._levels),
         }
 
     def warnings(self) -> Iterator[Phrase]:

@@ -18,6 +18,7 @@ HEX_STEP = math.sqrt(3) / 2
 METRES = {
     **dict.fromkeys(("ft", "feet", "foot", "'", "pi", "pied", "pieds", "pies", "fuß", "stóp", "фт", "футов"), 0.3),
     **dict.fromkeys(("m", "meter", "meters", "metre", "metres", "mètres", "metros", "metri", "metry", "м"), 1.0),
+    **dict.fromkeys(("mtrs", "metrów", "schritt"), 1.0),
     **dict.fromkeys(("y", "yd", "yds", "yard", "yards"), 0.9144),
 }
 

@@ -7,7 +7,7 @@ from itertools import product
 import shapely
 
 from skirmish.formats.maps.floor_plan import FloorPlan
-from skirmish.geometry.shapes import Point
+from skirmish.geometry.shapes import Point, Segment, edges
 
 CORNERS_COMPARED = 200
 SHIFTS_TRIED = 8
@@ -38,8 +38,8 @@ def shift_onto(plan: FloorPlan, other: FloorPlan) -> Point:
     return max(shifts, key=fit)
 
 
-def _walls(plan: FloorPlan) -> list[tuple[Point, ...]]:
-    return plan.outer_lines("wall")
+def _walls(plan: FloorPlan) -> list[Segment]:
+    return [edge for line in plan.outer_lines("wall") for edge in edges(line, closed=False) if math.dist(*edge) > 0.01]
 
 
 def _corners(plan: FloorPlan) -> list[Point]:

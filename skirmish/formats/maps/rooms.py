@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from operator import itemgetter
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -19,7 +21,7 @@ NARROWEST_ROOM_M = 0.8
 def rooms_within(lines: Sequence[Points], bounds: Rectangle) -> list[shapely.Polygon]:
     """Each stretch of ground that the lines close in, once the doorways between them are bridged."""
     walls = shapely.union_all([shapely.LineString(line) for line in lines], grid_size=MILLIMETRE)
-    bridges = list(_bridges(list(lines_in(shapely.line_merge(walls)))))
+    bridges = [*_bridges(list(lines_in(shapely.line_merge(walls)))), *_along_the_edge(points_of(walls), bounds)]
     faces = shapely.polygonize([shapely.union_all([walls, *bridges], grid_size=MILLIMETRE)])
     rim = rim_of(bounds)
     return [face for face in polygons_in(faces) if not _surrounds_the_rest(face, rim)]
@@ -66,6 +68,14 @@ def _bridges(chains: list[shapely.LineString]) -> Iterator[shapely.LineString]:
                 # A little past it, or rounding could leave the two apart.
                 yield shapely.LineString([end, between(end, reached, 1 + 2 * MILLIMETRE / math.dist(end, reached))])
                 break
+
+
+def _along_the_edge(corners: Points, bounds: Rectangle) -> Iterator[shapely.LineString]:
+    """Across each passage that runs off the picture."""
+    for side, edge in enumerate(bounds):
+        axis = side % 2
+        on_edge = sorted({each for each in corners if abs(each[axis] - edge) < 0.01}, key=itemgetter(1 - axis))
+        yield from (shapely.LineString(ends) for ends in pairwise(on_edge) if math.dist(*ends) <= WIDEST_DOORWAY_M)
 
 
 def _nearest(point: shapely.Point, targets: Sequence[BaseGeometry]) -> Point | None:

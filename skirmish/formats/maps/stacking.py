@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.formats.files import bad_file
 from skirmish.formats.maps.areas import merged, points_of
 from skirmish.formats.maps.draft import Draft
 from skirmish.formats.maps.floor_plan import FloorPlan
@@ -75,12 +74,17 @@ class Stacker:
         if parts and inner.intersection(merged(parts).buffer(NEAR_MISS_M)).length >= ENCLOSED_SHARE * inner.length:
             return parts
         hull = walls.convex_hull
-        guesses = (hull.intersection(neighbour), neighbour, hull) if is_upstairs(level) else (hull, neighbour)
-        guessed = next(filter(None, (footprints([each, *parts]) for each in guesses)), None)
-        if guessed is None:
-            reason = _("No walls enclose a room here, so nothing shows where the floor is.")
-            raise bad_file("no-outline", about(level_name(level), reason))
-        self._warn(level, _("Its walls do not close, so its outline is a guess. Check it in the Draw tab."))
+        if is_cellar(level):
+            guesses = [hull, neighbour, shapely.box(*plan.bounds)]
+        else:
+            # Under a first floor that the ground's rooms do not bear, the building is made to fit.
+            is_borne = level != FIRST_FLOOR or hull.intersection(neighbour).area >= hull.area / 2
+            guesses = [hull.intersection(neighbour) if is_borne else hull, neighbour]
+        guessed: list[shapely.Polygon] = next(filter(None, (footprints([each, *parts]) for each in guesses)), [])
+        if guessed:
+            self._warn(level, _("Its walls do not close, so its outline is a guess. Check it in the Draw tab."))
+        else:
+            self._warn(level, _("No walls show where this floor is, so it was left out."))
         return guessed
 
     def _footprints(
@@ -94,8 +98,10 @@ class Stacker:
         unsupported = [part for part in areas.get(FIRST_FLOOR, ()) if _share(part, indoors) < 0.5]
         candidates = footprints([*rooms, *unsupported])
         chosen = [each for each in candidates if each.intersection(merged([upstairs, cellars])).area]
-        if chosen or candidates:
-            return chosen or candidates[:1]
+        if chosen or cellars.is_empty:
+            return chosen
+        if candidates:
+            return candidates[:1]
         # A cellar under open ground still needs a building to belong to.
         cell_m, (x, y) = self._draft.cell_m, cellars.representative_point().coords[0]
         left, top = x // cell_m * cell_m, y // cell_m * cell_m

@@ -7,7 +7,18 @@ from skirmish.formats.maps.kinds import read_map
 from skirmish.geometry.grid import Position
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.plan import Building, Floor, Opening, Wall
-from tests.formats.maps.files import can_walk_through, cottage, crypt, every, imported, portal, route, uvtt
+from tests.formats.maps.files import (
+    ON_FOOT,
+    camps,
+    can_walk_through,
+    cottage,
+    crypt,
+    every,
+    imported,
+    portal,
+    route,
+    uvtt,
+)
 
 
 def box(left, top, right, bottom):
@@ -83,10 +94,31 @@ def test_nobody_stands_on_air_in_the_angle_of_a_floor(upstairs):
     assert floor_on(state, 2) == "........ .#####.. .##..... .##..... ........ ........"
 
 
+def test_a_passage_that_runs_off_the_picture_is_closed_at_its_edge():
+    walls = [(2, 7), (2, 4), (1, 4), (1, 1), (6, 1), (6, 4), (3, 4), (3, 7)], [(0, 6), (2, 6)], [(3, 6), (5, 6)]
+    state, _ = stacked(ground=cottage(), upstairs=uvtt(*walls))
+    assert floor_on(state, 2) == "........ .#####.. .#####.. .#####.. ..#..... ..#....."
+
+
+def test_the_sides_start_indoors_when_the_building_fills_the_map():
+    hall = uvtt(box(0, 0, 8, 6), [(4, 0), (4, 4)])
+    state, _ = stacked(ground=hall, upstairs=hall)
+    ours, theirs = camps(state)
+    assert state.field.paths.route(ours[0], theirs, ON_FOOT, 100)
+    assert min(len(ours), len(theirs)) == 8
+
+
 def test_a_floor_with_no_walls_covers_the_one_below():
     state, warnings = stacked(ground=cottage(), roof=uvtt())
     assert floor_on(state, 2) == "........ .#####.. .#####.. .#####.. ........ ........"
     assert (every(state, Floor)[0].roofed, "its outline is a guess" in warnings) == (False, True)
+
+
+def test_with_no_walls_to_go_by_a_cellar_is_its_whole_picture_and_an_upper_floor_is_left_out():
+    state, warnings = stacked(ground=uvtt(), upstairs=uvtt([(1, 1), (1, 1)], size=(4, 4)), cellar=uvtt())
+    assert [each.level for each in every(state, Floor)] == [-1]
+    assert floor_on(state, -1) == floor_on(state, 0) == " ".join(["########"] * 6)
+    assert "Upper floor 1: No walls show where this floor is" in warnings
 
 
 def test_a_cellar_in_two_parts_has_earth_between_them():
@@ -111,7 +143,6 @@ def test_a_file_with_another_frame_is_lined_up_by_its_walls(upstairs):
         ((0, 0), (cottage(), cottage()), "same level: Ground"),
         ((0, 3), (cottage(), cottage()), "No floor is on this level: Upper floor 1"),
         ((None, 1), (cottage(), cottage()), "No floor is on this level: Ground"),
-        ((0, 2), (uvtt(), uvtt()), "Upper floor 1: No walls enclose"),
         ((0, 2), (cottage(), crypt()), "b.dd2vtt” must be imported alone"),
     ],
 )

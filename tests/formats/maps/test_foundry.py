@@ -42,7 +42,6 @@ def test_inspect_gives_a_universal_vtt_maps_figures():
         "buildings": 0,
         "object_segments": 4,
         "lights": 2,
-        "floors": 1,
         "has_picture": False,
     }
 
