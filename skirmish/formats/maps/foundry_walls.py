@@ -63,7 +63,7 @@ def chains(segments: Sequence[Segment]) -> list[Points]:
     """Segments joined end to end, each taken once."""
     distinct = sorted({(min(ends), max(ends)) for ends in segments})
     joined = lines_in(shapely.line_merge(shapely.MultiLineString(distinct)))
-    return [tuple(line.coords) for line in joined]
+    return [tuple((point[0], point[1]) for point in line.coords) for line in joined]
 
 
 def line_of(points: Points, role: Role, height_m: float | None) -> Line:

@@ -1,7 +1,7 @@
 """Finds the rooms that traced walls enclose. No file says where its building ends. Lengths are in metres."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from operator import itemgetter
 
@@ -78,7 +78,7 @@ def _along_the_edge(corners: Points, bounds: Rectangle) -> Iterator[shapely.Line
         yield from (shapely.LineString(ends) for ends in pairwise(on_edge) if math.dist(*ends) <= WIDEST_DOORWAY_M)
 
 
-def _nearest(point: shapely.Point, targets: Sequence[BaseGeometry]) -> Point | None:
+def _nearest(point: shapely.Point, targets: Iterable[BaseGeometry]) -> Point | None:
     ways = [way for each in targets if (way := shapely.shortest_line(point, each)).length > MILLIMETRE / 100]
     if not ways:
         return None

@@ -16,7 +16,7 @@ from skirmish.formats.maps.outer_walls import OuterWalls
 from skirmish.formats.maps.rooms import NEAR_MISS_M, footprints, rim_of, rooms_within
 from skirmish.geometry.grid import GROUND
 from skirmish.geometry.levels import FIRST_FLOOR, below, is_cellar, is_upstairs
-from skirmish.geometry.shapes import Points, bounds
+from skirmish.geometry.shapes import Points, bounds, polygons_in
 from skirmish.rules.records.battle import Picture
 from skirmish.rules.records.floor_index import towards_ground
 from skirmish.rules.records.plan import Building, Floor
@@ -132,7 +132,7 @@ class Stacker:
             self._warn(level, _("A part that stands apart from the rest of the building was left out."))
         for building, own in shares.items():
             rooms = merged(own)
-            outline = rooms.convex_hull if len(own) > 1 else rooms
+            outline = next(polygons_in(rooms.convex_hull)) if len(own) > 1 else own[0]
             self._add_floor(level, building, outline)
             self._draft.add_terrain("impassable", outline.difference(rooms), level)
 
