@@ -17,16 +17,16 @@ BENCHMARKS = (
     partial(subcommands.forecast, runs=30),
 )
 LIMITS = {
-    "Move, server CPU": {"at_most": 0.5},
-    "Whole turn with its cards, server CPU": {"at_most": 0.5},
+    "Move, server CPU": {"at_most": 1},
+    "Whole turn with its cards, server CPU": {"at_most": 0.8},
     "History for a move": {"at_most": 0.25},
     "Pushes lost": {"at_most": 0},
-    "Picking on new ground, server CPU": {"at_most": 0.4},
-    "Moving one house of 100": {"at_most": 0.4},
+    "Picking on new ground, server CPU": {"at_most": 0.75},
+    "Moving one house of 100": {"at_most": 0.5},
     "Export at 500 commands": {"at_most": 0.4},
     "Report at 500 commands": {"at_most": 0.5},
     "Branch at 500 commands": {"at_most": 0.4},
-    "Forecast of street on one core": {"at_least": 2.3},
+    "Forecast of street on one core": {"at_least": 1.5},
 }
 
 

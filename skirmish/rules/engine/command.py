@@ -99,9 +99,10 @@ class Command:
 
 def inputs_of(kind: type[Command]) -> dict[str, Input]:
     """How each field of a command is read, by its name."""
-    return dict(_inputs_of(kind))
+    made: type = kind
+    return dict(_inputs_of(made))
 
 
 @cache
-def _inputs_of(kind: type[Command]) -> Mapping[str, Input]:
+def _inputs_of(kind: type) -> Mapping[str, Input]:
     return {each.name: get_args(each.type)[1] for each in fields(kind)}

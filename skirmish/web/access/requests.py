@@ -61,7 +61,7 @@ class BattleAccess:
 
 
 def find_battle(battle_id: str) -> Battle:
-    for battle in RawQuerySet(FIND_BATTLE, Battle, params=[battle_id]):
+    for battle in RawQuerySet(FIND_BATTLE, Battle, params=(battle_id,)):
         return battle
     raise Http404
 
