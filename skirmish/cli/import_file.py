@@ -88,12 +88,12 @@ def _import_map(data: bytes, arguments: Namespace, answers: Json) -> None:
     options, floors = replace(upload.defaults, **answers), upload.floor_names
     if len(options.levels) != len(floors):
         raise Failure(f"--levels takes one level for each of several floors. This map has {len(floors) or 1}.")
-    for floor, level in zip(floors, options.levels, strict=True):
-        print(f"skirmish: {floor}: {in_english(LEVEL.options[LEFT_OUT if level is None else level])}", file=sys.stderr)
     for name in answers.keys() - {"levels", *ALWAYS_ASKED, *upload.source.questions}:
         print(f"skirmish: {_flag(name)} makes no difference to this file.", file=sys.stderr)
     with progress_line("Importing"):
         battle, warnings = add_map(owner(), upload, options)
+    for floor, level in zip(floors, options.levels, strict=True):
+        print(f"skirmish: {floor}: {in_english(LEVEL.options[LEFT_OUT if level is None else level])}", file=sys.stderr)
     for warning in warnings:
         print(f"skirmish: {in_english(warning)}", file=sys.stderr)
     print_links(battle, as_json=arguments.json)
