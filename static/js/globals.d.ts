@@ -15,7 +15,8 @@ interface PageElement
     Pick<HTMLAnchorElement, "hash" | "search">,
     Pick<HTMLDialogElement, "close" | "open" | "showModal">,
     Pick<HTMLFormElement, "action" | "reset">,
-    Pick<HTMLSelectElement, "options"> {
+    Pick<HTMLSelectElement, "options">,
+    Pick<SVGSVGElement, "getScreenCTM"> {
   elements: Record<string, PageElement> & Iterable<PageElement>;
 }
 

@@ -162,7 +162,7 @@ def _freest(state: State, site: Site, corners: list[Point]) -> Point:
     units = [shapely.Point(grid.centre(unit.position)) for unit in state.fielded]
     away_m = np.hypot(2 * x + across - grid.size_m[0], 2 * y + down - grid.size_m[1])
     crowded = meets([*buildings, *units, *_clutter(state), shapely.box(0, 0, *grid.size_m).exterior], grid.cell_m)
-    return corners[np.lexsort((away_m, crowded, meets(units, 0), meets(buildings, -TOUCH_M)))[0]]
+    return corners[int(np.lexsort((away_m, crowded, meets(units, 0), meets(buildings, -TOUCH_M)))[0])]
 
 
 def _footprint(things: list[Thing]) -> BaseGeometry:
