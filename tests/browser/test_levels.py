@@ -69,3 +69,31 @@ def test_a_unit_takes_the_stairs_and_the_view_follows(room, inn_links):
     player.page.keyboard.press("ArrowRight")
     player.does(lambda: player.page.keyboard.press("Enter"))
     assert place_of(player, "Ogre") == (17, 13, 0)
+
+
+def test_pings_the_ruler_and_the_replay_know_levels(room, inn_links):
+    gm, player = room.gm(inn_links), room.player(inn_links["sides"]["Blue"])
+    gm["#level-3"].click()
+    gm.click("Ping")
+    gm.page.mouse.click(*gm.cell(12, 5))
+    expect(player["#ping-sign"]).to_contain_text("Upper floor 2")
+    player["#ping-sign"].click()
+    shows(player, 3)
+
+    player["#level-2"].click()
+    player.click("Ruler")
+    player.drag(player.cell(12, 8), player.cell(12, 19))
+    expect(player["#tip"]).to_contain_text("11.4")
+
+    gm["#level--1"].click()
+    badge = gm.token("Ann").locator(".disc").bounding_box()
+    gm.page.keyboard.down("Alt")
+    gm.does(lambda: gm.drag((badge["x"] + badge["width"] / 2, badge["y"] + badge["height"] / 2), gm.cell(11, 7)))
+    assert place_of(gm, "Ann") == (11, 7, -1)
+    shows(player, -1)
+
+    gm.page.goto(f"{room.url}/battles/{inn_links['battle']}/replay/")
+    gm["#scrubber"].press("End")
+    shows(gm, -1)
+    gm["#scrubber"].press("Home")
+    shows(gm, 0)
