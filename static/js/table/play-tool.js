@@ -8,7 +8,7 @@ import { $, $$, on, page } from "../core/page.js";
 import { dropRequest, linesIn, load } from "../core/requests.js";
 import { metres, toScreen } from "../map/camera.js";
 import { cursorAt, dropCursor } from "../map/cursor.js";
-import { cellAt, cellSize, centre, distance, encloses, nearest, readPoints, writeCells } from "../map/grid.js";
+import { cellAt, cellSize, centre, distance, encloses, nearest, readPoints, shifted, writeCells } from "../map/grid.js";
 import { asShown, hasFloors, levelName, levelOf, ROOF } from "../map/levels.js";
 import { area, dot, sketch } from "../map/sketch.js";
 import { anchorAt, middleAt, outlineAt, placeOf, setOff, widthOf } from "../map/tokens.js";
@@ -89,7 +89,8 @@ function showRoute(words, ok) {
   sketch(...waypointMarks(), ...(ok ? [] : [body(aim, "refused")]));
   const token = tokenOf(pickedUnit());
   const goesUp = token && middleOf(aim)[1] < placeOf(token)[1]; // The tip keeps off the route.
-  showTip(words, toScreen(middleOf(aim)), ok ? aim.by : "refused", goesUp);
+  const toEdge = token ? (widthOf(token) - cellSize()) / 2 : 0;
+  showTip(words, toScreen(shifted(middleOf(aim), [0, goesUp ? -toEdge : toEdge])), ok ? aim.by : "refused", goesUp);
 }
 
 async function askForRoute() {
