@@ -27,6 +27,7 @@ export function fractionAlong(point, a, b) {
 
 /** @type {(outline: number[][], point: number[]) => boolean} */
 export function encloses(outline, [x, y]) {
+  /** @type {(a: number[], b: number[]) => boolean} */
   const isCrossed = ([x0, y0], [x1, y1]) => y0 > y !== y1 > y && x < x0 + ((x1 - x0) * (y - y0)) / (y1 - y0);
   return outline.filter((corner, index) => isCrossed(corner, outline.at(index - 1))).length % 2 === 1;
 }
