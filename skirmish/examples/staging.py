@@ -1,10 +1,13 @@
 """An example battle, and the builder that its script sets it up with."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
+from skirmish.geometry.grid import GROUND
+from skirmish.geometry.levels import FIRST_FLOOR
 from skirmish.geometry.shapes import Point, Points, rectangle
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.commands import drawing
@@ -20,11 +23,22 @@ from skirmish.rules.records.plan import Prop, TerrainKind
 from skirmish.rules.words import Phrase, Say, in_english
 
 
+class CountedIds(Chance):
+    """Makes ids by counting, and so takes nothing from the source of the dice."""
+
+    def __init__(self, chance: Chance) -> None:
+        super().__init__(chance._source)
+        self._numbers = count()
+
+    def new_id(self) -> str:
+        return f"fixed{next(self._numbers):05}"
+
+
 class Stage:
     """Sets a battle up with the GM's own commands, so that an example is nothing a GM could not have made."""
 
     def __init__(self, battle: Battle, chance: Chance) -> None:
-        self._chance = chance
+        self._chance, self._counted = chance, CountedIds(chance)
         self._events: list[Event] = []
         self.state = new_battle(battle, [], chance)
 
@@ -34,8 +48,11 @@ class Stage:
         return Outcome(self.state, tuple(self._events))
 
     def do(self, *commands: Command) -> None:
+        self._run(commands, self._chance)
+
+    def _run(self, commands: Iterable[Command], chance: Chance) -> None:
         for command in commands:
-            outcome = execute(self.state, THE_GM, command, self._chance)
+            outcome = execute(self.state, THE_GM, command, chance)
             self.state = outcome.state
             if self.state.turn.phase != "deployment":
                 self._events += outcome.events
@@ -56,6 +73,17 @@ class Stage:
         self.do(*(drawing.AddDoor(points=(point,)) for point in doors))
         self.do(*(drawing.AddWindow(points=(point,)) for point in windows))
 
+    def upper_floor(
+        self, box: tuple[float, float, float, float], height_m: float, stairs: Points, windows: Points
+    ) -> None:
+        """Builds on a house. Like `furnish`, it leaves an example's seeded games as they were."""
+        commands = (
+            drawing.DrawBuilding(points=rectangle(*box), level=FIRST_FLOOR, roof_height_m=height_m),
+            drawing.AddStairs(points=stairs, to_level=FIRST_FLOOR),
+            *(drawing.AddWindow(points=(point,), level=FIRST_FLOOR) for point in windows),
+        )
+        self._run(commands, self._counted)
+
     def ground(self, kind: TerrainKind, *points: Point) -> None:
         self.do(drawing.DrawTerrain(points=points, kind=kind))
 
@@ -66,22 +94,23 @@ class Stage:
     def prop(self, name: str, x: float, y: float, **properties: Any) -> None:
         self.do(drawing.AddProp(points=((x, y),), name=name, **properties))
 
-    def furnish(self, kind: DrawingKind, *places: tuple[float, ...], scale: float = 1) -> None:
+    def furnish(self, kind: DrawingKind, *places: tuple[float, ...], scale: float = 1, level: int = GROUND) -> None:
         """Adds scenery at each x and y, turned by a third number if there is one.
 
         It draws no ids from the source of the dice, so furnishing an example leaves its seeded games as they were.
         """
-        usual, count = DRAWINGS[kind], len(self.state.all(Prop))
+        usual, first = DRAWINGS[kind], len(self.state.all(Prop))
         scenery = (
             Prop(
                 id=f"scenery{number:03}",
                 points=((x, y),),
+                level=level,
                 drawing=kind,
                 length_cells=usual.length * scale,
                 width_cells=usual.width * scale,
                 degrees=sum(degrees),
             )
-            for number, (x, y, *degrees) in enumerate(places, count)
+            for number, (x, y, *degrees) in enumerate(places, first)
         )
         self.state = self.state.having(*scenery)
 

@@ -45,7 +45,7 @@ def test_doubling_a_side_moves_the_forecast_its_way(forces):
     assert outnumbered.wins.interval[1] < doubled.wins.interval[0]
 
 
-@pytest.mark.parametrize("name", ["street", "siege", "standoff"])
+@pytest.mark.parametrize("name", ["street", "siege", "standoff", "inn"])
 def test_the_examples_are_fought_to_a_finish(name):
     state = example(name)
     result = forecast(state, 2)

@@ -34,11 +34,17 @@ def first_visits():
         for name, enter in {
             "spectator": lambda room: room.spectator(links["spectator"]),
             "player": lambda room: room.player(next(iter(links["sides"].values()))),
-            "GM": lambda room: room.gm(links),
+            "GM": lambda room: _signed_in_at_the_table(room, links),
         }.items():
             with proxied(host) as proxy, Room(browser, proxy) as room:
                 enter(room).page.wait_for_load_state("networkidle")
                 yield Figure(f"First visit to street, {name}", "KB", sum(proxy.down + proxy.up) / 1000)
+
+
+def _signed_in_at_the_table(room, links):
+    seat = room.signed_in(links["sign_in"])
+    seat.page.goto(f"{room.url}/battles/{links['battle']}/")
+    return seat.live()
 
 
 def frame_times():

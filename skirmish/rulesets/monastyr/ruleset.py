@@ -33,6 +33,7 @@ from skirmish.rulesets.monastyr.commands import (
     rulings,
     shooting,
 )
+from skirmish.rulesets.monastyr.examples.inn import INN
 from skirmish.rulesets.monastyr.examples.siege import SIEGE
 from skirmish.rulesets.monastyr.examples.street import STREET
 from skirmish.rulesets.monastyr.house_rules import SetHouseRules, house_rules
@@ -91,7 +92,7 @@ class Monastyr(Ruleset):
         shooting.Volley,
     )
     tactics = MonastyrTactics()
-    examples = (STREET, SIEGE)
+    examples = (STREET, SIEGE, INN)
 
     def show_sheet(self, state: State, unit: Unit, *, is_open: bool) -> display.ShownSheet:
         return display.show_sheet(state, unit, is_open=is_open)

@@ -56,7 +56,7 @@ def _hero_orders(situation: Situation) -> Iterator[Command]:
     squads = [each for each in situation.friends if not is_hero(each) and not squad_of(each).troops.is_beast]
     if order_of(situation.state).duels_of(unit):
         yield from _shots(situation)
-    elif squads:
+    elif squads and unit.size == 1:
         yield from _leading(situation, squads)
     else:
         yield from _shots(situation, HERO_SHOT)

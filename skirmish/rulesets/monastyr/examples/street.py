@@ -25,6 +25,7 @@ def stage_street(chance: Chance, say: Say) -> Stage:
     smugglers, watch = stage.side(crew), stage.side(patrol)
     _draw_town(stage, say)
     _furnish(stage)
+    _build_upstairs(stage)
 
     # The only hero with Ucz się pan! goes first whatever the dice.
     stage.do(
@@ -94,19 +95,30 @@ def _draw_town(stage: Stage, say: Say) -> None:
     for x, y, radius_m in ((41, 16, 1.1), (42.5, 19, 0.9), (16.5, 31.5, 1.2), (3, 32.5, 1), (13.5, 1.5, 1)):
         stage.tree(x, y, radius_m)
     stage.house(say(_("Granary")), (2, 3, 11, 11), 7, doors=((6.5, 11),))
-    stage.house(say(_("Notary")), (14, 3, 22, 10), 5, doors=((17.5, 10),), windows=((20.5, 10),))
+    stage.house(say(_("Notary")), (14, 3, 22, 10), 2.5, doors=((17.5, 10),), windows=((20.5, 10),))
     stage.house(
-        say(_("Customs house")), (28, 3, 41, 12), 9, doors=((34.5, 12), (28, 7.5)), windows=((31.5, 12), (38.5, 12))
+        say(_("Customs house")), (28, 3, 41, 12), 4.5, doors=((34.5, 12), (28, 7.5)), windows=((31.5, 12), (38.5, 12))
     )
     stage.house(
         say(_("The Drowned Rat")), (2, 22, 14, 30), 4, doors=((9.5, 22), (14, 26.5)), windows=((4.5, 22), (12.5, 22))
     )
-    stage.house(say(_("Chandler")), (18, 25, 26, 33), 6, doors=((21.5, 25),))
+    stage.house(say(_("Chandler")), (18, 25, 26, 33), 3, doors=((21.5, 25),))
     stage.house(say(_("Stable")), (31, 22, 38, 28), 3, doors=((35.5, 22),))
     stage.do(AddLadder(points=((30.5, 25.5),)), AddLadder(points=((2.5, 29.5),)))
     stage.do(
         DrawWall(points=((21, 14), (21, 17)), height_m=1), AddLabel(points=((36, 17),), text=say(_("Quay Street")))
     )
+
+
+def _build_upstairs(stage: Stage) -> None:
+    stage.upper_floor((14, 3, 22, 10), 2.5, stairs=((17.5, 3.5), (20.5, 3.5)), windows=((16.5, 10), (19.5, 10)))
+    stage.upper_floor(
+        (28, 3, 41, 12), 4.5, stairs=((33.5, 3.5), (37.5, 3.5)), windows=((30.5, 12), (34.5, 12), (38.5, 12), (28, 9.5))
+    )
+    stage.upper_floor((18, 25, 26, 33), 3, stairs=((25.5, 28.5), (25.5, 31.5)), windows=((19.5, 25), (23.5, 25)))
+    stage.furnish("bed", (15.1, 3.7), (19.1, 32.3), level=2)
+    stage.furnish("table", (18, 7), (34.5, 8), level=2)
+    stage.furnish("chest", (21.3, 7, 90), (40.3, 7, 90), (18.6, 29, 270), level=2)
 
 
 def _furnish(stage: Stage) -> None:
