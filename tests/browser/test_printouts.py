@@ -53,9 +53,10 @@ def test_a_roster_is_looked_over_imported_and_placed_on_the_map(room, server):
 @pytest.mark.parametrize(
     ("example", "query", "tiles", "size_mm"),
     [
-        ("street", "?last_col=20&last_row=14", 4, (297, 210)),
+        ("street", "?last_col=20&last_row=14&level=0", 4, (297, 210)),
         ("street", "?last_col=14&last_row=9&paper=letter", 2, (216, 279)),
-        ("street", "?last_col=20&last_row=28&cell_mm=18.88", 4, (210, 297)),
+        ("street", "?last_col=20&last_row=28&cell_mm=18.88&level=0", 4, (210, 297)),
+        ("inn", "?last_col=7&last_row=20", 2 + 1 + 2, (210, 297)),  # With a second key, and none for the cellar.
         ("standoff", "?last_col=6&last_row=13", 2, (210, 297)),
         ("street", "cards/?paper=letter", 0, (216, 279)),
     ],

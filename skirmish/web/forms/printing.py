@@ -8,12 +8,14 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from skirmish.geometry.grid import Grid
 from skirmish.rules.actor import GM, SPECTATORS
 from skirmish.rules.engine.inputs import Number, Whole
+from skirmish.rules.records.storeys import level_name
+from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.words import _ as phrase
 from skirmish.web.forms.fields import InputField
 from skirmish.web.presenters.printouts import Area, area_of
+from skirmish.web.rendering.wording import as_text
 
 CELL = Number(phrase("Cell size (mm)"), 5, 100, hint=phrase("An inch is 25.4."))
 USUAL = {"paper": "a4", "cell_mm": "25.4"}
@@ -26,13 +28,18 @@ class PrintForm(forms.Form):
     units = forms.BooleanField(label=gettext_lazy("Units"), required=False)
     roofs = forms.BooleanField(label=gettext_lazy("Roofs"), required=False)
 
-    def __init__(self, query: QueryDict, grid: Grid, viewpoints: Mapping[str, str], viewpoint: str) -> None:
+    def __init__(self, query: QueryDict, perspective: Perspective, viewpoints: Mapping[str, str]) -> None:
+        grid, plan = perspective.setting.grid, perspective.plan
+        levels = [("", _("All floors")), *((level, as_text(level_name(level))) for level in reversed(plan.levels))]
         whole = {"first_col": "1", "last_col": str(grid.cols), "first_row": "1", "last_row": str(grid.rows)}
         given = {name: text for name, text in query.dict().items() if text}
-        super().__init__({**USUAL, **whole, **given, "view": viewpoint}, label_suffix="")
-        self._grid = grid
+        super().__init__({**USUAL, **whole, **given, "view": perspective.viewpoint}, label_suffix="")
+        self._grid, self.has_floors = grid, bool(plan.floors)
         self.fields |= {
             "view": forms.ChoiceField(label=_("Version"), choices=_versions(viewpoints)),
+            "level": forms.TypedChoiceField(
+                label=_("Level"), choices=levels, coerce=int, empty_value=None, required=False
+            ),
             "cell_mm": InputField(CELL),
             "first_col": InputField(Whole(phrase("From column"), 1, grid.cols)),
             "last_col": InputField(Whole(phrase("To column"), 1, grid.cols)),

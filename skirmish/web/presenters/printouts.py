@@ -1,22 +1,23 @@
-"""The plan as a drawing that stands alone, and cut into pages at true scale."""
+"""The plan at true scale, cut into pages or in one file."""
 
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
 
 from skirmish.geometry.grid import Grid, Position
 from skirmish.geometry.shapes import Point
-from skirmish.rules.visibility.perspective import Perspective
-from skirmish.web.presenters.plan import GridView, plan_layers
-from skirmish.web.presenters.tokens import initials
-from skirmish.web.rendering.frames import Frame
+from skirmish.rules.records.plan import Floor
 
 # print.css has the same sizes. The margin here leaves room for the frame: a page that overflowed would be shrunk.
 PAPERS_MM = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 MARGIN_MM, CAPTION_MM = 10.6, 7
 MAX_PAGES = 200
-# The ground and the grid are drawn apart: a PDF turns the screen's pattern into a blurred picture.
-LAYERS_LEFT_OUT = ("ground", "grid")
+# A floor that only touches a page is not on it.
+SLIVER_M = 0.01
 # What XML 1.0 allows nowhere, not even escaped.
 NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -68,11 +69,22 @@ class Tiling:
         self.is_sideways = math.prod(self._counts(sideways)) < math.prod(self._counts(upright))
         self._page = sideways if self.is_sideways else upright
         self.across, self.down = self._counts(self._page)
-        self.count = self.across * self.down
 
-    @property
-    def tiles(self) -> list[Tile]:
-        return [self._tile(col, row) for row in range(self.down) for col in range(self.across)]
+    def places(self, floors: Sequence[Floor] = ()) -> list[tuple[int, int]]:
+        """The column and row of each page, or of each that has a piece of these floors on it."""
+        rows, cols = np.divmod(np.arange(self.across * self.down), self.across)
+        if floors:
+            (width, height), whole = self._page, self.area
+            left, top = whole.x + cols * width, whole.y + rows * height
+            right, bottom = (
+                np.minimum(left + width, whole.x + whole.width),
+                np.minimum(top + height, whole.y + whole.height),
+            )
+            pages = shapely.box(left + SLIVER_M, top + SLIVER_M, right - SLIVER_M, bottom - SLIVER_M)
+            outlines = shapely.STRtree([shapely.Polygon(floor.points) for floor in floors])
+            used = np.unique(outlines.query(pages, "intersects")[0])
+            rows, cols = rows[used], cols[used]
+        return list(zip(cols.tolist(), rows.tolist(), strict=True))
 
     @property
     def lettering(self) -> float:
@@ -87,37 +99,19 @@ class Tiling:
     def _counts(self, page: Point) -> tuple[int, int]:
         return math.ceil(round(self.area.width / page[0], 6)), math.ceil(round(self.area.height / page[1], 6))
 
-    def _tile(self, col: int, row: int) -> Tile:
+    def tile(self, col: int, row: int) -> Tile:
         (width, height), whole = self._page, self.area
         x, y = col * width, row * height
         area = Area(whole.x + x, whole.y + y, min(width, whole.width - x), min(height, whole.height - y))
         return Tile(f"{row + 1}–{col + 1}", area, (area.width * self.mm_per_m, area.height * self.mm_per_m))
 
 
-def drawing(battle_id: str, perspective: Perspective, *, with_units: bool) -> dict[str, object]:
-    """The context of `print/plan.svg`."""
-    grid = perspective.setting.grid
-    layers = [each for each in plan_layers(battle_id, perspective, is_plain=True) if each.name not in LAYERS_LEFT_OUT]
-    units = sorted(perspective.units.values(), key=lambda unit: bool(unit.carrier)) if with_units else []
-    origin = grid.centre(Position(0, 0))
-    centres = (grid.centre(Position(0, row)) for row in range(grid.rows))
-    return {
-        "paper": GridView(grid),
-        "layers": Frame(layers).html,
-        "first_row": [grid.corners(Position(col, 0)) for col in range(grid.cols)],
-        "row_offsets": [(x - origin[0], y - origin[1]) for x, y in centres],
-        "tokens": [(unit, initials(unit.name)) for unit in units],
-    }
-
-
-def notes_for_key(perspective: Perspective) -> list[str]:
-    """The GM's notes, in the order a person counts: room 2 before room 10."""
-
-    def order(note: str) -> list[str | int]:
-        parts = re.split(r"([0-9]+)", note.casefold())
-        return [int(part) if index % 2 else part for index, part in enumerate(parts)]
-
-    return sorted((label.text for label in perspective.plan.labels if label.secret), key=order)
+def stacked(area: Area, count: int, grid: Grid) -> tuple[Area, list[Area]]:
+    """The area that holds some drawings of an area, one below another, and the place of each. Several get captions."""
+    caption_m = 2 * grid.cell_m if count > 1 else 0
+    step_m = area.height + caption_m
+    places = [replace(area, y=area.y + caption_m + index * step_m) for index in range(count)]
+    return replace(area, height=count * step_m), places
 
 
 def well_formed(document: str) -> str:

@@ -1,6 +1,7 @@
 """Things to print: the plan, whole or in pages, and cards."""
 
 from base64 import b64encode
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,11 +16,13 @@ from django.views.decorators.http import require_safe
 
 from skirmish.pictures import store
 from skirmish.rules.visibility.perspective import Perspective
+from skirmish.rules.visibility.seen import SeenUnit
 from skirmish.web.access.requests import BattleAccess, open_battle
 from skirmish.web.access.viewpoints import chosen_viewpoint, open_viewpoints
 from skirmish.web.downloads import download
 from skirmish.web.forms.printing import PrintForm
-from skirmish.web.presenters.printouts import MAX_PAGES, Tiling, drawing, notes_for_key, well_formed
+from skirmish.web.presenters.printed_levels import PrintedLevel, grid_lines, levels_to_print, printed_level
+from skirmish.web.presenters.printouts import MAX_PAGES, Tiling, stacked, well_formed
 from skirmish.web.rendering.faces import emblem_file
 
 
@@ -35,7 +38,7 @@ class PrintJob:
     def asked_for(cls, request: HttpRequest, battle_id: str) -> "PrintJob":
         access = open_battle(request, battle_id)
         perspective = Perspective(access.loaded.state, chosen_viewpoint(access, request.GET.get("view", "")))
-        form = PrintForm(request.GET, perspective.setting.grid, open_viewpoints(access), perspective.viewpoint)
+        form = PrintForm(request.GET, perspective, open_viewpoints(access))
         return cls(access, perspective, form)
 
     @property
@@ -48,21 +51,38 @@ class PrintJob:
         }
 
     @property
-    def plan(self) -> dict[str, object]:
-        with_units = self.form.cleaned_data["units"]
-        return drawing(self.access.battle.uid, self.perspective, with_units=with_units) | {"area": self.form.area()}
+    def levels(self) -> list[PrintedLevel]:
+        options = self.form.cleaned_data
+        levels = levels_to_print(self.perspective.plan, options["level"], with_roofs=options["roofs"])
+        uid = self.access.battle.uid
+        return [printed_level(uid, self.perspective, level, with_units=options["units"]) for level in levels]
 
-    def faces(self, *, embedded: bool) -> list[tuple[str, str]]:
-        """Each portrait and emblem on the plan once, with its address."""
-        units = self.perspective.units.values() if self.form.cleaned_data["units"] else ()
-        addresses = {}
-        for file in {unit.portrait for unit in units if unit.portrait}:
-            link = reverse("portrait", args=[self.access.battle.uid, file])
-            addresses[file] = _embedded(store.path_of(file)) if embedded else link
+    def plan(self, levels: Sequence[PrintedLevel], *, embedded: bool) -> dict[str, object]:
+        """What the drawings of these levels share. Pictures are `embedded` in a file, and linked from a page."""
+        setting = self.perspective.setting
+        pictures = [(floor, floor.picture) for each in levels for floor in each.floors]
+        ground = setting.picture if any(not each.floors for each in levels) else None
+        return grid_lines(setting.grid) | {
+            "area": self.form.area(),
+            "buildings": self.perspective.plan.buildings,
+            "picture_address": ground and self._address("picture", ground.file, embedded),
+            "floor_pictures": [
+                (floor, self._address("picture", each.file, embedded)) for floor, each in pictures if each
+            ],
+            "faces": self._faces([unit for each in levels for unit, *_drawn in each.tokens], embedded),
+        }
+
+    def _faces(self, units: Sequence[SeenUnit], embedded: bool) -> list[tuple[str, str]]:
+        """Each portrait and emblem once, with its address."""
+        portraits = {unit.portrait for unit in units if unit.portrait}
+        addresses = {file: self._address("portrait", file, embedded) for file in portraits}
         for emblem in {unit.emblem for unit in units if not unit.portrait}:
             path = settings.ASSETS_DIR / "static" / emblem_file(emblem)
             addresses[emblem] = _embedded(path, "svg+xml") if embedded else static(emblem_file(emblem))
         return sorted(addresses.items())
+
+    def _address(self, route: str, file: str, embedded: bool) -> str:
+        return _embedded(store.path_of(file)) if embedded else reverse(route, args=[self.access.battle.uid, file])
 
     def page(self, request: HttpRequest, template: str, **context: object) -> HttpResponse:
         return render(request, template, self.context | context, status=400 if self.form.errors else 200)
@@ -75,22 +95,16 @@ def show_pages(request: HttpRequest, battle_id: str) -> HttpResponse:
     if not form.is_valid():
         return job.page(request, "print/pages.html")
     tiling = Tiling(setting.grid, form.area(), form.cleaned_data["paper"], form.cleaned_data["cell_mm"])
-    if tiling.count > MAX_PAGES:
+    places = [(each, tiling.places(each.floors)) for each in job.levels]
+    places = [(each, found) for each, found in places if found] or places
+    if (count := sum(len(found) for _each, found in places)) > MAX_PAGES:
         advice = _(
             "That would take %(count)s pages, and the limit is %(limit)s. Choose smaller cells or fewer of them."
         )
-        return job.page(request, "print/pages.html", too_many=advice % {"count": tiling.count, "limit": MAX_PAGES})
-    picture = setting.picture and reverse("picture", args=[battle_id, setting.picture.file])
-    notes = notes_for_key(job.perspective)
-    return job.page(
-        request,
-        "print/pages.html",
-        tiling=tiling,
-        picture_address=picture,
-        notes=notes,
-        faces=job.faces(embedded=False),
-        **job.plan,
-    )
+        return job.page(request, "print/pages.html", too_many=advice % {"count": count, "limit": MAX_PAGES})
+    pages = [(each, [tiling.tile(*place) for place in found]) for each, found in places]
+    plan = job.plan([each for each, _tiles in pages], embedded=False)
+    return job.page(request, "print/pages.html", tiling=tiling, pages=pages, page_count=count, **plan)
 
 
 @require_safe
@@ -99,14 +113,15 @@ def download_plan(request: HttpRequest, battle_id: str) -> HttpResponse:
     form, setting = job.form, job.perspective.setting
     if not form.is_valid():
         return job.page(request, "print/pages.html")
-    area, mm_per_m = form.area(), form.cleaned_data["cell_mm"] / setting.grid.cell_m
-    context = {
-        "size_mm": (area.width * mm_per_m, area.height * mm_per_m),
+    levels, mm_per_m = job.levels, form.cleaned_data["cell_mm"] / setting.grid.cell_m
+    whole, places = stacked(form.area(), len(levels), setting.grid)
+    context = job.plan(levels, embedded=True) | {
+        "whole": whole,
+        "stack": list(zip(levels, places, strict=True)),
+        "size_mm": (whole.width * mm_per_m, whole.height * mm_per_m),
         "styles": (settings.ASSETS_DIR / "static/css/plan.css").read_text(encoding="utf-8"),
-        "picture_address": setting.picture and _embedded(store.path_of(setting.picture.file)),
-        "faces": job.faces(embedded=True),
     }
-    document = well_formed(render_to_string("print/document.svg", job.context | job.plan | context))
+    document = well_formed(render_to_string("print/document.svg", job.context | context))
     title = _("%(battle)s GM") % {"battle": setting.name} if job.perspective.is_gm else setting.name
     return download(document, "image/svg+xml; charset=utf-8", title, "svg")
 
