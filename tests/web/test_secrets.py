@@ -13,7 +13,7 @@ from unittest.mock import patch
 import pytest
 
 from skirmish.battles.commands import CHANCE
-from skirmish.rules.records.plan import Opening
+from skirmish.rules.records.plan import Floor, Opening, Stairs
 from skirmish.rules.registry import RULESETS
 from tests.support.scenes import Scene
 from tests.support.sketches import house
@@ -24,8 +24,17 @@ pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("
 
 # Blue's scout and red's guard face each other south of a shut barn, in which red's prowler is out of sight.
 BUILDINGS = house("barn", 5, 0, 15, 6, 4), house("stall", 11, 1, 14, 4, 2), house("shed", 17, 0, 20, 3, 3)
-PLAN = *BUILDINGS, Opening(id="gate", host="stall", state="locked")
+# The scout looks in at the mill's open door, so only its floors hide who is upstairs or in the cellar.
+MILL = house("mill", 0, 2, 4, 6, 3)
+FLOORS = [Floor(id=f"floor{level}", building="mill", level=level, points=MILL.points) for level in (2, -1)]
+STAIRS = [Stairs(id=f"stairs{level}", points=((x, 2.5),), to_level=level) for x, level in ((0.5, 2), (3.5, -1))]
+DOORS = (
+    Opening(id="gate", host="stall", state="locked"),
+    Opening(id="arch", host="mill", edge=2, width_m=3, state="open"),
+)
+PLAN = *BUILDINGS, MILL, *FLOORS, *STAIRS, *DOORS
 UNITS = {"scout": ("blue", 2, 10), "guard": ("red", 12, 10), "prowler": ("red", 7, 2)}
+UNITS |= {"lodger": ("red", 6, 0), "porter": ("red", 9, 0)}
 RECRUITING = {"freeform": "add-unit", "gurps": "add-unit", "monastyr": "add-squad"}
 
 
@@ -62,6 +71,10 @@ def prowl(col, row):
     return {"unit": "prowler", "col": col, "row": row}
 
 
+def in_the_mill(unit, level):
+    return Secret("set-up", "place", {"unit": unit, "col": 2, "row": 4, "level": level}, told={"level": 0})
+
+
 def declared(unit, **fields):
     fields, instead = {"unit": unit, **fields}, {"unit": unit, "action": "do-nothing"}
     return Secret("contest", "declare", fields, instead=instead, lifted=UNSEALED, by="red", ruleset="gurps")
@@ -74,6 +87,9 @@ SECRETS = {
     "GM's note": Secret("set-up", "add-label", {"points": "3,3", "text": "Trap", "secret": 1}, told={"secret": 0}),
     "enemy's zone": Secret("set-up", "draw-zone", {"points": "5,0 16,0 16,12 5,12", "side": "red"}, {"side": "blue"}),
     "unseen enemy's place": Secret("set-up", "place", prowl(9, 4), lifted=NO_FOG),
+    "who is upstairs": in_the_mill("lodger", 2),
+    "who is in the cellar": in_the_mill("porter", -1),
+    "unseen enemy's size": Secret("set-up", "edit-unit", {"unit": "lodger", "size": 2}, lifted=NO_FOG),
     "Freeform sheet": on_the_sheet("freeform", "edit-sheet", hp=77, max_hp=77, initiative_bonus=3),
     "Monastyr sheet": on_the_sheet("monastyr", "edit-squad", fencing=17, shooting=3, endurance=4, composure=18),
     "GURPS sheet": on_the_sheet("gurps", "edit-sheet", iq=15, dr=3, dodge=12, skills="Poisons 17"),
@@ -81,6 +97,7 @@ SECRETS = {
     "unseen enemy's emblem": Secret("play", "edit-unit", {"unit": "prowler", "emblem": "orc"}, lifted=NO_FOG),
     "unseen enemy's portrait": Secret("play", "portrait", {"unit": "prowler"}, lifted=NO_FOG, by="red"),
     "hidden unit's step": Secret("play", "place", {"unit": "lurker", "col": 4, "row": 9}, lifted=UNHIDDEN),
+    "hidden unit's size": Secret("play", "edit-unit", {"unit": "lurker", "size": 2}, lifted=UNHIDDEN),
     "hidden unit's ruling": Secret("play", "edit-unit", {"unit": "lurker", "name": "Spy"}, lifted=UNHIDDEN),
     "undoing it": Secret("play", "undo", {}, lifted=UNHIDDEN),
     "losses out of sight": Secret(
@@ -97,9 +114,10 @@ SECRETS = {
     "unseen fall": Secret("end", "edit-unit", {"unit": "prowler", "fate": "fallen"}, lifted=NO_FOG),
 }
 
-ALL_UNITS = [{"unit": unit} for unit in (*UNITS, "lurker")]
+ALL_UNITS = [{"unit": unit} for unit in ("scout", "guard", "prowler", "lodger", "lurker")]
 # Beside and onto the hidden unit's cells, behind the secret door, and onto the prowler's cells.
 CELLS = [{"col": col, "row": row} for col, row in ((6, 10), (8, 10), (4, 9), (8, 5), (7, 2), (9, 4))]
+CELLS += [{"col": 2, "row": 4, "level": level} for level in (2, -1)]
 ATTACKS = {"freeform": "attack", "gurps": "attack", "monastyr": "engage"}
 ROUTES = {
     "": [{}],

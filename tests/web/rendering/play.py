@@ -7,7 +7,7 @@ import random
 from operator import attrgetter
 
 from skirmish.battles.cache import load
-from skirmish.rules.records.plan import Label, Opening, Wall
+from skirmish.rules.records.plan import Building, Floor, Label, Opening, Wall
 from tests.properties.moments import moments
 from tests.rulesets.monastyr.muster import legal_forms
 from tests.support.scenes import Scene
@@ -45,6 +45,14 @@ STEPS = {
     "turn an object": lambda game: game.gm("rotate-things", things="cart", degrees=15),
     "ground": lambda game: game.gm("configure", ground=game.pick("grass", "flagstones")),
     "raise the roof": lambda game: game.gm("edit-things", things="house", roof_height_m=game.rng.randint(3, 9)),
+    "storeys": lambda game: game.gm("edit-things", things="house", storeys=3, cellars=2),
+    "remove a floor": lambda game: game.remove_a_floor(),
+    "stairs": lambda game: game.indoors("add-stairs", 0, to_level=game.pick(2, -1)),
+    "window upstairs": lambda game: game.indoors("add-window", 2),
+    "object in the cellar": lambda game: game.indoors("add-object", -1, drawing="barrel"),
+    "go upstairs": lambda game: game.indoors("place", 2, unit=game.unit().id),
+    "go down to the cellar": lambda game: game.indoors("place", -1, unit=game.unit().id),
+    "size a unit": lambda game: game.gm("edit-unit", unit=game.unit(size=1).id, size=2),
     "shift": lambda game: game.gm("shift-things", things=game.pick("house", "wood", "cart"), dx=1, dy=0),
     "draw a wall": lambda game: game.gm("draw-wall", points="{col},{row} {col},10".format(**game.cell())),
     "delete a wall": lambda game: game.gm("delete-things", things=game.pick("", *sorted(game.state.all(Wall)))),
@@ -186,6 +194,26 @@ class Game:
         self.gm("edit-unit", unit=unit.id, fate="fallen")
         self.tabs.settle()
         return self.gm("edit-unit", unit=unit.id, fate="", hidden=1)
+
+    def _with_floors(self):
+        """The house, which is first given an upper floor and a cellar if it lacks either."""
+        if not {2, -1} <= {floor.level for floor in self.state.all(Floor).values()}:
+            self.party.gm.do("edit-things", things="house", storeys=2, cellars=1)
+            self.tabs.settle()
+        return self.state.all(Building)["house"]
+
+    def indoors(self, verb, level, **fields):
+        """A command at a cell by the house's front wall."""
+        grid, (left, _top) = self.state.battle.grid, self._with_floors().points[0]
+        cell = grid.cell_at((left + self.pick(0.5, 1.5, 2.5), 2.5))
+        where = (
+            {"col": cell.col, "row": cell.row} if verb == "place" else {"points": "{},{}".format(*grid.centre(cell))}
+        )
+        return self.gm(verb, level=level, **where, **fields)
+
+    def remove_a_floor(self):
+        self._with_floors()
+        return self.gm("delete-things", things=self.pick(*sorted(self.state.all(Floor))))
 
     def redo(self):
         self.gm("undo")
