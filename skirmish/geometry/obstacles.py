@@ -129,15 +129,18 @@ class Obstacles:
     def landing(self, cell: Position, from_m: float) -> Position | None:
         """Where someone comes down who enters a cell with his feet at a height, off the ground.
 
-        It is the highest thing that he could step up to or fall on; None in the earth, or on a roof under another.
+        It is the highest thing that he could step up to or fall on. It is None in the earth, on a roof under another,
+        and in a ground floor's room.
         """
+        is_indoors = False
         for index in self.slabs_at(cell):
             slab = self.slabs[index]
             if round(slab.height_m - from_m, 6) <= ROOF_STEP_M and is_cellar(slab.level) == (from_m < 0):
                 is_earth = from_m < 0 and slab.ceiling_m < min(0, from_m + HEADROOM_M - 1e-6)
                 position = cell.on(slab.level)
                 return position if self.slab_under(position) == index and not is_earth else None
-        return None if from_m < 0 else cell.on(GROUND)
+            is_indoors = is_indoors if is_cellar(slab.level) else slab.level == ROOF
+        return None if from_m < 0 or is_indoors else cell.on(GROUND)
 
     @cached_method(CACHED_CELLS)
     def _slabs_at(self, col: int, row: int) -> tuple[int, ...]:

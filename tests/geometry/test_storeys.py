@@ -117,6 +117,13 @@ def test_a_touching_roof_leads_in_at_the_window_and_a_party_door_to_the_next_hou
     assert cost_m(inn(stable, loft, door), Position(9, 6), Position(10, 6)) is None
 
 
+def test_nobody_drops_from_a_shed_into_the_hall_next_door_over_their_doorway():
+    shed = Building(id="shed", points=rectangle(14, 4, 17, 9), roof_height_m=2)
+    hall = Building(id="hall", points=rectangle(17, 4, 22, 9), roof_height_m=5)
+    field = inn(shed, hall, Opening(id="way", host="shed", edge=1, along=0.5)).field
+    assert all(step.to.level == ROOF for step in field.steps.leaving(Position(16, 6, ROOF)))
+
+
 def test_an_open_floor_is_the_only_place_on_top_of_its_house():
     state = inn(replace(INN["upstairs"], points=rectangle(4, 4, 8, 9), walled=False, roofed=False), without=["window"])
     assert [state.field.levels_at(Position(col, 6))[-1] for col in (7, 8)] == [2, ROOF]

@@ -103,7 +103,8 @@ class Map:
         """Where someone off the ground comes down in a cell."""
         below = [each for each in self.stacks[cell] if each.height <= height + 1.5 and (each.level < 0) == (height < 0)]
         if not below:
-            return None if height < 0 else (*cell, 0)
+            overhead = [each.level for each in self.stacks[cell] if each.level > 0]
+            return None if height < 0 or overhead[-1:] == [1] else (*cell, 0)
         place = (*cell, below[0].level)
         is_buried = height < 0 and below[0].ceiling < min(0, height + 1.5)
         return place if self.deck(place) is below[0] and not is_buried else None

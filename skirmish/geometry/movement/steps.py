@@ -107,9 +107,10 @@ class Steps:
     def _ledges_by(self, position: Position) -> Iterator[Position]:
         """The positions off the ground from which a step might come down here."""
         obstacles, grid = self._obstacles, self._grid
-        for cell in grid.neighbours(position):
-            levels = (obstacles.slabs[index].level for index in obstacles.slabs_at(cell))
-            yield from filter(self.can_stand, map(cell.on, levels))
+        cells = grid.neighbours(position)
+        for level in obstacles.levels:
+            if level != GROUND:
+                yield from filter(self.can_stand, (cell.on(level) for cell in cells))
         if obstacles.has_openings_off_the_ground:
             floor_m = obstacles.elevation_m(position)
             for each in obstacles.openings_near(grid.centre(position), (SEARCH_CELLS + 1) * grid.cell_m):

@@ -87,6 +87,11 @@ class Sight:
         origins, marks, bulk = frozenset(origins), frozenset(marks), self._last_bulk
         if origins <= bulk.origins and marks <= bulk.marks:
             return [line for line in bulk.lines if line.origin in origins and line.mark in marks]
+        if origins <= bulk.marks and marks <= bulk.origins:
+            back = (line for line in bulk.lines if line.origin in marks and line.mark in origins)
+            return [
+                Line(to, origin, doors, length_m) for origin, to, doors, length_m in back if isinstance(to, Position)
+            ]
         if len(origins) * len(marks) > FEW_LINES:
             lines = self._trace(origins, marks)
             self._last_bulk = Watch(origins, marks, tuple(lines))

@@ -85,7 +85,8 @@ class Tracer:
         ways = np.array([a - origin, origin - b, a - b]) * np.where(np.abs(facing) > MARGIN, np.sign(facing), 0)
         sides = np.stack([-ways.imag, ways.real, -(ways.conj() * starts).imag], axis=-1)
         in_shadow = (sides @ np.array([spots[:, 0], spots[:, 1], np.ones(len(spots))]) > MARGIN).all(axis=0)
-        in_shadow &= (self.bases[wall, None] <= spots[:, 2]) & (spots[:, 2] <= self.heights[wall, None])
+        if np.ptp(np.concatenate([eyes[:, 2], spots[:, 2]])):
+            in_shadow &= (self.bases[wall, None] <= spots[:, 2]) & (spots[:, 2] <= self.heights[wall, None])
         hidden = np.zeros((len(eyes), len(spots)), dtype=bool)
         firsts = np.flatnonzero(np.diff(eye, prepend=-1))
         hidden[eye[firsts]] = np.logical_or.reduceat(in_shadow, firsts)
