@@ -72,8 +72,8 @@ def why_no_way(field: Battlefield, unit: Unit, start: Position, goal: Position, 
 
     causes = set(CAUSES)
     if not joins_without(causes):
-        if reason := _missing_stairs(field, start, goal):
-            return Refusal("no-way", reason)
+        if missing := _missing_stairs(field, start, goal):
+            return Refusal("no-way", missing)
         if start.level == goal.level == ROOF and _is_gap_between(field, start, goal):
             return Refusal("no-way", _("There is no way across the gap between the roofs."))
         if {start.level, goal.level} not in ({ROOF}, {ROOF, GROUND}) or joins_without({*causes, "walls"}):
