@@ -22,6 +22,7 @@ COLUMNS: dict[type[Model], tuple[str, ...]] = {
     models.Stairs: ("kind", "level", "to_level"),
     models.Terrain: ("kind",),
     models.Prop: ("blocks",),
+    models.Light: ("kind", "level", "bright_m", "dim_m", "lit"),
     models.Label: ("secret",),
     models.Zone: ("side",),
     models.PlayRecord: ("changed_in",),

@@ -28,6 +28,7 @@ class Range:
 MAP_CELLS = 500
 WALL_SEGMENTS = 20_000
 UNITS = 1_000
+LIGHTS = 1_000
 SIDES = 8
 ID_LENGTH = 32
 NAME_LENGTH = 80
@@ -54,6 +55,7 @@ ROOF_HEIGHT_M = Range(ABOVE_ZERO, 100.0, form_low=2.0)
 FLOOR_HEIGHT_M = Range(ABOVE_ZERO, 100.0, form_low=2.0)
 WALL_HEIGHT_M = Range(ABOVE_ZERO, 100.0, form_low=0.1)
 OPENING_WIDTH_M = Range(ABOVE_ZERO, form_low=0.3, form_high=50)
+LIGHT_M = Range(0, 200)
 OBJECT_CELLS = Range(0.25, 20)
 DEGREES = Range(0, 360)
 BAR_SIDE = Range(-1, 1)

@@ -11,6 +11,7 @@ from skirmish.battles.models.plan import (
     Floor,
     Label,
     Ladder,
+    Light,
     Opening,
     Prop,
     Stairs,
@@ -31,6 +32,7 @@ __all__ = [
     "Floor",
     "Label",
     "Ladder",
+    "Light",
     "Link",
     "LogLine",
     "Message",
@@ -52,5 +54,5 @@ __all__ = [
 # By the kind of record that each holds.
 ROW_MODELS: dict[str, type[Row]] = {
     model.__name__.lower(): model
-    for model in (Side, Unit, Building, Floor, Wall, Opening, Terrain, Ladder, Stairs, Prop, Label, Zone)
+    for model in (Side, Unit, Building, Floor, Wall, Opening, Terrain, Ladder, Stairs, Prop, Light, Label, Zone)
 }

@@ -150,6 +150,16 @@ class Prop(Shape):
         return self.name or self.located("Object")
 
 
+class Light(Shape):
+    kind = models.CharField(max_length=10, choices=choices_of(records.LightKind), default=records.Light.kind)
+    bright_m = models.FloatField(default=records.Light.bright_m, validators=within(limits.LIGHT_M))
+    dim_m = models.FloatField(default=records.Light.dim_m, validators=within(limits.LIGHT_M))
+    lit = models.BooleanField(default=records.Light.lit)
+
+    def __str__(self) -> str:
+        return self.located(self.get_kind_display())
+
+
 class Label(Shape):
     text = models.TextField()
     secret = models.BooleanField(default=records.Label.secret)

@@ -9,6 +9,7 @@ from skirmish.rules import limits
 from skirmish.rules.records.base import Json, Record, T, decoded_once
 
 GridKind = Literal["square", "hex"]
+Daylight = Literal["day", "dusk", "dark"]
 GroundKind = Literal["earth", "grass", "flagstones"]
 
 # What spectators see, unless they follow the side whose id is stored instead.
@@ -44,6 +45,10 @@ class Battle(Record):
     round_limit_m: Annotated[float | None, limits.MOVE_M] = None
     fog: bool = True
     sight_range_m: Annotated[float | None, limits.SIGHT_M] = None
+    light: Daylight = "day"
+    # Whether a side knows only the ground that it has seen; or else, whether that holds for what lies under roofs.
+    unexplored: bool = False
+    interiors_unexplored: bool = False
     sheets_open: bool = False
     spectators_see: str = SHARED_VIEW
     real_dice: bool = False

@@ -50,6 +50,10 @@ class Unit(Record):
     size: Annotated[int, limits.UNIT_SIZE] = 1
     spent_m: Annotated[float, limits.SPENT_M] = 0.0
     move_limit_m: Annotated[float | None, limits.MOVE_M] = None
+    # The bright radius of the light it carries, which reaches dimly twice as far.
+    light_m: Annotated[float, limits.LIGHT_M] = 0.0
+    light_lit: bool = True
+    dark_sight_m: Annotated[float, limits.LIGHT_M] = 0.0
     hidden: bool = False
     seat: str = ""
     carrier: str = ""

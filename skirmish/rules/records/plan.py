@@ -14,6 +14,7 @@ from skirmish.rules.words import Phrase, _
 
 OpeningKind = Literal["door", "window"]
 OpeningState = Literal["open", "closed", "locked", "barred", "secret"]
+LightKind = Literal["candle", "torch", "lantern", "hearth"]
 StairsKind = Literal["stairs", "ladder", "trapdoor"]
 TerrainKind = Literal["road", "rough", "water", "woods", "impassable", "smoke"]
 
@@ -27,6 +28,12 @@ DOOR_STATES: dict[OpeningState, Phrase] = {
 }
 WINDOW_STATES: dict[OpeningState, Phrase] = {"open": _("Open"), "barred": _("Barred")}
 STAIRS_KINDS: dict[StairsKind, Phrase] = {"stairs": _("Stairs"), "ladder": _("Ladder"), "trapdoor": _("Trapdoor")}
+LIGHT_KINDS: dict[LightKind, Phrase] = {
+    "candle": _("Candle"),
+    "torch": _("Torch"),
+    "lantern": _("Lantern"),
+    "hearth": _("Hearth"),
+}
 # In the order they are painted.
 TERRAIN_KINDS: dict[TerrainKind, Phrase] = {
     "rough": _("Rough ground"),
@@ -235,6 +242,22 @@ class Prop(Shape):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Light(Shape):
+    """A fixed light at one point. Both radii are measured from there, so `dim_m` is the larger."""
+
+    record_kind = "light"
+
+    kind: LightKind = "torch"
+    bright_m: Annotated[float, limits.LIGHT_M] = 4.0
+    dim_m: Annotated[float, limits.LIGHT_M] = 8.0
+    lit: bool = True
+
+    @property
+    def title(self) -> Phrase:
+        return LIGHT_KINDS[self.kind]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Label(Shape):
     """Words on the map, at one point. A `secret` one is a note for the GM alone."""
 
@@ -262,5 +285,17 @@ class Zone(Shape):
 
 
 Host = Building | Floor | Wall
-Thing = Building | Floor | Wall | Opening | Terrain | Ladder | Stairs | Prop | Label | Zone
-THING_KINDS: tuple[type[Thing], ...] = (Building, Floor, Wall, Opening, Terrain, Ladder, Stairs, Prop, Label, Zone)
+Thing = Building | Floor | Wall | Opening | Terrain | Ladder | Stairs | Prop | Light | Label | Zone
+THING_KINDS: tuple[type[Thing], ...] = (
+    Building,
+    Floor,
+    Wall,
+    Opening,
+    Terrain,
+    Ladder,
+    Stairs,
+    Prop,
+    Light,
+    Label,
+    Zone,
+)
