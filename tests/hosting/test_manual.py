@@ -73,11 +73,12 @@ def test_nginx_lets_a_large_body_through_only_to_an_upload(nginx):
 
 def test_the_log_has_no_token_and_shows_a_battle_staying_with_one_worker(nginx):
     nginx.links["sign_in"] = nginx.workers[0].demo()["sign_in"]  # A change of password ends the earlier link.
+    earlier = len(nginx.access_log)
     visitor(nginx).as_player("Adventurers").as_spectator().as_gm().state()
-    wait_until(lambda: "POST /sign-in/- 302" in nginx.access_log and "state.json" in nginx.access_log)
+    wait_until(lambda: all(each in nginx.access_log[earlier:] for each in ("POST /sign-in/- 302", "state.json")))
     for path in (nginx.links["sign_in"], nginx.links["spectator"], *nginx.links["sides"].values()):
         assert path.split("/")[-2] not in nginx.access_log
-    assert len(set(re.findall(r"/battles/.* (\S+)", nginx.access_log))) == 1
+    assert len(set(re.findall(r"/battles/.* (\S+)", nginx.access_log[earlier:]))) == 1
 
 
 def test_a_new_password_closes_the_gms_pages(nginx):
@@ -110,10 +111,12 @@ def test_the_backup_brings_back_seats_and_pictures_on_another_host(nginx, postgr
     assert (data / "pictures" / "map.webp").read_bytes() == b"pixels"
 
 
-def test_play_goes_on_through_the_other_worker_when_one_is_killed(nginx):
+def test_play_goes_on_through_the_other_worker_when_one_is_killed(nginx, request):
     player = visitor(nginx).as_player("Adventurers")
     port = int(re.findall(r"/battles/.*:(\d+)", nginx.access_log)[-1])
-    next(worker for worker in nginx.workers if worker.port == port).kill()
+    (worker := next(each for each in nginx.workers if each.port == port)).kill()
+    request.addfinalizer(nginx.restart)  # Or it would shun that worker for a while yet.
+    request.addfinalizer(worker.start)
     receipt = player.do("adjust-hp", unit=player.unit("Fighter")["id"], by=-1)
     with player.socket() as socket:
         assert f'data-revision="{receipt["revision"]}"' in socket.recv(30)
