@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 
 from tests.browser.seats import PHONE
 from tests.formats.maps.files import as_file, cottage
-from tests.support.server import Server
+from tests.formats.maps.houses import manor
+from tests.support.server import Server, Visitor
 
 TEMPLATES = Path(__file__).resolve().parents[2] / "templates"
 WCAG = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
@@ -75,6 +76,11 @@ def test_no_page_breaks_wcag_and_no_page_is_left_out(room, server, tmp_path):
     gm["#upload input"].set_input_files({"name": "a.dd2vtt", "mimeType": "text/plain", "buffer": as_file(cottage())})
     expect(gm["#preview"]).to_contain_text("1 window")
     audit.look(gm, "pages/import.html")
+    house = Visitor(server, server.demo()).as_gm()
+    page = house.upload(f"{house.table}house/upload/", ("manor.json", as_file(manor()))).json()["preview"]
+    placing = room.open(page, cookies=house.http.cookies.jar)
+    expect(placing["#preview"]).not_to_have_attribute("aria-busy", "true")
+    audit.look(placing, "pages/import_house.html")
     for url, template in {
         f"{room.url}/new/": "pages/new_battle.html",
         f"{room.url}/library/monastyr/": "library/library.html",
