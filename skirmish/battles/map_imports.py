@@ -21,11 +21,14 @@ from skirmish.formats.maps.options import Options
 from skirmish.formats.maps.setup import FittedMap, ImportedMap, battle_on, fit_map
 from skirmish.pictures import store
 from skirmish.rules.engine.execution import Outcome
+from skirmish.rules.records.base import Json
 from skirmish.rules.records.plan import Floor
 from skirmish.rules.words import Phrase, Say, in_english
 
 WAITS_SECONDS = 24 * 60 * 60
 CACHED_MAPS = 4
+# Answers that make no difference to how a map lies on its grid.
+NOT_FITTED: Json = {"name": "", "light": "day", "unexplored": False}
 
 
 def preview_map(upload: Upload, options: Options, say: Say = in_english) -> ImportedMap:
@@ -45,13 +48,13 @@ def add_map(owner: User, upload: Upload, options: Options, say: Say = in_english
 
 def _battle(upload: Upload, options: Options, files: Mapping[str, str], say: Say) -> ImportedMap:
     fitted = _fitted(upload, options)
-    return battle_on(fitted, options.name, CHANCE, files.get(upload.ground_picture(options), ""), say, files)
+    return battle_on(fitted, options, CHANCE, files.get(upload.ground_picture(options), ""), say, files)
 
 
 def _what_is_fitted(upload: Upload, options: Options) -> tuple[bytes, Options]:
     content = [(each.name, each.document or (each.picture and each.picture.width)) for each in upload.files]
     heights = {key: each.height for key, each in upload.pictures.items()}
-    return hashlib.sha256(msgspec.json.encode((content, heights))).digest(), replace(options, name="")
+    return hashlib.sha256(msgspec.json.encode((content, heights))).digest(), replace(options, **NOT_FITTED)
 
 
 @cached(LRUCache(CACHED_MAPS), key=_what_is_fitted, condition=threading.Condition())

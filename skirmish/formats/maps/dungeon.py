@@ -110,6 +110,10 @@ class Dungeon(MapSource):
         self._floor = merged(_floors(rects))
         self._doors = [door for door in file.doors or () if self._is_floor(door.x + 0.5, door.y + 0.5)]
 
+    @property
+    def suggestions(self) -> Json:
+        return {"unexplored": True}
+
     def draft(self, options: Options) -> Draft:
         scale = options.square_m
         width, height = ((each + 2 * ROCK_MARGIN) * scale for each in self._size)

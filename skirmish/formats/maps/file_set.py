@@ -51,6 +51,12 @@ class FileSet(TracedMap):
         levels = levels_from_heights(heights_from_names(self._names), has_roof=has_roof)
         return replace(self._first.defaults, levels=levels)
 
+    @property
+    def suggestions(self) -> Json:
+        """The ground's, since a cellar is dark at any hour."""
+        levels = self.defaults.levels
+        return self._maps[levels.index(GROUND) if len(self._maps) > 1 and GROUND in levels else 0][1].suggestions
+
     def plans(self, options: Options) -> list[FloorPlan]:
         plans = [plan for _name, source in self._maps for plan in source.plans(options)]
         for index, (width, height) in self.picture_sizes.items():

@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple
 import shapely
 
 from skirmish.formats.maps.draft import Draft, Rectangle
+from skirmish.formats.maps.lights import Lamp
 from skirmish.geometry.grid import GROUND
 from skirmish.geometry.shapes import Point, Points, Segment
 from skirmish.rules.commands.plan_checks import tidy
 from skirmish.rules.records.plan import Floor, OpeningKind, OpeningState, Wall
 from skirmish.rules.words import Phrase, _, ngettext
 
-NO_LIGHTS = _("Lights are not imported. For darkness, set a range of sight in the battle's settings.")
 NO_WALLS = _("The file has no walls on the map. You can draw them over the picture.")
 # In squares.
 NARROWEST_PORTAL = 0.02
@@ -46,6 +46,7 @@ class FloorPlan:
     lines: tuple[Line, ...]
     doorways: tuple[Doorway, ...]
     woods: tuple[Points, ...] = ()
+    lamps: tuple[Lamp, ...] = ()
     height_m: float = Floor.height_m
     warnings: tuple[Phrase, ...] = ()
     # What to say about its picture, such as that there is none.
@@ -60,6 +61,11 @@ class FloorPlan:
     def notes(self) -> tuple[Phrase, ...]:
         return (*self.warnings, self.picture_note) if self.picture_note else self.warnings
 
+    @property
+    def closed_objects(self) -> list[Points]:
+        outlines = (each.points for each in self.lines if each.kind == "object")
+        return [points for points in outlines if len(points) > 3 and points[0] == points[-1]]
+
     def outer_lines(self, *kinds: str) -> list[Points]:
         """The lines of these kinds, with the doors and windows between them."""
         return [*(each.points for each in self.lines if each.kind in kinds), *(each.ends for each in self.doorways)]
@@ -67,7 +73,8 @@ class FloorPlan:
     def scaled(self, square_m: float) -> "FloorPlan":
         plan = self._mapped(lambda point: (point[0] * square_m, point[1] * square_m))
         lines = (line._replace(points=_editable(line.points)) for line in plan.lines)
-        return replace(plan, lines=tuple(line for line in lines if len(set(line.points)) > 1))
+        lamps = tuple(lamp.scaled(square_m) for lamp in plan.lamps)
+        return replace(plan, lines=tuple(line for line in lines if len(set(line.points)) > 1), lamps=lamps)
 
     def moved(self, by: Point) -> "FloorPlan":
         return self._mapped(lambda point: (point[0] + by[0], point[1] + by[1]))
@@ -87,6 +94,7 @@ class FloorPlan:
             lines=tuple(each._replace(points=tuple(map(move, each.points))) for each in self.lines),
             doorways=tuple(each._replace(ends=(move(each.ends[0]), move(each.ends[1]))) for each in self.doorways),
             woods=tuple(tuple(map(move, each)) for each in self.woods),
+            lamps=tuple(each._replace(point=move(each.point)) for each in self.lamps),
         )
 
 

@@ -10,13 +10,13 @@ from skirmish.formats.maps.draft import Draft, check_segments
 from skirmish.formats.maps.floor_levels import Levels, is_roof, levels_from_heights
 from skirmish.formats.maps.floor_plan import (
     NARROWEST_PORTAL,
-    NO_LIGHTS,
     NO_WALLS,
     FloorPlan,
     clipping_warnings,
     missing_picture,
 )
 from skirmish.formats.maps.foundry_file import SQUARES, Level, Scene, SceneWall, nested
+from skirmish.formats.maps.foundry_lights import SceneLight, daylight_of
 from skirmish.formats.maps.foundry_walls import (
     PORTALS,
     Piece,
@@ -27,14 +27,15 @@ from skirmish.formats.maps.foundry_walls import (
     role_of,
     with_glass,
 )
+from skirmish.formats.maps.lights import Lamp, Lamps, entries, tallies
 from skirmish.formats.maps.options import Options
 from skirmish.formats.maps.traced import FloorLabel, TracedMap
-from skirmish.geometry.shapes import Segment
+from skirmish.geometry.shapes import Point, Segment
 from skirmish.rules import limits
 from skirmish.rules.engine.inputs import one_line
 from skirmish.rules.records.base import Json
 from skirmish.rules.records.plan import Floor
-from skirmish.rules.words import Listing, Phrase, _
+from skirmish.rules.words import Phrase, _
 
 MOST_LEVELS = 30
 # A wall whose foot is higher than this above a floor is over people's heads.
@@ -80,6 +81,8 @@ class FoundryScene(TracedMap):
         self._pieces = list(with_glass(pieces))
         self._roles = Counter(piece.role for piece in self._pieces)
         self._bottoms = self._floor_elevations()
+        lights = entries(document.get("lights"), SceneLight)
+        self._lamps = Lamps([each and self._lamp(each) for each in lights], self._frame)
         self.floors = tuple(FloorLabel(self._name_of(level), level.picture) for level in self._levels)
         self.questions = ("square_m", "objects") if self._roles["terrain"] else ("square_m",)
 
@@ -87,6 +90,10 @@ class FoundryScene(TracedMap):
     def defaults(self) -> Options:
         square_m = min(max(self._scene.square_m or Options.square_m, limits.CELL_M.low), limits.CELL_M.high)
         return Options(square_m=square_m, grid_kind="hex" if self._scene.is_hex else "square", levels=self._guess())
+
+    @property
+    def suggestions(self) -> Json:
+        return {"light": daylight_of(self._document)}
 
     def plans(self, options: Options) -> list[FloorPlan]:
         return [self._plan(index, options) for index in range(len(self._levels))]
@@ -102,7 +109,7 @@ class FoundryScene(TracedMap):
             "windows": self._roles["window"] + self._roles["glass"],
             "buildings": 0,
             "object_segments": self._roles["terrain"],
-            "lights": self._count("lights"),
+            "lights": self._lamps.total,
         }
 
     def warnings(self) -> Iterator[Phrase]:
@@ -110,20 +117,28 @@ class FoundryScene(TracedMap):
         if not any(self._roles[role] for role in ("wall", "railing", "terrain")):
             yield NO_WALLS
         yield from self._grid_warnings()
-        if changed := _tally(self._changed()):
-            yield _("Changed to the nearest thing here: %(things)s.", things=changed)
-        if left_out := _tally(self._left_out()):
-            yield _("Left out: %(things)s.", things=left_out)
-        if self._count("lights"):
-            yield NO_LIGHTS
+        yield from tallies(self._changed(), self._left_out())
         if self._moves_a_picture():
             yield _(
                 "The scene scales, turns or moves its picture. Here it fills the map, so check the walls against it."
             )
 
+    def _placed(self, x: float, y: float) -> Point:
+        return self._frame.placed(((x - self._zero[0]) / self._step, (y - self._zero[1]) / self._step))
+
+    def _lamp(self, light: SceneLight) -> Lamp:
+        bright, dim = (radius / self._square_units for radius in light.shine.radii)
+        return Lamp(self._placed(light.x, light.y), bright, dim, not light.hidden, light.changes, self._floor_of(light))
+
+    def _floor_of(self, light: SceneLight) -> int:
+        """Of the levels that it shows on, the highest that is not above it."""
+        named = [index for index, level in enumerate(self._levels) if level.id in (light.levels or ())]
+        floors = named or range(len(self._levels))
+        under = (index for index in floors if self._bottoms[index] <= light.bottom)
+        return max(under, key=self._bottoms.__getitem__, default=floors[0])
+
     def _piece(self, wall: SceneWall) -> Piece | None:
-        (x, y), role = self._zero, role_of(wall)
-        a, b = (self._frame.placed(((wall.c[at] - x) / self._step, (wall.c[at + 1] - y) / self._step)) for at in (0, 2))
+        role, a, b = role_of(wall), self._placed(*wall.c[:2]), self._placed(*wall.c[2:])
         ends = self._frame.clip(a, b)
         if role in PORTALS and (ends is None or math.dist(*ends) < NARROWEST_PORTAL):
             self._lost_portals += 1
@@ -153,9 +168,14 @@ class FoundryScene(TracedMap):
         levels = levels_from_heights(heights, has_roof=is_roof(self.floors[firsts[-1]].name))
         return tuple(map(dict(zip(firsts, levels, strict=True)).get, range(len(self._levels))))
 
+    @property
+    def _square_units(self) -> float:
+        """The size of a square in the scene's units."""
+        return abs(self._scene.ruling.distance or 0) or 5
+
     def _unit_m(self, options: Options) -> float:
         """What one of the scene's units of height comes to."""
-        return options.square_m / (abs(self._scene.ruling.distance or 0) or 5)
+        return options.square_m / self._square_units
 
     def _is_on(self, wall: SceneWall, index: int, unit_m: float) -> bool:
         if wall.levels and self._scene.levels and len(self._levels) > 1:
@@ -186,6 +206,7 @@ class FoundryScene(TracedMap):
             lines=tuple(lines),
             doorways=doorways_among(pieces),
             woods=tuple(points for points in foliage if len(points) > 3 and points[0] == points[-1]),
+            lamps=tuple(lamp for lamp in self._lamps.kept if lamp.floor == index),
             height_m=storey_m,
             picture_note=missing_picture(self._levels[index].picture),
         )
@@ -221,6 +242,7 @@ class FoundryScene(TracedMap):
         yield _("one-way walls to two-way"), sum(bool(each.wall.dir and each.wall.move) for each in self._pieces)
         clear_doors = sum(each.role == "door" and each.wall.view in (0, 30, 40) for each in self._pieces)
         yield _("see-through doors to solid"), clear_doors
+        yield from self._lamps.changed
 
     def _left_out(self) -> Iterator[tuple[Phrase, int]]:
         yield _("walls that stop nobody"), self._roles["curtain"] + self._roles["nothing"]
@@ -230,6 +252,7 @@ class FoundryScene(TracedMap):
         foregrounds = [self._document.get("foreground"), *(nested(level.foreground, "src") for level in self._levels)]
         yield _("foreground pictures"), sum(map(bool, foregrounds))
         yield from ((name, self._count(key)) for key, name in NOT_READ.items())
+        yield from self._lamps.left_out
 
     def _moves_a_picture(self) -> bool:
         placings = [(self._document.get("background"), UNMOVED_PICTURE)]
@@ -240,8 +263,3 @@ class FoundryScene(TracedMap):
 def _within(metres: float, allowed: limits.Range) -> float:
     low, high = allowed.in_forms
     return round(min(max(metres, low), high), 2)
-
-
-def _tally(counts: Iterator[tuple[Phrase, int]]) -> Listing | None:
-    items = tuple(_("%(things)s (%(number)s)", things=name, number=count) for name, count in counts if count)
-    return Listing(items) if items else None

@@ -6,7 +6,7 @@ from typing import Literal
 from skirmish.rules import limits
 from skirmish.rules.commands import drawing, setup
 from skirmish.rules.engine.inputs import Choice, Flag, Input, Number, Text
-from skirmish.rules.records.battle import GridKind
+from skirmish.rules.records.battle import Daylight, GridKind
 from skirmish.rules.registry import RULESETS, TITLES
 from skirmish.rules.words import _, pgettext
 
@@ -20,6 +20,8 @@ class Options:
     name: str = ""
     ruleset: str = field(default_factory=lambda: next(iter(RULESETS)))
     grid_kind: GridKind = "square"
+    light: Daylight = "day"
+    unexplored: bool = False
     square_m: float = 1.5
     clear_portals: Literal["window", "door"] = "window"
     objects: bool = True
@@ -34,12 +36,14 @@ class Options:
 
 
 # Every map is asked these. Each kind adds its own.
-ALWAYS_ASKED = ("name", "ruleset", "grid_kind")
+ALWAYS_ASKED = ("name", "ruleset", "grid_kind", "light", "unexplored")
 
 QUESTIONS: dict[str, Input] = {
     "name": Text(pgettext("of a thing", "Name")),
     "ruleset": Choice(_("Rules"), TITLES),
     "grid_kind": replace(setup.GRID_KIND, hint=_("Some rules insist on their own.")),
+    "light": Choice(_("Time of day"), {"day": _("Day"), "dusk": _("Dusk"), "dark": _("Dark")}),
+    "unexplored": Flag(_("Unexplored: players get only the ground that they have seen")),
     "square_m": Number(_("One square is (m)"), *limits.CELL_M.in_forms, hint=_("5 feet is 1.5 m, and 10 feet is 3 m.")),
     "clear_portals": Choice(
         _("Openings that let light through"),

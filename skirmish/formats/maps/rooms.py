@@ -27,6 +27,21 @@ def rooms_within(lines: Sequence[Points], bounds: Rectangle) -> list[shapely.Pol
     return [face for face in polygons_in(faces) if not _surrounds_the_rest(face, rim)]
 
 
+def wells_within(
+    floor: BaseGeometry, overlooks: Sequence[Points], walls: Sequence[Points], doors: Sequence[Points]
+) -> list[shapely.Polygon]:
+    """The parts in the midst of a floor that railings or windows overlook, and that no door or gap leads into."""
+    views, ways_in = shapely.MultiLineString(overlooks), merged([shapely.MultiLineString(doors), floor.boundary])
+    closed = shapely.union_all([views, shapely.MultiLineString(walls)], grid_size=MILLIMETRE)
+    return [
+        face
+        for face in polygons_in(shapely.polygonize([closed]))
+        if floor.contains(face)
+        and face.distance(ways_in) > NEAR_MISS_M
+        and face.exterior.buffer(0.01).intersection(views).length > NEAR_MISS_M
+    ]
+
+
 def rim_of(bounds: Rectangle) -> BaseGeometry:
     """The strip along a picture's edge, where a wall may be there only to keep tokens on the map."""
     return shapely.box(*bounds).exterior.buffer(NEAR_MISS_M)

@@ -16,11 +16,12 @@ from skirmish.rules.new_battle import new_battle
 from skirmish.rules.records.base import Record
 from skirmish.rules.records.battle import Battle, Picture
 from skirmish.rules.records.forces import Side
-from skirmish.rules.records.plan import Floor, Label, Opening, Thing, Zone
+from skirmish.rules.records.plan import Floor, Label, Light, Opening, Thing, Zone
 from skirmish.rules.records.state import State
 from skirmish.rules.words import Phrase, Say, _, in_english
 
 SIDES = _("Heroes"), _("Villains")
+UNLIT = _("No light burns on this map. Place some in the Draw tab, or hand them to units.")
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def set_up(
     source: MapSource, options: Options, chance: Chance, picture_file: str = "", say: Say = in_english
 ) -> ImportedMap:
     """`say` puts the names of the sides and the map's captions into the GM's language."""
-    return battle_on(fit_map(source, options), options.name, chance, picture_file, say)
+    return battle_on(fit_map(source, options), options, chance, picture_file, say)
 
 
 def fit_map(source: MapSource, options: Options) -> FittedMap:
@@ -54,21 +55,26 @@ def fit_map(source: MapSource, options: Options) -> FittedMap:
 
 def battle_on(
     fitted: FittedMap,
-    name: str,
+    options: Options,
     chance: Chance,
     picture_file: str,
     say: Say,
     floor_files: Mapping[str, str] | None = None,
 ) -> ImportedMap:
     """`floor_files` has the stored file of each floor's picture, by the draft's name for it."""
-    draft, battle = fitted.draft, replace(fitted.battle, name=name, ground=fitted.draft.ground)
+    draft = fitted.draft
+    battle = replace(
+        fitted.battle, name=options.name, ground=draft.ground, light=options.light, unexplored=options.unexplored
+    )
     if picture_file and draft.picture_m:
         x_m, y_m, width_m, height_m = draft.picture_m
         battle = replace(
             battle, picture=Picture(file=picture_file, x_m=x_m, y_m=y_m, width_m=width_m, height_m=height_m)
         )
     things = [_with_stored_picture(thing, floor_files or {}) for thing in finished_things(draft, chance, say)]
-    return ImportedMap(new_battle(battle, [*things, *_sides(fitted.zones, chance, say)], chance), tuple(draft.warnings))
+    state = new_battle(battle, [*things, *_sides(fitted.zones, chance, say)], chance)
+    is_unlit = battle.light == "dark" and not any(light.lit for light in draft.all(Light))
+    return ImportedMap(state, (*draft.warnings, UNLIT) if is_unlit else tuple(draft.warnings))
 
 
 def finished_things(draft: Draft, chance: Chance, say: Say) -> list[Thing]:

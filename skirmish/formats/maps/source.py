@@ -37,6 +37,11 @@ class MapSource(ABC):
         return Options()
 
     @property
+    def suggestions(self) -> Json:
+        """The answers that the preview starts with in place of the defaults. A script gets them only by asking."""
+        return {}
+
+    @property
     def picture(self) -> bytes | None:
         """The picture inside the file, not yet decoded."""
         return None

@@ -13,7 +13,7 @@ from skirmish.formats.maps.areas import merged, points_of
 from skirmish.formats.maps.draft import Draft
 from skirmish.formats.maps.floor_plan import FloorPlan
 from skirmish.formats.maps.outer_walls import OuterWalls
-from skirmish.formats.maps.rooms import NEAR_MISS_M, footprints, rim_of, rooms_within
+from skirmish.formats.maps.rooms import NEAR_MISS_M, footprints, rim_of, rooms_within, wells_within
 from skirmish.geometry.grid import GROUND
 from skirmish.geometry.levels import FIRST_FLOOR, below, is_cellar, is_upstairs
 from skirmish.geometry.shapes import Points, bounds, polygons_in
@@ -135,6 +135,17 @@ class Stacker:
             outline = next(polygons_in(rooms.convex_hull)) if len(own) > 1 else own[0]
             self._add_floor(level, building, outline)
             self._draft.add_terrain("impassable", outline.difference(rooms), level)
+            if is_upstairs(level):
+                self._add_wells(level, rooms)
+
+    def _add_wells(self, level: int, floor: BaseGeometry) -> None:
+        """A floor has no holes, so a courtyard or stairwell in it is ground that nobody can stand on."""
+        plan = self._storeys[level].plan
+        walls, railings = ([each.points for each in plan.lines if each.kind == kind] for kind in ("wall", "railing"))
+        doors, windows = ([each.ends for each in plan.doorways if each.kind == kind] for kind in ("door", "window"))
+        for well in wells_within(floor, [*railings, *windows], walls, doors):
+            self._draft.add_terrain("impassable", well, level)
+            self._warn(level, _("A courtyard or stairwell with no way into it became impassable ground."))
 
     def _add_floor(self, level: int, building: str, part: shapely.Polygon) -> None:
         storey, walls = self._storeys[level], OuterWalls(self._plans[level], outline := _outline(part))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from skirmish.formats.maps.draft import Draft, check_squares
 from skirmish.formats.maps.floor_levels import floors_by_level
 from skirmish.formats.maps.floor_plan import FloorPlan
+from skirmish.formats.maps.lights import add_lights
 from skirmish.formats.maps.lining_up import has_same_frame, shift_onto
 from skirmish.formats.maps.options import Options
 from skirmish.formats.maps.source import MapSource
@@ -58,6 +59,8 @@ class TracedMap(MapSource):
                 for level, index in floors.items()
             }
             Stacker(draft, storeys).draw()
+        lamps = {level: plan.lamps for level, plan in placed.items()}
+        add_lights(draft, lamps, {level: plan.closed_objects for level, plan in placed.items()})
         return draft
 
 

@@ -13,7 +13,6 @@ from skirmish.formats.maps.clipping import Frame
 from skirmish.formats.maps.draft import Draft, check_segments
 from skirmish.formats.maps.floor_plan import (
     NARROWEST_PORTAL,
-    NO_LIGHTS,
     NO_WALLS,
     Doorway,
     FloorPlan,
@@ -21,10 +20,11 @@ from skirmish.formats.maps.floor_plan import (
     clipping_warnings,
     missing_picture,
 )
+from skirmish.formats.maps.lights import Change, Lamp, Lamps, entries, tallies
 from skirmish.formats.maps.options import Options
 from skirmish.formats.maps.picture import is_picture
 from skirmish.formats.maps.portals import without_duplicates
-from skirmish.formats.maps.source import XY
+from skirmish.formats.maps.source import XY, Coordinate
 from skirmish.formats.maps.traced import FloorLabel, TracedMap
 from skirmish.geometry.shapes import Point, Points, Segment
 from skirmish.rules.records.base import Json
@@ -32,6 +32,8 @@ from skirmish.rules.words import Phrase, _
 
 # Dungeondraft stops an object's outline just short of its first point.
 CLOSING_GAP = 0.05
+
+BAKED = _("The picture has its lighting painted in, so at dusk or in the dark a light that is put out leaves a glow.")
 
 Extent = Annotated[float, msgspec.Meta(gt=0)]
 
@@ -56,6 +58,16 @@ class Portal(msgspec.Struct):
     closed: bool | None = None
 
 
+class FileLight(msgspec.Struct):
+    """A light, with one radius. Its colour is AARRGGBB."""
+
+    position: XY
+    range: Coordinate = 0
+    intensity: float | None = None
+    color: Any = None
+    shadows: bool | None = None
+
+
 class File(msgspec.Struct):
     """The parts of a Universal VTT file that are read."""
 
@@ -64,6 +76,7 @@ class File(msgspec.Struct):
     objects_line_of_sight: list[list[XY]] | None = None
     portals: list[Portal] | None = None
     lights: Any = None
+    environment: Any = None
     image: str | None = None
     software: Any = None
 
@@ -84,7 +97,7 @@ class UniversalVtt(TracedMap):
         self._file = file = convert_json(document, File)
         origin, size = file.resolution.map_origin or XY(0, 0), file.resolution.map_size
         self._frame = frame = Frame((origin.x, origin.y), (size.x, size.y))
-        self._lights = len(file.lights) if isinstance(file.lights, list) else 0
+        self._lamps = Lamps([each and self._lamp(each) for each in entries(file.lights, FileLight)], frame)
 
         walls = [tuple(map(self._placed, line)) for line in file.line_of_sight or ()]
         objects = [_closed(tuple(map(self._placed, line))) for line in file.objects_line_of_sight or ()]
@@ -132,6 +145,7 @@ class UniversalVtt(TracedMap):
             corner=self._frame.corner,
             lines=tuple(lines),
             doorways=tuple(doorways),
+            lamps=self._lamps.kept,
             warnings=tuple(self._warnings()),
             picture_note=None if self.picture else self._why_no_picture(),
         )
@@ -147,11 +161,18 @@ class UniversalVtt(TracedMap):
             "doors": len(self._portals) - windows,
             "windows": windows,
             "object_segments": self._objects.touching,
-            "lights": self._lights,
+            "lights": self._lamps.total,
         }
 
     def _placed(self, point: XY) -> Point:
         return self._frame.placed((point.x, point.y))
+
+    def _lamp(self, light: FileLight) -> Lamp:
+        """It is bright for half its range, as a carried light is."""
+        is_coloured = bool(light.color) and not str(light.color).lower().endswith("ffffff")
+        lost: dict[Change, bool] = {"through-walls": light.shadows is False, "colour": is_coloured}
+        changes = tuple(change for change, applies in lost.items() if applies)
+        return Lamp(self._placed(light.position), light.range / 2, light.range, light.intensity != 0, changes)
 
     def _portals_on_map(self) -> Iterator[tuple[Segment, bool]]:
         """Each with whether it is closed, as one that does not say is taken to be."""
@@ -167,8 +188,10 @@ class UniversalVtt(TracedMap):
             yield _("The file lists only outlines of objects, so these are its walls.")
         elif not self._walls.lines:
             yield NO_WALLS
-        if self._lights:
-            yield NO_LIGHTS
+        yield from tallies(self._lamps.changed, self._lamps.left_out)
+        environment = self._file.environment
+        if self._lamps.kept and self.picture and isinstance(environment, dict) and environment.get("baked_lighting"):
+            yield BAKED
 
     @property
     def _picture_path(self) -> str:

@@ -1,5 +1,6 @@
 """The questions that one uploaded map leaves open."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -15,16 +16,27 @@ from skirmish.web.forms.fields import InputField
 from skirmish.web.rendering.wording import as_text
 
 
+class TickBox(forms.CheckboxInput):
+    """A box that a script can also answer with `no`, which Django's would take for a tick."""
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: object, name: str) -> bool:
+        return data.get(name, "").strip().lower() not in ("", "0", "false", "no", "off")
+
+
 class ImportForm(forms.Form):
     """The options of a map import. Its fields depend on the file."""
 
     def __init__(self, upload: Upload, data: QueryDict | None, initial: dict[str, Any] | None = None) -> None:
-        super().__init__(data, initial=initial, label_suffix="")
         self._defaults = upload.defaults
+        # Scripts written before there was a time of day leave it out.
+        answers = None if data is None else {"light": self._defaults.light} | data.dict()
+        super().__init__(answers, initial=initial, label_suffix="")
+        suggested = replace(self._defaults, **upload.source.suggestions)
         for name in (*ALWAYS_ASKED, *upload.source.questions):
-            question, default = QUESTIONS[name], getattr(self._defaults, name)
+            question, default = QUESTIONS[name], getattr(suggested, name)
             if isinstance(question, Flag):
-                self.fields[name] = forms.BooleanField(label=as_text(question.label), initial=default, required=False)
+                label = as_text(question.label)
+                self.fields[name] = forms.BooleanField(label=label, initial=default, required=False, widget=TickBox)
             else:
                 self.fields[name] = InputField(question, default)
         self._levels = {f"level_{index}": level for index, level in enumerate(self._defaults.levels)}

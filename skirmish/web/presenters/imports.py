@@ -6,7 +6,7 @@ from dataclasses import replace
 from skirmish.formats.maps.setup import ImportedMap
 from skirmish.rules.actor import GM
 from skirmish.rules.commands.plan_checks import segment_count
-from skirmish.rules.records.plan import THING_KINDS, Floor
+from skirmish.rules.records.plan import THING_KINDS, Floor, Light
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.web.presenters.floor_sketches import floor_sketches
 from skirmish.web.presenters.plan import plan_layers
@@ -30,6 +30,7 @@ def import_preview(imported: ImportedMap) -> dict[str, object]:
         "segments": segment_count(state),
         "buildings": len(plan.buildings),
         "openings": dict(Counter(opening.kind for opening in plan.openings)),
+        "lights": len(state.all(Light)),
         "sketches": floor_sketches([each for each in state if isinstance(each, THING_KINDS)], state.battle.picture)
         if state.all(Floor)
         else [],

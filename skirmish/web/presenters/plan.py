@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from skirmish.geometry.grid import GROUND, Grid, HexGrid, Position
 from skirmish.geometry.movement.steps import VAULT_HEIGHT_M
-from skirmish.geometry.shapes import Point, Points, inner_point
+from skirmish.geometry.shapes import Point, Points, encloses, inner_point
 from skirmish.rules.display import Measure
 from skirmish.rules.records.battle import GroundKind, Picture
 from skirmish.rules.records.paint_order import PaintOrder
@@ -118,7 +118,7 @@ def plan_sections(battle_id: str, perspective: Perspective, *, is_plain: bool = 
         Section(_walls_and_props, scale, plan.walls, plan.props, plan.stairs),
         Section(_openings, scale, plan.openings, plan.buildings),
         Section(_roofs, scale, plan.buildings, plan.floors, perspective.cut_away),
-        Section(_fixtures, scale, plan.ladders, plan.labels),
+        Section(_fixtures, scale, plan.ladders, plan.labels, plan.buildings, plan.floors),
         Section(_zones, scale, plan.zones, perspective.sides),
         Section(_storey_floors, scale, battle_id, plan.floors),
         Section(_storey_things, scale, plan.terrain, plan.props, plan.walls, plan.stairs),
@@ -193,8 +193,20 @@ def _roofs(
     yield scale.layer("roofs", roofs, roof, itemgetter(0))
 
 
-def _fixtures(scale: MapScale, ladders: Sequence[Ladder], labels: Sequence[Label]) -> Iterator[Layer[Any]]:
-    yield scale.things("fixtures", [*ladders, *_on_the_ground(labels)])
+def _fixtures(
+    scale: MapScale,
+    ladders: Sequence[Ladder],
+    labels: Sequence[Label],
+    buildings: Sequence[Building],
+    floors: Sequence[Floor],
+) -> Iterator[Layer[Any]]:
+    """In a house of several floors a label names a room, and lies under the roof. On any other it names the house."""
+    storeyed = {floor.building for floor in floors}
+    outlines = [each.points for each in buildings if each.id in storeyed]
+    names = (each for each in _on_the_ground(labels) if not each.secret)
+    indoors = {each.id: each for each in names if any(encloses(outline, each.points[0]) for outline in outlines)}
+    yield scale.things("room_names", list(indoors.values()))
+    yield scale.things("fixtures", [*ladders, *(each for each in _on_the_ground(labels) if each.id not in indoors)])
     yield scale.things("storey_labels", _off_the_ground(labels))
 
 

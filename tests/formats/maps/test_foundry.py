@@ -142,8 +142,7 @@ def test_other_walls_become_the_nearest_thing_and_are_listed(walls, heights, tol
 def test_foliage_becomes_woods_and_the_rest_is_listed():
     state, warnings = imported(scene(*ring(1, 1, 3, 3, move=0, sight=10), tokens=[{}, {}], foreground="a", lights=[{}]))
     assert [each.kind for each in every(state, Terrain)] == ["woods"]
-    assert "foreground pictures (1), tokens (2)" in warnings
-    assert "Lights are not imported" in warnings
+    assert "foreground pictures (1), tokens (2), lights that cannot be read (1)" in warnings
 
 
 BY_ID = scene(

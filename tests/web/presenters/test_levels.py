@@ -52,6 +52,17 @@ def test_things_are_drawn_on_their_levels_and_stairs_on_both():
     assert "Trapdoor up: Ground" in drawn["storey_walls"]
 
 
+def test_a_label_lies_under_the_roof_only_in_a_house_of_several_floors():
+    scene = inn()
+    scene.do("add-label", points="12.5,5", text="Kitchen")
+    scene.do("add-label", points="20,6", text="Toolshed")
+    drawn = layers(scene, "gm")
+    assert [re.findall("<title>(.*?)<", drawn[name]) for name in ("room_names", "fixtures")] == [
+        ["Kitchen"],
+        ["Toolshed"],
+    ]
+
+
 def test_a_house_has_its_true_height_and_a_lower_roof_round_a_smaller_floor():
     scene = Scene()
     scene.do("draw-building", points="5,3 15,3 15,10 5,10", storeys=2, roof_height_m=6)

@@ -230,3 +230,18 @@ def test_a_bad_file_among_several_is_refused_before_any_picture_is_decoded(gm, m
     monkeypatch.delattr(store, "re_encode")
     assert cause in upload_files(gm, sent, f"{page}upload/").json()["reason"]
     assert gm.post(page, ANSWERS).status_code == 302
+
+
+@pytest.mark.parametrize(
+    ("answers", "stored"),
+    [
+        ({}, ("day", False)),
+        ({"unexplored": "no"}, ("day", False)),
+        ({"light": "dark", "unexplored": "on"}, ("dark", True)),
+    ],
+)
+def test_a_dungeon_is_suggested_unexplored_but_is_so_only_when_asked(gm, answers, stored):
+    page = upload_map(gm, as_file(crypt())).json()["preview"]
+    assert re.search(r'name="unexplored"[^>]* checked', gm.get(page).text)
+    gm.post(page, ANSWERS | answers)
+    assert Battle.objects.values_list("light", "unexplored").get() == stored
