@@ -5,7 +5,7 @@ from typing import Literal
 
 from skirmish.rules.records.base import Json, Record, T, decoded_once
 
-Phase = Literal["deployment", "play", "over"]
+Phase = Literal["deployment", "exploring", "play", "over"]
 
 
 @dataclass(frozen=True, kw_only=True)
