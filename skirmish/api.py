@@ -11,6 +11,7 @@ from skirmish.formats.battle_file import BattleFile, read_battle_file, write_bat
 from skirmish.formats.files import bad_file, read_json
 from skirmish.formats.history import BattleHistory, HistoryEntry
 from skirmish.geometry.grid import GROUND, ROOF, HexGrid, Position, SquareGrid
+from skirmish.geometry.lighting import Brightness, Lighting, LightSource
 from skirmish.geometry.movement.paths import TOLERANCE_M, MoveAbilities, MoveConditions, Paths, Route
 from skirmish.geometry.shapes import Point, Points, rectangle
 from skirmish.rules import limits
@@ -32,6 +33,7 @@ from skirmish.rules.commands.drawing import (
     DrawZone,
 )
 from skirmish.rules.commands.floor_copies import CopyFloor
+from skirmish.rules.commands.lights import AddLight, UseLight
 from skirmish.rules.commands.moves import Move
 from skirmish.rules.commands.play import EndTurn, Finish, Start
 from skirmish.rules.commands.recruits import Recruit, enlist
@@ -82,7 +84,19 @@ from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.effects import Effect, Link
 from skirmish.rules.records.events import Event, Mark, Modifier, Roll, Throw, Wording
 from skirmish.rules.records.forces import Fate, Side, Unit
-from skirmish.rules.records.plan import Building, Floor, Label, Ladder, Opening, Prop, Stairs, Terrain, Wall, Zone
+from skirmish.rules.records.plan import (
+    Building,
+    Floor,
+    Label,
+    Ladder,
+    Light,
+    Opening,
+    Prop,
+    Stairs,
+    Terrain,
+    Wall,
+    Zone,
+)
 from skirmish.rules.records.questions import Option, Question
 from skirmish.rules.records.state import State, move_left_m
 from skirmish.rules.records.turn import Turn, TurnOrder
@@ -104,13 +118,14 @@ __all__ = [  # noqa: RUF022
     "GROUND", "ROOF", "Position", "HexGrid", "SquareGrid", "Point", "Points", "rectangle", "Json", "Record",
     "from_json", "to_json", "Battle", "Fate", "Side", "Unit", "Building", "Label", "Ladder", "Opening", "Prop",
     "Terrain", "Wall", "Zone", "Option", "Question", "State", "move_left_m", "Turn", "TurnOrder", "Versioned",
-    "Floor", "Stairs",
+    "Floor", "Stairs", "Light", "Brightness", "Lighting", "LightSource",
     # Making a battle and playing it
     "GM", "SPECTATORS", "THE_GM", "Actor", "Chance", "Outcome", "execute", "preview", "read_command", "Malformed",
     "NotYours", "Refusal", "Stale", "new_battle", "opposing_sides", "RULESETS", "Example", "Stage", "EXAMPLES",
     # The commands common to all rulesets
     "Answer", "UseDoor", "AddDoor", "AddLabel", "AddLadder", "AddProp", "AddWindow", "DrawBuilding", "DrawTerrain",
-    "DrawWall", "DrawZone", "Move", "EndTurn", "Finish", "Start", "AddSide", "AddStairs", "CopyFloor",
+    "DrawWall", "DrawZone", "Move", "EndTurn", "Finish", "Start", "AddSide", "AddStairs", "CopyFloor", "AddLight",
+    "UseLight",
     # What a viewpoint knows
     "Perspective", "SeatActions", "InSight", "KnownState", "viewpoints", "Redactor", "readers", "updated_knowledge",
     # A ruleset, and what it shows

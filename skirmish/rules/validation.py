@@ -28,6 +28,7 @@ from skirmish.rules.records.plan import (
     Host,
     Label,
     Ladder,
+    Light,
     Opening,
     Prop,
     Shape,
@@ -87,6 +88,7 @@ def is_plain(value: object) -> bool:
 def is_within_limits(state: State) -> bool:
     return (
         len(state.units) <= limits.UNITS
+        and len(state.all(Light)) <= limits.LIGHTS
         and 0 < len(state.sides) <= limits.SIDES
         and segment_count(state) <= limits.WALL_SEGMENTS
     )
@@ -135,6 +137,8 @@ def _conditions(record: Record, state: State) -> Iterator[bool]:
             yield record.building in state.all(Building) and record.level not in (GROUND, ROOF)
         case Stairs():
             yield record.level != record.to_level
+        case Light():
+            yield record.bright_m <= record.dim_m
         case Label():
             yield len(record.text) <= limits.NOTE_LENGTH
         case Turn():

@@ -9,7 +9,19 @@ from skirmish.rules.actor import THE_GM
 from skirmish.rules.engine.execution import execute
 from skirmish.rules.records.battle import Picture
 from skirmish.rules.records.forces import Side
-from skirmish.rules.records.plan import Building, Floor, Label, Ladder, Opening, Prop, Stairs, Terrain, Wall, Zone
+from skirmish.rules.records.plan import (
+    Building,
+    Floor,
+    Label,
+    Ladder,
+    Light,
+    Opening,
+    Prop,
+    Stairs,
+    Terrain,
+    Wall,
+    Zone,
+)
 from skirmish.rules.records.questions import Question
 from tests.support.scenes import BLUE, Scene
 
@@ -23,6 +35,7 @@ GROUND = (
     Wall(id="wall", points=((7, 2), (7, 6)), height_m=1),
     Terrain(id="wood", points=rectangle(8, 6, 10, 8), kind="woods"),
     Prop(id="cart", points=((3.5, 6.5),), name="Cart"),
+    Light(id="torch", points=((0.5, 1.5),)),
     Label(id="label", points=((9, 1),), text="Yard"),
     Zone(id="zone", points=rectangle(0, 0, 3, 8), side="blue"),
     Side(id="green", name="Green", rank=2),
@@ -77,6 +90,9 @@ class Fight(Scene):
 
 def _freeform(fight):
     fight.add("a", "blue", 0, 2).add("n", "red", 1, 5).add("z", "red", 0, 8).start()
+    with fight.detour():
+        fight.do("edit-unit", unit="a", light_m=2)
+        fight.do("configure", light="dark")
     fight.finish_on_autopilot()
     fight.do("roll-initiative", unit="a")
 

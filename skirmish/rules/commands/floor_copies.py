@@ -25,7 +25,7 @@ from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Ref
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.floor_index import FloorIndex, Storey, building_of, covers
-from skirmish.rules.records.plan import Floor, Opening, Prop, Terrain, Thing, Wall
+from skirmish.rules.records.plan import Floor, Light, Opening, Prop, Terrain, Thing, Wall
 from skirmish.rules.records.state import State
 from skirmish.rules.records.storeys import level_name
 from skirmish.rules.words import _
@@ -33,7 +33,7 @@ from skirmish.rules.words import _
 
 @dataclass(frozen=True, kw_only=True)
 class CopyFloor(Command):
-    """Adds a floor's walls, doors, windows, objects and terrain to the next floor, which is made if there is none.
+    """Adds a floor's walls, doors, windows, objects, lights and terrain to the next floor, made if need be.
 
     That floor keeps its outline and all that it has, and gets only what fits on it.
     """
@@ -96,8 +96,8 @@ def _outer_openings(context: CommandContext, state: State, source: Storey, targe
 
 def _contents(context: CommandContext, source: Storey, target: Storey) -> Iterator[Thing]:
     state, index = context.state, FloorIndex(context.state)
-    shapes: list[Wall | Prop | Terrain] = [*state.all(Wall).values(), *state.all(Prop).values()]
-    shapes += state.all(Terrain).values()
+    shapes: list[Wall | Prop | Light | Terrain] = [*state.all(Wall).values(), *state.all(Prop).values()]
+    shapes += [*state.all(Light).values(), *state.all(Terrain).values()]
     there = {(type(each), each.points) for each in shapes if each.level == target.level}
     for shape in sorted(shapes, key=lambda shape: shape.id):
         if shape.level != source.level or (type(shape), shape.points) in there:

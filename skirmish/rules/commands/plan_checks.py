@@ -23,6 +23,7 @@ from skirmish.rules.records.plan import (
     Floor,
     Host,
     Ladder,
+    Light,
     Opening,
     Shape,
     Stairs,
@@ -52,6 +53,8 @@ def commit(context: CommandContext, wording: Wording, things: Iterable[Thing]) -
     _require_floors(before, context.state, things)
     if segment_count(context.state) > limits.WALL_SEGMENTS:
         raise Refusal("limit", _("A map holds at most %(limit)s wall segments.", limit=limits.WALL_SEGMENTS))
+    if len(context.state.all(Light)) > limits.LIGHTS:
+        raise Refusal("limit", _("A map holds at most %(limit)s lights.", limit=limits.LIGHTS))
     context.tell(wording, to=ONLY_GM, things=summary(things))
 
 

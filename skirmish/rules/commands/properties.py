@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from skirmish.geometry.levels import is_cellar
 from skirmish.geometry.shapes import turned
 from skirmish.rules import limits
-from skirmish.rules.commands import drawing
+from skirmish.rules.commands import drawing, lights
 from skirmish.rules.commands.drawing import DRAWING
 from skirmish.rules.commands.plan_checks import ALTERED, DREW, attached_to, commit, erase, find, require_clear_wall
 from skirmish.rules.commands.storeys import counts, set_floor_counts
@@ -18,12 +18,14 @@ from skirmish.rules.engine.refusals import Malformed
 from skirmish.rules.records.drawings import DrawingKind
 from skirmish.rules.records.floor_index import FloorIndex, Storey
 from skirmish.rules.records.plan import (
+    LIGHT_KINDS,
     OPENING_KINDS,
     STAIRS_KINDS,
     TERRAIN_KINDS,
     WINDOW_STATES,
     Building,
     Floor,
+    Light,
     Opening,
     OpeningState,
     Prop,
@@ -36,7 +38,13 @@ from skirmish.rules.records.state import State
 from skirmish.rules.words import Phrase, _
 
 ThingIds = Annotated[tuple[str, ...], Refs(_("Things"))]
-KINDS: dict[type[Thing], Mapping[Any, Phrase]] = {Opening: OPENING_KINDS, Terrain: TERRAIN_KINDS, Stairs: STAIRS_KINDS}
+KINDS: dict[type[Thing], Mapping[Any, Phrase]] = {
+    Opening: OPENING_KINDS,
+    Terrain: TERRAIN_KINDS,
+    Stairs: STAIRS_KINDS,
+    Light: LIGHT_KINDS,
+}
+EVERY_KIND = {kind: label for kinds in KINDS.values() for kind, label in kinds.items()}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +56,7 @@ class EditThings(Command):
     things: ThingIds
     name: Annotated[str | Keep, drawing.NAME] = KEEP
     text: Annotated[str | Keep, drawing.TEXT] = KEEP
-    kind: Annotated[str | Keep, Choice(_("Kind"), {**OPENING_KINDS, **TERRAIN_KINDS, **STAIRS_KINDS})] = KEEP
+    kind: Annotated[str | Keep, Choice(_("Kind"), EVERY_KIND)] = KEEP
     state: Annotated[OpeningState | Keep, drawing.DOOR_STATE] = KEEP
     side: Annotated[str | Keep, Ref(_("Side"))] = KEEP
     to_level: Annotated[int | Keep, drawing.TO_LEVEL] = KEEP
@@ -59,6 +67,9 @@ class EditThings(Command):
     width_m: Annotated[float | Keep, drawing.WIDTH] = KEEP
     length_cells: Annotated[float | Keep, drawing.LENGTH_CELLS] = KEEP
     width_cells: Annotated[float | Keep, drawing.WIDTH_CELLS] = KEEP
+    bright_m: Annotated[float | Keep, lights.BRIGHT] = KEEP
+    dim_m: Annotated[float | Keep, lights.DIM] = KEEP
+    lit: Annotated[bool | Keep, lights.LIT] = KEEP
     walled: Annotated[bool | Keep, Flag(_("Has outer walls"))] = KEEP
     roofed: Annotated[bool | Keep, drawing.ROOFED] = KEEP
     blocks: Annotated[bool | Keep, drawing.BLOCKS] = KEEP
@@ -100,7 +111,7 @@ class EditThings(Command):
             thing = replace(thing, roofed=before.roofed)
         if isinstance(thing, Floor) and isinstance(before, Floor) and thing.height_m != before.height_m:
             _require_headroom(thing)
-        if isinstance(thing, Terrain | Opening | Stairs) and thing.kind not in KINDS[type(thing)]:
+        if isinstance(thing, Terrain | Opening | Stairs | Light) and thing.kind not in KINDS[type(thing)]:
             raise Malformed("bad-field", _("That kind does not suit this thing."), "kind")
         if isinstance(thing, Opening) and isinstance(before, Opening):
             if thing.kind == "window" and thing.state not in WINDOW_STATES:
@@ -109,6 +120,8 @@ class EditThings(Command):
                 thing = replace(thing, bar_side=0)
             if thing.width_m > before.width_m:
                 require_clear_wall(context.state, thing)
+        if isinstance(thing, Light) and isinstance(before, Light):
+            thing = lights.with_radii_in_step(before, thing)
         if isinstance(thing, Prop) and isinstance(before, Prop):
             thing = _kept_on_cells(before, thing, context.state.battle.cell_m)
         return thing

@@ -11,16 +11,23 @@ from skirmish.rules.engine.context import ONLY_GM, CommandContext
 from skirmish.rules.engine.inputs import Choice, Flag, Number, Ref, Text, Whole
 from skirmish.rules.engine.placement import put_at
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.battle import FULL_VIEW, SHARED_VIEW, GridKind, GroundKind
+from skirmish.rules.records.battle import FULL_VIEW, SHARED_VIEW, Daylight, GridKind, GroundKind
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.last_move import LastMove
-from skirmish.rules.words import Length, _, pgettext
+from skirmish.rules.words import Length, Phrase, _, pgettext
 
 LIMIT_CHANGED = Wording("limit-changed", _("Ruling: the movement limit is now %(length)s"))
 ROUND_LIMIT_CHANGED = Wording("round-limit-changed", _("Ruling: this round the movement limit is %(length)s"))
 CONFIGURED = Wording("configured", _("The GM changes the settings"))
+LIGHT_CHANGED = Wording("light-changed", _("The light changes: %(light)s"))
 RESIZED = Wording("resized", _("The GM changes the grid"))
+
+DAYLIGHTS: dict[Daylight, Phrase] = {
+    "day": pgettext("time of day", "Day"),
+    "dusk": pgettext("time of day", "Dusk"),
+    "dark": pgettext("time of day", "Dark"),
+}
 
 NAME = Text(pgettext("of a thing", "Name"))
 MOVE_LIMIT = Number(_("Movement limit (m)"), *limits.MOVE_M.in_forms, hint=_("10 to 20 m a round."))
@@ -47,6 +54,7 @@ class Configure(Command):
         float | Keep | None,
         Number(_("Range of sight (m)"), *limits.SIGHT_M.in_forms, optional=True, hint=_("For night or mist.")),
     ] = KEEP
+    light: Annotated[Daylight | Keep, Choice(_("Time of day"), DAYLIGHTS)] = KEEP
     sheets_open: Annotated[bool | Keep, Flag(_("Enemy sheets are open to all"))] = KEEP
     spectators_see: Annotated[str | Keep, Ref(_("Spectators see"))] = KEEP
     real_dice: Annotated[bool | Keep, Flag(_("Everyone rolls real dice and types them in"))] = KEEP
@@ -62,6 +70,8 @@ class Configure(Command):
             context.tell(LIMIT_CHANGED, length=Length(battle.move_limit_m))
         if battle.round_limit_m != before.round_limit_m:
             context.tell(ROUND_LIMIT_CHANGED, length=Length(battle.round_limit_m or battle.move_limit_m))
+        if battle.light != before.light:
+            context.tell(LIGHT_CHANGED, light=DAYLIGHTS[battle.light])
         if battle != before and not context.events:
             context.tell(CONFIGURED, to=ONLY_GM)
 

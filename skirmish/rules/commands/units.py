@@ -20,9 +20,24 @@ REMOVED = Wording("unit-removed", _("The GM removes %(unit)s"))
 HIDDEN = Wording("unit-hidden", _("The GM hides %(unit)s"))
 
 
+class LengthOrNone(Number):
+    """A length, where a blank is none."""
+
+    blank = 0.0
+
+
+CARRIED_LIGHT = LengthOrNone(
+    _("Carried light (m)"),
+    *limits.LIGHT_M.in_forms,
+    optional=True,
+    hint=_("Bright this far, and dim twice as far. A torch is 4 m."),
+)
+DARK_SIGHT = LengthOrNone(_("Dark sight (m)"), *limits.LIGHT_M.in_forms, optional=True)
+
+
 @dataclass(frozen=True, kw_only=True)
 class EditUnit(Command):
-    """The GM's ruling on a unit's name, emblem, size, side, seat, whereabouts or movement."""
+    """The GM's ruling on a unit's name, emblem, size, side, seat, whereabouts, movement or light."""
 
     verb = "edit-unit"
 
@@ -39,10 +54,15 @@ class EditUnit(Command):
         float | Keep | None,
         Number(_("Own limit (m)"), *limits.MOVE_M.in_forms, optional=True, hint=_("Blank uses the battle's.")),
     ] = KEEP
+    light_m: Annotated[float | Keep, CARRIED_LIGHT] = KEEP
+    light_lit: Annotated[bool | Keep, Flag(_("Its light is lit"))] = KEEP
+    dark_sight_m: Annotated[float | Keep, DARK_SIGHT] = KEEP
 
     def run(self, context: CommandContext) -> None:
         state, before = context.state, context.own_unit(self.unit)
         unit = self.amend(before)
+        if unit.light_m and not before.light_m and self.light_lit is KEEP:
+            unit = replace(unit, light_lit=True)
         context.side(unit.side)
         if unit.fate or unit.side != before.side:
             unit = replace(unit, carrier="")

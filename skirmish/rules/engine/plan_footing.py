@@ -14,6 +14,7 @@ from skirmish.rules.records.plan import (
     Floor,
     Label,
     Ladder,
+    Light,
     Opening,
     Prop,
     Shape,
@@ -34,7 +35,7 @@ Box = tuple[float, float, float, float]
 
 
 def keep_on_floors(before: State, context: CommandContext) -> None:
-    """Stairs, an object or a label that has lost its floor moves to the nearest cell of it. The rest is deleted."""
+    """Stairs, objects, lights and labels that lose their floor move to its nearest cell. The rest is deleted."""
     state = context.state
     if state.geometry is before.geometry or not (altered := _altered_ground(before, state)):
         return
@@ -109,7 +110,7 @@ def _houses(floors: FloorIndex, shape: Shape) -> set[str]:
 
 
 def _nearest_place(state: State, floors: FloorIndex, shape: Furnishing, houses: set[str]) -> Furnishing | None:
-    if not isinstance(shape, Stairs | Prop | Label):
+    if not isinstance(shape, Stairs | Prop | Light | Label):
         return None
     grid = state.battle.grid
     x0, y0 = grid.centre(grid.cell_at(shape.points[0]))

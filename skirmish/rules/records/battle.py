@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 
 from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Grid, HexGrid, SquareGrid
+from skirmish.geometry.lighting import Daylight as Daylight
 from skirmish.rules import limits
 from skirmish.rules.records.base import Json, Record, T, decoded_once
 
 GridKind = Literal["square", "hex"]
-Daylight = Literal["day", "dusk", "dark"]
 GroundKind = Literal["earth", "grass", "flagstones"]
 
 # What spectators see, unless they follow the side whose id is stored instead.

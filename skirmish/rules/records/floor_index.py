@@ -10,13 +10,13 @@ from skirmish.geometry import levels
 from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import GROUND, ROOF
 from skirmish.geometry.shapes import Point, Points
-from skirmish.rules.records.plan import Building, Floor, Label, Prop, Shape, Stairs, Terrain, Wall, Zone
+from skirmish.rules.records.plan import Building, Floor, Label, Light, Prop, Shape, Stairs, Terrain, Wall, Zone
 from skirmish.rules.records.state import State
 
 Storey = Building | Floor
 # What stands on a floor.
-Furnishing = Wall | Terrain | Stairs | Prop | Label | Zone
-FURNISHINGS: tuple[type[Furnishing], ...] = (Wall, Terrain, Stairs, Prop, Label, Zone)
+Furnishing = Wall | Terrain | Stairs | Prop | Light | Label | Zone
+FURNISHINGS: tuple[type[Furnishing], ...] = (Wall, Terrain, Stairs, Prop, Light, Label, Zone)
 
 # A wall drawn along a floor's edge is on that floor, however its points were rounded.
 MARGIN_M = 0.01

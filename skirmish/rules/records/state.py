@@ -1,6 +1,6 @@
 """A whole battle at one moment."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from itertools import product
 from operator import attrgetter
@@ -11,13 +11,15 @@ from skirmish.geometry.battlefield import Battlefield
 from skirmish.geometry.bodies import Bodies, bodies, room_near
 from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Position
+from skirmish.geometry.lighting import Lighting, LightSource
 from skirmish.geometry.shapes import Point, Segment
 from skirmish.rules.records.base import Record, differing
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.last_move import LastMove
-from skirmish.rules.records.plan import THING_KINDS, Building, Floor, Host, Opening, Thing, Wall
+from skirmish.rules.records.light_sources import carried_source, fixed_sources, shines
+from skirmish.rules.records.plan import THING_KINDS, Building, Floor, Host, Light, Opening, Thing, Wall
 from skirmish.rules.records.plan_geometry import PlanGeometry, reshapes
 from skirmish.rules.records.questions import Question
 from skirmish.rules.records.ruleset_protocol import RulesetProtocol
@@ -50,6 +52,7 @@ MADE_FROM = {
     "shut": Opening,
     "closed": Opening,
     "secret": Opening,
+    "fixed_lights": Light,
 }
 
 
@@ -153,6 +156,19 @@ class State:
     def secret(self) -> frozenset[str]:
         return frozenset([each.id for each in self.all(Opening).values() if each.state == "secret"])
 
+    @cached_property
+    def fixed_lights(self) -> tuple[LightSource, ...]:
+        """Those that are burning."""
+        return fixed_sources(self.field, self.all(Light).values())
+
+    @cached_property
+    def lighting(self) -> Lighting:
+        """The light as it really is. By day no lights count."""
+        if self.battle.light == "day":
+            return Lighting(self.field, "day", (), self.shut)
+        carried = filter(None, map(self.light_of, filter(shines, self.fielded)))
+        return Lighting(self.field, self.battle.light, (*self.fixed_lights, *carried), self.shut)
+
     @property
     def hosts(self) -> list[Host]:
         """Whatever can have a door or window in it."""
@@ -180,6 +196,14 @@ class State:
     def middle_of(self, unit: Unit) -> Point:
         xs, ys = zip(*map(self.field.grid.centre, self.cells_of(unit)), strict=True)
         return fmean(xs), fmean(ys)
+
+    def light_of(self, unit: Unit) -> LightSource | None:
+        return carried_source(self.field.grid, unit, self.cells_of(unit))
+
+    def makes_out(self, unit: Unit, cells: Collection[Position]) -> set[Position]:
+        """Of cells that a unit has a clear line to, those that are lit, within its dark sight, or in contact."""
+        own = self.cells_of(unit)
+        return set().union(*(self.lighting.made_out(each, cells, unit.dark_sight_m) for each in own))
 
     def distance(self, a: Unit, b: Unit) -> float:
         """In metres between their nearest cells, as the ruleset counts a range. Height counts."""
@@ -270,8 +294,9 @@ class State:
             if source not in copies and name in cached:
                 inherited[name] = cached[name]
         if reshaped:
-            # Walls decide whether a large unit is squeezed.
+            # Walls decide whether a large unit is squeezed, and from which cell a light shines.
             inherited.pop("occupants", None)
+            inherited.pop("fixed_lights", None)
         return state
 
     def shares(self, other: "State", *kinds: type[Record]) -> bool:
