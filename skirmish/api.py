@@ -13,7 +13,7 @@ from skirmish.formats.history import BattleHistory, HistoryEntry
 from skirmish.geometry.grid import GROUND, ROOF, HexGrid, Position, SquareGrid
 from skirmish.geometry.lighting import Brightness, Lighting, LightSource
 from skirmish.geometry.movement.paths import TOLERANCE_M, MoveAbilities, MoveConditions, Paths, Route
-from skirmish.geometry.shapes import Point, Points, rectangle
+from skirmish.geometry.shapes import Point, Points, circle, rectangle
 from skirmish.rules import limits
 from skirmish.rules.actions.seat_actions import SeatActions
 from skirmish.rules.actor import GM, SPECTATORS, THE_GM, Actor
@@ -32,6 +32,7 @@ from skirmish.rules.commands.drawing import (
     DrawWall,
     DrawZone,
 )
+from skirmish.rules.commands.exploring import Explore
 from skirmish.rules.commands.floor_copies import CopyFloor
 from skirmish.rules.commands.lights import AddLight, UseLight
 from skirmish.rules.commands.moves import Move
@@ -118,7 +119,7 @@ __all__ = [  # noqa: RUF022
     "GROUND", "ROOF", "Position", "HexGrid", "SquareGrid", "Point", "Points", "rectangle", "Json", "Record",
     "from_json", "to_json", "Battle", "Fate", "Side", "Unit", "Building", "Label", "Ladder", "Opening", "Prop",
     "Terrain", "Wall", "Zone", "Option", "Question", "State", "move_left_m", "Turn", "TurnOrder", "Versioned",
-    "Floor", "Stairs", "Light", "Brightness", "Lighting", "LightSource",
+    "Floor", "Stairs", "circle", "Light", "Brightness", "Lighting", "LightSource",
     # Making a battle and playing it
     "GM", "SPECTATORS", "THE_GM", "Actor", "Chance", "Outcome", "execute", "preview", "read_command", "Malformed",
     "NotYours", "Refusal", "Stale", "new_battle", "opposing_sides", "RULESETS", "Example", "Stage", "EXAMPLES",
@@ -126,6 +127,7 @@ __all__ = [  # noqa: RUF022
     "Answer", "UseDoor", "AddDoor", "AddLabel", "AddLadder", "AddProp", "AddWindow", "DrawBuilding", "DrawTerrain",
     "DrawWall", "DrawZone", "Move", "EndTurn", "Finish", "Start", "AddSide", "AddStairs", "CopyFloor", "AddLight",
     "UseLight",
+    "Explore",
     # What a viewpoint knows
     "Perspective", "SeatActions", "InSight", "KnownState", "viewpoints", "Redactor", "readers", "updated_knowledge",
     # A ruleset, and what it shows

@@ -25,7 +25,7 @@ def run_script(code, folder):
 def test_the_api_and_the_rulesets_load_without_django(tmp_path):
     code = "import sys; from skirmish.api import *; print(*RULESETS, *EXAMPLES, 'django' in sys.modules)"
 
-    assert run_script(code, tmp_path) == "monastyr gurps freeform tavern street siege standoff inn False\n"
+    assert run_script(code, tmp_path) == "monastyr gurps freeform tavern street siege standoff inn crypt False\n"
 
 
 def test_the_manuals_bot_plays_a_round_saves_it_and_stores_it(tmp_path):

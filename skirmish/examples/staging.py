@@ -1,17 +1,22 @@
 """An example battle, and the builder that its script sets it up with."""
 
-import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
+import shapely
+
+from skirmish.formats.maps.areas import boundaries_of, merged, outlines_of
+from skirmish.formats.maps.dungeon import FALSE_WALL_M
 from skirmish.geometry.grid import GROUND
 from skirmish.geometry.levels import FIRST_FLOOR
-from skirmish.geometry.shapes import Point, Points, rectangle
+from skirmish.geometry.shapes import Point, Points, Segment, between, circle, rectangle
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.commands import drawing
+from skirmish.rules.commands.lights import AddLight
 from skirmish.rules.commands.sides import AddSide
+from skirmish.rules.commands.units import EditUnit
 from skirmish.rules.engine.chance import Chance
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.execution import Outcome, execute
@@ -19,7 +24,7 @@ from skirmish.rules.new_battle import new_battle
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.drawings import DRAWINGS, DrawingKind
 from skirmish.rules.records.events import Event
-from skirmish.rules.records.plan import Prop, TerrainKind
+from skirmish.rules.records.plan import LightKind, Prop, TerrainKind
 from skirmish.rules.words import Phrase, Say, in_english
 
 
@@ -66,6 +71,18 @@ class Stage:
         self.do(adding)
         return next(unit for unit in self.state.units if unit not in before)
 
+    def equip(self, unit: str, **properties: Any) -> None:
+        self.do(EditUnit(unit=unit, **properties))
+
+    def dig(self, *rooms: Points, secret_doors: Sequence[Segment] = ()) -> None:
+        """Fills the map with rock, but for these rooms. Their wall runs unbroken past each secret door."""
+        floor = merged(map(shapely.Polygon, rooms))
+        for outline in outlines_of(shapely.box(0, 0, *self.state.battle.grid.size_m).difference(floor)):
+            self.ground("impassable", *outline)
+        false_walls = shapely.MultiLineString(secret_doors).buffer(-FALSE_WALL_M, single_sided=True)
+        self.do(*(drawing.DrawWall(points=points) for points in boundaries_of(floor.difference(false_walls))))
+        self.do(*(drawing.AddDoor(points=(between(*ends, 0.5),), state="secret") for ends in secret_doors))
+
     def house(
         self, name: str, box: tuple[float, float, float, float], height_m: float, doors: Points, windows: Points = ()
     ) -> None:
@@ -88,8 +105,10 @@ class Stage:
         self.do(drawing.DrawTerrain(points=points, kind=kind))
 
     def tree(self, x: float, y: float, radius_m: float) -> None:
-        angles = [math.tau * corner / 14 for corner in range(14)]
-        self.ground("woods", *((x + radius_m * math.cos(each), y + radius_m * math.sin(each)) for each in angles))
+        self.ground("woods", *circle(x, y, radius_m, corners=14))
+
+    def light(self, kind: LightKind, *points: Point, **properties: Any) -> None:
+        self.do(*(AddLight(points=(point,), kind=kind, **properties) for point in points))
 
     def prop(self, name: str, x: float, y: float, **properties: Any) -> None:
         self.do(drawing.AddProp(points=((x, y),), name=name, **properties))

@@ -92,6 +92,11 @@ def rectangle(left: float, top: float, right: float, bottom: float) -> Points:
     return (left, top), (right, top), (right, bottom), (left, bottom)
 
 
+def circle(x: float, y: float, radius: float, corners: int = 24) -> Points:
+    angles = (math.tau * corner / corners for corner in range(corners))
+    return tuple((x + radius * math.cos(each), y + radius * math.sin(each)) for each in angles)
+
+
 def is_simple_outline(points: Sequence[Point]) -> bool:
     """Whether the points enclose some ground without the outline crossing itself."""
     return len(points) >= 3 and (polygon := shapely.Polygon(points)).is_valid and polygon.area > 0.01

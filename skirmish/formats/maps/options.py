@@ -42,7 +42,7 @@ QUESTIONS: dict[str, Input] = {
     "name": Text(pgettext("of a thing", "Name")),
     "ruleset": Choice(_("Rules"), TITLES),
     "grid_kind": replace(setup.GRID_KIND, hint=_("Some rules insist on their own.")),
-    "light": Choice(_("Time of day"), {"day": _("Day"), "dusk": _("Dusk"), "dark": _("Dark")}),
+    "light": Choice(_("Time of day"), setup.DAYLIGHTS),
     "unexplored": Flag(_("Unexplored: players get only the ground that they have seen")),
     "square_m": Number(_("One square is (m)"), *limits.CELL_M.in_forms, hint=_("5 feet is 1.5 m, and 10 feet is 3 m.")),
     "clear_portals": Choice(

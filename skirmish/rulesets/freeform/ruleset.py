@@ -8,6 +8,7 @@ from skirmish.rulesets.freeform import actions, display, order
 from skirmish.rulesets.freeform.commands import COMMANDS
 from skirmish.rulesets.freeform.commands.attacks import AttackRoll
 from skirmish.rulesets.freeform.commands.initiative import InitiativeRoll
+from skirmish.rulesets.freeform.examples.crypt import CRYPT
 from skirmish.rulesets.freeform.examples.tavern import TAVERN
 from skirmish.rulesets.freeform.roster import FreeformRoster
 from skirmish.rulesets.freeform.sheet import sheet_of
@@ -23,7 +24,7 @@ class Freeform(Ruleset):
     commands = COMMANDS
     procedures = (InitiativeRoll, AttackRoll)
     tactics = FreeformTactics()
-    examples = (TAVERN,)
+    examples = (TAVERN, CRYPT)
 
     def show_sheet(self, state: State, unit: Unit, *, is_open: bool) -> display.ShownSheet:
         return display.show_sheet(unit, is_open=is_open)

@@ -1,4 +1,4 @@
-"""A Monastyr raid on a coaching inn of two storeys and a cellar, with muskets upstairs and an ogre in the street."""
+"""A Monastyr night raid on an inn of two storeys and a cellar, with muskets upstairs and an ogre in the street."""
 
 from skirmish.api import (
     AddDoor,
@@ -24,7 +24,8 @@ UPSTAIRS, CELLAR = 2, -1
 
 def stage_inn(chance: Chance, say: Say) -> Stage:
     name = say(_("Raid on the Three Herons"))
-    stage = Stage(Battle(name=name, ruleset="monastyr", cols=38, rows=32, sheets_open=True, ground="grass"), chance)
+    battle = Battle(name=name, ruleset="monastyr", cols=38, rows=32, sheets_open=True, ground="grass", light="dark")
+    stage = Stage(battle, chance)
     raiders, household = stage.side(say(_("Raiders"))), stage.side(say(_("Household")))
     for draw in (_draw_ground_floor, _draw_upstairs, _draw_cellar, _draw_yard, _draw_street):
         draw(stage, say)
@@ -33,6 +34,7 @@ def stage_inn(chance: Chance, say: Say) -> Stage:
         AddStairs(points=((9.5, 8.5), (12.5, 8.5)), to_level=CELLAR),
         AddStairs(points=((18.5, 6.5),), to_level=CELLAR, kind="trapdoor"),
     )
+    _place_lights(stage)
     _muster_raiders(stage, say, raiders)
     _muster_household(stage, say, household)
     stage.do(Start())
@@ -97,7 +99,7 @@ def _draw_cellar(stage: Stage, say: Say) -> None:
         DrawBuilding(points=rectangle(7, 5, 20, 16), level=CELLAR, roof_height_m=2.5),
         DrawWall(points=((13, 16), (13, 11), (20, 11)), level=CELLAR),
         AddDoor(points=((16.5, 11),), level=CELLAR),
-        AddLabel(points=((16.5, 13.3),), text=say(_("Strongroom")), level=CELLAR),
+        AddLabel(points=((16.5, 12.7),), text=say(_("Strongroom")), level=CELLAR),
     )
     for x, y in ((10.5, 6.5), (16.5, 8.5), (10.5, 12.5)):
         stage.prop("", x, y, blocks=True, drawing="pillar", level=CELLAR)
@@ -105,7 +107,10 @@ def _draw_cellar(stage: Stage, say: Say) -> None:
     stage.furnish("shelves", (14, 5.6), (16, 5.6), (12.4, 14.5, 90), level=CELLAR)
     stage.furnish("sacks", (19.3, 10.2), (18.4, 10.3, 60), (19.3, 9.3, 140), level=CELLAR)
     stage.furnish("crate", (13.7, 15.3), (14.7, 15.3, 8), (13.7, 14.3), scale=0.9, level=CELLAR)
-    stage.furnish("chest", (17, 15.3, 180), (18.5, 15.3, 180), (19.3, 12.2, 90), level=CELLAR)
+    stage.furnish("chest", (18.8, 15.3, 180), (19.3, 12.2, 90), level=CELLAR)
+    stage.prop(say(_("The pay chest")), 16.5, 14.5, drawing="chest", level=CELLAR)
+    goal = _("The raiders have come for the regiment's pay chest. They win if one of them holds the strongroom.")
+    stage.do(AddLabel(points=((12.5, 10.3),), text=say(goal), secret=True, level=CELLAR))
 
 
 def _draw_yard(stage: Stage, say: Say) -> None:
@@ -138,9 +143,21 @@ def _draw_street(stage: Stage, say: Say) -> None:
     stage.furnish("bush", (2, 19), (1.2, 8, 40), (36, 18), (36.4, 4, 70), (2, 29.5), (30, 28, 20), scale=1.3)
 
 
+def _place_lights(stage: Stage) -> None:
+    """The street's west end, the parlour, the pantry and the back of the yard stay dark."""
+    stage.light("hearth", (4.8, 12))
+    stage.light("hearth", (5.6, 5.8), bright_m=1.5, dim_m=4)
+    stage.light("lantern", (14.6, 20.4), (25.4, 20.4), bright_m=3.5)
+    stage.light("lantern", (16.5, 10.5), (27.4, 8.4), bright_m=3)
+    stage.light("candle", (16.5, 17.5), (25.5, 28.5))
+    stage.light("candle", (15.7, 19.2), (19.2, 13.2), (11.5, 14.5), (8.3, 9.6), level=UPSTAIRS)
+    stage.light("lantern", (14.5, 9.5), level=CELLAR, bright_m=2.5)
+    stage.light("candle", (17.5, 14.5), level=CELLAR)
+
+
 def _muster_raiders(stage: Stage, say: Say, side: str) -> None:
     # The only hero with Ucz się pan! goes first whatever the dice.
-    stage.do(
+    captain = stage.unit(
         AddHero(
             name=say(_("The Captain")),
             side=side,
@@ -151,8 +168,13 @@ def _muster_raiders(stage: Stage, say: Say, side: str) -> None:
             authority=14,
             fencing=15,
             emblem="captain",
-        ),
-        AddHero(name=say(_("Ogre")), side=side, col=6, row=22, size=2, firearm="none", endurance=18, emblem="ogre"),
+        )
+    )
+    # His lantern is shuttered, so that the raiders come up the street unseen.
+    stage.equip(captain, light_m=4, light_lit=False)
+    ogre = AddHero(name=say(_("Ogre")), side=side, col=6, row=22, size=2, firearm="none", endurance=18, emblem="ogre")
+    stage.equip(stage.unit(ogre), dark_sight_m=6)
+    stage.do(
         AddSquad(name=say(_("Cutthroats")), side=side, col=2, row=22, fencing=14, composure=14, emblem="dagger"),
         AddSquad(name=say(_("Deserters")), side=side, col=16, row=29, firearm="pistol", emblem="flintlock"),
     )
@@ -180,7 +202,7 @@ def _muster_household(stage: Stage, say: Say, side: str) -> None:
 INN = Example(
     "inn",
     _("Inn"),
-    _("Raiders and their ogre storm an inn with two storeys and a cellar."),
+    _("By night, raiders and their ogre storm an inn for the pay chest in its cellar."),
     stage_inn,
     rank=5,
 )
