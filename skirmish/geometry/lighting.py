@@ -93,6 +93,9 @@ class Lighting:
         others = [each for each in self.sources if each.id != bearer]
         return replace(self, sources=[*others, source] if source else others, shut=shut)
 
+    def without(self, light_id: str) -> "Lighting":
+        return replace(self, sources=[each for each in self.sources if each.id != light_id])
+
     @cached_property
     def _found(self) -> dict[Position, Brightness]:
         return {}

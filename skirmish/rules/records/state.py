@@ -11,14 +11,14 @@ from skirmish.geometry.battlefield import Battlefield
 from skirmish.geometry.bodies import Bodies, bodies, room_near
 from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Position
-from skirmish.geometry.lighting import Lighting, LightSource
+from skirmish.geometry.lighting import SLACK_M, Lighting, LightSource
 from skirmish.geometry.shapes import Point, Segment
 from skirmish.rules.records.base import Record, differing
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.last_move import LastMove
-from skirmish.rules.records.light_sources import carried_source, fixed_sources, shines
+from skirmish.rules.records.light_sources import DIM_REACH, carried_source, fixed_sources, shines
 from skirmish.rules.records.plan import THING_KINDS, Building, Floor, Host, Light, Opening, Thing, Wall
 from skirmish.rules.records.plan_geometry import PlanGeometry, reshapes
 from skirmish.rules.records.questions import Question
@@ -229,22 +229,49 @@ class State:
         )
 
     def sees(self, a: Unit, b: Unit, shut: Set[str] | None = None, field: Battlefield | None = None) -> bool:
-        """Whether there is a line of sight from any cell of one to any cell of the other."""
-        return a.position == b.position or bool(self._clear_lines(a, b, shut, field))
+        """Whether the first has a clear line to a cell of the second that is lit, in its dark sight, or in contact."""
+        if a.position == b.position:
+            return True
+        lines = self.clear_lines(a, b, shut, field)
+        if not lines or self.battle.light == "day":
+            return bool(lines)
+        lighting, own_m = self._light_for(a, DIM_REACH * a.light_m)
+        return any(lighting.made_out(ours, [theirs], own_m) for ours, theirs in lines)
+
+    def sees_poorly(self, a: Unit, b: Unit) -> bool:
+        """Whether the second is neither in bright light nor within the dark sight of the first."""
+        if self.battle.light == "day":
+            return False
+        (lighting, own_m), distance_m = self._light_for(a, a.light_m), self.field.sight.distance_m
+        pairs = self.clear_lines(a, b) or self._pairs(a, b)
+        return not any(
+            lighting.at(theirs) == "bright" or (own_m and distance_m(ours, theirs) <= own_m + SLACK_M)
+            for ours, theirs in pairs
+        )
+
+    def _light_for(self, unit: Unit, carried_m: float) -> tuple[Lighting, float]:
+        """The light that a unit sees by, and how far it sees without it.
+
+        Foreseen in another place, its own light goes along its lines of sight, so no unknown door is consulted.
+        """
+        if not shines(unit) or unit.position == self.units.get(unit.id, unit).position:
+            return self.lighting, unit.dark_sight_m
+        return self.lighting.without(unit.id), max(unit.dark_sight_m, carried_m)
 
     def cover(self, shooter: Unit, target: Unit) -> bool:
         """Whether the target has cover. Between large units, it must have it along every line of sight."""
         pairs = list(self._pairs(shooter, target))
         if len(pairs) > 1:
-            pairs = self._clear_lines(shooter, target, None, None) or pairs
+            pairs = self.clear_lines(shooter, target) or pairs
         return all(self.field.sight.has_cover(theirs, ours) for ours, theirs in pairs)
 
     def _pairs(self, a: Unit, b: Unit) -> Iterator[tuple[Position, Position]]:
         return product(self.cells_of(a), self.cells_of(b))
 
-    def _clear_lines(
-        self, a: Unit, b: Unit, shut: Set[str] | None, field: Battlefield | None
+    def clear_lines(
+        self, a: Unit, b: Unit, shut: Set[str] | None = None, field: Battlefield | None = None
     ) -> list[tuple[Position, Position]]:
+        """The pairs of their cells with nothing between, whatever the light."""
         shut, range_m = self.shut if shut is None else shut, self.battle.sight_range_m
         lines = (field or self.field).sight.lines(self.cells_of(a), self.cells_of(b))
         return [

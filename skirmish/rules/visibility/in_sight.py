@@ -8,7 +8,7 @@ from skirmish.geometry.grid import Position
 from skirmish.geometry.sight.lines import Mark
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.state import State
-from skirmish.rules.visibility.known_state import places_freely
+from skirmish.rules.visibility.darkness import eyes_of, made_out, watchers
 
 
 class InSight:
@@ -28,20 +28,21 @@ class InSight:
 
     def posts(self, side: str) -> set[Position]:
         """Where the side has eyes."""
-        if places_freely(self.state, side):
-            return set()
-        state, is_down = self.state, self.state.ruleset.is_down
-        awake = (unit for unit in state.fielded if unit.side == side and not is_down(unit))
-        return {cell for unit in awake for cell in state.cells_of(unit)}
+        return {cell for unit in watchers(self.state, side) for cell in self.state.cells_of(unit)}
 
     def sees(self, a: Unit, b: Unit) -> bool:
         return self.state.sees(a, b, self.shut, self.field)
+
+    def has_line(self, a: Unit, b: Unit) -> bool:
+        """Whether the first would see the second by day."""
+        return a.position == b.position or bool(self.state.clear_lines(a, b, self.shut, self.field))
 
     def touches(self, a: Unit, b: Unit) -> bool:
         """Whether the second is within arm's reach of the first."""
         return not self.state.touching(a, self.shut, self.field).isdisjoint(self.state.cells_of(b))
 
     def seen_from(self, origin: Position, targets: Collection[Position]) -> set[Position]:
+        """The targets in a clear line, whatever the light."""
         return self.field.sight.seen_from(origin, targets, self.shut, self.state.battle.sight_range_m)
 
     def seen_by(self, side: str, openings: Collection[str]) -> set[str]:
@@ -56,7 +57,11 @@ class InSight:
         marks: list[Mark] = [*(cell for cell, _unit in cells), *openings]
         lines = state.field.sight.watch(side, posts, marks) if posts and marks else ()
         range_m, deploying = state.battle.sight_range_m, state.turn.phase == "deployment"
-        seen = {line.mark for line in lines if line.is_clear(self.shut, range_m)}
+        clear = [line for line in lines if line.is_clear(self.shut, range_m)]
+        if clear and state.battle.light != "day":
+            seen = made_out(state.lighting, eyes_of(state, watchers(state, side)), clear, range_m)
+        else:
+            seen = {line.mark for line in clear}
         return {
             *own,
             *(unit for cell, unit in cells if cell in seen),
