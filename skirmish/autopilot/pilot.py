@@ -16,10 +16,11 @@ from skirmish.rules.records.state import State
 
 
 def strengths(state: State) -> dict[str, int]:
-    """The men standing on each side that has anyone left, hidden or not."""
+    """The men standing on each side that has anyone left in the fight, hidden or not."""
     totals: dict[str, int] = defaultdict(int)
     for unit_id, strength in state.standing.items():
-        totals[state.units[unit_id].side] += strength
+        if unit_id not in state.out:
+            totals[state.units[unit_id].side] += strength
     return dict(totals)
 
 
@@ -35,7 +36,7 @@ class Pilot:
     searches: dict[str, Search] = field(default_factory=dict)
 
     def for_sides(self, state: State, sides: Set[str]) -> Command | None:
-        plays_everyone = {unit.side for unit in state.fielded} <= sides
+        plays_everyone = {unit.side for unit in state.fielded if unit.id not in state.out} <= sides
         if questions := _questions(state):
             ours = (each for each in questions if plays_everyone or _side_asked(state, each) in sides)
             return next((Answer(question=each.id) for each in ours), None)

@@ -41,7 +41,7 @@ class Situation:
 
     @cached_property
     def _others(self) -> list[Unit]:
-        standing = self.state.standing
+        standing = self.state.standing.keys() - self.state.out if self.state.out else self.state.standing
         return [each for each in self.known.units if each.id in standing and each.id != self.unit.id]
 
     def away_m(self, other: Unit) -> float:

@@ -16,6 +16,7 @@ from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.execution import execute_unwatched
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.engine.turns import in_the_order
+from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.questions import Question
 from skirmish.rules.records.state import State
 from skirmish.rules.words import _
@@ -47,7 +48,8 @@ def require_forecastable(state: State) -> None:
 def play_out(start: State, chance: Chance) -> Trial:
     max_steps = tactics_of(start).max_rounds * len(start.fielded) * MAX_STEPS_A_TURN
     (end,) = deque(chain([start], islice(course_of(start, chance), max_steps)), maxlen=1)
-    before, after = strengths(start), strengths(end)
+    # Those who never joined the fight count on neither side of it.
+    before, after = strengths(start.having(end.exploration)), strengths(end)
     return Trial(
         winner=next(iter(after)) if len(after) == 1 else "",
         rounds=min(end.turn.round - max(1, start.turn.round) + 1, tactics_of(start).max_rounds),
@@ -73,14 +75,14 @@ def course_of(start: State, chance: Chance) -> Iterator[State]:
 def _starting_command(state: State) -> Command | None:
     """The command that gets play going. Units fight from where they stand; if all are hidden, one is revealed."""
     if not any(unit.id in state.standing for unit in in_the_order(state)):
-        return next((EditUnit(unit=unit.id, hidden=False) for unit in state.fielded if unit.hidden), None)
+        return next((EditUnit(unit=unit.id, hidden=False) for unit in _in_hiding(state)), None)
     return Start() if state.turn.phase != "play" and not state.all(Question) else None
 
 
 def _ambush(state: State, pilot: Pilot, at_first: Mapping[str, int], elapsed: int) -> Command | None:
     """A hidden unit comes out when the enemy is near, its side is bloodied, or it has waited long enough."""
     tactics = tactics_of(state)
-    hidden = [unit for unit in state.fielded if unit.hidden and not unit.carrier]
+    hidden = [unit for unit in _in_hiding(state) if not unit.carrier]
     if not hidden or state.all(Question) or not state.turn.acting:
         return None
     now = strengths(state)
@@ -89,6 +91,10 @@ def _ambush(state: State, pilot: Pilot, at_first: Mapping[str, int], elapsed: in
         if elapsed >= tactics.rounds_in_hiding or now.get(side, 0) < at_first.get(side, 0) or _is_near(situation):
             return situation.first_allowed(tactics.attacks(situation)) or EditUnit(unit=situation.unit.id, hidden=False)
     return None
+
+
+def _in_hiding(state: State) -> list[Unit]:
+    return [unit for unit in state.fielded if unit.hidden and unit.id not in state.out]
 
 
 def _is_near(situation: Situation) -> bool:

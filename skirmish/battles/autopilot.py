@@ -110,7 +110,8 @@ def _hint(state: State, sides: frozenset[str]) -> Phrase | None:
         return None
     hiding = _sides_in_hiding(state)
     if holding_up := hiding if len(strengths(state).keys() - hiding) < 2 else hiding & sides:
-        units = (unit for unit in state.fielded if unit.side in holding_up and state.ruleset.strength(unit))
+        fighting = (unit for unit in state.fielded if unit.id not in state.out)
+        units = (unit for unit in fighting if unit.side in holding_up and state.ruleset.strength(unit))
         return _(
             "Only hidden units are left on a side, and the autopilot leaves those to you: %(units)s. "
             "Reveal them, or end the battle.",

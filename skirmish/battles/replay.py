@@ -9,10 +9,11 @@ from cachetools import FIFOCache
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
-from skirmish.battles.cache import LoadedBattle, cached_for
+from skirmish.battles.cache import LoadedBattle, cached_for, load
 from skirmish.battles.models import Battle, Entry
 from skirmish.formats.records import Records, unpack_changes
 from skirmish.rules.records.base import Json, Record
+from skirmish.rules.records.exploration import Exploration
 from skirmish.rules.records.state import State
 
 CHECKPOINT_EVERY = 500
@@ -83,5 +84,15 @@ def packed_changes(entries: QuerySet[Entry]) -> Iterator[tuple[list[Json], int]]
 
 
 def start_of_play(battle: Battle) -> int:
-    """The revision that began round 1, or that will."""
-    return (battle.entries.filter(round=0).order_by("revision").values_list("revision", flat=True).last() or 0) + 1
+    """The revision that ended the preparation, by beginning round 1 or the exploring before it, or that will."""
+    loaded = load(battle)
+    early = (
+        battle.entries.filter(round=0, revision__lte=loaded.revision)
+        .order_by("revision")
+        .values_list("revision", flat=True)
+    )
+    last = early.last() or 0
+    if not (last and loaded.state.all(Exploration) and state_at(battle, loaded, last).all(Exploration)):
+        return last + 1
+    # A battle may be made with its exploring already begun.
+    return early.filter(command__command="explore").last() or 1

@@ -63,6 +63,8 @@ def rewind(battle: Battle, loaded: LoadedBattle, form: Mapping[str, str]) -> Res
     target = int(Whole(_("Step"), 1, loaded.revision).read(form.get("to", "")))
     state = state_at(battle, loaded, target)
     when = round_name(state) if state.turn.round else _("Deployment")
+    if state.turn.phase == "exploring":
+        when = _("Exploring")
     event = Event(kind=REWOUND.kind, values={"when": when}, audience=tuple(viewpoints(state)))
     return Result(Entry.Kind.COMMAND, target, Outcome(state, (event,)))
 

@@ -24,6 +24,7 @@ from skirmish.rules.records.effects import Link
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.questions import Question
 from skirmish.rules.records.state import State
+from skirmish.rules.records.turn import TurnOrder
 from skirmish.rules.roster import Roster
 from skirmish.rules.visibility.known_state import KnownState
 from skirmish.rules.words import Phrase, _
@@ -93,7 +94,11 @@ class Ruleset(ABC):
     # The turn order
 
     def begin(self, context: CommandContext) -> None:  # noqa: B027
-        """The GM has started the battle, and round 1 has begun."""
+        """The GM has started a fight, and its first round has begun. After exploring, that need not be round 1."""
+
+    def stand_down(self, context: CommandContext) -> None:
+        """Exploring is about to begin. Clears all that should not outlast a fight, so that the next starts afresh."""
+        context.put(TurnOrder())
 
     @abstractmethod
     def end_turn(self, context: CommandContext, unit: Unit) -> None:
@@ -143,6 +148,9 @@ class Ruleset(ABC):
 
     def moved(self, context: CommandContext, unit: Unit, route: Route) -> None:  # noqa: B027
         """A unit has walked a route, or spent movement where it stands."""
+
+    def explored(self, context: CommandContext, unit: Unit, route: Route) -> None:  # noqa: B027
+        """A unit has walked a route while exploring, when neither `check_move` nor `moved` is called."""
 
     # Actions
 

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from skirmish.rules.commands.exploring import Explore
 from skirmish.rules.commands.play import Finish
 from skirmish.rules.engine.action import Action, offer, side_options
 from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.records.exploration import Exploration
 from skirmish.rules.records.questions import Option
 from skirmish.rules.words import Phrase, _
 
@@ -13,8 +15,12 @@ from skirmish.rules.words import Phrase, _
 def ending_actions(context: CommandContext) -> Iterator[Action]:
     """Only the GM may be offered them: a player would learn whether any enemy is left in hiding."""
     turn = context.state.turn
+    has_explored = bool(context.state.all(Exploration))
     if turn.phase == "play" and (notice := _why_decided(context)):
-        yield replace(offer(context, Finish(), _("End the battle now"), primary=True), notes=(notice,))
+        command, label = (Explore(), _("Go on exploring")) if has_explored else (Finish(), _("End the battle now"))
+        yield replace(offer(context, command, label, primary=True), notes=(notice,))
+    if turn.phase == "over" and has_explored:
+        yield offer(context, Explore(), _("Go on exploring"), primary=True)
     if turn.phase == "over":
         sides = {"winner": [Option("", _("No side has won")), *side_options(context)]}
         yield offer(context, Finish(winner=turn.winner), _("Name the winner"), ask=["winner"], options=sides)
@@ -23,7 +29,7 @@ def ending_actions(context: CommandContext) -> Iterator[Action]:
 def _why_decided(context: CommandContext) -> Phrase | None:
     """A side that has had no enemy yet has not won."""
     state = context.state
-    standing = (unit.side for unit in state.fielded if state.ruleset.strength(unit))
+    standing = (unit.side for unit in state.fielded if state.ruleset.strength(unit) and unit.id not in state.out)
     side = next(standing, None)
     if side is None:
         return _("Nobody is left on the field.")

@@ -8,9 +8,11 @@ from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import Reach
 from skirmish.geometry.shapes import between
 from skirmish.rules.actions.ending import ending_actions
+from skirmish.rules.actions.exploring import exploring_actions, fight_offers, latecomer_offers
 from skirmish.rules.actor import Actor
 from skirmish.rules.commands.answers import may_answer
 from skirmish.rules.commands.doors import DOOR_ACTIONS, UseDoor, doors_beside
+from skirmish.rules.commands.exploring import Explore
 from skirmish.rules.commands.moves import TakeBack, movable_unit
 from skirmish.rules.commands.play import EndTurn, Escape, Finish, Start, Surrender
 from skirmish.rules.commands.portraits import RemovePortrait
@@ -20,6 +22,7 @@ from skirmish.rules.display import WaitingFor
 from skirmish.rules.engine.action import Action, allowed, offer, side_options
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.movement.exploring import READY_ROUTE_CELLS
 from skirmish.rules.movement.planning import in_contact, stops, ways
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.last_move import LastMove
@@ -55,7 +58,7 @@ class SeatActions:
     def movable(self) -> tuple[str, ...]:
         turn, units = self._state.turn, self._context.known.units
         if turn.phase != "deployment":
-            units = [unit for unit in units if unit.hidden or unit.id in turn.acting]
+            units = [unit for unit in units if unit.hidden or unit.id in turn.acting or self._state.explores(unit)]
         return tuple(unit.id for unit in units if self.why_not_move(unit.id) is None)
 
     @cached_property
@@ -83,6 +86,8 @@ class SeatActions:
 
     @property
     def waiting_for(self) -> WaitingFor | None:
+        if self.actor.is_gm and self._state.turn.phase == "exploring" and self._state.exploration.sighted:
+            return WaitingFor(_("Enemies have met: fight, or walk on?"), is_yours=True)
         return ruleset_of(self._state).waiting_for(self._context) if self._state.turn.phase == "play" else None
 
     def why_not_move(self, unit_id: str) -> Phrase | None:
@@ -97,15 +102,21 @@ class SeatActions:
     def runs(self, unit_id: str) -> bool:
         return self.actor.runs(self._context.unit(unit_id))
 
+    def explores(self, unit_id: str) -> bool:
+        return self._state.explores(self._context.unit(unit_id))
+
     def reach(self, unit_id: str) -> dict[Position, float]:
         return self.stops(unit_id, within) if (within := self.ways(unit_id)) else {}
 
     def ways(self, unit_id: str) -> Reach | None:
-        """The routes of a unit that the actor may move now."""
+        """The routes of a unit that the actor may move now. While it explores, only the short ones."""
         state = self._state
-        if state.turn.phase != "play" or self.why_not_move(unit_id):
+        if state.turn.phase == "deployment" or self.why_not_move(unit_id):
             return None
-        return ways(state, state.units[unit_id], move_left_m(state, state.units[unit_id]))
+        unit = state.units[unit_id]
+        return ways(
+            state, unit, READY_ROUTE_CELLS * state.battle.cell_m if state.explores(unit) else move_left_m(state, unit)
+        )
 
     def stops(self, unit_id: str, within: Reach) -> dict[Position, float]:
         return stops(self._state, self._state.units[unit_id], within)
@@ -124,17 +135,31 @@ class SeatActions:
         if self.actor.role == "spectator":
             return
         yield from ruleset_of(state).general_actions(context)
-        if self.actor.is_gm and state.turn.phase != "play":
-            label = _("Start the battle") if state.turn.phase == "deployment" else _("Fight on")
-            yield offer(context, Start(), label, primary=state.turn.phase == "deployment")
         if self.actor.is_gm:
+            yield from self._opening_actions()
             yield from ending_actions(context)
+
+    def _opening_actions(self) -> Iterator[Action]:
+        context = self._context
+        match self._state.turn.phase:
+            case "deployment":
+                yield offer(context, Start(), _("Start the battle"), primary=True)
+                if self._state.battle.unexplored:
+                    yield offer(context, Explore(), _("Start exploring"))
+            case "exploring":
+                yield from fight_offers(context)
+            case "play":
+                yield from latecomer_offers(context)
+            case "over":
+                yield offer(context, Start(), _("Fight on"))
 
     def own_actions(self) -> list[Action]:
         """The actor's less usual choices, kept in a menu."""
         context, actor = self._context, self.actor
         if actor.is_gm:
-            return allowed([offer(context, Finish(), _("End the battle"))])
+            return allowed(
+                [offer(context, Explore(), _("Explore, with no turns")), offer(context, Finish(), _("End the battle"))]
+            )
         if not actor.seat:
             return []
         real = actor.seat in context.side(actor.side).real_dice_seats
@@ -151,12 +176,13 @@ class SeatActions:
         if not self.actor.runs(unit):
             return
         yield from allowed([offer(context, EndTurn(unit=unit.id), _("End turn"), primary=True)])
-        if unit.id in self._state.all(LastMove) and self._state.turn.phase == "play":
+        if unit.id in self._state.all(LastMove) and self._state.turn.phase in ("exploring", "play"):
             yield offer(context, TakeBack(unit=unit.id), _("Take back"))
         if not unit.fate:
             yield from allowed(self._door_actions(unit))
         yield from allowed([offer(context, Escape(unit=unit.id), _("Escape"))])
         yield from ruleset_of(self._state).unit_actions(context, unit)
+        yield from exploring_actions(context, unit)
 
     def rare_unit_actions(self, unit_id: str, seats: Sequence[Option]) -> Iterator[Action]:
         """Surrender and the GM's rulings. `seats` are those of the unit's side."""

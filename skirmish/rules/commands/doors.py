@@ -82,8 +82,7 @@ class UseDoor(Command):
     deed: Annotated[DoorAction, Choice(_("Deed"), {deed: effect.label for deed, effect in DOOR_ACTIONS.items()})]
 
     def check(self, context: CommandContext) -> None:
-        state, unit = context.state, context.acting_unit(self.unit)
-        state.ruleset.check_move(context, unit)
+        state, unit = context.state, context.moving_unit(self.unit)
         door = next((door for door in doors_beside(state, unit) if door.id == self.door), None)
         if door is None:
             raise Refusal("no-door", _("%(unit)s is not beside such a door.", unit=unit.mention))
@@ -96,14 +95,16 @@ class UseDoor(Command):
                 raise Refusal("occupied", _("%(unit)s is standing in the doorway.", unit=other.mention))
         if self.deed == "unbar" and door.bar_side != _side_of_door(state, unit, door):
             raise Refusal("barred", _("The bar is on the other side."))
-        if self.deed == "open" and move_left_m(state, unit) < OPEN_DOOR_COST_M - TOLERANCE_M:
+        is_spent = not state.explores(unit) and move_left_m(state, unit) < OPEN_DOOR_COST_M - TOLERANCE_M
+        if self.deed == "open" and is_spent:
             raise Refusal("too-far", _("Opening a door takes %(length)s of movement.", length=Length(OPEN_DOOR_COST_M)))
 
     def run(self, context: CommandContext) -> None:
         unit = context.state.units[self.unit]
-        if self.deed == "open":
-            context.put(unit := replace(unit, spent_m=unit.spent_m + OPEN_DOOR_COST_M))
-        context.state.ruleset.moved(context, unit, Route(unit.position))
+        if not context.state.explores(unit):
+            if self.deed == "open":
+                context.put(unit := replace(unit, spent_m=unit.spent_m + OPEN_DOOR_COST_M))
+            context.state.ruleset.moved(context, unit, Route(unit.position))
         if self.deed == "force":
             context.start(ForceDoor(unit=unit.id, door=self.door))
         else:

@@ -12,6 +12,7 @@ from skirmish.rules.engine.pending_questions import ruling_warnings
 from skirmish.rules.engine.placement import put_at
 from skirmish.rules.engine.refusals import NotYours, Refusal
 from skirmish.rules.movement.blockers import why_no_way
+from skirmish.rules.movement.exploring import plan_walk, walk_with_party
 from skirmish.rules.movement.planning import foreseen_contact, move_conditions, plan_route
 from skirmish.rules.movement.room import destination, places_taken, require_room
 from skirmish.rules.movement.walking import walk_route
@@ -23,8 +24,8 @@ from skirmish.rules.records.plan import Opening
 from skirmish.rules.records.state import State, move_left_m
 from skirmish.rules.records.storeys import level_name
 from skirmish.rules.records.turn import TurnOrder
-from skirmish.rules.visibility.known_state import places_freely
-from skirmish.rules.words import Length, Listing, _
+from skirmish.rules.visibility.known_state import KnownState, places_freely
+from skirmish.rules.words import Length, Listing, Phrase, _
 
 PLACED = Wording("placed", _("Ruling: the GM places %(unit)s"))
 TOOK_BACK = Wording("took-back", _("%(unit)s takes the move back"))
@@ -48,6 +49,8 @@ class ToCell(Command):
 class Move(ToCell):
     """Walks a unit by the cheapest route. Before the start it deploys the unit instead.
 
+    While exploring it has no allowance, and its followers come after it.
+
     It may be deployed on the cell of a unit that the sender does not see: see `engine.footing`.
     """
 
@@ -66,8 +69,12 @@ class Move(ToCell):
             is_blind = state.battle.fog and not context.actor.is_gm and places_freely(state, context.actor.side)
             caveat = [_("you will see from there once the battle starts")] if is_blind else []
             return Preview((_("Deploy %(unit)s here", unit=unit.mention), *caveat), route)
-        left_m = move_left_m(state, unit) - route.cost_m
-        lines = [_("%(length)s, leaving %(left)s", length=Length(route.cost_m), left=Length(max(0.0, left_m)))]
+        length, left = Length(route.cost_m), Length(max(0.0, move_left_m(state, unit) - route.cost_m))
+        lines = [
+            Phrase("%(length)s", {"length": length})
+            if state.explores(unit)
+            else _("%(length)s, leaving %(left)s", length=length, left=left)
+        ]
         if route.end.level == ROOF:
             lines.append(_("on the roof"))
         elif route.end.level != unit.level and (unit.level, route.end.level) != (ROOF, GROUND):
@@ -84,8 +91,11 @@ class Move(ToCell):
         if before.turn.phase == "deployment":
             put_at(context, unit, route.end)
             return
-        walked = walk_route(context, unit, route)
-        before.ruleset.moved(context, context.state.units[unit.id], walked)
+        if before.explores(unit):
+            walked = walk_with_party(context, unit, route, [destination(before, *stop) for stop in self.via])
+        else:
+            walked = walk_route(context, unit, route)
+            before.ruleset.moved(context, context.state.units[unit.id], walked)
         _store_last_move(context, before, unit, cut_short=walked != route)
 
     def _plan(self, context: CommandContext) -> Route:
@@ -95,6 +105,8 @@ class Move(ToCell):
             _require_deployable(context, unit, goal)
             return Route(goal)
         via = [destination(state, *stop) for stop in self.via]
+        if state.explores(unit):
+            return plan_walk(state, unit, [*via, goal])
         return plan_route(state, unit, [*via, goal], move_left_m(state, unit))
 
 
@@ -102,7 +114,7 @@ def movable_unit(context: CommandContext, unit_id: str) -> Unit:
     """A unit that the sender may move, or deploy, now."""
     state, unit = context.state, context.unit(unit_id)
     if state.turn.phase != "deployment":
-        state.ruleset.check_move(context, context.acting_unit(unit_id))
+        context.moving_unit(unit_id)
     elif (
         unit.side == context.actor.side
         or context.actor.is_gm
@@ -194,13 +206,19 @@ class TakeBack(Command):
             raise Refusal("learned", _("Your side has seen something new since setting off."))
         if not all(map(state.holds, (*move.after.units, *move.after.openings, move.after.turn))):
             raise Refusal("changed", _("%(unit)s has done something else since that move.", unit=unit.mention))
-        require_room(context.known, self._origin(move), unit, may_squeeze=True)
+        # A follower may stand where its leader set off from, and goes back too.
+        went_too = (each for each in move.before.units if each.id != unit.id and not each.carrier)
+        require_room(
+            KnownState(state.having(*went_too), context.actor.viewpoint), self._origin(move), unit, may_squeeze=True
+        )
 
     def run(self, context: CommandContext) -> None:
         state = context.state
         move = state.all(LastMove)[self.unit]
         order_changed = move.before.agenda != move.after.agenda
-        taken = self._origin(move) in places_taken(state, state.units[self.unit], state.occupants.values())
+        returning = {unit.id: unit for unit in move.before.units if not unit.carrier}
+        staying = [unit for unit in state.occupants.values() if unit.id not in returning]
+        taken = any(unit.position in places_taken(state, unit, staying) for unit in returning.values())
         if taken or (order_changed and not state.holds(move.after.agenda)):
             raise Refusal("changed", _("Too much has changed since that move."))
         context.put(*move.before.units, *move.before.openings, move.before.turn)

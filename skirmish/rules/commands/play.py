@@ -6,11 +6,13 @@ from typing import Annotated
 from skirmish.geometry.grid import GROUND
 from skirmish.rules.engine.command import KEEP, Command, Keep, UnitId
 from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Ref
+from skirmish.rules.engine.inputs import Ref, Refs
+from skirmish.rules.engine.meetings import suggested_lineup
 from skirmish.rules.engine.pending_questions import interrupt
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.engine.turns import in_the_order, next_round
 from skirmish.rules.records.events import Wording
+from skirmish.rules.records.exploration import Exploration
 from skirmish.rules.records.questions import Question
 from skirmish.rules.records.state import State
 from skirmish.rules.words import _
@@ -26,25 +28,52 @@ RESUMED = Wording("resumed", _("The battle goes on"))
 
 @dataclass(frozen=True, kw_only=True)
 class Start(Command):
-    """Starts the battle, or takes up again one that was declared over."""
+    """Starts the battle, or takes up again one that was declared over.
+
+    After exploring, the GM may name who is `surprised` and who stays `out`. What he leaves unsaid is as suggested.
+    """
 
     verb = "start"
+
+    surprised: Annotated[tuple[str, ...] | Keep, Refs(_("Surprised"), optional=True)] = KEEP
+    out: Annotated[tuple[str, ...] | Keep, Refs(_("Stay out of the fight"), optional=True)] = KEEP
 
     def check(self, context: CommandContext) -> None:
         context.require_fresh(context.state.turn)
         if context.state.turn.phase == "play":
             raise Refusal("in-play", _("The battle has already begun."))
+        named = [context.unit(each) for ids in self.given().values() for each in ids]
+        if named and not _follows_exploring(context.state):
+            raise Refusal("not-exploring", _("Units are surprised, or stay out, only in a fight met while exploring."))
         if not in_the_order(context.state):
             raise Refusal("no-units", _("Put at least one unit that is not hidden on the map first."))
+        if self.out is not KEEP and not in_the_order(self.lined_up(context.state)):
+            raise Refusal("no-units", _("Leave at least one unit that is not hidden in the fight."), "out")
 
     def run(self, context: CommandContext) -> None:
         turn = context.state.turn
-        context.put(replace(turn, phase="play", winner=""))
-        if turn.phase == "over":
+        is_resumed = turn.phase == "over" and not _follows_exploring(context.state)
+        context.state = self.lined_up(context.state).having(replace(turn, phase="play", winner=""))
+        if is_resumed:
             context.tell(RESUMED)
         else:
             next_round(context)
             context.state.ruleset.begin(context)
+
+    def lined_up(self, state: State) -> State:
+        """The battle with those who stay out, and those who are surprised, marked."""
+        if not _follows_exploring(state):
+            return state
+        lineup = self.amend(suggested_lineup(state))
+        out = tuple(unit.id for unit in state.fielded if (unit.carrier or unit.id) in lineup.out)
+        surprised = tuple(each for each in lineup.surprised if each not in out)
+        fight = Exploration(first_round=state.turn.round + 1, out=out, surprised=surprised)
+        return state.having(replace(fight, following=state.exploration.following))
+
+
+def _follows_exploring(state: State) -> bool:
+    """Whether there has been exploring, and no fight since."""
+    return bool(state.all(Exploration)) and not state.exploration.first_round
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +100,7 @@ class Finish(Command):
         turn = context.state.turn
         winner = _holder_of_the_field(context.state) if self.winner is KEEP else self.winner or ""
         context.put(replace(turn, phase="over", winner=winner))
-        if turn.phase == "play":
+        if turn.phase != "over":
             context.tell(FINISHED)
         if winner and winner != turn.winner:
             context.tell(WON, side=context.side(winner).name)
@@ -113,8 +142,7 @@ class Escape(Command):
     unit: UnitId
 
     def check(self, context: CommandContext) -> None:
-        unit = context.acting_unit(self.unit)
-        context.state.ruleset.check_move(context, unit)
+        unit = context.moving_unit(self.unit)
         if unit.level != GROUND or not any(map(context.state.field.grid.on_edge, context.state.cells_of(unit))):
             raise Refusal("not-at-edge", _("Only a unit on the ground at the map's edge can escape."))
 

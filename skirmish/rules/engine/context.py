@@ -82,15 +82,33 @@ class CommandContext:
         out_of_turn = unit.hidden and self.actor.is_gm
         if not out_of_turn:
             self.require_fresh(turn)
+        if self.state.explores(unit):
+            raise Refusal("not-in-play", _("%(unit)s is not in a fight.", unit=unit.mention))
         if turn.phase != "play":
             raise Refusal("not-in-play", _("The battle is over.") if turn.phase == "over" else _("Wait for the start."))
         if unit.fate:
             raise Refusal("gone", _("%(unit)s has left the battle.", unit=unit.mention))
         if unit.id not in turn.acting and not out_of_turn:
             raise Refusal("not-your-turn", _("It is not the turn of %(unit)s.", unit=unit.mention))
+        self._require_unasked(unit)
+        return unit
+
+    def moving_unit(self, unit_id: str) -> Unit:
+        """A unit that the sender may move now, or handle a door with: on its turn, or at any time while it explores."""
+        unit = self.own_unit(unit_id)
+        if not self.state.explores(unit):
+            self.state.ruleset.check_move(self, self.acting_unit(unit_id))
+            return unit
+        if unit.fate:
+            raise Refusal("gone", _("%(unit)s has left the battle.", unit=unit.mention))
+        if self.state.ruleset.is_down(unit):
+            raise Refusal("down", _("%(unit)s is down, and cannot walk.", unit=unit.mention))
+        self._require_unasked(unit)
+        return unit
+
+    def _require_unasked(self, unit: Unit) -> None:
         if any(unit.id in question.participants for question in self.state.all(Question).values()):
             raise Refusal("waiting", _("%(unit)s is waiting for an answer.", unit=unit.mention))
-        return unit
 
     def side(self, side_id: str) -> Side:
         if side_id not in self.state.all(Side):

@@ -8,8 +8,10 @@ from skirmish.rules.engine.chance import Chance
 from skirmish.rules.engine.command import Command, Preview
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.footing import find_footing
+from skirmish.rules.engine.meetings import join_fight, newly_met, note_meetings
 from skirmish.rules.engine.pending_questions import interrupt_disturbed, revise_outdated
 from skirmish.rules.engine.refusals import Malformed, NotYours
+from skirmish.rules.engine.surprise import pass_surprised_turn
 from skirmish.rules.records.base import Record
 from skirmish.rules.records.events import Event
 from skirmish.rules.records.knowledge import Knowledge
@@ -104,12 +106,24 @@ def _draw_consequences(before: State, context: CommandContext) -> None:
     _set_down_passengers(context)
     interrupt_disturbed(before, context)
     context.state.ruleset.settle(context)
-    while revise_outdated(before, context):
+    while revise_outdated(before, context) or pass_surprised_turn(context):
         context.state.ruleset.settle(context)
     if context.glimpses or could_change_knowledge(before, context.state):
         context.put(*updated_knowledge(before, context.state, context.glimpses))
         context.put(*with_last_seen(before, context.state))
     _expire_last_moves(context)
+    _meet(before, context)
+
+
+def _meet(before: State, context: CommandContext) -> None:
+    """Meeting an enemy offers the GM a fight, or brings a unit into the one that it had stayed out of."""
+    state = context.state
+    if before.turn.phase == state.turn.phase == "exploring":
+        note_meetings(before, context)
+    elif state.out and before.turn.phase == state.turn.phase == "play" and (met := newly_met(before, context)):
+        join_fight(context, met)
+        if context.state is not state:
+            _draw_consequences(state, context)
 
 
 def _set_down_passengers(context: CommandContext) -> None:

@@ -12,8 +12,8 @@ ROUND_BEGAN = Wording("round-began", _("%(round)s begins"))
 
 
 def in_the_order(state: State) -> list[Unit]:
-    """The units that have a place in the queue. A hidden one has none."""
-    return [unit for unit in state.fielded if not unit.hidden]
+    """The units that have a place in the queue. A hidden one has none, nor one that has stayed out of the fight."""
+    return [unit for unit in state.fielded if not unit.hidden and unit.id not in state.out]
 
 
 def give_turn(context: CommandContext, *unit_ids: str) -> None:

@@ -59,7 +59,9 @@ def _counted_from(state: State, unit_id: str) -> object:
 
 def strengths(known: KnownState, counts: Headcounts, sides: Iterable[SeenSide]) -> tuple[Strength, ...]:
     """Of each side that the viewpoint has seen anyone of. `counts` are the true ones, of every unit."""
-    seen = [*known.knowledge.last_seen.values(), *(count for each, count in counts.items() if known.sees(each))]
+    # One out of sight counts as it was last seen, or the bars would tell when it joined the fight.
+    in_the_fight = (count for each, count in counts.items() if known.sees(each) and each not in known.state.out)
+    seen = [*known.knowledge.last_seen.values(), *in_the_fight]
     totals = (_strength(side, known, [count for count in seen if count.side == side.id]) for side in sides)
     return tuple(each for each in totals if each.men)
 

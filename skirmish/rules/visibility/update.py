@@ -91,9 +91,8 @@ def _markers(was: KnownState, state: State, in_sight: Set[str], glimpsed: Mappin
         if unit and not unit.fate and not unit.hidden and not unit.carrier:
             emblem = unit.emblem or state.ruleset.emblem_of(unit)
             size = was.state.units.get(unit_id, unit).size
-            markers[unit_id] = Marker(
-                unit_id, unit.name, unit.side, position, state.turn.round, unit.portrait, emblem, size
-            )
+            when = 0 if state.turn.phase == "exploring" else state.turn.round
+            markers[unit_id] = Marker(unit_id, unit.name, unit.side, position, when, unit.portrait, emblem, size)
     return tuple(markers[unit_id] for unit_id in sorted(markers) if unit_id not in in_sight)
 
 

@@ -51,6 +51,8 @@ def _actions_against(context: CommandContext, unit: Unit, enemy: Unit) -> Iterat
 
 
 def general_actions(context: CommandContext) -> list[Action]:
+    if context.state.turn.phase == "exploring":
+        return []
     return allowed([offer(context, RollInitiative(), _("Roll initiative"))])
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import filterfalse
 
 from skirmish.api import CommandContext, State, TurnOrder, Unit, give_turn, in_the_order, next_round, to_json
-from skirmish.rulesets.freeform.sheet import rank_of
+from skirmish.rulesets.freeform.sheet import rank_of, sheet_of, with_sheet
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,14 @@ def settle(context: CommandContext) -> None:
         give_turn(context, order.units[0])
     elif not (_is_under_way(order, present.values()) and any(each in order.waiting for each in turn.acting)):
         follow_order(context)
+
+
+def stand_down(context: CommandContext) -> None:
+    """Those who fought lose their initiative, and roll anew for the next fight."""
+    state = context.state
+    if state.turn.phase != "deployment":
+        fought = (unit for unit in state.units.values() if unit.id not in state.out)
+        context.put(TurnOrder(), *(with_sheet(unit, replace(sheet_of(unit), initiative=None)) for unit in fought))
 
 
 def follow_order(context: CommandContext) -> None:

@@ -14,6 +14,7 @@ from skirmish.api import (
     Prop,
     Redactor,
     Refusal,
+    Start,
     State,
     Unit,
     Value,
@@ -105,7 +106,8 @@ def _gm_actions(context: CommandContext, declaring_now: Contest | None) -> Itera
     for unit in able_fighters(state):
         if fighter_of(unit).trigger:
             yield offer(context, manoeuvres.Interrupt(unit=unit.id), _("Let %(unit)s interrupt", unit=unit.name))
-    ticked = tuple(unit.id for unit in entrants[: contests.MAX_ENTRANTS])
+    ready = possible_entrants(Start().lined_up(state))
+    ticked = tuple(unit.id for unit in ready[: contests.MAX_ENTRANTS])
     call = contests.CallContest.describing(house_rules(state), units=ticked)
     options = {"units": [Option(unit.id, _entrant_label(unit)) for unit in entrants]}
     yield offer(context, call, _("Call a contest"), ask=_fields(contests.CallContest), options=options)

@@ -1,6 +1,6 @@
 """Turn order. The turn always goes to the first fighter in it who has not acted this second, so nobody is skipped."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from skirmish.api import (
     CommandContext,
@@ -8,12 +8,14 @@ from skirmish.api import (
     Roll,
     Secret,
     State,
+    TurnOrder,
     Unit,
     Wording,
     _,
     give_turn,
     in_the_order,
     next_round,
+    to_json,
 )
 from skirmish.rulesets.gurps.combat.injury import suffer
 from skirmish.rulesets.gurps.contests import contest
@@ -21,7 +23,7 @@ from skirmish.rulesets.gurps.contests.contest import able_fighters, placed_fight
 from skirmish.rulesets.gurps.house_rules import house_rules
 from skirmish.rulesets.gurps.order import Order, Rank, order_of, update_contest, update_order
 from skirmish.rulesets.gurps.rolls import awaited
-from skirmish.rulesets.gurps.sheet import fighter_of, is_down, update_fighter
+from skirmish.rulesets.gurps.sheet import Fighter, fighter_of, is_down, update_fighter
 from skirmish.rulesets.gurps.turn import close_manoeuvre, restore_movement
 from skirmish.rulesets.gurps.upkeep import open_turn, refresh
 
@@ -66,11 +68,25 @@ def end_turn(context: CommandContext, unit: Unit) -> None:
         update_order(context, acted=(*order.acted, unit.id), current="")
 
 
+def stand_down(context: CommandContext) -> None:
+    """Injury and unconsciousness outlast a fight. Stun, shock, aim and manoeuvres do not, and whoever can gets up."""
+    state = context.state
+    wounds = tuple(replace(wound, awaits=()) for wound in order_of(state).wounds)
+    context.put(TurnOrder(data=to_json(Order(wounds=wounds))))
+    for unit in state.units.values() if state.turn.phase != "deployment" else ():
+        if unit.id not in state.out:
+            was = fighter_of(unit)
+            rested = Fighter(character=was.character, injury=was.injury, facing=was.facing)
+            context.put(replace(unit, sheet=to_json(replace(rested, senseless=was.senseless, lying=was.senseless))))
+
+
 def settle(context: CommandContext) -> None:
     if context.state.turn.phase == "play":
         _draw_lots(context)
         while _step(context):
             pass
+    while context.state.turn.phase == "exploring" and _land_a_wound(context):
+        pass
     acting = context.state.turn.acting
     if not {unit.id for unit in placed_fighters(context.state)}.issuperset(acting):
         give_turn(context)

@@ -69,6 +69,9 @@ class Gurps(Ruleset):
     def is_down(self, unit: Unit) -> bool:
         return sheet.is_down(unit)
 
+    def stand_down(self, context: CommandContext) -> None:
+        queue.stand_down(context)
+
     def end_turn(self, context: CommandContext, unit: Unit) -> None:
         queue.end_turn(context, unit)
 
@@ -101,6 +104,9 @@ class Gurps(Ruleset):
         turn.require_unbound(context.state, unit)
 
     def moved(self, context: CommandContext, unit: Unit, route: Route) -> None:
+        turn.face_along(context, unit, route)
+
+    def explored(self, context: CommandContext, unit: Unit, route: Route) -> None:
         turn.face_along(context, unit, route)
 
     def recruit_actions(self, context: CommandContext) -> Iterator[Action]:

@@ -72,15 +72,18 @@ def unit_actions(context: CommandContext, unit: Unit) -> Iterator[Action]:
     if unit.fate or state.turn.phase == "over":
         return
     is_acting = state.turn.phase == "play" and (unit.id in state.turn.acting or (unit.hidden and context.actor.is_gm))
+    is_acting = is_acting and not state.explores(unit)
     nearest_first = sorted(KnownState(state, unit.side).units, key=lambda other: state.flat_distance(unit, other))
     friends = [other for other in nearest_first if other.side == unit.side and not is_hero(other)]
     yield from allowed(_partings(context, unit))
+    if is_hero(unit) and state.explores(unit):
+        yield from allowed([offer(context, Reload(unit=unit.id), _("Reload"))])
     if is_acting:
         for enemy in (other for other in nearest_first if other.side != unit.side):
             yield from _attacks(context, unit, enemy)
     if is_hero(unit) and is_acting:
         yield from _heroics(context, unit, friends)
-    elif is_hero(unit) and state.turn.phase == "deployment" and friends:
+    elif is_hero(unit) and (state.turn.phase == "deployment" or state.explores(unit)) and friends:
         options = {"target": [Option(each.id, each.name) for each in friends]}
         join = Join(unit=unit.id, target=friends[0].id)
         yield from allowed([offer(context, join, _("Join a squad"), ask=["target"], options=options)])

@@ -64,7 +64,7 @@ def places(known: KnownState) -> Iterator[QueueEntry]:
     Worked out from the units in sight alone, so that an unseen one adds no slot and shifts none.
     """
     state, order = known.state, order_of(known.state)
-    units = [unit for unit in known.units if not unit.hidden]
+    units = [unit for unit in known.units if not unit.hidden and unit.id not in state.out]
     heroes = ranked_heroes(order, units)
     for hero in heroes:
         yield _place(state, order, hero, _hero_note(known, order, hero))

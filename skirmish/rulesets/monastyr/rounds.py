@@ -12,9 +12,9 @@ from skirmish.rulesets.monastyr.commands.duels import DuelRound
 from skirmish.rulesets.monastyr.commands.melee import Melee
 from skirmish.rulesets.monastyr.contact import clashes, melees, part_fighters
 from skirmish.rulesets.monastyr.house_rules import house_rules
-from skirmish.rulesets.monastyr.order import Rank, Task, keep, order_of, schedule, update_order
+from skirmish.rulesets.monastyr.order import Order, Rank, Task, keep, order_of, schedule, update_order
 from skirmish.rulesets.monastyr.queue import ReflexTest, ranked_heroes, slots, waiting_squads
-from skirmish.rulesets.monastyr.sheet import is_hero
+from skirmish.rulesets.monastyr.sheet import is_hero, squad_of, with_sheet
 from skirmish.rulesets.monastyr.wounds import remove_the_fallen
 
 
@@ -31,6 +31,14 @@ def settle(context: CommandContext) -> None:
             return
         if not (_start_task(context) or (context.state.turn.phase == "play" and _advance(context))):
             return
+
+
+def stand_down(context: CommandContext) -> None:
+    """Wounds, losses and empty guns outlast a fight. Engagements, duels, Reflex tests and shaken morale do not."""
+    keep(context, Order())
+    for unit in context.state.units.values():
+        if not is_hero(unit):
+            context.put(with_sheet(unit, replace(squad_of(unit), has_fought=False, was_tested=False, rally=None)))
 
 
 def _fights(state: State) -> tuple[object, ...]:

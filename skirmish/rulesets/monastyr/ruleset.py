@@ -113,6 +113,9 @@ class Monastyr(Ruleset):
     def strength(self, unit: Unit) -> int:
         return int(unit.fate != "fallen") if is_hero(unit) else squad_of(unit).standing
 
+    def stand_down(self, context: CommandContext) -> None:
+        rounds.stand_down(context)
+
     def end_turn(self, context: CommandContext, unit: Unit) -> None:
         base.end_turn(context, unit)
 

@@ -45,7 +45,9 @@ def unit_card(
     stops = seat_actions.stops(unit.id, ways) if ways else {}
     grid = perspective.setting.grid
     covered = stops.keys() if unit.size == 1 else {cell for stop in stops for cell in grid.body(stop, unit.size)}
-    reach = reach_outlines(grid, covered, (each.position for each in perspective.units.values()))
+    # An outline would look like a limit, and a unit that is exploring has none.
+    explores = seat_actions.explores(unit.id)
+    reach = reach_outlines(grid, () if explores else covered, (each.position for each in perspective.units.values()))
     return {
         "unit": unit,
         "level_name": level_name(unit.position.level) if perspective.plan.floors and not unit.fate else None,
@@ -54,10 +56,11 @@ def unit_card(
         "fate": FATES[unit.fate],
         "sheet_template": f"rulesets/{perspective.setting.ruleset}/sheet.html",
         "is_in_play": perspective.progress.phase == "play",
+        "explores": explores,
         "can_move": seat_actions.why_not_move(unit.id) is None,
         "reach": reach,
         "storey_reach": {level: rings for level, rings in reach.items() if level not in (GROUND, ROOF)},
-        "ways": ways and ways_json(ways, stops, unit.move_left_m or 0),
+        "ways": ways and ways_json(ways, stops, None if explores else unit.move_left_m or 0),
         "contacts": Listing(seat_actions.contacts(unit.id)),
         "actions": [each for each in actions if each.verb != EndTurn.verb],
         "ending": [each for each in actions if each.verb == EndTurn.verb],

@@ -20,6 +20,7 @@ def state_json(revision: int, perspective: Perspective, seat_actions: SeatAction
         return None if metres is None else round(metres / measure.metres, 3)
 
     def unit_json(unit: SeenUnit) -> dict[str, Any]:
+        explores = seat_actions.explores(unit.id)
         return {
             "id": unit.id,
             "name": unit.name,
@@ -28,9 +29,10 @@ def state_json(revision: int, perspective: Perspective, seat_actions: SeatAction
             "size": unit.size,
             "cells": [[cell.col, cell.row] for cell in grid.body(unit.position, unit.body_size)],
             "elevation": length(unit.elevation_m),
-            "move_left": length(unit.move_left_m),
+            "move_left": None if explores else length(unit.move_left_m),
             "can_act": unit.id in seat_actions.movable,
             "acting": unit.is_acting,
+            "exploring": explores,
             "hidden": unit.hidden,
             "fate": unit.fate or None,
             "sheet": msgspec.to_builtins(unit.sheet),

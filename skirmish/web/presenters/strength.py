@@ -12,7 +12,7 @@ MOST_FACES = 8
 def strength_layers(battle_id: str, perspective: Perspective) -> list[Layer[Part] | Section]:
     phase = perspective.progress.phase
     return [
-        Section(_bars, () if phase == "deployment" else perspective.strengths),
+        Section(_bars, () if phase in ("deployment", "exploring") else perspective.strengths),
         Layer("victory", [_victory_card(battle_id, perspective)] if phase == "over" else []),
     ]
 
@@ -32,7 +32,7 @@ def _victory_card(battle_id: str, perspective: Perspective) -> Part:
     data = {
         "battle_id": battle_id,
         "winner": winner,
-        "round_name": perspective.progress.round_name,
+        "round_name": perspective.progress.round_name if perspective.progress.round else "",
         "victors": [unit for unit in perspective.units.values() if unit.side == winner and unit.health.share][
             :MOST_FACES
         ],

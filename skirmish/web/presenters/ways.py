@@ -10,13 +10,17 @@ from skirmish.rules.words import _
 from skirmish.web.rendering.wording import as_text
 
 
-def ways_json(reach: Reach, stops: Iterable[Position], left_m: float) -> str:
+def ways_json(reach: Reach, stops: Iterable[Position], left_m: float | None) -> str:
     """Each cell's cost, in millimetres, and the step that leads into it.
 
     `runs` are cells side by side in a row: the first one's column, row and level, and then each one's cost and step. A
     cell that can only be passed costs -1. A step is an index into `steps`, each of which has the columns and rows back
     to the cell before, that cell's level, and any point that the step bends through. The start's step is null.
+
+    A unit that is exploring has no `left_m`.
     """
+    if left_m is None:
+        return _as_json(reach, frozenset(stops), 0, "{length}")
     words = as_text(_("%(length)s, leaving %(left)s", length="{length}", left="{left}"))
     return _as_json(reach, frozenset(stops), left_m, words)
 

@@ -74,7 +74,7 @@ def _take_back_the_turn(context: CommandContext) -> None:
 class CallContest(Command):
     """Calls a contest.
 
-    For this second if nobody has acted in it, and otherwise for the next. Before the start, it starts the battle.
+    For this second if nobody has acted in it, and otherwise for the next. Before a fight, it starts the fight.
     """
 
     verb = "call-contest"
@@ -90,12 +90,12 @@ class CallContest(Command):
         if order_of(context.state).contest_at("called", "declaring", "revealed", "rolling", "acting"):
             raise Refusal("contest-on", _("A contest is already under way."))
         self._entrants(context)
-        if context.state.turn.phase == "deployment":
+        if context.state.turn.phase != "play":
             Start().check(context)
 
     def preview(self, context: CommandContext) -> Preview:
         self.check(context)
-        if context.state.turn.phase == "deployment":
+        if context.state.turn.phase != "play":
             return Preview((_("This starts the battle."),))
         return Preview(() if _second_is_untouched(context.state) else (_("It will open the next second."),))
 
@@ -103,16 +103,26 @@ class CallContest(Command):
         state, now = context.state, _second_is_untouched(context.state)
         entries = dict.fromkeys(self._entrants(context), Contestant())
         context.put(replace(state.battle, house_rules=to_json(self.amend(house_rules(state)))))
-        if state.turn.phase == "deployment":
-            Start().run(context)
+        if state.turn.phase != "play":
+            self._start(context.state).run(context)
         update_order(context, contest=Contest(stage="declaring" if now else "called", entries=entries))
         if now:
             _take_back_the_turn(context)
         context.tell(CALLED if now else CALLED_AHEAD)
 
+    def _start(self, state: State) -> Start:
+        """After exploring, whoever the GM names is in the fight and not surprised, whatever was suggested."""
+        if state.turn.phase != "exploring" or not self.units:
+            return Start()
+        suggested, named = Start().lined_up(state).exploration, set(self.units)
+        return Start(
+            surprised=tuple(each for each in suggested.surprised if each not in named),
+            out=tuple(each for each in suggested.out if each not in named),
+        )
+
     def _entrants(self, context: CommandContext) -> list[str]:
         """With nobody named, everyone who can act, hidden or not."""
-        able = [unit.id for unit in possible_entrants(context.state)]
+        able = [unit.id for unit in possible_entrants(self._start(context.state).lined_up(context.state))]
         for unit in map(context.unit, self.units or ()):
             if unit.id not in able:
                 raise Refusal("not-able", _("%(unit)s is out of the fight.", unit=unit.mention), "units")

@@ -127,7 +127,7 @@ class Face(Command):
     def check(self, context: CommandContext) -> None:
         unit = context.own_unit(self.unit)
         if not context.actor.is_gm and context.state.turn.phase != "deployment":
-            require_able(context.acting_unit(self.unit))
+            require_able(unit if context.state.explores(unit) else context.acting_unit(self.unit))
         if self._cost_m(context, unit) > move_left_m(context.state, unit) + TOLERANCE_M:
             raise Refusal("too-far", _("%(unit)s has too little movement left to turn so far.", unit=unit.mention))
 

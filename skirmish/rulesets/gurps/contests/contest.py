@@ -34,10 +34,11 @@ CALLED_OFF = Wording("gurps-contest-called-off", _("The contest is called off"))
 
 def placed_fighters(state: State) -> list[Unit]:
     """Those with a place in this second's order. A hidden one has a place only in a contest."""
-    if not any(unit.hidden for unit in state.fielded):
-        return state.fielded
+    fighting = [unit for unit in state.fielded if unit.id not in state.out] if state.out else state.fielded
+    if not any(unit.hidden for unit in fighting):
+        return fighting
     contest = order_of(state).contest_at(*UNDER_WAY)
-    return [unit for unit in state.fielded if not unit.hidden or (contest and unit.id in contest.entries)]
+    return [unit for unit in fighting if not unit.hidden or (contest and unit.id in contest.entries)]
 
 
 def able_fighters(state: State) -> list[Unit]:
@@ -45,7 +46,9 @@ def able_fighters(state: State) -> list[Unit]:
 
 
 def possible_entrants(state: State) -> list[Unit]:
-    return [unit for unit in state.fielded if not is_down(unit)]
+    """A surprised fighter has no turn to contest."""
+    left_out = state.out.union(state.exploration.surprised)
+    return [unit for unit in state.fielded if not is_down(unit) and unit.id not in left_out]
 
 
 def describe(state: State, declaration: Declaration) -> Value:

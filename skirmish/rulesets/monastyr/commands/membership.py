@@ -67,13 +67,17 @@ class Join(Command):
             raise Refusal("hidden", _("One of them is hidden and the other is not."))
         if _is_deploying(context, hero):
             return Preview()
+        if context.state.explores(hero):
+            if not (context.state.explores(squad) and context.state.in_contact(context.moving_unit(hero.id), squad)):
+                raise Refusal("out-of-reach", _("While exploring, a hero joins only a squad that is beside him."))
+            return Preview()
         route = base.approach(context.state, context.acting_unit(hero.id), squad)
         return Preview(base.walk_lines(route), route)
 
     def run(self, context: CommandContext) -> None:
         state = context.state
         hero, squad = state.units[self.unit], state.units[self.target]
-        if state.turn.phase == "play":
+        if state.turn.phase == "play" and not state.explores(hero):
             arrived = base.close_with(context, hero, squad)
             if arrived is None:
                 return
@@ -97,7 +101,7 @@ class Leave(Command):
     def run(self, context: CommandContext) -> None:
         route, hero = self._step(context), context.state.units[self.unit]
         squad = context.state.units[hero.carrier]
-        if context.state.turn.phase == "play":
+        if context.state.turn.phase != "deployment":
             route = walk_route(context, hero, route)
         elif route.end in places_taken(context.state, hero, context.known.units):
             route = Route(context.state.free_near(route.end, hero.size) or route.start)
@@ -110,7 +114,7 @@ class Leave(Command):
         if not hero.carrier:
             raise Refusal("not-joined", _("%(unit)s is in no squad.", unit=hero.mention))
         left_m = DEPLOYING_M
-        if not _is_deploying(context, hero):
+        if not (_is_deploying(context, hero) or state.explores(hero)):
             context.acting_unit(hero.carrier if hero.carrier in state.turn.acting else hero.id)
             left_m = move_left_m(state, hero)
         spots = [(cost_m, spot) for spot, cost_m in reach(state, hero, left_m).items() if spot != hero.position]

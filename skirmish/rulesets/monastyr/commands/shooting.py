@@ -213,7 +213,8 @@ class Reload(TurnCommand):
     verb = "reload"
 
     def check(self, context: CommandContext) -> None:
-        unit = self.hero(context)
+        unit = context.own_unit(self.unit)
+        unit = acting.require_hero(context.moving_unit(unit.id)) if context.state.explores(unit) else self.hero(context)
         if hero_of(unit).loaded or hero_of(unit).firearm == "none":
             raise Refusal("loaded", _("%(unit)s has nothing to reload.", unit=unit.mention))
 
@@ -221,4 +222,5 @@ class Reload(TurnCommand):
         unit = context.state.units[self.unit]
         context.put(with_sheet(unit, replace(hero_of(unit), loaded=True)))
         context.tell(RELOADED, unit=unit)
-        acting.end_turn(context, unit)
+        if not context.state.explores(unit):
+            acting.end_turn(context, unit)
