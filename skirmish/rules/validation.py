@@ -18,6 +18,7 @@ from skirmish.rules.limits import ID_LENGTH
 from skirmish.rules.records.base import Json, Record, from_json, out_of_range, to_json
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.events import Event
+from skirmish.rules.records.exploration import Exploration
 from skirmish.rules.records.floor_index import towards_ground
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge
@@ -144,6 +145,9 @@ def _conditions(record: Record, state: State) -> Iterator[bool]:
         case Turn():
             yield record.round >= 0 and record.number >= 0
             yield record.phase != "play" or all(each in state.units for each in record.acting)
+            yield record.phase != "exploring" or bool(state.all(Exploration))
+        case Exploration():
+            yield record.id == Exploration.id and record.first_round >= 0
         case Knowledge():
             yield all(each in state.units for each in record.in_sight)
             yield all(each in state.all(Opening) and each not in state.secret for each in record.doors)

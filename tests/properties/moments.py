@@ -68,6 +68,16 @@ class Fight(Scene):
             self.do("move", BLUE, unit="a", col=0, row=3)
             for unit in [each for each in self.state.fielded if each.side == "blue"]:
                 self.do("edit-unit", unit=unit.id, side="green")
+        with self.detour():
+            self.explore()
+
+    def explore(self):
+        """`z` is lost from sight and met again, and then stays out of the fight."""
+        self.do("explore")
+        self.do("lead", unit="n")
+        self.do("place", unit="z", col=3, row=1, level=-1)
+        self.do("place", unit="z", col=0, row=8, level=0)
+        self.do("start", out="z")
 
     def pass_the_round(self):
         """Keeps only the moment at which the next one begins."""

@@ -95,15 +95,27 @@ def note_meetings(before: State, context: CommandContext) -> None:
     exploration = state.exploration
     sighted, alert = set(exploration.sighted), set(exploration.alert)
     for side in state.sides if state.battle.fog else ():
-        was = KnownState(before, side.id)
-        seen = {*KnownState(state, side.id).knowledge.in_sight, *context.glimpses[side.id].units}
-        enemies = (unit for unit in state.fielded if unit.side != side.id and unit.id in state.standing)
-        if new := [unit for unit in enemies if unit.id in seen and not was.sees(unit.id)]:
+        if new := list(_newly_sighted(before, context, side.id)):
             context.tell(MET, to=ONLY_GM, side=side.name, units=Listing(tuple(unit.mention for unit in new)))
             sighted.update(unit.id for unit in new)
     if sighted:
         alert.update(unit.id for unit, _enemies in _looks(state, (u for u in state.fielded if u.id not in alert)))
         context.put(replace(exploration, sighted=tuple(sorted(sighted)), alert=tuple(sorted(alert))))
+
+
+def _newly_sighted(before: State, context: CommandContext, side: str) -> Iterator[Unit]:
+    """The rest of a party already in sight is no news. Nor is what only the fallen see, as under some rules they do."""
+    state, glimpsed = context.state, context.glimpses[side].units
+    was, now = KnownState(before, side), KnownState(state, side)
+    standing = [unit for unit in state.fielded if unit.id in state.standing]
+    own, enemies = [unit for unit in standing if unit.side == side], [unit for unit in standing if unit.side != side]
+    known = {_head_of_party(state, unit) for unit in enemies if was.sees(unit.id)}
+    has_moved = any(unit.position != before.units.get(unit.id, unit).position for unit in own)
+    for enemy in enemies:
+        if (now.sees(enemy.id) or enemy.id in glimpsed) and _head_of_party(state, enemy) not in known:
+            places = {enemy.position, glimpsed.get(enemy.id, enemy.position)}
+            if has_moved or any(state.sees(unit, enemy.at(place)) for unit in own for place in places):
+                yield enemy
 
 
 def newly_met(before: State, context: CommandContext) -> set[str]:

@@ -166,7 +166,7 @@ def test_those_round_the_corner_are_surprised_and_a_known_enemy_stops_nobody():
 
 def test_the_fallen_stop_nobody():
     scene = corner()
-    scene.do("adjust-hp", unit="n", by=-99)
+    scene.add("z", "red", 3, 5).do("adjust-hp", unit="n", by=-99)
     assert scene.do("move", BLUE, unit="a", col=11, row=3).notice is None
     assert "Let them walk on" not in buttons(scene)
 
@@ -232,7 +232,7 @@ def test_a_gurps_fight_opens_with_its_contest():
 
 def test_a_forecast_leaves_the_sleepers_out_of_the_losses():
     scene = dungeon("monastyr")
-    scene.do("edit-squad", unit="z", fresh=30)
+    scene.do("edit-squad", unit="z", fresh=20)
     scene.do("move", BLUE, unit="a", col=9, row=2)
     scene.do("start")
     assert play_out(scene.state, scene.dice).losses["red"] <= 10
