@@ -13,6 +13,7 @@ from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.engine.turns import in_the_order, next_round
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.exploration import Exploration
+from skirmish.rules.records.last_move import LastMove
 from skirmish.rules.records.questions import Question
 from skirmish.rules.records.state import State
 from skirmish.rules.words import _
@@ -53,6 +54,10 @@ class Start(Command):
     def run(self, context: CommandContext) -> None:
         turn = context.state.turn
         is_resumed = turn.phase == "over" and not _follows_exploring(context.state)
+        if _follows_exploring(context.state):
+            # To a ruleset, each fight's turns begin as the first one's did.
+            turn = replace(turn, number=0)
+            context.drop(*context.state.all(LastMove).values())
         context.state = self.lined_up(context.state).having(replace(turn, phase="play", winner=""))
         if is_resumed:
             context.tell(RESUMED)
