@@ -15,6 +15,7 @@ from skirmish.geometry.lighting import SLACK_M, Lighting, LightSource
 from skirmish.geometry.shapes import Point, Segment
 from skirmish.rules.records.base import Record, differing
 from skirmish.rules.records.battle import Battle
+from skirmish.rules.records.exploration import Exploration
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.last_move import LastMove
@@ -38,12 +39,15 @@ RECORD_KINDS: tuple[type[Record], ...] = (
     Knowledge,
     LastMove,
     Question,
+    Exploration,
 )
 # A state's cached properties, by the one kind of record each is made from. They pass to the next state with that kind.
 MADE_FROM = {
     "battle": Battle,
     "turn": Turn,
     "turn_order": TurnOrder,
+    "exploration": Exploration,
+    "out": Exploration,
     "sides": Side,
     "units": Unit,
     "fielded": Unit,
@@ -114,6 +118,19 @@ class State:
     @cached_property
     def turn_order(self) -> TurnOrder:
         return self.all(TurnOrder)[TurnOrder.id]
+
+    @cached_property
+    def exploration(self) -> Exploration:
+        return self.all(Exploration).get(Exploration.id) or Exploration()
+
+    @cached_property
+    def out(self) -> frozenset[str]:
+        """The ids of the units that have stayed out of the fight."""
+        return frozenset(self.exploration.out)
+
+    def explores(self, unit: Unit) -> bool:
+        """Whether it walks with no turns and no allowance. One that has stayed out of a fight still does."""
+        return self.turn.phase == "exploring" or (self.turn.phase == "play" and unit.id in self.out)
 
     @cached_property
     def units(self) -> Mapping[str, Unit]:

@@ -7,7 +7,7 @@ from skirmish.api import Action, CommandContext, Health, KnownState, QueueEntry,
 from skirmish.rulesets.freeform import actions, display, order
 from skirmish.rulesets.freeform.commands import COMMANDS
 from skirmish.rulesets.freeform.commands.attacks import AttackRoll
-from skirmish.rulesets.freeform.commands.initiative import InitiativeRoll
+from skirmish.rulesets.freeform.commands.initiative import InitiativeRoll, RollInitiative
 from skirmish.rulesets.freeform.examples.crypt import CRYPT
 from skirmish.rulesets.freeform.examples.tavern import TAVERN
 from skirmish.rulesets.freeform.roster import FreeformRoster
@@ -37,6 +37,14 @@ class Freeform(Ruleset):
 
     def strength(self, unit: Unit) -> int:
         return int(sheet_of(unit).hp > 0)
+
+    def begin(self, context: CommandContext) -> None:
+        """A fight met while exploring had no deployment to roll initiative in."""
+        if context.state.exploration.first_round:
+            RollInitiative().run(context)
+
+    def stand_down(self, context: CommandContext) -> None:
+        order.stand_down(context)
 
     def end_turn(self, context: CommandContext, unit: Unit) -> None:
         current = order.order_of(context.state)
