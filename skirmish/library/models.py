@@ -19,6 +19,7 @@ class LibraryUnit(models.Model):
     sheet = models.JSONField()
     portrait = models.CharField(max_length=FILE_NAME_LENGTH, blank=True, default="")
     emblem = models.CharField(max_length=ID_LENGTH, blank=True, default="")
+    size = models.PositiveSmallIntegerField(default=1)
     deleted_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:

@@ -36,12 +36,13 @@ def binned(owner: User, ruleset: str) -> QuerySet[LibraryUnit]:
 def listed(unit: LibraryUnit) -> ListedUnit:
     """Its name and up-to-date sheet. Upgraders work on whole records, so the sheet goes through them in one."""
     record = to_json(Unit(id=unit.uid, name=unit.name, side="", col=0, row=0, sheet=unit.sheet))
-    return ListedUnit(unit.name, upgraded("unit", record, unit.version)["sheet"], unit.portrait, unit.emblem)
+    sheet = upgraded("unit", record, unit.version)["sheet"]
+    return ListedUnit(unit.name, sheet, unit.portrait, unit.emblem, unit.size)
 
 
 @transaction.atomic
 def add(owner: User, ruleset: str, units: Sequence[ListedUnit], *, instead_of: LibraryUnit | None = None) -> None:
-    """Adds all of these units or none. Each takes the place of any unit with its name, and its face if it has none.
+    """Adds all of these units or none. Each takes the place of any unit with its name, and a face or size it lacks.
 
     The one that comes `instead_of` another takes over its id, so that links to it and forms that name it hold.
     """
@@ -51,7 +52,7 @@ def add(owner: User, ruleset: str, units: Sequence[ListedUnit], *, instead_of: L
         owner.library.filter(uid=instead_of.uid).update(uid=CHANCE.new_id(), deleted_at=timezone.now())
     namesakes = owned_by(owner, ruleset).filter(name__in=[unit.name for unit in units])
     replaced = {} if instead_of else {each.name: each for each in namesakes}
-    units = [_with_face_of(unit, replaced.get(unit.name)) for unit in units]
+    units = [_filled_in(unit, replaced.get(unit.name)) for unit in units]
     namesakes.update(deleted_at=timezone.now())
     if owned_by(owner, ruleset).count() + len(units) > limits.UNITS:
         raise Refusal("limit", _("A library holds at most %(limit)s units of one ruleset.", limit=limits.UNITS))
@@ -62,8 +63,11 @@ def add(owner: User, ruleset: str, units: Sequence[ListedUnit], *, instead_of: L
     LibraryUnit.objects.filter(pk__in=[each.pk for each in binned(owner, ruleset).only("pk")[KEPT_IN_BIN:]]).delete()
 
 
-def _with_face_of(unit: ListedUnit, old: LibraryUnit | None) -> ListedUnit:
-    return replace(unit, portrait=unit.portrait or old.portrait, emblem=unit.emblem or old.emblem) if old else unit
+def _filled_in(unit: ListedUnit, namesake: LibraryUnit | None) -> ListedUnit:
+    old = namesake or LibraryUnit()
+    return replace(
+        unit, portrait=unit.portrait or old.portrait, emblem=unit.emblem or old.emblem, size=unit.size or old.size
+    )
 
 
 def set_portrait(unit: LibraryUnit, file: str) -> None:
@@ -97,7 +101,7 @@ def from_battle(state: State, unit_ids: Collection[str], *, keep_wounds: bool) -
         if unit.id in unit_ids and (roster.is_manned(sheet) or not keep_wounds):
             name = next(each for each in numbered(unit.name) if each not in kept)
             sheet = roster.rested(sheet) if keep_wounds else roster.healed(sheet)
-            kept[name] = ListedUnit(name, to_json(sheet), unit.portrait, unit.emblem)
+            kept[name] = ListedUnit(name, to_json(sheet), unit.portrait, unit.emblem, unit.size)
     if not kept:
         raise Refusal("no-units", _("Tick at least one unit that has someone left in it."))
     return list(kept.values())

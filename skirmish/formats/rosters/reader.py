@@ -29,12 +29,13 @@ NO_HEADINGS = _(
 
 @dataclass(frozen=True)
 class ListedUnit:
-    """A unit with no place on a map: a name, a sheet of its ruleset, and a face, which no roster holds."""
+    """A unit with no place on a map. A roster holds no face and no `size`, which it leaves as None."""
 
     name: str
     sheet: Json
     portrait: str = ""
     emblem: str = ""
+    size: int | None = None
 
 
 @dataclass

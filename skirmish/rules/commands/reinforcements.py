@@ -12,7 +12,7 @@ from skirmish.geometry.shapes import inner_point
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.commands.recruits import SURVIVORS_CAME, Recruit, enlist, new_side
 from skirmish.rules.engine.action import Action, offer, side_options
-from skirmish.rules.engine.command import Command, Size
+from skirmish.rules.engine.command import SIZE, Command
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
 from skirmish.rules.engine.inputs import Ref, Text, Whole
 from skirmish.rules.engine.refusals import Refusal
@@ -36,7 +36,7 @@ class LibraryPick(Recruit):
     entry: Annotated[str, Ref(_("Unit"))]
     name: Annotated[str, Text(_("Name"), optional=True, hint=_("Blank keeps the library's."))] = ""
     copies: Annotated[int, Whole(_("How many"), 1, MAX_COPIES)] = 1
-    size: Size = 1
+    size: Annotated[int | None, replace(SIZE, optional=True, hint=_("Blank keeps the library's."))] = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +47,7 @@ class Enlist(LibraryPick):
     portrait: str = ""
 
     def run(self, context: CommandContext) -> None:
-        self.enlist(context, *[self.sheet] * self.copies, portrait=self.portrait, size=self.size)
+        self.enlist(context, *[self.sheet] * self.copies, portrait=self.portrait, size=self.size or 1)
 
 
 def library_action(state: State, entries: Sequence[Option]) -> Action:

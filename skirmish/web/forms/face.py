@@ -1,4 +1,4 @@
-"""The form for a library unit's emblem and portrait."""
+"""The form for a library unit's emblem, portrait and size."""
 
 from dataclasses import replace
 
@@ -9,6 +9,8 @@ from django.utils.translation import gettext as _
 from skirmish.formats.rosters.reader import ListedUnit
 from skirmish.library.models import LibraryUnit
 from skirmish.rules.emblems import EMBLEM_CHOICES
+from skirmish.rules.engine.command import SIZE
+from skirmish.web.forms.fields import InputField
 from skirmish.web.rendering.wording import as_text
 
 
@@ -24,9 +26,12 @@ class FaceForm(forms.Form):
         self.fields["emblem"] = forms.ChoiceField(
             label=_("Emblem"), choices=choices, required=False, initial=self._emblem
         )
+        self._size = entry.size if entry else 1
+        self.fields["size"] = InputField(replace(SIZE, optional=True), self._size)
         if self._portrait:
             self.fields["remove"] = forms.BooleanField(label=_("Remove the portrait"), required=False)
 
     def put_on(self, unit: ListedUnit) -> ListedUnit:
         emblem = self.cleaned_data["emblem"] if self.add_prefix("emblem") in self.data else self._emblem
-        return replace(unit, portrait="" if self.cleaned_data.get("remove") else self._portrait, emblem=emblem)
+        portrait = "" if self.cleaned_data.get("remove") else self._portrait
+        return replace(unit, portrait=portrait, emblem=emblem, size=self.cleaned_data["size"] or self._size)

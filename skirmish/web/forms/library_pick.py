@@ -30,5 +30,5 @@ def enlist_command(access: BattleAccess, form: Mapping[str, str]) -> Enlist:
     entry = access.battle.owner.library.filter(uid=pick.entry, ruleset=access.battle.ruleset).first()
     if entry is None:
         raise Refusal("unknown-entry", _("That unit is not in your library."), "entry")
-    pick = replace(pick, name=pick.name or entry.name, emblem=pick.emblem or entry.emblem)
+    pick = replace(pick, name=pick.name or entry.name, emblem=pick.emblem or entry.emblem, size=pick.size or entry.size)
     return Enlist(**pick.given(), sheet=units.listed(entry).sheet, portrait=entry.portrait)
