@@ -17,7 +17,7 @@ StepKind = Literal["walk", "vault", "climb", "drop"]
 class Step(NamedTuple):
     """One step to a position, with the doors and windows it passes. `flanks` are the cells whose corners it brushes.
 
-    Stairs and a squeeze are capped: they cannot be taken in parts, so they cost no more than the mover's whole move.
+    Stairs, a drop from upstairs and a squeeze cannot be taken in parts, so they are capped at the mover's whole move.
     """
 
     to: Position

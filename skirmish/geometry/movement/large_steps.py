@@ -47,11 +47,17 @@ class LargeSteps:
         return self._doors_through(anchor, self._size if self.fits(anchor) else self._size - 1) or frozenset()
 
     def leaving(self, position: Position) -> tuple[Step, ...]:
-        return tuple(step for _heading, step in self.onward(position)[1])
+        (col, row, level), (strides, others) = position, self.onward(position)
+        plain = (Step(Position(col + each.cols, row + each.rows, level), each.cost_m) for each in strides)
+        return *plain, *(step for _heading, step in others)
 
     @cached_method(CACHED_CELLS)
     def onward(self, position: Position) -> tuple[Sequence[Stride], Sequence[tuple[int, Step]]]:
-        headings = {cell: heading for heading, cell in enumerate(self._grid.neighbours(position))}
+        around = self._grid.neighbours(position)
+        strides = tuple(map(self._open_strides, self._grid.body(position, self._size)))
+        if all(strides) and all(self._doors_through(each, self._size) == frozenset() for each in around):
+            return self._dearest(strides, position.row % 2), ()
+        headings = {cell: heading for heading, cell in enumerate(around)}
         steps = list(self._whole_steps(position, self._size))
         if len(steps) < len(headings) or self._has_links(position):
             whole = {step.to for step in steps}
@@ -68,6 +74,20 @@ class LargeSteps:
 
     def is_way_in(self, position: Position) -> bool:
         return any(map(self._steps.is_way_in, self.cells(position)))
+
+    @cached_method(CACHED_FITS)
+    def _open_strides(self, cell: Position) -> tuple[Stride, ...]:
+        """A cell's strides if it has one in every direction and no other steps, as most cells have. Else none."""
+        strides, others = self._steps.onward(cell) if self._steps.can_stand(cell) else ((), ())
+        return () if others or len(strides) < len(self._grid.offsets(cell.row)) else tuple(strides)
+
+    @cached_method(CACHED_CELLS)
+    def _dearest(self, strides_by_cell: tuple[tuple[Stride, ...], ...], row: int) -> tuple[Stride, ...]:
+        """The strides of a body in the open, whose anchor is on an even or an odd row."""
+        return tuple(
+            Stride(heading, cols, rows, max(each[heading].cost_m for each in strides_by_cell), has_flanks=False)
+            for heading, (cols, rows) in enumerate(self._grid.offsets(row))
+        )
 
     def _has_links(self, cell: Position) -> bool:
         """Whether any of a cell's steps may lead elsewhere than to a neighbour, as stairs do."""
@@ -108,6 +128,8 @@ class LargeSteps:
     @cached_method(CACHED_FITS)
     def _doors_through(self, anchor: Position, size: int) -> frozenset[str] | None:
         """The doors between the cells of a body, or None if it does not fit."""
+        if all(map(self._open_strides, self._grid.body(anchor, size))):
+            return frozenset()
         cells, doors = set(self._grid.body(anchor, size)), set[str]()
         if not all(map(self._steps.can_stand, cells)):
             return None

@@ -11,7 +11,7 @@ from operator import itemgetter
 import shapely
 
 from skirmish.geometry.caching import cached_method
-from skirmish.geometry.grid import GROUND, Position
+from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.layout import ROOF_STEP_M, Barrier, Slab
 from skirmish.geometry.movement.chunks import CLEARANCE_M, SEARCH_CELLS, SLOW_FACTOR, VAULT_HEIGHT_M, Chunks, Stride
 from skirmish.geometry.movement.climbs import Climbs
@@ -162,7 +162,7 @@ class Steps:
             return step
         from_m, to_m = self._obstacles.elevation_m(start), self._obstacles.elevation_m(step.to)
         if step.to.level == GROUND or round(from_m - to_m, 6) > ROOF_STEP_M:
-            return step._replace(cost_m=step.cost_m + from_m - to_m, kind="drop")
+            return step._replace(cost_m=step.cost_m + from_m - to_m, kind="drop", is_capped=start.level != ROOF)
         return step
 
     def _can_step_off(self, start: Position, end: Position) -> bool:

@@ -1,6 +1,8 @@
 """Keeps every unit on a cell of its own where it can stand."""
 
-from skirmish.geometry.grid import GROUND, Position
+from functools import reduce
+
+from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.placement import put_at, reveal
 from skirmish.rules.engine.plan_footing import keep_on_floors, lean_ladders
@@ -11,10 +13,12 @@ from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.plan import Floor, Opening
 from skirmish.rules.records.state import State
 from skirmish.rules.records.storeys import level_name
-from skirmish.rules.words import _
+from skirmish.rules.words import Phrase, _
 
 DISPLACED = Wording("displaced", _("%(unit)s had nowhere to stand, and is moved to the nearest free cell"))
 FLOOR_GONE = Wording("floor-gone", _("The floor under %(unit)s is gone: it is moved to level “%(level)s”"))
+
+NOTICE_SENTENCES = 4
 
 
 def find_footing(before: State, context: CommandContext) -> None:
@@ -22,6 +26,7 @@ def find_footing(before: State, context: CommandContext) -> None:
 
     Until the start, a unit may be deployed on top of one it cannot see.
     """
+    told = len(context.events)
     keep_on_floors(before, context)
     if context.state.geometry is not before.geometry:
         lean_ladders(before, context)
@@ -33,8 +38,17 @@ def find_footing(before: State, context: CommandContext) -> None:
         for unit in context.state.fielded:
             if unit.size > 1 and not unit.carrier and not _has_room(before, context.state, unit):
                 _displace(context, unit)
+    if context.actor.is_gm and (side_effects := context.events[told:]):
+        context.notice = _in_one_notice([event.phrase for event in side_effects])
     if before.turn.phase == "deployment" != context.state.turn.phase:
         _part_stacks(context)
+
+
+def _in_one_notice(sentences: list[Phrase]) -> Phrase:
+    """All that an edit did besides what was asked, or the start of it."""
+    if len(sentences) > NOTICE_SENTENCES:
+        sentences = [*sentences[: NOTICE_SENTENCES - 1], _("The log has the rest")]
+    return reduce(lambda before, after: Phrase("%(before)s. %(after)s", {"before": before, "after": after}), sentences)
 
 
 def _standing(state: State) -> list[Unit]:
@@ -55,7 +69,10 @@ def _displace(context: CommandContext, unit: Unit) -> None:
     if position is None:
         raise Refusal("no-room", _("That would leave %(unit)s nowhere to stand.", unit=unit.mention))
     put_at(context, unit, position)
-    context.tell(DISPLACED, unit=unit)
+    if unit.level in (position.level, GROUND, ROOF):
+        context.tell(DISPLACED, unit=unit)
+    else:
+        context.tell(FLOOR_GONE, unit=unit, level=level_name(position.level))
 
 
 def _leave_lost_floors(before: State, context: CommandContext) -> None:
@@ -73,7 +90,6 @@ def _leave_lost_floors(before: State, context: CommandContext) -> None:
                 raise Refusal("no-room", _("That would leave %(unit)s nowhere to stand.", unit=unit.mention))
             put_at(context, unit, position)
             context.tell(FLOOR_GONE, unit=unit, level=level_name(position.level))
-            context.notice = context.events[-1].phrase
 
 
 def _part_stacks(context: CommandContext) -> None:

@@ -169,7 +169,8 @@ def test_a_reshaped_house_keeps_on_its_floors_what_it_can_and_tells_of_the_rest(
     outcome = furnished.do("reshape-thing", thing=furnished.id, points="4,4 7,4 7,10 4,10")
     assert {each.points for each in furnished.state.all(Floor).values()} == {furnished.only(Building).points}
     assert {each.points[0] for each in furnished.state.all(Prop).values() if each.level != 0} == {(6.5, 8.5)}
-    assert (furnished.levels(Wall), in_english(outcome.notice)) == ([0], "Left with no floor, and deleted: Wall")
+    assert furnished.levels(Wall) == [0]
+    assert in_english(outcome.notice).endswith("to the nearest: Object. Left with no floor, and deleted: Wall")
 
 
 def test_a_floor_cannot_leave_its_house(inn):
@@ -226,6 +227,18 @@ def test_a_unit_whose_floor_is_deleted_goes_down_and_is_told(inn):
     inn.do("delete-things", things=inn.id)
     assert len({inn[name].position for name in "abc"}) == 3
     assert {inn[name].level for name in "abc"} == {0}
+
+
+def test_the_gm_is_told_at_once_of_all_that_an_edit_disturbed(inn):
+    inn.do("add-object", points="10.5,5.5", level=3)
+    inn.add("a", "blue", 10, 7, level=3)
+    notice = in_english(inn.do("draw-building", points=WEST_HALF, level=3).notice)
+    assert notice.startswith("Left with no floor, and moved to the nearest: ")
+    assert notice.endswith(". The floor under a is gone: it is moved to level “Upper floor 1”")
+    for col in range(5, 10):
+        inn.add(f"rat{col}", "red", col, 5, level=-1)
+    notice = in_english(inn.do("edit-things", things=inn.id, cellars=0).notice)
+    assert (notice.count("is gone"), notice.endswith("The log has the rest")) == (3, True)
 
 
 def test_units_go_along_with_their_house(inn):

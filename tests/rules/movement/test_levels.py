@@ -3,6 +3,7 @@
 import pytest
 
 from skirmish.autopilot.trial import play_out
+from skirmish.geometry.grid import Position
 from skirmish.geometry.shapes import rectangle
 from skirmish.rules.commands.moves import Move
 from skirmish.rules.display import YARD_M
@@ -105,3 +106,14 @@ def test_stairs_cost_a_gurps_fighter_no_more_than_his_whole_move():
     fight.fighter("a", "blue", foot.col, foot.row, level=2, move=3).start()
     fight.do("move", unit="a", **top._asdict())
     assert fight["a"].spent_m == pytest.approx(3 * YARD_M)
+
+
+def test_a_gurps_fighter_climbs_out_of_an_upper_window_with_his_whole_move():
+    fight = Fight(cols=20, rows=16)
+    (x, inside), (_x, outside) = (fight.state.battle.grid.centre(Position(6, row)) for row in (6, 8))
+    wall = inside + (outside - inside) / 4
+    fight.do("draw-building", points=f"1,1 12,1 12,{wall} 1,{wall}", storeys=2)
+    fight.do("add-window", points=f"{x + 0.2},{wall}", level=2)
+    fight.fighter("a", "blue", 6, 6, level=2, move=5).start()
+    fight.do("move", unit="a", col=6, row=7, level=0)
+    assert fight["a"].spent_m == pytest.approx(5 * YARD_M)

@@ -77,7 +77,7 @@ def test_undo_restores_a_deleted_middle_floor_with_all_that_it_disturbed(inn):
     before = inn.gm.state()
     notice = inn.gm.do("delete-things", things=floor.id)["notice"]
     assert (notice, inn.gm.state()["plan"]["stairs"]) == (
-        "The floor under Guard is gone: it is moved to level “Ground”",
+        "Stairs no longer lead anywhere, and are deleted. The floor under Guard is gone: it is moved to level “Ground”",
         [],
     )
     inn.gm.do("undo")

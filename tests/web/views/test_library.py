@@ -122,3 +122,23 @@ def test_the_previews_settings_are_those_of_the_import(party):
     assert upload(party, roster, confirm="1", **settings).json()["next"] == "/library/gurps/"
     assert shelved(party, "gurps")["Imp"].sheet["character"]["st"] == 7
     assert upload(party, roster, encoding="rot13").json()["code"] == "bad-field"
+
+
+def test_a_unit_keeps_its_size_through_the_library_its_form_and_a_roster(party):
+    def enlisted_size(**fields):
+        party.gm.do(
+            "enlist", entry=shelved(party)["Fighter"].uid, name="Copy", side=party.sides[1], col=2, row=2, **fields
+        )
+        (size,) = (unit["size"] for unit in party.gm.state()["units"] if unit["name"] == "Copy")
+        party.gm.do("undo")
+        return size
+
+    party.gm.do("edit-unit", unit=party.id_of("Fighter"), size=2)
+    party.gm.client.post(party.gm.table + "save-units/", {"units": party.id_of("Fighter")})
+    upload(party, "Name,HP\nFighter,9", confirm="1")
+    assert (enlisted_size(), enlisted_size(size=""), enlisted_size(size=1)) == (2, 2, 1)
+    for fields, size in (({}, 2), ({"face-size": 9}, 2), ({"face-size": 1}, 1)):
+        address = f"/library/freeform/units/{shelved(party)['Fighter'].uid}/"
+        form = {field.name: field.value() for field in party.gm.client.get(address).context["form"] if field.value()}
+        party.gm.client.post(address, form | fields)
+        assert enlisted_size() == size
