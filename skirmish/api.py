@@ -47,6 +47,7 @@ from skirmish.rules.engine.command import KEEP, Col, Command, Keep, Level, Previ
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
 from skirmish.rules.engine.dice_notation import Dice, DiceField, read_notation
 from skirmish.rules.engine.execution import Outcome, execute, preview, read_command
+from skirmish.rules.engine.flashes import flash
 from skirmish.rules.engine.inputs import (
     FURTHEST_M,
     Choice,
@@ -136,7 +137,7 @@ __all__ = [  # noqa: RUF022
     # Writing commands and procedures
     "KEEP", "Col", "Command", "Keep", "Level", "Preview", "Row", "UnitId", "inputs_of", "ONLY_GM", "CommandContext",
     "Recruit", "enlist", "Procedure", "cancel", "interrupt", "resume", "reveal", "give_turn", "in_the_order",
-    "next_round", "Size",
+    "next_round", "Size", "flash",
     # A command's fields
     "FURTHEST_M", "Choice", "Flag", "Input", "Number", "Ref", "Refs", "Text", "Upload", "Waypoints", "Whole",
     "one_line", "Dice", "DiceField", "read_notation",

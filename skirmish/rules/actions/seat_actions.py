@@ -9,6 +9,7 @@ from skirmish.geometry.movement.paths import Reach
 from skirmish.geometry.shapes import between
 from skirmish.rules.actions.ending import ending_actions
 from skirmish.rules.actions.exploring import exploring_actions, fight_offers, latecomer_offers
+from skirmish.rules.actions.lights import light_actions
 from skirmish.rules.actor import Actor
 from skirmish.rules.commands.answers import may_answer
 from skirmish.rules.commands.doors import DOOR_ACTIONS, UseDoor, doors_beside
@@ -180,6 +181,7 @@ class SeatActions:
             yield offer(context, TakeBack(unit=unit.id), _("Take back"))
         if not unit.fate:
             yield from allowed(self._door_actions(unit))
+        yield from allowed(light_actions(context, unit))
         yield from allowed([offer(context, Escape(unit=unit.id), _("Escape"))])
         yield from ruleset_of(self._state).unit_actions(context, unit)
         yield from exploring_actions(context, unit)
@@ -198,6 +200,7 @@ class SeatActions:
         yield offer(context, RemoveUnit(unit=unit.id), _("Remove"))
         ask = ["name", "emblem", "size", "side", "seat", "fate", "spent_m"]
         ask += ["move_limit_m"] * self._state.ruleset.has_move_limit
+        ask += ["light_m", "dark_sight_m"]
         command = EditUnit(unit=unit.id, **{name: getattr(unit, name) for name in ask})
         options = {"side": side_options(context), "seat": [Option("", _("Anyone on the side")), *seats]}
         yield offer(context, command, _("Edit unit"), ask=ask, options=options)

@@ -7,7 +7,7 @@ from skirmish.rules.records.base import Record
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge, Marker
-from skirmish.rules.records.plan import Opening, OpeningState
+from skirmish.rules.records.plan import Light, Opening, OpeningState
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_state import Glimpses, KnownState, places_freely, sides_behind, viewpoints
@@ -54,7 +54,7 @@ def could_change_knowledge(before: State, state: State) -> bool:
     """Whether anything that knowledge is worked out from differs. Most turns end, and most blows land, without that."""
     if not (before.turn.phase == state.turn.phase == "play" and before.all(Knowledge)):
         return True
-    if state.geometry is not before.geometry or not state.shares(before, Battle, Side, Opening, Knowledge):
+    if state.geometry is not before.geometry or not state.shares(before, Battle, Side, Opening, Light, Knowledge):
         return True
     changes = state.changes_since(before, Unit)
     return any(_presence(state, each.before) != _presence(state, each.after) for each in changes)
@@ -64,7 +64,8 @@ def _presence(state: State, unit: Record | None) -> tuple[object, ...]:
     """All of a unit that bears on seeing and being seen."""
     if not isinstance(unit, Unit):
         return ()
-    return unit.position, unit.size, unit.carrier, unit.side, unit.hidden, unit.fate, state.ruleset.is_down(unit)
+    place, light = (unit.position, unit.size, unit.carrier), (unit.light_m, unit.light_lit, unit.dark_sight_m)
+    return place, light, unit.side, unit.hidden, unit.fate, state.ruleset.is_down(unit)
 
 
 def has_learned(before: Knowledge, after: Knowledge, glimpsed: Collection[str]) -> bool:

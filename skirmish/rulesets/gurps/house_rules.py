@@ -25,6 +25,7 @@ class HouseRules:
     ties_hold_injuries: bool = True
     ask_when_injured: bool = True
     cover_penalty: int = -2
+    dim_penalty: int = -3
     crawl: int = 1
     turning_cost: int = 0
 

@@ -57,6 +57,7 @@ class HouseRules:
     pistol_step_m: Annotated[float, Number(_("Pistol: 1 harder every (m)"), 1, 500)] = 5.0
     musket_step_m: Annotated[float, Number(_("Musket: 1 harder every (m)"), 1, 500)] = 10.0
     cover_difficulty: Annotated[int, Whole(_("Cover adds"), 0, 20)] = 3
+    dim_difficulty: Annotated[int, Whole(_("Poor light adds"), 0, 20)] = 3
     sure_hit: Annotated[int, Whole(_("One die always hits on"), 0, 20)] = 1
     squads_test_shots: Annotated[bool, Flag(_("A squad's shot is an ordinary test, not one die"))] = False
     heroes_reload: Annotated[bool, Flag(_("A hero must reload after each shot"))] = True

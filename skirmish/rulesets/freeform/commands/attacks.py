@@ -21,6 +21,7 @@ from skirmish.api import (
     Whole,
     Wording,
     _,
+    flash,
     move_left_m,
     reveal,
     way_into_contact,
@@ -139,6 +140,8 @@ class AttackRoll(Procedure):
         ranged = int(
             away_m > DIAGONAL_CELLS * context.state.battle.cell_m and not context.state.in_contact(unit, target)
         )
+        if ranged:
+            flash(context, unit)
         if self.needs is None:
             context.tell(ATTACKED, rolls=[roll], unit=unit, target=target, total=total, ranged=ranged)
         else:

@@ -89,8 +89,11 @@ def require_fast_drawable(unit: Unit, weapon: Weapon) -> None:
 
 
 def require_sight(state: State, unit: Unit, target: Unit, sight: InSight | None = None) -> None:
-    if not (sight or InSight(state)).sees(unit, target):
+    sight = sight or InSight(state)
+    if not sight.sees(unit, target):
         reason = _("%(unit)s has no line of sight to %(target)s.", unit=unit.mention, target=target.mention)
+        if sight.has_line(unit, target):
+            reason = _("It is too dark for %(unit)s to see %(target)s.", unit=unit.mention, target=target.mention)
         raise Refusal("no-sight", reason)
 
 
@@ -140,6 +143,8 @@ def _shooting(state: State, unit: Unit, target: Unit, weapon: Weapon, manoeuvre:
         yield Modifier(_("range %(length)s", length=Length(yards * YARD_M)), penalty)
     if state.cover(unit, target) and (cover := house_rules(state).cover_penalty):
         yield Modifier(_("cover"), cover)
+    if state.sees_poorly(unit, target) and (dim := house_rules(state).dim_penalty):
+        yield Modifier(_("poor light"), dim)
     if manoeuvre != "move-and-attack" and (seconds := fighter_of(unit).seconds_aimed(target, weapon)):
         label = ngettext("aimed for %(count)s second", "aimed for %(count)s seconds", seconds)
         yield Modifier(label, aim_bonus(weapon, seconds))

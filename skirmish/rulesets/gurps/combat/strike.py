@@ -16,6 +16,7 @@ from skirmish.api import (
     Unit,
     Wording,
     _,
+    flash,
 )
 from skirmish.rulesets.gurps.characters.weapons import Damage, Weapon
 from skirmish.rulesets.gurps.combat.defences import defences, why_defenceless
@@ -125,6 +126,8 @@ class Strike(Procedure):
         how_told = self.weapon.label if self.manoeuvre == "attack" else how
         outcome, ranged = OUTCOMES[verdict], int(self.weapon.is_ranged)
         context.tell(ATTACKED, rolls=[roll], unit=unit, target=target, how=how_told, outcome=outcome, ranged=ranged)
+        if ranged:
+            flash(context, context.state.units[self.unit])
         if verdict not in PASSES or (verdict != "critical" and self._defends(context, unit, target)):
             return
         if self.weapon.damage:

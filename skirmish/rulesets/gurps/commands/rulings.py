@@ -162,6 +162,7 @@ class SetHouseRules(Command):
     time_rate_by_level: Annotated[bool | Keep, Flag(_("Altered Time Rate gives +15 for each level"))] = KEEP
     idle_on_perception: Annotated[bool | Keep, Flag(_("Move, Aim and Do Nothing may roll against Per"))] = KEEP
     cover_penalty: Annotated[int | Keep, Whole(_("Cover"), -10, 0)] = KEEP
+    dim_penalty: Annotated[int | Keep, Whole(_("Shooting in poor light"), -10, 0)] = KEEP
     crawl: Annotated[int | Keep, Whole(_("Hexes while lying"), 0, 10)] = KEEP
     turning_cost: Annotated[int | Keep, Whole(_("Hexes to turn one side"), 0, 1)] = KEEP
 

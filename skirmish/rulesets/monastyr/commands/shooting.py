@@ -22,6 +22,7 @@ from skirmish.api import (
     Whole,
     Wording,
     _,
+    flash,
     ngettext,
 )
 from skirmish.rulesets.monastyr.commands import base as acting
@@ -63,7 +64,13 @@ def hindrances(state: State, unit: Unit, target: Unit, base: int | None) -> tupl
     base = base_difficulty(state, unit, target) if base is None else base
     cover = house_rules(state).cover_difficulty * state.cover(unit, target)
     crowd = 0 if is_hero(target) else squad_of(target).standing // MEN_PER_STEP_EASIER
-    return telling(difficulty(base), Modifier(_("cover"), -cover), Modifier(_("crowd"), min(crowd, base + cover)))
+    dim = house_rules(state).dim_difficulty * state.sees_poorly(unit, target)
+    return telling(
+        difficulty(base),
+        Modifier(_("cover"), -cover),
+        Modifier(_("poor light"), -dim),
+        Modifier(_("crowd"), min(crowd, base + cover + dim)),
+    )
 
 
 def shots(state: State, unit: Unit, target: Unit, base: int | None) -> list[Test | Blows]:
@@ -116,6 +123,7 @@ class Shoot(TurnCommand):
         facts: list[Value] = [
             Length(state.distance(unit, target)),
             *[_("in cover")] * state.cover(unit, target),
+            *[_("in poor light")] * state.sees_poorly(unit, target),
             ngettext("needs %(target)s", "%(count)s shots that need %(target)s", len(aimed), target=aimed[0].target),
         ]
         line = _("%(facts)s; a hit is a %(wound)s wound", facts=Listing(tuple(facts)), wound=WOUNDS[wound_from(unit)])
@@ -152,6 +160,9 @@ def _require_clear_shot(state: State, unit: Unit, target: Unit) -> None:
     if known.sees(target.carrier):
         raise Refusal("joined", _("%(unit)s is in a squad, and cannot be singled out.", unit=target.mention))
     if not state.sees(unit, target, known.shut):
+        if state.clear_lines(unit, target, known.shut):
+            reason = _("It is too dark for %(unit)s to see %(target)s.", unit=unit.mention, target=target.mention)
+            raise Refusal("no-sight", reason)
         raise Refusal("no-sight", _("%(unit)s has no line of sight.", unit=unit.mention))
     range_m = rules.pistol_range_m if sheet_of(unit).firearm == "pistol" else rules.musket_range_m
     away_m = state.distance(unit, target)
@@ -184,6 +195,7 @@ class Volley(Procedure):
             hits += result >= 0 if isinstance(shot, Test) else result
             rolls.append(roll)
         context.tell(HIT if hits else MISSED, rolls=rolls, unit=unit, target=target, count=hits)
+        flash(context, unit)
         if is_hero(unit) and house_rules(context.state).heroes_reload:
             context.put(with_sheet(unit, replace(hero_of(unit), loaded=False)))
         if not is_hero(target) and squad_of(target).troops.is_beast:
