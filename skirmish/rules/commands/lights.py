@@ -120,10 +120,10 @@ class UseLight(Command):
         context.tell(wording, unit=unit)
 
     def _user(self, context: CommandContext) -> Unit:
-        """In a fight it takes the unit's turn to have come. Outside one, a unit sees to its own light at any time."""
-        state = context.state
-        is_own_time = state.turn.phase != "play" and not (self.light and state.turn.phase in ("deployment", "over"))
-        unit = context.own_unit(self.unit) if is_own_time else context.acting_unit(self.unit)
+        """In a fight it must be the unit's turn. While deploying, it can see to its own light alone."""
+        state, unit = context.state, context.own_unit(self.unit)
+        if not state.explores(unit) and (self.light or state.turn.phase != "deployment"):
+            context.acting_unit(unit.id)
         if unit.fate:
             raise Refusal("gone", _("%(unit)s has left the battle.", unit=unit.mention))
         if state.ruleset.is_down(unit):
