@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from itertools import accumulate
 
+from skirmish.autopilot.frontier import nearest_frontier
 from skirmish.autopilot.situation import Situation
 from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import TOLERANCE_M, MoveConditions, Route
 from skirmish.geometry.movement.steps import Step
+from skirmish.rules.commands.doors import UseDoor
 from skirmish.rules.commands.moves import Move
-from skirmish.rules.movement.planning import move_conditions, stop_clear
+from skirmish.rules.movement.planning import move_conditions, paths_of, stop_clear
 from skirmish.rules.movement.room import places_in_contact, places_taken
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.last_move import LastMove
@@ -31,10 +33,18 @@ class ShortStrides(MoveConditions):
         return None if price is None or price > self.longest_m else price
 
 
-def advance(situation: Situation) -> Iterator[Move]:
+def advance(situation: Situation) -> Iterator[Move | UseDoor]:
     """The move towards the enemy, unless the unit is upon him or can go no further this turn."""
-    if _can_move(situation):
-        yield from _move_along(situation, way_to_anyone(situation, situation.foes) or _way_of_search(situation))
+    if not _can_move(situation):
+        return
+    if route := way_to_anyone(situation, situation.foes) or _way_to_a_lead(situation):
+        yield from _move_along(situation, route)
+    elif frontier := nearest_frontier(situation):
+        yield from _move_along(situation, frontier.route)
+        if not frontier.route.steps:
+            yield from (UseDoor(unit=situation.unit.id, door=door, deed="open") for door in frontier.doors)
+    else:
+        yield from _move_along(situation, _way_of_search(situation))
 
 
 def follow(situation: Situation, others: Iterable[Unit]) -> Iterator[Move]:
@@ -80,11 +90,14 @@ def _move_along(situation: Situation, route: Route | None) -> Iterator[Move]:
         yield move_to(situation.unit, stop)
 
 
+def _way_to_a_lead(situation: Situation) -> Route | None:
+    body = situation.state.bodies(situation.unit)
+    return _way(situation, set(body.stopping_places(body.over(situation.search.leads(situation.known)))))
+
+
 def _way_of_search(situation: Situation) -> Route | None:
     search, known, body = situation.search, situation.known, situation.state.bodies(situation.unit)
-    route = _way(situation, set(body.stopping_places(body.over(search.leads(known))))) or _way(
-        situation, set(body.stopping_places(search.unseen(known, situation.unit.position)))
-    )
+    route = _way(situation, set(body.stopping_places(search.unseen(known, situation.unit.position))))
     if route is None:
         search.start_over()
     return route
@@ -93,8 +106,8 @@ def _way_of_search(situation: Situation) -> Route | None:
 def _way(situation: Situation, goals: Set[Position], around: Position | None = None) -> Route | None:
     state, unit = situation.state, situation.unit
     conditions, longest_m = move_conditions(state, unit), state.ruleset.allowance_m(state, unit) + TOLERANCE_M
-    route = state.bodies(unit).paths.nearest(unit.position, frozenset(goals), conditions, math.inf, around)
+    route = paths_of(state, unit).nearest(unit.position, frozenset(goals), conditions, math.inf, around)
     if route and any(step.cost_m > longest_m for step in route.steps):
         conditions = ShortStrides(**vars(conditions), longest_m=longest_m)
-        return state.bodies(unit).paths.nearest(unit.position, frozenset(goals), conditions, math.inf, around)
+        return paths_of(state, unit).nearest(unit.position, frozenset(goals), conditions, math.inf, around)
     return route

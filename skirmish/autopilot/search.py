@@ -79,7 +79,7 @@ class Search:
         lattice = product(range(left, grid.cols, spacing), range(top, grid.rows, spacing), (GROUND, ROOF))
         thresholds = (cell.on(middle.level) for middle in openings for cell in grid.around(middle.point, 1))
         spots = (*map(Position._make, lattice), *thresholds, *self._on_floors(state))
-        return filter(state.field.steps.can_stand, spots)
+        return filter(known.walkable.steps.can_stand, spots)
 
     def _on_floors(self, state: State) -> Iterator[Position]:
         """The ends of all stairs, and a finer lattice on each upper floor and cellar, unless there are very many."""

@@ -14,9 +14,11 @@ from skirmish.geometry.layout import Contents, Flight
 from skirmish.geometry.levels import from_the_bottom, is_cellar, is_upstairs
 from skirmish.geometry.movement.climbs import Fault
 from skirmish.geometry.movement.flood_fill import flood
+from skirmish.geometry.movement.known_steps import KnownGround, KnownSteps
 from skirmish.geometry.movement.paths import Paths
 from skirmish.geometry.movement.steps import CLEARANCE_M, ROOF_STEP_M, SEARCH_CELLS, Steps
 from skirmish.geometry.obstacles import Layout, Obstacles
+from skirmish.geometry.rooms import Rooms
 from skirmish.geometry.shapes import distance_to_segment, passes_within
 from skirmish.geometry.sight.lines import Sight
 from skirmish.geometry.sight.polygons import VisibilityPolygons
@@ -40,6 +42,10 @@ class Battlefield:
     @cached_property
     def visibility_polygons(self) -> VisibilityPolygons:
         return VisibilityPolygons(self.sight)
+
+    @cached_property
+    def rooms(self) -> Rooms:
+        return Rooms(self.obstacles)
 
     def take_over(self, earlier: "Battlefield") -> None:
         """Keeps the chunks, lines of sight and outlines of an earlier layout that lie clear of what has changed."""
@@ -73,6 +79,11 @@ class Battlefield:
         """The field as someone takes it to be who does not know of some doors."""
         layout = self.obstacles.layout
         return self._with(replace(layout, openings=[each for each in layout.openings if each.opening not in doors]))
+
+    @cached_method(CACHED_VARIANTS)
+    def within(self, ground: KnownGround) -> "Battlefield":
+        """The field as it can be walked by someone who knows only some of the ground."""
+        return PartlyKnownField(self, ground)
 
     def levels_at(self, cell: Position) -> list[int]:
         """The levels that exist at a cell, from the bottom up, whatever stands on them."""
@@ -164,3 +175,16 @@ class Battlefield:
             and distance_to_segment(a, each.a, each.b) >= CLEARANCE_M
             for each in self.obstacles.barriers_near(a, self.grid.distance_m(origin, other))
         )
+
+
+class PartlyKnownField(Battlefield):
+    """Its steps and paths keep to the known ground. Its obstacles and sight are still those of the whole."""
+
+    def __init__(self, whole: Battlefield, ground: KnownGround) -> None:
+        self._whole, self._ground = whole, ground
+        self.grid, self.obstacles, self.sight = whole.grid, whole.obstacles, whole.sight
+        self.steps = KnownSteps(whole.steps, ground)
+        self.paths = Paths(self.grid, self.steps)
+
+    def without(self, parts: frozenset[Part]) -> Battlefield:
+        return self._whole.without(parts).within(self._ground)

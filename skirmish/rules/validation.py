@@ -19,6 +19,7 @@ from skirmish.rules.records.base import Json, Record, from_json, out_of_range, t
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.events import Event
 from skirmish.rules.records.exploration import Exploration
+from skirmish.rules.records.explored import Explored
 from skirmish.rules.records.floor_index import towards_ground
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge
@@ -152,6 +153,8 @@ def _conditions(record: Record, state: State) -> Iterator[bool]:
             yield all(each in state.units for each in record.in_sight)
             yield all(each in state.all(Opening) and each not in state.secret for each in record.doors)
             yield all(marker.side in state.all(Side) for marker in (*record.markers, *record.fallen))
+        case Explored():
+            yield record.is_well_formed and (record.viewpoint == SPECTATORS or record.viewpoint in state.all(Side))
         case LastMove():
             yield record.side in state.all(Side) and len(record.seat) <= ID_LENGTH
             yield bool(record.spoiled_by) or record.id in (unit.id for unit in record.before.units)

@@ -42,6 +42,11 @@ class Migration(migrations.Migration):
             name='light_m',
             field=models.FloatField(default=0.0, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(200)]),
         ),
+        migrations.AlterField(
+            model_name='playrecord',
+            name='kind',
+            field=models.CharField(choices=[('turn', 'Turn'), ('agenda', 'Turn Order'), ('knowledge', 'Knowledge'), ('lastmove', 'Last Move'), ('explored', 'Explored'), ('exploration', 'Exploration'), ('question', 'Question')], max_length=20),
+        ),
         migrations.CreateModel(
             name='Light',
             fields=[

@@ -16,6 +16,8 @@ class PlayRecord(models.Model):
         TURN_ORDER = "agenda"
         KNOWLEDGE = "knowledge"
         LAST_MOVE = "lastmove"
+        EXPLORED = "explored"
+        EXPLORATION = "exploration"
         QUESTION = "question"
 
     battle = models.ForeignKey(Battle, models.CASCADE, related_name="play_records", db_index=False)

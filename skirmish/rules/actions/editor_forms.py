@@ -109,7 +109,18 @@ class EditorForms:
             Option(FULL_VIEW, _("Everything not hidden")),
             *(Option(side.id, _("What %(side)s sees", side=side.name)) for side in state.sides),
         ]
-        ask = ("name", *limits, "sight_range_m", "spectators_see", "ground", "fog", "sheets_open", "real_dice")
+        ask = (
+            "name",
+            *limits,
+            "sight_range_m",
+            "spectators_see",
+            "ground",
+            "fog",
+            "unexplored",
+            "interiors_unexplored",
+            "sheets_open",
+            "real_dice",
+        )
         yield offer(
             context,
             Configure.describing(state.battle),

@@ -15,6 +15,7 @@ from skirmish.rules.commands import (
     properties,
     setup,
     sides,
+    unexplored,
     units,
 )
 from skirmish.rules.engine.command import Command
@@ -35,6 +36,7 @@ COMMANDS: tuple[type[Command], ...] = (
     *properties.COMMANDS,
     *setup.COMMANDS,
     *sides.COMMANDS,
+    *unexplored.COMMANDS,
     *units.COMMANDS,
 )
 PROCEDURES: tuple[type[Procedure], ...] = (doors.ForceDoor,)

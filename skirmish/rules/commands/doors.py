@@ -23,6 +23,8 @@ from skirmish.rules.words import Length, Phrase, _
 DoorAction = Literal["open", "close", "bar", "unbar", "force"]
 
 ARMS_REACH_CELLS = 0.75
+# Where ground is unexplored, a door askew to the grid is in reach whether or not there is footing behind it.
+LONG_REACH_CELLS = 1.25
 
 
 @dataclass(frozen=True)
@@ -52,14 +54,15 @@ DOOR_HELD = Wording("door-held", _("%(unit)s tries to force a door, and it holds
 
 
 def doors_beside(state: State, unit: Unit) -> list[Opening]:
-    field = KnownState(state, unit.side).field
-    beside = {door for cell in state.cells_of(unit) for door in _doors_at(state, field, cell)}
-    return [state.all(Opening)[door] for door in sorted(beside)]
+    known = KnownState(state, unit.side)
+    reach_m = (LONG_REACH_CELLS if known.explored else ARMS_REACH_CELLS) * state.battle.cell_m
+    beside = {door for cell in state.cells_of(unit) for door in _doors_at(state, known.field, cell, reach_m)}
+    return [state.all(Opening)[door] for door in sorted(beside) if known.opening(door)]
 
 
-def _doors_at(state: State, field: Battlefield, cell: Position) -> set[str]:
+def _doors_at(state: State, field: Battlefield, cell: Position, reach_m: float) -> set[str]:
     """The doors that a step from a cell passes, and those of its level within arm's reach."""
-    centre, reach_m = field.grid.centre(cell), ARMS_REACH_CELLS * field.grid.cell_m
+    centre = field.grid.centre(cell)
     return {door for step in field.steps.through_doors(cell) for door in step.doors} | {
         each.opening
         for each in field.obstacles.openings_near(centre, reach_m)

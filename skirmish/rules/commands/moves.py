@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
+from skirmish.geometry.bodies import bodies
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.movement.paths import Route
 from skirmish.rules.engine.command import Col, Command, Level, Preview, Row, UnitId
@@ -14,7 +15,7 @@ from skirmish.rules.engine.refusals import NotYours, Refusal
 from skirmish.rules.movement.blockers import why_no_way
 from skirmish.rules.movement.exploring import plan_walk, walk_with_party
 from skirmish.rules.movement.planning import foreseen_contact, move_conditions, plan_route
-from skirmish.rules.movement.room import destination, places_taken, require_room
+from skirmish.rules.movement.room import destination, known_destination, places_taken, require_room
 from skirmish.rules.movement.walking import walk_route
 from skirmish.rules.movement.zones import is_in_zone, zone_of
 from skirmish.rules.records.events import Wording
@@ -92,7 +93,8 @@ class Move(ToCell):
             put_at(context, unit, route.end)
             return
         if before.explores(unit):
-            walked = walk_with_party(context, unit, route, [destination(before, *stop) for stop in self.via])
+            via = [known_destination(KnownState(before, unit.side), *stop) for stop in self.via]
+            walked = walk_with_party(context, unit, route, via)
         else:
             walked = walk_route(context, unit, route)
             before.ruleset.moved(context, context.state.units[unit.id], walked)
@@ -100,11 +102,12 @@ class Move(ToCell):
 
     def _plan(self, context: CommandContext) -> Route:
         state, unit = context.state, movable_unit(context, self.unit)
-        goal = self.goal(state)
+        known = context.known if state.turn.phase == "deployment" else KnownState(state, unit.side)
+        goal = known_destination(known, self.col, self.row, self.level, unit.level)
         if state.turn.phase == "deployment":
             _require_deployable(context, unit, goal)
             return Route(goal)
-        via = [destination(state, *stop) for stop in self.via]
+        via = [known_destination(known, *stop) for stop in self.via]
         if state.explores(unit):
             return plan_walk(state, unit, [*via, goal])
         return plan_route(state, unit, [*via, goal], move_left_m(state, unit))
@@ -142,8 +145,9 @@ def _require_deployable(context: CommandContext, unit: Unit, goal: Position) -> 
     if state.ruleset.deploys(state, context.actor.side, unit) != "anywhere" and not is_in_zone(state, unit.at(goal)):
         raise Refusal("outside-zone", _("That is outside your side's deployment zone."))
     conditions = replace(move_conditions(state, unit), enemies=frozenset())
-    if state.bodies(unit).paths.is_shut_off(goal, unit.position, conditions):
-        raise why_no_way(state.field, unit, unit.position, goal, conditions)
+    field = context.known.walkable if context.known.explored else state.field
+    if bodies(field, unit.size).paths.is_shut_off(goal, unit.position, conditions):
+        raise why_no_way(field, unit, unit.position, goal, conditions)
 
 
 def _store_last_move(context: CommandContext, before: State, unit: Unit, *, cut_short: bool) -> None:

@@ -15,6 +15,7 @@ from skirmish.rules.records.battle import FULL_VIEW, SHARED_VIEW, Daylight, Grid
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.last_move import LastMove
+from skirmish.rules.visibility.exploration import regridded
 from skirmish.rules.words import Length, Phrase, _, pgettext
 
 LIMIT_CHANGED = Wording("limit-changed", _("Ruling: the movement limit is now %(length)s"))
@@ -55,6 +56,8 @@ class Configure(Command):
         Number(_("Range of sight (m)"), *limits.SIGHT_M.in_forms, optional=True, hint=_("For night or mist.")),
     ] = KEEP
     light: Annotated[Daylight | Keep, Choice(_("Time of day"), DAYLIGHTS)] = KEEP
+    unexplored: Annotated[bool | Keep, Flag(_("Unexplored: each side knows only the ground it has seen"))] = KEEP
+    interiors_unexplored: Annotated[bool | Keep, Flag(_("What is under roofs is unknown until seen"))] = KEEP
     sheets_open: Annotated[bool | Keep, Flag(_("Enemy sheets are open to all"))] = KEEP
     spectators_see: Annotated[str | Keep, Ref(_("Spectators see"))] = KEEP
     real_dice: Annotated[bool | Keep, Flag(_("Everyone rolls real dice and types them in"))] = KEEP
@@ -93,7 +96,7 @@ class ResizeMap(Command):
     def run(self, context: CommandContext) -> None:
         state = context.state
         old, battle = state.battle.grid, state.ruleset.fit(self.amend(state.battle))
-        context.put(battle)
+        context.put(battle, *regridded(state, battle.grid))
         context.tell(RESIZED, to=ONLY_GM)
         if (type(old), old.cell_m) == (type(battle.grid), battle.cell_m):
             return

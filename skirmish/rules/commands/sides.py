@@ -9,6 +9,7 @@ from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Flag, Ref, Text
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.battle import SHARED_VIEW
+from skirmish.rules.records.explored import Explored
 from skirmish.rules.records.forces import Side
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.last_move import LastMove
@@ -68,7 +69,8 @@ class RemoveSide(Command):
         state = context.state
         zones = (zone for zone in state.all(Zone).values() if zone.side == self.side)
         moves = (move for move in state.all(LastMove).values() if move.side == self.side)
-        context.drop(context.side(self.side), state.all(Knowledge)[self.side], *zones, *moves)
+        ground = (each for each in state.all(Explored).values() if each.viewpoint == self.side)
+        context.drop(context.side(self.side), state.all(Knowledge)[self.side], *zones, *moves, *ground)
         if state.battle.spectators_see == self.side:
             context.put(replace(state.battle, spectators_see=SHARED_VIEW))
 

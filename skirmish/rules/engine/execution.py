@@ -14,9 +14,11 @@ from skirmish.rules.engine.refusals import Malformed, NotYours
 from skirmish.rules.engine.surprise import pass_surprised_turn
 from skirmish.rules.records.base import Record
 from skirmish.rules.records.events import Event
+from skirmish.rules.records.explored import Explored
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.last_move import LastMove
 from skirmish.rules.records.state import State
+from skirmish.rules.visibility.exploration import has_uncovered, with_ground_explored
 from skirmish.rules.visibility.known_state import KnownState, viewpoints
 from skirmish.rules.visibility.redaction import Redactor, redact_for_each
 from skirmish.rules.visibility.strength import with_last_seen
@@ -108,9 +110,10 @@ def _draw_consequences(before: State, context: CommandContext) -> None:
     context.state.ruleset.settle(context)
     while revise_outdated(before, context) or pass_surprised_turn(context):
         context.state.ruleset.settle(context)
-    if context.glimpses or could_change_knowledge(before, context.state):
+    if context.glimpses or could_change_knowledge(before, context.state) or not context.state.shares(before, Explored):
         context.put(*updated_knowledge(before, context.state, context.glimpses))
         context.put(*with_last_seen(before, context.state))
+        context.state = with_ground_explored(before, context.state, context.glimpses)
     _expire_last_moves(context)
     _meet(before, context)
 
@@ -152,7 +155,7 @@ def _spoil_last_moves(before: State, context: CommandContext, events: list[Event
             continue
         if any(event.rolls and move.side in (event.audience or ()) for event in events):
             context.put(replace(move, spoiled_by="dice"))
-        elif has_learned(
+        elif has_uncovered(before, state, move.side) or has_learned(
             KnownState(before, move.side).knowledge, state.all(Knowledge)[move.side], context.glimpses[move.side].units
         ):
             context.put(replace(move, spoiled_by="discovery"))

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 
 import shapely
 
-from skirmish.geometry.battlefield import Battlefield, Part
+from skirmish.geometry.battlefield import Battlefield, Part, PartlyKnownField
 from skirmish.geometry.bodies import bodies
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.levels import is_cellar
@@ -30,6 +30,11 @@ CAUSES: dict[Cause, Phrase] = {
     "objects": _("There is no way through: an object blocks it."),
     "impassable": _("There is no way through: impassable ground blocks it."),
 }
+
+
+def unexplored() -> Refusal:
+    """The one refusal for all that lies beyond explored ground, whatever that is."""
+    return Refusal("unexplored", _("That ground, or the way to it, is unexplored."))
 
 
 def why_no_footing(field: Battlefield, position: Position) -> Phrase:
@@ -72,6 +77,8 @@ def why_no_way(field: Battlefield, unit: Unit, start: Position, goal: Position, 
 
     causes = set(CAUSES)
     if not joins_without(causes):
+        if isinstance(field, PartlyKnownField):
+            return unexplored()
         if missing := _missing_stairs(field, start, goal):
             return Refusal("no-way", missing)
         if start.level == goal.level == ROOF and _is_gap_between(field, start, goal):

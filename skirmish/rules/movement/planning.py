@@ -7,7 +7,14 @@ from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.movement.paths import TOLERANCE_M, MoveConditions, Paths, Reach, Route
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.movement.blockers import why_no_route
-from skirmish.rules.movement.room import places_in_contact, places_taken, require_footing, require_room, too_large
+from skirmish.rules.movement.room import (
+    places_in_contact,
+    places_taken,
+    require_explored,
+    require_footing,
+    require_room,
+    too_large,
+)
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.known_state import KnownState
@@ -30,7 +37,7 @@ def move_conditions(state: State, unit: Unit) -> MoveConditions:
 
 def paths_of(state: State, unit: Unit) -> Paths:
     """The path-finder for a unit's size, on the field as its side knows it."""
-    return bodies(KnownState(state, unit.side).field, unit.size).paths
+    return bodies(KnownState(state, unit.side).walkable, unit.size).paths
 
 
 def ways(state: State, unit: Unit, allowance_m: float) -> Reach:
@@ -42,14 +49,14 @@ def stops(state: State, unit: Unit, within: Reach) -> dict[Position, float]:
     """Those of the positions where the unit could stop, and their costs."""
     known = KnownState(state, unit.side)
     taken = places_taken(state, unit, known.units) - {unit.position}
-    places = bodies(known.field, unit.size).stopping_places(within.costs)
+    places = bodies(known.walkable, unit.size).stopping_places(within.costs)
     return {place: within.costs[place] for place in places if place not in taken}
 
 
 def stop_clear(state: State, unit: Unit, route: Route, others: Iterable[Unit] | None = None) -> Route:
     """The route, less any last steps to where the unit cannot stop, or where its side knows that someone stands."""
     taken = places_taken(state, unit, KnownState(state, unit.side).units if others is None else others)
-    steps, body = list(route.steps), state.bodies(unit)
+    steps, body = list(route.steps), bodies(KnownState(state, unit.side).walkable, unit.size)
     while steps and (steps[-1].to in taken or not body.can_stop(steps[-1].to)):
         steps.pop()
     return Route(route.start, tuple(steps))
@@ -62,16 +69,17 @@ def reach(state: State, unit: Unit, allowance_m: float) -> dict[Position, float]
 
 def plan_route(state: State, unit: Unit, stops: Sequence[Position], allowance_m: float) -> Route:
     """The cheapest route through the stops, or the refusal that says why there is none."""
-    for stop in stops:
-        require_footing(state, stop)
     known, conditions = KnownState(state, unit.side), move_conditions(state, unit)
+    for stop in stops:
+        require_explored(known, stop)
+        require_footing(state, stop)
     require_room(known, stops[-1], unit, may_squeeze=True)
-    if unit.size > 1 and not all(map(bodies(known.field, unit.size).can_pass, stops)):
+    if unit.size > 1 and not all(map(bodies(known.walkable, unit.size).can_pass, stops)):
         raise too_large(state, unit.size)
     horizon_m = allowance_m + OVERSHOOT_CELLS * state.battle.cell_m
     route = paths_of(state, unit).route(unit.position, stops, conditions, horizon_m)
     if route is None:
-        raise why_no_route(known.field, unit, stops, conditions, horizon_m)
+        raise why_no_route(known.walkable, unit, stops, conditions, horizon_m)
     if not route.steps:
         raise Refusal("already-there", _("%(unit)s is already there.", unit=unit.mention))
     if route.cost_m > allowance_m + TOLERANCE_M:
@@ -105,7 +113,7 @@ def in_contact(state: State, unit: Unit, at: Position | None = None) -> list[Uni
 def foreseen_contact(known: KnownState, unit: Unit, route: Route) -> list[Unit]:
     """The enemies a unit would touch at the end of a route, as far as a viewpoint knows."""
     opened = {door for step in route.steps for door in step.doors}
-    touching = known.state.touching(unit.at(route.end), known.shut - opened, known.field)
+    touching = known.state.touching(unit.at(route.end), known.shut - opened, known.walkable)
     return [other for other in standing_on(known.state, touching, known.units) if other.side != unit.side]
 
 

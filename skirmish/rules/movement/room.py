@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from skirmish.geometry.bodies import bodies
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.movement.blockers import why_no_footing
+from skirmish.rules.movement.blockers import unexplored, why_no_footing
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.state import State
 from skirmish.rules.records.storeys import level_name
@@ -28,6 +28,24 @@ def destination(state: State, col: int, row: int, level: int | None, otherwise: 
     raise Refusal("no-floor", _("There is no floor there on this level: %(level)s.", level=level_name(cell.level)))
 
 
+def known_destination(known: KnownState, col: int, row: int, level: int | None, otherwise: int = GROUND) -> Position:
+    """As `destination`, where a viewpoint can know only of the floors and roofs that it has explored."""
+    if known.explored is None:
+        return destination(known.state, col, row, level, otherwise)
+    cell = Position(col, row, otherwise if level is None else level)
+    if cell not in known.explored and level in (None, ROOF):
+        cell = cell.on(GROUND)
+    require_explored(known, cell)
+    return cell
+
+
+def require_explored(known: KnownState, position: Position) -> None:
+    if not known.state.battle.grid.holds(position):
+        raise Refusal("off-map", _("That is off the map."))
+    if not known.has_explored(position):
+        raise unexplored()
+
+
 def require_footing(state: State, position: Position) -> None:
     if not state.field.grid.holds(position):
         raise Refusal("off-map", _("That is off the map."))
@@ -40,12 +58,14 @@ def require_room(
 ) -> None:
     """Refuses a place that the viewpoint knows to be no place for a unit, or for a new one of some `size`."""
     state, size = known.state, unit.size if unit else size
+    require_explored(known, position)
     require_footing(state, position)
-    body = bodies(known.field, size)
+    body = bodies(known.walkable, size)
     if size > 1 and not (body.can_stop(position) if may_squeeze else body.fits(position)):
         if not all(map(state.field.grid.holds, state.field.grid.body(position, size))):
             raise Refusal("off-map", _("Part of so large a body would be off the map."))
-        raise too_large(state, size)
+        is_known = all(map(known.has_explored, state.field.grid.body(position, size)))
+        raise too_large(state, size) if is_known else unexplored()
     if not (may_squeeze or known.shut.isdisjoint(body.doors_across(position))):
         raise Refusal("too-large", _("A shut door would run through so large a body."))
     cells = set(body.cells(position))
@@ -71,6 +91,6 @@ def places_taken(state: State, unit: Unit, others: Iterable[Unit]) -> frozenset[
 
 def places_in_contact(known: KnownState, unit: Unit, target: Unit) -> frozenset[Position]:
     """The anchors on which a unit could stop and touch a target, whoever else may stand there."""
-    state, body = known.state, bodies(known.field, unit.size)
-    beside = body.over(state.touching(target, known.shut, known.field)) - body.over(state.cells_of(target))
+    state, body = known.state, bodies(known.walkable, unit.size)
+    beside = body.over(state.touching(target, known.shut, known.walkable)) - body.over(state.cells_of(target))
     return frozenset(body.stopping_places(beside))

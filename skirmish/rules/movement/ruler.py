@@ -1,12 +1,14 @@
 """The ruler: how far it is between two cells, and whether one is in sight of the other."""
 
+import math
 from dataclasses import dataclass
 from itertools import product
 
-from skirmish.geometry.grid import Position
-from skirmish.geometry.shapes import Point
+from skirmish.geometry.grid import GROUND, ROOF, Position
+from skirmish.geometry.shapes import Point, between
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.movement.room import destination
+from skirmish.rules.movement.blockers import unexplored
+from skirmish.rules.movement.room import known_destination
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.known_state import KnownState
 from skirmish.rules.words import Length, Value, _
@@ -38,7 +40,9 @@ def measure(state: State, viewpoint: str, start: Position, end: Position) -> Mea
     grid, sight = known.field.grid, known.field.sight
     if not (grid.holds(start) and grid.holds(end)):
         raise Refusal("off-map", _("That is off the map."))
-    start, end = destination(state, *start), destination(state, *end)
+    start, end = known_destination(known, *start), known_destination(known, *end)
+    if known.explored and not _is_over_explored(known, start, end):
+        raise unexplored()
     ours, theirs = _body_on(known, start), _body_on(known, end)
     if ours == theirs:
         ours, theirs = (start,), (end,)
@@ -46,6 +50,22 @@ def measure(state: State, viewpoint: str, start: Position, end: Position) -> Mea
     has_cover = bool(clear) and all(sight.has_cover(b, a) for a, b in clear)
     length_m, start, end = min((state.ruleset.distance_m(state, a, b), a, b) for a, b in product(ours, theirs))
     return Measurement(grid.centre(start), grid.centre(end), length_m, bool(clear), has_cover)
+
+
+def _is_over_explored(known: KnownState, start: Position, end: Position) -> bool:
+    """Whether all the way between two cells is known on the level of either, so that nothing unknown can block it.
+
+    The line from one of a side's units to a unit that it sees is known too, though it may cross the dark.
+    """
+    assert known.explored
+    state, grid = known.state, known.state.field.grid
+    standing = [next((unit for unit in known.units if cell in state.cells_of(unit)), None) for cell in (start, end)]
+    if (a := standing[0]) and (b := standing[1]) and known.side in (a.side, b.side) and state.sees(a, b):
+        return True
+    levels = {start.level, end.level} | ({GROUND} if ROOF in (start.level, end.level) else set())
+    count = math.ceil(4 * grid.distance_m(start, end) / grid.cell_m)
+    points = (between(grid.centre(start), grid.centre(end), each / count) for each in range(1, count))
+    return all(any(known.explored.has_point(point, level) for level in levels) for point in points)
 
 
 def _body_on(known: KnownState, cell: Position) -> tuple[Position, ...]:

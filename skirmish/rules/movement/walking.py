@@ -18,7 +18,7 @@ from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.plan import Opening
 from skirmish.rules.records.state import State
 from skirmish.rules.records.storeys import level_name
-from skirmish.rules.visibility.known_state import KnownState, sides_behind, viewpoints
+from skirmish.rules.visibility.known_state import KnownState, Walk, sides_behind, viewpoints
 from skirmish.rules.words import Length, Phrase, _
 
 MOVED = Wording("moved", _("%(unit)s moves %(length)s"))
@@ -32,6 +32,7 @@ def walk_route(context: CommandContext, unit: Unit, planned: Route) -> Route:
     """Moves a unit as far along a route as it can really go, and returns the part it walked."""
     route, surprise = _walkable(context, unit, planned)
     _watch(context, unit, route)
+    context.glimpses[unit.side].walks.append(Walk(unit, route, context.state.shut))
     doors = context.state.all(Opening)
     context.put(*(replace(doors[door], state="open") for step in route.steps for door in step.doors))
     put_at(context, replace(unit, spent_m=unit.spent_m + route.cost_m), route.end)

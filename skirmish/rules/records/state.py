@@ -16,6 +16,7 @@ from skirmish.geometry.shapes import Point, Segment
 from skirmish.rules.records.base import Record, differing
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.exploration import Exploration
+from skirmish.rules.records.explored import Explored
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.last_move import LastMove
@@ -37,6 +38,7 @@ RECORD_KINDS: tuple[type[Record], ...] = (
     Unit,
     *THING_KINDS,
     Knowledge,
+    Explored,
     LastMove,
     Question,
     Exploration,

@@ -4,16 +4,27 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from skirmish.geometry.battlefield import Battlefield
 from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Position
+from skirmish.geometry.movement.paths import Route
 from skirmish.rules.actor import GM, SPECTATORS
 from skirmish.rules.records.battle import FULL_VIEW
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge
-from skirmish.rules.records.plan import Opening, OpeningState
+from skirmish.rules.records.plan import Opening, OpeningState, Prop
 from skirmish.rules.records.state import State
+from skirmish.rules.visibility.explored_ground import ExploredGround, ground_of
+
+
+class Walk(NamedTuple):
+    """A route that a unit has walked, and the doors that were shut when it set off."""
+
+    unit: Unit
+    route: Route
+    shut: frozenset[str]
 
 
 @dataclass
@@ -22,6 +33,7 @@ class Glimpse:
 
     units: dict[str, Position] = field(default_factory=dict)
     doors: set[str] = field(default_factory=set)
+    walks: list[Walk] = field(default_factory=list)
 
 
 Glimpses = defaultdict[str, Glimpse]
@@ -95,13 +107,35 @@ class KnownState:
         unfound = frozenset(door for door, state in self.knowledge.doors.items() if state == "secret")
         return self.state.field.walled_up(unfound) if unfound else self.state.field
 
+    @cached_property
+    def explored(self) -> ExploredGround | None:
+        """The ground it knows, or None if it knows it all."""
+        if self.viewpoint == SPECTATORS and self.state.battle.spectators_see == FULL_VIEW:
+            return None
+        return ground_of(self.state, self.side or self.viewpoint)
+
+    @cached_property
+    def walkable(self) -> Battlefield:
+        """The geometry that routes are planned on, whose steps keep to explored ground."""
+        return self.field.within(self.explored) if self.explored else self.field
+
+    def has_explored(self, position: Position) -> bool:
+        return self.explored is None or position in self.explored
+
+    def prop(self, prop_id: str) -> Prop | None:
+        """An object, if it is on explored ground."""
+        prop = self.state.all(Prop).get(prop_id)
+        return None if prop and self.explored and not self.explored.has_point(prop.points[0], prop.level) else prop
+
     def opening(self, opening_id: str) -> Opening | None:
-        """A door or window as last seen."""
+        """A door or window as last seen, if it is in or beside explored ground."""
         opening = self.state.all(Opening).get(opening_id)
         if opening is None or opening_id in self._unknown:
             return None
         remembered = self.knowledge.doors.get(opening_id)
         if remembered == "secret":
+            return None
+        if self.explored and not self.explored.has_opening(opening, self.state.host_of(opening)):
             return None
         return replace(opening, state=remembered) if remembered else opening
 

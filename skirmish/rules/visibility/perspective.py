@@ -15,6 +15,7 @@ from skirmish.rules.records.knowledge import Marker
 from skirmish.rules.records.plan import Opening
 from skirmish.rules.records.questions import Question
 from skirmish.rules.records.state import State, round_name
+from skirmish.rules.visibility.explored_ground import ExploredGround
 from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_state import KnownState
 from skirmish.rules.visibility.seen import Progress, SeenLink, SeenOpening, SeenPlan, SeenSide, SeenUnit, Setting
@@ -137,6 +138,11 @@ class Perspective:
     @cached_property
     def panel(self) -> object:
         return self._state.ruleset.show_panel(self._known)
+
+    @property
+    def explored(self) -> ExploredGround | None:
+        """The ground it knows, or None if it knows it all."""
+        return self._known.explored
 
     @cached_property
     def plan(self) -> SeenPlan:

@@ -9,13 +9,13 @@ from skirmish.api import (
     Action,
     Command,
     CommandContext,
+    KnownState,
     Option,
     Phrase,
     Prop,
     Redactor,
     Refusal,
     Start,
-    State,
     Unit,
     Value,
     WaitingFor,
@@ -129,7 +129,7 @@ def _declaration_actions(context: CommandContext, contest: Contest) -> Iterator[
         made = contest.entries[unit.id].declaration
         known = made if made and (actor.is_gm or made.seat in ("", actor.seat)) else None
         label = _("Declare anew for %(unit)s", unit=unit.name) if made else _("Declare for %(unit)s", unit=unit.name)
-        props = _prop_options(context.state, unit)
+        props = _prop_options(context.known, unit)
         weapons = fighter_of(unit).character.weapons
         options = {
             "action": [
@@ -150,9 +150,10 @@ def _declaration_actions(context: CommandContext, contest: Contest) -> Iterator[
         yield replace(form, caption=Redactor(context.known).redact(describe(context.state, known))) if known else form
 
 
-def _prop_options(state: State, unit: Unit) -> Iterator[Option]:
+def _prop_options(known: KnownState, unit: Unit) -> Iterator[Option]:
     """The props to choose among. Nearest first. Those that share a name are told apart by where they lie."""
-    props, here = state.all(Prop).values(), state.middle_of(unit)
+    props = [prop for each in known.state.all(Prop) if (prop := known.prop(each))]
+    here = known.state.middle_of(unit)
     names = Counter(prop.name for prop in props)
     for prop in sorted(props, key=lambda prop: (math.dist(here, prop.points[0]), prop.id)):
         label: Value = prop.name or prop.title

@@ -86,7 +86,7 @@ def _way(state: State, unit: Unit, other: Unit, retracing: Route | None, horizon
     """The whole way to where the other stands."""
     conditions = move_conditions(state, unit)
     stops = retracing.positions[-2::-1] if retracing else (other.position,)
-    return KnownState(state, unit.side).field.paths.route(
+    return KnownState(state, unit.side).walkable.paths.route(
         unit.position, stops, replace(conditions, enemies=conditions.enemies - {other.position}), horizon_m
     )
 

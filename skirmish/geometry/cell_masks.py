@@ -1,0 +1,58 @@
+"""Sets of cells on one level, as tables of yes and no by row and column."""
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from skirmish.geometry.grid import Grid
+
+Mask = NDArray[np.bool_]
+Box = tuple[float, float, float, float]
+Window = tuple[slice, slice]
+
+
+def no_cells(grid: Grid) -> Mask:
+    return np.zeros((grid.rows, grid.cols), dtype=bool)
+
+
+def window_on(grid: Grid, box: Box, margin: int = 1) -> Window:
+    """The rows and columns of the map that a box in metres touches, and some more all round."""
+    first, last = grid.cell_at(box[:2]), grid.cell_at(box[2:])
+
+    def span(low: int, high: int, count: int) -> slice:
+        return slice(min(max(0, low - margin), count), min(max(0, high + margin + 1), count))
+
+    return span(first.row, last.row, grid.rows), span(first.col, last.col, grid.cols)
+
+
+def centres_of(grid: Grid, mask: Mask, window: Window) -> NDArray[np.complex128]:
+    """Of the cells in a mask that covers only a window."""
+    rows, cols = np.nonzero(mask)
+    return grid.centres(cols + window[1].start, rows + window[0].start)
+
+
+def mark_within(mask: Mask, grid: Grid, area: shapely.Geometry) -> None:
+    """Adds the cells whose centres are in an area. This prepares the area, so no other thread may have it."""
+    if not area.is_empty:
+        window = window_on(grid, area.bounds)
+        missing = ~mask[window]
+        centres = centres_of(grid, missing, window)
+        mask[window][missing] = shapely.intersects_xy(area, centres.real, centres.imag)
+
+
+def cells_within(grid: Grid, *areas: shapely.Geometry) -> Mask:
+    mask = no_cells(grid)
+    for area in areas:
+        mark_within(mask, grid, area)
+    return mask
+
+
+def grown(mask: Mask) -> Mask:
+    """With the eight cells round each, among which are a hex's six."""
+    tall = mask.copy()
+    tall[1:] |= mask[:-1]
+    tall[:-1] |= mask[1:]
+    wide = tall.copy()
+    wide[:, 1:] |= tall[:, :-1]
+    wide[:, :-1] |= tall[:, 1:]
+    return wide

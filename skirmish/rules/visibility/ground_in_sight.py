@@ -1,0 +1,130 @@
+"""The ground that a side makes out, from where its units stand and from where they have just passed."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from skirmish.geometry.cell_masks import Mask, no_cells, window_on
+from skirmish.geometry.cells_seen import cells_in, numbers_in, positions_in, roofs_beside
+from skirmish.geometry.grid import GROUND, ROOF, Position
+from skirmish.geometry.levels import is_cellar, is_upstairs
+from skirmish.geometry.lighting import SLACK_M
+from skirmish.geometry.sight.polygons import Ground
+from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.state import State
+from skirmish.rules.visibility.explored_ground import ExploredGround
+from skirmish.rules.visibility.known_state import KnownState, Walk
+
+# The neighbouring cells are felt, however dark it is.
+ARMS_REACH_CELLS = 1.5
+
+
+class Look(NamedTuple):
+    """Eyes on a cell while some doors are shut. Within `near_m` they need no light but their own."""
+
+    cell: Position
+    shut: frozenset[str]
+    near_m: float
+
+
+def looks_of(state: State, side: str, walks: Iterable[Walk]) -> set[Look]:
+    awake = [unit for unit in state.fielded if unit.side == side and not state.ruleset.is_down(unit)]
+    looks = {look for unit in awake for look in _looks(state, unit, state.shut)}
+    for mover, route, shut in walks:
+        party = [mover, *(unit for unit in awake if unit.carrier == mover.id)]
+        for step in route.steps:
+            shut = shut.difference(step.doors) if step.doors else shut
+            looks.update(look for unit in party for look in _looks(state, unit.at(step.to), shut))
+    return looks
+
+
+def _looks(state: State, unit: Unit, shut: frozenset[str]) -> Iterator[Look]:
+    """Whatever a unit's own light falls on is in its sight, so that light need not be traced."""
+    light, near_m = state.light_of(unit), max(unit.dark_sight_m, ARMS_REACH_CELLS * state.battle.cell_m)
+    for cell in state.cells_of(unit):
+        yield Look(cell, shut, max(near_m, light.dim_m) if light and light.cell == cell else near_m)
+
+
+class GroundInSight:
+    """The cells that a side finds in one command, by level, beyond those that it `knew`."""
+
+    def __init__(self, known: KnownState, knew: ExploredGround) -> None:
+        self._state, self._field, self._grid = known.state, known.state.field, known.state.field.grid
+        self._known, self._knew = known, knew
+        self._found: dict[int, Mask] = defaultdict(lambda: no_cells(known.state.field.grid))
+
+    def found(self, looks: Iterable[Look]) -> dict[int, Mask]:
+        views: dict[tuple[int, frozenset[str]], list[tuple[Look, Ground]]] = defaultdict(list)
+        for look in sorted(looks, key=lambda each: -len(each.shut)):
+            self._mark(self._within_a_step(look))
+            for level in self._levels_seen_from(look.cell):
+                range_m = self._state.battle.sight_range_m
+                ground = self._field.visibility_polygons.ground_seen(look.cell, look.shut, range_m, level)
+                views[level, look.shut].append((look, ground))
+        for (level, shut), each in views.items():
+            self._found[level] |= self._made_out(level, shut, each)
+        # With no fog, units show wherever they are, and that is not seeing the ground under them.
+        stood_on = (each for each in self._known.units if self._state.battle.fog or each.side == self._known.side)
+        self._mark(cell for unit in stood_on for cell in self._state.cells_of(unit))
+        if (ground := self._new(GROUND)).any():
+            self._found[ROOF] |= roofs_beside(self._field, ground)
+        return {level: cells for level in list(self._found) if (cells := self._new(level)).any()}
+
+    def _new(self, level: int) -> Mask:
+        return self._found[level] & self._field.rooms.floor(level) & ~self._knew.cells(level)
+
+    def _mark(self, cells: Iterable[Position]) -> None:
+        for cell in filter(self._grid.holds, cells):
+            self._found[cell.level][cell.row, cell.col] = True
+
+    def _within_a_step(self, look: Look) -> Iterator[Position]:
+        """So a unit can always go on: up stairs, off a ledge, or through a door that stands askew."""
+        yield look.cell
+        for step in self._field.steps.leaving(look.cell):
+            if look.shut.isdisjoint(step.doors):
+                yield step.to
+
+    def _levels_seen_from(self, cell: Position) -> list[int]:
+        if cell.level == GROUND:
+            return [GROUND]
+        return [level for level in self._field.obstacles.levels if is_cellar(level) == is_cellar(cell.level)]
+
+    def _made_out(self, level: int, shut: frozenset[str], views: list[tuple[Look, Ground]]) -> Mask:
+        lighting = self._state.lighting
+        in_line = cells_in(self._grid, (ground for _look, ground in views)) & ~self._knew.cells(level)
+        if lighting.daylight == "day" or not in_line.any():
+            return in_line
+        seen = no_cells(self._grid)
+        if lighting.daylight == "dusk" and level in (GROUND, ROOF):
+            seen |= in_line & (self._field.rooms.outdoors if level == GROUND else True)
+        for look, ground in views:
+            seen.ravel()[self._near(look, ground, level, in_line)] = True
+        doubtful = in_line & ~seen & ~self._found[level] & self._field.rooms.floor(level)
+        if not (lighting.daylight == "dusk" and is_upstairs(level)):
+            doubtful &= self._within_reach_of_lights()
+        lit = (lighting if shut == lighting.shut else replace(lighting, shut=shut)).of(positions_in(doubtful, level))
+        self._mark(cell for cell, brightness in lit.items() if brightness != "dark")
+        return seen
+
+    def _near(self, look: Look, ground: Ground, level: int, wanted: Mask) -> np.ndarray:
+        """The numbers of the cells in a view that need no light."""
+        (x, y), reach_m = self._grid.centre(look.cell), look.near_m
+        if not wanted[window_on(self._grid, (x - reach_m, y - reach_m, x + reach_m, y + reach_m))].any():
+            return np.empty(0, np.intp)
+        numbers = numbers_in(self._grid, ground)
+        rows, cols = np.divmod(numbers, self._grid.cols)
+        drop_m = self._field.obstacles.elevation_m(look.cell) if level == GROUND else 0.0
+        return np.asarray(
+            numbers[np.hypot(abs(self._grid.centres(cols, rows) - complex(x, y)), drop_m) <= reach_m + SLACK_M]
+        )
+
+    def _within_reach_of_lights(self) -> Mask:
+        """A quick bound: the square round each."""
+        cells = no_cells(self._grid)
+        for source in self._state.lighting.sources:
+            (x, y), reach_m = source.point, source.dim_m
+            cells[window_on(self._grid, (x - reach_m, y - reach_m, x + reach_m, y + reach_m))] = True
+        return cells
