@@ -71,12 +71,12 @@ def _furnish(stage: Stage, say: Say) -> None:
         stage.prop("", x, y, blocks=True, drawing="pillar")
     stage.prop("", 10.5, 16.5, blocks=True, drawing="well", length_cells=1.4, width_cells=1.4)
     stage.prop(say(_("Altar")), 33.5, 16.5, blocks=True, drawing="table", length_cells=2, degrees=90)
-    stage.prop(say(_("Tomb")), 38.5, 27.5, blocks=True, drawing="pillar", length_cells=2.8, width_cells=1.3)
+    for x, y, length in ((38.5, 27.5, 2.8), (6, 4.5, 2), (6, 6.5, 2), (15, 6.5, 2)):
+        stage.prop(say(_("Tomb")), x, y, blocks=True, drawing="pillar", length_cells=length, width_cells=length / 2.2)
     stage.furnish("rug", (22.5, 16.5), (25.3, 16.5), (28.1, 16.5), (30.9, 16.5), (38, 5.5))
     stage.furnish("bench", *((x, y, 90) for x in (23, 26) for y in (13.4, 19.6)))
-    stage.furnish("shelves", (5.6, 4.2, 270), (5.6, 6.6, 270), (7.5, 7.4, 180), (14, 7.4, 180), (16.2, 7.4, 180))
     stage.furnish("barrel", *((x + 0.5, 2.5) for x in range(6, 18, 2)), (15.4, 31.4), (14.5, 31.4), scale=0.7)
-    stage.furnish("rock", (1.6, 15.7), (1.8, 17.3, 80), (19.2, 26.6, 30), (20.5, 26.7, 200), (13.4, 19.5), scale=0.8)
+    stage.furnish("rock", (1.6, 15.7), (1.8, 17.3, 80), (19.2, 26.6, 30), (20.5, 26.7, 200), (13.6, 14.2), scale=0.8)
     stage.furnish("chest", (41.3, 4.5, 90), (41.3, 6.5, 90), (38, 2.7), (38, 8.3, 180))
     stage.furnish("sacks", (41.2, 2.8), (40.2, 2.7, 70), (41.2, 8.2, 140), (34.8, 8.2))
     stage.light("torch", (5.5, 15.3))
@@ -88,7 +88,7 @@ def _furnish(stage: Stage, say: Say) -> None:
 def _write_notes(stage: Stage, say: Say) -> None:
     for x, y, name in (
         (11.5, 4, _("Ossuary")),
-        (25.5, 16.5, _("Chapel")),
+        (25.5, 17.9, _("Chapel")),
         (10.5, 26, _("Cistern")),
         (38, 4, _("Treasure vault")),
     ):
@@ -116,9 +116,9 @@ def _muster(stage: Stage, say: Say, party: str, dead: str) -> None:
         (_("Skeleton"), 8, 4, 8, "skull"),
         (_("Skeleton"), 12, 5, 8, "skull"),
         (_("Skeleton"), 15, 4, 8, "skull"),
-        (_("The Abbot"), 40, 26, 30, "crown"),
+        (_("The Abbot"), 40, 25, 30, "crown"),
         (_("Ghoul"), 36, 25, 14, "goblin"),
-        (_("Ghoul"), 36, 29, 14, "goblin"),
+        (_("Ghoul"), 36, 28, 14, "goblin"),
     ):
         adding = AddUnit(name=say(name), side=dead, col=col, row=row, max_hp=hp, emblem=emblem)
         stage.equip(stage.unit(adding), dark_sight_m=12)
