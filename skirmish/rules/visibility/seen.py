@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from skirmish.geometry.grid import GROUND, ROOF, Grid, Position
 from skirmish.geometry.levels import from_the_bottom
-from skirmish.geometry.shapes import Point
+from skirmish.geometry.shapes import Point, Points
 from skirmish.rules.display import Health, Measure
 from skirmish.rules.emblems import DEFAULT_EMBLEM
 from skirmish.rules.records.battle import GroundKind, Picture
@@ -120,9 +120,19 @@ class SeenOpening:
     level: int = GROUND
 
 
+@dataclass(frozen=True, slots=True)
+class Fragment:
+    """A piece of the ground floor or the roof of a building whose outline is not yet known."""
+
+    id: str
+    level: int
+    points: Points
+    height_m: float
+
+
 @dataclass(frozen=True)
 class SeenPlan:
-    """The plan, without the secret doors, notes and zones that the viewpoint may not see."""
+    """The plan, without the unexplored ground, secret doors, notes and zones that the viewpoint may not see."""
 
     buildings: tuple[Building, ...]
     floors: tuple[Floor, ...]
@@ -135,6 +145,7 @@ class SeenPlan:
     labels: tuple[Label, ...]
     zones: tuple[Zone, ...]
     paint_order: PaintOrder
+    fragments: tuple[Fragment, ...] = ()
 
     @property
     def levels(self) -> list[int]:

@@ -10,15 +10,17 @@ from skirmish.web.presenters.plan import plan_sections
 from skirmish.web.presenters.queue import queue_section
 from skirmish.web.presenters.strength import strength_layers
 from skirmish.web.presenters.tokens import token_sections
+from skirmish.web.presenters.unexplored import unexplored_sections
 from skirmish.web.rendering.frames import Layer, Part, Section
 
 
 def status(perspective: Perspective) -> dict[str, object]:
     """What the stylesheets need to know of the whole battle. It becomes the `data-` attributes of the page's body."""
+    plan = perspective.plan
     return {
         "phase": perspective.progress.phase,
         "has_units": bool(perspective.units),
-        "has_roofs": any(building.roofed for building in perspective.plan.buildings) or bool(perspective.plan.floors),
+        "has_roofs": any(building.roofed for building in plan.buildings) or bool(plan.floors or plan.fragments),
         "has_picture": bool(perspective.setting.picture),
     }
 
@@ -31,6 +33,7 @@ def shared_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any] |
         Layer("heading", [Part("heading-text", "table/bar/heading.html", heading)]),
         *strength_layers(battle_id, perspective),
         *plan_sections(battle_id, perspective),
+        *unexplored_sections(perspective),
         *effect_sections(perspective),
         *token_sections(battle_id, perspective),
         levels_section(perspective),

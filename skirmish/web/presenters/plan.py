@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple, TypeVar
 
-from skirmish.geometry.grid import GROUND, Grid, HexGrid, Position
+from skirmish.geometry.grid import GROUND, ROOF, Grid, HexGrid, Position
 from skirmish.geometry.movement.steps import VAULT_HEIGHT_M
 from skirmish.geometry.shapes import Point, Points, encloses, inner_point
 from skirmish.rules.display import Measure
@@ -28,7 +28,7 @@ from skirmish.rules.records.plan import (
     Zone,
 )
 from skirmish.rules.visibility.perspective import Perspective
-from skirmish.rules.visibility.seen import SeenOpening, SeenSide
+from skirmish.rules.visibility.seen import Fragment, SeenOpening, SeenSide
 from skirmish.rules.words import Phrase
 from skirmish.web.presenters.plan_views import (
     CELL_UNITS,
@@ -38,6 +38,7 @@ from skirmish.web.presenters.plan_views import (
     StairsEnd,
     building_views,
     lone_tree,
+    roofing,
     stairs_ends,
 )
 from skirmish.web.rendering.frames import BY_ID, Layer, Part, Section
@@ -115,6 +116,7 @@ def plan_sections(battle_id: str, perspective: Perspective, *, is_plain: bool = 
     return [
         Section(_paper, scale, battle_id, setting.picture, setting.ground),
         Section(_ground, scale, plan.paint_order, plan.buildings, plan.floors),
+        Section(_fragments, plan.fragments),
         Section(_walls_and_props, scale, plan.walls, plan.props, plan.stairs),
         Section(_openings, scale, plan.openings, plan.buildings),
         Section(_roofs, scale, plan.buildings, plan.floors, perspective.cut_away),
@@ -165,6 +167,15 @@ def _ground(
     yield Layer("floors", houses, floor, key=attrgetter("building.id"), is_svg=True, is_translated=False)
     yield scale.things("indoors", terrain.indoors)
     yield scale.things("smoke", terrain.smoke)
+
+
+def _fragments(fragments: Sequence[Fragment]) -> Iterator[Layer[Any]]:
+    def part(fragment: Fragment) -> Part:
+        data = {"fragment": fragment, "roofing": roofing(fragment.height_m) if fragment.level == ROOF else ""}
+        return Part(f"fragment-{fragment.id}", "map/fragment.html", data)
+
+    for name, level in (("floor_fragments", GROUND), ("roof_fragments", ROOF)):
+        yield Layer(name, [each for each in fragments if each.level == level], part, is_svg=True, is_translated=False)
 
 
 def _walls_and_props(

@@ -22,6 +22,11 @@ CELL_UNITS = 40
 TREE_RADIUS_M = 4
 
 
+def roofing(height_m: float) -> str:
+    """Sheds are thatched and tall houses slated, which hints at their height."""
+    return "thatch" if height_m <= 3 else "slate" if height_m >= 7 else "tiled"
+
+
 @dataclass(frozen=True)
 class RoofView:
     """The top of one floor of a building, `height_m` above the ground."""
@@ -40,8 +45,7 @@ class RoofView:
 
     @property
     def roofing(self) -> str:
-        """Sheds are thatched and tall houses slated, which hints at their height."""
-        return "thatch" if self.height_m <= 3 else "slate" if self.height_m >= 7 else "tiled"
+        return roofing(self.height_m)
 
     @property
     def slopes(self) -> list[tuple[Points, int]]:

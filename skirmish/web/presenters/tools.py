@@ -14,7 +14,7 @@ class Tool:
 
     name: str
     key: str
-    gesture: Literal["select", "area", "line", "wall-point", "cell-point", "flight", "cell"]
+    gesture: Literal["select", "area", "line", "wall-point", "cell-point", "flight", "cell", "brush"]
     title: Phrase
     hint: Phrase
     verb: str = ""
@@ -31,6 +31,7 @@ class Tool:
 
 
 AREA = _("Drag a rectangle, or click corner by corner and close the outline.")
+BRUSH = _("Click a room, or drag the brush. With the keyboard, Enter takes a room and Shift+Enter dabs the brush.")
 
 TOOLS = (
     Tool(
@@ -71,4 +72,6 @@ TOOLS = (
     Tool("label", "A", "cell-point", _("Label"), _("Type the text, then click where it goes."), "add-label"),
     Tool("zone", "Z", "area", _("Deploy zone"), AREA, "draw-zone"),
     Tool("unit", "U", "cell", _("Unit"), _("Fill in the form, then click a cell for each unit.")),
+    Tool("reveal", "H", "brush", _("Reveal"), BRUSH, "reveal-ground"),
+    Tool("forget", "X", "brush", _("Forget"), BRUSH, "forget-ground"),
 )

@@ -6,6 +6,7 @@ import { useTool } from "../map/gestures.js";
 import { GROUND, hasFloors, levelInView } from "../map/levels.js";
 import { drawingTool } from "./drawing-tools.js";
 import "./picture.js";
+import { revealTool } from "./reveal-tools.js";
 import { selecting } from "./select-tool.js";
 
 const FORMS_BY_TAB = { draw: "tools/", settings: "settings/" };
@@ -26,7 +27,8 @@ export function useCurrentTool() {
   const { tool, gesture } = current.dataset;
   for (const button of buttons) press(button, button === current);
   markTool();
-  useTool(tool, gesture === "select" ? selecting : drawingTool(tool, gesture));
+  if (gesture === "brush") useTool(tool, revealTool(tool));
+  else useTool(tool, gesture === "select" ? selecting : drawingTool(tool, gesture));
 }
 
 export function showTab() {
@@ -59,6 +61,6 @@ on("keydown", (event) => {
     $(`[data-send="${key === "Y" || event.shiftKey ? "redo" : "undo"}"]`).click();
   } else if (page.tab === "draw") {
     const button = key === "ESCAPE" ? buttons[0] : buttons.find(({ dataset }) => dataset.key === key);
-    if (button) takeUp(button);
+    if (button?.offsetParent) takeUp(button);
   }
 });

@@ -11,6 +11,7 @@ const GLIDE_MS = 600;
 // A glide comes no closer than this many cells across the map, and leaves this many around what it shows.
 const CLOSEST_CELLS = 20;
 const MARGIN_CELLS = 2;
+const FEWEST_CELLS = 12;
 const CONTROLS_PIXELS = 62;
 // Textures are too slow to draw for every frame. So a camera in motion moves the map's picture, and it is drawn when the
 // camera rests. A map this heavy is treated so even for a single jump.
@@ -47,8 +48,16 @@ function draw() {
 // What the level picker leaves.
 const freeWidth = () => map.clientWidth - ($("#levels")?.offsetWidth ?? 0);
 
-function fittingScale(inset = 0) {
-  const [[width, height]] = readPoints(paper().size);
+// The corner and the size of what is worth showing: the map or, with some room round it, the part that is explored.
+function extent() {
+  const known = $("#unexplored > [data-extent]");
+  if (!known) return [[0, 0], readPoints(paper().size)[0]];
+  const [low, high] = readPoints(known.dataset.extent);
+  const size = low.map((start, axis) => Math.max(high[axis] - start, FEWEST_CELLS * cellSize()) + 2 * cellSize());
+  return [low.map((start, axis) => (start + high[axis] - size[axis]) / 2), size];
+}
+
+function fittingScale(inset = 0, [width, height] = extent()[1]) {
   return Math.min((freeWidth() - inset - 16) / width, (map.clientHeight - CONTROLS_PIXELS - 8) / height);
 }
 
@@ -80,7 +89,8 @@ export function panBy(dx, dy) {
 export function zoomBy(factor, about) {
   const box = frame();
   const [x, y] = about ? [about.x - box.left, about.y - box.top] : [box.width / 2, box.height / 2];
-  const scale = Math.min(MAX_PIXELS_A_CELL / cellSize(), Math.max(fittingScale() / 2, view.scale * factor));
+  const widest = Math.min(fittingScale(), fittingScale(0, readPoints(paper().size)[0])) / 2;
+  const scale = Math.min(MAX_PIXELS_A_CELL / cellSize(), Math.max(widest, view.scale * factor));
   view.x = x - ((x - view.x) * scale) / view.scale;
   view.y = y - ((y - view.y) * scale) / view.scale;
   view.scale = scale;
@@ -88,14 +98,14 @@ export function zoomBy(factor, about) {
 }
 
 function centreOn([x, y], inset = 0) {
-  const [[width, height]] = readPoints(paper().size);
+  const [[left, top], [width, height]] = extent();
   // Show as little beyond the map's edge as can be helped.
   const offset = (at, size, room) =>
     size * view.scale <= room
       ? (room - size * view.scale) / 2
       : Math.min(0, Math.max(room - size * view.scale, room / 2 - at * view.scale));
-  view.x = inset + offset(x, width, freeWidth() - inset);
-  view.y = offset(y, height, map.clientHeight - CONTROLS_PIXELS + 8);
+  view.x = inset + offset(x - left, width, freeWidth() - inset) - left * view.scale;
+  view.y = offset(y - top, height, map.clientHeight - CONTROLS_PIXELS + 8) - top * view.scale;
   apply();
 }
 

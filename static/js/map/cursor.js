@@ -42,12 +42,22 @@ function nameOf(element) {
   return element.dataset.away ? `${name} (${levelName(levelOf(element))})` : name;
 }
 
+// The word for unexplored ground, unless the point lies in one of the holes in its black sheet.
+function unexploredAt([x, y], level) {
+  const word = $("#unexplored > *")?.dataset.says;
+  if (!word) return "";
+  const canvas = document.createElement("canvas").getContext("2d");
+  const holds = (hole) => canvas.isPointInPath(new Path2D(hole.getAttribute("d")), x, y, "evenodd");
+  return $$(`:is(#explored, #storey_explored) > [data-level="${level}"]`).some(holds) ? "" : word;
+}
+
 export function putCursor({ col, row }) {
   cell = { col: within(col, paper().cols), row: within(row, paper().rows) };
   map.focus({ preventScroll: true });
   bringIntoView(centre(cell));
   $("#cursor").replaceChildren(area(corners(cell)), area(corners(cell)));
-  describeCell(cell, [...contents().map(nameOf), levelName(asShown(cell).level)].filter(Boolean));
+  const { level } = asShown(cell);
+  describeCell(cell, [...contents().map(nameOf), unexploredAt(centre(cell), level), levelName(level)].filter(Boolean));
 }
 
 // A new cursor sets out from `start`.

@@ -31,7 +31,7 @@ function levelAt(point) {
   const level = levelInView();
   if (!hasFloors() || level <= GROUND) return level;
   if (level !== ROOF && isUnder(`#storey_floors > [data-level="${level}"] > .boards`, point)) return level;
-  return isUnder("#roofs .gable", point) ? ROOF : GROUND;
+  return isUnder(":is(#roofs, #roof_fragments) .gable", point) ? ROOF : GROUND;
 }
 
 // A cell, on the level that shows there.

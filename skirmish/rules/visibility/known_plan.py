@@ -1,0 +1,123 @@
+"""The plan cut down to explored ground, and kept so from step to step by cutting only what lies near a change."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+from operator import attrgetter
+from typing import Any
+
+import shapely
+
+from skirmish.geometry.caching import cached_property
+from skirmish.geometry.grid import GROUND
+from skirmish.rules.records.paint_order import PaintOrder
+from skirmish.rules.records.plan import TERRAIN_KINDS, Building, Floor, Label, Ladder, Prop, Stairs, Terrain, Wall, Zone
+from skirmish.rules.records.state import State
+from skirmish.rules.visibility.explored_ground import ExploredGround
+from skirmish.rules.visibility.pieces import Cutter, Piece, Whole, box_of
+from skirmish.rules.visibility.seen import Fragment, SeenOpening, SeenPlan
+
+
+class PlanIndex:
+    """The things of the whole plan, by where they lie."""
+
+    def __init__(self, plan: SeenPlan) -> None:
+        shapes = plan.buildings, plan.floors, plan.walls, plan.terrain, plan.zones
+        things: Iterable[Whole] = chain(*shapes, plan.openings, plan.ladders, plan.stairs, plan.props, plan.labels)
+        self.plan = plan
+        self.things = {each.id: each for each in things}
+        self.indoors = {each.id for each in plan.paint_order.indoors}
+
+    def after(self, plan: SeenPlan, cell_m: float) -> "PlanIndex":
+        """Opening a door moves nothing, so the tree is kept."""
+        later = PlanIndex(plan)
+        changed = later.changes_since(self)
+        if later.things.keys() == self.things.keys() and all(
+            box_of(self.things[each], cell_m) == box_of(later.things[each], cell_m) for each in changed
+        ):
+            later._trees = self._trees
+        return later
+
+    def changes_since(self, before: "PlanIndex") -> set[str]:
+        old = before.things
+        changed = {key for key, each in self.things.items() if old.get(key) is not each and old.get(key) != each}
+        return changed | (self.indoors ^ before.indoors)
+
+    def meeting(self, boxes: list[shapely.Polygon], cell_m: float) -> set[str]:
+        if not (boxes and self.things):
+            return set()
+        if cell_m not in self._trees:
+            outlines = [shapely.box(*box_of(each, cell_m)) for each in self.things.values()]
+            self._trees[cell_m] = list(self.things), shapely.STRtree(outlines)
+        ids, tree = self._trees[cell_m]
+        return {ids[each] for each in tree.query(boxes)[1].tolist()}
+
+    @cached_property
+    def _trees(self) -> dict[float, tuple[list[str], shapely.STRtree]]:
+        return {}
+
+
+class KnownPlan:
+    """What is known of each thing. It keeps nothing of the one that it starts from but the pieces."""
+
+    def __init__(self, state: State, whole: SeenPlan, ground: ExploredGround, before: "KnownPlan | None") -> None:
+        self._setting = state.battle.grid, state.battle.unexplored
+        before = before if before and before._setting == self._setting else None
+        cutter, cell_m = Cutter(state, ground), state.battle.cell_m
+        self.areas = cutter.areas
+        self._pieces: dict[str, tuple[Piece, ...]] = {}
+        if before is None:
+            self._index = PlanIndex(whole)
+            stale = self._index.meeting(cutter.changes_since({}), cell_m)
+        else:
+            self._index = before._index if whole is before._index.plan else before._index.after(whole, cell_m)
+            stale = self._index.meeting(cutter.changes_since(before.areas), cell_m)
+            if self._index is not before._index:
+                stale |= self._index.changes_since(before._index)
+            self._pieces = {key: each for key, each in before._pieces.items() if key in self._index.things}
+        for key in stale:
+            if pieces := tuple(cutter.pieces(self._index.things[key])):
+                self._pieces[key] = pieces
+            else:
+                self._pieces.pop(key, None)
+        is_same = before and self._pieces == before._pieces and self._index.indoors == before._index.indoors
+        self.plan: SeenPlan = before.plan if before and is_same else self._gathered()
+
+    def _gathered(self) -> SeenPlan:
+        kinds: dict[type, dict[str, Any]] = defaultdict(dict)
+        for piece in chain.from_iterable(self._pieces.values()):
+            kinds[type(piece)][piece.id] = piece
+
+        def every(kind: type) -> tuple[Any, ...]:
+            return tuple(map(kinds[kind].__getitem__, sorted(kinds[kind])))
+
+        hosts = kinds[Building].keys() | {each.id for each in kinds[Floor].values() if each.building}
+        return replace(
+            self._index.plan,
+            buildings=every(Building),
+            floors=every(Floor),
+            walls=every(Wall),
+            openings=tuple([each if each.host in hosts else replace(each, host="") for each in every(SeenOpening)]),
+            terrain=every(Terrain),
+            ladders=every(Ladder),
+            stairs=every(Stairs),
+            props=every(Prop),
+            labels=every(Label),
+            zones=every(Zone),
+            fragments=every(Fragment),
+            paint_order=self._paint_order(every(Terrain)),
+        )
+
+    def _paint_order(self, terrain: Iterable[Terrain]) -> PaintOrder:
+        kinds = list(TERRAIN_KINDS)
+        patches = sorted((each for each in terrain if each.level == GROUND), key=lambda each: kinds.index(each.kind))
+        indoors = set(map(attrgetter("id"), self._pieces_of(self._index.indoors)))
+        return PaintOrder(
+            outdoors=tuple(each for each in patches if each.kind != "smoke" and each.id not in indoors),
+            indoors=tuple(each for each in patches if each.id in indoors),
+            smoke=tuple(each for each in patches if each.kind == "smoke"),
+        )
+
+    def _pieces_of(self, ids: Iterable[str]) -> Iterator[Piece]:
+        return chain.from_iterable(self._pieces.get(each, ()) for each in ids)

@@ -1,0 +1,167 @@
+"""What is known of one thing of the plan, given the explored ground.
+
+A piece of a wall or an outline is named after its own shape, since a shared id would tell what it is joined to.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from hashlib import blake2s
+from itertools import product
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from skirmish.geometry.cell_masks import Box
+from skirmish.geometry.cutting import is_all_of, outlines_in, stretches_in
+from skirmish.geometry.grid import GROUND, ROOF
+from skirmish.geometry.rooms import BLOCK_CELLS, Block
+from skirmish.geometry.shapes import Point, Points, bounds
+from skirmish.rules.records.plan import (
+    Building,
+    Floor,
+    Host,
+    Label,
+    Ladder,
+    Opening,
+    Prop,
+    Stairs,
+    Terrain,
+    Wall,
+    Zone,
+)
+from skirmish.rules.records.state import State
+from skirmish.rules.visibility.explored_ground import ExploredGround
+from skirmish.rules.visibility.seen import Fragment, SeenOpening
+
+Whole = Building | Floor | Wall | SeenOpening | Terrain | Ladder | Stairs | Prop | Label | Zone
+Piece = Whole | Fragment
+# The explored area of each level, in blocks.
+Areas = Mapping[tuple[int, Block], BaseGeometry]
+
+MARGIN_M = 0.1
+
+
+def areas_of(ground: ExploredGround) -> Areas:
+    return {(level, block): area for level in ground.levels for block, area in ground.blocks(level).items()}
+
+
+def box_of(thing: Whole, cell_m: float) -> Box:
+    """All the ground whose exploring could uncover some of a thing."""
+    left, top, right, bottom = bounds((thing.a, thing.b) if isinstance(thing, SeenOpening) else thing.points)
+    margin = MARGIN_M + cell_m * (max(thing.length_cells, thing.width_cells) if isinstance(thing, Prop) else 1)
+    return left - margin, top - margin, right + margin, bottom + margin
+
+
+def _name(*shape: object) -> str:
+    return blake2s(repr(shape).encode(), digest_size=6).hexdigest()
+
+
+def _rounded(point: Point) -> Point:
+    """A door's ends are worked out from its wall's, whose length would show in their last digits."""
+    return round(point[0], 4) + 0.0, round(point[1], 4) + 0.0
+
+
+class Cutter:
+    """Cuts things to one viewpoint's explored ground."""
+
+    def __init__(self, state: State, ground: ExploredGround) -> None:
+        self._state, self._ground = state, ground
+        self._block_m = BLOCK_CELLS * state.battle.cell_m
+        self._unions: dict[tuple[tuple[int, Block], ...], BaseGeometry] = {}
+        self.areas = areas_of(ground)
+
+    def changes_since(self, before: Areas) -> list[shapely.Polygon]:
+        """Boxes round all that has been explored or forgotten."""
+        empty = shapely.Polygon()
+        pairs = ((before.get(key, empty), self.areas.get(key, empty)) for key in before.keys() | self.areas.keys())
+        changes = (old.symmetric_difference(new) for old, new in pairs if old is not new and old != new)
+        return [shapely.box(*part.bounds) for each in changes for part in shapely.get_parts(each) if part]
+
+    def pieces(self, thing: Whole) -> Iterator[Piece]:
+        match thing:
+            case Building():
+                yield from self._building(thing)
+            case Floor():
+                yield from self._floor(thing)
+            case Wall():
+                yield from self._walls(thing)[0]
+            case Terrain() | Zone():
+                kind = thing.kind if isinstance(thing, Terrain) else thing.side
+                for points in outlines_in(thing.points, self._near(thing.points, thing.level)):
+                    yield replace(thing, id=_name(kind, thing.level, points), points=points)
+            case Stairs():
+                yield from self._stairs(thing)
+            case SeenOpening():
+                opening = self._state.all(Opening)[thing.id]
+                if self._ground.has_opening(opening, self._state.host_of(opening)):
+                    yield replace(thing, a=_rounded(thing.a), b=_rounded(thing.b))
+            case _:
+                if self._is_seen(thing):
+                    yield thing
+
+    def _is_seen(self, thing: Ladder | Prop | Label) -> bool:
+        if isinstance(thing, Prop) and thing.is_large:
+            return any(cell.on(thing.level) in self._ground for cell in thing.cells(self._state.battle.grid))
+        levels = (GROUND, ROOF) if isinstance(thing, Ladder) else (thing.level,)
+        return any(self._near(thing.points, each).intersects(shapely.Point(thing.points[0])) for each in levels)
+
+    def _stairs(self, stairs: Stairs) -> Iterator[Stairs]:
+        """With one end unseen, they are known to lead to its level, but not to where."""
+        first, last = (end in self._ground for end in stairs.ends(self._state.battle.grid))
+        if first:
+            yield stairs if last else replace(stairs, points=stairs.points[:1])
+        elif last:
+            yield replace(stairs, points=stairs.points[-1:], level=stairs.to_level, to_level=stairs.level)
+
+    def _building(self, building: Building) -> Iterator[Piece]:
+        """It is whole once all its outline is known. Until then its roof shows only where the inside does not."""
+        if building.roofed and not self._state.battle.unexplored:
+            yield building
+            return
+        walls, is_whole = self._walls(building)
+        if is_whole:
+            yield building
+            return
+        yield from walls
+        inside = self._near(building.points, GROUND)
+        roof = self._near(building.points, ROOF).difference(inside)
+        for level, area in ((GROUND, inside), (ROOF, roof)):
+            for points in outlines_in(building.points, area):
+                yield Fragment(_name(level, points), level, points, building.roof_height_m)
+
+    def _floor(self, floor: Floor) -> Iterator[Piece]:
+        """Until all its outline is known, its pieces belong to no building, whose roof they would otherwise shape."""
+        outlines = outlines_in(floor.points, self._near(floor.points, floor.level))
+        if not outlines:
+            return
+        walls, is_whole = self._walls(floor)
+        if is_whole:
+            yield floor
+            return
+        yield from walls if floor.walled else ()
+        for points in outlines:
+            yield replace(floor, id=_name("floor", floor.level, points), points=points, building="", walled=False)
+
+    def _walls(self, host: Host) -> tuple[list[Wall], bool]:
+        """The known stretches of its edges, and whether they are all of them."""
+        found = [(edge, stretches_in(edge, self._near(edge, host.level))) for edge in host.edges]
+        walls = [
+            Wall(id=_name(host.level, host.height_m, points), points=points, level=host.level, height_m=host.height_m)
+            for _edge, stretches in found
+            for points in stretches
+        ]
+        return walls, bool(walls) and all(is_all_of(*each) for each in found)
+
+    def _near(self, points: Points, level: int) -> BaseGeometry:
+        """The explored area of the blocks that some points span."""
+        left, top, right, bottom = bounds(points)
+        across, down = (
+            range(math.floor((low - MARGIN_M) / self._block_m), math.floor((high + MARGIN_M) / self._block_m) + 1)
+            for low, high in ((left, right), (top, bottom))
+        )
+        keys = tuple(key for block in product(across, down) if (key := (level, block)) in self.areas)
+        if keys not in self._unions:
+            areas = [self.areas[key] for key in keys]
+            self._unions[keys] = areas[0] if len(areas) == 1 else shapely.union_all(areas or [shapely.Polygon()])
+        return self._unions[keys]

@@ -1,0 +1,87 @@
+"""Unexplored ground: a black sheet over each level, with holes where it is known. The GM's is faint."""
+
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from skirmish.geometry.grid import GROUND, ROOF, Grid
+from skirmish.geometry.levels import is_upstairs
+from skirmish.geometry.shapes import Points, polygons_in, rectangle
+from skirmish.rules.records.plan import Building, Floor
+from skirmish.rules.visibility.perspective import Perspective
+from skirmish.rules.visibility.pieces import Areas
+from skirmish.rules.visibility.seen import Fragment
+from skirmish.web.rendering.frames import Layer, Part, Section
+
+
+class Hole(NamedTuple):
+    """One block of known ground."""
+
+    id: str
+    level: int
+    area: BaseGeometry
+
+
+def unexplored_sections(perspective: Perspective) -> list[Section]:
+    grid, plan, areas = perspective.setting.grid, perspective.plan, perspective.explored_areas
+    if areas is None:
+        return [Section(_holes, []), Section(_sheet, None, None, False), Section(_storey_sheets, grid, (), (), ())]
+    is_gm = perspective.is_gm
+    return [
+        Section(_holes, areas),
+        Section(_sheet, grid, None if is_gm else _extent(areas), is_gm),
+        Section(_storey_sheets, grid, plan.floors, plan.buildings, plan.fragments),
+    ]
+
+
+def _extent(areas: Sequence[Areas]) -> Points | None:
+    """The corners of the box round all known ground, which the camera fits."""
+    if not (every := [area for each in areas for area in each.values()]):
+        return None
+    left, top, right, bottom = shapely.total_bounds(every).round().tolist()
+    return (left, top), (right, bottom)
+
+
+def _holes(areas: Sequence[Areas]) -> Iterator[Layer[Any]]:
+    def part(hole: Hole) -> Part:
+        rings = [ring.coords[:-1] for each in polygons_in(hole.area) for ring in (each.exterior, *each.interiors)]
+        return Part(hole.id, "map/explored.html", {"level": hole.level, "rings": rings})
+
+    holes = [
+        Hole(f"explored-{number}-{level}-{across}-{down}", level, area)
+        for number, each in enumerate(areas)
+        for (level, (across, down)), area in each.items()
+    ]
+    on_the_ground = [each for each in holes if each.level == GROUND]
+    elsewhere = [each for each in holes if each.level != GROUND]
+    yield Layer("explored", on_the_ground, part, is_svg=True, is_translated=False)
+    yield Layer("storey_explored", elsewhere, part, is_svg=True, is_translated=False)
+
+
+def _sheet(grid: Grid | None, extent: Points | None, is_faint: bool) -> Iterator[Layer[Any]]:
+    data = {"size": grid and grid.size_m, "extent": extent, "is_faint": is_faint}
+    yield Layer("unexplored", [Part("unexplored-sheet", "map/unexplored.html", data)] if grid else [], is_svg=True)
+
+
+def _storey_sheets(
+    grid: Grid, floors: Sequence[Floor], buildings: Sequence[Building], fragments: Sequence[Fragment]
+) -> Iterator[Layer[Any]]:
+    """A cellar's covers the map. Upstairs the street still shows, so it covers only the houses with a known floor."""
+
+    def outlines(level: int) -> list[Points]:
+        if not is_upstairs(level):
+            return [rectangle(0, 0, *grid.size_m)]
+        own = [floor.points for floor in floors if floor.level == level]
+        houses = [each.points for each in buildings] + [each.points for each in fragments]
+        under = shapely.STRtree([shapely.Polygon(each) for each in houses])
+        found = under.query([shapely.Polygon(each).buffer(-0.1) for each in own], "intersects")[1]
+        return [*own, *(houses[index] for index in sorted(set(found.tolist())))]
+
+    parts = [
+        Part(f"unexplored-{level}", "map/storey_unexplored.html", {"level": level, "outlines": outlines(level)})
+        for level in sorted(set(map(attrgetter("level"), floors)) - {ROOF})
+    ]
+    yield Layer("storey_unexplored", parts, is_svg=True)
