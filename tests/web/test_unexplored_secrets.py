@@ -1,6 +1,6 @@
 """Twin battles that differ only in unexplored ground, or in a torch that lights nothing seen, send the same bytes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import pytest
 
@@ -20,8 +20,6 @@ class Twins:
     plain: tuple
     secret: tuple
     lifted: tuple[str, dict] = ("reveal-level", {})
-    # Those that show nothing of what differs, even once it is known.
-    blind: set = field(default_factory=set)
 
 
 def furnished(building, outline):
@@ -74,7 +72,7 @@ TWINS = {
 
 
 def received(twins, plan, ruleset="freeform", **options):
-    return Battle(ruleset, True, {}, plan=plan, settings=twins.settings, **options).received
+    return Battle(ruleset, True, {}, plan=plan, **twins.settings, **options).received
 
 
 @pytest.mark.parametrize(
@@ -88,8 +86,7 @@ def received(twins, plan, ruleset="freeform", **options):
 )
 def test_what_is_not_seen_leaves_no_trace(name, ruleset, grid):
     twins = TWINS[name]
-    twins = Twins(twins.settings | {"grid_kind": grid}, twins.plain, twins.secret)
-    # By night the barn's inside is known, and a move into it is only too far.
+    twins = replace(twins, settings=twins.settings | {"grid_kind": grid})
     kept, plain = (received(twins, each, ruleset) for each in (twins.secret, twins.plain))
     assert kept.keys() == plain.keys()
     for where, expected in plain.items():

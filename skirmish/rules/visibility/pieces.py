@@ -140,8 +140,9 @@ class Cutter:
             yield floor
             return
         yield from walls if floor.walled else ()
-        for points in outlines:
-            yield replace(floor, id=_name("floor", floor.level, points), points=points, building="", walled=False)
+        for number, points in enumerate(outlines):
+            piece_id = f"{floor.id}-{number}" if number else floor.id
+            yield replace(floor, id=piece_id, points=points, building="", walled=False)
 
     def _walls(self, host: Host) -> tuple[list[Wall], bool]:
         """The known stretches of its edges, and whether they are all of them."""

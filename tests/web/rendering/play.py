@@ -7,7 +7,7 @@ import random
 from operator import attrgetter
 
 from skirmish.battles.cache import load
-from skirmish.rules.records.plan import Building, Floor, Label, Opening, Wall
+from skirmish.rules.records.plan import Building, Floor, Label, Light, Opening, Wall
 from tests.properties.moments import moments
 from tests.rulesets.monastyr.muster import legal_forms
 from tests.support.scenes import Scene
@@ -62,6 +62,18 @@ STEPS = {
     "rename the battle": lambda game: game.gm("configure", name=game.word()),
     "movement limit": lambda game: game.gm("configure", move_limit_m=game.rng.randint(4, 12)),
     "sight range": lambda game: game.gm("configure", sight_range_m=game.rng.randint(4, 12)),
+    "time of day": lambda game: game.gm("configure", light=game.pick("dusk", "dark")),
+    "add a light": lambda game: game.gm("add-light", points="{col}.5,{row}.5".format(**game.cell())),
+    "put out a light": lambda game: game.gm("edit-things", things=game.pick("", *sorted(game.state.all(Light))), lit=0),
+    "carry a light": lambda game: game.gm("edit-unit", unit=game.unit().id, light_m=4, light_lit=1),
+    "dark sight": lambda game: game.gm("edit-unit", unit=game.unit().id, dark_sight_m=6),
+    "explore": lambda game: game.explore(),
+    "unexplored ground": lambda game: game.gm("configure", unexplored=1),
+    "unexplored interiors": lambda game: game.gm("configure", unexplored=0, interiors_unexplored=1),
+    "reveal ground": lambda game: game.unexplored("reveal-ground", radius_m=2, side="blue"),
+    "forget ground": lambda game: game.unexplored("forget-ground", radius_m=3),
+    "reveal a room": lambda game: game.unexplored("reveal-room"),
+    "forget a room": lambda game: game.unexplored("forget-room", side="blue"),
     "fog": lambda game: game.toggle("fog"),
     "open sheets": lambda game: game.toggle("sheets_open"),
     "real dice": lambda game: game.toggle("real_dice"),
@@ -210,6 +222,22 @@ class Game:
             {"col": cell.col, "row": cell.row} if verb == "place" else {"points": "{},{}".format(*grid.centre(cell))}
         )
         return self.gm(verb, level=level, **where, **fields)
+
+    def explore(self):
+        """The fight ends, and someone takes a step before the next begins."""
+        self.gm("finish")
+        self.tabs.settle()
+        reply = self.gm("explore")
+        self.tabs.settle()
+        unit = self.unit(side="blue")
+        self.blue.send("move", unit=unit.id, col=unit.col + 1, row=unit.row)
+        return reply
+
+    def unexplored(self, verb, **fields):
+        if not self.state.battle.unexplored:
+            self.party.gm.do("configure", unexplored=1)
+            self.tabs.settle()
+        return self.gm(verb, points="{col}.5,{row}.5".format(**self.cell()), **fields)
 
     def remove_a_floor(self):
         self._with_floors()

@@ -1,0 +1,49 @@
+"""The plan as it is cut down to explored ground."""
+
+import pytest
+import shapely
+
+from skirmish.geometry.cutting import stretches_in
+from skirmish.geometry.shapes import rectangle
+from skirmish.rules.records.plan import Floor, Label, Wall
+from tests.support.scenes import Scene
+from tests.support.sketches import house
+
+
+@pytest.mark.parametrize("corner", [(5, 5), (8, 5), (2, 5)], ids=["square", "obtuse", "acute"])
+def test_a_wall_that_runs_on_past_a_corner_looks_like_one_that_ends_there(corner):
+    room = shapely.Polygon([(0, 0), (5, 0), corner, (0, 5)])
+    (stretch,) = stretches_in(((0, 0), (5, 0)), room)
+    assert stretches_in(((12.3, 0), (-4, 0)), room) == [stretch]
+    assert stretches_in(((2, 0), (2, -3)), room) == []
+
+
+def test_a_house_is_known_in_pieces_until_all_its_outline_is():
+    cellar = Floor(id="cellar", building="inn", level=-1, points=rectangle(4, 4, 14, 10))
+    scene = Scene(house("inn", 4, 4, 14, 10, 3), cellar, unexplored=True)
+    assert scene.view("blue").plan.walls == ()
+    scene.do("reveal-ground", points="5,5", radius_m=1)
+    plan = scene.view("blue").plan
+    assert [wall.points for wall in plan.walls if wall.points[0][1] == wall.points[1][1]] == [((4, 4), (6, 4))]
+    assert (plan.buildings, plan.floors, len(plan.fragments)) == ((), (), 1)
+    scene.do("reveal-room", points="5,5")
+    plan = scene.view("blue").plan
+    assert ([each.name for each in plan.buildings], plan.walls, plan.fragments, plan.levels) == (["inn"], (), (), [0, 1])
+
+
+def test_a_change_recuts_only_what_is_near_it_and_equals_a_fresh_cut():
+    walls = [Wall(id=f"wall{x}", points=((x, 0), (x, 20))) for x in (3, 25)]
+    scene = Scene(*walls, Label(id="sign", points=((26.5, 9.5),), text="Mind"), unexplored=True)
+    scene.do("reveal-ground", points="3,3", radius_m=2)
+    view = scene.view("blue")
+    (far,) = view.plan.walls
+    for verb, fields in (
+        ("reveal-ground", {"points": "25,9", "radius_m": 3}),
+        ("shift-things", {"things": "wall25", "dx": 1, "dy": 0}),
+        ("delete-things", {"things": "sign"}),
+        ("forget-ground", {"points": "25,9", "radius_m": 5}),
+    ):
+        scene.do(verb, **fields)
+        before, view = view.plan, view.after(scene.state)
+        assert before != view.plan == scene.view("blue").plan
+        assert any(each is far for each in view.plan.walls)
