@@ -42,7 +42,7 @@ def is_all_of(edge: Segment, stretches: list[Segment]) -> bool:
 
 
 def outlines_in(outline: Points, area: BaseGeometry) -> list[Points]:
-    """The pieces of an outline that lie in an area, less slivers. Holes are filled: the outline had none to give away."""
+    """The pieces of an outline that lie in an area, less slivers, and with their holes filled."""
     common = shapely.make_valid(shapely.Polygon(outline)).intersection(area)
     pieces = (shapely.Polygon(each.exterior) for each in polygons_in(common))
     # Simplifying starts from the first corner, so that must be the same one however the piece was come by.

@@ -152,7 +152,9 @@ REVISIONS = re.compile(r'(data-(?:revision|since)="|"revision": |line-|edition=0
 class Battle:
     """One playing of the script. `received` has all that the outsiders got, by moment and route."""
 
-    def __init__(self, ruleset, sheets_open, requests, *, routes=ROUTES, lifted=None, until=None, plan=PLAN, **settings):
+    def __init__(
+        self, ruleset, sheets_open, requests, *, routes=ROUTES, lifted=None, until=None, plan=PLAN, **settings
+    ):
         self.ruleset, self._requests, self._routes, self._lifted = ruleset, requests, routes, lifted
         self.party = Party.at(Scene(*plan, ruleset=ruleset, sheets_open=sheets_open, cols=20, rows=14, **settings))
         self.received = defaultdict(list)

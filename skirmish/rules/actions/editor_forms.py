@@ -16,6 +16,7 @@ from skirmish.rules.commands.plan_checks import summary
 from skirmish.rules.commands.properties import KINDS, EditThings, properties_of
 from skirmish.rules.commands.setup import Configure, ResizeMap
 from skirmish.rules.commands.sides import AddSide, EditSide, RemoveSide
+from skirmish.rules.commands.unexplored import ForgetGround, RevealGround
 from skirmish.rules.engine.action import Action, ActionField, allowed, offer, side_options
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import CommandContext
@@ -59,7 +60,14 @@ class EditorForms:
             (drawing.DrawZone(points=(), side=self._state.sides[0].id), ("side",)),
         )
         options = {"side": side_options(context)}
-        return {command.verb: offer(context, command, "", ask=ask, options=options) for command, ask in forms}
+        actions = [offer(context, command, "", ask=ask, options=options) for command, ask in forms]
+        return {action.verb: action for action in (*actions, *self._brushes())}
+
+    def _brushes(self) -> Iterator[Action]:
+        sides = (Option(side.id, side.name) for side in self._state.sides if side.run_by_players)
+        options = {"side": [Option("", _("All sides")), *sides]}
+        for brush in (RevealGround(points=()), ForgetGround(points=())):
+            yield offer(self._context, brush, "", ask=("side", "radius_m"), options=options)
 
     def recruit_actions(self) -> list[Action]:
         return list(ruleset_of(self._state).recruit_actions(self._context))

@@ -15,9 +15,11 @@ from skirmish.rules.records.knowledge import Marker
 from skirmish.rules.records.plan import Opening
 from skirmish.rules.records.questions import Question
 from skirmish.rules.records.state import State, round_name
-from skirmish.rules.visibility.explored_ground import ExploredGround
+from skirmish.rules.visibility.explored_ground import ExploredGround, explorers, has_unexplored
 from skirmish.rules.visibility.in_sight import InSight
+from skirmish.rules.visibility.known_plan import KnownPlan
 from skirmish.rules.visibility.known_state import KnownState
+from skirmish.rules.visibility.pieces import Areas, areas_of
 from skirmish.rules.visibility.seen import Progress, SeenLink, SeenOpening, SeenPlan, SeenSide, SeenUnit, Setting
 from skirmish.rules.visibility.shared_parts import SharedParts
 from skirmish.rules.visibility.strength import Strength, strengths
@@ -34,6 +36,7 @@ class Perspective:
         self._state = state
         self._known = KnownState(state, viewpoint)
         self._shared = shared.after(state) if shared else SharedParts(state)
+        self._earlier_plan: KnownPlan | None = None
         self.viewpoint = viewpoint
         self.is_gm = viewpoint == GM
 
@@ -42,8 +45,9 @@ class Perspective:
         if state is self._state:
             return self
         later = Perspective(state, self.viewpoint, shared or self._shared)
+        later._earlier_plan = vars(self).get("_known_plan", self._earlier_plan)
         if "plan" in vars(self) and later._plan_inputs == self._plan_inputs:
-            later.plan = self.plan
+            later.plan, later._known_plan = self.plan, self._known_plan
         if "strengths" in vars(self) and later._strength_inputs == self._strength_inputs:
             later.strengths = self.strengths
         return later
@@ -145,8 +149,15 @@ class Perspective:
         return self._known.explored
 
     @cached_property
+    def explored_areas(self) -> list[Areas] | None:
+        """The ground it knows or, for the GM, that each side of players knows. None if nothing is to be shaded."""
+        if self.is_gm and has_unexplored(self._state):
+            return [areas_of(ExploredGround(self._state, side)) for side in explorers(self._state)]
+        return [self._known_plan.areas] if self._known_plan else None
+
+    @cached_property
     def plan(self) -> SeenPlan:
-        whole, side = self._shared.plan, self._known.side
+        whole, side = self._known_plan.plan if self._known_plan else self._shared.plan, self._known.side
         zones = whole.zones if self._state.turn.phase == "deployment" else ()
         return replace(
             whole,
@@ -184,9 +195,13 @@ class Perspective:
             if post.level not in (GROUND, ROOF)
         }
 
+    @cached_property
+    def _known_plan(self) -> KnownPlan | None:
+        return self.explored and KnownPlan(self._state, self._shared.plan, self.explored, self._earlier_plan)
+
     @property
     def _plan_inputs(self) -> tuple[object, ...]:
-        return self._shared.plan, self._known.knowledge.doors, self._known.side, self._state.turn.phase
+        return self._shared.plan, self._known.knowledge.doors, self._known.side, self._state.turn.phase, self.explored
 
     @property
     def _strength_inputs(self) -> tuple[object, ...]:
@@ -199,6 +214,8 @@ class Perspective:
         seen = list(openings)
         for opening_id in doubtful:
             index = bisect_left(seen, opening_id, key=attrgetter("id"))
+            if index == len(seen) or seen[index].id != opening_id:
+                continue
             if known := self._known.opening(opening_id):
                 seen[index] = replace(seen[index], state=known.state)
             else:

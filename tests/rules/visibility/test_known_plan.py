@@ -28,7 +28,12 @@ def test_a_house_is_known_in_pieces_until_all_its_outline_is():
     assert (plan.buildings, plan.floors, len(plan.fragments)) == ((), (), 1)
     scene.do("reveal-room", points="5,5")
     plan = scene.view("blue").plan
-    assert ([each.name for each in plan.buildings], plan.walls, plan.fragments, plan.levels) == (["inn"], (), (), [0, 1])
+    assert ([each.name for each in plan.buildings], plan.walls, plan.fragments, plan.levels) == (
+        ["inn"],
+        (),
+        (),
+        [0, 1],
+    )
 
 
 def test_a_change_recuts_only_what_is_near_it_and_equals_a_fresh_cut():
