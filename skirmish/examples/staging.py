@@ -7,8 +7,7 @@ from typing import Any
 
 import shapely
 
-from skirmish.formats.maps.areas import boundaries_of, merged, outlines_of
-from skirmish.formats.maps.dungeon import FALSE_WALL_M
+from skirmish.geometry.areas import boundaries_of, merged, outlines_of
 from skirmish.geometry.grid import GROUND
 from skirmish.geometry.levels import FIRST_FLOOR
 from skirmish.geometry.shapes import Point, Points, Segment, between, circle, rectangle
@@ -26,6 +25,9 @@ from skirmish.rules.records.drawings import DRAWINGS, DrawingKind
 from skirmish.rules.records.events import Event
 from skirmish.rules.records.plan import LightKind, Prop, TerrainKind
 from skirmish.rules.words import Phrase, Say, in_english
+
+# The wall across a secret door is thin enough that one opening pierces both its faces.
+FALSE_WALL_M = 0.08
 
 
 class CountedIds(Chance):

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import shapely
 
-from skirmish.formats.maps.areas import MILLIMETRE, merged, outlines_of
 from skirmish.formats.maps.draft import Draft
+from skirmish.geometry.areas import MILLIMETRE, merged, outlines_of
 from skirmish.geometry.battlefield import Battlefield
 from skirmish.geometry.grid import GROUND, Position
 from skirmish.geometry.movement.steps import CLEARANCE_M

@@ -8,7 +8,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.formats.files import bad_file
-from skirmish.formats.maps.areas import boundaries_of, outlines_of
+from skirmish.geometry.areas import boundaries_of, outlines_of
 from skirmish.geometry.grid import GROUND
 from skirmish.geometry.shapes import Point, Points, Segment
 from skirmish.rules import limits

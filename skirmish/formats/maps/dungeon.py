@@ -9,10 +9,10 @@ from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.formats.files import bad_file, convert_json
-from skirmish.formats.maps.areas import boundaries_of, merged
 from skirmish.formats.maps.draft import Caption, Draft, check_segments, check_squares
 from skirmish.formats.maps.options import Options
 from skirmish.formats.maps.source import XY, Coordinate, MapSource, wall_figures
+from skirmish.geometry.areas import boundaries_of, merged
 from skirmish.geometry.shapes import Point, Segment, between
 from skirmish.rules.commands.plan_checks import nearest_edge
 from skirmish.rules.records.base import Json

@@ -9,9 +9,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.formats.files import bad_file
-from skirmish.formats.maps.areas import MILLIMETRE, lines_in, merged, points_of
 from skirmish.formats.maps.draft import Caption, Draft
 from skirmish.formats.maps.dwelling_file import GapKind, House, Square, Storey
+from skirmish.geometry.areas import MILLIMETRE, lines_in, merged, points_of
 from skirmish.geometry.grid import GROUND, Grid, Position
 from skirmish.geometry.movement.steps import CLEARANCE_M
 from skirmish.geometry.shapes import Point, Points, Segment, between, edges, polygons_in, turned

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 import shapely
 
-from skirmish.formats.maps.areas import lines_in
 from skirmish.formats.maps.floor_plan import Doorway, Line
 from skirmish.formats.maps.foundry_file import SceneWall
+from skirmish.geometry.areas import lines_in
 from skirmish.geometry.movement.steps import VAULT_HEIGHT_M
 from skirmish.geometry.shapes import Points, Segment
 from skirmish.rules.records.plan import OpeningState

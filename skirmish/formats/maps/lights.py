@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple, TypeVar
 import msgspec
 import shapely
 
-from skirmish.formats.maps.areas import merged
 from skirmish.formats.maps.clipping import Frame
 from skirmish.formats.maps.draft import Draft
+from skirmish.geometry.areas import merged
 from skirmish.geometry.grid import GROUND
 from skirmish.geometry.shapes import Point, Points
 from skirmish.rules import limits

@@ -6,8 +6,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import nearest_points
 
-from skirmish.formats.maps.areas import lines_in, merged, points_of
 from skirmish.formats.maps.town_layers import Piece
+from skirmish.geometry.areas import lines_in, merged, points_of
 
 NARROWEST_GATE_M = 4.0
 

@@ -8,8 +8,8 @@ from operator import itemgetter
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.formats.maps.areas import MILLIMETRE, lines_in, merged, points_of
 from skirmish.formats.maps.draft import Rectangle
+from skirmish.geometry.areas import MILLIMETRE, lines_in, merged, points_of
 from skirmish.geometry.shapes import Point, Points, between, polygons_in
 
 # A wall that stops this short of another was meant to meet it.

@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.formats.maps.areas import merged, points_of
 from skirmish.formats.maps.draft import Draft
 from skirmish.formats.maps.floor_plan import FloorPlan
 from skirmish.formats.maps.outer_walls import OuterWalls
 from skirmish.formats.maps.rooms import NEAR_MISS_M, footprints, rim_of, rooms_within, wells_within
+from skirmish.geometry.areas import merged, points_of
 from skirmish.geometry.grid import GROUND
 from skirmish.geometry.levels import FIRST_FLOOR, below, is_cellar, is_upstairs
 from skirmish.geometry.shapes import Points, bounds, polygons_in

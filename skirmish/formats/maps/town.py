@@ -8,13 +8,13 @@ import numpy
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.formats.maps.areas import Geometries, merged, outlines_of, points_of
 from skirmish.formats.maps.draft import Caption, Draft, cell_for
 from skirmish.formats.maps.house_doors import add_house_doors
 from skirmish.formats.maps.options import WIDEST_M, Options
 from skirmish.formats.maps.ramparts import Ramparts
 from skirmish.formats.maps.source import MapSource, Overview, wall_figures
 from skirmish.formats.maps.town_layers import Layers, Piece
+from skirmish.geometry.areas import Geometries, merged, outlines_of, points_of
 from skirmish.geometry.shapes import Point, rectangle, rings_of
 from skirmish.rules import limits
 from skirmish.rules.records.base import Json
