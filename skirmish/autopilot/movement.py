@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
+from heapq import nsmallest
 from itertools import accumulate
 
 from skirmish.autopilot.frontier import nearest_frontier
@@ -20,6 +21,7 @@ from skirmish.rules.records.state import move_left_m
 
 # Finding that there is no way to someone means trying every way, so only the nearest few are tried.
 MAX_TARGETS = 3
+CENTRAL_SPOTS = 6
 
 
 @dataclass(frozen=True)
@@ -97,10 +99,20 @@ def _way_to_a_lead(situation: Situation) -> Route | None:
 
 def _way_of_search(situation: Situation) -> Route | None:
     search, known, body = situation.search, situation.known, situation.state.bodies(situation.unit)
-    route = _way(situation, set(body.stopping_places(search.unseen(known, situation.unit.position))))
+    spots = set(body.stopping_places(search.unseen(known, situation.unit.position)))
+    route = _way_in_the_dark(situation, spots) or _way(situation, spots)
     if route is None:
         search.start_over()
     return route
+
+
+def _way_in_the_dark(situation: Situation, spots: Set[Position]) -> Route | None:
+    """By night every side searches from the map's middle outwards, or they could grope past each other for ever."""
+    battle = situation.state.battle
+    if battle.light != "dark":
+        return None
+    away_m = situation.state.field.grid.distance_from(Position(battle.cols // 2, battle.rows // 2))
+    return _way(situation, set(nsmallest(CENTRAL_SPOTS, spots, key=lambda spot: (away_m(spot), spot))))
 
 
 def _way(situation: Situation, goals: Set[Position], around: Position | None = None) -> Route | None:

@@ -10,6 +10,7 @@ from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.shapes import Point, between
 from skirmish.rules.records.plan import Floor, Opening, Stairs
 from skirmish.rules.records.state import State
+from skirmish.rules.visibility.darkness import eyes_of, watchers
 from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_state import KnownState
 
@@ -67,8 +68,8 @@ class Search:
 
     def _unseen_of(self, known: KnownState, openings: Iterable[Middle]) -> set[Position]:
         sight, spots = InSight(known.state, known.shut), set(self._spots(known, openings))
-        for post in sight.posts(known.side):
-            self.seen |= sight.seen_from(post, spots - self.seen)
+        for post, dark_sight_m in eyes_of(known.state, watchers(known.state, known.side)).items():
+            self.seen |= known.state.lighting.made_out(post, sight.seen_from(post, spots - self.seen), dark_sight_m)
         return spots - self.seen
 
     def _spots(self, known: KnownState, openings: Iterable[Middle]) -> Iterator[Position]:

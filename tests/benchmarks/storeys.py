@@ -80,8 +80,13 @@ def turns(state, count):
             state = execute(state, THE_GM, command, chance).state
 
 
-async def three_storeys(moves=60):
-    states = town_with(UPSTAIRS), town_with(())
+def three_storeys(moves=60):
+    return compared({"with one storey": town_with(()), "with three storeys": town_with(UPSTAIRS)}, moves, at_most=1.5)
+
+
+async def compared(towns, moves, at_most):
+    """Two towns, by their names, take turns. The second's cost is given as a multiple of the first's."""
+    states = towns.values()
     scripts = [list(turns(state, WARM_UP + moves)) for state in states]
     async with AsyncExitStack() as stack:
         tables = []
@@ -95,7 +100,7 @@ async def three_storeys(moves=60):
                 await table.command("move", table.players[turn.side], unit=turn.unit, **to)
                 await table.end_turn(turn)
     for name, summary in ("median", statistics.median), ("mean", statistics.mean):
-        tall, flat = (summary(table.samples["move CPU"][WARM_UP:]) for table in tables)
-        yield Figure(f"Move with one storey, server CPU, {name}", "ms", flat)
-        yield Figure(f"Move with three storeys, server CPU, {name}", "ms", tall)
-        yield Figure(f"Three storeys against one, {name}", "times", tall / flat, at_most=1.5)
+        costs = [summary(table.samples["move CPU"][WARM_UP:]) for table in tables]
+        for title, cost in zip(towns, costs, strict=True):
+            yield Figure(f"Move {title}, server CPU, {name}", "ms", cost)
+        yield Figure(f"The second against the first, {name}", "times", costs[1] / costs[0], at_most=at_most)

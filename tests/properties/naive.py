@@ -374,13 +374,13 @@ def by_stairs(ground):
             is_indoors = foot[2] < 0 or any(each is ground.deck(top) for each in ground.stacks[foot[:2]])
             climbs = [(foot, top, ground.line(foot, top).length + _rise(ground, foot, top), [])]
             climbs = climbs if is_indoors else list(_from_outside(ground, foot, top))
-        if not climbs and stairs.kind == "ladder" and _is_outdoors(ground, foot):
+        if not climbs and stairs.kind == "ladder" and is_outdoors(ground, foot):
             tops = [each for each in ground.places if each[2] == top[2]]
             climbs = list(_in_at_windows(ground, foot, tops)) or _to_the_nearest(ground, foot, tops)
         yield from climbs
 
 
-def _is_outdoors(ground, place):
+def is_outdoors(ground, place):
     return place[2] >= 0 and all(each.height <= ground.floor(place) for each in ground.stacks[place[:2]])
 
 
@@ -404,7 +404,7 @@ def _to_the_nearest(ground, foot, tops):
 
 
 def _in_at_windows(ground, foot, tops):
-    for leaf in ground.pieces if _is_outdoors(ground, foot) else ():
+    for leaf in ground.pieces if is_outdoors(ground, foot) else ():
         walk = LineString([ground.centre(foot), middle := leaf.line.centroid])
         if leaf.opening and leaf.level > 1 and walk.length <= 1.75 + 1e-6:
             top, leaves = _thresholds(ground, leaf).get(not _side(leaf, ground.centre(foot))), _leaves(ground, leaf)
@@ -434,6 +434,11 @@ def sees(ground, a, b):
             each.opening.state == "open" for each in leaves if each.opening.kind == "door"
         ):
             return True
+    return is_clear(ground, a, b)
+
+
+def is_clear(ground, a, b):
+    """In a straight line, as light goes."""
     line, eyes = ground.line(a, b), [ground.floor(each) + 1.6 for each in (a, b)]
     if (a[2] < 0) != (b[2] < 0):
         return False

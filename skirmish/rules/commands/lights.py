@@ -16,7 +16,7 @@ from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.light_sources import BRIGHT_M, DIM_REACH, cell_of_light
 from skirmish.rules.records.plan import LIGHT_KINDS, Light, LightKind
 from skirmish.rules.records.state import State
-from skirmish.rules.words import _
+from skirmish.rules.words import _, pgettext
 
 LIT_OWN = Wording("own-light-lit", _("%(unit)s strikes a light"))
 PUT_OUT_OWN = Wording("own-light-put-out", _("%(unit)s puts out the light in hand"))
@@ -95,7 +95,7 @@ class UseLight(Command):
     for_players = True
 
     unit: UnitId
-    light: Annotated[str, Ref(_("Light"), optional=True)] = ""
+    light: Annotated[str, Ref(pgettext("source of light", "Light"), optional=True)] = ""
     lit: Annotated[bool, LIT]
 
     def check(self, context: CommandContext) -> None:

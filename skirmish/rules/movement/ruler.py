@@ -1,15 +1,18 @@
 """The ruler: how far it is between two cells, and whether one is in sight of the other."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from skirmish.geometry.grid import GROUND, ROOF, Position
+from skirmish.geometry.lighting import SLACK_M, Brightness
 from skirmish.geometry.shapes import Point, between
+from skirmish.rules.actor import GM
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.movement.blockers import unexplored
 from skirmish.rules.movement.room import known_destination
 from skirmish.rules.records.state import State
+from skirmish.rules.visibility.darkness import eyes_of, known_brightness
 from skirmish.rules.visibility.known_state import KnownState
 from skirmish.rules.words import Length, Value, _
 
@@ -23,12 +26,16 @@ class Measurement:
     length_m: float
     in_sight: bool
     has_cover: bool
+    light: Brightness = "bright"
 
     @property
     def lines(self) -> tuple[Value, ...]:
+        if self.light == "dark":
+            return Length(self.length_m), _("a clear line, but too dark to see")
         if not self.in_sight:
             return Length(self.length_m), _("no line of sight")
-        return Length(self.length_m), _("in sight, behind cover") if self.has_cover else _("in sight")
+        seen = _("in sight, behind cover") if self.has_cover else _("in sight")
+        return Length(self.length_m), seen, *[_("in poor light")] * (self.light == "dim")
 
 
 def measure(state: State, viewpoint: str, start: Position, end: Position) -> Measurement:
@@ -49,7 +56,20 @@ def measure(state: State, viewpoint: str, start: Position, end: Position) -> Mea
     clear = [(a, b) for a in ours for b in sight.seen_from(a, theirs, known.shut, state.battle.sight_range_m)]
     has_cover = bool(clear) and all(sight.has_cover(b, a) for a, b in clear)
     length_m, start, end = min((state.ruleset.distance_m(state, a, b), a, b) for a, b in product(ours, theirs))
-    return Measurement(grid.centre(start), grid.centre(end), length_m, bool(clear), has_cover)
+    light = _light_along(known, clear) if clear and state.battle.light != "day" else "bright"
+    in_sight = bool(clear) and light != "dark"
+    return Measurement(grid.centre(start), grid.centre(end), length_m, in_sight, has_cover, light)
+
+
+def _light_along(known: KnownState, lines: list[tuple[Position, Position]]) -> Brightness:
+    """How well the far ends show from the near ones. Only the viewpoint's own units lend it their dark sight."""
+    state, ends = known.state, known_brightness(known, [end for _start, end in lines])
+    eyes = eyes_of(state, (each for each in known.units if known.viewpoint == GM or each.side == known.side))
+    distance_m, as_known = known.field.sight.distance_m, replace(state.lighting, field=known.field, shut=known.shut)
+    if any(ends[end] == "bright" or 0 < distance_m(start, end) <= eyes.get(start, 0) + SLACK_M for start, end in lines):
+        return "bright"
+    is_seen = any(ends[end] == "dim" or as_known.needs_no_light(start, end, 0) for start, end in lines)
+    return "dim" if is_seen else "dark"
 
 
 def _is_over_explored(known: KnownState, start: Position, end: Position) -> bool:

@@ -12,6 +12,7 @@ from skirmish.geometry.sight.lines import Mark
 from skirmish.rules.actor import GM
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.placement import put_at, reveal
+from skirmish.rules.movement.night_walk import sightings_by_night
 from skirmish.rules.movement.planning import stop_clear
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.forces import Unit
@@ -99,6 +100,8 @@ def _sightings(context: CommandContext, unit: Unit, route: Route) -> list[set[st
     glimpse.doors.update(door for step in route.steps for door in step.doors)
     if not state.battle.fog:
         return [{side.id for side in state.sides if side.id == unit.side or not unit.hidden}] * len(route.positions)
+    if state.battle.light != "day":
+        return sightings_by_night(state, unit, route, context.glimpses)
 
     others: dict[Position, list[Unit]] = defaultdict(list)
     for other in state.fielded:
