@@ -57,6 +57,7 @@ battle_patterns = [
     path("replay/open/", replay.open_replay, name="open-replay"),
     path("picture/upload/", pictures.upload_picture, name="upload-picture"),
     path("picture/<str:file>", pictures.show_picture, name="picture"),
+    path("tiles/<int:col>/<int:row>/<slug:key>.tile.webp", pictures.show_tile, name="tile"),
     path("house/upload/", house_imports.upload_house, name="upload-house"),
     path("house/<slug:ticket>/", house_imports.confirm_house, name="import-house"),
     path("house/<slug:ticket>/preview/", house_imports.preview_house, name="import-house-preview"),

@@ -71,6 +71,11 @@ def path_of(file: str) -> Path:
     return Path(settings.DATA_DIR, "pictures", Path(file).name)
 
 
+def squares_of(file: str) -> Path:
+    """Where `squares.py` keeps the picture once it has been cut."""
+    return Path(settings.DATA_DIR, "tiles", f"{Path(file).stem}.zip")
+
+
 def settled_files() -> set[str]:
     """The files too old to belong to a battle that is still being imported."""
     files = set()
@@ -99,9 +104,11 @@ def store(picture: Encoded) -> str:
 
 
 def discard(file: str) -> None:
-    """Removes a file, which no battle may have."""
-    with suppress(OSError):
-        path_of(file).unlink()
+    """Removes a file, which no battle may have, and whatever has been cut from it."""
+    squares = squares_of(file)
+    for path in (path_of(file), *squares.parent.glob(f"{squares.stem}.*")):
+        with suppress(OSError):
+            path.unlink()
 
 
 @contextmanager

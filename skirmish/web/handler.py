@@ -18,8 +18,8 @@ from skirmish.server.event_loop import SERVER_LOOP
 from skirmish.server.request_bodies import BODY, RequestBody
 
 # By how a path ends; the first that fits counts. Reading a file may take minutes, so uploads queue apart from play,
-# and a health check must be answered when play is stuck.
-THREADS = {UPLOAD_SUFFIX: 4, "/health/": 2, "": 16}
+# as do tiles, which come by the dozen. A health check must be answered when play is stuck.
+THREADS = {UPLOAD_SUFFIX: 4, ".tile.webp": 2, "/health/": 2, "": 16}
 # With a bounded queue, a thread would wait for ever to send to a browser that has gone.
 UNBOUNDED = 0
 # The key in an ASGI scope under which a thread hands a file back to the event loop.

@@ -5,7 +5,8 @@ from django.middleware.gzip import GZipMiddleware
 
 
 class Compression(GZipMiddleware):
-    """Leaves files alone. They are packed already, and a browser needs their length to show a download's progress."""
+    """Leaves files and pictures alone. They are packed already, and a download's progress needs their length."""
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        return response if isinstance(response, FileResponse) else super().process_response(request, response)
+        is_packed = isinstance(response, FileResponse) or response.get("Content-Type") == "image/webp"
+        return response if is_packed else super().process_response(request, response)

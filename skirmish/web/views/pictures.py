@@ -6,13 +6,13 @@ from functools import partial
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
-from skirmish.battles.picture_use import was_shown
-from skirmish.battles.replay import start_of_play
-from skirmish.pictures import store
+from skirmish.pictures import squares, store, tiles
 from skirmish.rules.commands.pictures import SetPicture
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.execution import authorise
+from skirmish.rules.visibility.explored_ground import has_unexplored
 from skirmish.web.access.requests import BattleAccess, open_battle
+from skirmish.web.shown_pictures import may_see_whole, shown_tile, viewers_in
 from skirmish.web.uploads import uploaded_file
 from skirmish.web.views.commands import carry_out
 
@@ -46,17 +46,31 @@ def carry_out_storing(
 @require_safe
 def show_picture(request: HttpRequest, battle_id: str, file: str) -> HttpResponse:
     """The picture of the map or of a floor, or one that this viewer's replay shows."""
-    access = open_battle(request, battle_id)
-    view, first = access.perspective, 1 if access.actor.is_gm else start_of_play(access.battle)
-    pictures = (view.setting.picture, *(floor.picture for floor in view.plan.floors))
-    may_see = any(each and each.file == file for each in pictures) or was_shown(access.battle, file, since=first)
-    if not may_see:
+    viewers = viewers_in(request, battle_id)
+    if not any(may_see_whole(access, file) for access in viewers):
         raise Http404
+    if has_unexplored(viewers[0].loaded.state):
+        # The GM's page asks for it before the players' ask for its tiles.
+        squares.cut_in_background(file)
     return picture_response(file)
 
 
+@require_safe
+def show_tile(request: HttpRequest, battle_id: str, col: int, row: int, key: str) -> HttpResponse:
+    if not (tile := shown_tile(viewers_in(request, battle_id), (col, row), key)):
+        raise Http404
+    try:
+        return _cacheable(tiles.encoded(tile))
+    except squares.NotCut:
+        return HttpResponse(status=503)
+
+
 def picture_response(file: str) -> HttpResponse:
-    """With its name in the address, a picture can be cached."""
     if not (path := store.path_of(file)).is_file():
         raise Http404
-    return HttpResponse(path.read_bytes(), "image/webp", headers={"Cache-Control": "private, max-age=604800"})
+    return _cacheable(path.read_bytes())
+
+
+def _cacheable(webp: bytes) -> HttpResponse:
+    """What an address names never changes."""
+    return HttpResponse(webp, "image/webp", headers={"Cache-Control": "private, max-age=604800"})

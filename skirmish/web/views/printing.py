@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from skirmish.pictures import store
+from skirmish.pictures.squares import NotCut
+from skirmish.pictures.tiles import encoded, tiles_of
+from skirmish.rules.records.battle import Battle, Picture
+from skirmish.rules.records.plan import Floor
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.visibility.seen import SeenUnit
 from skirmish.web.access.requests import BattleAccess, open_battle
@@ -23,6 +28,7 @@ from skirmish.web.downloads import download
 from skirmish.web.forms.printing import PrintForm
 from skirmish.web.presenters.printed_levels import PrintedLevel, grid_lines, levels_to_print, printed_level
 from skirmish.web.presenters.printouts import MAX_PAGES, Tiling, stacked, well_formed
+from skirmish.web.presenters.tiles import tile_address
 from skirmish.web.rendering.faces import emblem_file
 
 
@@ -60,17 +66,27 @@ class PrintJob:
     def plan(self, levels: Sequence[PrintedLevel], *, embedded: bool) -> dict[str, object]:
         """What the drawings of these levels share. Pictures are `embedded` in a file, and linked from a page."""
         setting = self.perspective.setting
-        pictures = [(floor, floor.picture) for each in levels for floor in each.floors]
-        ground = setting.picture if any(not each.floors for each in levels) else None
+        floors = [floor for each in levels for floor in each.floors if floor.picture]
+        has_ground = any(not each.floors for each in levels)
         return grid_lines(setting.grid) | {
             "area": self.form.area(),
             "buildings": self.perspective.plan.buildings,
-            "picture_address": ground and self._address("picture", ground.file, embedded),
-            "floor_pictures": [
-                (floor, self._address("picture", each.file, embedded)) for floor, each in pictures if each
-            ],
+            "ground_images": self._images(self.access.loaded.state.battle, embedded) if has_ground else [],
+            "floor_images": [(floor, self._images(floor, embedded)) for floor in floors],
             "faces": self._faces([unit for each in levels for unit, *_drawn in each.tokens], embedded),
         }
+
+    def _images(self, holder: Battle | Floor, embedded: bool) -> list[tuple[Picture, str]]:
+        """Its picture, whole or in tiles: where each image goes, and its address."""
+        if (ground := self.perspective.explored) is None:
+            return [(holder.picture, self._address("picture", holder.picture.file, embedded))] if holder.picture else []
+        own = [laid for laid in self.perspective.masked_pictures if laid.holder == holder.id]
+        tiles = [tile for laid in own for tile in tiles_of(laid, ground)]
+        if not embedded:
+            return [(tile.picture, tile_address(self.access.battle.uid, tile)) for tile in tiles]
+        with suppress(NotCut):
+            return [(tile.picture, _data_address(encoded(tile))) for tile in tiles]
+        return []
 
     def _faces(self, units: Sequence[SeenUnit], embedded: bool) -> list[tuple[str, str]]:
         """Each portrait and emblem once, with its address."""
@@ -133,4 +149,8 @@ def show_cards(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 
 def _embedded(path: Path, kind: str = "webp") -> str:
-    return f"data:image/{kind};base64,{b64encode(path.read_bytes()).decode()}" if path.is_file() else ""
+    return _data_address(path.read_bytes(), kind) if path.is_file() else ""
+
+
+def _data_address(image: bytes, kind: str = "webp") -> str:
+    return f"data:image/{kind};base64,{b64encode(image).decode()}"
