@@ -9,12 +9,25 @@ import time
 import traceback
 from functools import partial
 
-from tests.benchmarks import arrivals, browsing, edits, feel, guard, histories, memory, moves, storeys, subcommands
+from tests.benchmarks import (
+    arrivals,
+    browsing,
+    edits,
+    feel,
+    guard,
+    histories,
+    memory,
+    moves,
+    storeys,
+    subcommands,
+    uncovering,
+)
 
 BENCHMARKS = {
     "table": moves.at_a_table,
     "crowd": moves.with_a_crowd,
     "storeys": storeys.three_storeys,
+    "tiles": uncovering.forty_megapixels,
     "pick": moves.picking,
     "feel": feel.waits,
     "edit": edits.one_house,

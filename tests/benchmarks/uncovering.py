@@ -56,4 +56,6 @@ def forty_megapixels(steps=20):
         yield Figure("Later steps, the slowest", "ms", max(times[1:]))
         yield Figure("Tiles a step, median", "", statistics.median(map(len, sizes)))
         yield Figure("Their size together, median", "KB", statistics.median(map(sum, sizes)) / 1000)
-        yield Figure("The cut picture on disk", "MB", sum(each.stat().st_size for each in host.data.glob("tiles/*")) / 1e6)
+        yield Figure(
+            "The cut picture on disk", "MB", sum(each.stat().st_size for each in host.data.glob("tiles/*")) / 1e6
+        )
