@@ -9,6 +9,7 @@ from skirmish.web.presenters.levels import levels_section
 from skirmish.web.presenters.plan import plan_sections
 from skirmish.web.presenters.queue import queue_section
 from skirmish.web.presenters.strength import strength_layers
+from skirmish.web.presenters.tiles import tile_sections
 from skirmish.web.presenters.tokens import token_sections
 from skirmish.web.presenters.unexplored import unexplored_sections
 from skirmish.web.rendering.frames import Layer, Part, Section
@@ -34,6 +35,7 @@ def shared_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any] |
         *strength_layers(battle_id, perspective),
         *plan_sections(battle_id, perspective),
         *unexplored_sections(perspective),
+        *tile_sections(battle_id, perspective),
         *effect_sections(perspective),
         *token_sections(battle_id, perspective),
         levels_section(perspective),

@@ -113,8 +113,9 @@ def plan_sections(battle_id: str, perspective: Perspective, *, is_plain: bool = 
     """Divided by what changes together, and by what all viewpoints see alike."""
     plan, setting = perspective.plan, perspective.setting
     scale = MapScale(GridView(setting.grid), setting.measure, is_plain)
+    is_whole = perspective.explored is None
     return [
-        Section(_paper, scale, battle_id, setting.picture, setting.ground),
+        Section(_paper, scale, battle_id, setting.picture if is_whole else None, setting.ground),
         Section(_ground, scale, plan.paint_order, plan.buildings, plan.floors),
         Section(_fragments, plan.fragments),
         Section(_walls_and_props, scale, plan.walls, plan.props, plan.stairs),
@@ -122,7 +123,7 @@ def plan_sections(battle_id: str, perspective: Perspective, *, is_plain: bool = 
         Section(_roofs, scale, plan.buildings, plan.floors, perspective.cut_away),
         Section(_fixtures, scale, plan.ladders, plan.labels, plan.buildings, plan.floors),
         Section(_zones, scale, plan.zones, perspective.sides),
-        Section(_storey_floors, scale, battle_id, plan.floors),
+        Section(_storey_floors, scale, battle_id, is_whole, plan.floors),
         Section(_storey_things, scale, plan.terrain, plan.props, plan.walls, plan.stairs),
     ]
 
@@ -229,12 +230,12 @@ def _zones(scale: MapScale, zones: Sequence[Zone], sides: Mapping[str, SeenSide]
     yield Layer("storey_zones", _off_the_ground(zones), part, (scale, sides), is_svg=True)
 
 
-def _storey_floors(scale: MapScale, battle_id: str, floors: Sequence[Floor]) -> Iterator[Layer[Any]]:
+def _storey_floors(scale: MapScale, battle_id: str, is_whole: bool, floors: Sequence[Floor]) -> Iterator[Layer[Any]]:
     def layer(name: str, template: str) -> Layer[Floor]:
         def part(floor: Floor) -> Part:
-            return scale.part(template, floor, floor=floor, battle_id=battle_id)
+            return scale.part(template, floor, floor=floor, battle_id=battle_id, is_whole=is_whole)
 
-        return Layer(name, floors, part, scale, is_svg=True, is_translated=False)
+        return Layer(name, floors, part, (scale, is_whole), is_svg=True, is_translated=False)
 
     yield layer("storey_floors", "storey")
     yield layer("storey_outlines", "storey_outline")

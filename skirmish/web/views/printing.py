@@ -15,11 +15,12 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from skirmish.geometry.grid import GROUND
 from skirmish.pictures import store
 from skirmish.pictures.squares import NotCut
 from skirmish.pictures.tiles import encoded, tiles_of
-from skirmish.rules.records.battle import Battle, Picture
-from skirmish.rules.records.plan import Floor
+from skirmish.rules.records.battle import Picture
+from skirmish.rules.visibility.explored_ground import ExploredGround
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.visibility.seen import SeenUnit
 from skirmish.web.access.requests import BattleAccess, open_battle
@@ -66,22 +67,35 @@ class PrintJob:
     def plan(self, levels: Sequence[PrintedLevel], *, embedded: bool) -> dict[str, object]:
         """What the drawings of these levels share. Pictures are `embedded` in a file, and linked from a page."""
         setting = self.perspective.setting
-        floors = [floor for each in levels for floor in each.floors if floor.picture]
-        has_ground = any(not each.floors for each in levels)
         return grid_lines(setting.grid) | {
             "area": self.form.area(),
             "buildings": self.perspective.plan.buildings,
-            "ground_images": self._images(self.access.loaded.state.battle, embedded) if has_ground else [],
-            "floor_images": [(floor, self._images(floor, embedded)) for floor in floors],
             "faces": self._faces([unit for each in levels for unit, *_drawn in each.tokens], embedded),
+            **self._pictures(levels, embedded),
         }
 
-    def _images(self, holder: Battle | Floor, embedded: bool) -> list[tuple[Picture, str]]:
-        """Its picture, whole or in tiles: where each image goes, and its address."""
-        if (ground := self.perspective.explored) is None:
-            return [(holder.picture, self._address("picture", holder.picture.file, embedded))] if holder.picture else []
-        own = [laid for laid in self.perspective.masked_pictures if laid.holder == holder.id]
-        tiles = [tile for laid in own for tile in tiles_of(laid, ground)]
+    def _pictures(self, levels: Sequence[PrintedLevel], embedded: bool) -> dict[str, object]:
+        """Whole or in tiles: where each image goes, and its address."""
+
+        def whole(picture: Picture | None) -> list[tuple[Picture, str]]:
+            return [(picture, self._address("picture", picture.file, embedded))] if picture else []
+
+        has_ground = any(not each.floors for each in levels)
+        if ground := self.perspective.explored:
+            storeys = [each.level for each in levels if each.floors]
+            return {
+                "ground_images": self._tiles(ground, GROUND, embedded) if has_ground else [],
+                "storey_tiles": [(level, self._tiles(ground, level, embedded)) for level in storeys],
+            }
+        floors = [floor for each in levels for floor in each.floors if floor.picture]
+        return {
+            "ground_images": whole(self.perspective.setting.picture) if has_ground else [],
+            "floor_images": [(floor, whole(floor.picture)) for floor in floors],
+        }
+
+    def _tiles(self, ground: ExploredGround, level: int, embedded: bool) -> list[tuple[Picture, str]]:
+        pictures = (laid for laid in self.perspective.masked_pictures if laid.level == level)
+        tiles = [tile for laid in pictures for tile in tiles_of(laid, ground)]
         if not embedded:
             return [(tile.picture, tile_address(self.access.battle.uid, tile)) for tile in tiles]
         with suppress(NotCut):

@@ -33,7 +33,7 @@ def painting(*blots):
     """Stored without loss, so that two differ in their blots alone. A blot is a rectangle in metres."""
     pixels = np.random.default_rng(0).integers(100, 140, (12 * PIXELS_A_METRE, 32 * PIXELS_A_METRE, 3), np.uint8)
     for blot in blots:
-        left, top, right, bottom = np.rint((np.array(blot) + (2, 1, 2, 1)) * PIXELS_A_METRE).astype(int)
+        left, top, right, bottom = np.rint(np.add(blot, (2, 1, 2, 1)) * PIXELS_A_METRE).astype(int)
         pixels[top:bottom, left:right] = 255, 0, 0
     Image.fromarray(pixels).save(written := io.BytesIO(), "WEBP", lossless=True, quality=0, method=0)
     return written.getvalue()
