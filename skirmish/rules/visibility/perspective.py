@@ -12,6 +12,7 @@ from skirmish.rules.cards import Card
 from skirmish.rules.display import QueueEntry
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.knowledge import Marker
+from skirmish.rules.records.pictures import LaidPicture, laid_pictures
 from skirmish.rules.records.plan import Opening
 from skirmish.rules.records.questions import Question
 from skirmish.rules.records.state import State, round_name
@@ -154,6 +155,11 @@ class Perspective:
         if self.is_gm and has_unexplored(self._state):
             return [areas_of(ExploredGround(self._state, side)) for side in explorers(self._state)]
         return [self._known_plan.areas] if self._known_plan else None
+
+    @cached_property
+    def masked_pictures(self) -> tuple[LaidPicture, ...]:
+        """The pictures that it gets only as tiles of explored ground. No template may have these."""
+        return laid_pictures(self._state) if self.explored else ()
 
     @cached_property
     def plan(self) -> SeenPlan:
