@@ -11,6 +11,7 @@ from skirmish.rules.actor import Actor
 from skirmish.rules.commands import drawing
 from skirmish.rules.commands.arrangement import Delete, Duplicate, Rotate
 from skirmish.rules.commands.floor_copies import CopyFloor
+from skirmish.rules.commands.lights import AddLight
 from skirmish.rules.commands.pictures import PlacePicture, RemovePicture
 from skirmish.rules.commands.plan_checks import summary
 from skirmish.rules.commands.properties import KINDS, EditThings, properties_of
@@ -56,6 +57,7 @@ class EditorForms:
             (drawing.AddStairs(points=()), ("kind", "down")),
             (drawing.DrawTerrain(points=()), ("kind",)),
             (drawing.AddProp(points=()), ("drawing", "name", "length_cells", "width_cells", "blocks")),
+            (AddLight(points=()), ("kind", "lit")),
             (drawing.AddLabel(points=(), text=""), ("text", "secret")),
             (drawing.DrawZone(points=(), side=self._state.sides[0].id), ("side",)),
         )

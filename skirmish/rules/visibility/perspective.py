@@ -22,6 +22,7 @@ from skirmish.rules.visibility.known_plan import KnownPlan
 from skirmish.rules.visibility.known_state import KnownState
 from skirmish.rules.visibility.pieces import Areas, areas_of
 from skirmish.rules.visibility.seen import Progress, SeenLink, SeenOpening, SeenPlan, SeenSide, SeenUnit, Setting
+from skirmish.rules.visibility.seen_light import SeenLight
 from skirmish.rules.visibility.shared_parts import SharedParts
 from skirmish.rules.visibility.strength import Strength, strengths
 
@@ -173,6 +174,10 @@ class Perspective:
         )
 
     @cached_property
+    def light(self) -> SeenLight:
+        return SeenLight(self._known)
+
+    @cached_property
     def cut_away(self) -> frozenset[str]:
         """The buildings with a unit in sight inside."""
         indoors, units = self._shared.roofs_over, self.units
@@ -182,10 +187,11 @@ class Perspective:
     def visibility_polygons(self) -> dict[Position, Ground] | None:
         """The ground in sight from each of a side's posts, or None when nothing is shaded.
 
-        Spectators of several sides get no shading: its outline would show where unseen units stand.
+        Spectators of several sides get no shading: its outline would show where unseen units stand. At night the
+        dark takes its place, since it would outline what has no light on it.
         """
         state, side = self._state, self._known.side
-        if not (state.battle.fog and side):
+        if not (state.battle.fog and side and state.battle.light == "day"):
             return None
         known, range_m = self._known, state.battle.sight_range_m
         posts = sorted(InSight(state).posts(side))

@@ -3,9 +3,11 @@
 from typing import Any
 
 from skirmish.rules.actions.seat_actions import SeatActions
+from skirmish.rules.commands.setup import DAYLIGHTS
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.web.presenters.effects import effect_sections
 from skirmish.web.presenters.levels import levels_section
+from skirmish.web.presenters.night import night_sections
 from skirmish.web.presenters.plan import plan_sections
 from skirmish.web.presenters.queue import queue_section
 from skirmish.web.presenters.strength import strength_layers
@@ -36,12 +38,19 @@ def shared_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any] |
         *plan_sections(battle_id, perspective),
         *unexplored_sections(perspective),
         *tile_sections(battle_id, perspective),
+        *night_sections(perspective),
         *effect_sections(perspective),
         *token_sections(battle_id, perspective),
         levels_section(perspective),
         queue_section(battle_id, perspective),
         Layer("panel", [Part("ruleset-panel", f"rulesets/{setting.ruleset}/panel.html", panel)]),
     ]
+
+
+def _viewing(perspective: Perspective) -> Layer[Part]:
+    """The GM's choice of the time of day, and of whose view to take."""
+    data = {"daylights": DAYLIGHTS, "daylight": perspective.light.daylight, "sides": list(perspective.sides.values())}
+    return Layer("viewing", [Part("viewing-choices", "table/bar/viewing.html", data)])
 
 
 def seat_layers(perspective: Perspective, seat_actions: SeatActions) -> list[Layer[Any]]:
@@ -77,6 +86,7 @@ def seat_layers(perspective: Perspective, seat_actions: SeatActions) -> list[Lay
         side for side in perspective.sides.values() if seat_actions.actor.is_gm or side.id == seat_actions.actor.side
     ]
     return [
+        *([_viewing(perspective)] if seat_actions.actor.is_gm else []),
         Layer("audiences", [Part("audience", "table/log/audiences.html", {"sides": listeners})]),
         Layer("call", [Part("call-text", "table/bar/call.html", call)]),
         Layer("prompts", [*questions, Part("table-offers", "table/actions.html", actions)]),

@@ -34,6 +34,7 @@ def state_json(revision: int, perspective: Perspective, seat_actions: SeatAction
             "acting": unit.is_acting,
             "exploring": explores,
             "hidden": unit.hidden,
+            **perspective.light.about(unit.id)._asdict(),
             "fate": unit.fate or None,
             "sheet": msgspec.to_builtins(unit.sheet),
         }
@@ -69,5 +70,7 @@ def state_json(revision: int, perspective: Perspective, seat_actions: SeatAction
             }
             for asked in seat_actions.questions
         ],
+        "light": perspective.light.daylight,
+        "lights": msgspec.to_builtins(perspective.light.lights),
         "plan": msgspec.to_builtins(perspective.plan),
     }

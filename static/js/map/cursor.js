@@ -5,6 +5,7 @@ import { describeCell } from "../core/speech.js";
 import { bringIntoView, toMap, toScreen } from "./camera.js";
 import { cellAt, centre, clamp, corners, encloses, paper } from "./grid.js";
 import { asShown, hasFloors, levelName, levelOf } from "./levels.js";
+import { lightAt } from "./light.js";
 import { area } from "./sketch.js";
 import { anchorAt, outlineAt } from "./tokens.js";
 
@@ -57,7 +58,8 @@ export function putCursor({ col, row }) {
   bringIntoView(centre(cell));
   $("#cursor").replaceChildren(area(corners(cell)), area(corners(cell)));
   const { level } = asShown(cell);
-  describeCell(cell, [...contents().map(nameOf), unexploredAt(centre(cell), level), levelName(level)].filter(Boolean));
+  const light = lightAt(centre(cell), asShown(cell).level);
+  describeCell(cell, [...contents().map(nameOf), unexploredAt(centre(cell), level), levelName(level), light].filter(Boolean));
 }
 
 // A new cursor sets out from `start`.

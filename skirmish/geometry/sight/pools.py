@@ -1,0 +1,142 @@
+"""The outlines of light on the ground, and the part of them that is in sight.
+
+Like the visibility polygons that they are cut from, these are only the picture. `Lighting` decides what is lit.
+"""
+
+import math
+from collections.abc import Iterable, Set
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from skirmish.geometry.battlefield import Battlefield
+from skirmish.geometry.caching import cached_method, cached_property
+from skirmish.geometry.grid import GROUND, ROOF, Position
+from skirmish.geometry.levels import is_cellar
+from skirmish.geometry.shapes import Point, Points, polygons_in, rings_of
+from skirmish.geometry.sight.polygons import DETAIL_M, Ground
+
+CACHED_PATCHES = 3_000
+CACHED_OVERLAPS = 10_000
+ARC_SEGMENTS = 10
+STRAIGHT_M = 0.005
+ROUNDING_NUDGE = 1e-5
+
+Rings = tuple[Points, ...]
+
+
+class Patch:
+    """An area that is compared by identity, which makes it a cheap key."""
+
+    def __init__(self, area: BaseGeometry) -> None:
+        self.area, self.is_empty = area, area.is_empty
+        self._box = area.bounds
+
+    def is_near(self, other: "Patch") -> bool:
+        (left, top, right, bottom), (x0, y0, x1, y1) = self._box, other._box
+        return bool(left <= x1 and x0 <= right and top <= y1 and y0 <= bottom)
+
+    def covers(self, point: Point) -> bool:
+        left, top, right, bottom = self._box
+        return left <= point[0] <= right and top <= point[1] <= bottom and self.area.intersects(shapely.Point(point))
+
+    @cached_property
+    def rings(self) -> Rings:
+        """In one order, rounded, and without needless corners, which would tell what it was cut from."""
+        plain = shapely.MultiPolygon(list(polygons_in(self.area))).normalize().simplify(STRAIGHT_M)
+        return rings_of(shapely.transform(plain, lambda points: np.round(points + ROUNDING_NUDGE, 2)).normalize())
+
+
+NOWHERE = Patch(shapely.Polygon())
+
+
+class Pools:
+    """Cuts and caches the patches of one battlefield."""
+
+    def __init__(self, field: Battlefield) -> None:
+        self._polygons, self._obstacles, self._grid = field.visibility_polygons, field.obstacles, field.grid
+
+    def levels_from(self, position: Position) -> tuple[int, ...]:
+        """The levels that have an outline from a position."""
+        if position.level == GROUND or is_cellar(position.level):
+            return (position.level,)
+        return tuple(dict.fromkeys([GROUND, ROOF, position.level]))
+
+    def radius_on(self, level: int, origin: Position, radius_m: float) -> float:
+        """How far a radius reaches across a level. From above, some of it is spent on the way down."""
+        drop_m = self._obstacles.elevation_m(origin) if level == GROUND else 0.0
+        return math.sqrt(max(0.0, radius_m**2 - drop_m**2))
+
+    def view(self, origin: Position, level: int, shut: Set[str], range_m: float | None = None) -> Patch:
+        """What has a clear line to a position on one level."""
+        patch = self._patch(self._polygons.ground_seen(origin, shut, range_m, level))
+        return self.outdoors(patch) if level == GROUND != origin.level else patch
+
+    @cached_method(CACHED_PATCHES)
+    def outdoors(self, patch: Patch) -> Patch:
+        slabs, heights_m = self._obstacles.slab_areas, self._obstacles.slab_heights
+        overhead = [slabs.polygons[each] for each in slabs.touching(patch.area) if heights_m[each] > 0]
+        return Patch(self._on_cells(patch.area.difference(shapely.union_all(overhead)))) if overhead else patch
+
+    @cached_method(CACHED_PATCHES)
+    def within(self, patch: Patch, centre: Point, radius_m: float) -> Patch:
+        disc = shapely.Point(centre).buffer(radius_m, quad_segs=ARC_SEGMENTS)
+        return _patch_of(polygons_in(patch.area.intersection(disc)))
+
+    def seen(self, patch: Patch, views: Iterable[Patch]) -> Patch:
+        """The part of a patch that lies in any of some views."""
+        overlaps = [self._overlap(patch, view) for view in views if patch.is_near(view)]
+        return patch if patch in overlaps else self.joined(tuple(each for each in overlaps if not each.is_empty))
+
+    @cached_method(CACHED_PATCHES)
+    def joined(self, patches: tuple[Patch, ...]) -> Patch:
+        if len(patches) < 2:
+            return patches[0] if patches else NOWHERE
+        return Patch(shapely.union_all([each.area for each in patches]))
+
+    @cached_method(CACHED_PATCHES)
+    def without(self, patch: Patch, others: tuple[Patch, ...]) -> Patch:
+        return _patch_of(polygons_in(patch.area.difference(self.joined(others).area))) if others else patch
+
+    @cached_method(CACHED_PATCHES)
+    def _patch(self, ground: Ground) -> Patch:
+        area: BaseGeometry = shapely.Polygon()
+        for ring in ground:
+            inside = shapely.Polygon(ring).buffer(0)
+            area = inside if area.is_empty else area.symmetric_difference(inside)
+        return Patch(area)
+
+    @cached_method(CACHED_OVERLAPS)
+    def _overlap(self, patch: Patch, view: Patch) -> Patch:
+        if not patch.area.intersects(view.area):
+            return NOWHERE
+        shared = patch.area.intersection(view.area)
+        if math.isclose(shared.area, patch.area.area, rel_tol=1e-6):
+            return patch
+        return Patch(self._on_cells(shared))
+
+    def _on_cells(self, area: BaseGeometry) -> BaseGeometry:
+        """Without the slivers that hold no cell's centre. One along a wall would give away a light behind it."""
+        return shapely.MultiPolygon(list(filter(self._holds_a_cell, polygons_in(area))))
+
+    def _holds_a_cell(self, polygon: shapely.Polygon) -> bool:
+        if polygon.area > polygon.length * self._grid.cell_m:
+            return True
+        core = polygon.buffer(-DETAIL_M, join_style="bevel")
+        if core.is_empty:
+            return False
+        first, last = self._grid.cell_at(core.bounds[:2]), self._grid.cell_at(core.bounds[2:])
+        cols, rows = np.mgrid[first.col - 1 : last.col + 2, first.row - 1 : last.row + 2]
+        centres = self._grid.centres(cols.ravel(), rows.ravel())
+        return bool(shapely.contains_xy(core, centres.real, centres.imag).any())
+
+
+def _patch_of(polygons: Iterable[shapely.Polygon]) -> Patch:
+    return Patch(shapely.MultiPolygon(list(polygons)))
+
+
+@cached_method(1)
+def pools_of(field: Battlefield) -> Pools:
+    """They are kept with the field, and freed with it."""
+    return Pools(field)
