@@ -78,7 +78,7 @@ from skirmish.rules.movement.planning import (
     stop_clear,
     way_into_contact,
 )
-from skirmish.rules.movement.room import destination, places_in_contact, places_taken, require_room
+from skirmish.rules.movement.room import destination, known_destination, places_in_contact, places_taken, require_room
 from skirmish.rules.movement.walking import STOPPED, walk_route
 from skirmish.rules.new_battle import new_battle, opposing_sides
 from skirmish.rules.records.base import Json, Record, Versioned, from_json, to_json
@@ -131,6 +131,7 @@ __all__ = [  # noqa: RUF022
     "Explore",
     # What a viewpoint knows
     "Perspective", "SeatActions", "InSight", "KnownState", "viewpoints", "Redactor", "readers", "updated_knowledge",
+    "known_destination",
     # A ruleset, and what it shows
     "Ruleset", "limits", "NAME_LENGTH", "METRES", "YARD_M", "YARDS", "Measure", "QueueEntry", "Status", "WaitingFor",
     "Action", "allowed", "offer", "side_options", "Health", "EMBLEMS", "emblem_for_name",

@@ -14,6 +14,7 @@ from skirmish.rules.engine.execution import Outcome
 from skirmish.rules.engine.inputs import Whole
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.events import REDONE, REWOUND, UNDONE, Event, Wording
+from skirmish.rules.records.explored import Explored
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.plan import THING_KINDS
@@ -110,7 +111,7 @@ def _changed(changes: Sequence[Change]) -> Phrase:
         return _("a change to %(names)s", names=Listing((*names[:MAX_NAMED], *["…"] * (len(names) > MAX_NAMED))))
     if any(isinstance(each, THING_KINDS) for each in records):
         return _("a change to the plan")
-    if any(isinstance(each, Knowledge) for each in records):
+    if any(isinstance(each, Knowledge | Explored) for each in records):
         return _("a change to what a side has seen")
     if any(isinstance(each, TurnOrder | Turn) for each in records):
         return _("a change to the order of play")

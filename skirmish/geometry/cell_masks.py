@@ -1,10 +1,15 @@
 """Sets of cells on one level, as tables of yes and no by row and column."""
 
+from functools import lru_cache
+
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
 from skirmish.geometry.grid import Grid
+from skirmish.geometry.shapes import Point
+
+CACHED_DISCS = 1_200
 
 Mask = NDArray[np.bool_]
 Box = tuple[float, float, float, float]
@@ -29,6 +34,15 @@ def centres_of(grid: Grid, mask: Mask, window: Window) -> NDArray[np.complex128]
     """Of the cells in a mask that covers only a window."""
     rows, cols = np.nonzero(mask)
     return grid.centres(cols + window[1].start, rows + window[0].start)
+
+
+@lru_cache(CACHED_DISCS)
+def disc(grid: Grid, middle: Point, radius_m: float) -> tuple[Window, Mask]:
+    """The cells whose centres are within a radius, in a window round them. Nobody may change the mask."""
+    x, y = middle
+    rows, cols = window = window_on(grid, (x - radius_m, y - radius_m, x + radius_m, y + radius_m))
+    centres = grid.centres(np.arange(cols.start, cols.stop), np.arange(rows.start, rows.stop)[:, None])
+    return window, np.abs(centres - complex(x, y)) <= radius_m + 1e-6
 
 
 def mark_within(mask: Mask, grid: Grid, area: shapely.Geometry) -> None:

@@ -27,12 +27,6 @@ def cells_in(grid: Grid, grounds: Iterable[Ground]) -> Mask:
     return cells
 
 
-def numbers_in(grid: Grid, ground: Ground) -> rays.Indices:
-    """The cells of one area, numbered row by row."""
-    starts, stops = _runs(ground, grid)
-    return rays.ranges(starts, stops - starts)[1]
-
-
 @cached_method(1)
 def _runs(ground: Ground, grid: Grid) -> rays.Indices:
     """Two rows: where each run of cells starts and stops, numbered row by row. They are kept with the area."""
@@ -67,4 +61,5 @@ def roofs_beside(field: Battlefield, ground: Mask) -> Mask:
 
 
 def positions_in(cells: Mask, level: int) -> list[Position]:
-    return [Position(col, row, level) for row, col in np.argwhere(cells).tolist()]
+    rows, cols = np.nonzero(cells)
+    return [Position(col, row, level) for col, row in zip(cols.tolist(), rows.tolist(), strict=True)]

@@ -1,19 +1,23 @@
 """The ground that a side makes out, from where its units stand and from where they have just passed."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
-from skirmish.geometry.cell_masks import Mask, no_cells, window_on
-from skirmish.geometry.cells_seen import cells_in, numbers_in, positions_in, roofs_beside
+from skirmish.geometry.caching import cached_property
+from skirmish.geometry.cell_masks import Mask, disc, no_cells
+from skirmish.geometry.cells_seen import cells_in, positions_in, roofs_beside
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.levels import is_cellar, is_upstairs
-from skirmish.geometry.lighting import SLACK_M
+from skirmish.geometry.movement.steps import SEARCH_CELLS
+from skirmish.geometry.shapes import distance_to_segment
 from skirmish.geometry.sight.polygons import Ground
-from skirmish.rules.records.forces import Unit
+from skirmish.rules.records.battle import Battle
+from skirmish.rules.records.explored import Explored
+from skirmish.rules.records.forces import Side, Unit
+from skirmish.rules.records.plan import Opening
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.explored_ground import ExploredGround
 from skirmish.rules.visibility.known_state import KnownState, Walk
@@ -41,6 +45,21 @@ def looks_of(state: State, side: str, walks: Iterable[Walk]) -> set[Look]:
     return looks
 
 
+def looks_done(before: State, state: State, side: str) -> set[Look]:
+    """Those that found all that is near them in an earlier command, and would find the same again."""
+    is_same = before.geometry is state.geometry and state.shares(before, Battle, Side, Explored)
+    if not (is_same and before.turn.phase == state.turn.phase != "deployment"):
+        return set()
+    grid, spans = state.battle.grid, [state.span_of(state.all(Opening)[door]) for door in before.shut - state.shut]
+
+    def is_clear_of_doors(look: Look) -> bool:
+        reach_m = look.near_m + (SEARCH_CELLS + 1) * grid.cell_m
+        is_on_stairs = look.cell in state.field.steps.between_levels.ends
+        return not any(is_on_stairs or distance_to_segment(grid.centre(look.cell), *each) <= reach_m for each in spans)
+
+    return {look._replace(shut=state.shut) for look in looks_of(before, side, ()) if is_clear_of_doors(look)}
+
+
 def _looks(state: State, unit: Unit, shut: frozenset[str]) -> Iterator[Look]:
     """Whatever a unit's own light falls on is in its sight, so that light need not be traced."""
     light, near_m = state.light_of(unit), max(unit.dark_sight_m, ARMS_REACH_CELLS * state.battle.cell_m)
@@ -56,16 +75,17 @@ class GroundInSight:
         self._known, self._knew = known, knew
         self._found: dict[int, Mask] = defaultdict(lambda: no_cells(known.state.field.grid))
 
-    def found(self, looks: Iterable[Look]) -> dict[int, Mask]:
+    def found(self, looks: Iterable[Look], done: Set[Look]) -> dict[int, Mask]:
         views: dict[tuple[int, frozenset[str]], list[tuple[Look, Ground]]] = defaultdict(list)
         for look in sorted(looks, key=lambda each: -len(each.shut)):
-            self._mark(self._within_a_step(look))
+            if look not in done:
+                self._mark(self._within_a_step(look))
             for level in self._levels_seen_from(look.cell):
                 range_m = self._state.battle.sight_range_m
                 ground = self._field.visibility_polygons.ground_seen(look.cell, look.shut, range_m, level)
                 views[level, look.shut].append((look, ground))
         for (level, shut), each in views.items():
-            self._found[level] |= self._made_out(level, shut, each)
+            self._found[level] |= self._made_out(level, shut, each, done)
         # With no fog, units show wherever they are, and that is not seeing the ground under them.
         stood_on = (each for each in self._known.units if self._state.battle.fog or each.side == self._known.side)
         self._mark(cell for unit in stood_on for cell in self._state.cells_of(unit))
@@ -92,7 +112,7 @@ class GroundInSight:
             return [GROUND]
         return [level for level in self._field.obstacles.levels if is_cellar(level) == is_cellar(cell.level)]
 
-    def _made_out(self, level: int, shut: frozenset[str], views: list[tuple[Look, Ground]]) -> Mask:
+    def _made_out(self, level: int, shut: frozenset[str], views: list[tuple[Look, Ground]], done: Set[Look]) -> Mask:
         lighting = self._state.lighting
         in_line = cells_in(self._grid, (ground for _look, ground in views)) & ~self._knew.cells(level)
         if lighting.daylight == "day" or not in_line.any():
@@ -101,30 +121,28 @@ class GroundInSight:
         if lighting.daylight == "dusk" and level in (GROUND, ROOF):
             seen |= in_line & (self._field.rooms.outdoors if level == GROUND else True)
         for look, ground in views:
-            seen.ravel()[self._near(look, ground, level, in_line)] = True
+            if look not in done:
+                seen |= in_line & self._near(look, ground, level)
         doubtful = in_line & ~seen & ~self._found[level] & self._field.rooms.floor(level)
         if not (lighting.daylight == "dusk" and is_upstairs(level)):
-            doubtful &= self._within_reach_of_lights()
+            doubtful &= self._within_reach_of_lights
         lit = (lighting if shut == lighting.shut else replace(lighting, shut=shut)).of(positions_in(doubtful, level))
         self._mark(cell for cell, brightness in lit.items() if brightness != "dark")
         return seen
 
-    def _near(self, look: Look, ground: Ground, level: int, wanted: Mask) -> np.ndarray:
-        """The numbers of the cells in a view that need no light."""
-        (x, y), reach_m = self._grid.centre(look.cell), look.near_m
-        if not wanted[window_on(self._grid, (x - reach_m, y - reach_m, x + reach_m, y + reach_m))].any():
-            return np.empty(0, np.intp)
-        numbers = numbers_in(self._grid, ground)
-        rows, cols = np.divmod(numbers, self._grid.cols)
+    def _near(self, look: Look, ground: Ground, level: int) -> Mask:
+        """The cells in a view that need no light."""
         drop_m = self._field.obstacles.elevation_m(look.cell) if level == GROUND else 0.0
-        return np.asarray(
-            numbers[np.hypot(abs(self._grid.centres(cols, rows) - complex(x, y)), drop_m) <= reach_m + SLACK_M]
-        )
+        cells = no_cells(self._grid)
+        if drop_m <= look.near_m:
+            window, within = disc(self._grid, self._grid.centre(look.cell), math.sqrt(look.near_m**2 - drop_m**2))
+            cells[window] = within & cells_in(self._grid, [ground])[window]
+        return cells
 
+    @cached_property
     def _within_reach_of_lights(self) -> Mask:
-        """A quick bound: the square round each."""
         cells = no_cells(self._grid)
         for source in self._state.lighting.sources:
-            (x, y), reach_m = source.point, source.dim_m
-            cells[window_on(self._grid, (x - reach_m, y - reach_m, x + reach_m, y + reach_m))] = True
+            window, within = disc(self._grid, source.point, source.dim_m)
+            cells[window] |= within
         return cells

@@ -11,11 +11,11 @@ from skirmish.api import (
     Command,
     CommandContext,
     InSight,
+    KnownState,
     Level,
     Phrase,
     Position,
     Preview,
-    Prop,
     Redactor,
     Refusal,
     Route,
@@ -26,7 +26,7 @@ from skirmish.api import (
     Whole,
     Wording,
     _,
-    destination,
+    known_destination,
     reveal,
     updated_knowledge,
     walk_route,
@@ -121,13 +121,14 @@ class Declare(Command):
     def _stops(self, state: State, unit: Unit) -> tuple[Position, ...]:
         if self.col is None or self.row is None:
             return ()
-        goal = destination(state, self.col, self.row, self.level, unit.level)
-        stops = (*(destination(state, *stop) for stop in self.via), goal)
+        known = KnownState(state, unit.side)
+        goal = known_destination(known, self.col, self.row, self.level, unit.level)
+        stops = (*(known_destination(known, *stop) for stop in self.via), goal)
         return () if stops == (unit.position,) else stops
 
     def _target(self, context: CommandContext, arrival: Arrival) -> str:
         """A form sends its target whatever the action, so one that means nothing for this action is left out."""
-        deed, prop = ACTIONS[self.action].deed, context.state.all(Prop).get(self.target)
+        deed, prop = ACTIONS[self.action].deed, context.known.prop(self.target)
         if prop and deed in ("attack", "aim"):
             raise Refusal("no-target", _("Choose a fighter as the target."), "target")
         if prop and deed == "words":
