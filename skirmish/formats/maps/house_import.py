@@ -104,7 +104,13 @@ def place_house(state: State, house: House, placing: Placing, chance: Chance) ->
     add_house(draft, site, placing.name)
     ours, theirs = _footprint(draft.things), _footprint([*state.all(Building).values(), *state.all(Floor).values()])
     if ours.buffer(-TOUCH_M).intersects(theirs):
-        raise Refusal("overlap", _("The house would overlap another building. Choose another place."), "x_m")
+        reason = _(
+            "The house is %(across)s by %(down)s, and would overlap another building. "
+            "Choose another place, or make its squares smaller.",
+            across=Length(site.size_m[0]),
+            down=Length(site.size_m[1]),
+        )
+        raise Refusal("overlap", reason, "x_m")
     return PlacedHouse(site, finished_things(draft, chance, in_english), draft.warnings)
 
 
