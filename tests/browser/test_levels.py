@@ -12,7 +12,9 @@ from tests.support.inn import inn
 
 @pytest.fixture
 def inn_links(server, tmp_path):
-    history = BattleHistory.starting_at(inn().state)
+    (scene := inn()).do("add-object", points="20.5,5.5", level=1, name="Chimney")
+    scene.do("add-object", points="9.5,5.5", level=1, name="Flagpole")
+    history = BattleHistory.starting_at(scene.state)
     (file := tmp_path / "inn.skirmish").write_bytes(write_battle_file(BattleFile(history, {})))
     return json.loads(server.run("import", file, "--json"))
 
@@ -73,6 +75,10 @@ def test_a_unit_takes_the_stairs_and_the_view_follows(room, inn_links):
 
 def test_pings_the_ruler_and_the_replay_know_levels(room, inn_links):
     gm, player = room.gm(inn_links), room.player(inn_links["sides"]["Blue"])
+    for level, on_roofs in ((3, ["Chimney"]), (-1, []), (0, ["Chimney", "Flagpole"])):
+        player[f"#level-{level}"].click()
+        assert sorted(player["#storey_props > .prop:visible > title"].all_text_contents()) == on_roofs
+
     gm["#level-3"].click()
     gm.click("Ping")
     gm.page.mouse.click(*gm.cell(12, 5))

@@ -56,11 +56,22 @@ function markAway() {
   }
 }
 
+// What stands on a roof shows from other levels too, wherever that roof does.
+function markRoofThings() {
+  for (const thing of $$('.storeys > [data-level="1"]:is([data-ends], [data-points])')) {
+    const points = readPoints(thing.dataset.ends ?? thing.dataset.points).slice(0, thing.dataset.ends ? 1 : undefined);
+    const middle = [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
+    const shows = levelInView() === GROUND ? isUnder("#roofs > :not(.cut) .gable", middle) : levelAt(middle) === ROOF;
+    thing.toggleAttribute("data-on-roof", shows);
+  }
+}
+
 function refresh() {
   map.toggleAttribute("data-floors", hasFloors());
   if (hasFloors()) map.style.setProperty("--corner", `${0.3 * cellSize()}px`);
   for (const button of buttons()) press(button, Number(button.value) === levelInView());
   markAway();
+  markRoofThings();
 }
 
 export function showLevel(level) {
