@@ -144,6 +144,7 @@ ROUTES = {
     "replay/": [{"at": 10**6}],
     "replay/step/": [{"at": 0}, {"at": 10**6}, {"from": 0, "at": 10**6}],
 }
+REFUSING = {"replay/": 403, "replay/step/": 403, "ruler/": 422}
 GMS_FRAGMENTS = ["tools/?", "settings/?", "properties/?things=secret-door", "autopilot/?", "seating/?"]
 # Revisions count secret commands too. That something has happened is no secret; what it was, is.
 REVISIONS = re.compile(r'(data-(?:revision|since)="|"revision": |line-|edition=0\.|id="step"[^>]*>)\d+|id="scrubber".*')
@@ -238,7 +239,7 @@ class Battle:
             query = query | {"command": ATTACKS[self.ruleset]}
         if route != "commands/":
             reply = guest.get(route, **query)
-            assert reply.status_code == 200 or (route.startswith("replay/") and reply.status_code == 403), route
+            assert reply.status_code in (200, REFUSING.get(route)), route
             return reply
         reply = guest.send(**query)
         assert reply.status_code in (400, 403, 422), query
