@@ -76,21 +76,21 @@ def received(twins, plan, ruleset="freeform", **options):
 
 
 @pytest.mark.parametrize(
-    ("name", "ruleset", "grid"),
+    ("name", "ruleset", "grid", "moment"),
     [
-        ("dungeon", "freeform", "square"),
-        ("dungeon", "gurps", "hex"),
-        ("town", "monastyr", "square"),
-        ("torch", "freeform", "square"),
+        ("dungeon", "freeform", "square", "play"),
+        ("dungeon", "gurps", "hex", "end"),
+        ("town", "monastyr", "square", "play"),
+        ("torch", "freeform", "square", "prowler's turn"),
     ],
 )
-def test_what_is_not_seen_leaves_no_trace(name, ruleset, grid):
+def test_what_is_not_seen_leaves_no_trace(name, ruleset, grid, moment):
     twins = TWINS[name]
     twins = replace(twins, settings=twins.settings | {"grid_kind": grid})
-    kept, plain = (received(twins, each, ruleset) for each in (twins.secret, twins.plain))
+    kept, plain = (received(twins, each, ruleset, until=moment) for each in (twins.secret, twins.plain))
     assert kept.keys() == plain.keys()
-    for where, expected in plain.items():
-        assert kept[where] == expected, where
+    differences = {where: set(lines) ^ set(kept[where]) for where, lines in plain.items() if lines != kept[where]}
+    assert not differences, "\n".join(f"{where}: {sorted(lines)[:4]}" for where, lines in differences.items())
 
 
 @pytest.mark.parametrize(
