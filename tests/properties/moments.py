@@ -74,9 +74,9 @@ class Fight(Scene):
     def explore(self):
         """`z` is lost from sight and met again, and then stays out of the fight."""
         self.do("explore")
-        self.do("lead", unit="n")
         self.do("place", unit="z", col=3, row=1, level=-1)
         self.do("place", unit="z", col=0, row=8, level=0)
+        self.do("lead", unit="n")
         self.do("start", out="z")
 
     def pass_the_round(self):

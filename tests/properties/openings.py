@@ -95,6 +95,8 @@ def _guesses(kind, field, state):
         "row": [4, 7],
         "points": ["5.2,1", "6,7 9,7", "6,7 9,7 9,4"],
     }
+    if field.name == "units" and field.default is MISSING:
+        return units
     if field.name in by_name:
         return by_name[field.name]
     if field.default is not MISSING:

@@ -1,19 +1,18 @@
 """The buttons for exploring: the offer of a fight, the party, and who takes part."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from heapq import nsmallest
 
 from skirmish.rules.commands.exploring import DeclineFight, Follow, JoinFight, Lead, RuleSurprise
 from skirmish.rules.commands.play import Start
 from skirmish.rules.engine.action import Action, allowed, offer
 from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.meetings import Lineup, suggested_lineup
+from skirmish.rules.engine.meetings import suggested_lineup
 from skirmish.rules.engine.party import followers_of, leader_of
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.questions import Option
 from skirmish.rules.records.state import State
-from skirmish.rules.words import Listing, Phrase, _
+from skirmish.rules.words import _
 
 # A card is drawn again after every move, so in a crowd it offers only the nearest as leaders.
 MAX_LEADERS = 12
@@ -22,22 +21,15 @@ MAX_LEADERS = 12
 def fight_offers(context: CommandContext) -> Iterator[Action]:
     """For the GM alone: they name units that a side has not seen."""
     state, lineup = context.state, suggested_lineup(context.state)
+    chosen = Start(surprised=lineup.surprised, out=lineup.out)
     if state.exploration.sighted:
-        yield replace(offer(context, Start(), _("Start the fight"), primary=True), notes=_described(state, lineup))
+        yield offer(context, chosen, _("Start the fight"), primary=True)
         yield offer(context, DeclineFight(), _("Let them walk on"))
     else:
         yield offer(context, Start(), _("Start the fight"))
     everyone = _options(state.fielded)
-    chosen, options = Start(surprised=lineup.surprised, out=lineup.out), {"surprised": everyone, "out": everyone}
-    yield offer(context, chosen, _("Choose who fights"), ask=list(options), options=options)
-
-
-def _described(state: State, lineup: Lineup) -> tuple[Phrase, ...]:
-    fighting = [unit for unit in state.fielded if unit.id not in lineup.out and unit.id in state.standing]
-    notes = [_("In the fight: %(units)s.", units=_listed(fighting))]
-    if surprised := [unit for unit in fighting if unit.id in lineup.surprised]:
-        notes.append(_("Surprised: %(units)s.", units=_listed(surprised)))
-    return tuple(notes)
+    options = {"surprised": everyone, "out": everyone}
+    yield offer(context, chosen, _("Choose and start"), ask=list(options), options=options)
 
 
 def latecomer_offers(context: CommandContext) -> Iterator[Action]:
@@ -49,11 +41,9 @@ def latecomer_offers(context: CommandContext) -> Iterator[Action]:
         )
 
 
-def exploring_actions(context: CommandContext, unit: Unit) -> list[Action]:
-    """What the viewer can do about a unit's party, and the GM about its part in the fight."""
+def lineup_actions(context: CommandContext, unit: Unit) -> list[Action]:
+    """The GM's rulings on a unit's part in the fight."""
     state, actions = context.state, list[Action]()
-    if state.explores(unit):
-        actions += _party_actions(context, unit)
     if context.actor.is_gm and unit.id in state.out:
         actions.append(offer(context, JoinFight(units=(unit.id,)), _("Join the fight")))
     elif context.actor.is_gm and state.exploration.first_round:
@@ -61,6 +51,10 @@ def exploring_actions(context: CommandContext, unit: Unit) -> list[Action]:
         label = _("Not surprised") if is_surprised else _("Mark as surprised")
         actions.append(offer(context, RuleSurprise(unit=unit.id, surprised=not is_surprised), label))
     return allowed(actions)
+
+
+def party_actions(context: CommandContext, unit: Unit) -> list[Action]:
+    return allowed(_party_actions(context, unit)) if context.state.explores(unit) else []
 
 
 def _party_actions(context: CommandContext, unit: Unit) -> Iterator[Action]:
@@ -83,7 +77,3 @@ def _possible_leaders(state: State, unit: Unit) -> list[Unit]:
 
 def _options(units: Iterable[Unit]) -> list[Option]:
     return [Option(unit.id, unit.name) for unit in units]
-
-
-def _listed(units: Iterable[Unit]) -> Listing:
-    return Listing(tuple(unit.mention for unit in units))

@@ -8,7 +8,7 @@ from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import Reach
 from skirmish.geometry.shapes import between
 from skirmish.rules.actions.ending import ending_actions
-from skirmish.rules.actions.exploring import exploring_actions, fight_offers, latecomer_offers
+from skirmish.rules.actions.exploring import fight_offers, latecomer_offers, lineup_actions, party_actions
 from skirmish.rules.actions.lights import light_actions
 from skirmish.rules.actor import Actor
 from skirmish.rules.commands.answers import may_answer
@@ -183,8 +183,9 @@ class SeatActions:
             yield from allowed(self._door_actions(unit))
         yield from allowed(light_actions(context, unit))
         yield from allowed([offer(context, Escape(unit=unit.id), _("Escape"))])
+        yield from party_actions(context, unit)
         yield from ruleset_of(self._state).unit_actions(context, unit)
-        yield from exploring_actions(context, unit)
+        yield from lineup_actions(context, unit)
 
     def rare_unit_actions(self, unit_id: str, seats: Sequence[Option]) -> Iterator[Action]:
         """Surrender and the GM's rulings. `seats` are those of the unit's side."""

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from skirmish.geometry.grid import GROUND
-from skirmish.rules.engine.command import KEEP, Command, Keep, UnitId
+from skirmish.rules.engine.command import KEEP, Command, Keep, Preview, UnitId
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Ref, Refs
-from skirmish.rules.engine.meetings import suggested_lineup
+from skirmish.rules.engine.meetings import Lineup, suggested_lineup
 from skirmish.rules.engine.pending_questions import interrupt
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.engine.turns import in_the_order, next_round
@@ -16,7 +16,7 @@ from skirmish.rules.records.exploration import Exploration
 from skirmish.rules.records.last_move import LastMove
 from skirmish.rules.records.questions import Question
 from skirmish.rules.records.state import State
-from skirmish.rules.words import _
+from skirmish.rules.words import Listing, _
 
 ENDED_TURN = Wording("turn-ended", _("%(unit)s ends the turn"))
 ESCAPED = Wording("escaped", _("%(unit)s escapes from the field"))
@@ -51,6 +51,17 @@ class Start(Command):
         if self.out is not KEEP and not in_the_order(self.lined_up(context.state)):
             raise Refusal("no-units", _("Leave at least one unit that is not hidden in the fight."), "out")
 
+    def preview(self, context: CommandContext) -> Preview:
+        self.check(context)
+        if not self.given():
+            return Preview()
+        state = self.lined_up(context.state)
+        fighting = [unit for unit in state.fielded if unit.id in state.standing and unit.id not in state.out]
+        lines = [_("In the fight: %(units)s.", units=Listing(tuple(unit.mention for unit in fighting)))]
+        if surprised := tuple(unit.mention for unit in fighting if unit.id in state.exploration.surprised):
+            lines.append(_("Surprised: %(units)s.", units=Listing(surprised)))
+        return Preview(tuple(lines))
+
     def run(self, context: CommandContext) -> None:
         turn = context.state.turn
         is_resumed = turn.phase == "over" and not _follows_exploring(context.state)
@@ -69,7 +80,7 @@ class Start(Command):
         """The battle with those who stay out, and those who are surprised, marked."""
         if not _follows_exploring(state):
             return state
-        lineup = self.amend(suggested_lineup(state))
+        lineup = self.amend(suggested_lineup(state) if KEEP in (self.surprised, self.out) else Lineup())
         out = tuple(unit.id for unit in state.fielded if (unit.carrier or unit.id) in lineup.out)
         surprised = tuple(each for each in lineup.surprised if each not in out)
         fight = Exploration(first_round=state.turn.round + 1, out=out, surprised=surprised)

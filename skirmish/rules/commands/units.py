@@ -81,7 +81,7 @@ class EditUnit(Command):
             )
         if unit.hidden and not before.hidden:
             context.tell(HIDDEN, to=ONLY_GM, unit=unit)
-        elif state.turn.phase == "play" and unit != before:
+        elif state.turn.phase in ("exploring", "play") and unit != before:
             context.tell(REVEALED if before.hidden and not unit.hidden else RULED, unit=unit)
 
 

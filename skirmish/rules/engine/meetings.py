@@ -14,7 +14,7 @@ from skirmish.rules.visibility.redaction import mentions
 from skirmish.rules.visibility.update import could_change_knowledge
 from skirmish.rules.words import Listing, _
 
-MET = Wording("met", _("%(side)s catch sight of %(units)s"))
+MET = Wording("met", _("Sighted by %(side)s: %(units)s"))
 JOINED = Wording("joined-fight", _("%(unit)s joins the fight"))
 
 # A unit that could walk this far to one that is in a fight, with no door to open, is drawn into it.

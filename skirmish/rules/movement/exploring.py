@@ -117,9 +117,9 @@ def _halts(state: State, unit: Unit, route: Route) -> list[int]:
 
 def _trail(state: State, follower: Unit, led: Route, via: Sequence[Position]) -> Route | None:
     """The way to the last free place behind the leader. It opens a door only if there is no other way."""
-    paths, usual = paths_of(state, follower), move_conditions(state, follower)
+    paths, usual = paths_of(state, follower), move_conditions(state, follower).after(led)
     goals, limit_m = state.bodies(follower).over([led.end]), led.cost_m + CATCH_UP_CELLS * state.battle.cell_m
-    through_open_doors = replace(usual, closed=frozenset(), sealed=usual.sealed | (usual.closed & state.shut))
+    through_open_doors = replace(usual, closed=frozenset(), sealed=usual.sealed | usual.closed)
     for conditions in (through_open_doors, usual):
         first = paths.route(follower.position, via, conditions, limit_m) or Route(follower.position)
         if rest := paths.nearest(first.end, goals, conditions, limit_m, led.end):

@@ -24,9 +24,11 @@ def unit_actions(context: CommandContext, unit: Unit) -> Iterator[Action]:
     optional = [
         offer(context, AdjustHp(unit=unit.id, by=-1), _("−1 HP")),
         offer(context, AdjustHp(unit=unit.id, by=1), _("+1 HP")),
-        offer(context, RollInitiative(unit=unit.id), _("Roll initiative")),
     ]
-    if context.actor.is_gm:
+    has_turns = not context.state.explores(unit)
+    if has_turns:
+        optional.append(offer(context, RollInitiative(unit=unit.id), _("Roll initiative")))
+    if has_turns and context.actor.is_gm:
         optional.append(offer(context, Reorder(unit=unit.id, by=-1), _("↑ Earlier")))
         optional.append(offer(context, Reorder(unit=unit.id, by=1), _("↓ Later")))
     yield from allowed(optional)

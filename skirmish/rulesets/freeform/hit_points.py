@@ -18,7 +18,7 @@ def tell_of_hit_points(context: CommandContext, unit: Unit, old: int) -> None:
     new = sheet.hp
     lost, gained = max(0, old - new), max(0, new - old)
     context.tell(HP_CHANGED, to=told, unit=unit, old=old, new=new, count=abs(new), lost=lost, gained=gained)
-    if not lost or new >= sheet.max_hp or state.turn.phase != "play":
+    if not lost or new >= sheet.max_hp or state.turn.phase not in ("exploring", "play"):
         return
     if onlookers := [each for each in viewpoints(state) if each not in told and KnownState(state, each).sees(unit.id)]:
         context.tell(HURT, to=onlookers, unit=unit)

@@ -64,6 +64,9 @@ def test_a_party_walks_meets_fights_and_walks_on_twice(ruleset):
         scene.do("start", surprised="")
         assert names(scene, scene.state.out) == sleepers
         assert {entry.unit for entry in scene.view("gm").queue}.isdisjoint(scene.state.out)
+        assert [bar.standing for bar in scene.view("gm").strengths][1] == sum(
+            scene.state.standing[scene[each].id] for each in enemies
+        )
         first_round, acted = scene.state.turn.round, []
         while scene.state.turn.round == first_round:
             acted.append(scene.acting[0])
@@ -245,3 +248,25 @@ def test_bad_lineups_are_refused():
     assert scene.refusal("explore").code == "exploring"
     assert scene.refusal("start", out="a").code == "no-units"
     assert scene.refusal("start", out="nobody").code == "unknown-unit"
+
+
+def test_the_queue_lists_those_in_sight_and_then_marks_the_surprised():
+    scene = dungeon("monastyr")
+    assert [entry.label for entry in scene.view("blue").queue] == ["a", "b"]
+    scene.do("start", surprised="b", out="z")
+    (entry,) = (each for each in scene.view("blue").queue if each.label == "b")
+    assert in_english(entry.note) == "surprised"
+
+
+def test_a_party_walks_through_the_dark_over_unexplored_ground():
+    scene = dungeon("freeform")
+    scene.do("configure", light="dark", unexplored="yes")
+    scene.do("edit-unit", unit="a", light_m=1)
+    for col in range(3, 9):
+        if col == 6:
+            scene.do("use-door", BLUE, unit="a", door="door0", deed="open")
+        scene.do("move", BLUE, unit="a", col=col, row=2)
+    assert scene.state.in_contact(scene["a"], scene["b"])
+    assert scene.seen_by("blue") == ["a", "b"]
+    # The torch is seen from further off than it shows.
+    assert names(scene, Start().lined_up(scene.state).exploration.surprised) == "ab"
