@@ -35,7 +35,7 @@ def fight_offers(context: CommandContext) -> Iterator[Action]:
 def latecomer_offers(context: CommandContext) -> Iterator[Action]:
     """The GM's form for bringing in those who stayed out."""
     state = context.state
-    if state.turn.phase == "play" and (out := [unit for unit in state.fielded if unit.id in state.out]):
+    if out := [unit for unit in state.fielded if unit.id in state.out and unit.id in state.standing]:
         yield offer(
             context, JoinFight(units=()), _("Bring into the fight"), ask=["units"], options={"units": _options(out)}
         )

@@ -30,12 +30,15 @@ class Lineup:
 
 
 def suggested_lineup(state: State) -> Lineup:
-    """Those who have met fight, with whoever is near them or in their party. If nobody has met, everyone does."""
+    """Those who have met fight, with whoever is near them or in their party. If nobody has met, everyone does.
+
+    Those who fell in an earlier fight stay out of this one.
+    """
     exploration, looks = state.exploration, list(_looks(state, state.fielded))
     alert = {*exploration.alert, *(unit.id for unit, _enemies in looks)}
     met = {*alert, *exploration.sighted, *(enemy.id for _unit, enemies in looks for enemy in enemies)}
     if met.isdisjoint(state.standing):
-        return Lineup()
+        return Lineup(out=tuple(unit.id for unit in state.fielded if unit.id not in state.standing))
     fighting = with_companions(state, met, state.fielded)
     alert.update(unit.id for unit in state.fielded if unit.carrier in alert)
     return Lineup(
@@ -49,7 +52,8 @@ def with_companions(state: State, met: Set[str], others: Collection[Unit]) -> se
     units = [unit for unit in state.fielded if unit.id in met]
     drawn = {*met, *(other.id for other in others if other.id not in met and _is_near(state, other, units))}
     parties = {_head_of_party(state, unit) for unit in state.fielded if unit.id in drawn}
-    return drawn | {other.id for other in others if _head_of_party(state, other) in parties}
+    drawn.update(other.id for other in others if _head_of_party(state, other) in parties)
+    return drawn & state.standing.keys()
 
 
 def _is_near(state: State, unit: Unit, others: Iterable[Unit]) -> bool:

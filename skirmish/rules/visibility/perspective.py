@@ -23,6 +23,7 @@ from skirmish.rules.visibility.known_state import KnownState
 from skirmish.rules.visibility.pieces import Areas, areas_of
 from skirmish.rules.visibility.seen import Progress, SeenLink, SeenOpening, SeenPlan, SeenSide, SeenUnit, Setting
 from skirmish.rules.visibility.seen_light import SeenLight
+from skirmish.rules.visibility.seen_queue import seen_queue
 from skirmish.rules.visibility.shared_parts import SharedParts
 from skirmish.rules.visibility.strength import Strength, strengths
 
@@ -136,10 +137,7 @@ class Perspective:
 
     @cached_property
     def queue(self) -> tuple[QueueEntry, ...]:
-        entries = self._state.ruleset.queue(self._known)
-        if self._state.turn.phase == "play":
-            return tuple(entries)
-        return tuple(entry._replace(status="waiting") for entry in entries)
+        return tuple(seen_queue(self._known))
 
     @cached_property
     def panel(self) -> object:
@@ -218,7 +216,14 @@ class Perspective:
     @property
     def _strength_inputs(self) -> tuple[object, ...]:
         knowledge = self._known.knowledge
-        return self._shared.headcounts, knowledge.in_sight, knowledge.last_seen, self._known.side, self.sides
+        return (
+            self._shared.headcounts,
+            knowledge.in_sight,
+            knowledge.last_seen,
+            self._known.side,
+            self.sides,
+            self._state.out,
+        )
 
     def _as_last_seen(self, openings: tuple[SeenOpening, ...]) -> tuple[SeenOpening, ...]:
         """The true openings, in order of id, with those that are secret or have changed unseen put right."""

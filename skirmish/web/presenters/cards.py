@@ -47,7 +47,7 @@ def unit_card(
     covered = stops.keys() if unit.size == 1 else {cell for stop in stops for cell in grid.body(stop, unit.size)}
     # An outline would look like a limit, and a unit that is exploring has none.
     explores = seat_actions.explores(unit.id)
-    reach = reach_outlines(grid, () if explores else covered, (each.position for each in perspective.units.values()))
+    reach = reach_outlines(grid, set() if explores else covered, (each.position for each in perspective.units.values()))
     return {
         "unit": unit,
         "level_name": level_name(unit.position.level) if perspective.plan.floors and not unit.fate else None,

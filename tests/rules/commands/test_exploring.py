@@ -172,6 +172,8 @@ def test_the_fallen_stop_nobody():
     scene.add("z", "red", 3, 5).do("adjust-hp", unit="n", by=-99)
     assert scene.do("move", BLUE, unit="a", col=11, row=3).notice is None
     assert "Let them walk on" not in buttons(scene)
+    scene.do("start")
+    assert names(scene, scene.state.out) == "n"
 
 
 def test_a_hidden_watcher_offers_the_fight_and_the_party_learns_nothing():
