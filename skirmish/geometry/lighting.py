@@ -86,13 +86,6 @@ class Lighting:
             return False
         return field.touches(origin, cell, self.shut) or (is_near and field.touches(cell, origin, self.shut))
 
-    def moved(self, bearer: str, source: LightSource | None, shut: Set[str]) -> "Lighting":
-        """As it is once a unit has taken its light elsewhere, and perhaps opened doors on its way."""
-        if source is None and shut == self.shut:
-            return self
-        others = [each for each in self.sources if each.id != bearer]
-        return replace(self, sources=[*others, source] if source else others, shut=shut)
-
     def without(self, light_id: str) -> "Lighting":
         return replace(self, sources=[each for each in self.sources if each.id != light_id])
 

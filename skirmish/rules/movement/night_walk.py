@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from skirmish.geometry.grid import Position
 from skirmish.geometry.lighting import Lighting
 from skirmish.geometry.movement.paths import Route
-from skirmish.geometry.sight.lines import Line
+from skirmish.geometry.sight.lines import Line, Mark
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.light_sources import carried_source
 from skirmish.rules.records.state import State
@@ -45,7 +45,7 @@ def sightings_by_night(state: State, unit: Unit, route: Route, glimpses: Glimpse
             for cell in state.cells_of(other):
                 others[cell].append(other)
     walk, range_m, glimpse = list(strides(state, unit, route)), state.battle.sight_range_m, glimpses[unit.side]
-    marks = [*others, *KnownState(state, unit.side).knowledge.doors]
+    marks: list[Mark] = [*others, *KnownState(state, unit.side).knowledge.doors]
     lines = state.field.sight.lines({cell for stride in walk for cell in stride.cells}, marks)
     dark_sight_m = max(
         (each.dark_sight_m for each in _party(state, unit) if not state.ruleset.is_down(each)), default=0
