@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry.grid import Grid
 from skirmish.geometry.shapes import Point
@@ -45,7 +46,7 @@ def disc(grid: Grid, middle: Point, radius_m: float) -> tuple[Window, Mask]:
     return window, np.abs(centres - complex(x, y)) <= radius_m + 1e-6
 
 
-def mark_within(mask: Mask, grid: Grid, area: shapely.Geometry) -> None:
+def mark_within(mask: Mask, grid: Grid, area: BaseGeometry) -> None:
     """Adds the cells whose centres are in an area. This prepares the area, so no other thread may have it."""
     if not area.is_empty:
         window = window_on(grid, area.bounds)
@@ -54,7 +55,7 @@ def mark_within(mask: Mask, grid: Grid, area: shapely.Geometry) -> None:
         mask[window][missing] = shapely.intersects_xy(area, centres.real, centres.imag)
 
 
-def cells_within(grid: Grid, *areas: shapely.Geometry) -> Mask:
+def cells_within(grid: Grid, *areas: BaseGeometry) -> Mask:
     mask = no_cells(grid)
     for area in areas:
         mark_within(mask, grid, area)

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
 from typing import NamedTuple
 
-from skirmish.geometry.caching import cached_property
 from skirmish.geometry.cell_masks import Mask, disc, no_cells
 from skirmish.geometry.cells_seen import cells_in, positions_in, roofs_beside
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.levels import is_cellar, is_upstairs
+from skirmish.geometry.lighting import LightSource
 from skirmish.geometry.movement.steps import SEARCH_CELLS
 from skirmish.geometry.shapes import distance_to_segment
 from skirmish.geometry.sight.polygons import Ground
@@ -45,11 +45,21 @@ def looks_of(state: State, side: str, walks: Iterable[Walk]) -> set[Look]:
     return looks
 
 
-def looks_done(before: State, state: State, side: str) -> set[Look]:
-    """Those that found all that is near them in an earlier command, and would find the same again."""
+class Earlier(NamedTuple):
+    """What need not be looked at again. These `looks` have found all that is near them.
+
+    Unless a door has been opened, they have also found all that is in daylight, or in the light of these `sources`.
+    """
+
+    looks: Set[Look] = frozenset()
+    sources: Set[LightSource] = frozenset()
+    door_opened: bool = False
+
+
+def looked_earlier(before: State, state: State, side: str) -> Earlier:
     is_same = before.geometry is state.geometry and state.shares(before, Battle, Side, Explored)
     if not (is_same and before.turn.phase == state.turn.phase != "deployment"):
-        return set()
+        return Earlier()
     grid, spans = state.battle.grid, [state.span_of(state.all(Opening)[door]) for door in before.shut - state.shut]
 
     def is_clear_of_doors(look: Look) -> bool:
@@ -57,7 +67,8 @@ def looks_done(before: State, state: State, side: str) -> set[Look]:
         is_on_stairs = look.cell in state.field.steps.between_levels.ends
         return not any(is_on_stairs or distance_to_segment(grid.centre(look.cell), *each) <= reach_m for each in spans)
 
-    return {look._replace(shut=state.shut) for look in looks_of(before, side, ()) if is_clear_of_doors(look)}
+    looks = {look._replace(shut=state.shut) for look in looks_of(before, side, ()) if is_clear_of_doors(look)}
+    return Earlier(looks, frozenset(() if spans else before.lighting.sources), bool(spans))
 
 
 def _looks(state: State, unit: Unit, shut: frozenset[str]) -> Iterator[Look]:
@@ -70,27 +81,30 @@ def _looks(state: State, unit: Unit, shut: frozenset[str]) -> Iterator[Look]:
 class GroundInSight:
     """The cells that a side finds in one command, by level, beyond those that it `knew`."""
 
-    def __init__(self, known: KnownState, knew: ExploredGround) -> None:
+    def __init__(self, known: KnownState, knew: ExploredGround, earlier: Earlier) -> None:
         self._state, self._field, self._grid = known.state, known.state.field, known.state.field.grid
-        self._known, self._knew = known, knew
+        self._known, self._knew, self._earlier = known, knew, earlier
+        self._new_sources = [each for each in self._state.lighting.sources if each not in earlier.sources]
         self._found: dict[int, Mask] = defaultdict(lambda: no_cells(known.state.field.grid))
 
-    def found(self, looks: Iterable[Look], done: Set[Look]) -> dict[int, Mask]:
+    def found(self, looks: Iterable[Look]) -> dict[int, Mask]:
         views: dict[tuple[int, frozenset[str]], list[tuple[Look, Ground]]] = defaultdict(list)
         for look in sorted(looks, key=lambda each: -len(each.shut)):
-            if look not in done:
+            if look not in self._earlier.looks:
                 self._mark(self._within_a_step(look))
+            elif not (self._earlier.door_opened or self._new_sources):
+                continue
             for level in self._levels_seen_from(look.cell):
                 range_m = self._state.battle.sight_range_m
                 ground = self._field.visibility_polygons.ground_seen(look.cell, look.shut, range_m, level)
                 views[level, look.shut].append((look, ground))
         for (level, shut), each in views.items():
-            self._found[level] |= self._made_out(level, shut, each, done)
+            self._found[level] |= self._made_out(level, shut, each)
         # With no fog, units show wherever they are, and that is not seeing the ground under them.
         stood_on = (each for each in self._known.units if self._state.battle.fog or each.side == self._known.side)
         self._mark(cell for unit in stood_on for cell in self._state.cells_of(unit))
-        if (ground := self._new(GROUND)).any():
-            self._found[ROOF] |= roofs_beside(self._field, ground)
+        if (streets := self._new(GROUND)).any():
+            self._found[ROOF] |= roofs_beside(self._field, streets)
         return {level: cells for level in list(self._found) if (cells := self._new(level)).any()}
 
     def _new(self, level: int) -> Mask:
@@ -112,7 +126,7 @@ class GroundInSight:
             return [GROUND]
         return [level for level in self._field.obstacles.levels if is_cellar(level) == is_cellar(cell.level)]
 
-    def _made_out(self, level: int, shut: frozenset[str], views: list[tuple[Look, Ground]], done: Set[Look]) -> Mask:
+    def _made_out(self, level: int, shut: frozenset[str], views: list[tuple[Look, Ground]]) -> Mask:
         lighting = self._state.lighting
         in_line = cells_in(self._grid, (ground for _look, ground in views)) & ~self._knew.cells(level)
         if lighting.daylight == "day" or not in_line.any():
@@ -120,12 +134,13 @@ class GroundInSight:
         seen = no_cells(self._grid)
         if lighting.daylight == "dusk" and level in (GROUND, ROOF):
             seen |= in_line & (self._field.rooms.outdoors if level == GROUND else True)
-        for look, ground in views:
-            if look not in done:
-                seen |= in_line & self._near(look, ground, level)
+        fresh = [(look, ground) for look, ground in views if look not in self._earlier.looks]
+        for look, ground in fresh:
+            seen |= in_line & self._near(look, ground, level)
         doubtful = in_line & ~seen & ~self._found[level] & self._field.rooms.floor(level)
         if not (lighting.daylight == "dusk" and is_upstairs(level)):
-            doubtful &= self._within_reach_of_lights
+            newly_in_line = cells_in(self._grid, (ground for _look, ground in fresh))
+            doubtful &= (newly_in_line & self._reach_of(lighting.sources)) | self._reach_of(self._new_sources)
         lit = (lighting if shut == lighting.shut else replace(lighting, shut=shut)).of(positions_in(doubtful, level))
         self._mark(cell for cell, brightness in lit.items() if brightness != "dark")
         return seen
@@ -139,10 +154,9 @@ class GroundInSight:
             cells[window] = within & cells_in(self._grid, [ground])[window]
         return cells
 
-    @cached_property
-    def _within_reach_of_lights(self) -> Mask:
+    def _reach_of(self, sources: Iterable[LightSource]) -> Mask:
         cells = no_cells(self._grid)
-        for source in self._state.lighting.sources:
+        for source in sources:
             window, within = disc(self._grid, source.point, source.dim_m)
             cells[window] |= within
         return cells

@@ -20,6 +20,7 @@ from skirmish.rules.records.plan import Building, Floor, Light, Opening, Prop, S
 from skirmish.rules.validation import is_valid
 from skirmish.rules.visibility.known_state import KnownState
 from tests.support.scenes import BLUE, Scene
+from tests.support.tables import Party
 
 #  +---------+---------+
 #  |  a      D  vault  |     The wall between them is at x = 10.
@@ -207,3 +208,31 @@ def test_the_autopilot_explores_until_it_finds_the_enemy(light):
         else:
             scene.do("end-turn", unit="z")
     pytest.fail("it never found him")
+
+
+@pytest.mark.parametrize("light", ["day", "dark"])
+def test_a_watcher_learns_of_ground_that_others_open_up_or_light(light):
+    scene = dungeon(*HALL, Light(id="lamp", points=((16.5, 4.5),), bright_m=1, dim_m=2), light=light)
+    scene.do("edit-things", things="door", state="open")
+    assert knows(scene, 17, 4)
+    assert knows(scene, 12, 4) == (light == "day")
+    scene.do("edit-unit", unit="z", light_m=1)
+    scene.do("place", unit="z", col=12, row=5)
+    assert knows(scene, 11, 4)
+
+
+@pytest.mark.django_db
+def test_undo_redo_and_rewind_carry_what_was_explored():
+    party = Party.at(dungeon(*HALL))
+    unit, start = party.id_of("a"), party.gm.state()["revision"]
+
+    def may_enter():
+        return party.blue.get("preview/", command="move", unit=unit, col=11, row=4).json()["ok"]
+
+    party.blue.do("move", unit=unit, col=9, row=4)
+    party.blue.do("use-door", unit=unit, door="door", deed="open")
+    party.blue.do("use-door", unit=unit, door="door", deed="close")
+    assert may_enter()
+    for command, fields, expected in ("rewind", {"to": start}, False), ("undo", {}, True), ("redo", {}, False):
+        party.gm.do(command, **fields)
+        assert may_enter() == expected
