@@ -9,7 +9,7 @@ from skirmish.geometry.levels import from_the_bottom
 from skirmish.geometry.movement.paths import Route
 from skirmish.geometry.movement.steps import Step
 from skirmish.geometry.sight.lines import Mark
-from skirmish.rules.actor import GM
+from skirmish.rules.actor import GM, SPECTATORS
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.placement import put_at, reveal
 from skirmish.rules.movement.night_walk import sightings_by_night
@@ -19,7 +19,8 @@ from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.plan import Opening
 from skirmish.rules.records.state import State
 from skirmish.rules.records.storeys import level_name
-from skirmish.rules.visibility.known_state import KnownState, Walk, sides_behind, viewpoints
+from skirmish.rules.visibility.known_state import Glimpses, KnownState, Walk, sides_behind, viewpoints
+from skirmish.rules.visibility.shared_view import as_spectators_look
 from skirmish.rules.words import Length, Phrase, _
 
 MOVED = Wording("moved", _("%(unit)s moves %(length)s"))
@@ -71,10 +72,12 @@ def _watch(context: CommandContext, unit: Unit, route: Route) -> None:
     """Tells each viewpoint the part of the route it saw."""
     if not route.steps:
         return
-    state = context.state
-    sightings = _sightings(context, unit, route)
+    state, in_the_open = context.state, as_spectators_look(context.state)
+    by_all = openly = _sightings(state, unit, route, context.glimpses)
+    if in_the_open is not state and not unit.hidden:
+        openly = _sightings(in_the_open, unit, route, context.glimpses)
     for viewpoint in viewpoints(state):
-        behind = sides_behind(state, viewpoint)
+        behind, sightings = sides_behind(state, viewpoint), openly if viewpoint == SPECTATORS else by_all
         if unit.hidden and viewpoint != GM and behind != [unit.side]:
             continue
         seen = [at for at, sides in zip(route.positions, sightings, strict=True) if sides.issuperset(behind)]
@@ -94,14 +97,14 @@ def _tell_of_stairs(context: CommandContext, unit: Unit, viewpoint: str, start: 
         context.tell(wording, to=[viewpoint], unit=unit, level=level_name(end))
 
 
-def _sightings(context: CommandContext, unit: Unit, route: Route) -> list[set[str]]:
+def _sightings(state: State, unit: Unit, route: Route, glimpses: Glimpses) -> list[set[str]]:
     """For each position of the route, the sides that saw the unit there. Notes what the mover saw from each."""
-    state, glimpse = context.state, context.glimpses[unit.side]
+    glimpse = glimpses[unit.side]
     glimpse.doors.update(door for step in route.steps for door in step.doors)
     if not state.battle.fog:
         return [{side.id for side in state.sides if side.id == unit.side or not unit.hidden}] * len(route.positions)
     if state.battle.light != "day":
-        return sightings_by_night(state, unit, route, context.glimpses)
+        return sightings_by_night(state, unit, route, glimpses)
 
     others: dict[Position, list[Unit]] = defaultdict(list)
     for other in state.fielded:

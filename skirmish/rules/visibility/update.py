@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Set
 
 from skirmish.geometry.grid import Position
+from skirmish.rules.actor import SPECTATORS
 from skirmish.rules.records.base import Record
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.forces import Side, Unit
@@ -11,6 +12,7 @@ from skirmish.rules.records.plan import Light, Opening, OpeningState
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_state import Glimpses, KnownState, places_freely, sides_behind, viewpoints
+from skirmish.rules.visibility.shared_view import as_spectators_look
 from skirmish.rules.visibility.victors import victors
 
 
@@ -19,12 +21,14 @@ def updated_knowledge(before: State, state: State, glimpses: Glimpses) -> list[K
     known_states = [KnownState(before, viewpoint) for viewpoint in viewpoints(state)[1:]]
     changed = [change.record.id for change in state.changes_since(before, Opening)]
     outdated = {was.viewpoint: _outdated_doors(was, state, changed) for was in known_states}
-    sight, doors = InSight(state), set[str]().union(*outdated.values())
-    seen_by = {side.id: sight.seen_by(side.id, doors) | _still_known(before, state, side.id) for side in state.sides}
+    doors, in_the_open = set[str]().union(*outdated.values()), as_spectators_look(state)
+    seen_by_all = _seen_by_each_side(before, state, doors)
+    seen_openly = seen_by_all if in_the_open is state else _seen_by_each_side(before, in_the_open, doors)
 
     learned = []
     for was in known_states:
         behind = sides_behind(state, was.viewpoint)
+        seen_by = seen_openly if was.viewpoint == SPECTATORS else seen_by_all
         in_sight = (
             (set.intersection(*(seen_by[side] for side in behind)) - doors).union(victors(was, state, behind, seen_by))
             if behind
@@ -48,6 +52,11 @@ def updated_knowledge(before: State, state: State, glimpses: Glimpses) -> list[K
             )
         )
     return learned
+
+
+def _seen_by_each_side(before: State, state: State, doors: Set[str]) -> dict[str, set[str]]:
+    sight = InSight(state)
+    return {side.id: sight.seen_by(side.id, doors) | _still_known(before, state, side.id) for side in state.sides}
 
 
 def could_change_knowledge(before: State, state: State) -> bool:

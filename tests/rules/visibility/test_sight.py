@@ -180,7 +180,7 @@ class TestHiddenUnits:
 
     def test_one_is_unseen_in_plain_sight_and_has_no_place_in_the_queue(self):
         scene = self.ambush()
-        assert scene.seen_by("blue") == scene.seen_by("spectators") == ["a", "b"]
+        assert (scene.seen_by("blue"), scene.seen_by("spectators")) == (["a", "b"], [])
         assert [place.label for place in scene.view("gm").queue] == ["a", "b"]
 
     def test_the_gm_moves_one_at_any_time_within_its_allowance(self):
@@ -211,6 +211,18 @@ def test_what_spectators_see(policy, seen):
     scene = sketch("a|b x|y .").add("z", "red", 4, 0, hidden="yes")
     scene.do("configure", spectators_see=policy)
     assert "".join(scene.seen_by("spectators")) == seen
+
+
+@pytest.mark.parametrize("light", ["day", "dusk"])
+def test_spectators_do_not_look_through_a_rival_sides_hidden_unit(light):
+    scene = sketch("a . . .|x").add("z", "red", 3, 0, hidden="yes")
+    scene.do("configure", light=light)
+    scene.do("move", BLUE, unit="a", col=1, row=0)
+    assert (scene.seen_by("red"), scene.seen_by("spectators")) == (["a", "x", "z"], [])
+    assert not scene.view("spectators").markers
+    assert not any("a moves" in line for line in scene.log("spectators"))
+    scene.do("edit-unit", unit="z", hidden="no")
+    assert scene.seen_by("spectators") == ["a", "z"]
 
 
 def test_a_side_the_gm_runs_hides_nothing_from_spectators_that_the_players_see():
