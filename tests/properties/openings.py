@@ -88,6 +88,8 @@ def _guesses(kind, field, state):
         "side": ["blue", "green"],
         "question": sorted(state.all(Question)) or [""],
         "door": ["door"],
+        "light": ["torch", "dark"],
+        "lit": ["no"],
         "thing": THINGS,
         "things": THINGS,
         "initiative_dice": ["2d6"],
