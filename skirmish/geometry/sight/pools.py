@@ -4,7 +4,8 @@ Like the visibility polygons that they are cut from, these are only the picture.
 """
 
 import math
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
+from itertools import compress, filterfalse
 
 import numpy as np
 import shapely
@@ -18,7 +19,8 @@ from skirmish.geometry.shapes import Point, Points, polygons_in, rings_of
 from skirmish.geometry.sight.polygons import DETAIL_M, Ground
 
 CACHED_PATCHES = 3_000
-CACHED_OVERLAPS = 10_000
+# For each patch. When it is full it starts again.
+CACHED_OVERLAPS = 400
 ARC_SEGMENTS = 10
 STRAIGHT_M = 0.005
 ROUNDING_NUDGE = 1e-5
@@ -32,14 +34,12 @@ class Patch:
     def __init__(self, area: BaseGeometry) -> None:
         self.area, self.is_empty = area, area.is_empty
         self._box = area.bounds
+        # What it shares with each view that it has been cut to. None stands for the whole of it.
+        self.overlaps: dict[Patch, Patch | None] = {}
 
     def is_near(self, other: "Patch") -> bool:
         (left, top, right, bottom), (x0, y0, x1, y1) = self._box, other._box
         return bool(left <= x1 and x0 <= right and top <= y1 and y0 <= bottom)
-
-    def covers(self, point: Point) -> bool:
-        left, top, right, bottom = self._box
-        return left <= point[0] <= right and top <= point[1] <= bottom and self.area.intersects(shapely.Point(point))
 
     @cached_property
     def rings(self) -> Rings:
@@ -65,8 +65,9 @@ class Pools:
 
     def radius_on(self, level: int, origin: Position, radius_m: float) -> float:
         """How far a radius reaches across a level. From above, some of it is spent on the way down."""
-        drop_m = self._obstacles.elevation_m(origin) if level == GROUND else 0.0
-        return math.sqrt(max(0.0, radius_m**2 - drop_m**2))
+        if level != GROUND or origin.level == GROUND:
+            return radius_m
+        return math.sqrt(max(0.0, radius_m**2 - self._obstacles.elevation_m(origin) ** 2))
 
     def view(self, origin: Position, level: int, shut: Set[str], range_m: float | None = None) -> Patch:
         """What has a clear line to a position on one level."""
@@ -84,10 +85,28 @@ class Pools:
         disc = shapely.Point(centre).buffer(radius_m, quad_segs=ARC_SEGMENTS)
         return _patch_of(polygons_in(patch.area.intersection(disc)))
 
-    def seen(self, patch: Patch, views: Iterable[Patch]) -> Patch:
+    def seen(self, patch: Patch, views: Sequence[Patch]) -> Patch:
         """The part of a patch that lies in any of some views."""
-        overlaps = [self._overlap(patch, view) for view in views if patch.is_near(view)]
-        return patch if patch in overlaps else self.joined(tuple(each for each in overlaps if not each.is_empty))
+        if len(patch.overlaps) > CACHED_OVERLAPS + len(views):
+            patch.overlaps = {}
+        found = patch.overlaps
+        if None in map(found.get, filter(found.__contains__, views)):
+            return patch
+        for view in filterfalse(found.__contains__, views):
+            if found.setdefault(view, self._overlap(patch, view)) is None:
+                return patch
+        return self.joined(tuple([part for part in map(found.get, views) if part and not part.is_empty]))
+
+    @cached_method(CACHED_PATCHES)
+    def among(self, patch: Patch, areas: tuple[BaseGeometry, ...]) -> Patch:
+        return _patch_of(polygons_in(patch.area.intersection(shapely.union_all(areas))))
+
+    @cached_method(CACHED_PATCHES)
+    def cells_in(self, view: Patch, cells: frozenset[Position]) -> frozenset[Position]:
+        listed = list(cells)
+        # Testing points prepares a geometry, so it must be a copy of the shared one.
+        area = shapely.from_wkb(view.area.wkb)
+        return frozenset(compress(listed, shapely.intersects_xy(area, np.array(list(map(self._grid.centre, listed))))))
 
     @cached_method(CACHED_PATCHES)
     def joined(self, patches: tuple[Patch, ...]) -> Patch:
@@ -107,13 +126,12 @@ class Pools:
             area = inside if area.is_empty else area.symmetric_difference(inside)
         return Patch(area)
 
-    @cached_method(CACHED_OVERLAPS)
-    def _overlap(self, patch: Patch, view: Patch) -> Patch:
-        if not patch.area.intersects(view.area):
+    def _overlap(self, patch: Patch, view: Patch) -> Patch | None:
+        if not (patch.is_near(view) and patch.area.intersects(view.area)):
             return NOWHERE
         shared = patch.area.intersection(view.area)
         if math.isclose(shared.area, patch.area.area, rel_tol=1e-6):
-            return patch
+            return None
         return Patch(self._on_cells(shared))
 
     def _on_cells(self, area: BaseGeometry) -> BaseGeometry:

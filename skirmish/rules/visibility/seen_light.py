@@ -14,6 +14,7 @@ from skirmish.rules.actor import GM
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.light_sources import cell_of_light, shines
 from skirmish.rules.records.plan import Light
+from skirmish.rules.visibility.darkness import known_brightness, watchers
 from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_state import KnownState, sides_behind
 
@@ -74,10 +75,13 @@ class SeenLight:
     def lights(self) -> tuple[Light, ...]:
         """The fixed lights in sight. One that is out must itself be lit, or be made out without light."""
         lights = sorted(self._state.all(Light).values(), key=attrgetter("id"))
-        if self._known.viewpoint == GM:
+        if self._known.viewpoint == GM or not lights:
             return tuple(lights)
         cells = [cell_of_light(self._state.field, light) for light in lights]
-        return tuple(light for light, cell in zip(lights, cells, strict=True) if self._shows(cell))
+        explored, everywhere = self._known.explored, frozenset(cells)
+        seen = everywhere.intersection(*(self._seen_by(side, everywhere) for side in self._sides))
+        known = {cell for cell in seen if explored is None or cell in explored}
+        return tuple(light for light, cell in zip(lights, cells, strict=True) if cell in known)
 
     @cached_property
     def pools(self) -> tuple[Pool, ...]:
@@ -93,12 +97,18 @@ class SeenLight:
         state = self._state
         unit = state.units[unit_id]
         is_open = self._known.reads_sheets_of(unit.side)
-        found = set() if unit.fate else set(state.lighting.of(state.cells_of(unit)).values())
+        found = set() if unit.fate else {self._under_units[cell] for cell in state.cells_of(unit)}
         return UnitLight(
             brightness="bright" if "bright" in found else "dim" if "dim" in found else "dark",
             light_m=unit.light_m if is_open or shines(unit) else None,
             light_lit=shines(unit),
             dark_sight_m=unit.dark_sight_m if is_open else None,
+        )
+
+    @cached_property
+    def _under_units(self) -> dict[Position, Brightness]:
+        return known_brightness(
+            self._known, [cell for unit in self._known.units for cell in self._state.cells_of(unit)]
         )
 
     @cached_property
@@ -117,24 +127,16 @@ class SeenLight:
                 views[level].append(self._cutter.view(post, level, state.shut, state.battle.sight_range_m))
         return views
 
-    def _shows(self, cell: Position) -> bool:
-        explored = self._known.explored
-        return (explored is None or cell in explored) and all(self._is_seen_by(side, cell) for side in self._sides)
-
-    def _is_seen_by(self, side: str, cell: Position) -> bool:
-        state, centre = self._state, self._state.battle.grid.centre(cell)
-        if not any(view.covers(centre) for view in self._views[side].get(cell.level, ())):
-            return False
-        if state.lighting.at(cell) != "dark":
-            return True
-        sight = InSight(state)
-        return any(
-            state.makes_out(unit, [cell]) and sight.seen_from(unit.position, [cell]) for unit in self._awake(side)
-        )
-
-    def _awake(self, side: str) -> list[Unit]:
-        posts = InSight(self._state).posts(side)
-        return [unit for unit in self._state.fielded if unit.side == side and unit.position in posts]
+    def _seen_by(self, side: str, cells: frozenset[Position]) -> set[Position]:
+        state, in_view = self._state, set[Position]()
+        for level, views in self._views[side].items():
+            if there := frozenset(cell for cell in cells if cell.level == level):
+                in_view.update(*(self._cutter.cells_in(view, there) for view in views))
+        unlit = {cell for cell, brightness in state.lighting.of(in_view).items() if brightness == "dark"}
+        for unit in watchers(state, side) if unlit else ():
+            if near := state.makes_out(unit, unlit):
+                unlit -= InSight(state).seen_from(unit.position, near)
+        return in_view - unlit
 
     @cached_property
     def _in_sight(self) -> set[str]:
@@ -166,15 +168,15 @@ class SeenLight:
         explored = self._known.explored
         if explored is None or patch.is_empty:
             return patch
-        return Patch(patch.area.intersection(explored.area_in(level, patch.area.bounds)))
+        return self._cutter.among(patch, tuple(explored.blocks(level, patch.area.bounds).values()))
 
     @property
     def _lookouts(self) -> list[Unit]:
         """Whose sight in the dark is drawn: a side's own units, and for the GM the players' with dark sight."""
         if self._known.side:
-            return self._awake(self._known.side)
+            return watchers(self._state, self._known.side)
         sides = [side.id for side in self._state.sides if side.run_by_players and self._known.viewpoint == GM]
-        return [unit for side in sides for unit in self._awake(side) if unit.dark_sight_m]
+        return [unit for side in sides for unit in watchers(self._state, side) if unit.dark_sight_m]
 
     def _made_out_by(self, unit: Unit, lit: Sequence[tuple[Pool, Patch]]) -> Iterator[Pool]:
         state, cutter, cell_m = self._state, self._cutter, self._state.battle.cell_m

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from skirmish.rules.engine.action import Action
-from skirmish.rules.words import Phrase, _
+from skirmish.rules.words import Phrase, _, pgettext
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,14 @@ TOOLS = (
     Tool("terrain", "T", "area", _("Terrain"), AREA, "draw-terrain"),
     Tool("smoke", "K", "area", _("Smoke"), AREA, "draw-terrain", (("kind", "smoke"),)),
     Tool("object", "O", "cell-point", _("Object"), _("Click where the lever, barrel or cart stands."), "add-object"),
-    Tool("light", "I", "cell-point", _("Light"), _("Choose its kind, then click where it burns."), "add-light"),
+    Tool(
+        "light",
+        "I",
+        "cell-point",
+        pgettext("source of light", "Light"),
+        _("Choose its kind, then click where it burns."),
+        "add-light",
+    ),
     Tool("label", "A", "cell-point", _("Label"), _("Type the text, then click where it goes."), "add-label"),
     Tool("zone", "Z", "area", _("Deploy zone"), AREA, "draw-zone"),
     Tool("unit", "U", "cell", _("Unit"), _("Fill in the form, then click a cell for each unit.")),

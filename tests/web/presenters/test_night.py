@@ -13,7 +13,7 @@ from tests.support.scenes import Scene
 def yard(light="dark", door="closed", **settings):
     """A wall runs down the map with a door in it. Blue stands to the west, and red to the east."""
     scene = Scene(light=light, **settings).add("a", "blue", 5, 10).add("x", "red", 25, 3)
-    scene.do("draw-wall", points="15,0 15,20")
+    scene.do("draw-wall", points=f"15,0 15,{scene.state.battle.grid.size_m[1]}")
     scene.do("add-door", points="15,10.5", state=door)
     return scene.start()
 
