@@ -27,7 +27,8 @@ def main() -> None:
         for left, top in product(range(0, picture.width, side), range(0, picture.height, side)):
             right, bottom = min(left + side + overlap, picture.width), min(top + side + overlap, picture.height)
             square = picture.crop((left, top, right, bottom))
-            square.save(written := io.BytesIO(), "WEBP", lossless=True, quality=0, method=0)
+            # Unless `exact`, the colours of transparent pixels are guessed from neighbours that may be unexplored.
+            square.save(written := io.BytesIO(), "WEBP", lossless=True, exact=True, quality=0, method=0)
             archive.writestr(name_of(left, top), written.getvalue())
 
 

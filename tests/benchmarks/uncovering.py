@@ -27,7 +27,8 @@ def paint(path):
 def forty_megapixels(steps=20):
     with running() as host, ThreadPoolExecutor(CONNECTIONS) as connections:
         paint(file := host.data / "cave.jpg")
-        links = json.loads(host.run("import", file, "--picture-width-m", 80, "--unexplored", "yes", "--json"))
+        options = "--ruleset freeform --picture-width-m 80 --unexplored yes --json"
+        links = json.loads(host.run("import", file, *options.split()))
         gm = Visitor(host, links).as_gm()
         side = gm.state()["sides"][0]
         player = Visitor(host, links).as_player(side["name"])
