@@ -115,7 +115,7 @@ def plan_sections(battle_id: str, perspective: Perspective, *, is_plain: bool = 
     scale = MapScale(GridView(setting.grid), setting.measure, is_plain)
     is_whole = perspective.explored is None
     return [
-        Section(_paper, scale, battle_id, setting.picture if is_whole else None, setting.ground),
+        Section(_paper, scale, battle_id, is_whole, setting.picture, setting.ground),
         Section(_ground, scale, plan.paint_order, plan.buildings, plan.floors),
         Section(_fragments, plan.fragments),
         Section(_walls_and_props, scale, plan.walls, plan.props, plan.stairs),
@@ -144,10 +144,13 @@ def _lowest_first(props: Iterable[Prop]) -> list[Prop]:
     return sorted(props, key=lambda prop: (prop.drawing != "rug", prop.blocks, prop.drawing == "tree"))
 
 
-def _paper(scale: MapScale, battle_id: str, picture: Picture | None, kind: GroundKind) -> Iterator[Layer[Any]]:
+def _paper(
+    scale: MapScale, battle_id: str, is_whole: bool, picture: Picture | None, kind: GroundKind
+) -> Iterator[Layer[Any]]:
     ground = {
         **scale._asdict(),
         "picture": picture,
+        "is_whole": is_whole,
         "ground": kind,
         "battle_id": battle_id,
         "length_pattern": Phrase(scale.measure.phrase.text, {"number": "#"}),
