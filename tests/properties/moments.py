@@ -70,6 +70,8 @@ class Fight(Scene):
                 self.do("edit-unit", unit=unit.id, side="green")
         with self.detour():
             self.explore()
+        with self.detour():
+            self.do("configure", unexplored="yes")
 
     def explore(self):
         """`z` is lost from sight and met again, and then stays out of the fight."""

@@ -236,3 +236,13 @@ def test_undo_redo_and_rewind_carry_what_was_explored():
     for command, fields, expected in ("rewind", {"to": start}, False), ("undo", {}, True), ("redo", {}, False):
         party.gm.do(command, **fields)
         assert may_enter() == expected
+
+
+def test_a_declared_path_keeps_to_explored_ground_and_no_unexplored_object_is_offered():
+    levers = (Prop(id=name, points=((x, 4.5),), name=name) for name, x in (("near", 5.5), ("far", 15.5)))
+    scene = dungeon(*HALL, *levers, ruleset="gurps", grid_kind="hex")
+    scene.do("call-contest")
+    offered = str(list(scene.choices(BLUE).general_actions()))
+    assert "'near'" in offered
+    assert "'far'" not in offered
+    assert scene.refusal("declare", BLUE, unit="a", action="move", col=15, row=4, level=2).code == "unexplored"
