@@ -34,7 +34,7 @@ CAUSES: dict[Cause, Phrase] = {
 
 def unexplored() -> Refusal:
     """The one refusal for all that lies beyond explored ground, whatever that is."""
-    return Refusal("unexplored", _("That ground, or the way to it, is unexplored."))
+    return Refusal("unexplored", _("That ground, or the way to it, is unexplored. Walk to its edge, or open a door."))
 
 
 def why_no_footing(field: Battlefield, position: Position) -> Phrase:
