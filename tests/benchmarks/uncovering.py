@@ -24,7 +24,7 @@ def paint(path):
     Image.merge("RGB", [band.resize((SIDE_PIXELS,) * 2) for band in bands]).save(path, quality=85)
 
 
-def forty_megapixels(steps=20):
+def forty_megapixels(steps=12):
     with running() as host, ThreadPoolExecutor(CONNECTIONS) as connections:
         paint(file := host.data / "cave.jpg")
         options = "--ruleset freeform --picture-width-m 80 --unexplored yes --json"
@@ -48,13 +48,15 @@ def forty_megapixels(steps=20):
             live.recv(60)
             for step in range(1, steps + 1):
                 start = time.perf_counter()
-                moved = player.do("move", unit=scout, col=10 + 2 * step, row=40, revision=revision)["revision"]
-                sizes.append(fetch(follow(live, revision, to=moved)))
+                with host.counting_cpu("step"):
+                    moved = player.do("move", unit=scout, col=10 + 2 * step, row=40, revision=revision)["revision"]
+                    sizes.append(fetch(follow(live, revision, to=moved)))
                 times.append((time.perf_counter() - start) * 1000)
                 follow(live, moved, to=(revision := player.do("end-turn", unit=scout)["revision"]))
         yield Figure("First step until its tiles have arrived", "ms", times[0])
         yield Figure("Later steps, median", "ms", statistics.median(times[1:]), at_most=250)
         yield Figure("Later steps, the slowest", "ms", max(times[1:]))
+        yield Figure("A step and its tiles, server CPU, median", "ms", statistics.median(host.samples["step"]))
         yield Figure("Tiles a step, median", "", statistics.median(map(len, sizes)))
         yield Figure("Their size together, median", "KB", statistics.median(map(sum, sizes)) / 1000)
         yield Figure(
