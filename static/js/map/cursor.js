@@ -59,7 +59,10 @@ export function putCursor({ col, row }) {
   $("#cursor").replaceChildren(area(corners(cell)), area(corners(cell)));
   const { level } = asShown(cell);
   const light = lightAt(centre(cell), asShown(cell).level);
-  describeCell(cell, [...contents().map(nameOf), unexploredAt(centre(cell), level), levelName(level), light].filter(Boolean));
+  describeCell(
+    cell,
+    [...contents().map(nameOf), unexploredAt(centre(cell), level), levelName(level), light].filter(Boolean),
+  );
 }
 
 // A new cursor sets out from `start`.
