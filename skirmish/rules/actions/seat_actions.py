@@ -9,7 +9,7 @@ from skirmish.geometry.movement.paths import Reach
 from skirmish.geometry.shapes import between
 from skirmish.rules.actions.ending import ending_actions
 from skirmish.rules.actions.exploring import fight_offers, latecomer_offers, lineup_actions, party_actions
-from skirmish.rules.actions.lights import light_actions
+from skirmish.rules.actions.lights import hand_light_action, light_actions
 from skirmish.rules.actor import Actor
 from skirmish.rules.commands.answers import may_answer
 from skirmish.rules.commands.doors import DOOR_ACTIONS, UseDoor, doors_beside
@@ -199,6 +199,8 @@ class SeatActions:
             return
         yield offer(context, EditUnit(unit=unit.id, hidden=not unit.hidden), _("Reveal") if unit.hidden else _("Hide"))
         yield offer(context, RemoveUnit(unit=unit.id), _("Remove"))
+        if self._state.battle.light != "day":
+            yield hand_light_action(context, unit)
         ask = ["name", "emblem", "size", "side", "seat", "fate", "spent_m"]
         ask += ["move_limit_m"] * self._state.ruleset.has_move_limit
         ask += ["light_m", "dark_sight_m"]

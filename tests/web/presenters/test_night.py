@@ -4,6 +4,7 @@ import pytest
 import shapely
 
 from skirmish.geometry.grid import Position
+from skirmish.rules.actor import THE_GM
 from skirmish.rules.records.plan import Light, Opening
 from skirmish.web.presenters.layers import shared_layers
 from skirmish.web.rendering.frames import Frame
@@ -91,3 +92,13 @@ def test_the_shared_view_is_not_outlined_by_where_an_unseen_unit_stands():
         return scene.start().view("spectators").light.pools
 
     assert watched(16) == watched(26) != ()
+
+
+def test_the_gm_hands_a_unit_a_light_by_its_kind():
+    scene = yard()
+    offered = scene.choices(THE_GM).rare_unit_actions(scene["a"].id, [])
+    (action,) = (each for each in offered if [field.name for field in each.fields] == ["light_m"])
+    assert (action.fields[0].input.widget, action.fields[0].value) == ("choice", "4")
+    for option, radius_m in zip(action.fields[0].options, (1.5, 4, 6, 0), strict=True):
+        scene.do(action.verb, **dict(action.fixed), light_m=option.value)
+        assert scene["a"].light_m == radius_m
