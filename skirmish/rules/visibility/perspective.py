@@ -207,7 +207,8 @@ class Perspective:
 
     @cached_property
     def _known_plan(self) -> KnownPlan | None:
-        return self.explored and KnownPlan(self._state, self._shared.plan, self.explored, self._earlier_plan)
+        ground = self.explored
+        return KnownPlan(self._state, self._shared.plan, ground, self._earlier_plan) if ground else None
 
     @property
     def _plan_inputs(self) -> tuple[object, ...]:

@@ -20,6 +20,7 @@ T = TypeVar("T")
 Inputs = TypeVarTuple("Inputs")
 
 BY_ID = attrgetter("id")
+DELETIONS = '<svg hx-swap-oob="delete:', '<div hx-swap-oob="delete:'
 
 
 class Part(NamedTuple):
@@ -117,7 +118,9 @@ class Frame:
     def changes_since(self, previous: "Frame") -> str:
         old = previous._layers
         changed = [layer for name, layer in self._layers.items() if layer.parts is not old[name].parts]
-        return "".join([swap for layer in changed for swap in _changes(layer, old[layer.name])])
+        swaps = [swap for layer in changed for swap in _changes(layer, old[layer.name])]
+        # Deletions go first, or a part that has moved to an earlier layer would be found there by its id.
+        return "".join(sorted(swaps, key=lambda swap: not swap.startswith(DELETIONS)))
 
     def _section(self, section: Section, others: Sequence["Frame"]) -> RenderedSection:
         inputs = self.language, section.inputs
