@@ -131,6 +131,15 @@ def street(room):
     save(phone, "phone")
 
 
+def night_raid(room):
+    player = room.player(room.server.demo("inn")["sides"]["Raiders"], device=LAPTOP | DARK)
+    player.pick("The Captain")
+    player.moves_to(8, 21)
+    player.presses("Light your light")
+    player.page.mouse.move(0, 0)
+    save(player, "night")
+
+
 def standoff(room):
     links = room.server.demo("standoff")
     gm = room.gm(links, LAPTOP | {"color_scheme": "light"})
@@ -153,5 +162,5 @@ if __name__ == "__main__":
         if sys.argv[1:]:
             five_moments(room, Path(sys.argv[1]))
         else:
-            for play in (fight, tavern, street, standoff):
+            for play in (fight, tavern, street, night_raid, standoff):
                 play(room)

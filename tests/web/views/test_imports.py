@@ -242,6 +242,6 @@ def test_a_bad_file_among_several_is_refused_before_any_picture_is_decoded(gm, m
 )
 def test_a_dungeon_is_suggested_unexplored_but_is_so_only_when_asked(gm, answers, stored):
     page = upload_map(gm, as_file(crypt())).json()["preview"]
-    assert re.search(r'name="unexplored"[^>]* checked', gm.get(page).text)
+    assert re.search(r'class="tick"><input[^>]* name="unexplored"[^>]* checked', gm.get(page).text)
     gm.post(page, ANSWERS | answers)
     assert Battle.objects.values_list("light", "unexplored").get() == stored

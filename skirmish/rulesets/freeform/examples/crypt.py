@@ -96,7 +96,7 @@ def _write_notes(stage: Stage, say: Say) -> None:
     for x, y, note in (
         (10.5, 19.5, _("Carved on the well: “My wealth lies where the flame bows.”")),
         (11.5, 0.9, _("The bones rise when a light comes in. They do not leave the ossuary.")),
-        (27, 10.8, _("A secret door. Its draught bends the candle's flame. Reveal it to whoever searches the wall.")),
+        (27, 10.8, _("A secret door, whose draught bends the flame. Once found, set it to Closed in the Draw tab.")),
         (37.5, 33.2, _("The abbot asks who sent them, and attacks at any answer. He wears the key to the chests.")),
         (38, 0.9, _("The saint's lamp has never gone out. The chests hold 900 crowns and his silver hand.")),
     ):
