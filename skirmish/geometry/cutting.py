@@ -1,6 +1,7 @@
 """Lines and outlines cut to an area, such that nothing in the pieces depends on what was cut off."""
 
 import math
+from collections.abc import Sequence
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -14,19 +15,32 @@ SLACK_M = 0.05
 SHORTEST_M = 0.1
 
 
-def stretches_in(edge: Segment, area: BaseGeometry) -> list[Segment]:
-    """The stretches of a line that lie in an area or bound it."""
-    a, b = sorted(edge)
+def stretches_in(lines: Sequence[Segment], area: BaseGeometry) -> list[list[Segment]]:
+    """For each line, the stretches that lie in an area or bound it."""
+    ordered = [(min(each), max(each)) for each in lines]
+    beside = [_beside(*each, aside) for each in ordered for aside in (-BESIDE_M, BESIDE_M)]
+    parts, side = shapely.get_parts(shapely.intersection(shapely.linestrings(beside), area), return_index=True)
+    is_line = shapely.length(parts) > 0
+    ends = (shapely.get_coordinates(shapely.get_point(parts[is_line], end)).tolist() for end in (0, -1))
+    inside: list[list[Segment]] = [[] for _each in lines]
+    for index, start, end in zip(side[is_line].tolist(), *ends, strict=True):
+        inside[index // 2].append((start, end))
+    return [_stretches(*line, found) for line, found in zip(ordered, inside, strict=True)]
+
+
+def _beside(a: Point, b: Point, aside: float) -> list[Point]:
+    length = math.dist(a, b) or 1
+    (x, y), dx, dy = a, (b[0] - a[0]) / length, (b[1] - a[1]) / length
+    return [(x + dx * along - dy * aside, y + dy * along + dx * aside) for along in (-SLACK_M, length + SLACK_M)]
+
+
+def _stretches(a: Point, b: Point, inside: list[Segment]) -> list[Segment]:
+    """Those of a line that some segments run beside."""
     length = math.dist(a, b)
-    if length < BESIDE_M:
+    if length < BESIDE_M or not inside:
         return []
     (x, y), dx, dy = a, (b[0] - a[0]) / length, (b[1] - a[1]) / length
-    beside = [
-        [(x + dx * along - dy * aside, y + dy * along + dx * aside) for along in (-SLACK_M, length + SLACK_M)]
-        for aside in (-BESIDE_M, BESIDE_M)
-    ]
-    parts = shapely.get_parts(shapely.intersection(shapely.linestrings(beside), area))
-    distances = ([(px - x) * dx + (py - y) * dy for px, py in part.coords] for part in parts if part.length)
+    distances = ([(px - x) * dx + (py - y) * dy for px, py in each] for each in inside)
     spans = _joined([(min(each), max(each)) for each in distances])
     limit = SLACK_M - 1e-6
     spans = [(0 if start < -limit else start, length if end > length + limit else end) for start, end in spans]

@@ -1,7 +1,7 @@
 """How walls divide each level into rooms, and the area that some cells cover once it is cut at those walls."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import shapely
@@ -18,6 +18,7 @@ from skirmish.geometry.walls import solid_pieces
 BLOCK_CELLS = 16
 CACHED_BLOCKS = 3_000
 CACHED_LEVELS = 12
+CACHED_MASKS = 32
 # Half the thickness that a wall is given, to part what lies on its two sides.
 HAIR_M = 0.001
 # A centre this near a wall is on neither side of it.
@@ -68,18 +69,26 @@ class Rooms:
         room = next(rooms, shapely.Polygon()).buffer(-ON_A_WALL_M, join_style="mitre")
         return cells_within(self._grid, room) & self.floor(level)
 
-    def areas(self, cells: Mask, level: int, box: Box | None = None) -> dict[Block, BaseGeometry]:
+    def areas(self, cells: Mask, level: int, box: Box | None = None) -> Mapping[Block, BaseGeometry]:
         """The area of some cells, by the square blocks of the map that have any. With a box, only those it meets.
 
         Where a wall cuts a cell, the part beyond it is left out, and the near part of a cell beyond it is taken in.
         """
+        return self._areas_in(cells, level, box) if box else self._all_areas(level, np.packbits(cells).tobytes())
+
+    @cached_method(CACHED_MASKS)
+    def _all_areas(self, level: int, bits: bytes) -> Mapping[Block, BaseGeometry]:
+        cells = _unpacked(bits, self._grid.rows, self._grid.cols)
+        return self._areas_in(cells, level, (0, 0, *self._grid.size_m))
+
+    def _areas_in(self, cells: Mask, level: int, box: Box) -> Mapping[Block, BaseGeometry]:
         side_m, (width_m, height_m) = BLOCK_CELLS * self._grid.cell_m, self._grid.size_m
-        left, top, right, bottom = box or (0, 0, width_m, height_m)
+        left, top, right, bottom = box
         found = {}
         for down in range(max(0, int(top // side_m)), math.ceil(min(bottom, height_m) / side_m)):
             for across in range(max(0, int(left // side_m)), math.ceil(min(right, width_m) / side_m)):
-                near = cells[self._block((across, down))[1]]
-                if near.any() and (area := self._area((across, down), level, np.packbits(near).tobytes())):
+                bits = np.packbits(cells[self._block((across, down))[1]]).tobytes()
+                if any(bits) and (area := self._area((across, down), level, bits)) is not None:
                     found[across, down] = area
         return found
 
@@ -90,10 +99,9 @@ class Rooms:
         return box, window_on(self._grid, box, margin=2)
 
     @cached_method(CACHED_BLOCKS)
-    def _area(self, block: Block, level: int, bits: bytes) -> BaseGeometry:
+    def _area(self, block: Block, level: int, bits: bytes) -> BaseGeometry | None:
         box, window = self._block(block)
-        rows, cols = (each.stop - each.start for each in window)
-        cells = np.unpackbits(np.frombuffer(bits, np.uint8), count=rows * cols).reshape(rows, cols).astype(bool)
+        cells = _unpacked(bits, *(each.stop - each.start for each in window))
         is_cut = grown(cells) & grown(~cells)
         is_cut[is_cut.copy()] = self._are_cut(centres_of(self._grid, is_cut, window), level)
         parts = list(self._runs(cells & ~is_cut, window))
@@ -102,7 +110,7 @@ class Rooms:
         # Growing and shrinking joins the parts, and closes the hairlines where walls ran between them.
         joined = shapely.multipolygons(parts or [shapely.Polygon()]).buffer(2 * HAIR_M, join_style="mitre")
         area = joined.buffer(-2 * HAIR_M, join_style="mitre").intersection(shapely.box(*box))
-        return tidied(area)
+        return tidied(area) or None
 
     def _outlines(self, centres: rays.Spots, scale: float = 1) -> np.ndarray:
         corners = centres[:, None] + self._corners * scale
@@ -141,6 +149,10 @@ class Rooms:
         kept, offcuts = list(pieces[has_centre & is_in[cell]]), pieces[~has_centre]
         adjoining = shapely.STRtree([*whole, *kept]).query(offcuts, "dwithin", HAIR_M / 10)[0]
         return [*kept, *offcuts[np.unique(adjoining)]]
+
+
+def _unpacked(bits: bytes, rows: int, cols: int) -> Mask:
+    return np.unpackbits(np.frombuffer(bits, np.uint8), count=rows * cols).reshape(rows, cols).astype(bool)
 
 
 def tidied(area: BaseGeometry) -> BaseGeometry:

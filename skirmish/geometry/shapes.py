@@ -115,15 +115,18 @@ def inner_point(outline: Sequence[Point]) -> Point:
 
 def polygons_in(geometry: shapely.Geometry) -> Iterator[shapely.Polygon]:
     """The polygons in whatever an overlay returned."""
-    for part in shapely.get_parts(shapely.get_parts(geometry)):
-        if isinstance(part, shapely.Polygon) and not part.is_empty:
-            yield part
+    if isinstance(geometry, shapely.Polygon):
+        if not geometry.is_empty:
+            yield geometry
+    elif isinstance(geometry, shapely.MultiPolygon | shapely.GeometryCollection):
+        for index in range(shapely.get_num_geometries(geometry)):
+            yield from polygons_in(shapely.get_geometry(geometry, index))
 
 
 def rings_of(geometry: shapely.Geometry) -> tuple[Points, ...]:
     """Every outline and hole of an area, to be filled by the even-odd rule."""
     return tuple(
-        tuple((x, y) for x, y in shapely.get_coordinates(ring).tolist()[:-1])
+        tuple([(x, y) for x, y in shapely.get_coordinates(ring).tolist()[:-1]])
         for polygon in polygons_in(geometry)
-        for ring in (polygon.exterior, *polygon.interiors)
+        for ring in ((polygon.exterior, *polygon.interiors) if shapely.get_num_interior_rings(polygon) else (polygon,))
     )

@@ -4,8 +4,10 @@ Like the visibility polygons that they are cut from, these are only the picture.
 """
 
 import math
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Set
+from functools import reduce
 from itertools import compress, filterfalse
+from operator import attrgetter
 
 import numpy as np
 import shapely
@@ -19,6 +21,7 @@ from skirmish.geometry.shapes import Point, Points, polygons_in, rings_of
 from skirmish.geometry.sight.polygons import DETAIL_M, Ground
 
 CACHED_PATCHES = 3_000
+CACHED_SIGHTINGS = 600
 # For each patch. When it is full it starts again.
 CACHED_OVERLAPS = 400
 ARC_SEGMENTS = 10
@@ -33,6 +36,7 @@ class Patch:
 
     def __init__(self, area: BaseGeometry) -> None:
         self.area, self.is_empty = area, area.is_empty
+        self.size = area.area
         self._box = area.bounds
         # What it shares with each view that it has been cut to. None stands for the whole of it.
         self.overlaps: dict[Patch, Patch | None] = {}
@@ -83,9 +87,10 @@ class Pools:
     @cached_method(CACHED_PATCHES)
     def within(self, patch: Patch, centre: Point, radius_m: float) -> Patch:
         disc = shapely.Point(centre).buffer(radius_m, quad_segs=ARC_SEGMENTS)
-        return _patch_of(polygons_in(patch.area.intersection(disc)))
+        return patch if disc.covers(patch.area) else _patch_of(polygons_in(patch.area.intersection(disc)))
 
-    def seen(self, patch: Patch, views: Sequence[Patch]) -> Patch:
+    @cached_method(CACHED_SIGHTINGS)
+    def seen(self, patch: Patch, views: tuple[Patch, ...]) -> Patch:
         """The part of a patch that lies in any of some views."""
         if len(patch.overlaps) > CACHED_OVERLAPS + len(views):
             patch.overlaps = {}
@@ -95,15 +100,20 @@ class Pools:
         for view in filterfalse(found.__contains__, views):
             if found.setdefault(view, self._overlap(patch, view)) is None:
                 return patch
-        return self.joined(tuple([part for part in map(found.get, views) if part and not part.is_empty]))
+        # The largest come first. Most others then add nothing, and a change to one of those leaves the same patch.
+        parts = [part for part in map(found.get, views) if part and not part.is_empty]
+        return reduce(self._with, sorted(parts, key=attrgetter("size"), reverse=True) or [NOWHERE])
 
     @cached_method(CACHED_PATCHES)
     def among(self, patch: Patch, areas: tuple[BaseGeometry, ...]) -> Patch:
         return _patch_of(polygons_in(patch.area.intersection(shapely.union_all(areas))))
 
+    def cells_in(self, views: Iterable[Patch], cells: Set[Position]) -> set[Position]:
+        listed = tuple(sorted(cells))
+        return set().union(*(self._cells_in(view, listed) for view in views))
+
     @cached_method(CACHED_PATCHES)
-    def cells_in(self, view: Patch, cells: frozenset[Position]) -> frozenset[Position]:
-        listed = list(cells)
+    def _cells_in(self, view: Patch, listed: tuple[Position, ...]) -> frozenset[Position]:
         # Testing points prepares a geometry, so it must be a copy of the shared one.
         area = shapely.from_wkb(view.area.wkb)
         return frozenset(compress(listed, shapely.intersects_xy(area, np.array(list(map(self._grid.centre, listed))))))
@@ -126,11 +136,16 @@ class Pools:
             area = inside if area.is_empty else area.symmetric_difference(inside)
         return Patch(area)
 
+    @cached_method(CACHED_PATCHES)
+    def _with(self, patch: Patch, other: Patch) -> Patch:
+        both = patch.area.union(other.area)
+        return patch if math.isclose(both.area, patch.size, rel_tol=1e-6) else Patch(both)
+
     def _overlap(self, patch: Patch, view: Patch) -> Patch | None:
         if not (patch.is_near(view) and patch.area.intersects(view.area)):
             return NOWHERE
         shared = patch.area.intersection(view.area)
-        if math.isclose(shared.area, patch.area.area, rel_tol=1e-6):
+        if math.isclose(shared.area, patch.size, rel_tol=1e-6):
             return None
         return Patch(self._on_cells(shared))
 

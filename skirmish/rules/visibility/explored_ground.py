@@ -1,6 +1,7 @@
 """The ground that one viewpoint knows, when it does not know it all."""
 
 import math
+from collections.abc import Mapping
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -78,7 +79,7 @@ class ExploredGround:
             return seen | (field.rooms.outdoors if level == GROUND else floor)
         return seen
 
-    def blocks(self, level: int, box: Box | None = None) -> dict[Block, BaseGeometry]:
+    def blocks(self, level: int, box: Box | None = None) -> Mapping[Block, BaseGeometry]:
         """`area` in square blocks, each of which stays the same object for as long as it is unchanged."""
         return self._geometry.field.rooms.areas(self.cells(level), level, box)
 

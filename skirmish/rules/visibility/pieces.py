@@ -146,7 +146,8 @@ class Cutter:
 
     def _walls(self, host: Host) -> tuple[list[Wall], bool]:
         """The known stretches of its edges, and whether they are all of them."""
-        found = [(edge, stretches_in(edge, self._near(edge, host.level))) for edge in host.edges]
+        edges = list(host.edges)
+        found = list(zip(edges, stretches_in(edges, self._near(host.points, host.level)), strict=True))
         walls = [
             Wall(id=_name(host.level, host.height_m, points), points=points, level=host.level, height_m=host.height_m)
             for _edge, stretches in found

@@ -3,50 +3,27 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from skirmish.geometry.caching import cached_property
+from skirmish.geometry.caching import cached_method, cached_property
 from skirmish.geometry.grid import GROUND, Position
-from skirmish.geometry.lighting import Brightness, LightSource
-from skirmish.geometry.shapes import Point
-from skirmish.geometry.sight.pools import Patch, Pools, Rings, pools_of
+from skirmish.geometry.lighting import Brightness
+from skirmish.geometry.sight.pools import Patch, Pools, pools_of
 from skirmish.rules.actor import GM
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.light_sources import cell_of_light, shines
 from skirmish.rules.records.plan import Light
+from skirmish.rules.records.state import State
 from skirmish.rules.visibility.darkness import known_brightness, watchers
 from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_state import KnownState, sides_behind
+from skirmish.rules.visibility.light_pools import Glow, Pool, lit_patches, patches_round, pool_in_steps, pool_of
 
-# A pool whose light is out of sight fades in this many steps beyond its bright part.
-DIM_STEPS = 5
+CACHED_SIDES = 16
 # From a cell's centre to a little past those of its neighbours.
 CONTACT_CELLS = 1.5
 
-Views = Mapping[int, Sequence[Patch]]
-
-
-class Glow(NamedTuple):
-    """Where a pool is brightest, and how far it reaches."""
-
-    centre: Point
-    bright_m: float
-    dim_m: float
-
-
-class Pool(NamedTuple):
-    """An area of one level that shows in the dark. It names no light and no bearer.
-
-    `sky` is open ground at dusk, `sight` is made out with no light, and `grey` is what only dark sight shows.
-    A light out of sight has no `glow`, which would tell where it is. It has `steps`: what is lit more and more
-    brightly, ending with the bright part.
-    """
-
-    kind: Literal["sky", "sight", "grey", "light"]
-    level: int
-    rings: Rings
-    glow: Glow | None = None
-    steps: tuple[Rings, ...] = ()
+Views = Mapping[int, tuple[Patch, ...]]
 
 
 class UnitLight(NamedTuple):
@@ -77,9 +54,9 @@ class SeenLight:
         lights = sorted(self._state.all(Light).values(), key=attrgetter("id"))
         if self._known.viewpoint == GM or not lights:
             return tuple(lights)
-        cells = [cell_of_light(self._state.field, light) for light in lights]
-        explored, everywhere = self._known.explored, frozenset(cells)
-        seen = everywhere.intersection(*(self._seen_by(side, everywhere) for side in self._sides))
+        cells, explored = [cell_of_light(self._state.field, light) for light in lights], self._known.explored
+        everywhere = frozenset(cells)
+        seen = everywhere.intersection(*(_seen_by(self._state, self._cutter, side, everywhere) for side in self._sides))
         known = {cell for cell in seen if explored is None or cell in explored}
         return tuple(light for light, cell in zip(lights, cells, strict=True) if cell in known)
 
@@ -88,10 +65,10 @@ class SeenLight:
         """In an order that depends on nothing but what they show."""
         if self.daylight == "day":
             return ()
-        lit = [each for source in self._state.lighting.sources for each in self._lit_by(source)]
+        lit = list(self._lit())
         unlit = [each for unit in self._lookouts for each in self._made_out_by(unit, lit)]
-        shown = {pool for pool, _patch in lit}.union(unlit, self._sky())
-        return tuple(sorted((pool for pool in shown if pool.rings), key=_paint_order))
+        shown = {pool.id: pool for pool in (*(pool for pool, _patch in lit), *unlit, *self._sky()) if pool.rings}
+        return tuple(sorted(shown.values(), key=_paint_order))
 
     def about(self, unit_id: str) -> UnitLight:
         state = self._state
@@ -116,55 +93,26 @@ class SeenLight:
         return pools_of(self._known.field)
 
     @cached_property
-    def _views(self) -> dict[str, Views]:
-        return {side: self._views_from(sorted(InSight(self._state).posts(side))) for side in self._sides}
+    def _views(self) -> Views:
+        """Those of the one side whose sight it is cut to."""
+        return _views_of(self._state, self._cutter, self._sides[0])
 
-    def _views_from(self, posts: Sequence[Position]) -> Views:
-        """By the doors as they really are: one that has shut unseen in the dark hides what is behind it."""
-        state, views = self._state, defaultdict(list)
-        for post in posts:
-            for level in self._cutter.levels_from(post):
-                views[level].append(self._cutter.view(post, level, state.shut, state.battle.sight_range_m))
-        return views
-
-    def _seen_by(self, side: str, cells: frozenset[Position]) -> set[Position]:
-        state, in_view = self._state, set[Position]()
-        for level, views in self._views[side].items():
-            if there := frozenset(cell for cell in cells if cell.level == level):
-                in_view.update(*(self._cutter.cells_in(view, there) for view in views))
-        unlit = {cell for cell, brightness in state.lighting.of(in_view).items() if brightness == "dark"}
-        for unit in watchers(state, side) if unlit else ():
-            if near := state.makes_out(unit, unlit):
-                unlit -= InSight(state).seen_from(unit.position, near)
-        return in_view - unlit
-
-    @cached_property
-    def _in_sight(self) -> set[str]:
-        return {*(light.id for light in self.lights), *(unit.id for unit in self._known.units)}
-
-    def _lit_by(self, source: LightSource) -> Iterator[tuple[Pool, Patch]]:
-        is_in_sight, is_cut = source.id in self._in_sight, self.is_cut_to_sight
-        if not (is_in_sight or is_cut):
-            return
+    def _lit(self) -> Iterator[tuple[Pool, Patch]]:
+        in_sight = {*(light.id for light in self.lights), *(unit.id for unit in self._known.units)}
         # A whole pool may reach out of sight, where it must not tell of a door that has moved.
-        world = self._state if is_cut else self._known
+        world = self._state if self.is_cut_to_sight else self._known
         cutter = pools_of(world.field)
-        for level in cutter.levels_from(source.cell):
-            bright_m, dim_m = (cutter.radius_on(level, source.cell, each) for each in (source.bright_m, source.dim_m))
-            whole = cutter.within(cutter.view(source.cell, level, world.shut), source.point, dim_m)
-            patch = self._shown_part(whole, level)
-            if patch.is_empty:
+        for source, level, whole, glow in lit_patches(cutter, self._state.lighting.sources, world.shut):
+            if not (source in in_sight or self.is_cut_to_sight) or (patch := self._shown_part(whole, level)).is_empty:
                 continue
-            if is_in_sight:
-                yield Pool("light", level, patch.rings, Glow(source.point, bright_m, dim_m)), patch
+            if source in in_sight:
+                yield pool_of(cutter, "light", level, patch, glow), patch
             else:
-                radii = (bright_m + (dim_m - bright_m) * step / DIM_STEPS for step in reversed(range(DIM_STEPS)))
-                steps = tuple(cutter.within(patch, source.point, radius_m).rings for radius_m in radii)
-                yield Pool("light", level, patch.rings, steps=steps), patch
+                yield pool_in_steps(cutter, level, patch, glow), patch
 
     def _shown_part(self, patch: Patch, level: int) -> Patch:
         if self.is_cut_to_sight:
-            return self._cutter.seen(patch, self._views[self._sides[0]].get(level, ()))
+            return self._cutter.seen(patch, self._views.get(level, ()))
         explored = self._known.explored
         if explored is None or patch.is_empty:
             return patch
@@ -182,23 +130,47 @@ class SeenLight:
         state, cutter, cell_m = self._state, self._cutter, self._state.battle.cell_m
         middle, body_m = state.middle_of(unit), (unit.size - 1) * cell_m / 2
         reach_m = max(unit.dark_sight_m, CONTACT_CELLS * cell_m) + body_m
-        for level, views in self._views_from(sorted(state.cells_of(unit))).items():
+        cells, range_m = tuple(state.cells_of(unit)), state.battle.sight_range_m
+        for level, patch, radius_m in patches_round(cutter, cells, middle, reach_m, state.shut, range_m):
             if not (unit.dark_sight_m or level == unit.position.level):
                 continue
-            radius_m = cutter.radius_on(level, unit.position, reach_m)
-            patch = cutter.joined(tuple(cutter.within(view, middle, radius_m) for view in views))
-            yield Pool("sight", level, patch.rings, Glow(middle, radius_m * 0.8 if unit.dark_sight_m else 0, radius_m))
+            yield pool_of(
+                cutter, "sight", level, patch, Glow(middle, radius_m * 0.8 * bool(unit.dark_sight_m), radius_m)
+            )
             if unit.dark_sight_m:
                 coloured = [each for pool, each in lit if pool.level == level and each.is_near(patch)]
                 if self.daylight == "dusk" and level == GROUND:
                     coloured.append(cutter.outdoors(patch))
-                yield Pool("grey", level, cutter.without(patch, tuple(coloured)).rings)
+                yield pool_of(cutter, "grey", level, cutter.without(patch, tuple(coloured)))
 
     def _sky(self) -> Iterator[Pool]:
         if self.daylight == "dusk" and self.is_cut_to_sight:
-            for view in self._views[self._sides[0]].get(GROUND, ()):
-                yield Pool("sky", GROUND, self._cutter.outdoors(view).rings)
+            for view in self._views.get(GROUND, ()):
+                yield pool_of(self._cutter, "sky", GROUND, self._cutter.outdoors(view))
+
+
+@cached_method(CACHED_SIDES)  # Kept with the state, for the side and the spectators.
+def _views_of(state: State, cutter: Pools, side: str) -> Views:
+    """By the doors as they really are: one that has shut unseen in the dark hides what is behind it."""
+    views = defaultdict(list)
+    for post in sorted(InSight(state).posts(side)):
+        for level in cutter.levels_from(post):
+            views[level].append(cutter.view(post, level, state.shut, state.battle.sight_range_m))
+    return {level: tuple(each) for level, each in views.items()}
+
+
+@cached_method(CACHED_SIDES)
+def _seen_by(state: State, cutter: Pools, side: str, cells: frozenset[Position]) -> set[Position]:
+    in_view = set[Position]()
+    for level, views in _views_of(state, cutter, side).items():
+        if there := frozenset(cell for cell in cells if cell.level == level):
+            in_view.update(cutter.cells_in(views, there))
+    unlit = {cell for cell, brightness in state.lighting.of(in_view).items() if brightness == "dark"}
+    for unit in watchers(state, side) if unlit else ():
+        if near := state.makes_out(unit, unlit):
+            unlit -= InSight(state).seen_from(unit.position, near)
+    return in_view - unlit
 
 
 def _paint_order(pool: Pool) -> tuple[object, ...]:
-    return pool.kind == "light", pool.kind, pool.level, pool.glow or (), pool.rings, pool.steps
+    return pool.kind == "light", pool.kind, pool.level, pool.id

@@ -1,14 +1,13 @@
 """The dark on the map, the pools of light cut out of it, and the fixed lights' drawings."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from skirmish.geometry.grid import GROUND, ROOF
 from skirmish.rules.records.battle import Daylight
 from skirmish.rules.records.plan import Building, Floor, Light
+from skirmish.rules.visibility.light_pools import Pool
 from skirmish.rules.visibility.perspective import Perspective
-from skirmish.rules.visibility.seen_light import Pool
 from skirmish.web.presenters.plan import GridView, MapScale
 from skirmish.web.rendering.frames import Layer, Part, Section
 
@@ -54,11 +53,9 @@ def _pools(pools: Sequence[Pool]) -> Iterator[Layer[Any]]:
 
     def layer(name: str, template: str, shown: Sequence[Pool]) -> Layer[Pool]:
         def part(pool: Pool) -> Part:
-            # Named after its own shape, since a light's id may be a secret.
-            digest = hashlib.blake2s(repr(pool).encode(), digest_size=6).hexdigest()
-            return Part(f"{template}-{digest}", f"map/night/{template}.html", {"pool": pool})
+            return Part(f"{template}-{pool.id}", f"map/night/{template}.html", {"pool": pool})
 
-        return Layer(name, shown, part, key=lambda pool: pool, is_svg=True, is_translated=False)
+        return Layer(name, shown, part, is_svg=True, is_translated=False)
 
     holes = [each for each in pools if each.kind != "grey"]
     tints = [each for each in pools if each.kind in ("grey", "light")]

@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry.grid import GROUND, ROOF, Grid
 from skirmish.geometry.levels import is_upstairs
-from skirmish.geometry.shapes import Points, polygons_in, rectangle
+from skirmish.geometry.shapes import Points, rectangle, rings_of
 from skirmish.rules.records.plan import Building, Floor
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.visibility.pieces import Areas
@@ -47,8 +47,7 @@ def _extent(areas: Sequence[Areas]) -> Points | None:
 
 def _holes(areas: Sequence[Areas]) -> Iterator[Layer[Any]]:
     def part(hole: Hole) -> Part:
-        rings = [ring.coords[:-1] for each in polygons_in(hole.area) for ring in (each.exterior, *each.interiors)]
-        return Part(hole.id, "map/explored.html", {"level": hole.level, "rings": rings})
+        return Part(hole.id, "map/explored.html", {"level": hole.level, "rings": rings_of(hole.area)})
 
     holes = [
         Hole(f"explored-{number}-{level}-{across}-{down}", level, area)

@@ -1,0 +1,92 @@
+"""The pools that show in the dark. Each is kept with the patch that it is drawn from, so a move makes only a few."""
+
+from collections.abc import Iterator, Sequence
+from hashlib import blake2s
+from typing import Literal, NamedTuple
+
+from skirmish.geometry.caching import cached_method
+from skirmish.geometry.grid import Position
+from skirmish.geometry.lighting import LightSource
+from skirmish.geometry.shapes import Point
+from skirmish.geometry.sight.pools import CACHED_PATCHES, Patch, Pools, Rings
+
+# A pool whose light is out of sight fades in this many steps beyond its bright part.
+DIM_STEPS = 5
+CACHED_LIGHTINGS = 4
+
+PoolKind = Literal["sky", "sight", "grey", "light"]
+
+
+class Glow(NamedTuple):
+    """Where a pool is brightest, and how far it reaches."""
+
+    centre: Point
+    bright_m: float
+    dim_m: float
+
+
+class Pool(NamedTuple):
+    """An area of one level that shows in the dark. It names no light and no bearer: its `id` comes from its shape.
+
+    `sky` is open ground at dusk, `sight` is made out with no light, and `grey` is what only dark sight shows.
+    A light out of sight has no `glow`, which would tell where it is. It has `steps`: what is lit more and more
+    brightly, ending with the bright part.
+    """
+
+    id: str
+    kind: PoolKind
+    level: int
+    rings: Rings
+    glow: Glow | None
+    steps: tuple[Rings, ...]
+
+
+class LitPatch(NamedTuple):
+    """All that one light falls on, on one level."""
+
+    source: str
+    level: int
+    patch: Patch
+    glow: Glow
+
+
+@cached_method(CACHED_PATCHES)
+def pool_of(
+    _cutter: Pools, kind: PoolKind, level: int, patch: Patch, glow: Glow | None = None, steps: Sequence[Patch] = ()
+) -> Pool:
+    shape = kind, level, patch.rings, glow, tuple(each.rings for each in steps)
+    return Pool(blake2s(repr(shape).encode(), digest_size=6).hexdigest(), *shape)
+
+
+@cached_method(CACHED_PATCHES)
+def pool_in_steps(cutter: Pools, level: int, patch: Patch, glow: Glow) -> Pool:
+    radii = (glow.bright_m + (glow.dim_m - glow.bright_m) * step / DIM_STEPS for step in reversed(range(DIM_STEPS)))
+    return pool_of(
+        cutter, "light", level, patch, None, tuple(cutter.within(patch, glow.centre, each) for each in radii)
+    )
+
+
+@cached_method(CACHED_LIGHTINGS)
+def lit_patches(cutter: Pools, sources: Sequence[LightSource], shut: frozenset[str]) -> list[LitPatch]:
+    return [each for source in sources for each in _lit_by(cutter, source, shut)]
+
+
+def _lit_by(cutter: Pools, source: LightSource, shut: frozenset[str]) -> Iterator[LitPatch]:
+    for level in cutter.levels_from(source.cell):
+        radii = (float(cutter.radius_on(level, source.cell, each)) for each in (source.bright_m, source.dim_m))
+        glow = Glow(source.point, *radii)
+        patch = cutter.within(cutter.view(source.cell, level, shut), source.point, glow.dim_m)
+        yield LitPatch(source.id, level, patch, glow)
+
+
+@cached_method(CACHED_PATCHES)
+def patches_round(
+    cutter: Pools, cells: Sequence[Position], middle: Point, reach_m: float, shut: frozenset[str], range_m: float | None
+) -> list[tuple[int, Patch, float]]:
+    """On each level, what a body on some cells has a line to within its reach, and how far that goes there."""
+    found = []
+    for level in cutter.levels_from(cells[0]):
+        radius_m = float(cutter.radius_on(level, cells[0], reach_m))
+        parts = (cutter.within(cutter.view(cell, level, shut, range_m), middle, radius_m) for cell in sorted(cells))
+        found.append((level, cutter.joined(tuple(parts)), radius_m))
+    return found
