@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -25,6 +26,13 @@ HAIR_M = 0.001
 ON_A_WALL_M = 0.049
 
 Block = tuple[int, int]
+
+
+class BlockCells(NamedTuple):
+    """Of the cells in and round a block: those that walls cut, and those that its area depends on."""
+
+    cut: Mask
+    relevant: Mask
 
 
 class Rooms:
@@ -87,9 +95,12 @@ class Rooms:
         found = {}
         for down in range(max(0, int(top // side_m)), math.ceil(min(bottom, height_m) / side_m)):
             for across in range(max(0, int(left // side_m)), math.ceil(min(right, width_m) / side_m)):
-                bits = np.packbits(cells[self._block((across, down))[1]]).tobytes()
-                if any(bits) and (area := self._area((across, down), level, bits)) is not None:
-                    found[across, down] = area
+                near = cells[self._block(block := (across, down))[1]]
+                if not near.any():
+                    continue
+                bits = np.packbits(near & self._cells_of(block, level).relevant).tobytes()
+                if (area := self._area(block, level, bits)) is not None:
+                    found[block] = area
         return found
 
     @cached_method(CACHED_BLOCKS)
@@ -99,11 +110,19 @@ class Rooms:
         return box, window_on(self._grid, box, margin=2)
 
     @cached_method(CACHED_BLOCKS)
+    def _cells_of(self, block: Block, level: int) -> BlockCells:
+        (left, top, right, bottom), (rows, cols) = self._block(block)
+        centres = self._grid.centres(np.arange(cols.start, cols.stop), np.arange(rows.start, rows.stop)[:, None])
+        cut = self._are_cut(centres.ravel(), level).reshape(centres.shape)
+        away = centres - complex(left + right, top + bottom) / 2
+        across, down = ((right - left) / 2 + each.max() - HAIR_M for each in (self._corners.real, self._corners.imag))
+        return BlockCells(cut, ((abs(away.real) < across) & (abs(away.imag) < down)) | grown(grown(cut)))
+
+    @cached_method(CACHED_BLOCKS)
     def _area(self, block: Block, level: int, bits: bytes) -> BaseGeometry | None:
         box, window = self._block(block)
         cells = _unpacked(bits, *(each.stop - each.start for each in window))
-        is_cut = grown(cells) & grown(~cells)
-        is_cut[is_cut.copy()] = self._are_cut(centres_of(self._grid, is_cut, window), level)
+        is_cut = grown(cells) & grown(~cells) & self._cells_of(block, level).cut
         parts = list(self._runs(cells & ~is_cut, window))
         if is_cut.any():
             parts += self._pieces(centres_of(self._grid, is_cut, window), cells[is_cut], parts, level)

@@ -108,12 +108,9 @@ class Pools:
     def among(self, patch: Patch, areas: tuple[BaseGeometry, ...]) -> Patch:
         return _patch_of(polygons_in(patch.area.intersection(shapely.union_all(areas))))
 
-    def cells_in(self, views: Iterable[Patch], cells: Set[Position]) -> set[Position]:
-        listed = tuple(sorted(cells))
-        return set().union(*(self._cells_in(view, listed) for view in views))
-
     @cached_method(CACHED_PATCHES)
-    def _cells_in(self, view: Patch, listed: tuple[Position, ...]) -> frozenset[Position]:
+    def cells_in(self, view: Patch, cells: frozenset[Position]) -> frozenset[Position]:
+        listed = list(cells)
         # Testing points prepares a geometry, so it must be a copy of the shared one.
         area = shapely.from_wkb(view.area.wkb)
         return frozenset(compress(listed, shapely.intersects_xy(area, np.array(list(map(self._grid.centre, listed))))))

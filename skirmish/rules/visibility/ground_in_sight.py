@@ -67,13 +67,16 @@ def looked_earlier(before: State, state: State, side: str) -> Earlier:
         is_on_stairs = look.cell in state.field.steps.between_levels.ends
         return not any(is_on_stairs or distance_to_segment(grid.centre(look.cell), *each) <= reach_m for each in spans)
 
-    looks = {look._replace(shut=state.shut) for look in looks_of(before, side, ()) if is_clear_of_doors(look)}
+    looks = looks_of(before, side, ())
+    if before.shut != state.shut:
+        looks = {look._replace(shut=state.shut) for look in looks if is_clear_of_doors(look)}
     return Earlier(looks, frozenset(() if spans else before.lighting.sources), bool(spans))
 
 
 def _looks(state: State, unit: Unit, shut: frozenset[str]) -> Iterator[Look]:
     """Whatever a unit's own light falls on is in its sight, so that light need not be traced."""
-    light, near_m = state.light_of(unit), max(unit.dark_sight_m, ARMS_REACH_CELLS * state.battle.cell_m)
+    light = state.light_of(unit) if unit.light_m else None
+    near_m = max(unit.dark_sight_m, ARMS_REACH_CELLS * state.battle.cell_m)
     for cell in state.cells_of(unit):
         yield Look(cell, shut, max(near_m, light.dim_m) if light and light.cell == cell else near_m)
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain
 from operator import attrgetter
 from typing import Any
@@ -17,6 +18,8 @@ from skirmish.rules.records.state import State
 from skirmish.rules.visibility.explored_ground import ExploredGround
 from skirmish.rules.visibility.pieces import Cutter, Piece, Whole, box_of
 from skirmish.rules.visibility.seen import Fragment, SeenOpening, SeenPlan
+
+CACHED_OPENINGS = 2_000
 
 
 class PlanIndex:
@@ -98,7 +101,7 @@ class KnownPlan:
             buildings=every(Building),
             floors=every(Floor),
             walls=every(Wall),
-            openings=tuple([each if each.host in hosts else replace(each, host="") for each in every(SeenOpening)]),
+            openings=tuple([each if each.host in hosts else _hostless(each) for each in every(SeenOpening)]),
             terrain=every(Terrain),
             ladders=every(Ladder),
             stairs=every(Stairs),
@@ -121,3 +124,8 @@ class KnownPlan:
 
     def _pieces_of(self, ids: Iterable[str]) -> Iterator[Piece]:
         return chain.from_iterable(self._pieces.get(each, ()) for each in ids)
+
+
+@lru_cache(CACHED_OPENINGS)  # So that a rendering finds the very same one again.
+def _hostless(opening: SeenOpening) -> SeenOpening:
+    return replace(opening, host="")

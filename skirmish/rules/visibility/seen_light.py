@@ -164,7 +164,7 @@ def _seen_by(state: State, cutter: Pools, side: str, cells: frozenset[Position])
     in_view = set[Position]()
     for level, views in _views_of(state, cutter, side).items():
         if there := frozenset(cell for cell in cells if cell.level == level):
-            in_view.update(cutter.cells_in(views, there))
+            in_view.update(*(cutter.cells_in(view, there) for view in views))
     unlit = {cell for cell, brightness in state.lighting.of(in_view).items() if brightness == "dark"}
     for unit in watchers(state, side) if unlit else ():
         if near := state.makes_out(unit, unlit):

@@ -13,8 +13,11 @@ def seen_queue(known: KnownState) -> Iterable[QueueEntry]:
     if state.turn.phase == "exploring":
         units = sorted(known.units, key=lambda unit: state.all(Side)[unit.side].rank)
         return (QueueEntry(unit.id, unit.name, unit.side, "waiting", unit.id) for unit in units)
-    entries = (entry for entry in state.ruleset.queue(known) if entry.unit not in state.out)
+    entries = state.ruleset.queue(known)
+    if state.out:
+        entries = [entry for entry in entries if entry.unit not in state.out]
     if state.turn.phase != "play":
         return (entry._replace(status="waiting") for entry in entries)
-    surprised = state.exploration.surprised
+    if not (surprised := state.exploration.surprised):
+        return entries
     return (entry._replace(note=_("surprised")) if entry.unit in surprised else entry for entry in entries)
