@@ -82,7 +82,7 @@ class FoundryScene(TracedMap):
         self._roles = Counter(piece.role for piece in self._pieces)
         self._bottoms = self._floor_elevations()
         lights = entries(document.get("lights"), SceneLight)
-        self._lamps = Lamps([each and self._lamp(each) for each in lights], self._frame)
+        self._lamps = Lamps([self._lamp(each) if each else None for each in lights], self._frame)
         self.floors = tuple(FloorLabel(self._name_of(level), level.picture) for level in self._levels)
         self.questions = ("square_m", "objects") if self._roles["terrain"] else ("square_m",)
 

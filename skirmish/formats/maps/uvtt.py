@@ -97,7 +97,7 @@ class UniversalVtt(TracedMap):
         self._file = file = convert_json(document, File)
         origin, size = file.resolution.map_origin or XY(0, 0), file.resolution.map_size
         self._frame = frame = Frame((origin.x, origin.y), (size.x, size.y))
-        self._lamps = Lamps([each and self._lamp(each) for each in entries(file.lights, FileLight)], frame)
+        self._lamps = Lamps([self._lamp(each) if each else None for each in entries(file.lights, FileLight)], frame)
 
         walls = [tuple(map(self._placed, line)) for line in file.line_of_sight or ()]
         objects = [_closed(tuple(map(self._placed, line))) for line in file.objects_line_of_sight or ()]
