@@ -1,7 +1,7 @@
 """How walls divide each level into rooms, and the area that some cells cover once it is cut at those walls."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry import rays
 from skirmish.geometry.caching import cached_method, cached_property
-from skirmish.geometry.cell_masks import Box, Mask, Window, cells_within, centres_of, grown, window_on
+from skirmish.geometry.cell_masks import Box, Mask, Window, cells_within, centres_of, grown, no_cells, window_on
 from skirmish.geometry.grid import GROUND, Position, SquareGrid
 from skirmish.geometry.obstacles import Obstacles
 from skirmish.geometry.shapes import Point, edges, polygons_in, rectangle
@@ -19,7 +19,7 @@ from skirmish.geometry.walls import solid_pieces
 BLOCK_CELLS = 16
 CACHED_BLOCKS = 3_000
 CACHED_LEVELS = 12
-CACHED_MASKS = 32
+CACHED_ROWS = 500
 # Half the thickness that a wall is given, to part what lies on its two sides.
 HAIR_M = 0.001
 # A centre this near a wall is on neither side of it.
@@ -77,19 +77,28 @@ class Rooms:
         room = next(rooms, shapely.Polygon()).buffer(-ON_A_WALL_M, join_style="mitre")
         return cells_within(self._grid, room) & self.floor(level)
 
-    def areas(self, cells: Mask, level: int, box: Box | None = None) -> Mapping[Block, BaseGeometry]:
+    def areas(self, cells: Mask, level: int, box: Box | None = None) -> dict[Block, BaseGeometry]:
         """The area of some cells, by the square blocks of the map that have any. With a box, only those it meets.
 
         Where a wall cuts a cell, the part beyond it is left out, and the near part of a cell beyond it is taken in.
         """
-        return self._areas_in(cells, level, box) if box else self._all_areas(level, np.packbits(cells).tobytes())
+        if box:
+            return self._areas_in(cells, level, box)
+        found: dict[Block, BaseGeometry] = {}
+        for down in range(math.ceil(self._grid.size_m[1] / (BLOCK_CELLS * self._grid.cell_m))):
+            rows, _cols = self._block((0, down))[1]
+            found |= self._row_of_areas(down, level, np.packbits(cells[rows]).tobytes())
+        return found
 
-    @cached_method(CACHED_MASKS)
-    def _all_areas(self, level: int, bits: bytes) -> Mapping[Block, BaseGeometry]:
-        cells = _unpacked(bits, self._grid.rows, self._grid.cols)
-        return self._areas_in(cells, level, (0, 0, *self._grid.size_m))
+    @cached_method(CACHED_ROWS)
+    def _row_of_areas(self, down: int, level: int, bits: bytes) -> dict[Block, BaseGeometry]:
+        """A move changes few rows of blocks, and the rest are passed over whole."""
+        (_left, top, _right, bottom), (rows, _cols) = self._block((0, down))
+        cells = no_cells(self._grid)
+        cells[rows] = _unpacked(bits, *cells[rows].shape)
+        return self._areas_in(cells, level, (0, top + HAIR_M, self._grid.size_m[0], bottom - HAIR_M))
 
-    def _areas_in(self, cells: Mask, level: int, box: Box) -> Mapping[Block, BaseGeometry]:
+    def _areas_in(self, cells: Mask, level: int, box: Box) -> dict[Block, BaseGeometry]:
         side_m, (width_m, height_m) = BLOCK_CELLS * self._grid.cell_m, self._grid.size_m
         left, top, right, bottom = box
         found = {}

@@ -1,14 +1,15 @@
 """Unexplored ground: a black sheet over each level, with holes where it is known. The GM's is faint."""
 
 from collections.abc import Iterator, Sequence
-from operator import attrgetter
-from typing import Any, NamedTuple
+from operator import attrgetter, itemgetter
+from typing import Any
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry.grid import GROUND, ROOF, Grid
 from skirmish.geometry.levels import is_upstairs
+from skirmish.geometry.rooms import Block
 from skirmish.geometry.shapes import Points, rectangle, rings_of
 from skirmish.rules.records.plan import Building, Floor
 from skirmish.rules.visibility.perspective import Perspective
@@ -16,13 +17,8 @@ from skirmish.rules.visibility.pieces import Areas
 from skirmish.rules.visibility.seen import Fragment
 from skirmish.web.rendering.frames import Layer, Part, Section
 
-
-class Hole(NamedTuple):
-    """One block of known ground."""
-
-    id: str
-    level: int
-    area: BaseGeometry
+# One block of known ground: the number of whose it is, its level and place, and its area.
+Hole = tuple[int, tuple[int, Block], BaseGeometry]
 
 
 def unexplored_sections(perspective: Perspective) -> list[Section]:
@@ -47,17 +43,14 @@ def _extent(areas: Sequence[Areas]) -> Points | None:
 
 def _holes(areas: Sequence[Areas]) -> Iterator[Layer[Any]]:
     def part(hole: Hole) -> Part:
-        return Part(hole.id, "map/explored.html", {"level": hole.level, "rings": rings_of(hole.area)})
+        number, (level, (across, down)), area = hole
+        data = {"level": level, "rings": rings_of(area)}
+        return Part(f"explored-{number}-{level}-{across}-{down}", "map/explored.html", data)
 
-    holes = [
-        Hole(f"explored-{number}-{level}-{across}-{down}", level, area)
-        for number, each in enumerate(areas)
-        for (level, (across, down)), area in each.items()
-    ]
-    on_the_ground = [each for each in holes if each.level == GROUND]
-    elsewhere = [each for each in holes if each.level != GROUND]
-    yield Layer("explored", on_the_ground, part, is_svg=True, is_translated=False)
-    yield Layer("storey_explored", elsewhere, part, is_svg=True, is_translated=False)
+    holes = [(number, place, area) for number, each in enumerate(areas) for place, area in each.items()]
+    for name, is_ground in (("explored", True), ("storey_explored", False)):
+        shown = [(number, place, area) for number, place, area in holes if (place[0] == GROUND) == is_ground]
+        yield Layer(name, shown, part, key=itemgetter(0, 1), is_svg=True, is_translated=False)
 
 
 def _sheet(grid: Grid | None, extent: Points | None, is_faint: bool) -> Iterator[Layer[Any]]:
