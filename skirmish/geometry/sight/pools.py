@@ -13,12 +13,12 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.geometry.battlefield import Battlefield
 from skirmish.geometry.caching import cached_method, cached_property
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.levels import is_cellar
+from skirmish.geometry.obstacles import Obstacles
 from skirmish.geometry.shapes import Point, Points, polygons_in, rings_of
-from skirmish.geometry.sight.polygons import DETAIL_M, Ground
+from skirmish.geometry.sight.polygons import DETAIL_M, Ground, VisibilityPolygons
 
 CACHED_PATCHES = 3_000
 CACHED_SIGHTINGS = 600
@@ -58,8 +58,8 @@ NOWHERE = Patch(shapely.Polygon())
 class Pools:
     """Cuts and caches the patches of one battlefield."""
 
-    def __init__(self, field: Battlefield) -> None:
-        self._polygons, self._obstacles, self._grid = field.visibility_polygons, field.obstacles, field.grid
+    def __init__(self, polygons: VisibilityPolygons, obstacles: Obstacles) -> None:
+        self._polygons, self._obstacles, self._grid = polygons, obstacles, obstacles.grid
 
     def levels_from(self, position: Position) -> tuple[int, ...]:
         """The levels that have an outline from a position."""
@@ -148,7 +148,7 @@ class Pools:
 
     def _on_cells(self, area: BaseGeometry) -> BaseGeometry:
         """Without the slivers that hold no cell's centre. One along a wall would give away a light behind it."""
-        return shapely.MultiPolygon(list(filter(self._holds_a_cell, polygons_in(area))))
+        return shapely.MultiPolygon([each for each in polygons_in(area) if self._holds_a_cell(each)])
 
     def _holds_a_cell(self, polygon: shapely.Polygon) -> bool:
         if polygon.area > polygon.length * self._grid.cell_m:
@@ -164,9 +164,3 @@ class Pools:
 
 def _patch_of(polygons: Iterable[shapely.Polygon]) -> Patch:
     return Patch(shapely.MultiPolygon(list(polygons)))
-
-
-@cached_method(1)
-def pools_of(field: Battlefield) -> Pools:
-    """They are kept with the field, and freed with it."""
-    return Pools(field)

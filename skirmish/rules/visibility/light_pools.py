@@ -1,9 +1,10 @@
-"""The pools that show in the dark. Each is kept with the patch that it is drawn from, so a move makes only a few."""
+"""The pools that show in the dark, cached by the patches that they are drawn from, so a move makes only a few."""
 
 from collections.abc import Iterator, Sequence
 from hashlib import blake2s
 from typing import Literal, NamedTuple
 
+from skirmish.geometry.battlefield import Battlefield
 from skirmish.geometry.caching import cached_method
 from skirmish.geometry.grid import Position
 from skirmish.geometry.lighting import LightSource
@@ -48,6 +49,12 @@ class LitPatch(NamedTuple):
     level: int
     patch: Patch
     glow: Glow
+
+
+@cached_method(1)
+def pools_of(field: Battlefield) -> Pools:
+    """They are kept with the field, and freed with it."""
+    return Pools(field.visibility_polygons, field.obstacles)
 
 
 @cached_method(CACHED_PATCHES)

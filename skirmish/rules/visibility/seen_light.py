@@ -8,7 +8,7 @@ from typing import NamedTuple
 from skirmish.geometry.caching import cached_method, cached_property
 from skirmish.geometry.grid import GROUND, Position
 from skirmish.geometry.lighting import Brightness
-from skirmish.geometry.sight.pools import Patch, Pools, pools_of
+from skirmish.geometry.sight.pools import Patch, Pools
 from skirmish.rules.actor import GM
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.light_sources import cell_of_light, shines
@@ -17,7 +17,15 @@ from skirmish.rules.records.state import State
 from skirmish.rules.visibility.darkness import known_brightness, watchers
 from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_state import KnownState, sides_behind
-from skirmish.rules.visibility.light_pools import Glow, Pool, lit_patches, patches_round, pool_in_steps, pool_of
+from skirmish.rules.visibility.light_pools import (
+    Glow,
+    Pool,
+    lit_patches,
+    patches_round,
+    pool_in_steps,
+    pool_of,
+    pools_of,
+)
 
 CACHED_SIDES = 16
 # From a cell's centre to a little past those of its neighbours.

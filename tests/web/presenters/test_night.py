@@ -102,3 +102,12 @@ def test_the_gm_hands_a_unit_a_light_by_its_kind():
     for option, radius_m in zip(action.fields[0].options, (1.5, 4, 6, 0), strict=True):
         scene.do(action.verb, **dict(action.fixed), light_m=option.value)
         assert scene["a"].light_m == radius_m
+
+
+def test_a_step_that_shows_no_more_of_a_light_leaves_its_pool_as_it_was():
+    scene = yard()
+    scene.do("add-light", points="8.5,10.5")
+    (before,) = (each for each in scene.view("blue").light.pools if each.kind == "light")
+    scene.do("place", unit="a", col=4, row=12)
+    (after,) = (each for each in scene.view("blue").light.pools if each.kind == "light")
+    assert after is before
