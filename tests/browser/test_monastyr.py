@@ -126,7 +126,7 @@ def test_a_new_battle_is_mustered_deployed_by_contest_split_merged_and_claimed(r
 
     gm.tab("Settings")
     gm.page.get_by_label("Everyone rolls real dice").check()
-    gm.does(gm["[data-command=configure] button"].click)
+    gm.does(gm["[data-command=configure] button.primary"].click)
     gm.tab("Play")
     gm.does(fill_in(gm, "Who deploys", form="contest").click)
     throws(player, "1 2 3")

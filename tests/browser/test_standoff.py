@@ -20,7 +20,7 @@ def test_the_gunner_shoots_the_technician_away_from_the_alarm(room):
     security = room.player(links["sides"]["Security"])
     gm.tab("Settings")
     gm.page.get_by_label("Everyone rolls real dice").check()
-    gm.does(gm["[data-command=configure] button"].click)
+    gm.does(gm["[data-command=configure] button.primary"].click)
     gm.tab("Play")
 
     expect(runners["#call"]).to_have_text("Declare your action")

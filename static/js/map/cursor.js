@@ -44,6 +44,7 @@ function nameOf(element) {
 }
 
 // The word for unexplored ground, unless the point lies in one of the holes in its black sheet.
+/** @param {number[]} point */
 function unexploredAt([x, y], level) {
   const word = $("#unexplored > *")?.dataset.says;
   if (!word) return "";

@@ -3,6 +3,7 @@
 import { $, $$ } from "../core/page.js";
 
 // In words, or nothing by day.
+/** @param {number[]} point */
 export function lightAt([x, y], level) {
   const words = $("#dark-sheet")?.dataset;
   if (!words) return undefined;
