@@ -113,7 +113,8 @@ def assert_upgraded(release, data, env, database, untouched):
     with Server(data, env=env) as server:
         after = untouched_rows(database)
         after["signintoken"].pop()  # The one that the server has just printed.
-        assert {(row.pop("portrait"), row.pop("emblem")) for row in after["libraryunit"]} == {("", "")}
+        added = {(row.pop("portrait"), row.pop("emblem"), row.pop("size")) for row in after["libraryunit"]}
+        assert added == {("", "", 1)}
         assert after == untouched
         printed = json.loads(succeed(data, "shell", "-v0", "-c", PRINT_RECORDS, command=MANAGE, env=env))
         found = {(pk, kind, record["id"]): (revision, record) for pk, kind, revision, record in printed}

@@ -28,8 +28,9 @@ DEFAULTS = {
 }
 # The fields that have no default, of the kinds that no kept file holds too.
 REQUIRED = {
+    "level": 0,
     "to_level": 2,
-    **dict.fromkeys(("id", "name", "side", "seat", "host", "building", "text", "procedure"), "a"),
+    **dict.fromkeys(("id", "name", "side", "seat", "host", "building", "text", "procedure", "viewpoint"), "a"),
     "col": 1,
     "row": 1,
     "points": [[0, 0]],

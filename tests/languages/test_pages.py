@@ -23,7 +23,7 @@ PRINTED = ("print/", "print/cards/", "plan.svg")
 LATIN = re.compile(
     r"Skirmish|Monastyr|Ucz się pan|GURPS|Steve Jackson Games|Universal VTT|Watabou|Excel|Letter|Player|/(gm)?roll"
     r"|Ctrl|Shift|Alt|Enter|Esc|Tab|Delete|PNG|JPEG|WebP|SVG|JSON|CSV|GCS|QR|Fast-Draw|Shield"
-    r"|GIF|BMP|TIFF|AVIF|Guns \(Pistol\)|(?<=\d)kh(?=\d)"
+    r"|Dwellings|Foundry|GIF|BMP|TIFF|AVIF|Guns \(Pistol\)|(?<=\d)kh(?=\d)"
     r"|\b(ST|DX|IQ|HT|HP|DR|Per|pi|cr|imp|[IVX]+)\b"
 )
 

@@ -56,7 +56,8 @@ def test_every_route_says_why(client, orphan):
     paths = {str(each.pattern) for each in battle_patterns} - {"delete/", "restore/"}
     silent = {}
     for path in paths:
-        address = f"/battles/{orphan.uid}/" + re.sub("<.*>", watch if path.startswith("watch") else link, path)
+        token = watch if path.startswith("watch") else link
+        address = f"/battles/{orphan.uid}/" + re.sub("<.*?>", token, re.sub("<int:.*?>", "1", path))
         reply = client.get(address, follow=True)
         if reply.status_code == 405:
             reply = client.post(address)

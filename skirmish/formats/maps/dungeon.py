@@ -44,6 +44,10 @@ class Rect(msgspec.Struct):
     h: Extent
     rotunda: bool | None = None
 
+    def __post_init__(self) -> None:
+        # shapely divides by zero on an edge a hair long.
+        self.x, self.y, self.w, self.h = (round(each, 6) for each in (self.x, self.y, self.w, self.h))
+
     @property
     def box(self) -> shapely.Polygon:
         return shapely.box(self.x, self.y, self.x + self.w, self.y + self.h)

@@ -160,7 +160,7 @@ def routes(patterns, prefix="/"):
         if isinstance(each, URLResolver):
             yield from routes(each.url_patterns, f"{prefix}{each.pattern}")
         else:
-            yield each.name, re.sub(r"<.*?>", "x", f"{prefix}{each.pattern}")
+            yield each.name, re.sub(r"<.*?>", "1", f"{prefix}{each.pattern}")
 
 
 @pytest.fixture

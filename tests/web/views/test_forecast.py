@@ -32,7 +32,7 @@ def begin(guest, runs):
 def wait():
     for thread in threading.enumerate():
         if thread.name == "forecast":
-            thread.join(60)
+            thread.join(300)  # Its worker gives way to every other process.
 
 
 def page(party):
