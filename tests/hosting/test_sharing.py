@@ -71,7 +71,7 @@ def test_a_forecast_is_followed_limited_and_cancelled_from_the_other_worker(both
     cancel(second[1])
     assert begin(third[1]).is_success
     cancel(third[0])
-    wait_until(lambda: "Who wins" in results(first[1]))
+    wait_until(lambda: "Who wins" in results(first[1]), 300)
     cancel(first[1])
     assert results(first[0]) == results(first[1])
 

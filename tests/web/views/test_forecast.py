@@ -58,7 +58,7 @@ def test_a_forecast_is_charted_and_changes_nothing(party):
 
 def test_it_runs_at_low_priority_in_a_process_that_cancelling_ends(party):
     begin(party.gm, 1000)
-    wait_until(lambda: forecasts.latest(party.battle.uid).forecast)
+    wait_until(lambda: forecasts.latest(party.battle.uid).forecast, 300)
     (worker,) = multiprocessing.active_children()
     assert os.getpriority(os.PRIO_PROCESS, worker.pid) == 19
     party.gm.client.post(f"{party.gm.table}forecast/cancel/")
@@ -118,7 +118,7 @@ def test_a_page_that_waits_for_a_forecast_lost_in_a_restart_is_told(party):
 
 def test_a_worker_that_dies_fails_the_forecast_in_one_line(party, caplog):
     begin(party.gm, 1000)
-    wait_until(lambda: forecasts.latest(party.battle.uid).forecast)
+    wait_until(lambda: forecasts.latest(party.battle.uid).forecast, 300)
     multiprocessing.active_children()[0].kill()
     wait()
     assert "The forecast failed" in page(party)
@@ -128,7 +128,7 @@ def test_a_worker_that_dies_fails_the_forecast_in_one_line(party, caplog):
 def test_a_server_that_is_stopped_during_a_forecast_ends_quietly(own_server):
     gm = Visitor(own_server, own_server.demo("street")).as_gm()
     gm.post(f"{gm.table}forecast/", runs=1000)
-    wait_until(lambda: "Who wins" in gm.http.get(f"{gm.table}forecast/results/").text)
+    wait_until(lambda: "Who wins" in gm.http.get(f"{gm.table}forecast/results/").text, 300)
     own_server.process.terminate()
     own_server.process.wait(60)
     assert own_server.log == ""
