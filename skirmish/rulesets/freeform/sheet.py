@@ -1,19 +1,54 @@
 """A unit's sheet, and the battle's one house rule."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from skirmish.api import State, Unit, to_json
+
+MAX_HP = 100_000
+
+Moment = Literal["start", "end"]
+
+
+@dataclass(frozen=True)
+class SavedAttack:
+    """An attack kept on a sheet: the dice that it rolls against a defence, and its damage, which may be blank."""
+
+    name: str
+    to_hit: str = "1d20"
+    damage: str = ""
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A named condition. Its `kind` gives its icon and, unless it has a `name` of its own, its name.
+
+    `turns` go down by one at that `moment` of each turn of its unit's. `counted_round` is the last in which they did.
+    Only the GM knows of one that is `secret`.
+    """
+
+    kind: str
+    name: str = ""
+    turns: int | None = None
+    moment: Moment = "end"
+    counted_round: int = 0
+    secret: bool = False
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """A unit's numbers and conditions."""
+    """A unit's numbers, attacks and conditions. `conditions` is free text, and as secret as the rest of the sheet."""
 
     hp: int = 10
     max_hp: int = 10
     initiative: float | None = None
     initiative_bonus: int = 0
     conditions: str = ""
+    temp_hp: int = 0
+    defence: int | None = None
+    notes: str = ""
+    attacks: tuple[SavedAttack, ...] = ()
+    named_conditions: tuple[Condition, ...] = ()
 
 
 @dataclass(frozen=True)
