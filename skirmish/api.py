@@ -39,13 +39,14 @@ from skirmish.rules.commands.moves import Move
 from skirmish.rules.commands.play import EndTurn, Finish, Start
 from skirmish.rules.commands.recruits import Recruit, enlist
 from skirmish.rules.commands.sides import AddSide
-from skirmish.rules.display import METRES, YARD_M, YARDS, Health, Measure, QueueEntry, Status, WaitingFor
+from skirmish.rules.display import FEET, METRES, YARD_M, YARDS, Health, Measure, QueueEntry, Status, WaitingFor
 from skirmish.rules.emblems import EMBLEMS, emblem_for_name
 from skirmish.rules.engine.action import Action, allowed, offer, side_options
 from skirmish.rules.engine.chance import Chance
 from skirmish.rules.engine.command import KEEP, Col, Command, Keep, Level, Preview, Row, Size, UnitId, inputs_of
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
 from skirmish.rules.engine.dice_notation import Dice, DiceField, read_notation
+from skirmish.rules.engine.distances import Distance
 from skirmish.rules.engine.execution import Outcome, execute, preview, read_command
 from skirmish.rules.engine.flashes import flash
 from skirmish.rules.engine.inputs import (
@@ -134,6 +135,7 @@ __all__ = [  # noqa: RUF022
     "known_destination",
     # A ruleset, and what it shows
     "Ruleset", "limits", "NAME_LENGTH", "METRES", "YARD_M", "YARDS", "Measure", "QueueEntry", "Status", "WaitingFor",
+    "FEET",
     "Action", "allowed", "offer", "side_options", "Health", "EMBLEMS", "emblem_for_name",
     # Writing commands and procedures
     "KEEP", "Col", "Command", "Keep", "Level", "Preview", "Row", "UnitId", "inputs_of", "ONLY_GM", "CommandContext",
@@ -141,7 +143,7 @@ __all__ = [  # noqa: RUF022
     "next_round", "Size", "flash",
     # A command's fields
     "FURTHEST_M", "Choice", "Flag", "Input", "Number", "Ref", "Refs", "Text", "Upload", "Waypoints", "Whole",
-    "one_line", "Dice", "DiceField", "read_notation",
+    "Distance", "one_line", "Dice", "DiceField", "read_notation",
     # Words and the log
     "Length", "Listing", "Mention", "Phrase", "Say", "Secret", "Value", "_", "in_english", "ngettext", "pgettext",
     "Event", "Mark", "Modifier", "Roll", "Throw", "Wording", "Effect", "Link",

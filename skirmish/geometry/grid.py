@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,9 @@ GROUND = 0
 ROOF = 1
 # A body of any greater size covers the same 19 hexes.
 LARGEST_ON_HEXES = 3
+
+# What a diagonal step on squares counts as: its true length, one square, or one and two squares by turns.
+Diagonals = Literal["true", "equal", "alternating"]
 
 
 class Position(NamedTuple):

@@ -1,6 +1,6 @@
 """What a ruleset gives the page to show: its unit of length, its queue, health, and what play is waiting for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from skirmish.rules.words import Phrase, Value, _
@@ -10,14 +10,23 @@ YARD_M = 0.9144
 
 @dataclass(frozen=True)
 class Measure:
-    """A unit of length: its size, and how a number of them is written."""
+    """A unit of length: its size, and how a number of them is written. One with a `key` can be typed too."""
 
     metres: float
     phrase: Phrase
+    key: str = ""
+
+    @property
+    def symbol(self) -> Phrase:
+        """What is written after a number, with the space before it."""
+        return self.phrase.saying({"number": ""})
 
 
-METRES = Measure(1.0, _("%(number)s m"))
-YARDS = Measure(YARD_M, _("%(number)s yd"))
+METRES = Measure(1.0, _("%(number)s m"), "m")
+# As at the table, and in imported maps, five feet are 1.5 m.
+FEET = Measure(0.3, _("%(number)s ft"), "ft")
+TRUE_FEET = replace(FEET, metres=0.3048)
+YARDS = Measure(YARD_M, _("%(number)s yd"), "yd")
 Status = Literal["acted", "acting", "waiting"]
 
 

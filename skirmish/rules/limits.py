@@ -49,6 +49,7 @@ UNIT_SIZE = Range(1, 4)
 SIDE_RANK = Range(0, SIDES - 1)
 MOVE_M = Range(10.0, 20.0)
 DEFAULT_MOVE_M = 15.0
+SPEED_M = Range(0, 60.0)
 SPENT_M = Range(0, form_high=1000)
 SIGHT_M = Range(0, form_low=2, form_high=FURTHEST_M)
 ROOF_HEIGHT_M = Range(ABOVE_ZERO, 100.0, form_low=2.0)

@@ -41,6 +41,8 @@ class Battle(models.Model):
     cols = models.PositiveSmallIntegerField(default=records.Battle.cols, validators=within(limits.MAP_SIZE))
     rows = models.PositiveSmallIntegerField(default=records.Battle.rows, validators=within(limits.MAP_SIZE))
     cell_m = models.FloatField(default=records.Battle.cell_m, validators=within(limits.CELL_M))
+    length_unit = models.CharField(max_length=2, choices=choices_of(records.LengthUnit), blank=True, default="")
+    diagonals = models.CharField(max_length=20, choices=choices_of(records.Diagonals), default=records.Battle.diagonals)
     move_limit_m = models.FloatField(default=records.Battle.move_limit_m, validators=within(limits.MOVE_M))
     round_limit_m = models.FloatField(null=True, blank=True, validators=within(limits.MOVE_M))
     fog = models.BooleanField(default=records.Battle.fog)

@@ -30,6 +30,8 @@ class Unit(Row):
     level = models.SmallIntegerField(default=records.Unit.level, validators=within(limits.LEVEL))
     size = models.PositiveSmallIntegerField(default=records.Unit.size, validators=within(limits.UNIT_SIZE))
     spent_m = models.FloatField(default=records.Unit.spent_m, validators=within(limits.SPENT_M))
+    odd_diagonal = models.BooleanField(default=records.Unit.odd_diagonal)
+    dashed = models.BooleanField(default=records.Unit.dashed)
     move_limit_m = models.FloatField(null=True, blank=True, validators=within(limits.MOVE_M))
     light_m = models.FloatField(default=records.Unit.light_m, validators=within(limits.LIGHT_M))
     light_lit = models.BooleanField(default=records.Unit.light_lit)

@@ -11,7 +11,7 @@ from skirmish.rules.engine.context import ONLY_GM, CommandContext
 from skirmish.rules.engine.inputs import Choice, Flag, Number, Ref, Text, Whole
 from skirmish.rules.engine.placement import put_at
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.battle import FULL_VIEW, SHARED_VIEW, Daylight, GridKind, GroundKind
+from skirmish.rules.records.battle import FULL_VIEW, SHARED_VIEW, Daylight, Diagonals, GridKind, GroundKind, LengthUnit
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.last_move import LastMove
@@ -22,6 +22,7 @@ LIMIT_CHANGED = Wording("limit-changed", _("Ruling: the movement limit is now %(
 ROUND_LIMIT_CHANGED = Wording("round-limit-changed", _("Ruling: this round the movement limit is %(length)s"))
 CONFIGURED = Wording("configured", _("The GM changes the settings"))
 LIGHT_CHANGED = Wording("light-changed", _("The light changes: %(light)s"))
+DIAGONALS_CHANGED = Wording("diagonals-changed", _("Ruling: a diagonal step now counts as: %(rule)s"))
 RESIZED = Wording("resized", _("The GM changes the grid"))
 
 DAYLIGHTS: dict[Daylight, Phrase] = {
@@ -36,6 +37,13 @@ COLS = Whole(_("Width in cells"), *limits.MAP_SIZE.in_forms)
 ROWS = Whole(_("Height in cells"), *limits.MAP_SIZE.in_forms)
 CELL = Number(_("Cell size (m)"), *limits.CELL_M.in_forms)
 GRID_KIND = Choice(_("Grid"), {"square": _("Squares"), "hex": _("Hexes")})
+LENGTH_UNIT = Choice(_("Lengths in"), {"m": _("Metres"), "ft": _("Feet"), "yd": _("Yards")})
+DIAGONAL_RULES: dict[Diagonals, Phrase] = {
+    "true": _("True length"),
+    "equal": _("One square"),
+    "alternating": _("One, then two"),
+}
+DIAGONALS = Choice(_("Diagonals"), DIAGONAL_RULES)
 GROUND = Choice(_("Open ground"), {"earth": _("Earth"), "grass": _("Grass"), "flagstones": _("Flagstones")})
 
 
@@ -46,6 +54,8 @@ class Configure(Command):
     verb = "configure"
 
     name: Annotated[str | Keep, NAME] = KEEP
+    length_unit: Annotated[LengthUnit | Keep, LENGTH_UNIT] = KEEP
+    diagonals: Annotated[Diagonals | Keep, DIAGONALS] = KEEP
     move_limit_m: Annotated[float | Keep, MOVE_LIMIT] = KEEP
     round_limit_m: Annotated[
         float | Keep | None, replace(MOVE_LIMIT, label=_("This round only (m)"), optional=True, hint=None)
@@ -73,6 +83,8 @@ class Configure(Command):
             context.tell(LIMIT_CHANGED, length=Length(battle.move_limit_m))
         if battle.round_limit_m != before.round_limit_m:
             context.tell(ROUND_LIMIT_CHANGED, length=Length(battle.round_limit_m or battle.move_limit_m))
+        if battle.diagonals != before.diagonals:
+            context.tell(DIAGONALS_CHANGED, rule=DIAGONAL_RULES[battle.diagonals])
         if battle.light != before.light:
             context.tell(LIGHT_CHANGED, light=DAYLIGHTS[battle.light])
         if battle != before and not context.events:

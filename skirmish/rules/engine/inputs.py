@@ -12,7 +12,8 @@ from skirmish.rules import limits
 from skirmish.rules.engine.refusals import Malformed
 from skirmish.rules.words import Phrase, Value, _
 
-NUMBER = re.compile(r"([+-]?(?:\d{1,12}(?:[.,]\d{0,20})?|[.,]\d{1,20}))\s*(m|м|°)?", re.IGNORECASE)
+DECIMAL = r"[+-]?(?:\d{1,12}(?:[.,]\d{0,20})?|[.,]\d{1,20})"
+NUMBER = re.compile(rf"({DECIMAL})\s*(m|м|°)?", re.IGNORECASE)
 FURTHEST_M = limits.FURTHEST_M
 # Control characters and lone surrogates. PostgreSQL stores neither a NUL nor a surrogate.
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")

@@ -4,13 +4,16 @@ from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from skirmish.geometry.caching import cached_property
+from skirmish.geometry.grid import Diagonals as Diagonals
 from skirmish.geometry.grid import Grid, HexGrid, SquareGrid
 from skirmish.geometry.lighting import Daylight as Daylight
 from skirmish.rules import limits
+from skirmish.rules.display import FEET, METRES, TRUE_FEET, YARDS, Measure
 from skirmish.rules.records.base import Json, Record, T, decoded_once
 
 GridKind = Literal["square", "hex"]
 GroundKind = Literal["earth", "grass", "flagstones"]
+LengthUnit = Literal["", "m", "ft", "yd"]
 
 # What spectators see, unless they follow the side whose id is stored instead.
 SHARED_VIEW = "shared"
@@ -41,6 +44,9 @@ class Battle(Record):
     cols: Annotated[int, limits.MAP_SIZE] = 40
     rows: Annotated[int, limits.MAP_SIZE] = 30
     cell_m: Annotated[float, limits.CELL_M] = 1.0
+    # Blank leaves the choice to the ruleset.
+    length_unit: LengthUnit = ""
+    diagonals: Diagonals = "true"
     move_limit_m: Annotated[float, limits.MOVE_M] = limits.DEFAULT_MOVE_M
     round_limit_m: Annotated[float | None, limits.MOVE_M] = None
     fog: bool = True
@@ -60,6 +66,15 @@ class Battle(Record):
     @cached_property
     def grid(self) -> Grid:
         return (HexGrid if self.grid_kind == "hex" else SquareGrid)(self.cols, self.rows, self.cell_m)
+
+    @property
+    def feet(self) -> Measure:
+        """Five to 1.5 m, unless a cell is a whole number of true feet, as a yard is."""
+        return TRUE_FEET if round(self.cell_m / TRUE_FEET.metres, 3).is_integer() else FEET
+
+    def measure(self, usual: Measure) -> Measure:
+        """The unit that its lengths are shown in, given the one that its rules use."""
+        return {"m": METRES, "ft": self.feet, "yd": YARDS}.get(self.length_unit, usual)
 
     def house_rules_as(self, kind: type[T]) -> T:
         return decoded_once(self, self.house_rules, kind)

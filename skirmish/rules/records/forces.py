@@ -49,6 +49,9 @@ class Unit(Record):
     level: Annotated[int, limits.LEVEL] = GROUND
     size: Annotated[int, limits.UNIT_SIZE] = 1
     spent_m: Annotated[float, limits.SPENT_M] = 0.0
+    # Whether it has taken an odd number of diagonal steps this round, where they alternate; and whether it has dashed.
+    odd_diagonal: bool = False
+    dashed: bool = False
     move_limit_m: Annotated[float | None, limits.MOVE_M] = None
     # The bright radius of the light it carries, which reaches dimly twice as far.
     light_m: Annotated[float, limits.LIGHT_M] = 0.0
@@ -72,6 +75,13 @@ class Unit(Record):
 
     def sheet_as(self, kind: type[T]) -> T:
         return decoded_once(self, self.sheet, kind)
+
+    @property
+    def has_used_movement(self) -> bool:
+        return bool(self.spent_m or self.odd_diagonal or self.dashed)
+
+    def with_movement_restored(self) -> Self:
+        return replace(self, spent_m=0.0, odd_diagonal=False, dashed=False)
 
     def at(self, position: Position) -> Self:
         return replace(self, col=position.col, row=position.row, level=position.level)

@@ -56,8 +56,9 @@ class SharedParts:
     @cached_property
     def setting(self) -> Setting:
         battle, ruleset = self.state.battle, self.state.ruleset
+        measure = battle.measure(ruleset.measure)
         return Setting(
-            battle.name, ruleset.key, ruleset.queue_title, ruleset.measure, battle.grid, battle.picture, battle.ground
+            battle.name, ruleset.key, ruleset.queue_title, measure, battle.grid, battle.picture, battle.ground
         )
 
     @cached_property

@@ -56,6 +56,13 @@ class Freeform(Ruleset):
     def queue(self, known: KnownState) -> Iterator[QueueEntry]:
         return display.queue(known)
 
+    def allowance_m(self, state: State, unit: Unit) -> float:
+        """A limit that the GM has given the unit comes before its speed, and its speed before the battle's limit."""
+        speed_m: float | None = unit.sheet.get("speed_m")
+        if speed_m is None or unit.move_limit_m:
+            speed_m = super().allowance_m(state, unit)
+        return 2 * speed_m if unit.dashed else speed_m
+
     def recruit_actions(self, context: CommandContext) -> Iterator[Action]:
         return actions.recruit_actions(context)
 

@@ -49,6 +49,8 @@ class Sheet:
     notes: str = ""
     attacks: tuple[SavedAttack, ...] = ()
     named_conditions: tuple[Condition, ...] = ()
+    # How far it moves in a round. With none, the battle's limit applies.
+    speed_m: float | None = None
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,10 @@ from skirmish.api import (
     KEEP,
     Command,
     CommandContext,
+    Distance,
     Effect,
     Keep,
+    Length,
     NotYours,
     Number,
     Recruit,
@@ -20,6 +22,7 @@ from skirmish.api import (
     Whole,
     Wording,
     _,
+    limits,
     readers,
 )
 from skirmish.rulesets.freeform.hit_points import tell_of_hit_points
@@ -34,12 +37,15 @@ INITIATIVE_CHANGED = Wording("freeform-initiative-changed", _("%(unit)s goes fro
 INITIATIVE_CLEARED = Wording("freeform-initiative-cleared", _("Ruling: the GM clears the initiative of %(unit)s"))
 BONUS_CHANGED = Wording("freeform-bonus", _("%(unit)s goes from an initiative bonus of %(old)s to %(new)s"))
 MAX_HP_CHANGED = Wording("freeform-max-hp", _("%(unit)s goes from full hit points of %(old)s to %(new)s"))
+SPEED_CHANGED = Wording("freeform-speed", _("Ruling: %(unit)s has a speed of %(length)s"))
+SPEED_CLEARED = Wording("freeform-speed-cleared", _("Ruling: %(unit)s keeps to the battle's movement limit"))
 
 MAX_HP = 100_000
 MAX_INITIATIVE = 1000
 FULL_HP = Whole(_("Full hit points"), 1, MAX_HP)
 INITIATIVE_SCORE = Number(_("Initiative"), -MAX_INITIATIVE, MAX_INITIATIVE, optional=True)
 BONUS = Whole(_("Initiative bonus"), -100, 100)
+SPEED = Distance(_("Speed"), *limits.SPEED_M.in_forms, optional=True, hint=_("Blank uses the battle's."))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +56,7 @@ class AddUnit(Recruit):
     initiative: Annotated[float | None, INITIATIVE_SCORE] = None
     initiative_bonus: Annotated[int, BONUS] = 0
     size: Size = 1
+    speed_m: Annotated[float | None, SPEED] = None
 
     def run(self, context: CommandContext) -> None:
         self.enlist(context, self.amend(Sheet(hp=self.max_hp)), size=self.size)
@@ -68,11 +75,14 @@ class EditSheet(Command):
     conditions: Annotated[str | Keep, Text(_("Conditions"), 200, optional=True, hint=_("Such as prone, on fire."))] = (
         KEEP
     )
+    speed_m: Annotated[float | Keep | None, SPEED] = KEEP
 
     def check(self, context: CommandContext) -> None:
         unit = context.own_unit(self.unit)
         if self.initiative is None and initiative_of(unit) is not None and not context.actor.is_gm:
             raise NotYours("gm-only", _("Only the GM can clear an initiative, to have it rolled again."), "initiative")
+        if self.speed_m not in (KEEP, sheet_of(unit).speed_m) and not context.actor.is_gm:
+            raise NotYours("gm-only", _("Only the GM can change a speed."), "speed_m")
 
     def run(self, context: CommandContext) -> None:
         unit = context.own_unit(self.unit)
@@ -80,6 +90,8 @@ class EditSheet(Command):
         sheet = self.amend(old)
         if sheet.hp == old.hp and sheet.max_hp < old.max_hp:
             sheet = replace(sheet, hp=min(sheet.hp, sheet.max_hp))
+        if sheet.speed_m != old.speed_m:
+            unit = replace(unit, move_limit_m=None)
         _rewrite(context, unit, sheet)
 
 
@@ -121,6 +133,8 @@ def _rewrite(context: CommandContext, unit: Unit, sheet: Sheet) -> None:
         tell(BONUS_CHANGED, old=old.initiative_bonus, new=sheet.initiative_bonus)
     if sheet.conditions != old.conditions:
         tell(CONDITIONS, conditions=sheet.conditions or _("no conditions"))
+    if sheet.speed_m != old.speed_m:
+        tell(SPEED_CLEARED) if sheet.speed_m is None else tell(SPEED_CHANGED, length=Length(sheet.speed_m))
     if sheet.initiative == old.initiative:
         return
     if sheet.initiative is None:
