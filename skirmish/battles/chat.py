@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Q
 
+from skirmish.battles.cache import seats_of
 from skirmish.battles.commands import CHANCE, KEY
 from skirmish.battles.models import Battle, Message
 from skirmish.battles.notify import notify_hubs
@@ -19,6 +20,7 @@ from skirmish.rules.engine.execution import authorise
 from skirmish.rules.engine.inputs import Outline, Text, Whole
 from skirmish.rules.engine.refusals import Malformed, NotYours
 from skirmish.rules.records.base import from_json, to_json
+from skirmish.rules.records.forces import Side
 from skirmish.rules.records.state import State
 from skirmish.rules.words import _
 
@@ -40,6 +42,7 @@ class ChatItem:
     to: str
     text: str
     roll: FreeRoll | None
+    to_name: str = ""
 
 
 @dataclass(frozen=True)
@@ -51,40 +54,44 @@ class Ping:
     sender: str
     to: str
     level: int = GROUND
+    is_whispered: bool = False
 
     def reaches(self, actor: Actor) -> bool:
-        return actor.is_gm or self.to in (EVERYONE, actor.viewpoint) or self.sender == actor.sender
+        is_addressed = self.to in (EVERYONE, actor.viewpoint, actor.sender)
+        return is_addressed or self.sender == actor.sender or (actor.is_gm and not self.is_whispered)
 
 
 def say(battle: Battle, state: State, actor: Actor, form: Mapping[str, str]) -> None:
     """Stores a message. `/roll` rolls for whoever it is to, and `/gmroll` for the sender and the GM alone."""
-    to, text, key = _audience(state, actor, form), TEXT.read(form.get("text", "")), KEY.read(form.get("key", ""))
-    roll = None
+    to, to_name = _audience(battle, state, actor, form)
+    text, key, roll = TEXT.read(form.get("text", "")), KEY.read(form.get("key", "")), None
     if asked := ROLL.fullmatch(text):
         roll, text = roll_notation(asked[2], CHANCE)
-        to = GM if asked[1].lower().startswith("g") else to
+        if asked[1].lower().startswith("g"):
+            to, to_name = GM, ""
     elif re.match(r"/\w", text):
         raise Malformed("unknown-command", _("The chat knows only /roll and /gmroll."), "text")
     with transaction.atomic():
         revision = Battle.objects.select_for_update().get(pk=battle.pk).revision
-        fields = {"sender_name": actor.name, "sender_side": actor.side, "to": to, "text": text, "revision": revision}
-        battle.messages.get_or_create(
-            sender=actor.sender, key=key, defaults={**fields, "uid": CHANCE.new_id(), "roll": roll and to_json(roll)}
-        )
+        names = {"sender_name": actor.name, "sender_side": actor.side, "to": to, "to_name": to_name}
+        said = {"uid": CHANCE.new_id(), "revision": revision, "text": text, "roll": roll and to_json(roll)}
+        battle.messages.get_or_create(sender=actor.sender, key=key, defaults={**names, **said})
         notify_hubs(battle.uid)
 
 
 def ping(battle: Battle, state: State, actor: Actor, form: Mapping[str, str]) -> None:
-    to, points = _audience(state, actor, form), Outline(_("Point")).read(form.get("point", ""))
+    (to, to_name), points = _audience(battle, state, actor, form), Outline(_("Point")).read(form.get("point", ""))
     level = LEVEL.read(form.get("level") or str(GROUND))
-    notify_hubs(battle.uid, to_json(Ping(points[0], actor.name, actor.sender, to, level)))
+    notify_hubs(battle.uid, to_json(Ping(points[0], actor.name, actor.sender, to, level, bool(to_name))))
 
 
 def messages_for(battle: Battle, actor: Actor, count: int = MESSAGES_SHOWN, before: str = "") -> list[ChatItem]:
-    """The latest messages an actor may read, or the latest `before` one of them, newest first. The GM reads all."""
-    messages = Message.objects.filter(battle=battle).order_by("-id")
-    if not actor.is_gm:
-        messages = messages.filter(Q(to__in=(EVERYONE, actor.viewpoint)) | Q(sender=actor.sender))
+    """The latest messages an actor may read, or the latest `before` one of them, newest first.
+
+    The GM reads all but what one player whispers to another.
+    """
+    addressed = Q(to_name="") if actor.is_gm else Q(to__in=(EVERYONE, actor.viewpoint, actor.sender))
+    messages = Message.objects.filter(addressed | Q(sender=actor.sender), battle=battle).order_by("-id")
     if before:
         messages = messages.filter(id__lt=messages.filter(uid=before).values("id")[:1])
     return [
@@ -96,6 +103,7 @@ def messages_for(battle: Battle, actor: Actor, count: int = MESSAGES_SHOWN, befo
             each.to,
             each.text,
             each.roll and from_json(each.roll, FreeRoll),
+            each.to_name,
         )
         for each in messages[:count]
     ]
@@ -105,9 +113,13 @@ def latest_message(battle: Battle) -> int | None:
     return battle.messages.order_by("-id").values_list("id", flat=True).first()
 
 
-def _audience(state: State, actor: Actor, form: Mapping[str, str]) -> str:
+def _audience(battle: Battle, state: State, actor: Actor, form: Mapping[str, str]) -> tuple[str, str]:
+    """Whom a form is addressed to, and their name if that is one player."""
     authorise(actor, for_players=True)
     to = form.get("to", EVERYONE)
-    if to not in (EVERYONE, GM, *((side.id for side in state.sides) if actor.is_gm else [actor.side])):
-        raise NotYours("not-yours", _("You can speak to everyone, to your own side or to the GM."), "to")
-    return to
+    if to in (EVERYONE, GM, *((side.id for side in state.sides) if actor.is_gm else [actor.side])):
+        return to, ""
+    if seat := next((each for each in seats_of(battle) if each.uid == to and each.side in state.all(Side)), None):
+        return to, seat.name
+    reason = _("You can speak to everyone, to your own side, to the GM or to one player who has a seat.")
+    raise NotYours("not-yours", reason, "to")

@@ -15,7 +15,7 @@ from skirmish.rules.actor import Actor
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.visibility.shared_parts import SharedParts
-from skirmish.web.presenters.layers import seat_layers, shared_layers
+from skirmish.web.presenters.layers import Players, seat_layers, shared_layers
 from skirmish.web.presenters.log import log_section
 from skirmish.web.presenters.throws import throws_section
 from skirmish.web.rendering.frames import Frame, Layer, Section
@@ -51,9 +51,11 @@ class RenderCache:
             "view", viewpoint, state, shared_layers(self._battle_id, self.perspective(state, viewpoint))
         )
 
-    def seat(self, battle: Battle, loaded: LoadedBattle, actor: Actor, chat: Sequence[ChatItem]) -> Frame:
+    def seat(
+        self, battle: Battle, loaded: LoadedBattle, actor: Actor, chat: Sequence[ChatItem], players: Players = ()
+    ) -> Frame:
         """What one viewer is shown besides: their prompts, log and chat."""
-        state, inputs = loaded.state, (battle.epoch, loaded.revision, actor, [item.id for item in chat])
+        state, inputs = loaded.state, (battle.epoch, loaded.revision, actor, [item.id for item in chat], players)
         if cached := self._cached("seat", actor.sender, inputs):
             return cached
         perspective = self.perspective(state, actor.viewpoint)
@@ -62,7 +64,7 @@ class RenderCache:
         if actor.role == "spectator":
             sections.append(throws_section(perspective, log))
         return self._render(
-            "seat", actor.sender, inputs, [*seat_layers(perspective, SeatActions(state, actor)), *sections]
+            "seat", actor.sender, inputs, [*seat_layers(perspective, SeatActions(state, actor), players), *sections]
         )
 
     def card(self, context: Mapping[str, object]) -> str:

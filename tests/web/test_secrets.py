@@ -106,6 +106,7 @@ SECRETS = {
     "door opened out of sight": Secret("play", "edit-things", {"things": "gate", "state": "open"}, lifted=NO_FOG),
     "note added in play": Secret("play", "add-label", {"points": "2,2", "text": "Pit", "secret": 1}, {"secret": 0}),
     "whisper": Secret("play", "chat/", {"text": "Wait for it", "to": "red"}, told={"to": ""}, by="red"),
+    "whisper to one player": Secret("play", "chat/", {"text": "Hold back", "to": "red's seat"}, told={"to": ""}),
     "GM's roll": Secret("play", "chat/", {"text": "/gmroll 3d6"}, told={"text": "/roll 3d6"}),
     "side's ping": Secret("play", "ping/", {"point": "7,2", "to": "red"}, told={"to": ""}, by="red"),
     "unseen move": Secret("prowler's turn", "move", prowl(8, 3), instead=prowl(6, 2), lifted=NO_FOG, by="red"),
@@ -215,6 +216,8 @@ class Battle:
         guest, label = getattr(self.party, by), fields.get("name") or re.sub(r"\W+", "-", label or verb)
         ids = chain([label], (f"{label}-{number}" for number in count()))
         with patch.multiple(CHANCE, _source=random.Random(label), new_id=lambda: next(ids)):
+            if fields.get("to") == "red's seat":
+                fields = fields | {"to": self.party.red.seat}
             if verb.endswith("/"):
                 assert guest.post(verb, **fields).status_code == 200
             elif verb == "portrait":
@@ -247,6 +250,7 @@ class Battle:
 
     def _note(self, moment, route, text):
         text = without_nonces(text).replace(self.party.battle.uid, "BATTLE").replace(self.party.blue.seat, "SEAT")
+        text = text.replace(self.party.red.seat, "OTHER SEAT")
         self.received[moment, route] += REVISIONS.sub(r"\1#", text).replace("><", ">\n<").splitlines()
 
 

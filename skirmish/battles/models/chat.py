@@ -19,8 +19,10 @@ class Message(models.Model):
     sender_name = models.CharField(max_length=NAME_LENGTH, blank=True)
     sender_side = models.CharField(max_length=ID_LENGTH, blank=True)
     key = models.CharField(max_length=KEY_LENGTH)
-    # A side's id or the GM's viewpoint. Blank is everyone.
+    # A side's id, a seat's or the GM's viewpoint. Blank is everyone.
     to = models.CharField(max_length=ID_LENGTH, blank=True)
+    # The name of the player that it is whispered to, and otherwise blank.
+    to_name = models.CharField(max_length=NAME_LENGTH, blank=True, default="")
     text = models.TextField(blank=True)
     roll = models.JSONField(null=True, blank=True)
 

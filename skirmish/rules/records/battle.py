@@ -58,6 +58,8 @@ class Battle(Record):
     sheets_open: bool = False
     spectators_see: str = SHARED_VIEW
     real_dice: bool = False
+    # Under rules that leave it to the GM: whether downed enemies lose their turns, and the downed can be walked over.
+    skip_downed: bool = False
     # How the open ground looks. It has no effect on play.
     ground: GroundKind = "earth"
     picture: Picture | None = None

@@ -61,6 +61,11 @@ class AccessChecker:
         return [seat for seat in seats_of(self._battle) if seat.side in self._sides]
 
     @cached_property
+    def players(self) -> tuple[tuple[str, str], ...]:
+        """Each seat's id and name."""
+        return tuple((seat.uid, seat.name) for seat in self.seats)
+
+    @cached_property
     def _watch(self) -> str:
         return digest(self._battle.links.get(viewpoint=SPECTATORS).token)
 

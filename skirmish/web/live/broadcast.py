@@ -110,6 +110,7 @@ class Broadcast:
         if is_heartbeat or self._watching is None:
             self._watching = presence.watching
         presence = replace(presence, watching=self._watching)
+        players = audience.checker.players
         frames: dict[Hashable, SentFrames] = {}
 
         def sent_frames(name: Hashable, render: Callable[[list[Frame]], Frame]) -> SentFrames:
@@ -123,7 +124,7 @@ class Broadcast:
             sides = render_cache.perspective(state, actor.viewpoint).sides
             view = sent_frames(("view", actor.viewpoint), lambda _: render_cache.view(state, actor.viewpoint))
             seat = sent_frames(
-                ("seat", viewer.name), lambda _: render_cache.seat(battle, loaded, actor, audience.chat(actor))
+                ("seat", viewer.name), lambda _: render_cache.seat(battle, loaded, actor, audience.chat(actor), players)
             )
             present = sent_frames("presence", lambda earlier: Frame([presence.layer(sides)], *earlier))
             pings = _render_pings([ping for ping in pending.pings if ping.reaches(actor)], loaded)

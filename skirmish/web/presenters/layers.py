@@ -16,6 +16,9 @@ from skirmish.web.presenters.tokens import token_sections
 from skirmish.web.presenters.unexplored import unexplored_sections
 from skirmish.web.rendering.frames import Layer, Part, Section
 
+# The id and the name of each seat.
+Players = tuple[tuple[str, str], ...]
+
 
 def status(perspective: Perspective) -> dict[str, object]:
     """What the stylesheets need to know of the whole battle. It becomes the `data-` attributes of the page's body."""
@@ -53,7 +56,7 @@ def _viewing(perspective: Perspective) -> Layer[Part]:
     return Layer("viewing", [Part("viewing-choices", "table/bar/viewing.html", data)])
 
 
-def seat_layers(perspective: Perspective, seat_actions: SeatActions) -> list[Layer[Any]]:
+def seat_layers(perspective: Perspective, seat_actions: SeatActions, players: Players = ()) -> list[Layer[Any]]:
     progress, measure = perspective.progress, perspective.setting.measure
     call = {
         "progress": progress,
@@ -85,9 +88,11 @@ def seat_layers(perspective: Perspective, seat_actions: SeatActions) -> list[Lay
     listeners = [
         side for side in perspective.sides.values() if seat_actions.actor.is_gm or side.id == seat_actions.actor.side
     ]
+    actor = seat_actions.actor
+    audiences = {"sides": listeners, "players": () if actor.role == "spectator" else players, "own_seat": actor.seat}
     return [
         *([_viewing(perspective)] if seat_actions.actor.is_gm else []),
-        Layer("audiences", [Part("audience", "table/log/audiences.html", {"sides": listeners})]),
+        Layer("audiences", [Part("audience", "table/log/audiences.html", audiences)]),
         Layer("call", [Part("call-text", "table/bar/call.html", call)]),
         Layer("prompts", [*questions, Part("table-offers", "table/actions.html", actions)]),
         Layer(

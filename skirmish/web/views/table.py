@@ -30,7 +30,7 @@ def table_page(request: HttpRequest, access: BattleAccess) -> HttpResponse:
     battle, loaded, actor, render_cache = access.battle, access.loaded, access.actor, render_cache_of(access.battle.uid)
     view, seat = (
         render_cache.view(loaded.state, actor.viewpoint),
-        render_cache.seat(battle, loaded, actor, messages_for(battle, actor)),
+        render_cache.seat(battle, loaded, actor, messages_for(battle, actor), access.checker.players),
     )
     context = {
         "battle_id": access.battle.uid,

@@ -37,7 +37,7 @@ chat?.addEventListener("submit", async (event) => {
   if (!(await send(fields, { path: "chat/", near: field, form: chat }))) field.value ||= fields.text;
 });
 
-// The audience is remembered for each seat. If its side has gone, a whisper must not be said to all.
+// The audience is remembered for each seat. If its side or player has gone, a whisper must not be said to all.
 if (chat) {
   const memory = `audience ${page.url} ${page.as}`;
   let audience = localStorage.getItem(memory) ?? "";

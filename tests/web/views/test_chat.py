@@ -27,6 +27,30 @@ def test_a_message_is_saved_for_its_audience_alone(party, to, readers):
     assert party.gm.state()["revision"] == 1
 
 
+@pytest.mark.parametrize("speaker", ["gm", "blue"])
+@pytest.mark.parametrize("text", ["Trust nobody", "/roll 1d6 Trust nobody"])
+def test_a_whisper_is_for_its_speaker_and_one_player_alone(party, speaker, text):
+    party.mate = party.seat(party.sides[1], "Mate")
+    assert f'<option value="{party.red.seat}">Whisper to Player 1<' in getattr(party, speaker).get().text
+    say(getattr(party, speaker), text, party.red.seat)
+    everyone = ("gm", "blue", "red", "mate", "spectator")
+    for route in ("", "log/"):
+        assert [name for name in everyone if "Trust" in getattr(party, name).get(route).text] == [speaker, "red"]
+    assert "whispers to Player 1" in party.red.get().text
+    assert "Trust" not in party.gm.get("", **{"as": party.sides[1]}).text
+
+
+def test_a_secret_roll_goes_to_the_gm_even_while_whispering(party):
+    say(party.blue, "/gmroll 1d6 sneaking", party.red.seat)
+    assert ["sneaking" in guest.get().text for guest in (party.gm, party.red)] == [True, False]
+
+
+def test_a_whisper_to_a_player_who_has_lost_their_seat_is_refused(party):
+    party.gm.client.post(f"{party.gm.table}invite/unseat/", {"seat": party.red.seat})
+    assert say(party.blue, "Hello", party.red.seat).json()["field"] == "to"
+    assert "Whisper to" not in party.blue.get().text
+
+
 def test_a_secret_roll_is_seen_by_its_roller_and_the_gm_and_is_rolled_once(party):
     for _ in range(2):
         say(party.blue, "/gmroll 3d20+2 sneaking", key="once")
@@ -52,6 +76,8 @@ def test_what_cannot_be_said_is_refused(party):
 def test_a_ping_reaches_the_same_people_as_a_message():
     ping = Ping((1, 1), "Blue player", BLUE.seat, "blue")
     assert [ping.reaches(actor) for actor in (THE_GM, BLUE, RED, A_SPECTATOR)] == [True, True, False, False]
+    ping = Ping((1, 1), "Blue player", BLUE.seat, RED.seat, is_whispered=True)
+    assert [ping.reaches(actor) for actor in (THE_GM, BLUE, RED, A_SPECTATOR)] == [False, True, True, False]
 
 
 def test_while_paused_players_wait_and_the_gm_can_undo(party):

@@ -85,6 +85,7 @@ def sent_to_the_heroes(**ambush):
         for guest in (party.blue, party.spectator):
             parts = (guest.get(part, unit=fight["Hero"].id).text for part in ("", "state.json", "card/", "units/"))
             text = "".join(parts).replace(party.battle.uid, "BATTLE").replace(party.blue.seat, "SEAT")
+            text = text.replace(party.red.seat, "OTHER SEAT")
             sent.append(re.sub(r'(csrf\w*|token|key)\W+(value=")?[\w-]{16,}', "", text, flags=re.IGNORECASE))
     return sent
 
