@@ -11,6 +11,7 @@ from django.db.models.functions import Cast
 from skirmish.battles.cache import LoadedBattle
 from skirmish.battles.log_item import LogItem
 from skirmish.battles.models import Battle, Entry, LogLine
+from skirmish.battles.statements import json_text
 from skirmish.battles.steps import Line, StoredStep
 from skirmish.formats.records import unpack_event
 from skirmish.rules.records.base import Json
@@ -47,11 +48,15 @@ def recent_log(battle: Battle, loaded: LoadedBattle, viewpoint: str) -> Sequence
 def carry_logs(before: LoadedBattle, after: LoadedBattle, step: StoredStep) -> None:
     """Extends the cached logs with a step's lines, unless it undoes something and they must be read again."""
     if step.target is None:
-        lines = list(step.numbered_lines())[::-1]
-        for viewpoint, log in list(before.logs.items()):
-            own = ((number, cast(Json, event)) for told_to, number, event in lines if told_to == viewpoint)
-            told = [LogItem(after.revision, number, unpack_event(event, step.version), False) for number, event in own]
-            after.logs[viewpoint] = [*told, *log][:LOG_LINES] if told else log
+        logs = dict(before.logs)
+        # Viewpoints that are told the same share one item, which makes their logs quick to compare.
+        items: dict[tuple[int, str], LogItem] = {}
+        for viewpoint, number, event in step.numbered_lines():
+            if viewpoint in logs:
+                if (key := (number, json_text(event))) not in items:
+                    items[key] = LogItem(after.revision, number, unpack_event(cast(Json, event), step.version), False)
+                logs[viewpoint] = [items[key], *logs[viewpoint][: LOG_LINES - 1]]
+        after.logs.update(logs)
 
 
 def _undone_revisions(entries: Iterable[tuple[int, str, Any]]) -> set[int]:

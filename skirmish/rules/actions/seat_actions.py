@@ -57,10 +57,11 @@ class SeatActions:
 
     @cached_property
     def movable(self) -> tuple[str, ...]:
-        turn, units = self._state.turn, self._context.known.units
-        if turn.phase != "deployment":
-            units = [unit for unit in units if unit.hidden or unit.id in turn.acting or self._state.explores(unit)]
-        return tuple(unit.id for unit in units if self.why_not_move(unit.id) is None)
+        turn, units, sees = self._state.turn, self._state.fielded, self._context.known.sees
+        if turn.phase not in ("deployment", "exploring"):
+            free = {*turn.acting, *(self._state.out if turn.phase == "play" else ())}
+            units = [unit for unit in units if unit.hidden or unit.id in free]
+        return tuple(unit.id for unit in units if sees(unit.id) and self.why_not_move(unit.id) is None)
 
     @cached_property
     def to_act(self) -> tuple[str, ...]:

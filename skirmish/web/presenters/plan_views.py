@@ -89,7 +89,7 @@ class BuildingView:
 
     @property
     def height_m(self) -> float:
-        return self.highest.height_m
+        return self.highest.height_m if self.floors else self.building.roof_height_m
 
     @property
     def top(self) -> Point:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence, Set
 from operator import attrgetter, itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.sight.polygons import Ground
@@ -15,6 +15,13 @@ from skirmish.web.rendering.frames import Layer, Part, Section
 
 ARTICLES = {"the", "a", "an"}
 ROMAN_LETTERS = set("IVX")
+
+
+class Stacked(NamedTuple):
+    """A unit whose token shares its cell with one on the roof, or under it."""
+
+    id: str
+    unit: SeenUnit
 
 
 def initials(name: str) -> str:
@@ -77,8 +84,8 @@ def _markers(
 
 
 def _tokens(battle_id: str, setting: Setting, seen: Mapping[str, SeenUnit]) -> Iterator[Layer[Any]]:
-    def part(source: tuple[str, SeenUnit, bool]) -> Part:
-        _id, unit, is_stacked = source
+    def part(source: SeenUnit | Stacked) -> Part:
+        unit = source.unit if isinstance(source, Stacked) else source
         data = {
             "paper": GridView(setting.grid),
             "measure": setting.measure,
@@ -88,15 +95,15 @@ def _tokens(battle_id: str, setting: Setting, seen: Mapping[str, SeenUnit]) -> I
             "body": body_view(setting.grid, unit.body_size),
             "depth_m": -unit.elevation_m,
             "initials": initials(unit.name),
-            "is_stacked": is_stacked and not unit.carrier,
+            "is_stacked": isinstance(source, Stacked) and not unit.carrier,
         }
         return Part(f"unit-{unit.id}", "map/unit.html", data)
 
     # By id, so that renaming a unit does not reorder the layer. Passengers are painted over their carriers.
-    units = sorted(seen.values(), key=attrgetter("carrier", "id"))
+    units = sorted(map(seen.__getitem__, sorted(seen)), key=attrgetter("carrier"))
     stacked = _stacked(set(map(attrgetter("position"), units)))
-    tokens = [(unit.id, unit, unit.position in stacked) for unit in units]
-    yield Layer("units", tokens, part, setting, key=itemgetter(0), is_svg=True)
+    tokens = [Stacked(unit.id, unit) if unit.position in stacked else unit for unit in units] if stacked else units
+    yield Layer("units", tokens, part, setting, is_svg=True)
 
 
 def _stacked(taken: Set[Position]) -> set[Position]:
