@@ -10,6 +10,7 @@ from skirmish.examples.staging import Example, Stage
 from skirmish.formats.battle_file import BattleFile, read_battle_file, write_battle_file
 from skirmish.formats.files import bad_file, read_json
 from skirmish.formats.history import BattleHistory, HistoryEntry
+from skirmish.geometry.area_shapes import Aim
 from skirmish.geometry.grid import GROUND, ROOF, HexGrid, Position, SquareGrid
 from skirmish.geometry.lighting import Brightness, Lighting, LightSource
 from skirmish.geometry.movement.paths import TOLERANCE_M, MoveAbilities, MoveConditions, Paths, Route
@@ -19,6 +20,7 @@ from skirmish.rules.actions.seat_actions import SeatActions
 from skirmish.rules.actor import GM, SPECTATORS, THE_GM, Actor
 from skirmish.rules.cards import Box, Card, Casualties, Track
 from skirmish.rules.commands.answers import Answer
+from skirmish.rules.commands.areas import AddArea, area_form, area_preview, caught_on, lay_area
 from skirmish.rules.commands.doors import UseDoor
 from skirmish.rules.commands.drawing import (
     AddDoor,
@@ -82,6 +84,7 @@ from skirmish.rules.movement.planning import (
 from skirmish.rules.movement.room import destination, known_destination, places_in_contact, places_taken, require_room
 from skirmish.rules.movement.walking import STOPPED, walk_route
 from skirmish.rules.new_battle import new_battle, opposing_sides
+from skirmish.rules.records.areas import Area
 from skirmish.rules.records.base import Json, Record, Versioned, from_json, to_json
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.effects import Effect, Link
@@ -104,7 +107,7 @@ from skirmish.rules.records.questions import Option, Question
 from skirmish.rules.records.state import State, move_left_m
 from skirmish.rules.records.turn import Turn, TurnOrder
 from skirmish.rules.registry import RULESETS
-from skirmish.rules.roster import NO, Cells, Column, Roster, folded
+from skirmish.rules.roster import NO, UNIT_SIZE, Cells, Column, Roster, folded
 from skirmish.rules.ruleset import Ruleset
 from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_state import KnownState, viewpoints
@@ -151,8 +154,10 @@ __all__ = [  # noqa: RUF022
     "TOLERANCE_M", "MoveAbilities", "MoveConditions", "Paths", "Route", "OVERSHOOT_CELLS", "destination",
     "move_conditions", "plan_route", "reach", "require_room", "STOPPED", "walk_route", "paths_of", "stop_clear",
     "way_into_contact", "places_in_contact", "places_taken",
+    # Areas and lasting effects
+    "Aim", "AddArea", "Area", "area_form", "area_preview", "caught_on", "lay_area",
     # Rosters and cards
-    "NO", "Cells", "Column", "Roster", "folded", "Box", "Card", "Casualties", "Track",
+    "NO", "UNIT_SIZE", "Cells", "Column", "Roster", "folded", "Box", "Card", "Casualties", "Track",
     # The autopilot
     "Tactics", "Situation", "advance", "follow", "furthest_stop", "move_to", "way_to_anyone",
     # Files

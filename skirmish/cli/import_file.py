@@ -17,6 +17,7 @@ from skirmish.formats.maps.floor_levels import LEFT_OUT, LEVEL, as_levels
 from skirmish.formats.maps.house_import import PLACING
 from skirmish.formats.maps.options import ALWAYS_ASKED, QUESTIONS
 from skirmish.rules import limits
+from skirmish.rules.engine.distances import Distance
 from skirmish.rules.engine.inputs import Choice, Flag
 from skirmish.rules.records.base import Json
 from skirmish.rules.words import in_english
@@ -34,7 +35,8 @@ def add_parser(subparsers: Subparsers) -> None:
             question.options if isinstance(question, Choice) else ("yes", "no") if isinstance(question, Flag) else ()
         )
         label = in_english(question.label).replace("%", "%%")
-        parser.add_argument(_flag(name), dest=name, metavar="|".join(answers) or "VALUE", help=label)
+        metavar = "METRES" if isinstance(question, Distance) else "|".join(answers) or "VALUE"
+        parser.add_argument(_flag(name), dest=name, metavar=metavar, help=label)
     add_house_options(parser)
     parser.set_defaults(run=import_file)
 

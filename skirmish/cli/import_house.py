@@ -10,6 +10,7 @@ from skirmish.cli.startup import Failure, text
 from skirmish.formats.maps.house_import import PLACING, AddHouse, house_in, place_house, usual_placing, warnings_on
 from skirmish.formats.maps.options import QUESTIONS
 from skirmish.rules.actor import THE_GM
+from skirmish.rules.engine.distances import Distance
 from skirmish.rules.words import in_english
 
 # The options that mean nothing without `--into`.
@@ -20,7 +21,8 @@ def add_house_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("a house in an open battle")
     group.add_argument("--into", type=text, metavar="BATTLE", help="its id, as in /battles/ID/")
     for name in OWN_OPTIONS:
-        group.add_argument(f"--{name.replace('_', '-')}", metavar="VALUE", help=in_english(PLACING[name].label))
+        metavar = "METRES" if isinstance(PLACING[name], Distance) else "VALUE"
+        group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=in_english(PLACING[name].label))
 
 
 def import_house(data: bytes, arguments: Namespace) -> None:

@@ -4,11 +4,12 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
 
 from skirmish.rules.cards import Card, Casualties
+from skirmish.rules.engine.command import SIZE
 from skirmish.rules.engine.inputs import Choice, Flag, Input, Number, Text, Whole
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.base import Json
@@ -51,6 +52,7 @@ class Column:
     `printed` reads a cell as books print it, such as `7/12`, into one column or several. It returns None for any other.
     `if_signed` is the key of the column that this one really is when its numbers are written as `+2`.
     Numbers above `usual` suggest that the roster is another game's.
+    One that `is_extra` has no say in whose roster it is, and a cell of it that cannot be read is only warned of.
     """
 
     key: str
@@ -62,6 +64,7 @@ class Column:
     printed: "Callable[[Column, str], Cells | None] | None" = None
     if_signed: str = ""
     usual: float | None = None
+    is_extra: bool = False
 
     @property
     def heading(self) -> str:
@@ -122,6 +125,30 @@ NAME = Column(
     "Combatant, NPC, Enemy, Fighter, Squad, Postać, Oddział, Jednostka, Potwór, Stwór, Przeciwnik, Персонаж, Отряд, "
     "Юнит, Монстр, Существо, Противник, Player, Gracz, Игрок",
 )
+
+
+# The words of monster lists, by the first few letters that every form of them has.
+SIZE_WORDS = {
+    1: "tiny, small, medium, malut, mal, sredn, крошеч, мал, небольш, средн",
+    2: "large, big, duz, больш, крупн",
+    3: "huge, wielk, ogromn, огромн",
+    4: "gargant, coloss, giganty, olbrzym, kolos, громадн, исполин, гигант, колосс",
+}
+SIZE_LETTERS = {"t": 1, "s": 1, "m": 1, "l": 2, "h": 3, "g": 4}
+
+
+def _size(column: Column, text: str) -> Cells | None:
+    """`Large`, `L` and `2x2` are all 2."""
+    word = folded(text)
+    if square := re.fullmatch(r"(\d)\s?[x×х]\s?\1", text, re.IGNORECASE):  # noqa: RUF001 (Cyrillic too)
+        return {column.key: column.read(square[1])}
+    named = (size for size, stems in SIZE_WORDS.items() if word.startswith(tuple(spellings(stems))))
+    size = SIZE_LETTERS.get(word) or next(named, None)
+    return {column.key: size} if size else None
+
+
+# A roster may list it among its `columns`. It is the unit's and not the sheet's, so `read` and `write` never meet it.
+UNIT_SIZE = Column("unit_size", replace(SIZE, optional=True), "Size, Rozmiar, Размер", printed=_size, is_extra=True)
 
 
 class Roster(ABC, Generic[S]):

@@ -5,13 +5,14 @@ its `static/css/rulesets/KEY.css` and its `locale/`.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Literal, cast
 
 from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import MoveAbilities, Route
 from skirmish.rules.commands import COMMANDS, PROCEDURES
+from skirmish.rules.commands.areas import area_form
 from skirmish.rules.display import METRES, Health, Measure, QueueEntry, WaitingFor
 from skirmish.rules.emblems import emblem_for_name
 from skirmish.rules.engine.action import Action
@@ -42,6 +43,11 @@ class Ruleset(ABC):
     measure: ClassVar[Measure] = METRES
     # Whether the GM's limit of 10 to 20 m a round applies.
     has_move_limit: ClassVar[bool] = True
+    # Whether those whom an area catches are listed with their distances from its origin.
+    tells_area_distances: ClassVar[bool] = False
+    # Whether units can share a turn, by `form_group`; and whether the GM is offered the setting `skip_downed`.
+    has_groups: ClassVar[bool] = False
+    leaves_the_downed: ClassVar[bool] = False
     commands: ClassVar[tuple[type[Command], ...]] = ()
     procedures: ClassVar[tuple[type[Procedure], ...]] = ()
     file_readers: ClassVar[tuple[FileReader, ...]] = ()
@@ -71,6 +77,10 @@ class Ruleset(ABC):
         It, `show_health`, `emblem_of` and `allowance_m` are asked again only when the unit, one travelling with it, the
         round, the settings or the turn order has changed, or its turn has come or gone.
         """
+
+    def show_gm_sheet(self, state: State, unit: Unit) -> object:
+        """What the GM gets in place of the open sheet, if that leaves out a secret of the GM's. Otherwise None."""
+        return None
 
     def show_health(self, state: State, unit: Unit, *, is_open: bool) -> Health:
         """What its health bar shows. With the sheet closed, no more than anyone who sees the unit can tell."""
@@ -108,6 +118,9 @@ class Ruleset(ABC):
     def settle(self, context: CommandContext) -> None:
         """Runs after every command: takes in units that came, went or were hidden, and passes the turn on."""
 
+    def form_group(self, context: CommandContext, units: Sequence[Unit]) -> None:  # noqa: B027
+        """Units have arrived together, and the GM wants them in the order as one."""
+
     def interrupted(self, context: CommandContext, question: Question) -> None:  # noqa: B027
         """A question was called off before its matter was settled: by a ruling, or by the end of the battle."""
 
@@ -130,7 +143,11 @@ class Ruleset(ABC):
 
     def distance_m(self, state: State, a: Position, b: Position) -> float:
         """How far apart two places are, as these rules count a range. Whatever shows a distance shows this one."""
-        return state.field.sight.distance_m(a, b)
+        rule, elevation_m = state.battle.diagonal_rule, state.field.obstacles.elevation_m
+        if rule.kind == "true":
+            return state.field.sight.distance_m(a, b)
+        flat_m = rule.across((a.col - b.col) * rule.cell_m, (a.row - b.row) * rule.cell_m)
+        return rule.across(flat_m, elevation_m(a) - elevation_m(b))
 
     def allowance_m(self, state: State, unit: Unit) -> float:
         """How far it may move in all this round."""
@@ -166,9 +183,17 @@ class Ruleset(ABC):
         """The same, but seldom wanted and so folded away, such as the GM's rulings."""
         return ()
 
+    def actions_for_several(self, context: CommandContext, units: Sequence[Unit]) -> Iterable[Action]:
+        """What the GM can do at once to several picked units."""
+        return ()
+
     def general_actions(self, context: CommandContext) -> Iterable[Action]:
         """What the viewer, GM or player, can do with no unit picked."""
         return ()
+
+    def area_action(self, context: CommandContext) -> Action:
+        """The form of the Area tool. Its command is an `AddArea`, whose `points` and `level` are picked on the map."""
+        return area_form(context)
 
     def settings_actions(self, context: CommandContext) -> Iterable[Action]:
         """The GM's forms for house rules."""

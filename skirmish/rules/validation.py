@@ -15,6 +15,7 @@ from skirmish.rules.engine.inputs import FURTHEST_M, Input, Number
 from skirmish.rules.engine.pending_questions import waiting_procedure
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.limits import ID_LENGTH
+from skirmish.rules.records.areas import Area
 from skirmish.rules.records.base import Json, Record, from_json, out_of_range, to_json
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.events import Event
@@ -91,6 +92,7 @@ def is_within_limits(state: State) -> bool:
     return (
         len(state.units) <= limits.UNITS
         and len(state.all(Light)) <= limits.LIGHTS
+        and len(state.all(Area)) <= limits.AREAS
         and 0 < len(state.sides) <= limits.SIDES
         and segment_count(state) <= limits.WALL_SEGMENTS
     )
@@ -149,6 +151,10 @@ def _conditions(record: Record, state: State) -> Iterator[bool]:
             yield record.phase != "exploring" or bool(state.all(Exploration))
         case Exploration():
             yield record.id == Exploration.id and record.first_round >= 0
+        case Area(cells=cells):
+            yield 0 < len(cells) <= limits.AREA_CELLS * (limits.LEVEL.high - limits.LEVEL.low + 1)
+            yield all(state.battle.grid.holds(cell) and limits.LEVEL.admits(cell.level) for cell in cells)
+            yield all(0 <= index < len(cells) for places in record.seen.values() for index in places)
         case Knowledge():
             yield all(each in state.units for each in record.in_sight)
             yield all(each in state.all(Opening) and each not in state.secret for each in record.doors)

@@ -3,8 +3,12 @@
 import hashlib
 from collections.abc import Callable, Mapping
 
+from django.core.exceptions import PermissionDenied
 from django.template.loader import render_to_string
 
+from skirmish.rules.commands.pictures import AlignPicture, PlacePicture
+from skirmish.rules.commands.together import MAX_TOGETHER
+from skirmish.rules.engine.command import inputs_of
 from skirmish.rules.records.questions import Option
 from skirmish.web.access.requests import BattleAccess
 from skirmish.web.forms.library_pick import library_actions
@@ -23,6 +27,21 @@ def card(access: BattleAccess, query: Query) -> str:
     context = unit_card(access.perspective, access.seat_actions, unit_id, seats)
     context["warnings"] = access.editor_forms.ruling_warnings(unit_id) if access.actor.is_gm else ()
     return render_cache_of(access.battle.uid).card(_about(access) | context)
+
+
+def several(access: BattleAccess, query: Query) -> str:
+    """The GM's card for several picked units."""
+    access.require_gm()
+    seen = access.perspective.units
+    ids = [each for each in dict.fromkeys(query.get("units", "").split()) if each in seen][:MAX_TOGETHER]
+    context = {"units": [seen[each] for each in ids], "actions": access.seat_actions.actions_for_several(ids)}
+    return _render(access, "table/panel/several.html", context)
+
+
+def area_form(access: BattleAccess, query: Query) -> str:
+    if access.actor.role == "spectator":
+        raise PermissionDenied
+    return _render(access, "table/panel/area.html", {"action": access.seat_actions.area_action()})
 
 
 def units_in_sight(access: BattleAccess, query: Query) -> str:
@@ -57,6 +76,7 @@ def settings_forms(access: BattleAccess, query: Query) -> str:
         "side_actions": list(editor_forms.side_actions()),
         "sides": access.perspective.sides.values(),
         "setting": access.perspective.setting,
+        "picture_inputs": inputs_of(AlignPicture) | inputs_of(PlacePicture),
     }
     return _render(access, "table/editor/settings.html", context)
 
@@ -84,6 +104,7 @@ def _about(access: BattleAccess) -> dict[str, object]:
 # By the names that a page follows them by, which are those of their routes.
 FRAGMENTS: Mapping[str, Callable[[BattleAccess, Query], str]] = {
     "card/": card,
+    "several/": several,
     "units/": units_in_sight,
     "tools/": tool_forms,
     "properties/": properties,

@@ -72,6 +72,8 @@ class Fight(Scene):
             self.explore()
         with self.detour():
             self.do("configure", unexplored="yes")
+        with self.detour():
+            self.do("add-area", points="1.5,6.5", size_m=2, rounds=2)
 
     def explore(self):
         """`z` is lost from sight and met again, and then stays out of the fight."""
@@ -105,6 +107,11 @@ def _freeform(fight):
     with fight.detour():
         fight.do("edit-unit", unit="a", light_m=2)
         fight.do("configure", light="dark")
+    with fight.detour():
+        fight.do("save-attack", unit="a", attack="Sword", to_hit="+5", damage="1d8")
+        fight.do("add-condition", units="a", kind="prone")
+        fight.do("allow-dash", dash="yes")
+        fight.do("group", units=f"{fight['n'].id} {fight['z'].id}")
     fight.finish_on_autopilot()
     fight.do("roll-initiative", unit="a")
 
@@ -114,6 +121,7 @@ def _monastyr(fight):
     fight.do("add-hero", name="m", side="red", col=2, row=5)
     for name, side, col, row in (("b", "blue", 0, 4), ("c", "blue", 0, 5), ("n", "red", 1, 5), ("z", "red", 0, 8)):
         fight.do("add-squad", name=name, side=side, col=col, row=row, firearm="pistol")
+    fight.do("house-rules", grenades="yes", powder_smoke="yes")
     fight.do("deployment", form="contest", dice=[5, 5, 5, 11, 11, 11])
     fight.start()
     for verb, target in (("join", "b"), ("duel", "m"), ("shoot", "n")):

@@ -112,6 +112,10 @@ SECRETS = {
     "unseen move": Secret("prowler's turn", "move", prowl(8, 3), instead=prowl(6, 2), lifted=NO_FOG, by="red"),
     "declaration": declared("guard", action="all-out-dodge", col=11, row=10, words="Xyzzy"),
     "unseen wound": Secret("play", "adjust-hp", {"unit": "prowler", "by": -1}, lifted=NO_FOG, ruleset="freeform"),
+    "unseen fire": Secret("play", "add-area", {"points": "9.5,2.5", "size_m": 2, "kind": "fire"}, lifted=NO_FOG),
+    "GM's condition": Secret(
+        "play", "add-condition", {"units": "scout", "kind": "cursed", "secret": 1}, {"secret": 0}, ruleset="freeform"
+    ),
     "unseen fall": Secret("end", "edit-unit", {"unit": "prowler", "fate": "fallen"}, lifted=NO_FOG),
 }
 
@@ -125,9 +129,11 @@ ROUTES = {
     "state.json": [{}],
     "card/": ALL_UNITS,
     "units/": ALL_UNITS,
+    "area/": [{}],
     "ruler/": [{"ends": "2,10 9,4"}, {"ends": "8,8 8,4"}, {"ends": "2,10 12,10"}, {"ends": "12,0 12,2"}],
     "preview/": [
         *({"command": "move", "unit": "scout", **cell} for cell in CELLS),
+        *({"command": "add-area", "points": points, "size_m": 7} for points in ("7.5,9.5", "8.5,3.5")),
         *({"command": "attack", "unit": "scout", "target": each["unit"]} for each in ALL_UNITS),
         *({"command": "close-in", "unit": "scout", "target": each["unit"]} for each in ALL_UNITS),
     ],
@@ -145,8 +151,15 @@ ROUTES = {
     "replay/": [{"at": 10**6}],
     "replay/step/": [{"at": 0}, {"at": 10**6}, {"from": 0, "at": 10**6}],
 }
-REFUSING = {"replay/": 403, "replay/step/": 403, "ruler/": 422}
-GMS_FRAGMENTS = ["tools/?", "settings/?", "properties/?things=secret-door", "autopilot/?", "seating/?"]
+REFUSING = {"area/": 403, "replay/": 403, "replay/step/": 403, "ruler/": 422}
+GMS_FRAGMENTS = [
+    "several/?units=lurker",
+    "tools/?",
+    "settings/?",
+    "properties/?things=secret-door",
+    "autopilot/?",
+    "seating/?",
+]
 # Revisions count secret commands too. That something has happened is no secret; what it was, is.
 REVISIONS = re.compile(r'(data-(?:revision|since)="|"revision": |line-|edition=0\.|id="step"[^>]*>)\d+|id="scrubber".*')
 
@@ -180,6 +193,9 @@ class Battle:
         self.request("gm", "start", {})
         self._secretly("play")
         self._wait_for("scout")
+        self.request("blue", "add-area", {"points": "8.5,10.5", "size_m": 5})
+        if self.ruleset == "freeform":
+            self.request("gm", "area-damage", {"points": "8.5,10.5", "size_m": 5, "damage": "1d4", "needs": 10})
         yield "play"
         self.request("blue", "move", {"unit": "scout", "col": 2, "row": 8})
         self._wait_for("prowler")

@@ -19,6 +19,7 @@ class PlayRecord(models.Model):
         EXPLORED = "explored"
         EXPLORATION = "exploration"
         QUESTION = "question"
+        AREA = "area"
 
     battle = models.ForeignKey(Battle, models.CASCADE, related_name="play_records", db_index=False)
     kind = models.CharField(max_length=20, choices=Kind)

@@ -27,7 +27,8 @@ from skirmish.rules.commands.plan_checks import DREW, commit
 from skirmish.rules.engine.chance import Chance
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Choice, Input, Number
+from skirmish.rules.engine.distances import Distance
+from skirmish.rules.engine.inputs import Choice, Input
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.plan import Building, Floor, Opening, Prop, Shape, Terrain, Thing, Wall
 from skirmish.rules.records.state import State
@@ -40,9 +41,9 @@ TOUCH_M = 0.05
 
 PLACING: dict[str, Input] = {
     "name": NAME,
-    "square_m": QUESTIONS["square_m"],
-    "x_m": Number(_("Its middle, from the left (m)"), optional=True),
-    "y_m": Number(_("Its middle, from the top (m)"), optional=True),
+    "square_m": replace(QUESTIONS["square_m"], hint=None),
+    "x_m": Distance(_("Its middle, from the left"), optional=True),
+    "y_m": Distance(_("Its middle, from the top"), optional=True),
     "degrees": Choice(_("Degrees clockwise"), {each: str(each) for each in (0, 90, 180, 270)}),
 }
 

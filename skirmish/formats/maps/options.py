@@ -5,6 +5,7 @@ from typing import Literal
 
 from skirmish.rules import limits
 from skirmish.rules.commands import drawing, setup
+from skirmish.rules.engine.distances import Distance
 from skirmish.rules.engine.inputs import Choice, Flag, Input, Number, Text
 from skirmish.rules.records.battle import Daylight, GridKind
 from skirmish.rules.registry import RULESETS, TITLES
@@ -44,7 +45,7 @@ QUESTIONS: dict[str, Input] = {
     "grid_kind": replace(setup.GRID_KIND, hint=_("Some rules insist on their own.")),
     "light": Choice(_("Time of day"), setup.DAYLIGHTS),
     "unexplored": Flag(_("Unexplored: players get only the ground that they have seen")),
-    "square_m": Number(_("One square is (m)"), *limits.CELL_M.in_forms, hint=_("5 feet is 1.5 m, and 10 feet is 3 m.")),
+    "square_m": Distance(_("One square is"), *limits.CELL_M.in_forms, hint=_("5 feet is 1.5 m, and 10 feet is 3 m.")),
     "clear_portals": Choice(
         _("Openings that let light through"),
         {"window": _("Windows"), "door": _("Open doors")},
@@ -53,11 +54,11 @@ QUESTIONS: dict[str, Input] = {
     "objects": Flag(_("Pillars and furniture block the way and the view")),
     "roof_height_m": drawing.ROOF_HEIGHT,
     "house_doors": Flag(_("Give each house a door toward the road")),
-    "part_m": Number(_("Only a part, this wide (m)"), 20, WIDEST_M, optional=True, hint=_("Blank for the whole town.")),
+    "part_m": Distance(_("Only a part, this wide"), 20, WIDEST_M, optional=True, hint=_("Blank for the whole town.")),
     "part_across": Number(_("Its middle, from the left (%%)"), 0, 100),
     "part_down": Number(_("Its middle, from the top (%%)"), 0, 100),
-    "picture_width_m": Number(
-        _("Width of the picture (m)"),
+    "picture_width_m": Distance(
+        _("Width of the picture"),
         2,
         WIDEST_M,
         hint=_("A guess will do: you can align it in the battle's settings."),

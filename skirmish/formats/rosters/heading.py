@@ -52,12 +52,13 @@ class Heading:
 
     @cached_property
     def known(self) -> int:
-        return len(set(self.columns) - {None})
+        return len({column for column in self.columns if column and not column.is_extra})
 
     @cached_property
     def fitting(self) -> int:
         """How many of the known columns mostly hold what the ruleset expects there."""
-        return len({column for place, column in enumerate(self.columns) if column and column.fits(self.under(place))})
+        telling = ((place, column) for place, column in enumerate(self.columns) if column and not column.is_extra)
+        return len({column for place, column in telling if column.fits(self.under(place))})
 
     def under(self, place: int) -> list[str]:
         return [row[place] for row in self.sample if place < len(row) and row[place]]
@@ -73,7 +74,7 @@ def find_heading(sheets: Sequence[Spreadsheet], shelf: str, settings: Settings) 
         roster, is_shelf, is_usable = heading.ruleset.roster, heading.ruleset.key == shelf, heading.known > 1
         is_marked = is_usable and not spellings(roster.hallmarks).isdisjoint(map(folded, heading.titles))
         by_shelf = is_shelf and heading.fitting > 1, heading.fitting > 1, is_shelf
-        return *by_shelf, is_usable, is_marked, heading.fitting, -len(roster.columns)
+        return *by_shelf, is_usable, is_marked, heading.fitting, -sum(not each.is_extra for each in roster.columns)
 
     tops = [(sheet, _top_rows(sheet)) for sheet in sheets]
     rulesets = [RULESETS[settings.ruleset]] if settings.ruleset else RULESETS.values()
@@ -124,7 +125,7 @@ def _columns(heading: Heading) -> tuple[Column | None, ...]:
     claims = ((*claim, place) for place, title in enumerate(heading.titles) for claim in _claims(heading, title))
     for doubt, column, place in sorted(claims, key=lambda claim: claim[0]):
         is_free = column not in columns or titles[columns.index(column)] == titles[place]
-        if columns[place] is None and (is_free or not doubt):
+        if columns[place] is None and (column not in columns if column.is_extra else is_free or not doubt):
             columns[place] = column
     by_key = {column.key: column for column in heading.ruleset.roster.columns}
     for place, each in enumerate(columns):

@@ -9,18 +9,22 @@ from typing import Any
 
 from skirmish.formats.files import bad_file
 from skirmish.formats.rosters.heading import Heading, Settings, find_heading
+from skirmish.formats.rosters.lengths import bare_unit, with_unit
 from skirmish.formats.rosters.spreadsheets import SEPARATORS, Spreadsheet, Worksheet, spreadsheets_of
 from skirmish.formats.rosters.text import TOTAL, unguarded
 from skirmish.rules import limits
 from skirmish.rules.commands.recruits import numbered
+from skirmish.rules.engine.distances import Distance
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.base import Json, to_json
-from skirmish.rules.roster import NAME, Cells, Roster
+from skirmish.rules.roster import NAME, UNIT_SIZE, Cells, Roster
 from skirmish.rules.words import Listing, Phrase, _, in_english
 
 BAD_CELLS = "bad-cells"
 MAX_FAULTS = 50
 MAX_WARNINGS = 50
+IN_FEET = _("The numbers under “%(title)s” are read as feet. For metres, put (m) in the heading.")
+IN_METRES = _("The numbers under “%(title)s” are read as metres. For feet, put (ft) in the heading.")
 NO_HEADINGS = _(
     "No row of headings was found. A roster needs “Name” and at least one more column, such as “Fencing”, "
     "“DX” or “HP”, separated by commas, semicolons or tabs."
@@ -29,7 +33,7 @@ NO_HEADINGS = _(
 
 @dataclass(frozen=True)
 class ListedUnit:
-    """A unit with no place on a map. A roster holds no face and no `size`, which it leaves as None."""
+    """A unit with no place on a map. A roster holds no face, and leaves a `size` that it lacks as None."""
 
     name: str
     sheet: Json
@@ -97,8 +101,8 @@ def describe_roster(data: bytes) -> Json:
 
 def _described(roster: Roster[Any], unit: ListedUnit) -> Json:
     sheet = roster.sheet(unit.sheet)
-    more = roster.extensions(sheet)
-    return to_json({**roster.write(sheet), **({"more": more} if more else {})})
+    extra = {"size": unit.size, "more": roster.extensions(sheet)}
+    return to_json({**roster.write(sheet), **{key: value for key, value in extra.items() if value}})
 
 
 class RowReader:
@@ -108,7 +112,16 @@ class RowReader:
         self._parsed, self._heading, self._roster = parsed, parsed.heading, parsed.heading.ruleset.roster
         self._places = {column.key: place for place, column in enumerate(self._heading.columns) if column}
         self._repeating = {column.key for column in self._roster.columns if column.repeats}
+        self._goes_on = any(
+            each.repeats and (each in self._heading.columns or not each.is_extra) for each in self._roster.columns
+        )
         self._sheets: dict[str, Any] = {}
+        self._sizes: dict[str, int | None] = {}
+        self._units = {
+            place: bare_unit(self._heading.titles[place], self._heading.under(place))
+            for place, column in enumerate(self._heading.columns)
+            if column and column.is_extra and isinstance(column.input, Distance)
+        }
         # The unit that a row with no name goes on with: None before the first, and blank after one at fault.
         self._current: str | None = None
         self._row = self._heading.row
@@ -130,7 +143,7 @@ class RowReader:
         if not (self._sheets or self._parsed.faults):
             raise bad_file("empty", _("There are no units under the headings in row %(row)s.", row=self._heading.row))
         for name, sheet in self._sheets.items():
-            self._parsed.units.append(ListedUnit(name, to_json(sheet)))
+            self._parsed.units.append(ListedUnit(name, to_json(sheet), size=self._sizes[name]))
             for doubt in self._roster.doubts(sheet):
                 self._warn(_("%(name)s: %(warning)s", name=name, warning=doubt))
 
@@ -145,6 +158,8 @@ class RowReader:
                 self._fault(place, _("This is the same column as %(column)s.", column=column_letters(first)))
         if unknown := tuple(title[:40] for title, column in zip(titles, columns, strict=True) if title and not column):
             self._parsed.warnings.append(_("Columns left out: %(titles)s.", titles=Listing(unknown)))
+        for place in (place for place, unit in self._units.items() if unit.is_guess):
+            self._warn((IN_FEET if self._units[place].key == "ft" else IN_METRES).saying({"title": titles[place][:40]}))
 
     def _rows(self) -> Iterator[tuple[int, list[str]]]:
         number = 0
@@ -165,7 +180,7 @@ class RowReader:
         if others or not self._has_figures or (len(row) == 1 and any(each in text for each in SEPARATORS)):
             return False
         if place == self._places[NAME.key]:
-            return not (self._repeating and below and not self._name_in(below))
+            return not (self._goes_on and below and not self._name_in(below))
         column = self._heading.columns[0]
         return place == 0 and any(map(str.isalpha, text)) and not (column and column.repeats)
 
@@ -195,11 +210,16 @@ class RowReader:
         for place, (column, text) in enumerate(zip(columns, row, strict=False)):
             if column and not column.is_blank(text):
                 try:
-                    read = column.cells(unguarded(text))
+                    read = column.cells(
+                        with_unit(text, self._units[place]) if place in self._units else unguarded(text)
+                    )
                     # What a cell implies for another column gives way to that column's own cell.
                     cells = {**read, **cells, **{key: read[key] for key in read.keys() & {column.key}}}
                 except Refusal as refusal:
-                    self._fault(place, refusal.reason)
+                    if column.is_extra:
+                        self._warn(_("%(fault)s It is left out.", fault=self._located(place, refusal.reason)))
+                    else:
+                        self._fault(place, refusal.reason)
         if stray := next((place for place in range(len(columns), len(row)) if row[place]), None):
             self._fault(stray, _("This cell has no heading. Is there a separator in a cell with no quotes round it?"))
         elif len(row) < len(columns) and len(row) == 1:
@@ -209,11 +229,12 @@ class RowReader:
     def _add(self, cells: Cells) -> None:
         more = {key: value for key, value in cells.items() if key in self._repeating}
         own = {key: value for key, value in cells.items() if key not in self._repeating and key != NAME.key}
+        size = own.pop(UNIT_SIZE.key, None)
         if NAME.key in cells:
             self._current = ""
             sheet = self._roster.read(own)
             self._current = self._unique(cells[NAME.key])
-            self._sheets[self._current] = sheet
+            self._sheets[self._current], self._sizes[self._current] = sheet, size
             self._warn_of_blanks(cells)
         elif own or (more and self._current is None):
             raise Refusal("no-name", _("This unit has no name."), NAME.key)
@@ -243,8 +264,11 @@ class RowReader:
             warnings.append(warning if len(warnings) < MAX_WARNINGS else _("Further warnings are not shown."))
 
     def _fault(self, place: int, reason: Phrase) -> None:
-        self._parsed.faults.append(
-            _("Row %(row)s, column %(column)s. %(reason)s", row=self._row, column=column_letters(place), reason=reason)
+        self._parsed.faults.append(self._located(place, reason))
+
+    def _located(self, place: int, reason: Phrase) -> Phrase:
+        return _(
+            "Row %(row)s, column %(column)s. %(reason)s", row=self._row, column=column_letters(place), reason=reason
         )
 
 

@@ -8,13 +8,13 @@ from typing import Any
 from skirmish.formats.rosters.reader import ListedUnit
 from skirmish.formats.rosters.text import guarded
 from skirmish.rules.engine.inputs import Number
-from skirmish.rules.roster import NAME, Cells, Column, Roster
+from skirmish.rules.roster import NAME, UNIT_SIZE, Cells, Column, Roster
 
 
 def rows_for(roster: Roster[Any], unit: ListedUnit) -> Iterator[Cells]:
     sheet = roster.sheet(unit.sheet)
     first, *more = roster.extensions(sheet) or [{}]
-    yield {NAME.key: unit.name, **roster.write(sheet), **first}
+    yield {NAME.key: unit.name, UNIT_SIZE.key: unit.size, **roster.write(sheet), **first}
     yield from more
 
 

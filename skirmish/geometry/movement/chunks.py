@@ -38,13 +38,14 @@ _INDEX_AMONG_OWN[_OWN] = np.arange(len(_OWN))
 
 
 class Stride(NamedTuple):
-    """An unhindered step. Its heading is the index of its offset among the grid's."""
+    """An unhindered step. Its heading is the index of its offset among the grid's. `diagonals` are as a `Step`'s."""
 
     heading: int
     cols: int
     rows: int
     cost_m: float
     has_flanks: bool
+    diagonals: int = 0
 
 
 class Chunk(NamedTuple):
@@ -273,8 +274,9 @@ class StrideTable(dict[tuple[int, int, int], tuple[Stride, ...]]):
         for heading, (cols, rows) in enumerate(grid.offsets(row)):
             if free >> heading & 1:
                 end = Position(cols, row + rows)
-                cost_m = round(grid.distance_m(start, end), 14) * (SLOW_FACTOR if slow >> heading & 1 else 1)
-                strides.append(Stride(heading, cols, rows, cost_m, bool(grid.flanks(start, end))))
+                factor, has_flanks = SLOW_FACTOR if slow >> heading & 1 else 1, bool(grid.flanks(start, end))
+                cost_m = round(grid.distance_m(start, end), 14) * factor
+                strides.append(Stride(heading, cols, rows, cost_m, has_flanks, factor * has_flanks))
         return self.setdefault(key, tuple(strides))
 
 

@@ -18,6 +18,7 @@ class Step(NamedTuple):
     """One step to a position, with the doors and windows it passes. `flanks` are the cells whose corners it brushes.
 
     Stairs, a drop from upstairs and a squeeze cannot be taken in parts, so they are capped at the mover's whole move.
+    `diagonals` says how many diagonals of a square are in its cost: two, for one onto slow ground.
     """
 
     to: Position
@@ -28,6 +29,7 @@ class Step(NamedTuple):
     flanks: tuple[Position, ...] = ()
     via: Point | None = None
     is_capped: bool = False
+    diagonals: int = 0
 
     @property
     def is_plain(self) -> bool:

@@ -4,6 +4,7 @@ Where a body does not fit it squeezes: it is one size smaller, on the same ancho
 """
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from skirmish.geometry.caching import cached_method
 from skirmish.geometry.grid import Grid, Position
@@ -16,7 +17,11 @@ CACHED_FITS = 8_000
 
 
 def _squeezed(step: Step) -> Step:
-    return step._replace(cost_m=step.cost_m * SQUEEZE_FACTOR, is_capped=step.is_capped or step.kind == "walk")
+    return step._replace(
+        cost_m=step.cost_m * SQUEEZE_FACTOR,
+        is_capped=step.is_capped or step.kind == "walk",
+        diagonals=step.diagonals * SQUEEZE_FACTOR,
+    )
 
 
 class LargeSteps:
@@ -48,7 +53,10 @@ class LargeSteps:
 
     def leaving(self, position: Position) -> tuple[Step, ...]:
         (col, row, level), (strides, others) = position, self.onward(position)
-        plain = (Step(Position(col + each.cols, row + each.rows, level), each.cost_m) for each in strides)
+        plain = (
+            Step(Position(col + each.cols, row + each.rows, level), each.cost_m, diagonals=each.diagonals)
+            for each in strides
+        )
         return *plain, *(step for _heading, step in others)
 
     @cached_method(CACHED_CELLS)
@@ -84,9 +92,10 @@ class LargeSteps:
     @cached_method(CACHED_CELLS)
     def _dearest(self, strides_by_cell: tuple[tuple[Stride, ...], ...], row: int) -> tuple[Stride, ...]:
         """The strides of a body in the open, whose anchor is on an even or an odd row."""
+        dearest = (max(alike, key=attrgetter("cost_m")) for alike in zip(*strides_by_cell, strict=True))
         return tuple(
-            Stride(heading, cols, rows, max(each[heading].cost_m for each in strides_by_cell), has_flanks=False)
-            for heading, (cols, rows) in enumerate(self._grid.offsets(row))
+            stride._replace(cols=cols, rows=rows, has_flanks=False)
+            for stride, (cols, rows) in zip(dearest, self._grid.offsets(row), strict=True)
         )
 
     def _has_links(self, cell: Position) -> bool:
@@ -105,8 +114,8 @@ class LargeSteps:
             parts = [each[heading] for each in ways if heading in each]
             if len(parts) == len(ways) and self._doors_through(step.to, size) is not None:
                 doors = tuple(sorted({door for part in parts for door in part.doors}))
-                is_vault = any(part.kind == "vault" for part in parts)
-                yield Step(step.to, max(part.cost_m for part in parts), "vault" if is_vault else "walk", doors)
+                is_vault, dearest = any(part.kind == "vault" for part in parts), max(parts, key=attrgetter("cost_m"))
+                yield Step(step.to, dearest.cost_m, "vault" if is_vault else "walk", doors, diagonals=dearest.diagonals)
 
     def _with_doors(self, start: Position, step: Step) -> Step:
         """A body takes several steps through a wide door. Only the first names it, so it is opened once."""

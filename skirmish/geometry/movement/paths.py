@@ -2,7 +2,6 @@
 
 import heapq
 import math
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -11,7 +10,8 @@ from typing import Any, Protocol
 
 from skirmish.geometry.caching import cached_method
 from skirmish.geometry.grid import Grid, Position
-from skirmish.geometry.movement.chunks import Stride
+from skirmish.geometry.movement.chunks import SLOW_FACTOR, Stride
+from skirmish.geometry.movement.diagonals import TRUE_DIAGONALS, DiagonalRule, priced_strides
 from skirmish.geometry.movement.flood_fill import flood
 from skirmish.geometry.movement.steps import Step
 from skirmish.geometry.shapes import Point
@@ -58,13 +58,15 @@ class MoveAbilities:
 class MoveConditions:
     """The conditions of one move. `closed` doors can be opened on the way; `sealed` doors and windows cannot.
 
-    `enemies` are the positions that the enemy keeps the mover from.
+    `enemies` are the positions that the enemy keeps the mover from. Walking onto a `slow` one costs double.
     """
 
     closed: frozenset[str] = frozenset()
     sealed: frozenset[str] = frozenset()
     enemies: frozenset[Position] = frozenset()
     abilities: MoveAbilities = MoveAbilities()
+    slow: frozenset[Position] = frozenset()
+    diagonals: DiagonalRule = TRUE_DIAGONALS
 
     def price(self, step: Step) -> float | None:
         """What the step costs, or None when it cannot be taken."""
@@ -74,7 +76,7 @@ class MoveConditions:
             return None
         if step.windows and not (self.abilities.uses_windows and self.sealed.isdisjoint(step.windows)):
             return None
-        cost_m = step.cost_m
+        cost_m = self.diagonals.priced(step.cost_m, step.diagonals) * self._factor(step)
         if step.doors:
             if not (self.abilities.uses_doors and self.sealed.isdisjoint(step.doors)):
                 return None
@@ -84,8 +86,15 @@ class MoveConditions:
                 cost_m += OPEN_DOOR_COST_M
         return min(cost_m, self.abilities.whole_move_m) if step.is_capped else cost_m
 
+    def priced(self, step: Step) -> Step:
+        return step._replace(cost_m=self.price(step) or 0.0, diagonals=step.diagonals * self._factor(step))
+
     def after(self, route: "Route") -> "MoveConditions":
-        return replace(self, closed=self.closed.difference(door for step in route.steps for door in step.doors))
+        closed = self.closed.difference(door for step in route.steps for door in step.doors)
+        return replace(self, closed=closed, diagonals=self.diagonals.after(route.steps))
+
+    def _factor(self, step: Step) -> int:
+        return SLOW_FACTOR if step.to in self.slow and step.kind == "walk" else 1
 
 
 @dataclass(frozen=True)
@@ -129,20 +138,31 @@ class Reach:
         return step.via if step else None
 
     def route_to(self, end: Position) -> Route:
-        steps = []
+        steps, rule = [], self._conditions.diagonals
         while end != self._start:
-            _turns, _heading, end, step = self._arrivals[to := end]
-            step = step or self._steps.stride(end, to)
-            is_priced = step.doors or step.is_capped
-            steps.append(step._replace(cost_m=self._conditions.price(step) or 0.0) if is_priced else step)
-        return Route(self._start, tuple(reversed(steps)))
+            steps.append(self._step_into(end))
+            end = self._arrivals[end][2]
+        return Route(self._start, tuple(rule.charged(reversed(steps)) if rule.half_m else reversed(steps)))
+
+    def fill(self, limit_m: float) -> None:
+        """Finds every position within a limit, each at what a move there is charged."""
+        rule = self._conditions.diagonals
+        found = [position for _cost_m, position in self.explore(limit_m + rule.half_m, None)]
+        if rule.half_m:
+            rules = {self._start: rule}
+            for each in found[1:]:
+                rules[each] = rules[self._arrivals[each][2]].after([self._step_into(each)])
+                self.costs[each] += rule.half_m * (rule.is_odd - rules[each].is_odd)
+            self.costs = {each: cost_m for each, cost_m in self.costs.items() if cost_m <= limit_m + TOLERANCE_M}
 
     def explore(
         self, limit_m: float, estimate_m: Callable[[Position], float] | None
     ) -> Iterator[tuple[float, Position]]:
         """Positions, each after its cost plus estimate, lowest first: A* with an estimate, Dijkstra without."""
         costs, arrivals, enemies = self.costs, self._arrivals, self._conditions.enemies
-        frontier = [(0.0, 0.0, self._start)]
+        frontier, rule = [(0.0, 0.0, self._start)], self._conditions.diagonals
+        onward = self._onward_priced if self._conditions.slow or rule.kind != "true" else self._steps.onward
+        share = ESTIMATE_SHARE * rule.least_share
 
         def arrive(to: Position, cost_m: float, arrival: Arrival) -> None:
             if cost_m > costs.get(to, math.inf) - TOLERANCE_M:
@@ -150,7 +170,7 @@ class Reach:
                     arrivals[to] = arrival
                 return
             to = Position._make(to)
-            rank = cost_m + estimate_m(to) * ESTIMATE_SHARE if estimate_m else cost_m
+            rank = cost_m + estimate_m(to) * share if estimate_m else cost_m
             if rank <= limit_m + TOLERANCE_M:
                 costs[to], arrivals[to] = cost_m, arrival
                 heapq.heappush(frontier, (rank, cost_m, to))
@@ -161,8 +181,8 @@ class Reach:
                 continue
             yield rank, here
             (col, row, level), (turns, came, _from, _step) = here, arrivals[here]
-            strides, others = self._steps.onward(here)
-            for heading, cols, rows, length_m, has_flanks in strides:
+            strides, others = onward(here)
+            for heading, cols, rows, length_m, has_flanks, _diagonals in strides:
                 to: Any = col + cols, row + rows, level  # Equal to a Position, and several times as quick to make.
                 if cost_m + length_m > costs.get(to, limit_m) + TOLERANCE_M or to in enemies:
                     continue
@@ -172,6 +192,19 @@ class Reach:
                 price = self._conditions.price(step)
                 if price is not None and cost_m + price <= costs.get(step.to, limit_m) + TOLERANCE_M:
                     arrive(step.to, cost_m + price, (turns + (heading != came), heading, here, step))
+
+    def _onward_priced(self, here: Position) -> tuple[Sequence[Stride], Sequence[tuple[int, Step]]]:
+        """A stride onto a `slow` position becomes a step, which is priced when it is taken."""
+        (col, row, level), (strides, others), slow = here, self._steps.onward(here), self._conditions.slow
+        if slow:
+            ends = {each: Position(col + each.cols, row + each.rows, level) for each in strides}
+            slowed = ((each.heading, self._steps.stride(here, end)) for each, end in ends.items() if end in slow)
+            strides, others = [each for each, end in ends.items() if end not in slow], [*others, *slowed]
+        return priced_strides(self._conditions.diagonals, tuple(strides)), others
+
+    def _step_into(self, position: Position) -> Step:
+        _turns, _heading, before, step = self._arrivals[position]
+        return self._conditions.priced(step or self._steps.stride(before, position))
 
 
 class Paths:
@@ -193,7 +226,7 @@ class Paths:
     def ways(self, start: Position, conditions: MoveConditions, limit_m: float) -> Reach:
         """The cost of every position within the limit, and the route to it."""
         reach = Reach(self._steps, start, conditions)
-        deque(reach.explore(limit_m, None), maxlen=0)
+        reach.fill(limit_m)
         return reach
 
     def route(
@@ -226,17 +259,19 @@ class Paths:
         spread_m = max(self._grid.distance_m(goal, around) for goal in goals) if around else 0.0
         reach, tried = Reach(self._steps, start, conditions), []
         found: list[tuple[float, Position]] = []
-        explored = reach.explore(limit_m + spread_m, self._grid.distance_from(around) if around else None)
+        searched_m = limit_m + conditions.diagonals.half_m
+        explored = reach.explore(searched_m + spread_m, self._grid.distance_from(around) if around else None)
         for estimate_m, position in explored if limit_m < math.inf else islice(explored, MAX_TRIED):
             if found and estimate_m > min(found)[0] + spread_m + TOLERANCE_M:
                 break
             tried.append(position)
-            if position in goals and reach.costs[position] <= limit_m + TOLERANCE_M:
+            if position in goals and reach.costs[position] <= searched_m + TOLERANCE_M:
                 found.append((round(reach.costs[position], 6), position))
                 if len(found) == len(goals):
                     break
         if found:
-            return reach.route_to(min(found)[1])
+            route = reach.route_to(min(found)[1])
+            return route if route.cost_m <= limit_m + TOLERANCE_M else None
         if limit_m < math.inf or len(tried) < MAX_TRIED:
             return None
         aim = around or min(sorted(goals), key=partial(self._grid.distance_m, start))

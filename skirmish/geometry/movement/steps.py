@@ -32,6 +32,7 @@ __all__ = [
     "CLEARANCE_M",
     "ROOFS_TOUCH_M",
     "ROOF_STEP_M",
+    "SAFE_DROP_M",
     "SEARCH_CELLS",
     "VAULT_COST_M",
     "VAULT_HEIGHT_M",
@@ -65,9 +66,9 @@ class Steps:
     def leaving(self, position: Position) -> tuple[Step, ...]:
         (col, row, level), (strides, others) = position, self.onward(position)
         steps = list(others)
-        for heading, cols, rows, cost_m, _has_flanks in strides:
+        for heading, cols, rows, cost_m, _has_flanks, diagonals in strides:
             to = Position(col + cols, row + rows, level)
-            steps.append((heading, Step(to, cost_m, flanks=self._grid.flanks(position, to))))
+            steps.append((heading, Step(to, cost_m, flanks=self._grid.flanks(position, to), diagonals=diagonals)))
         return tuple(step for _heading, step in sorted(steps, key=itemgetter(0)))
 
     def onward(self, position: Position) -> tuple[Sequence[Stride], Sequence[tuple[int, Step]]]:
@@ -83,8 +84,8 @@ class Steps:
     def stride(self, start: Position, end: Position) -> Step:
         """The stride between two neighbours, as a step."""
         offset = end.col - start.col, end.row - start.row
-        cost_m = next(each.cost_m for each in self.onward(start)[0] if (each.cols, each.rows) == offset)
-        return Step(end, cost_m, flanks=self._grid.flanks(start, end))
+        stride = next(each for each in self.onward(start)[0] if (each.cols, each.rows) == offset)
+        return Step(end, stride.cost_m, flanks=self._grid.flanks(start, end), diagonals=stride.diagonals)
 
     def arriving(self, position: Position) -> Iterator[tuple[Position, Step]]:
         """The steps that end here, each after its start. Only a drop cannot be taken both ways."""
@@ -153,8 +154,10 @@ class Steps:
         walls = [each for each in met if not lets_through(each, start.level, floor_m)]
         if not can_vault(walls, floor_m):
             return None
-        cost_m = math.dist(a, b) * self._cost_factor(end) + (VAULT_COST_M if walls else 0)
-        step = self._with_any_drop(start, Step(end, cost_m, "vault" if walls else "walk", flanks=flanks))
+        factor = self._cost_factor(end)
+        cost_m = math.dist(a, b) * factor + (VAULT_COST_M if walls else 0)
+        step = Step(end, cost_m, "vault" if walls else "walk", flanks=flanks, diagonals=factor * bool(flanks))
+        step = self._with_any_drop(start, step)
         return step.through([each for each in met if each not in walls]) if met else step
 
     def _with_any_drop(self, start: Position, step: Step) -> Step:

@@ -64,6 +64,14 @@ class Tracer:
             if not self._is_blocked_between_walls(eyes[eye[line]].tolist(), spots[spot[line]].tolist()):
                 yield int(eye[line]), int(spot[line]), doors
 
+    def past_solids(self, starts: rays.Floats, ends: rays.Floats) -> Iterator[tuple[int, tuple[str, ...]]]:
+        """The index of each line that no wall, floor or earth stops, and its doors. Woods and smoke do not count."""
+        for index, doors in self._past_walls(starts, ends):
+            (x0, y0, from_m), (x1, y1, to_m) = starts[index].tolist(), ends[index].tolist()
+            line = (x0, y0), from_m, (x1, y1), to_m
+            if not (self._meets_slab(*line) or self._meets_earth(*line)):
+                yield index, doors
+
     def barriers_crossed(self, a: Point, b: Point) -> Iterator[tuple[Barrier, float]]:
         """Whatever their height, each with the fraction of the way at which it stands."""
         _line, segment, fraction = self.segments.crossed(np.array([a]), np.array([b]) - a, np.zeros(1), np.ones(1))

@@ -121,6 +121,8 @@ class EditorForms:
         ]
         ask = (
             "name",
+            "length_unit",
+            *["diagonals"] * (state.battle.grid_kind == "square"),
             *limits,
             "sight_range_m",
             "spectators_see",
@@ -130,6 +132,7 @@ class EditorForms:
             "interiors_unexplored",
             "sheets_open",
             "real_dice",
+            *["skip_downed"] * state.ruleset.leaves_the_downed,
         )
         yield offer(
             context,
@@ -195,5 +198,5 @@ def _for_storeys(field: ActionField, thing: Thing, properties: Mapping[str, Any]
     if field.name == "height_m" and isinstance(thing, Floor):
         return replace(field, input=replace(field.input, hint=None))
     if field.name == "roof_height_m" and properties["storeys"] > 1:
-        return replace(field, input=replace(field.input, label=_("Ground floor's height (m)")))
+        return replace(field, input=replace(field.input, label=_("Ground floor's height")))
     return field

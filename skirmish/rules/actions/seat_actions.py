@@ -7,6 +7,7 @@ from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import Reach
 from skirmish.geometry.shapes import between
+from skirmish.rules.actions.areas import removal_actions
 from skirmish.rules.actions.ending import ending_actions
 from skirmish.rules.actions.exploring import fight_offers, latecomer_offers, lineup_actions, party_actions
 from skirmish.rules.actions.lights import hand_light_action, light_actions
@@ -140,6 +141,19 @@ class SeatActions:
         if self.actor.is_gm:
             yield from self._opening_actions()
             yield from ending_actions(context)
+            yield from removal_actions(context)
+
+    @property
+    def can_move_together(self) -> bool:
+        """Whether a group has the turn."""
+        return self._state.ruleset.has_groups and len(self.to_act) > 1
+
+    def actions_for_several(self, unit_ids: Sequence[str]) -> list[Action]:
+        units = [self._context.unit(each) for each in unit_ids]
+        return list(ruleset_of(self._state).actions_for_several(self._context, units)) if units else []
+
+    def area_action(self) -> Action:
+        return ruleset_of(self._state).area_action(self._context)
 
     def _opening_actions(self) -> Iterator[Action]:
         context = self._context

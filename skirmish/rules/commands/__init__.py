@@ -2,6 +2,7 @@
 
 from skirmish.rules.commands import (
     answers,
+    areas,
     arrangement,
     doors,
     drawing,
@@ -15,6 +16,7 @@ from skirmish.rules.commands import (
     properties,
     setup,
     sides,
+    together,
     unexplored,
     units,
 )
@@ -23,6 +25,8 @@ from skirmish.rules.engine.procedure import Procedure
 
 COMMANDS: tuple[type[Command], ...] = (
     *answers.COMMANDS,
+    *areas.COMMANDS,
+    *together.COMMANDS,
     *arrangement.COMMANDS,
     *doors.COMMANDS,
     *drawing.COMMANDS,

@@ -26,6 +26,7 @@ from skirmish.rules.commands.stairs import on_cells
 from skirmish.rules.commands.storeys import remove_floors
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.distances import Distance
 from skirmish.rules.engine.inputs import Number, Outline, Ref
 from skirmish.rules.engine.placement import put_at
 from skirmish.rules.engine.refusals import Refusal
@@ -33,7 +34,7 @@ from skirmish.rules.records.battle import Picture
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.plan import Floor, Host, Ladder, Opening, Prop, Shape, Stairs, Thing, Wall
 from skirmish.rules.records.state import State
-from skirmish.rules.words import _
+from skirmish.rules.words import _, pgettext
 
 Motion = Callable[[Point], Point]
 
@@ -61,8 +62,8 @@ class Shift(Arrange):
 
     verb = "shift-things"
 
-    dx: Annotated[float, Number(_("Right (m)"))]
-    dy: Annotated[float, Number(_("Down (m)"))]
+    dx: Annotated[float, Distance(pgettext("shift", "Right"))]
+    dy: Annotated[float, Distance(pgettext("shift", "Down"))]
 
     def run(self, context: CommandContext) -> None:
         things = self.chosen(context)

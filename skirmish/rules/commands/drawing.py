@@ -6,6 +6,7 @@ from typing import Annotated
 
 from skirmish.geometry.grid import GROUND, ROOF
 from skirmish.geometry.levels import is_upstairs
+from skirmish.geometry.movement.steps import VAULT_HEIGHT_M
 from skirmish.geometry.shapes import Points, distance_to_segment, encloses
 from skirmish.rules import limits
 from skirmish.rules.commands.outlines import redraw
@@ -23,6 +24,7 @@ from skirmish.rules.commands.stairs import next_level, on_cells
 from skirmish.rules.commands.storeys import built_on, extended, storey_height_m, storey_to_draw_on
 from skirmish.rules.engine.command import KEEP, Command, Keep
 from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.distances import Distance
 from skirmish.rules.engine.inputs import Choice, Flag, Number, Outline, Ref, Text, Whole
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.drawings import DRAWINGS, DrawingKind
@@ -48,7 +50,7 @@ from skirmish.rules.records.plan import (
     Zone,
 )
 from skirmish.rules.records.state import State
-from skirmish.rules.words import _, pgettext
+from skirmish.rules.words import Length, _, pgettext
 
 
 class Gallery(Choice):
@@ -71,14 +73,18 @@ class LevelOrGround(Whole):
 
 
 NAME = Text(pgettext("of a thing", "Name"), optional=True)
-ROOF_HEIGHT = Number(_("Roof height (m)"), *limits.ROOF_HEIGHT_M.in_forms)
+ROOF_HEIGHT = Distance(_("Roof height"), *limits.ROOF_HEIGHT_M.in_forms)
 ROOFED = Flag(_("Has a roof"))
 STOREYS = Whole(_("Storeys"), *limits.STOREYS.in_forms)
 CELLARS = Whole(_("Cellars"), *limits.CELLARS.in_forms)
 TO_LEVEL = LevelChoice(_("Leads to"), *limits.LEVEL.in_forms)
 DOWN = Flag(_("Downwards"))
-WALL_HEIGHT = Number(_("Height (m)"), *limits.WALL_HEIGHT_M.in_forms, hint=_("Up to 1.5 m it can be vaulted."))
-WIDTH = Number(_("Width (m)"), *limits.OPENING_WIDTH_M.in_forms)
+WALL_HEIGHT = Distance(
+    _("Height"),
+    *limits.WALL_HEIGHT_M.in_forms,
+    hint=_("Up to %(length)s it can be vaulted.", length=Length(VAULT_HEIGHT_M)),
+)
+WIDTH = Distance(_("Width"), *limits.OPENING_WIDTH_M.in_forms)
 DOOR_STATE = Choice(_("State"), DOOR_STATES)
 TERRAIN_KIND = Choice(_("Kind"), TERRAIN_KINDS)
 BLOCKS = Flag(_("Blocks the way"))

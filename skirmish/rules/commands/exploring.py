@@ -47,7 +47,7 @@ class Explore(Command):
             replace(state.turn, phase="exploring", acting=(), number=state.turn.number + 1, winner=""),
             replace(state.battle, round_limit_m=None),
             Exploration(following=state.exploration.following),
-            *(replace(unit, spent_m=0.0) for unit in state.units.values()),
+            *(unit.with_movement_restored() for unit in state.units.values()),
         )
         context.tell(EXPLORING)
 

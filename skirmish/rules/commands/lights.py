@@ -9,7 +9,8 @@ from skirmish.rules.commands.drawing import Draw
 from skirmish.rules.commands.plan_checks import DREW, commit
 from skirmish.rules.engine.command import Command, UnitId
 from skirmish.rules.engine.context import CommandContext
-from skirmish.rules.engine.inputs import Choice, Flag, Number, Ref
+from skirmish.rules.engine.distances import Distance
+from skirmish.rules.engine.inputs import Choice, Flag, Ref
 from skirmish.rules.engine.refusals import Malformed, Refusal
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.forces import Unit
@@ -23,8 +24,8 @@ PUT_OUT_OWN = Wording("own-light-put-out", _("%(unit)s puts out the light in han
 LIT_FIXED = Wording("light-lit", _("%(unit)s lights a light"))
 PUT_OUT_FIXED = Wording("light-put-out", _("%(unit)s puts out a light"))
 
-BRIGHT = Number(_("Bright radius (m)"), *limits.LIGHT_M.in_forms)
-DIM = Number(_("Dim radius (m)"), *limits.LIGHT_M.in_forms, hint=_("From the light, so at least the bright radius."))
+BRIGHT = Distance(_("Bright radius"), *limits.LIGHT_M.in_forms)
+DIM = Distance(_("Dim radius"), *limits.LIGHT_M.in_forms, hint=_("From the light, so at least the bright radius."))
 LIT = Flag(_("Lit"))
 
 # A light further off than this, on a unit's own level, is on no cell beside it.

@@ -9,12 +9,13 @@ from skirmish.geometry.shapes import Point, Points, bounds
 from skirmish.rules import limits
 from skirmish.rules.engine.command import KEEP, Command, Keep
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
-from skirmish.rules.engine.inputs import FURTHEST_M, Flag, Number, Outline, Ref
+from skirmish.rules.engine.distances import Distance
+from skirmish.rules.engine.inputs import FURTHEST_M, Flag, Outline, Ref
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.battle import Battle, Picture
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.plan import Floor, Zone
-from skirmish.rules.words import _
+from skirmish.rules.words import Length, _, pgettext
 
 PICTURE_SET = Wording("picture-set", _("The GM puts a picture under the map"))
 PICTURE_MOVED = Wording("picture-moved", _("The GM lines up the picture"))
@@ -77,7 +78,8 @@ class ChangePicture(PictureCommand):
     def put(self, context: CommandContext, picture: Picture) -> None:
         width, height = context.state.battle.grid.size_m
         if not 1 <= max(picture.width_m, picture.height_m) <= FURTHEST_M:
-            raise Refusal("limit", _("A picture must be from 1 to %(limit)s m across.", limit=FURTHEST_M))
+            reason = _("A picture must be from %(low)s to %(high)s across.", low=Length(1), high=Length(FURTHEST_M))
+            raise Refusal("limit", reason)
         if not (-picture.width_m < picture.x_m < width and -picture.height_m < picture.y_m < height):
             raise Refusal("off-map", _("That would put the picture off the map."))
         context.put(replace(self.holder(context), picture=picture))
@@ -91,7 +93,7 @@ class AlignPicture(ChangePicture):
     verb = "align-picture"
 
     points: Annotated[Points, Outline(_("Points"), optional=True)]
-    distance_m: Annotated[float, Number(_("Distance between them (m)"), 0.1, FURTHEST_M)]
+    distance_m: Annotated[float, Distance(_("Distance between them"), 0.1, FURTHEST_M)]
     fit_map: Annotated[bool, Flag(_("Fit the map to the picture"))] = False
 
     def run(self, context: CommandContext) -> None:
@@ -141,10 +143,10 @@ class PlacePicture(ChangePicture):
 
     verb = "place-picture"
 
-    x_m: Annotated[float | Keep, Number(_("Left (m)"))] = KEEP
-    y_m: Annotated[float | Keep, Number(_("Top (m)"))] = KEEP
-    width_m: Annotated[float | Keep, Number(_("Width (m)"), 0.1)] = KEEP
-    height_m: Annotated[float | Keep, Number(_("Height (m)"), 0.1)] = KEEP
+    x_m: Annotated[float | Keep, Distance(pgettext("edge", "Left"))] = KEEP
+    y_m: Annotated[float | Keep, Distance(pgettext("edge", "Top"))] = KEEP
+    width_m: Annotated[float | Keep, Distance(_("Width"), 0.1)] = KEEP
+    height_m: Annotated[float | Keep, Distance(_("Height"), 0.1)] = KEEP
 
     def run(self, context: CommandContext) -> None:
         self.put(context, self.amend(self.picture(context)))

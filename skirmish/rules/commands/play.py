@@ -133,7 +133,7 @@ def _holder_of_the_field(state: State) -> str:
 @dataclass(frozen=True, kw_only=True)
 class EndTurn(Command):
     verb = "end-turn"
-    for_players = True
+    for_players = ends_turn = True
 
     unit: UnitId
 

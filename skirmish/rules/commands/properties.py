@@ -35,7 +35,7 @@ from skirmish.rules.records.plan import (
     Zone,
 )
 from skirmish.rules.records.state import State
-from skirmish.rules.words import Phrase, _
+from skirmish.rules.words import Length, Phrase, _
 
 ThingIds = Annotated[tuple[str, ...], Refs(_("Things"))]
 KINDS: dict[type[Thing], Mapping[Any, Phrase]] = {
@@ -130,7 +130,7 @@ class EditThings(Command):
 def _require_headroom(floor: Floor) -> None:
     lowest_m, _highest_m = limits.FLOOR_HEIGHT_M.in_forms
     if floor.height_m < lowest_m:
-        raise Malformed("bad-field", _("A floor is at least %(limit)s m high.", limit=lowest_m), "height_m")
+        raise Malformed("bad-field", _("A floor is at least %(length)s high.", length=Length(lowest_m)), "height_m")
 
 
 def _kept_on_cells(before: Prop, resized: Prop, cell_m: float) -> Prop:

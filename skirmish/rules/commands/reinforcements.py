@@ -14,7 +14,7 @@ from skirmish.rules.commands.recruits import SURVIVORS_CAME, Recruit, enlist, ne
 from skirmish.rules.engine.action import Action, offer, side_options
 from skirmish.rules.engine.command import SIZE, Command
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
-from skirmish.rules.engine.inputs import Ref, Text, Whole
+from skirmish.rules.engine.inputs import Flag, SearchedRef, Text, Whole
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.movement.zones import open_ground, spare_strip, zone_of
 from skirmish.rules.records.base import Json, to_json
@@ -33,10 +33,11 @@ class LibraryPick(Recruit):
 
     verb = "enlist"
 
-    entry: Annotated[str, Ref(_("Unit"))]
+    entry: Annotated[str, SearchedRef(_("Unit"))]
     name: Annotated[str, Text(_("Name"), optional=True, hint=_("Blank keeps the library's."))] = ""
     copies: Annotated[int, Whole(_("How many"), 1, MAX_COPIES)] = 1
     size: Annotated[int | None, replace(SIZE, optional=True, hint=_("Blank keeps the library's."))] = None
+    as_group: Annotated[bool, Flag(_("Roll initiative now, once for them all"))] = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,16 +48,17 @@ class Enlist(LibraryPick):
     portrait: str = ""
 
     def run(self, context: CommandContext) -> None:
-        self.enlist(context, *[self.sheet] * self.copies, portrait=self.portrait, size=self.size or 1)
+        units = self.enlist(context, *[self.sheet] * self.copies, portrait=self.portrait, size=self.size or 1)
+        if self.as_group:
+            context.state.ruleset.form_group(context, units)
 
 
 def library_action(state: State, entries: Sequence[Option]) -> Action:
     context = CommandContext(state, THE_GM)
-    command = LibraryPick(entry=entries[0].value, side=state.sides[0].id, col=0, row=0)
-    ask, options = (
-        ("entry", "name", "side", "copies", "size", "hidden"),
-        {"entry": entries, "side": side_options(context)},
-    )
+    has_groups = state.ruleset.has_groups
+    command = LibraryPick(entry=entries[0].value, side=state.sides[0].id, col=0, row=0, as_group=has_groups)
+    ask = ("entry", "side", "copies", "name", "size", *["as_group"] * has_groups, "hidden")
+    options = {"entry": entries, "side": side_options(context)}
     return offer(context, command, _("From the library"), ask=ask, options=options)
 
 

@@ -8,7 +8,8 @@ from skirmish.geometry.grid import Position
 from skirmish.rules import limits
 from skirmish.rules.engine.command import KEEP, Command, Keep
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
-from skirmish.rules.engine.inputs import Choice, Flag, Number, Ref, Text, Whole
+from skirmish.rules.engine.distances import Distance
+from skirmish.rules.engine.inputs import Choice, Flag, Ref, Text, Whole
 from skirmish.rules.engine.placement import put_at
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.battle import FULL_VIEW, SHARED_VIEW, Daylight, Diagonals, GridKind, GroundKind, LengthUnit
@@ -32,18 +33,23 @@ DAYLIGHTS: dict[Daylight, Phrase] = {
 }
 
 NAME = Text(pgettext("of a thing", "Name"))
-MOVE_LIMIT = Number(_("Movement limit (m)"), *limits.MOVE_M.in_forms, hint=_("10 to 20 m a round."))
+MOVE_LIMIT = Distance(
+    _("Movement limit"),
+    *limits.MOVE_M.in_forms,
+    hint=_("%(low)s to %(high)s a round.", low=Length(limits.MOVE_M.low), high=Length(limits.MOVE_M.high)),
+)
 COLS = Whole(_("Width in cells"), *limits.MAP_SIZE.in_forms)
 ROWS = Whole(_("Height in cells"), *limits.MAP_SIZE.in_forms)
-CELL = Number(_("Cell size (m)"), *limits.CELL_M.in_forms)
+CELL = Distance(_("Cell size"), *limits.CELL_M.in_forms)
 GRID_KIND = Choice(_("Grid"), {"square": _("Squares"), "hex": _("Hexes")})
-LENGTH_UNIT = Choice(_("Lengths in"), {"m": _("Metres"), "ft": _("Feet"), "yd": _("Yards")})
+LENGTH_UNIT = Choice(_("Lengths in"), {"": _("As in the rules"), "m": _("Metres"), "ft": _("Feet"), "yd": _("Yards")})
 DIAGONAL_RULES: dict[Diagonals, Phrase] = {
     "true": _("True length"),
     "equal": _("One square"),
     "alternating": _("One, then two"),
 }
 DIAGONALS = Choice(_("Diagonals"), DIAGONAL_RULES)
+SKIP_DOWNED = Flag(_("Downed enemies lose their turns, and the downed can be walked over"))
 GROUND = Choice(_("Open ground"), {"earth": _("Earth"), "grass": _("Grass"), "flagstones": _("Flagstones")})
 
 
@@ -58,12 +64,12 @@ class Configure(Command):
     diagonals: Annotated[Diagonals | Keep, DIAGONALS] = KEEP
     move_limit_m: Annotated[float | Keep, MOVE_LIMIT] = KEEP
     round_limit_m: Annotated[
-        float | Keep | None, replace(MOVE_LIMIT, label=_("This round only (m)"), optional=True, hint=None)
+        float | Keep | None, replace(MOVE_LIMIT, label=_("This round only"), optional=True, hint=None)
     ] = KEEP
     fog: Annotated[bool | Keep, Flag(_("Fog: each side sees only what its units see"))] = KEEP
     sight_range_m: Annotated[
         float | Keep | None,
-        Number(_("Range of sight (m)"), *limits.SIGHT_M.in_forms, optional=True, hint=_("For night or mist.")),
+        Distance(_("Range of sight"), *limits.SIGHT_M.in_forms, optional=True, hint=_("For night or mist.")),
     ] = KEEP
     light: Annotated[Daylight | Keep, Choice(_("Time of day"), DAYLIGHTS)] = KEEP
     unexplored: Annotated[bool | Keep, Flag(_("Unexplored: each side knows only the ground it has seen"))] = KEEP
@@ -72,6 +78,7 @@ class Configure(Command):
     spectators_see: Annotated[str | Keep, Ref(_("Spectators see"))] = KEEP
     real_dice: Annotated[bool | Keep, Flag(_("Everyone rolls real dice and types them in"))] = KEEP
     ground: Annotated[GroundKind | Keep, GROUND] = KEEP
+    skip_downed: Annotated[bool | Keep, SKIP_DOWNED] = KEEP
 
     def run(self, context: CommandContext) -> None:
         before = context.state.battle

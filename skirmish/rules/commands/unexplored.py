@@ -13,7 +13,8 @@ from skirmish.rules import limits
 from skirmish.rules.actor import SPECTATORS
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
-from skirmish.rules.engine.inputs import Number, Outline, Ref, Whole
+from skirmish.rules.engine.distances import Distance
+from skirmish.rules.engine.inputs import Outline, Ref, Whole
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.forces import Side
@@ -85,7 +86,7 @@ class RevealGround(ChangeExplored):
     verb = "reveal-ground"
 
     points: Where
-    radius_m: Annotated[float, Number(_("Radius (m)"), 0, 100)] = 1.0
+    radius_m: Annotated[float, Distance(_("Radius"), 0, 100)] = 1.0
 
     def cells(self, state: State) -> Mask:
         grid = state.field.grid

@@ -7,32 +7,33 @@ from skirmish.rules import limits
 from skirmish.rules.emblems import EMBLEM_CHOICES
 from skirmish.rules.engine.command import KEEP, SIZE, Command, Keep, UnitId
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
-from skirmish.rules.engine.inputs import Choice, Flag, Number, Ref, Text
+from skirmish.rules.engine.distances import Distance
+from skirmish.rules.engine.inputs import Choice, Flag, Ref, Text
 from skirmish.rules.engine.placement import REVEALED, put_at
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.movement.room import too_large
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.forces import FATES, Fate, Unit
-from skirmish.rules.words import _
+from skirmish.rules.words import Length, _
 
 RULED = Wording("unit-ruled", _("Ruling: the GM changes %(unit)s"))
 REMOVED = Wording("unit-removed", _("The GM removes %(unit)s"))
 HIDDEN = Wording("unit-hidden", _("The GM hides %(unit)s"))
 
 
-class LengthOrNone(Number):
+class LengthOrNone(Distance):
     """A length, where a blank is none."""
 
     blank = 0.0
 
 
 CARRIED_LIGHT = LengthOrNone(
-    _("Carried light (m)"),
+    _("Carried light"),
     *limits.LIGHT_M.in_forms,
     optional=True,
-    hint=_("Bright this far, and dim twice as far. A torch is 4 m."),
+    hint=_("Bright this far, and dim twice as far. A torch is %(length)s.", length=Length(4)),
 )
-DARK_SIGHT = LengthOrNone(_("Dark sight (m)"), *limits.LIGHT_M.in_forms, optional=True)
+DARK_SIGHT = LengthOrNone(_("Dark sight"), *limits.LIGHT_M.in_forms, optional=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,10 +50,10 @@ class EditUnit(Command):
     seat: Annotated[str | Keep, Ref(_("Played by"), optional=True)] = KEEP
     hidden: Annotated[bool | Keep, Flag(_("Hidden"))] = KEEP
     fate: Annotated[Fate | Keep, Choice(_("Whereabouts"), FATES)] = KEEP
-    spent_m: Annotated[float | Keep, Number(_("Moved this round (m)"), *limits.SPENT_M.in_forms)] = KEEP
+    spent_m: Annotated[float | Keep, Distance(_("Moved this round"), *limits.SPENT_M.in_forms)] = KEEP
     move_limit_m: Annotated[
         float | Keep | None,
-        Number(_("Own limit (m)"), *limits.MOVE_M.in_forms, optional=True, hint=_("Blank uses the battle's.")),
+        Distance(_("Own limit"), *limits.MOVE_M.in_forms, optional=True, hint=_("Blank uses the battle's.")),
     ] = KEEP
     light_m: Annotated[float | Keep, CARRIED_LIGHT] = KEEP
     light_lit: Annotated[bool | Keep, Flag(_("Its light is lit"))] = KEEP

@@ -32,7 +32,7 @@ class Action:
 
     `notes` are the command's preview, such as odds. An action with a `target` is brought up by picking that unit on the
     map. With `picks_cell`, clicks on the map fill the form's `col`, `row`, `level` and `via`. A form's
-    `caption` stays in view when it is folded.
+    `caption` stays in view when it is folded. An `inline` form is never folded, and its label is its button's.
     """
 
     verb: str
@@ -46,6 +46,8 @@ class Action:
     picks_cell: bool = False
     previews: bool = False
     caption: Value = ""
+    inline: bool = False
+    ends_turn: bool = False
 
 
 def offer(
@@ -80,6 +82,7 @@ def offer(
         primary=primary,
         picks_cell=picks_cell,
         previews=type(command).preview is not Command.preview,
+        ends_turn=command.ends_turn,
     )
 
 

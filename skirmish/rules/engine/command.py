@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import MISSING, dataclass, fields, replace
 from enum import Enum
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Final, Self, TypeVar, get_args
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Final, NamedTuple, Self, TypeVar, get_args
 
+from skirmish.geometry.area_shapes import Aim
+from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import Route
 from skirmish.rules import limits
 from skirmish.rules.engine.context import CommandContext
@@ -36,12 +38,21 @@ SIZE = Whole(_("Size"), *limits.UNIT_SIZE.in_forms, hint=_("1 to 4 squares a sid
 Size = Annotated[int, SIZE]
 
 
+class AimedArea(NamedTuple):
+    """An area with the cells that it would cover, and the ids of the units in sight that it would catch."""
+
+    aim: Aim
+    cells: tuple[Position, ...]
+    caught: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Preview:
-    """What a command would come to, from what its sender knows: a few lines, and perhaps a route to draw."""
+    """What a command would come to, from what its sender knows: a few lines, and perhaps a route or an area to draw."""
 
     lines: tuple[Phrase, ...] = ()
     route: Route | None = None
+    area: AimedArea | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +64,8 @@ class Command:
 
     verb: ClassVar[str]
     for_players: ClassVar[bool] = False
+    # Whether its button belongs with End turn, which is always in view.
+    ends_turn: ClassVar[bool] = False
 
     def check(self, context: CommandContext) -> None:
         """Raises the refusal, if any, that the sender could foresee. It changes nothing and betrays no secret."""

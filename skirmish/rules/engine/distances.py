@@ -3,15 +3,16 @@
 # ruff: noqa: RUF001 (Russian words are meant to be in Cyrillic)
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from typing import ClassVar
 
 from skirmish.rules.display import FEET, METRES, YARDS, Measure
-from skirmish.rules.engine.inputs import DECIMAL, Number
+from skirmish.rules.engine.inputs import DECIMAL, Input, Number, one_line
 from skirmish.rules.words import Length, _
 
-LENGTH = re.compile(rf"({DECIMAL})\s*(\D*?)\.?")
+LENGTH = re.compile(rf"({DECIMAL}) ?([^\d\s.]{{0,10}})\.?")
 SPELLINGS = {
-    **dict.fromkeys(("", "m", "meter", "meters", "metre", "metres", "metry", "metrów", "м", "метра", "метров"), METRES),
+    **dict.fromkeys(("m", "meter", "meters", "metre", "metres", "metry", "metrów", "м", "метра", "метров"), METRES),
     **dict.fromkeys(("ft", "foot", "feet", "'", "′", "’", "stopy", "stóp", "фт", "фут", "фута", "футов"), FEET),
     **dict.fromkeys(("yd", "yds", "yard", "yards", "jd", "jardy", "jardów", "ярд", "ярда", "ярдов"), YARDS),
 }
@@ -19,31 +20,41 @@ SPELLINGS = {
 ROUNDING = 0.05
 
 
-@dataclass(frozen=True)
 class Distance(Number):
-    """A length, read into metres: `5 ft`, `2 yd`, `12,5 m`, or a bare number of metres.
+    """A length in metres, read from `5 ft`, `2 yd`, `12,5 m` or a bare number.
 
     Its label names no unit. A form adds the battle's, and sends it with the number.
     """
 
-    foot_m: float = field(default=FEET.metres, kw_only=True)
+    # The unit of its value and its bounds, and so of a bare number.
+    bare: ClassVar[Measure] = METRES
 
     widget = "length"
 
     def parse(self, text: str) -> float:
-        match = LENGTH.fullmatch(text.replace("−", "-"))
-        measure = SPELLINGS.get(match[2].lower()) if match else None
-        if match is None or measure is None:
+        number, measure = _read(text, self.bare)
+        if measure is None:
             raise self.fault(_("“%(text)s” is not a length", text=text[:20]))
-        metres = float(match[1].replace(",", "."))
-        if measure is not METRES:
-            metres = self._converted(metres, measure)
-        if not self.admits(metres):
-            raise self.fault(_("must be from %(low)s to %(high)s", low=Length(self.low), high=Length(self.high)))
-        return metres
+        if measure != self.bare:
+            ratio = measure.metres / self.bare.metres
+            number = round(number * ratio, 4)
+            bounded = min(max(number, self.low), self.high)
+            number = bounded if abs(bounded - number) <= ROUNDING * ratio else number
+        if not self.admits(number):
+            low, high = (Length(each * self.bare.metres) for each in (self.low, self.high))
+            raise self.fault(_("must be from %(low)s to %(high)s", low=low, high=high))
+        return number
 
-    def _converted(self, number: float, measure: Measure) -> float:
-        unit_m = self.foot_m if measure is FEET else measure.metres
-        metres = round(number * unit_m, 6)
-        bounded = min(max(metres, self.low), self.high)
-        return bounded if abs(bounded - metres) <= ROUNDING * unit_m else metres
+
+def with_true_feet(form: Mapping[str, str], inputs: Mapping[str, Input]) -> dict[str, str]:
+    """A form's fields, with every length in feet put as a third as many yards."""
+    lengths = {name: _read(form[name]) for name in form if isinstance(inputs.get(name), Distance)}
+    in_yards = {name: f"{number / 3:f} yd" for name, (number, measure) in lengths.items() if measure == FEET}
+    return {**form, **in_yards}
+
+
+def _read(text: str, bare: Measure = METRES) -> tuple[float, Measure | None]:
+    """A number and its unit, which is None if the text is no length."""
+    if match := LENGTH.fullmatch(one_line(text).replace("−", "-")):
+        return float(match[1].replace(",", ".")), SPELLINGS.get(match[2].lower()) if match[2] else bare
+    return 0, None

@@ -4,14 +4,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from skirmish.rules.actor import Actor
+from skirmish.rules.display import TRUE_FEET
 from skirmish.rules.engine.chance import Chance
-from skirmish.rules.engine.command import Command, Preview
+from skirmish.rules.engine.command import Command, Preview, inputs_of
 from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.distances import with_true_feet
 from skirmish.rules.engine.footing import find_footing
+from skirmish.rules.engine.lasting_effects import count_down, has_seen_more, learn_of_areas
 from skirmish.rules.engine.meetings import join_fight, newly_met, note_meetings
 from skirmish.rules.engine.pending_questions import interrupt_disturbed, revise_outdated
 from skirmish.rules.engine.refusals import Malformed, NotYours
 from skirmish.rules.engine.surprise import pass_surprised_turn
+from skirmish.rules.records.areas import Area
 from skirmish.rules.records.base import Record
 from skirmish.rules.records.events import Event
 from skirmish.rules.records.explored import Explored
@@ -45,7 +49,7 @@ def read_command(state: State, actor: Actor, form: Mapping[str, str]) -> Command
     if kind is None:
         raise Malformed("unknown-command", _("There is no command called “%(verb)s”.", verb=verb[:40]), "command")
     authorise(actor, for_players=kind.for_players)
-    return kind.read(form)
+    return kind.read(with_true_feet(form, inputs_of(kind)) if state.battle.feet is TRUE_FEET else form)
 
 
 def authorise(actor: Actor, *, for_players: bool) -> None:
@@ -110,10 +114,14 @@ def _draw_consequences(before: State, context: CommandContext) -> None:
     context.state.ruleset.settle(context)
     while revise_outdated(before, context) or pass_surprised_turn(context):
         context.state.ruleset.settle(context)
+    if context.state.all(Area):
+        count_down(before, context)
     if context.glimpses or could_change_knowledge(before, context.state) or not context.state.shares(before, Explored):
         context.put(*updated_knowledge(before, context.state, context.glimpses))
         context.put(*with_last_seen(before, context.state))
         context.state = with_ground_explored(before, context.state, context.glimpses)
+        if context.state.all(Area):
+            learn_of_areas(context)
     _expire_last_moves(context)
     _meet(before, context)
 
@@ -155,7 +163,14 @@ def _spoil_last_moves(before: State, context: CommandContext, events: list[Event
             continue
         if any(event.rolls and move.side in (event.audience or ()) for event in events):
             context.put(replace(move, spoiled_by="dice"))
-        elif has_uncovered(before, state, move.side) or has_learned(
-            KnownState(before, move.side).knowledge, state.all(Knowledge)[move.side], context.glimpses[move.side].units
-        ):
+        elif _has_discovered(before, context, move.side):
             context.put(replace(move, spoiled_by="discovery"))
+
+
+def _has_discovered(before: State, context: CommandContext, side: str) -> bool:
+    state, knew = context.state, KnownState(before, side).knowledge
+    return (
+        has_uncovered(before, state, side)
+        or has_seen_more(before, state, side)
+        or has_learned(knew, state.all(Knowledge)[side], context.glimpses[side].units)
+    )

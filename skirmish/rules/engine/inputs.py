@@ -141,6 +141,12 @@ class Ref(Text):
     widget = "choice"
 
 
+class SearchedRef(Ref):
+    """One of a list that may run to hundreds, and so comes with a box to search it by."""
+
+    widget = "search"
+
+
 class Refs(Input):
     """Several ids, separated by spaces or commas. A form shows a box to tick for each option."""
 

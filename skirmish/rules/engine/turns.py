@@ -28,6 +28,6 @@ def next_round(context: CommandContext) -> None:
     context.put(
         replace(state.turn, round=state.turn.round + 1),
         replace(state.battle, round_limit_m=None) if state.turn.round else state.battle,
-        *(replace(unit, spent_m=0.0) for unit in state.units.values() if unit.spent_m),
+        *(unit.with_movement_restored() for unit in state.units.values() if unit.has_used_movement),
     )
     context.tell(ROUND_BEGAN, round=round_name(context.state))

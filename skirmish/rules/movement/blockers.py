@@ -13,11 +13,20 @@ from skirmish.geometry.bodies import bodies
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.levels import is_cellar
 from skirmish.geometry.movement.paths import MoveAbilities, MoveConditions
-from skirmish.geometry.movement.steps import ROOFS_TOUCH_M
+from skirmish.geometry.movement.steps import ROOFS_TOUCH_M, SAFE_DROP_M
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.storeys import level_name
-from skirmish.rules.words import Phrase, _
+from skirmish.rules.words import Length, Phrase, _
+
+NO_LADDER = _(
+    "There is no ladder near enough, and a drop of over %(length)s is for the GM to rule on.",
+    length=Length(SAFE_DROP_M),
+)
+NO_WAY_DOWN = _(
+    "No stairs or ladder that can be used lead down, and a drop of over %(length)s is for the GM to rule on.",
+    length=Length(SAFE_DROP_M),
+)
 
 Cause = Part | Literal["sealed", "enemies", "doors", "windows"]
 
@@ -87,7 +96,7 @@ def why_no_way(field: Battlefield, unit: Unit, start: Position, goal: Position, 
             return Refusal("no-way", _("There is no way through: walls block it."))
         if start.level == goal.level:
             return Refusal("no-way", _("The roofs differ too much in height, and no ladder joins them."))
-        return Refusal("no-way", _("There is no ladder near enough, and a drop of over 3 m is for the GM to rule on."))
+        return Refusal("no-way", NO_LADDER)
     for cause in reversed(CAUSES):
         if len(causes) > 1 and joins_without(causes - {cause}):
             causes.remove(cause)
@@ -108,7 +117,7 @@ def _missing_stairs(field: Battlefield, start: Position, goal: Position) -> Phra
         return _("No stairs or ladder that can be used lead there: %(level)s.", level=level_name(goal.level))
     if is_cellar(start.level):
         return _("No stairs or ladder that can be used lead out of this cellar.")
-    return _("No stairs or ladder that can be used lead down, and a drop of over 3 m is for the GM to rule on.")
+    return NO_WAY_DOWN
 
 
 def _eased(conditions: MoveConditions, causes: Set[Cause]) -> MoveConditions:

@@ -92,7 +92,7 @@ def walk_warily(context: CommandContext, unit: Unit, route: Route) -> Route:
         enemies = Listing(tuple(each.mention for each in state.fielded if each.id in sighted(steps)))
         context.tell(STOPPED, to=(GM, unit.side), unit=unit, reason=_("sighted %(units)s", units=enemies))
         context.notice = context.events[-1].phrase
-    context.put(replace(context.state.units[unit.id], spent_m=0.0))
+    context.put(context.state.units[unit.id].with_movement_restored())
     state.ruleset.explored(context, context.state.units[unit.id], walked)
     return walked
 

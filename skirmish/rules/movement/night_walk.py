@@ -46,7 +46,7 @@ def sightings_by_night(state: State, unit: Unit, route: Route, glimpses: Glimpse
                 others[cell].append(other)
     walk, range_m, glimpse = list(strides(state, unit, route)), state.battle.sight_range_m, glimpses[unit.side]
     marks: list[Mark] = [*others, *KnownState(state, unit.side).knowledge.doors]
-    lines = state.field.sight.lines({cell for stride in walk for cell in stride.cells}, marks)
+    lines = state.unobscured(state.field.sight.lines({cell for stride in walk for cell in stride.cells}, marks))
     dark_sight_m = max(
         (each.dark_sight_m for each in _party(state, unit) if not state.ruleset.is_down(each)), default=0
     )
@@ -92,7 +92,7 @@ def _note_those_lit_in_passing(state: State, unit: Unit, walk: Sequence[Stride],
         for side in state.sides:
             if strangers := [each for each in shown if each.side != side.id]:
                 posts = eyes_of(state, (each for each in watchers(state, side.id) if each.id not in party))
-                lines = state.field.sight.lines(posts, lit)
+                lines = state.unobscured(state.field.sight.lines(posts, lit))
                 seen = {line.mark for line in lines if line.is_clear(lighting.shut, state.battle.sight_range_m)}
                 met = (each for each in strangers if not seen.isdisjoint(state.cells_of(each)))
                 glimpses[side.id].units.update((each.id, each.position) for each in met)

@@ -15,6 +15,7 @@ from skirmish.rules.movement.room import (
     require_room,
     too_large,
 )
+from skirmish.rules.records.areas import SLOW_KINDS, cells_of_kind
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.known_state import KnownState
@@ -30,9 +31,22 @@ def move_conditions(state: State, unit: Unit) -> MoveConditions:
     """The doors and enemies that a unit's side knows of, and what the unit is able to do."""
     known = KnownState(state, unit.side)
     closed = known.closed
-    enemies = (other for other in known.units if other.side != unit.side and not state.ruleset.is_down(other))
+    enemies = (other for other in known.units if other.side != unit.side and state.bars_the_way(other))
     blocked = places_taken(state, unit, enemies)
-    return MoveConditions(closed, known.shut - closed, blocked, state.ruleset.abilities(unit))
+    abilities, diagonals = state.ruleset.abilities(unit), state.battle.diagonal_rule._replace(is_odd=unit.odd_diagonal)
+    return MoveConditions(closed, known.shut - closed, blocked, abilities, _slowed(known, unit), diagonals)
+
+
+def _slowed(known: KnownState, unit: Unit) -> frozenset[Position]:
+    """Where a lasting effect slows some cell of a unit's body. Ground that was slow already gets no slower."""
+    grid, terrain_on = known.state.battle.grid, known.state.field.obstacles.terrain_on
+    cells = cells_of_kind(known.areas, *SLOW_KINDS)
+    return frozenset(
+        anchor
+        for cell in cells
+        if not terrain_on(cell.level).is_slow(grid.centre(cell))
+        for anchor in grid.anchors_over(cell, unit.size)
+    )
 
 
 def paths_of(state: State, unit: Unit) -> Paths:
@@ -96,7 +110,8 @@ def plan_route(state: State, unit: Unit, stops: Sequence[Position], allowance_m:
 def way_into_contact(state: State, unit: Unit, target: Unit, limit_m: float) -> Route | None:
     """The cheapest way to a free place in contact that the unit's side knows of, if one lies within a limit."""
     # The ground round a distant target is not worth working out. Stairs, though, may be of any length.
-    is_far = state.flat_distance(unit, target) > limit_m + DIAGONAL_CELLS * state.battle.cell_m
+    gap_m = state.flat_distance(unit, target) - DIAGONAL_CELLS * state.battle.cell_m
+    is_far = gap_m * state.battle.diagonal_rule.least_share > limit_m + state.battle.diagonal_rule.half_m
     if is_far and {unit.level, target.level} <= {GROUND, ROOF}:
         return None
     known = KnownState(state, unit.side)

@@ -11,6 +11,7 @@ from skirmish.rules.actor import GM
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.movement.blockers import unexplored
 from skirmish.rules.movement.room import known_destination
+from skirmish.rules.records.areas import haze_of
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.darkness import eyes_of, known_brightness
 from skirmish.rules.visibility.known_state import KnownState
@@ -48,13 +49,15 @@ def measure(state: State, viewpoint: str, start: Position, end: Position) -> Mea
     if not (grid.holds(start) and grid.holds(end)):
         raise Refusal("off-map", _("That is off the map."))
     start, end = known_destination(known, *start), known_destination(known, *end)
-    if known.explored and not _is_over_explored(known, start, end):
+    if known.explored and not is_over_explored(known, start, end):
         raise unexplored()
     ours, theirs = _body_on(known, start), _body_on(known, end)
     if ours == theirs:
         ours, theirs = (start,), (end,)
     clear = [(a, b) for a in ours for b in sight.seen_from(a, theirs, known.shut, state.battle.sight_range_m)]
-    has_cover = bool(clear) and all(sight.has_cover(b, a) for a, b in clear)
+    haze = haze_of(grid, known.areas)
+    clear = [pair for pair in clear if not haze.blocks(*pair)]
+    has_cover = bool(clear) and all(sight.has_cover(b, a) or haze.covers(a, b) for a, b in clear)
     length_m, start, end = min((state.ruleset.distance_m(state, a, b), a, b) for a, b in product(ours, theirs))
     light = _light_along(known, clear) if clear and state.battle.light != "day" else "bright"
     in_sight = bool(clear) and light != "dark"
@@ -72,7 +75,7 @@ def _light_along(known: KnownState, lines: list[tuple[Position, Position]]) -> B
     return "dim" if is_seen else "dark"
 
 
-def _is_over_explored(known: KnownState, start: Position, end: Position) -> bool:
+def is_over_explored(known: KnownState, start: Position, end: Position) -> bool:
     """Whether all the way between two cells is known on the level of either, so that nothing unknown can block it.
 
     The line from one of a side's units to a unit that it sees is known too, though it may cross the dark.

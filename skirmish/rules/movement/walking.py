@@ -11,9 +11,11 @@ from skirmish.geometry.movement.steps import Step
 from skirmish.geometry.sight.lines import Mark
 from skirmish.rules.actor import GM, SPECTATORS
 from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.lasting_effects import stumble_on, tell_if_burnt
 from skirmish.rules.engine.placement import put_at, reveal
 from skirmish.rules.movement.night_walk import sightings_by_night
 from skirmish.rules.movement.planning import stop_clear
+from skirmish.rules.records.areas import Area
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.plan import Opening
@@ -37,7 +39,10 @@ def walk_route(context: CommandContext, unit: Unit, planned: Route) -> Route:
     context.glimpses[unit.side].walks.append(Walk(unit, route, context.state.shut))
     doors = context.state.all(Opening)
     context.put(*(replace(doors[door], state="open") for step in route.steps for door in step.doors))
-    put_at(context, replace(unit, spent_m=unit.spent_m + route.cost_m), route.end)
+    put_at(context, unit.charged_for(route, context.state.battle.diagonal_rule), route.end)
+    if context.state.all(Area):
+        body = context.state.bodies(unit)
+        tell_if_burnt(context, unit, {cell for step in route.steps for cell in body.cells(step.to)})
     if surprise:
         context.tell(STOPPED, to=(GM, unit.side), unit=unit, reason=surprise)
         context.notice = context.events[-1].phrase
@@ -59,10 +64,10 @@ def _surprise(context: CommandContext, unit: Unit, step: Step, known: KnownState
     for opening_id in step.doors + step.windows:
         if opening_id in state.shut and opening_id in known.knowledge.doors:
             return _("the way is shut")
+    if state.all(Area) and (area := stumble_on(context, unit.side, state.bodies(unit).cells(step.to))):
+        return _("the ground ahead has changed (%(area)s)", area=area.title)
     there = {other.id: other for cell in state.bodies(unit).cells(step.to) if (other := state.occupants.get(cell))}
-    met = [
-        other for other in there.values() if not known.sees(other.id) and (is_last or not state.ruleset.is_down(other))
-    ]
+    met = [other for other in there.values() if not known.sees(other.id) and (is_last or state.bars_the_way(other))]
     for other in met:
         reveal(context, other)
     return _("someone is in the way") if met else None
@@ -124,7 +129,7 @@ def _sightings(state: State, unit: Unit, route: Route, glimpses: Glimpses) -> li
 def _seen_along(state: State, unit: Unit, route: Route, marks: Collection[Mark]) -> Iterator[set[Mark]]:
     """The marks in sight of each position, with the doors passed so far standing open."""
     eyes = [state.bodies(unit).cells(position) for position in route.positions]
-    lines, shut = state.field.sight.lines(set().union(*eyes), marks), state.shut
+    lines, shut = state.unobscured(state.field.sight.lines(set().union(*eyes), marks)), state.shut
     range_m = state.battle.sight_range_m
     for cells, doors in zip(eyes, [(), *(step.doors for step in route.steps)], strict=True):
         shut = shut.difference(doors) if doors else shut

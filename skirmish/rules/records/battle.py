@@ -7,6 +7,7 @@ from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Diagonals as Diagonals
 from skirmish.geometry.grid import Grid, HexGrid, SquareGrid
 from skirmish.geometry.lighting import Daylight as Daylight
+from skirmish.geometry.movement.diagonals import TRUE_DIAGONALS, DiagonalRule
 from skirmish.rules import limits
 from skirmish.rules.display import FEET, METRES, TRUE_FEET, YARDS, Measure
 from skirmish.rules.records.base import Json, Record, T, decoded_once
@@ -68,6 +69,12 @@ class Battle(Record):
     @cached_property
     def grid(self) -> Grid:
         return (HexGrid if self.grid_kind == "hex" else SquareGrid)(self.cols, self.rows, self.cell_m)
+
+    @property
+    def diagonal_rule(self) -> DiagonalRule:
+        """Hexes have no diagonals."""
+        is_true = self.diagonals == "true" or self.grid_kind == "hex"
+        return TRUE_DIAGONALS if is_true else DiagonalRule(self.diagonals, self.cell_m)
 
     @property
     def feet(self) -> Measure:

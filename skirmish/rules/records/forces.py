@@ -5,6 +5,8 @@ from typing import Annotated, Literal, Self
 
 from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import GROUND, Position
+from skirmish.geometry.movement.diagonals import DiagonalRule
+from skirmish.geometry.movement.paths import Route
 from skirmish.rules import limits
 from skirmish.rules.records.base import Json, Record, T, decoded_once
 from skirmish.rules.words import Mention, Phrase, _
@@ -79,6 +81,10 @@ class Unit(Record):
     @property
     def has_used_movement(self) -> bool:
         return bool(self.spent_m or self.odd_diagonal or self.dashed)
+
+    def charged_for(self, route: Route, rule: DiagonalRule) -> Self:
+        is_odd = rule._replace(is_odd=self.odd_diagonal).after(route.steps).is_odd
+        return replace(self, spent_m=self.spent_m + route.cost_m, odd_diagonal=is_odd)
 
     def with_movement_restored(self) -> Self:
         return replace(self, spent_m=0.0, odd_diagonal=False, dashed=False)

@@ -13,6 +13,9 @@ from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Position
 from skirmish.geometry.lighting import SLACK_M, Lighting, LightSource
 from skirmish.geometry.shapes import Point, Segment
+from skirmish.geometry.sight.haze import Haze
+from skirmish.geometry.sight.lines import Line
+from skirmish.rules.records.areas import Area, fire_sources, haze_of
 from skirmish.rules.records.base import Record, differing
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.exploration import Exploration
@@ -42,6 +45,7 @@ RECORD_KINDS: tuple[type[Record], ...] = (
     LastMove,
     Question,
     Exploration,
+    Area,
 )
 # A state's cached properties, by the one kind of record each is made from. They pass to the next state with that kind.
 MADE_FROM = {
@@ -59,6 +63,8 @@ MADE_FROM = {
     "closed": Opening,
     "secret": Opening,
     "fixed_lights": Light,
+    "haze": Area,
+    "fires": Area,
 }
 
 
@@ -181,12 +187,24 @@ class State:
         return fixed_sources(self.field, self.all(Light).values())
 
     @cached_property
+    def fires(self) -> tuple[LightSource, ...]:
+        return tuple(fire_sources(self.battle.grid, self.all(Area).values()))
+
+    @cached_property
+    def haze(self) -> Haze:
+        return haze_of(self.battle.grid, self.all(Area).values())
+
+    def unobscured(self, lines: list[Line]) -> list[Line]:
+        """Those of some lines that no lasting smoke or darkness blocks."""
+        return self.haze.clear(lines, self.field.obstacles) if self.haze else lines
+
+    @cached_property
     def lighting(self) -> Lighting:
         """The light as it really is. By day no lights count."""
         if self.battle.light == "day":
             return Lighting(self.field, "day", (), self.shut)
         carried = filter(None, map(self.light_of, filter(shines, self.fielded)))
-        return Lighting(self.field, self.battle.light, (*self.fixed_lights, *carried), self.shut)
+        return Lighting(self.field, self.battle.light, (*self.fixed_lights, *self.fires, *carried), self.shut)
 
     @property
     def hosts(self) -> list[Host]:
@@ -202,6 +220,10 @@ class State:
         return room_near(self.field, position, size, taken, self.shut, self.shut - self.closed)
 
     # Questions about units. The doors are as they are, unless `shut` and `field` give them as someone knows them.
+
+    def bars_the_way(self, unit: Unit) -> bool:
+        """Whether its enemies must go round it."""
+        return not self.ruleset.is_down(unit) and (not self.battle.skip_downed or unit.id in self.standing)
 
     def bodies(self, unit: Unit) -> Bodies:
         """Where a unit of its size fits, and its paths."""
@@ -282,7 +304,7 @@ class State:
         pairs = list(self._pairs(shooter, target))
         if len(pairs) > 1:
             pairs = self.clear_lines(shooter, target) or pairs
-        return all(self.field.sight.has_cover(theirs, ours) for ours, theirs in pairs)
+        return all(self.field.sight.has_cover(theirs, ours) or self.haze.covers(ours, theirs) for ours, theirs in pairs)
 
     def _pairs(self, a: Unit, b: Unit) -> Iterator[tuple[Position, Position]]:
         return product(self.cells_of(a), self.cells_of(b))
@@ -295,7 +317,7 @@ class State:
         lines = (field or self.field).sight.lines(self.cells_of(a), self.cells_of(b))
         return [
             (each.origin, each.mark)
-            for each in lines
+            for each in self.unobscured(lines)
             if isinstance(each.mark, Position) and each.is_clear(shut, range_m)
         ]
 

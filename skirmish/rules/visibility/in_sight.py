@@ -43,7 +43,8 @@ class InSight:
 
     def seen_from(self, origin: Position, targets: Collection[Position]) -> set[Position]:
         """The targets in a clear line, whatever the light."""
-        return self.field.sight.seen_from(origin, targets, self.shut, self.state.battle.sight_range_m)
+        seen = self.field.sight.seen_from(origin, targets, self.shut, self.state.battle.sight_range_m)
+        return {each for each in seen if not self.state.haze.blocks(origin, each)} if self.state.haze else seen
 
     def seen_by(self, side: str, openings: Collection[str]) -> set[str]:
         """The ids of the units that a side sees, and of those among some doors and windows."""
@@ -57,7 +58,7 @@ class InSight:
         marks: list[Mark] = [*(cell for cell, _unit in cells), *openings]
         lines = state.field.sight.watch(side, posts, marks) if posts and marks else ()
         range_m, deploying = state.battle.sight_range_m, state.turn.phase == "deployment"
-        clear = [line for line in lines if line.is_clear(self.shut, range_m)]
+        clear = state.unobscured([line for line in lines if line.is_clear(self.shut, range_m)])
         if clear and state.battle.light != "day":
             seen = made_out(state.lighting, eyes_of(state, watchers(state, side)), clear, range_m)
         else:

@@ -11,6 +11,7 @@ from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import Route
 from skirmish.rules.actor import GM, SPECTATORS
+from skirmish.rules.records.areas import Area
 from skirmish.rules.records.battle import FULL_VIEW
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge
@@ -126,6 +127,16 @@ class KnownState:
         """An object, if it is on explored ground."""
         prop = self.state.all(Prop).get(prop_id)
         return None if prop and self.explored and not self.explored.has_point(prop.points[0], prop.level) else prop
+
+    def area(self, area: Area) -> Area | None:
+        """A lasting effect, with only the cells that it has seen."""
+        cells = area.cells_seen(self.viewpoint) if sides_behind(self.state, self.viewpoint) else area.cells
+        cells = tuple(filter(self.has_explored, cells))
+        return replace(area, cells=cells, seen={}) if cells else None
+
+    @property
+    def areas(self) -> tuple[Area, ...]:
+        return tuple(filter(None, (self.area(area) for _id, area in sorted(self.state.all(Area).items()))))
 
     def opening(self, opening_id: str) -> Opening | None:
         """A door or window as last seen, if it is in or beside explored ground."""

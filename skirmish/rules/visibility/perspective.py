@@ -10,6 +10,7 @@ from skirmish.geometry.sight.polygons import Ground
 from skirmish.rules.actor import GM
 from skirmish.rules.cards import Card
 from skirmish.rules.display import QueueEntry
+from skirmish.rules.records.areas import Area
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.knowledge import Marker
 from skirmish.rules.records.pictures import LaidPicture, laid_pictures
@@ -115,6 +116,11 @@ class Perspective:
         marks = {unit.id: Marker(unit.id, unit.name, unit.side.id, unit.position, 0, size=unit.size) for unit in own}
         marks |= {mark.unit: mark for mark in self._known.knowledge.fallen}
         return tuple(marks[each] for each in sorted(marks))
+
+    @cached_property
+    def areas(self) -> tuple[Area, ...]:
+        """The lasting effects, as far as it has seen them."""
+        return self._known.areas
 
     @cached_property
     def links(self) -> tuple[SeenLink, ...]:
@@ -244,5 +250,8 @@ class Perspective:
         known, shared = self._known, self._shared
         is_open = {side: known.reads_sheets_of(side) for side in self.sides}
         seen = {unit.id: shared.unit(unit, is_open[unit.side]) for unit in units}
+        for unit in units if self.is_gm else ():
+            if sheet := self._state.ruleset.show_gm_sheet(self._state, unit):
+                seen[unit.id] = replace(seen[unit.id], sheet=sheet)
         carried_unseen = [unit.id for unit in units if unit.carrier and not known.sees(unit.carrier)]
         return seen | {each: replace(seen[each], carrier="") for each in carried_unseen}

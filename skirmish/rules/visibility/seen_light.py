@@ -10,6 +10,7 @@ from skirmish.geometry.grid import GROUND, Position
 from skirmish.geometry.lighting import Brightness
 from skirmish.geometry.sight.pools import Patch, Pools
 from skirmish.rules.actor import GM
+from skirmish.rules.records.areas import Area
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.light_sources import cell_of_light, shines
 from skirmish.rules.records.plan import Light
@@ -107,6 +108,10 @@ class SeenLight:
 
     def _lit(self) -> Iterator[tuple[Pool, Patch]]:
         in_sight = {*(light.id for light in self.lights), *(unit.id for unit in self._known.units)}
+        if self._state.fires:
+            # A pool's middle would tell where the rest of a fire lies that is seen only in part.
+            areas = self._state.all(Area)
+            in_sight.update(each.id for each in self._known.areas if each.cells == areas[each.id].cells)
         # A whole pool may reach out of sight, where it must not tell of a door that has moved.
         world = self._state if self.is_cut_to_sight else self._known
         cutter = pools_of(world.field)

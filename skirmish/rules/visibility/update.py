@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Set
 
 from skirmish.geometry.grid import Position
 from skirmish.rules.actor import SPECTATORS
+from skirmish.rules.records.areas import Area
 from skirmish.rules.records.base import Record
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.forces import Side, Unit
@@ -63,7 +64,7 @@ def could_change_knowledge(before: State, state: State) -> bool:
     """Whether anything that knowledge is worked out from differs. Most turns end, and most blows land, without that."""
     if not (before.turn.phase == state.turn.phase == "play" and before.all(Knowledge)):
         return True
-    if state.geometry is not before.geometry or not state.shares(before, Battle, Side, Opening, Light, Knowledge):
+    if state.geometry is not before.geometry or not state.shares(before, Battle, Side, Opening, Light, Area, Knowledge):
         return True
     changes = state.changes_since(before, Unit)
     return any(_presence(state, each.before) != _presence(state, each.after) for each in changes)

@@ -1,11 +1,17 @@
-"""The order of play. The turn always goes to the first unit in it that has not acted, so nobody is skipped."""
+"""The order of play. The turn always goes to the first unit in it that has not acted, so nobody is skipped.
 
-from collections.abc import Iterable
+A group's units stand side by side in it, and have the turn together.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import filterfalse
+from itertools import chain, filterfalse
 
 from skirmish.api import CommandContext, State, TurnOrder, Unit, give_turn, in_the_order, next_round, to_json
-from skirmish.rulesets.freeform.sheet import rank_of, sheet_of, with_sheet
+from skirmish.rulesets.freeform.sheet import group_of, group_with, rank_of, sheet_of, with_sheet
+
+# A place in the order: the id of a unit, or those of a group.
+Place = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -31,33 +37,75 @@ def keep(context: CommandContext, order: Order) -> None:
         context.put(TurnOrder(data=to_json(order)))
 
 
+def places(state: State) -> list[Place]:
+    """The order, with each group gathered where its first unit stands."""
+    by_group: dict[tuple[str, str], list[str]] = {}
+    for unit in filter(None, map(state.units.get, order_of(state).units)):
+        by_group.setdefault(group_of(unit), []).append(unit.id)
+    return list(map(tuple, by_group.values()))
+
+
+def place_of(all_places: Sequence[Place], unit_id: str) -> int:
+    return next(index for index, place in enumerate(all_places) if unit_id in place)
+
+
+def keep_places(context: CommandContext, all_places: Iterable[Place]) -> None:
+    keep(context, replace(order_of(context.state), units=tuple(chain.from_iterable(all_places))))
+
+
 def take_place(context: CommandContext, unit: Unit) -> None:
-    """Puts a unit before the first one of a lower rank."""
-    state, order = context.state, order_of(context.state)
-    others = [each for each in order.units if each != unit.id and each in state.units]
-    lower = (index for index, each in enumerate(others) if rank_of(state.units[each]) < rank_of(unit))
-    if unit in in_the_order(state):
-        others.insert(next(lower, len(others)), unit.id)
-    keep(context, replace(order, units=tuple(others)))
+    """Puts a unit, with its group, before the first one of a lower rank."""
+    state = context.state
+    others = [each for each in places(state) if group_of(state.units[each[0]]) != group_of(unit)]
+    lower = (index for index, each in enumerate(others) if rank_of(state.units[each[0]]) < rank_of(unit))
+    own = tuple(each.id for each in in_the_order(state) if group_of(each) == group_of(unit))
+    others.insert(next(lower, len(others)), own)
+    keep_places(context, others)
+
+
+def give_initiative(context: CommandContext, unit: Unit, initiative: float | None) -> None:
+    """To a unit and the rest of its group, who then take their place."""
+    group = group_with(context.state, context.state.units[unit.id])
+    context.put(*(with_sheet(each, replace(sheet_of(each), initiative=initiative)) for each in group))
+    take_place(context, context.state.units[unit.id])
+
+
+def is_skipped(state: State, unit: Unit) -> bool:
+    """Whether it loses its turn for being down. The party's units never do, since they may have rolls to make."""
+    if not state.battle.skip_downed or unit.id in state.standing or unit.seat:
+        return False
+    players = [side.id for side in state.sides if side.run_by_players]
+    return unit.side not in (players[:1] if len(players) == len(state.sides) else players)
 
 
 def settle(context: CommandContext) -> None:
     """Brings the order into step with the units, and passes the turn on."""
+    _take_in_units(context)
+    state, order = context.state, order_of(context.state)
+    if state.turn.phase != "play":
+        return
+    if not _able(state, order.waiting) and _able(state, order.units):
+        keep(context, replace(order, acted=()))
+        next_round(context)
+        give_turn(context, *_due(context.state))
+    else:
+        follow_order(context, state.turn.acting if _is_under_way(state) else ())
+
+
+def _take_in_units(context: CommandContext) -> None:
     present = {unit.id: unit for unit in in_the_order(context.state)}
     order = order_of(context.state)
     keep(context, replace(order, units=tuple(each for each in order.units if each in present)))
     for unit_id in filterfalse(set(order.units).__contains__, present):
-        take_place(context, present[unit_id])
-
-    turn, order = context.state.turn, order_of(context.state)
-    if turn.phase != "play":
-        return
-    if order.units and not order.waiting:
-        keep(context, order := replace(order, acted=()))
-        next_round(context)
-        give_turn(context, order.units[0])
-    elif not (_is_under_way(order, present.values()) and any(each in order.waiting for each in turn.acting)):
-        follow_order(context)
+        unit, order = present[unit_id], order_of(context.state)
+        if unit_id in order.units:
+            continue
+        if any(each.id in order.units for each in group_with(context.state, unit)):
+            keep(context, replace(order, units=(*order.units, unit_id)))
+        else:
+            take_place(context, unit)
+    if any(unit.sheet.get("group") for unit in present.values()):
+        keep_places(context, places(context.state))
 
 
 def stand_down(context: CommandContext) -> None:
@@ -68,13 +116,27 @@ def stand_down(context: CommandContext) -> None:
         context.put(TurnOrder(), *(with_sheet(unit, replace(sheet_of(unit), initiative=None)) for unit in fought))
 
 
-def follow_order(context: CommandContext) -> None:
-    """Gives the turn to the first unit that is waiting, unless it has it already."""
-    due = tuple(order_of(context.state).waiting[:1])
-    if context.state.turn.acting != due:
+def follow_order(context: CommandContext, going_on: Sequence[str] = ()) -> None:
+    """Gives the turn to those who are due, unless they have it already."""
+    if context.state.turn.acting != (due := _due(context.state, going_on)):
         give_turn(context, *due)
 
 
-def _is_under_way(order: Order, units: Iterable[Unit]) -> bool:
+def _due(state: State, going_on: Sequence[str] = ()) -> Place:
+    """The first unit that is waiting, with its group. Any that is `going_on` with its turn comes first."""
+    waiting = _able(state, order_of(state).waiting)
+    if not waiting:
+        return ()
+    first = state.units[next((each for each in going_on if each in waiting), waiting[0])]
+    return tuple(each.id for each in group_with(state, first) if each.id in waiting)
+
+
+def _able(state: State, unit_ids: Sequence[str]) -> Sequence[str]:
+    if not state.battle.skip_downed:
+        return unit_ids
+    return [each for each in unit_ids if not is_skipped(state, state.units[each])]
+
+
+def _is_under_way(state: State) -> bool:
     """Whether anyone has acted this round. From then on a change in the order leaves the turn where it is."""
-    return bool(order.acted) or any(unit.spent_m for unit in units)
+    return bool(order_of(state).acted) or any(unit.spent_m for unit in in_the_order(state))

@@ -2,16 +2,18 @@
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 
 from skirmish.api import CommandContext, Dice, Phrase, Roll, Throw, Unit, _, read_notation
+from skirmish.rulesets.freeform.sheet import MAX_HP
 
 # Odds are counted throw by throw, so there are none for more dice than 5d6 or 2d100.
 MAX_THROWS = 10_000
 
 
-def roll_for(context: CommandContext, unit: Unit, dice: str, label: str, purpose: Phrase) -> tuple[int, Roll]:
-    """The total, and the roll for the log."""
+def roll_for(context: CommandContext, unit: Unit | None, dice: str, label: str, purpose: Phrase) -> tuple[int, Roll]:
+    """The total, and the roll for the log. With no unit, the GM rolls."""
     throws: list[Throw] = []
 
     def throw(group: Dice) -> tuple[int, ...]:
@@ -23,11 +25,20 @@ def roll_for(context: CommandContext, unit: Unit, dice: str, label: str, purpose
         throw=Throw(rolled.faces, typed=any(each.typed for each in throws)),
         marks=tuple(mark for _face, mark in rolled.dice),
         purpose=purpose,
-        unit=unit.mention,
+        unit=unit.mention if unit else None,
         detail=_("%(total)s in all", total=rolled.total),
     )
 
 
+def roll_amount(context: CommandContext, unit: Unit | None, amount: str, purpose: Phrase) -> tuple[int, list[Roll]]:
+    """What a number or dice come to in hit points, and the roll if there was one."""
+    if amount.isdecimal():
+        return int(amount), []
+    total, roll = roll_for(context, unit, amount, "amount", purpose)
+    return max(0, min(MAX_HP, total)), [roll]
+
+
+@lru_cache(256)
 def chance_of_at_least(dice: str, least: int) -> Fraction | None:
     notation = read_notation(dice)[0]
     sides: list[int] = []

@@ -3,13 +3,30 @@
 # ruff: noqa: RUF001 (Russian words are meant to be in Cyrillic)
 
 import re
-from dataclasses import asdict, replace
+from dataclasses import replace
 
-from skirmish.api import Card, Casualties, Cells, Column, Json, Roster, Track, _, from_json, inputs_of
+from skirmish.api import (
+    UNIT_SIZE,
+    Card,
+    Casualties,
+    Cells,
+    Column,
+    Json,
+    Length,
+    Phrase,
+    Roster,
+    Track,
+    Value,
+    _,
+    from_json,
+    inputs_of,
+)
+from skirmish.rulesets.freeform.commands.saved_attacks import SaveAttack, with_attack
 from skirmish.rulesets.freeform.commands.sheets import EditSheet
-from skirmish.rulesets.freeform.sheet import Sheet
+from skirmish.rulesets.freeform.sheet import SavedAttack, Sheet
 
-INPUTS = inputs_of(EditSheet)
+INPUTS = inputs_of(EditSheet) | inputs_of(SaveAttack)
+LENGTH = re.compile(r"\d+(?:[.,]\d+)?\s?(?:[^\W\d]+|['′’])")
 DICE = r"(\d{1,3})\s?[dkдк](\d{1,3})\s?([+-]\s?\d{1,4})?"
 HP_PRINTED = re.compile(
     rf"(?P<left>-?\d+)\s?(?:/|of|z|из|\((?=\d+\)))\s?(?P<full>\d+)\)?|(?:{DICE}\s?\()?(?P<plain>\d+)\)?\s?(?:hp|pw|pż|хп|оз)?",
@@ -27,6 +44,12 @@ def _hit_points(column: Column, text: str) -> Cells | None:
     if match["plain"]:
         return {column.key: column.read(match["plain"])}
     return {key: INPUTS[key].read(match[group]) for key, group in (("hp", "left"), ("max_hp", "full"))}
+
+
+def _speed(column: Column, text: str) -> Cells | None:
+    """Of `30 ft., fly 60 ft.` the first counts, unless it is 0."""
+    speeds = (column.read(each) for each in LENGTH.findall(text))
+    return {column.key: next(filter(None, speeds), 0)} if LENGTH.search(text) else None
 
 
 COLUMNS = (
@@ -57,6 +80,27 @@ COLUMNS = (
         "Premia do inicjatywy, Modyfikator inicjatywy, Бонус инициативы, Модификатор инициативы",
     ),
     Column("conditions", INPUTS["conditions"], "Conditions, Condition, Stany, Stan, Состояния, Состояние"),
+    UNIT_SIZE,
+    Column(
+        "speed_m",
+        INPUTS["speed_m"],
+        "Speed (m), Speed, Speed ft, Speed feet, Walking speed, Szybkość, Prędkość, Скорость",
+        loosely="Move, Movement, Walk, Ruch, Движение, Перемещение",
+        printed=_speed,
+        is_extra=True,
+    ),
+    Column(
+        "defence",
+        INPUTS["defence"],
+        "Defence, Defense, AC, Armor class, Armour class, Obrona, KP, Klasa pancerza, Защита, КД, КБ, Класс доспеха, "
+        "Класс брони",
+        is_extra=True,
+    ),
+    Column("temp_hp", INPUTS["temp_hp"], "Temp HP, Temporary HP, Tymczasowe PW, Временные хиты", is_extra=True),
+    Column("notes", INPUTS["notes"], "Notes, Note, Notatki, Uwagi, Заметки, Примечания", is_extra=True),
+    Column("attack", INPUTS["attack"], "Attack, Atak, Атака", repeats=True, if_signed="to_hit", is_extra=True),
+    Column("to_hit", INPUTS["to_hit"], "To hit, Attack bonus, Trafienie, Попадание", repeats=True, is_extra=True),
+    Column("damage", INPUTS["damage"], "Damage, Obrażenia, Урон", repeats=True, is_extra=True),
 )
 
 
@@ -73,22 +117,38 @@ class FreeformRoster(Roster[Sheet]):
         full = cells.get("max_hp", max(1, cells.get("hp", Sheet.max_hp)))
         return Sheet(**{"hp": full, "max_hp": full, **cells})
 
+    def extend(self, sheet: Sheet, cells: Cells) -> Sheet:
+        name = cells.get("attack") or f"#{len(sheet.attacks) + 1}"
+        attack = SavedAttack(name, cells.get("to_hit", SavedAttack.to_hit), cells.get("damage") or "")
+        return replace(sheet, attacks=with_attack(sheet.attacks, attack))
+
     def write(self, sheet: Sheet) -> Cells:
-        return asdict(sheet)
+        own = (column.key for column in COLUMNS if not column.repeats and column is not UNIT_SIZE)
+        return {key: getattr(sheet, key) for key in own}
+
+    def extensions(self, sheet: Sheet) -> list[Cells]:
+        return [{"attack": each.name, "to_hit": each.to_hit, "damage": each.damage or None} for each in sheet.attacks]
 
     def rested(self, sheet: Sheet) -> Sheet:
-        return replace(sheet, initiative=None)
+        lasting = tuple(each for each in sheet.named_conditions if each.turns is None)
+        return replace(sheet, initiative=None, group="", named_conditions=lasting)
 
     def healed(self, sheet: Sheet) -> Sheet:
-        return replace(self.rested(sheet), hp=sheet.max_hp, conditions="")
+        return replace(self.rested(sheet), hp=sheet.max_hp, temp_hp=0, conditions="", named_conditions=())
 
     def casualties(self, sheet: Sheet) -> Casualties:
         return Casualties(wounded=int(0 < sheet.hp < sheet.max_hp), out=int(sheet.hp <= 0))
 
     def card(self, sheet: Sheet, house_rules: Json) -> Card:
+        stats: list[tuple[Phrase, Value]] = [(_("Full hit points"), sheet.max_hp)]
+        stats.append((_("Initiative bonus"), sheet.initiative_bonus))
+        if sheet.defence is not None:
+            stats.append((_("Defence"), sheet.defence))
+        if sheet.speed_m is not None:
+            stats.append((_("Speed"), Length(sheet.speed_m)))
         return Card(
             condition=_("%(left)s of %(full)s HP", left=sheet.hp, full=sheet.max_hp),
-            stats=((_("Full hit points"), sheet.max_hp), (_("Initiative bonus"), sheet.initiative_bonus)),
+            stats=tuple(stats),
             tracks=(Track.of_points(_("Hit points"), sheet.max_hp, sheet.max_hp - sheet.hp),),
-            lines=(sheet.conditions,) * bool(sheet.conditions),
+            lines=tuple(filter(None, (*(each.summary for each in sheet.attacks), sheet.conditions, sheet.notes))),
         )

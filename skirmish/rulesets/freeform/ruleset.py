@@ -1,13 +1,18 @@
 """The Freeform ruleset: its answers to what the engine asks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from skirmish.api import Action, CommandContext, Health, KnownState, QueueEntry, Ruleset, State, Unit, _
 from skirmish.rulesets.freeform import actions, display, order
 from skirmish.rulesets.freeform.commands import COMMANDS
+from skirmish.rulesets.freeform.commands.areas import AreaRoll
 from skirmish.rulesets.freeform.commands.attacks import AttackRoll
+from skirmish.rulesets.freeform.commands.damage import DamageRoll
+from skirmish.rulesets.freeform.commands.groups import form_group
 from skirmish.rulesets.freeform.commands.initiative import InitiativeRoll, RollInitiative
+from skirmish.rulesets.freeform.commands.saved_attacks import SavedAttackRoll
+from skirmish.rulesets.freeform.conditions import count_down
 from skirmish.rulesets.freeform.examples.crypt import CRYPT
 from skirmish.rulesets.freeform.examples.tavern import TAVERN
 from skirmish.rulesets.freeform.roster import FreeformRoster
@@ -20,14 +25,19 @@ class Freeform(Ruleset):
     rank = 3
     title = _("Freeform")
     summary = _("Initiative, hit points and conditions. Suits any game.")
+    has_groups = leaves_the_downed = True
     roster = FreeformRoster()
     commands = COMMANDS
-    procedures = (InitiativeRoll, AttackRoll)
+    procedures = (InitiativeRoll, AttackRoll, SavedAttackRoll, DamageRoll, AreaRoll)
     tactics = FreeformTactics()
     examples = (TAVERN, CRYPT)
 
     def show_sheet(self, state: State, unit: Unit, *, is_open: bool) -> display.ShownSheet:
         return display.show_sheet(unit, is_open=is_open)
+
+    def show_gm_sheet(self, state: State, unit: Unit) -> display.ShownSheet | None:
+        has_secrets = any(each.get("secret") for each in unit.sheet.get("named_conditions", ()))
+        return display.show_sheet(unit, is_open=True, is_gm=True) if has_secrets else None
 
     def show_health(self, state: State, unit: Unit, *, is_open: bool) -> Health:
         sheet = sheet_of(unit)
@@ -47,11 +57,20 @@ class Freeform(Ruleset):
         order.stand_down(context)
 
     def end_turn(self, context: CommandContext, unit: Unit) -> None:
+        count_down(context, [unit.id], "end")
         current = order.order_of(context.state)
         order.keep(context, replace(current, acted=(*current.acted, unit.id)))
 
     def settle(self, context: CommandContext) -> None:
         order.settle(context)
+        if context.state.turn.phase == "play":
+            count_down(context, context.state.turn.acting, "start")
+
+    def form_group(self, context: CommandContext, units: Sequence[Unit]) -> None:
+        if len(units) > 1:
+            form_group(context, units)
+        if context.state.turn.phase in ("deployment", "play") and sheet_of(units[0]).initiative is None:
+            context.start(InitiativeRoll(unit=units[0].id))
 
     def queue(self, known: KnownState) -> Iterator[QueueEntry]:
         return display.queue(known)
@@ -68,6 +87,15 @@ class Freeform(Ruleset):
 
     def unit_actions(self, context: CommandContext, unit: Unit) -> Iterator[Action]:
         return actions.unit_actions(context, unit)
+
+    def rare_unit_actions(self, context: CommandContext, unit: Unit) -> Iterator[Action]:
+        return actions.rare_unit_actions(context, unit)
+
+    def actions_for_several(self, context: CommandContext, units: Sequence[Unit]) -> Iterator[Action]:
+        return actions.actions_for_several(context, units)
+
+    def area_action(self, context: CommandContext) -> Action:
+        return actions.area_action(context)
 
     def general_actions(self, context: CommandContext) -> list[Action]:
         return actions.general_actions(context)

@@ -1,4 +1,4 @@
-"""A unit's sheet, and the battle's one house rule."""
+"""A unit's sheet, and the battle's house rules."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -8,6 +8,10 @@ from skirmish.api import State, Unit, to_json
 MAX_HP = 100_000
 
 Moment = Literal["start", "end"]
+ConditionKind = Literal[
+    "prone", "stunned", "poisoned", "burning", "bleeding", "blinded", "frightened", "charmed", "held", "asleep",
+    "slowed", "hastened", "invisible", "shielded", "blessed", "cursed", "concentrating", "other",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,10 @@ class SavedAttack:
     to_hit: str = "1d20"
     damage: str = ""
 
+    @property
+    def summary(self) -> str:
+        return f"{self.name}: {self.to_hit}" + f", {self.damage}" * bool(self.damage)
+
 
 @dataclass(frozen=True)
 class Condition:
@@ -27,7 +35,7 @@ class Condition:
     Only the GM knows of one that is `secret`.
     """
 
-    kind: str
+    kind: ConditionKind
     name: str = ""
     turns: int | None = None
     moment: Moment = "end"
@@ -51,15 +59,18 @@ class Sheet:
     named_conditions: tuple[Condition, ...] = ()
     # How far it moves in a round. With none, the battle's limit applies.
     speed_m: float | None = None
+    # Units of one side whose groups have the same name share an initiative and a turn.
+    group: str = ""
 
 
 @dataclass(frozen=True)
 class HouseRules:
-    """The dice thrown for initiative: written out in `initiative_dice`, or else so many of one kind."""
+    """The dice thrown for initiative are written out in `initiative_dice`, or else are so many of one kind."""
 
     die_count: int = 1
     die_sides: int = 20
     initiative_dice: str = ""
+    dash: bool = False
 
     @property
     def notation(self) -> str:
@@ -77,6 +88,19 @@ def initiative_of(unit: Unit) -> float | None:
     """
     initiative: float | None = unit.sheet.get("initiative")
     return initiative
+
+
+def group_of(unit: Unit) -> tuple[str, str]:
+    """A key that is the same for all who share a turn."""
+    name: str = unit.sheet.get("group", "")
+    return (unit.side, name.casefold()) if name else ("", unit.id)
+
+
+def group_with(state: State, unit: Unit) -> list[Unit]:
+    """The units on the map that share a unit's turn, or that unit alone."""
+    if not unit.sheet.get("group") or unit.fate:
+        return [unit]
+    return [each for each in state.fielded if group_of(each) == group_of(unit)]
 
 
 def rank_of(unit: Unit) -> tuple[float, int]:

@@ -46,6 +46,7 @@ class Gurps(Ruleset):
     round_title = _("Second %(number)s")
     measure = YARDS
     has_move_limit = False
+    tells_area_distances = True
     roster = GurpsRoster()
     commands = COMMANDS
     procedures = (ContestRoll, Endure, FastDrawRoll, queue.SpeedRoll, Strike, Upkeep)

@@ -19,6 +19,7 @@ from skirmish.api import (
 from skirmish.rulesets.monastyr.commands.base import HoldAll, StayEngaged
 from skirmish.rulesets.monastyr.commands.deployment import TakePlaces, deployment_action
 from skirmish.rulesets.monastyr.commands.duels import BreakOff, Challenge
+from skirmish.rulesets.monastyr.commands.grenades import ThrowGrenade
 from skirmish.rulesets.monastyr.commands.heroics import Act, GiveCommand, command_test
 from skirmish.rulesets.monastyr.commands.melee import Engage
 from skirmish.rulesets.monastyr.commands.membership import CLAIMS, Claim, ClaimSquad, Join, Leave, commanders_seat
@@ -131,6 +132,8 @@ def _attacks(context: CommandContext, unit: Unit, enemy: Unit) -> Iterator[Actio
         yield fight
     if sheet_of(unit).firearm != "none":
         yield from _shots(context, unit, enemy)
+    if house_rules(context.state).grenades:
+        yield offer(context, ThrowGrenade(unit=unit.id, target=enemy.id), _("Throw a grenade"), target=enemy.id)
 
 
 def _duel(context: CommandContext, unit: Unit, enemy: Unit) -> Action:

@@ -8,9 +8,11 @@ from skirmish.api import (
     KEEP,
     Command,
     CommandContext,
+    Distance,
     Flag,
+    Input,
+    Length,
     Listing,
-    Number,
     Phrase,
     Refusal,
     State,
@@ -28,7 +30,7 @@ CHANGED = Wording("monastyr-house-rules", _("Ruling: the GM changes the house ru
 class HouseRules:
     worst_die_counts: Annotated[bool, Flag(_("The worst die counts in attribute tests, not the middle one"))] = False
     reflex_every_round: Annotated[bool, Flag(_("Heroes test Reflex every round"))] = False
-    earshot_m: Annotated[float, Number(_("Earshot (m)"), 1, 500)] = 30.0
+    earshot_m: Annotated[float, Distance(_("Earshot"), 1, 500)] = 30.0
     large_battle_men: Annotated[int, Whole(_("Squads of 20 above (men a side)"), 10, 2000)] = 100
     own_placing_lead: Annotated[int, Whole(_("Lead to deploy anywhere"), 1, 40)] = 5
     full_placing_lead: Annotated[int, Whole(_("Lead to deploy both sides"), 1, 40)] = 10
@@ -52,10 +54,10 @@ class HouseRules:
     duel_man_dice: Annotated[int, Whole(_("A common man's dice"), 1, 5)] = 1
     quick_duels: Annotated[bool, Flag(_("Roll two quick exchanges a round without asking"))] = False
 
-    pistol_range_m: Annotated[float, Number(_("Pistol range (m)"), 1, 500)] = 30.0
-    musket_range_m: Annotated[float, Number(_("Musket range (m)"), 1, 500)] = 100.0
-    pistol_step_m: Annotated[float, Number(_("Pistol: 1 harder every (m)"), 1, 500)] = 5.0
-    musket_step_m: Annotated[float, Number(_("Musket: 1 harder every (m)"), 1, 500)] = 10.0
+    pistol_range_m: Annotated[float, Distance(_("Pistol range"), 1, 500)] = 30.0
+    musket_range_m: Annotated[float, Distance(_("Musket range"), 1, 500)] = 100.0
+    pistol_step_m: Annotated[float, Distance(_("Pistol: 1 harder every"), 1, 500)] = 5.0
+    musket_step_m: Annotated[float, Distance(_("Musket: 1 harder every"), 1, 500)] = 10.0
     cover_difficulty: Annotated[int, Whole(_("Cover adds"), 0, 20)] = 3
     dim_difficulty: Annotated[int, Whole(_("Poor light adds"), 0, 20)] = 3
     sure_hit: Annotated[int, Whole(_("One die always hits on"), 0, 20)] = 1
@@ -63,11 +65,19 @@ class HouseRules:
     heroes_reload: Annotated[bool, Flag(_("A hero must reload after each shot"))] = True
     ask_shot_difficulty: Annotated[bool, Flag(_("Ask the GM for the difficulty of each hero's shot"))] = False
 
+    powder_smoke: Annotated[bool, Flag(_("Volleys and grenades leave smoke"))] = False
+    smoke_m: Annotated[float, Distance(_("The smoke reaches"), 1, 20)] = 4.0
+    smoke_rounds: Annotated[int, Whole(_("Rounds that it lasts"), 1, 20)] = 2
+    grenades: Annotated[bool, Flag(_("Anyone can throw a grenade"))] = False
+    grenade_range_m: Annotated[float, Distance(_("A grenade's range"), 1, 100)] = 15.0
+    grenade_burst_m: Annotated[float, Distance(_("The radius of its burst"), 1, 10)] = 2.0
+    grenade_men: Annotated[int, Whole(_("Men it wounds in a squad"), 1, 20)] = 2
+
     ask_morale: Annotated[bool, Flag(_("Ask the GM before a Composure test"))] = True
     shaken_at_percent: Annotated[int, Whole(_("Shaken at strength (percent)"), 0, 100)] = 50
 
-    fast_move_m: Annotated[float, Number(_("Riders, elves, wolves move (m)"), 10, 20)] = 20.0
-    charge_run_m: Annotated[float, Number(_("A charge needs (m)"), 0, 20)] = 10.0
+    fast_move_m: Annotated[float, Distance(_("Riders, elves, wolves move"), 10, 20)] = 20.0
+    charge_run_m: Annotated[float, Distance(_("A charge needs"), 0, 20)] = 10.0
     charge_dice: Annotated[int, Whole(_("Dice a charging rider"), 1, 5)] = 2
     orc_dice: Annotated[int, Whole(_("Dice an orc"), 1, 5)] = 2
     elf_tie_margin: Annotated[int, Whole(_("Elves win a tie by"), 0, 10)] = 1
@@ -91,6 +101,7 @@ SECTIONS = {
     "scratch_difficulty": _("a hero's wounds"),
     "forced_duel_men": _("duels"),
     "pistol_range_m": _("shooting"),
+    "powder_smoke": _("smoke and grenades"),
     "ask_morale": _("morale"),
     "fast_move_m": _("troops"),
     "mass_battle": _("mass battles and shortcuts"),
@@ -118,7 +129,7 @@ class _Amendment(Command):
             raise Refusal("bad-range", _("The range of Composure ends below its start."), "infantry_composure_high")
         context.put(replace(context.state.battle, house_rules=to_json(new)))
         changes = tuple(
-            _("%(rule)s: %(value)s", rule=get_args(each.type)[1].label, value=_said(getattr(new, each.name)))
+            _said(get_args(each.type)[1], getattr(new, each.name))
             for each in fields(new)
             if getattr(new, each.name) != getattr(old, each.name)
         )
@@ -126,8 +137,11 @@ class _Amendment(Command):
             context.tell(CHANGED, changes=Listing(changes))
 
 
-def _said(value: float) -> Value:
-    return (_("on") if value else _("off")) if isinstance(value, bool) else value
+def _said(rule: Input, value: float) -> Phrase:
+    said: Value = Length(value) if isinstance(rule, Distance) else value
+    if isinstance(value, bool):
+        said = _("on") if value else _("off")
+    return _("%(rule)s: %(value)s", rule=rule.label, value=said)
 
 
 # Made from the rules themselves, so that none can be missing from the form. Those not sent are kept.

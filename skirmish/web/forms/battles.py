@@ -1,5 +1,6 @@
 """The forms outside a battle. They read their fields as commands do."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from django import forms
@@ -10,12 +11,15 @@ from django.utils.translation import gettext_lazy
 
 from skirmish.rules import limits
 from skirmish.rules.commands import setup
+from skirmish.rules.display import FEET, METRES
 from skirmish.rules.engine.inputs import Choice, Text
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.registry import RULESETS
 from skirmish.rules.words import _
 from skirmish.web.forms.fields import InputField
 from skirmish.web.rendering.wording import as_text
+
+FIVE_FOOT_SQUARES = Battle(name="", length_unit="ft", cell_m=5 * FEET.metres, diagonals="equal")
 
 
 class SeatForm(forms.Form):
@@ -48,18 +52,26 @@ class BattleForm(forms.Form):
         widget=forms.Textarea({"rows": 3}),
     )
 
-    def __init__(self, data: QueryDict | None) -> None:
+    def __init__(self, data: QueryDict | None, *, in_feet: bool = False) -> None:
         super().__init__(data, label_suffix="")
+        self.is_in_feet = data.get("length_unit") == FEET.key if data else in_feet
+        usual = FIVE_FOOT_SQUARES if self.is_in_feet else Battle(name="")
+        measure = usual.measure(METRES)
         rulesets = Choice(_("Rules"), {key: ruleset.title for key, ruleset in RULESETS.items()})
         self.fields |= {
             "name": InputField(setup.NAME),
             "ruleset": InputField(rulesets, next(iter(RULESETS))),
             "cols": InputField(setup.COLS, Battle.cols),
             "rows": InputField(setup.ROWS, Battle.rows),
-            "cell_m": InputField(setup.CELL, Battle.cell_m),
+            "cell_m": InputField(setup.CELL, usual.cell_m, measure),
             "grid_kind": InputField(setup.GRID_KIND, Battle.grid_kind),
-            "move_limit_m": InputField(setup.MOVE_LIMIT, Battle.move_limit_m),
+            "move_limit_m": InputField(setup.MOVE_LIMIT, usual.move_limit_m, measure),
+            "length_unit": InputField(setup.LENGTH_UNIT),
+            "diagonals": InputField(replace(setup.DIAGONALS, optional=True), usual.diagonals),
         }
+        self.fields["skip_downed"] = forms.BooleanField(
+            label=as_text(setup.SKIP_DOWNED.label), required=False, initial=True
+        )
         self.fields["name"].widget.attrs["autofocus"] = True
 
     def clean_sides(self) -> list[str]:
@@ -71,5 +83,9 @@ class BattleForm(forms.Form):
             raise forms.ValidationError(as_text(_("Give each side a name of its own.")))
         return names
 
+    def clean_diagonals(self) -> str:
+        return self.cleaned_data["diagonals"] or Battle.diagonals
+
     def battle(self) -> Battle:
-        return Battle(**{name: value for name, value in self.cleaned_data.items() if name != "sides"})
+        battle = Battle(**{name: value for name, value in self.cleaned_data.items() if name != "sides"})
+        return battle if RULESETS[battle.ruleset].leaves_the_downed else replace(battle, skip_downed=False)

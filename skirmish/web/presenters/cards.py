@@ -9,7 +9,6 @@ from operator import itemgetter
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.levels import from_the_bottom
 from skirmish.rules.actions.seat_actions import SeatActions
-from skirmish.rules.commands.play import EndTurn
 from skirmish.rules.engine.action import Action
 from skirmish.rules.records.forces import FATES
 from skirmish.rules.records.questions import Option
@@ -62,8 +61,9 @@ def unit_card(
         "storey_reach": {level: rings for level, rings in reach.items() if level not in (GROUND, ROOF)},
         "ways": ways and ways_json(ways, stops, None if explores else unit.move_left_m or 0),
         "contacts": Listing(seat_actions.contacts(unit.id)),
-        "actions": [each for each in actions if each.verb != EndTurn.verb],
-        "ending": [each for each in actions if each.verb == EndTurn.verb],
+        "actions": [each for each in actions if not each.ends_turn],
+        "ending": _last_emphasised([each for each in actions if each.ends_turn]),
+        "shares_turn": seat_actions.actor.is_gm and unit.is_acting and seat_actions.can_move_together,
         "targets": [(target, by_target[target.id]) for target in targets],
         "rare_actions": list(
             seat_actions.rare_unit_actions(unit.id, [seat for side, seat in seats if side == unit.side.id])
@@ -88,10 +88,14 @@ def _stairs_in_reach(
     return [cheapest[each] for each in reversed(from_the_bottom(cheapest))]
 
 
+def _last_emphasised(actions: list[Action]) -> list[Action]:
+    return [*(replace(each, primary=False) for each in actions[:-1]), *actions[-1:]]
+
+
 def _due_first(actions: list[Action]) -> list[Action]:
     """The actions with those that are due first.
 
     Ending the turn gives up an action that is due, so it comes second to one and loses its emphasis.
     """
-    due = [each for each in actions if each.primary and not each.refusal and each.verb != EndTurn.verb]
+    due = [each for each in actions if each.primary and not each.refusal and not each.ends_turn]
     return [*due, *(replace(each, primary=False) for each in actions if each not in due)] if due else actions

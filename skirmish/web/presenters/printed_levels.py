@@ -13,6 +13,7 @@ from skirmish.rules.records.storeys import level_name
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.visibility.seen import SeenPlan, SeenUnit
 from skirmish.rules.words import Phrase
+from skirmish.web.presenters.areas import areas_section
 from skirmish.web.presenters.bodies import BodyView, body_view
 from skirmish.web.presenters.night import lamps_section
 from skirmish.web.presenters.plan import GridView, plan_layers
@@ -54,6 +55,7 @@ def printed_level(battle_id: str, perspective: Perspective, level: int, *, with_
     shown = (GROUND, ROOF) if level in (GROUND, ROOF) else (level,)
     layers = [_only(level, each) for each in plan_layers(battle_id, perspective, is_plain=True)]
     layers += [_only(level, each) for each in lamps_section(perspective).layers]
+    layers += [_only(level, each) for each in areas_section(perspective).layers]
     units = [unit for unit in perspective.units.values() if with_units and unit.position.level in shown]
     units.sort(key=lambda unit: bool(unit.carrier))
     return PrintedLevel(

@@ -47,6 +47,7 @@ def state_json(revision: int, perspective: Perspective, seat_actions: SeatAction
         "winner": perspective.winner and perspective.winner.id,
         "paused": seat_actions.actor.is_paused,
         "round": progress.round,
+        "length_unit": measure.key,
         "move_limit": length(progress.limit_m),
         "grid": {"kind": GridView(grid).kind, "cols": grid.cols, "rows": grid.rows, "cell": length(grid.cell_m)},
         "levels": [{"level": level, "name": as_text(level_name(level))} for level in perspective.plan.levels],
@@ -58,7 +59,7 @@ def state_json(revision: int, perspective: Perspective, seat_actions: SeatAction
             for each in perspective.markers
         ],
         "queue": [
-            {"label": as_text(place.label), "unit": place.unit or None, "status": place.status}
+            {"label": as_text(place.label, measure), "unit": place.unit or None, "status": place.status}
             for place in perspective.queue
         ],
         "questions": [

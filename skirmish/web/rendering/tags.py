@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from cachetools import LRUCache, cached
 from django import template
+from django.forms.utils import flatatt
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -16,8 +17,10 @@ from skirmish.geometry.shapes import Point, Points
 from skirmish.rules import limits
 from skirmish.rules.display import METRES
 from skirmish.rules.engine.action import Action
+from skirmish.rules.engine.distances import Distance
 from skirmish.rules.words import Length, Value
 from skirmish.web.rendering import wording
+from skirmish.web.rendering.length_boxes import box_attributes, label_with_unit, typed_in
 
 CACHED_CHARACTERS = 500_000
 
@@ -39,6 +42,14 @@ def say_plainly(context: template.Context, value: Value) -> str:
 @register.simple_tag(takes_context=True)
 def distance(context: template.Context, metres: float) -> str:
     return say_plainly(context, Length(metres))
+
+
+@register.inclusion_tag("table/length_field.html", takes_context=True)
+def length_field(context: template.Context, name: str, kind: Distance, text: str = "") -> dict[str, object]:
+    """A labelled box for a length, in the context's `measure`."""
+    measure = typed_in(context.get("measure"))
+    label, attributes = label_with_unit(kind.label, measure), flatatt(box_attributes(text, measure, kind.bare))
+    return {"name": name, "input": kind, "label": label, "attributes": attributes, "measure": measure}
 
 
 @register.simple_tag(takes_context=True)

@@ -56,7 +56,11 @@ def _listed(battle: Battle) -> tuple[Battle, Ruleset | None, Phrase | None]:
 def create_battle(request: HttpRequest) -> HttpResponse:
     form = BattleForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
-        context = {"form": form, "rulesets": RULESETS.values()}
+        context = {
+            "form": form,
+            "other_form": BattleForm(None, in_feet=not form.is_in_feet),
+            "rulesets": RULESETS.values(),
+        }
         return render(request, "pages/new_battle.html", context, status=400 if form.is_bound else 200)
     settings = form.battle()
     state = new_battle(settings, opposing_sides(settings, form.cleaned_data["sides"], CHANCE), CHANCE)

@@ -30,3 +30,13 @@ def show_properties(request: HttpRequest, battle_id: str) -> HttpResponse:
 @require_safe
 def show_settings(request: HttpRequest, battle_id: str) -> HttpResponse:
     return HttpResponse(fragments.settings_forms(open_battle(request, battle_id), request.GET.dict()))
+
+
+@require_safe
+def show_area_form(request: HttpRequest, battle_id: str) -> HttpResponse:
+    return HttpResponse(fragments.area_form(open_battle(request, battle_id), request.GET.dict()))
+
+
+@require_safe
+def show_several(request: HttpRequest, battle_id: str) -> HttpResponse:
+    return HttpResponse(fragments.several(open_battle(request, battle_id), request.GET.dict()))

@@ -74,7 +74,8 @@ def preview_house(request: HttpRequest, battle_id: str, ticket: str) -> HttpResp
 
 
 def _form(access: BattleAccess, upload: Upload, data: QueryDict) -> PlacingForm:
-    return PlacingForm(usual_placing(upload.defaults.name, access.loaded.state.battle.grid), data)
+    setting = access.perspective.setting
+    return PlacingForm(usual_placing(upload.defaults.name, setting.grid), data, setting.measure)
 
 
 def _added(access: BattleAccess, upload: Upload, form: PlacingForm, ticket: str) -> bool:

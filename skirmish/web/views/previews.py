@@ -13,6 +13,7 @@ from skirmish.rules.engine.refusals import Malformed, Refusal
 from skirmish.rules.movement.ruler import measure
 from skirmish.rules.words import Value, _
 from skirmish.web.access.requests import BattleAccess, open_battle
+from skirmish.web.presenters.areas import aimed_drawing
 from skirmish.web.presenters.overlays import route_drawing
 from skirmish.web.rendering.wording import as_text
 from skirmish.web.views.commands import command_fields, refused
@@ -33,6 +34,8 @@ def preview_command(request: HttpRequest, battle_id: str) -> HttpResponse:
         mover = access.perspective.units.get(fields.get("unit", ""))
         route = route_drawing(access.perspective.setting.grid, result.route, mover.size if mover else 1)
         drawing = render_to_string("map/route.html", route)
+    elif result.area:
+        drawing = render_to_string("map/aim.html", aimed_drawing(access.perspective, result.area))
     return _preview(request, access, result.lines, drawing, ok=True)
 
 

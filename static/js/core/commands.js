@@ -1,5 +1,6 @@
 // Sends commands one at a time. Each has a key, so one whose answer is lost can safely be sent again.
 
+import "./lengths.js";
 import { hideRefusal, showRefusal } from "./notices.js";
 import { DOUBLE_CLICK_MS, delay, newKey, shieldClick } from "./once.js";
 import { $, csrfToken, emit, on, onClick, page, url } from "./page.js";

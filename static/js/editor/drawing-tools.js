@@ -9,6 +9,7 @@ import { asShown, GROUND, hasFloors, levelInView } from "../map/levels.js";
 import { area, box, dot, line, sketch } from "../map/sketch.js";
 import { cornersOf, onCells } from "./objects.js";
 import { isSnapping, snapped, spanOnWall, wallAt } from "./things.js";
+import { metresIn } from "./typed-lengths.js";
 
 const CLOSING_PIXELS = 9;
 // Where there are no floors, "On top" leaves these as they are.
@@ -99,7 +100,7 @@ function outlineTool(tool, isArea) {
 }
 
 function openingTool(tool) {
-  const span = (at) => spanOnWall(at, numberIn(tool, "width_m") || cellSize());
+  const span = (at) => spanOnWall(at, metresIn(formOf(tool)?.elements.width_m) || cellSize());
   return {
     reset: clear,
     leave: clear,

@@ -2,6 +2,7 @@
 
 import { follow, unfollow } from "../core/fragments.js";
 import { $, $$, emit, isTyping, letterOf, mark, on, page, press } from "../core/page.js";
+import "../core/search.js";
 import { useTool } from "../map/gestures.js";
 import { GROUND, hasFloors, levelInView } from "../map/levels.js";
 import { drawingTool } from "./drawing-tools.js";

@@ -5,11 +5,12 @@ import { $, onClick } from "../core/page.js";
 import { distance, writePoints } from "../map/grid.js";
 import { levelInView } from "../map/levels.js";
 import { dot, line, sketch } from "../map/sketch.js";
+import { metresIn } from "./typed-lengths.js";
 
 const MAX_POINTS = 200;
 
 const formOf = (tool) => $(`#tool-${tool} form`);
-const radiusOf = (tool) => parseFloat(formOf(tool)?.elements.radius_m.value.replace(",", ".")) || 0;
+const radiusOf = (tool) => metresIn(formOf(tool)?.elements.radius_m) || 0;
 
 async function submit(tool, what, fields, near) {
   const form = formOf(tool);

@@ -1,5 +1,6 @@
 // The pages that preview an import. htmx redraws the preview, and this picks a part of a town, or a house's place.
 
+import { addUnits } from "../core/lengths.js";
 import { $, on, onClick } from "../core/page.js";
 
 const FIRST_PART_M = 150;
@@ -12,6 +13,7 @@ function refresh() {
 }
 
 on("input", () => (preview.ariaBusy = "true"));
+on("htmx:config:request", ({ detail: { ctx } }) => addUnits(form, ctx.request.body));
 on("htmx:finally:request", ({ detail: { ctx } }) => {
   if (ctx.request.signal.aborted && ctx.request.signal.reason !== "timeout") return;
   preview.ariaBusy = "false";
@@ -28,8 +30,9 @@ onClick("#overview svg", (overview, { clientX, clientY }) => {
 
 onClick("#site svg", (site, { clientX, clientY }) => {
   const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(site.getScreenCTM().inverse());
-  form.elements.x_m.value = x.toFixed(1);
-  form.elements.y_m.value = y.toFixed(1);
+  const unit = Number(form.dataset.metres);
+  form.elements.x_m.value = (x / unit).toFixed(1);
+  form.elements.y_m.value = (y / unit).toFixed(1);
   refresh();
 });
 

@@ -3,6 +3,7 @@
 
 import { $, on, onClick } from "../core/page.js";
 import { load } from "../core/requests.js";
+import "../core/search.js";
 import { onFile, upload, withProgress } from "../core/upload.js";
 
 const preview = $("#roster-preview");

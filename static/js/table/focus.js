@@ -7,6 +7,8 @@ const DUE = [".question", "#prompts details[open] > form"];
 const ACTIONS = [
   "#refusal",
   ...DUE,
+  "#area-panel",
+  "#several .offers",
   "#card .target[open] :is(.offers, .others)",
   "#prompts .offer:has(> .primary)",
   "#card > div > .offers",

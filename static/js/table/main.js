@@ -8,6 +8,7 @@ import { $, isPressed, on, page, press } from "../core/page.js";
 import { useTool } from "../map/gestures.js";
 import "../map/names.js";
 import { placeOf } from "../map/tokens.js";
+import { extraTool, putAway } from "./extra-tools.js";
 import { followTurn, listed, tokenOf } from "./picking.js";
 import { goLive } from "./socket.js";
 import "../map/ping-sign.js";
@@ -23,7 +24,9 @@ import { isPinging, pinging } from "./chat.js";
 const editor = page.role === "gm" ? await import("../editor/main.js") : null;
 
 function takeUpTool() {
-  if (isPressed($("#ruler"))) useTool("ruler", measuring);
+  if (isPressed($("#ruler")) || isPinging() || page.tab !== "play") putAway();
+  if (extraTool) useTool(extraTool.name, extraTool.tool);
+  else if (isPressed($("#ruler"))) useTool("ruler", measuring);
   else if (isPinging()) useTool("ping", pinging);
   else if (page.tab === "draw") editor.useCurrentTool();
   else useTool("play", playing);

@@ -35,9 +35,11 @@ async function nextTarget({ shiftKey }) {
 
 const KEYS = {
   A: () => Promise.resolve(cardShown).then(goToActions),
+  B: click("#area"),
   C: () => $("#chat input")?.focus(),
   E: ({ shiftKey, repeat }) => shiftKey && !repeat && endTurn($("#call")),
   F: fit,
+  G: click("#pick-several"),
   L: click("#list"),
   M: () => $("#map").focus(),
   N: nextUnit,

@@ -51,7 +51,8 @@ function place() {
 function buttonsOf(unit, target) {
   const card = document.createElement("template");
   card.innerHTML = heldFragment("card/", { unit }) ?? "";
-  const forms = [...card.content.querySelectorAll(`[data-target="${target}"] form.offer:has(> button:enabled)`)];
+  const buttons = `[data-target="${target}"] form.offer:not(.inline):has(> button:enabled)`;
+  const forms = [...card.content.querySelectorAll(buttons)];
   if (!forms.length) return [];
   for (const form of forms) form.removeAttribute("id");
   const [group, name] = [document.createElement("fieldset"), document.createElement("legend")];

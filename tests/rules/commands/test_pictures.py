@@ -51,7 +51,7 @@ def test_fitting_the_map_to_the_picture_takes_the_zones_along():
         ("align-picture", {"points": "", "distance_m": 5}, "mark two different points"),
         ("align-picture", {"points": "3,3 3,3", "distance_m": 5}, "mark two different points"),
         ("align-picture", {"points": "3,3 4,3", "distance_m": 20, "fit_map": 1}, "500 cells a side"),
-        ("align-picture", {"points": "3,3 4,3", "distance_m": 2000}, "from 1 to 5000 m"),
+        ("align-picture", {"points": "3,3 4,3", "distance_m": 2000}, "from 1 m to 5000 m"),
         ("place-picture", {"x_m": 31}, "off the map"),
         ("set-picture", {"file": "theirs.webp", "aspect": 1}, "no command called"),
     ],

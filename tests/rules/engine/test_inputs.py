@@ -14,16 +14,16 @@ def test_numbers_are_read_as_people_type_them(typed, number):
     ("typed", "problem"),
     [
         ("", "cannot be left empty"),
-        ("NaN", "not a number"),
-        ("inf", "not a number"),
-        ("1e1", "not a number"),
-        ("15 ft", "not a number"),
-        ("9.99", "from 10 to 20"),
-        ("-15", "from 10 to 20"),
+        ("NaN", "not a length"),
+        ("inf", "not a length"),
+        ("1e1", "not a length"),
+        ("15 cubits", "not a length"),
+        ("9.99", "from 10 m to 20 m"),
+        ("-15", "from 10 m to 20 m"),
     ],
 )
 def test_a_bad_number_is_refused_with_the_field_and_the_cause(typed, problem):
-    with pytest.raises(Malformed, match=f"Movement limit .*{problem}"):
+    with pytest.raises(Malformed, match=f"Movement limit: .*{problem}"):
         MOVE_LIMIT.read(typed)
 
 
@@ -37,5 +37,5 @@ def test_a_name_loses_control_characters_and_has_a_limit():
 
 def test_no_kind_of_field_passes_on_what_cannot_be_stored():
     assert Refs().read("a\0 \ud800b") == ("a", "b")
-    with pytest.raises(Malformed, match="“1 2” is not a number"):
+    with pytest.raises(Malformed, match="“1 2” is not a length"):
         MOVE_LIMIT.read("1\ud8002")

@@ -1,6 +1,7 @@
 """Walking up to another unit, and rolling to attack it. What a hit does is left to the game being played."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Annotated, Literal
 
 from skirmish.api import (
@@ -16,6 +17,7 @@ from skirmish.api import (
     Procedure,
     Ref,
     Refusal,
+    State,
     Unit,
     UnitId,
     Whole,
@@ -29,24 +31,36 @@ from skirmish.api import (
 from skirmish.rulesets.freeform.rolls import chance_of_at_least, roll_for
 
 
-def _drawn(caption: Phrase, tone: Literal["safe", "passing"]) -> Effect:
+def drawn(caption: Phrase, tone: Literal["safe", "passing"]) -> Effect:
     """A blow between neighbours, and a shot from further off."""
     blow = Effect("blow", by="unit", at="target", caption=caption, tone=tone)
     return replace(blow, shape="shot", when="ranged", otherwise=blow)
 
 
 ATTACKED = Wording(
-    "freeform-attack", _("%(unit)s attacks %(target)s: %(total)s"), effect=_drawn(_("rolled %(total)s"), "passing")
+    "freeform-attack", _("%(unit)s attacks %(target)s: %(total)s"), effect=drawn(_("rolled %(total)s"), "passing")
 )
 HIT = Wording(
-    "freeform-hit", _("%(unit)s hits %(target)s: %(total)s, needing %(needs)s"), effect=_drawn(_("hit"), "passing")
+    "freeform-hit", _("%(unit)s hits %(target)s: %(total)s, needing %(needs)s"), effect=drawn(_("hit"), "passing")
 )
 MISSED = Wording(
-    "freeform-missed", _("%(unit)s misses %(target)s: %(total)s, needing %(needs)s"), effect=_drawn(_("missed"), "safe")
+    "freeform-missed", _("%(unit)s misses %(target)s: %(total)s, needing %(needs)s"), effect=drawn(_("missed"), "safe")
 )
 
 # No step into contact is longer than a diagonal.
 DIAGONAL_CELLS = 1.5
+
+
+def is_ranged(state: State, unit: Unit, target: Unit) -> bool:
+    return state.distance(unit, target) > DIAGONAL_CELLS * state.battle.cell_m and not state.in_contact(unit, target)
+
+
+def odds(chance: Fraction | None) -> tuple[Phrase, ...]:
+    """The line for a preview, if the chance is known. Only what is certain reads as 0 or 100."""
+    if chance is None:
+        return ()
+    percent = min(99, max(1, round(100 * chance))) if 0 < chance < 1 else int(100 * chance)
+    return (_("Hits %(percent)s%% of the time", percent=percent),)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,11 +124,7 @@ class Attack(Against):
 
     def preview(self, context: CommandContext) -> Preview:
         self.check(context)
-        chance = None if self.needs is None else chance_of_at_least(self.dice, self.needs)
-        if chance is None:
-            return Preview(())
-        percent = min(99, max(1, round(100 * chance))) if 0 < chance < 1 else int(100 * chance)
-        return Preview((_("Hits %(percent)s%% of the time", percent=percent),))
+        return Preview(odds(None if self.needs is None else chance_of_at_least(self.dice, self.needs)))
 
     def run(self, context: CommandContext) -> None:
         reveal(context, context.state.units[self.unit])
@@ -136,10 +146,7 @@ class AttackRoll(Procedure):
     def run(self, context: CommandContext) -> None:
         unit, target = context.state.units[self.unit], context.state.units[self.target]
         total, roll = roll_for(context, unit, self.dice, "attack", _("Attack on %(dice)s", dice=self.dice))
-        away_m = context.state.distance(unit, target)
-        ranged = int(
-            away_m > DIAGONAL_CELLS * context.state.battle.cell_m and not context.state.in_contact(unit, target)
-        )
+        ranged = int(is_ranged(context.state, unit, target))
         if ranged:
             flash(context, unit)
         if self.needs is None:

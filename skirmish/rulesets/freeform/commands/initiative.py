@@ -26,9 +26,9 @@ from skirmish.api import (
     to_json,
 )
 from skirmish.rulesets.freeform.commands.sheets import MAX_INITIATIVE
-from skirmish.rulesets.freeform.order import follow_order, keep, order_of, take_place
+from skirmish.rulesets.freeform.order import follow_order, give_initiative, keep_places, order_of, place_of, places
 from skirmish.rulesets.freeform.rolls import roll_for
-from skirmish.rulesets.freeform.sheet import HouseRules, house_rules, initiative_of, sheet_of, with_sheet
+from skirmish.rulesets.freeform.sheet import HouseRules, group_of, house_rules, initiative_of, sheet_of
 
 DELAYED = Wording("freeform-delayed", _("%(unit)s delays the turn"))
 ROLLED = Wording("freeform-rolled", _("%(unit)s rolls for initiative"))
@@ -41,6 +41,7 @@ class RollInitiative(Command):
     """Rolls initiative.
 
     For one unit, or with none named for all the sender's units that lack one. Only the GM may roll again.
+    A group rolls once.
     """
 
     verb = "roll-initiative"
@@ -61,7 +62,11 @@ class RollInitiative(Command):
         asked = {each for question in context.state.all(Question).values() for each in question.participants}
         units = [context.own_unit(self.unit)] if self.unit else filter(context.actor.runs, in_the_order(context.state))
         again = bool(self.unit) and context.actor.is_gm
-        return (unit for unit in units if unit.id not in asked and (again or initiative_of(unit) is None))
+        busy = {group_of(context.state.units[each]) for each in asked if each in context.state.units}
+        for unit in units:
+            if group_of(unit) not in busy and (again or initiative_of(unit) is None):
+                busy.add(group_of(unit))
+                yield unit
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,8 +82,7 @@ class InitiativeRoll(Procedure):
         unit, dice = context.state.units[self.unit], house_rules(context.state).notation
         sheet, (rolled, roll) = sheet_of(unit), roll_for(context, unit, dice, "initiative", _("Initiative"))
         total = max(-MAX_INITIATIVE, min(MAX_INITIATIVE, rolled + sheet.initiative_bonus))
-        context.put(unit := with_sheet(unit, replace(sheet, initiative=float(total))))
-        take_place(context, unit)
+        give_initiative(context, unit, float(total))
         roll = replace(
             roll,
             purpose=_("Initiative on %(dice)s", dice=dice),
@@ -104,20 +108,49 @@ class Reorder(Command):
         unit, units = context.unit(self.unit), order_of(context.state).units
         if unit.id not in units:
             raise Refusal("not-in-order", _("%(unit)s has no place in the order.", unit=unit.mention))
-        if not 0 <= units.index(unit.id) + self.by < len(units):
+        if not 0 <= place_of(all_places := places(context.state), unit.id) + self.by < len(all_places):
             raise Refusal("end-of-order", _("%(unit)s can go no further in the order.", unit=unit.mention))
 
     def run(self, context: CommandContext) -> None:
-        order = order_of(context.state)
-        units = [each for each in order.units if each != self.unit]
-        units.insert(order.units.index(self.unit) + self.by, self.unit)
-        keep(context, replace(order, units=tuple(units)))
+        all_places = places(context.state)
+        index = place_of(all_places, self.unit)
+        all_places.insert(index + self.by, all_places.pop(index))
+        keep_places(context, all_places)
         unit, turn = context.unit(self.unit), context.state.turn
         context.tell(REORDERED, to=ONLY_GM, unit=unit)
         if self.by > 0 and turn.phase == "play" and unit.id in turn.acting:
             follow_order(context)
             if unit.id not in context.state.turn.acting:
                 context.tell(DELAYED, unit=unit)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Delay(Command):
+    """The acting unit, with its group, acts `after` another that is waiting, or else last. It keeps that place."""
+
+    verb = "delay"
+    for_players = True
+
+    unit: UnitId
+    after: Annotated[str, Ref(_("Act after"), optional=True)] = ""
+
+    def check(self, context: CommandContext) -> None:
+        unit, state = context.acting_unit(self.unit), context.state
+        if unit.id not in state.turn.acting:
+            raise Refusal("not-your-turn", _("It is not the turn of %(unit)s.", unit=unit.mention))
+        for each in state.turn.acting:
+            context.own_unit(each)
+        if self.after and context.unit(self.after).id not in set(order_of(state).waiting) - set(state.turn.acting):
+            reason = _("%(unit)s is not waiting for a turn.", unit=context.unit(self.after).mention)
+            raise Refusal("not-waiting", reason, "after")
+
+    def run(self, context: CommandContext) -> None:
+        all_places = places(context.state)
+        own = all_places.pop(place_of(all_places, self.unit))
+        all_places.insert(place_of(all_places, self.after) + 1 if self.after else len(all_places), own)
+        keep_places(context, all_places)
+        follow_order(context)
+        context.tell(DELAYED, unit=context.state.units[self.unit])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,6 +168,6 @@ class SetInitiativeDice(Command):
             raise Malformed("bad-field", _("Say which dice to roll."), "initiative_dice")
 
     def run(self, context: CommandContext) -> None:
-        rules = self.amend(HouseRules())
+        rules = self.amend(HouseRules(dash=house_rules(context.state).dash))
         context.put(replace(context.state.battle, house_rules=to_json(rules)))
         context.tell(DICE_CHANGED, dice=rules.notation)

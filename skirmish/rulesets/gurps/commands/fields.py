@@ -1,10 +1,10 @@
-"""Fields that several of the commands share, and the two kinds of text that only a character sheet has."""
+"""Fields that several of the commands share, and the kinds of text that only a character sheet has."""
 
 import re
 from dataclasses import replace
 from typing import Annotated
 
-from skirmish.api import Input, Ref, Text, _, limits
+from skirmish.api import YARDS, Distance, Input, Ref, Text, Whole, _, limits
 from skirmish.rulesets.gurps.characters.character import MAX_SKILLS
 from skirmish.rulesets.gurps.characters.weapons import EFFECTS, Damage, read_damage
 
@@ -15,6 +15,15 @@ Words = Annotated[str, Text(_("In words"), 200, optional=True)]
 SKILL = re.compile(r"(.*?[^\s:=-])[\s:=-]+(\d{1,3})")
 # A comma inside brackets is part of a specialty.
 BETWEEN_SKILLS = re.compile(r"(?<=\d)\s*[,;](?![^()]*\))")
+
+
+class Yards(Distance, Whole):
+    """A reach or a range, which a sheet keeps in whole yards."""
+
+    bare = YARDS
+
+    def parse(self, text: str) -> int:
+        return Whole.parse(self, text) if text[-1:].isdigit() else round(super().parse(text))
 
 
 class DamageText(Input):

@@ -55,7 +55,7 @@ from skirmish.rulesets.gurps.characters.weapons import (
     Weapon,
     WeaponKind,
 )
-from skirmish.rulesets.gurps.commands.fields import DamageText, SkillList, WeaponLabel
+from skirmish.rulesets.gurps.commands.fields import DamageText, SkillList, WeaponLabel, Yards
 from skirmish.rulesets.gurps.facing import facing_towards
 from skirmish.rulesets.gurps.order import order_of
 from skirmish.rulesets.gurps.rolls import awaited
@@ -239,8 +239,8 @@ class EditWeapon(SheetEdit):
     carry: Annotated[Carry | Keep, Choice(_("Carried"), CARRIES)] = KEEP
     damage: Annotated[Damage | Keep | None, DamageText(_("Damage"), optional=True, hint=_("Such as 2d+2 pi."))] = KEEP
     skill: Annotated[int | Keep, _score(_("Skill"))] = KEEP
-    reach: Annotated[int | Keep, Whole(_("Reach or range (yd)"), 1, ANY_RANGE)] = KEEP
-    least_reach: Annotated[int | Keep, Whole(_("Least reach (yd)"), 1, ANY_RANGE)] = KEEP
+    reach: Annotated[int | Keep, Yards(_("Reach or range"), 1, ANY_RANGE)] = KEEP
+    least_reach: Annotated[int | Keep, Yards(_("Least reach"), 1, ANY_RANGE)] = KEEP
     acc: Annotated[int | Keep, _score(_("Acc"))] = KEEP
     bulk: Annotated[int | Keep, Whole(_("Bulk"), -99, 0)] = KEEP
     shots: Annotated[int | Keep | None, Whole(_("Shots"), 1, MAX_SHOTS, optional=True, hint=_("Blank: no limit."))] = (

@@ -31,6 +31,7 @@ from skirmish.rulesets.monastyr.contact import faces_enemy
 from skirmish.rulesets.monastyr.dice import Blows, Test, attribute_test, difficulty, telling
 from skirmish.rulesets.monastyr.house_rules import house_rules
 from skirmish.rulesets.monastyr.order import note_morale_cause, order_of, schedule
+from skirmish.rulesets.monastyr.powder import leave_smoke
 from skirmish.rulesets.monastyr.sheet import WOUNDS, Wound, hero_of, is_hero, on_field, sheet_of, squad_of, with_sheet
 from skirmish.rulesets.monastyr.wounds import wound_hero, wound_men
 
@@ -146,9 +147,13 @@ class Shoot(TurnCommand):
 def _require_ready(context: CommandContext, unit: Unit) -> None:
     if sheet_of(unit).firearm == "none":
         raise Refusal("unarmed", _("%(unit)s has no firearm.", unit=unit.mention))
+    if is_hero(unit) and not hero_of(unit).loaded:
+        raise Refusal("unloaded", _("%(unit)s must reload first.", unit=unit.mention))
+    require_free_to_shoot(context, unit)
+
+
+def require_free_to_shoot(context: CommandContext, unit: Unit) -> None:
     if is_hero(unit):
-        if not hero_of(unit).loaded:
-            raise Refusal("unloaded", _("%(unit)s must reload first.", unit=unit.mention))
         return
     acting.require_unpinned(context, unit)
     if faces_enemy(context.state, unit) or order_of(context.state).duels_of(unit):
@@ -159,12 +164,18 @@ def _require_clear_shot(state: State, unit: Unit, target: Unit) -> None:
     known, rules = KnownState(state, unit.side), house_rules(state)
     if known.sees(target.carrier):
         raise Refusal("joined", _("%(unit)s is in a squad, and cannot be singled out.", unit=target.mention))
+    require_sight(
+        state, unit, target, rules.pistol_range_m if sheet_of(unit).firearm == "pistol" else rules.musket_range_m
+    )
+
+
+def require_sight(state: State, unit: Unit, target: Unit, range_m: float) -> None:
+    known = KnownState(state, unit.side)
     if not state.sees(unit, target, known.shut):
         if state.clear_lines(unit, target, known.shut):
             reason = _("It is too dark for %(unit)s to see %(target)s.", unit=unit.mention, target=target.mention)
             raise Refusal("no-sight", reason)
         raise Refusal("no-sight", _("%(unit)s has no line of sight.", unit=unit.mention))
-    range_m = rules.pistol_range_m if sheet_of(unit).firearm == "pistol" else rules.musket_range_m
     away_m = state.distance(unit, target)
     if away_m > range_m + TOLERANCE_M:
         reason = _("Out of range: %(away)s away, and it carries %(range)s.", away=Length(away_m), range=Length(range_m))
@@ -196,6 +207,8 @@ class Volley(Procedure):
             rolls.append(roll)
         context.tell(HIT if hits else MISSED, rolls=rolls, unit=unit, target=target, count=hits)
         flash(context, unit)
+        if not is_hero(unit):
+            leave_smoke(context, unit, towards=target)
         if is_hero(unit) and house_rules(context.state).heroes_reload:
             context.put(with_sheet(unit, replace(hero_of(unit), loaded=False)))
         if not is_hero(target) and squad_of(target).troops.is_beast:
