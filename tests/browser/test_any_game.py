@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.seats import PHONE
-from tests.support.server import Visitor
 
 MONSTERS = "Name,Size,AC,HP,Speed,Attack,To hit,Damage\nGoblin,Small,15,30,30 ft.,Knife,+4,1d6+2\n" + "".join(
     f"Beast {number},Large,11,59,40 ft.,,,\n" for number in range(200)
@@ -36,7 +35,8 @@ def hit_points(gm, name):
 
 
 def assert_no_metres(seat):
-    text = seat.page.evaluate("() => document.body.textContent + [...document.querySelectorAll('[title]')].map(e => e.title)")
+    titles = "[...document.querySelectorAll('[title]')].map(each => each.title)"
+    text = seat.page.evaluate(f"() => document.body.textContent + {titles}")
     assert not METRES.findall(text)
 
 
