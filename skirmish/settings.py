@@ -23,17 +23,21 @@ except RulesetError as conflict:
 
 DEBUG = environment.switch("SKIRMISH_DEBUG")
 
-# A public address makes this a shared host, where GMs sign in with passwords.
+# SKIRMISH_URL makes this a shared host, where GMs sign in with passwords. `serve --public-url` only adds an address.
 PUBLIC_URL = environment.origin("SKIRMISH_URL", "https://maps.example.org")
+IS_SHARED_HOST = bool(PUBLIC_URL)
+PUBLIC_URL = PUBLIC_URL or environment.origin("SKIRMISH_PUBLIC_URL", "https://maps.example.org")
+# Besides this machine itself.
+TRUSTED_PROXIES = environment.networks("SKIRMISH_TRUSTED_PROXIES")
 OPEN_SIGN_UP = environment.switch("SKIRMISH_SIGNUP")
-if OPEN_SIGN_UP and not PUBLIC_URL:
+if OPEN_SIGN_UP and not IS_SHARED_HOST:
     raise ImproperlyConfigured("SKIRMISH_SIGNUP is for a shared host: set SKIRMISH_URL too.")
 # Set by `serve --lan`: the addresses that invitations may name, the likeliest first.
 LAN_URLS = environment.origins("SKIRMISH_LAN_URL", "http://192.168.1.20:8000")
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.hosts(PUBLIC_URL, *LAN_URLS)]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-if PUBLIC_URL.startswith("https:"):
+if IS_SHARED_HOST and PUBLIC_URL.startswith("https:"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
@@ -54,16 +58,18 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "skirmish.accounts",
     "skirmish.battles",
+    "skirmish.campaigns",
     "skirmish.library",
     "skirmish.web",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "skirmish.web.middleware.security.content_security_policy",
+    "skirmish.web.middleware.security.secure_cookies",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "skirmish.web.middleware.compression.Compression",
     "django.middleware.locale.LocaleMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "skirmish.web.middleware.security.TemporaryRedirects",
     "skirmish.web.middleware.once.once_only",  # Above all that set cookies, so that it can repeat them.
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

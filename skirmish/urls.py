@@ -29,6 +29,8 @@ from skirmish.web.views import (
     rosters,
     table,
 )
+from skirmish.web.views.campaigns import overview
+from skirmish.web.views.campaigns import urls as campaign_urls
 
 battle_patterns = [
     path("", table.show_table, name="table"),
@@ -83,6 +85,7 @@ battle_patterns = [
     path("export/", battles.download_battle, name="export-battle"),
     path("delete/", battles.delete_battle, name="delete-battle"),
     path("restore/", battles.restore_battle, name="restore-battle"),
+    *campaign_urls.battle_patterns,
 ]
 
 library_patterns = [
@@ -111,6 +114,8 @@ urlpatterns = [
     path("import/<slug:ticket>/cancel/", imports.cancel_import, name="cancel-import"),
     path("examples/<slug:key>/", battles.open_example, name="example"),
     path("battles/<slug:battle_id>/", include(battle_patterns)),
+    path("campaigns/new/", overview.create_campaign, name="new-campaign"),
+    path("campaigns/<slug:campaign_id>/", include(campaign_urls.campaign_patterns)),
     path("library/", library.open_library, name="libraries"),
     path("library/<slug:key>/", include(library_patterns)),
     path("progress/", progress.show_progress, name="progress"),

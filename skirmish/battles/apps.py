@@ -20,5 +20,5 @@ def back_up_before_migrating(plan: list[Any], **signal: Any) -> None:
     """Saves a backup, whether `skirmish` or `manage.py` migrates. A new, empty database needs none."""
     from skirmish.server import backups
 
-    if plan and backups.can_back_up() and MigrationRecorder(connection).applied_migrations():
+    if plan and backups.is_on_sqlite() and MigrationRecorder(connection).applied_migrations():
         print(f"Saved a backup before upgrading the database: {backups.back_up_before('migration')}", file=sys.stderr)

@@ -52,11 +52,14 @@ def _decoded(stored: object) -> Any:
 
 
 def _pictures(battle: Battle) -> Iterator[tuple[str, bytes]]:
-    for name in sorted(picture_use.files_of(Battle.objects.filter(pk=battle.pk))):
-        try:
-            yield name, store.path_of(name).read_bytes()
-        except OSError:
-            raise Refusal("no-picture", _("One of the battle's pictures is missing from the data folder.")) from None
+    return ((name, stored_picture(name)) for name in sorted(picture_use.files_of(Battle.objects.filter(pk=battle.pk))))
+
+
+def stored_picture(name: str) -> bytes:
+    try:
+        return store.path_of(name).read_bytes()
+    except OSError:
+        raise Refusal("no-picture", _("One of the battle's pictures is missing from the data folder.")) from None
 
 
 def import_battle(owner: User, data: bytes) -> Battle:

@@ -41,8 +41,10 @@ def files_of(battles: QuerySet[Battle]) -> set[str]:
 
 
 def discard_unused(released: set[str]) -> None:
-    """Of the files `released` by a deletion, and any left by a crash, removes those that no battle or library has."""
+    """Of the files `released` by a deletion, and any left by a crash, removes those that nothing has any more."""
     in_libraries = User.objects.values_list("library__portrait", flat=True)
-    suspects = (released | store.settled_files()).difference(in_libraries)
+    in_rosters = User.objects.values_list("campaigns__units__portrait", flat=True)
+    in_handouts = User.objects.values_list("campaigns__handouts__picture", flat=True)
+    suspects = (released | store.settled_files()).difference(in_libraries, in_rosters, in_handouts)
     for file in suspects and suspects - files_of(Battle.with_drafts.all()):
         store.discard(file)

@@ -9,11 +9,12 @@ from skirmish.accounts.tokens import new_token
 from skirmish.battles.commands import CHANCE
 from skirmish.battles.models import Battle, Seat
 from skirmish.battles.notify import notify_hubs
+from skirmish.rules import limits
 from skirmish.rules.commands.recruits import numbered
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.words import _
 
-MAX_SEATS = 200
+MAX_SEATS = limits.SEATS
 # In every language at once, since each viewer reads the chat in their own.
 NAMES_OF_THE_GM = frozenset({"gm", "gamemaster", "mg", "mistrzgry", "мастер", "гм"})
 
@@ -26,18 +27,18 @@ def take_seat(battle: Battle, side: str, name: str) -> Seat:
         if len(names) >= MAX_SEATS:
             raise Refusal("limit", _("A battle has at most %(limit)s seats.", limit=MAX_SEATS))
         _reseated(battle)
-        return battle.seats.create(uid=CHANCE.new_id(), side=side, name=_free_name(name, names))
+        return battle.seats.create(uid=CHANCE.new_id(), side=side, name=free_name(name, names))
 
 
 @transaction.atomic
 def rename_seat(battle: Battle, seat_id: str, name: str) -> None:
     Battle.objects.select_for_update().get(pk=battle.pk)
     others = list(battle.seats.exclude(uid=seat_id).values_list("name", flat=True))
-    battle.seats.filter(uid=seat_id).update(name=_free_name(name, others))
+    battle.seats.filter(uid=seat_id).update(name=free_name(name, others))
     _reseated(battle)
 
 
-def _free_name(wanted: str, taken: list[str]) -> str:
+def free_name(wanted: str, taken: list[str]) -> str:
     """The name wanted, with a number if it is already in use."""
     if "".join(filter(str.isalnum, unicodedata.normalize("NFKC", wanted).casefold())) in NAMES_OF_THE_GM:
         raise Refusal("reserved-name", _("That name is kept for the GM. Choose another."), "name")

@@ -24,6 +24,6 @@ def back_up(arguments: Namespace) -> None:
     target = arguments.file or Path()
     target = target / name if target.is_dir() else target
     with failing_as(f"Cannot write {target}"), progress_line("Saving"):
-        require_replaceable(target, "a Skirmish backup", holding=backups.DATABASE)
+        require_replaceable(target, "a Skirmish backup", holding=backups.database_member())
         backups.back_up(target)
     print(f"Saved {target}")

@@ -1,7 +1,8 @@
-"""`skirmish export`: saves a battle to a file."""
+"""`skirmish export`: saves a battle or a campaign to a file."""
 
 import shutil
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
@@ -9,13 +10,13 @@ from typing import IO
 from skirmish.cli.files import failing_as, require_replaceable
 from skirmish.cli.progress import progress_line
 from skirmish.cli.startup import Failure, Subparsers, start_django, text
-from skirmish.formats.battle_archive import DOCUMENT
+from skirmish.formats import battle_archive, campaign_file
 from skirmish.server.scratch import draft_of
 
 
 def add_parser(subparsers: Subparsers) -> None:
-    parser = subparsers.add_parser("export", help="save a battle, with its history and pictures, to a file")
-    parser.add_argument("battle", type=text, help="its id, as in /battles/ID/")
+    parser = subparsers.add_parser("export", help="save a battle or a campaign, with history and pictures, to a file")
+    parser.add_argument("battle", type=text, help="its id, as in /battles/ID/ or /campaigns/ID/")
     parser.add_argument("file", type=Path)
     parser.set_defaults(run=export)
 
@@ -25,22 +26,27 @@ def export(arguments: Namespace) -> None:
 
     from skirmish.battles.battle_files import export_to
     from skirmish.battles.models import Battle
+    from skirmish.campaigns.files import export_campaign
+    from skirmish.campaigns.models import Campaign
 
-    battle = Battle.objects.filter(uid=arguments.battle).first()
-    if battle is None:
+    if battle := Battle.objects.filter(uid=arguments.battle).first():
+        write, kind, holding = partial(export_to, battle=battle), "a battle file", battle_archive.DOCUMENT
+    elif campaign := Campaign.objects.filter(uid=arguments.battle).first():
+        write, kind, holding = partial(export_campaign, campaign=campaign), "a campaign file", campaign_file.DOCUMENT
+    else:
         raise Failure(f"There is no battle with the id {arguments.battle!r}. It is in the address: /battles/ID/.")
     with failing_as(f"Cannot write {arguments.file}"), TemporaryFile() as file:
         with progress_line("Exporting") as progress:
-            export_to(file, battle, progress)
+            write(file, progress=progress)
         file.seek(0)
-        _save(arguments.file, file)
+        _save(arguments.file, file, kind, holding)
 
 
-def _save(path: Path, file: IO[bytes]) -> None:
+def _save(path: Path, file: IO[bytes], kind: str, holding: str) -> None:
     if path.exists() and not (path.is_file() and path.stat().st_size):
         with path.open("wb") as target:  # It has nothing to lose, and may be a pipe.
             shutil.copyfileobj(file, target)
         return
-    require_replaceable(path, "a battle file", holding=DOCUMENT)
+    require_replaceable(path, kind, holding=holding)
     with draft_of(path) as draft, draft.open("wb") as target:
         shutil.copyfileobj(file, target)

@@ -1,5 +1,6 @@
 """`skirmish import`: adds a battle from a battle file or a map."""
 
+import json
 import sys
 from argparse import Namespace
 from dataclasses import replace
@@ -12,6 +13,7 @@ from skirmish.cli.import_house import OWN_OPTIONS, add_house_options, import_hou
 from skirmish.cli.progress import progress_line
 from skirmish.cli.startup import Failure, Subparsers, start_django
 from skirmish.formats.battle_file import ends_of, is_battle_file
+from skirmish.formats.campaign_file import is_campaign_file
 from skirmish.formats.maps.file_set import check_file_count
 from skirmish.formats.maps.floor_levels import LEFT_OUT, LEVEL, as_levels
 from skirmish.formats.maps.house_import import PLACING
@@ -25,7 +27,7 @@ from skirmish.server.memory import tune_memory
 
 
 def add_parser(subparsers: Subparsers) -> None:
-    parser = subparsers.add_parser("import", help="add a battle from a battle file or a map, and print its links")
+    parser = subparsers.add_parser("import", help="add a battle file, a campaign file or a map, and print its links")
     parser.add_argument("file", type=Path)
     parser.add_argument("more", type=Path, nargs="*", metavar="FILE", help="the map's other floors, or its pictures")
     parser.add_argument("--levels", metavar="0,2,-1", help="the level of each floor, in order; none leaves one out")
@@ -55,6 +57,8 @@ def import_file(arguments: Namespace) -> None:
             import_house(file.read(limits.UPLOAD_BYTES + 1), arguments)
         elif is_battle_file(ends_of(file)) and not arguments.more:
             _import_battle(file, arguments, answers)
+        elif is_campaign_file(ends_of(file)) and not arguments.more:
+            _import_campaign(file, arguments, answers)
         else:
             _import_map(file.read(limits.UPLOAD_BYTES + 1), arguments, answers)
 
@@ -78,6 +82,23 @@ def _import_battle(file: IO[bytes], arguments: Namespace, answers: Json) -> None
     with progress_line("Importing") as progress:
         battle = import_from(owner(), file, progress)
     print_links(battle, as_json=arguments.json)
+
+
+def _import_campaign(file: IO[bytes], arguments: Namespace, answers: Json) -> None:
+    from skirmish.accounts.sign_in import owner
+    from skirmish.campaigns.files import import_campaign
+    from skirmish.web.access.links import campaign_paths, sign_in_path
+
+    if answers:
+        raise Failure(f"{_flag(next(iter(answers)))} is for maps. A campaign file comes in as it is.")
+    with progress_line("Importing") as progress:
+        campaign = import_campaign(owner(), file, progress)
+    paths = {"sign_in": sign_in_path(campaign.owner), **campaign_paths(campaign)}
+    if arguments.json:
+        print(json.dumps({"campaign": campaign.uid, **paths}))
+    else:
+        print(f"Added “{campaign.name}”. Its links, to follow the server's address:")
+        print(f"  GM: {paths['sign_in']}\n  Players: {paths['players']}\n  TV: {paths['tv']}")
 
 
 def _import_map(data: bytes, arguments: Namespace, answers: Json) -> None:

@@ -21,4 +21,5 @@ def print_link(arguments: Namespace) -> None:
     from skirmish.accounts.sign_in import owner
     from skirmish.web.access.links import sign_in_path
 
-    print((settings.PUBLIC_URL or f"http://{LOOPBACK}:{arguments.port}") + sign_in_path(owner()))
+    origin = settings.PUBLIC_URL if settings.IS_SHARED_HOST else f"http://{LOOPBACK}:{arguments.port}"
+    print(origin + sign_in_path(owner()))

@@ -7,13 +7,16 @@ import socket
 import threading
 import webbrowser
 from argparse import Namespace
+from contextlib import ExitStack
 
 from skirmish.cli.arguments import port_number
+from skirmish.cli.progress import progress_line
 from skirmish.cli.startup import Failure, Subparsers, start_django
 from skirmish.server.capacity import raise_open_files_limit
 from skirmish.server.memory import start_sweeping, tune_memory
-from skirmish.server.network import EVERYWHERE, LOOPBACK, open_to_lan
+from skirmish.server.network import EVERYWHERE, LOOPBACK, open_to_lan, open_to_public, trust_proxies
 from skirmish.server.threads import tune_threads
+from skirmish.server.tunnel import TunnelFailed, quick_tunnel
 
 
 def add_parser(subparsers: Subparsers) -> None:
@@ -21,6 +24,11 @@ def add_parser(subparsers: Subparsers) -> None:
     parser.add_argument("--port", type=port_number, default=8000, help="default: 8000")
     parser.add_argument("--lan", action="store_true", help="serve the other devices on this network too")
     parser.add_argument("--no-browser", action="store_true", help="do not open the sign-in link")
+    public = parser.add_mutually_exclusive_group()
+    public.add_argument("--share", action="store_true", help="serve friends anywhere, through a tunnel by cloudflared")
+    public.add_argument("--public-url", metavar="URL", help="the address of your own tunnel or proxy, for invitations")
+    trusting = "believe the forwarded headers of a proxy on another machine; may be repeated"
+    parser.add_argument("--trusted-proxy", metavar="ADDRESS", action="append", default=[], help=trusting)
     parser.set_defaults(run=serve)
 
 
@@ -29,6 +37,26 @@ def serve(arguments: Namespace) -> None:
     port = _free_port(interface, arguments.port)
     if arguments.lan:
         open_to_lan(port)
+    trust_proxies(arguments.trusted_proxy)
+    if (arguments.share or arguments.public_url) and os.environ.get("SKIRMISH_URL", "").strip():
+        raise Failure("SKIRMISH_URL already gives this server a public address. Unset it to use another.")
+    with ExitStack() as tunnel:
+        if arguments.share:
+            open_to_public(_start_tunnel(tunnel, port))
+        elif arguments.public_url is not None:
+            open_to_public(arguments.public_url)
+        _run(arguments, interface, port)
+
+
+def _start_tunnel(until: ExitStack, port: int) -> str:
+    try:
+        with progress_line("Starting cloudflared"):
+            return until.enter_context(quick_tunnel(f"http://{LOOPBACK}:{port}"))
+    except TunnelFailed as failure:
+        raise Failure(failure) from None
+
+
+def _run(arguments: Namespace, interface: str, port: int) -> None:
     raise_open_files_limit()
     start_django()
 
@@ -46,12 +74,14 @@ def serve(arguments: Namespace) -> None:
     if fault := channel_layer_fault():
         raise Failure(f"Cannot use the Redis that REDIS_URL names: {fault}")
     local_url = f"http://{LOOPBACK}:{port}"
-    link = "" if settings.PUBLIC_URL else local_url + sign_in_path(owner())
+    link = "" if settings.IS_SHARED_HOST else local_url + sign_in_path(owner())
 
     def announce() -> None:
         if link:
             print(f"Sign in as the GM (the link works once):\n  {link}")
         print(f"Skirmish is serving {settings.PUBLIC_URL or local_url}/ with its data in {settings.DATA_DIR}")
+        if arguments.share:
+            print("That address is new at each start, and may take a moment to answer. Invite has the links.")
         if arguments.lan:
             print("\n".join(f"On this network: {url}/" for url in settings.LAN_URLS) or "No network address was found.")
         print("Press Ctrl+C to stop.", flush=True)

@@ -18,6 +18,7 @@ class Kind(Enum):
     VIDEO = _("This is a video. Save one frame of it as PNG to use it as a map.")
     PDF = _("This is a PDF document.")
     BATTLE = _("This is a battle file, which is imported on the list of battles.")
+    CAMPAIGN = _("This is a campaign file, which is imported on the list of battles.")
     BACKUP = _("This is a backup, which is for “skirmish restore”.")
     WORKBOOK = _("This is a workbook. Rosters are imported in the Library.")
     DOCUMENT = _("This is a word processor's document.")
@@ -36,8 +37,9 @@ BINARY = {
     Kind.OTHER_PICTURE: rb"....ftyp(hei[cx]|mif1)|8BPS\0|gimp xcf|\xff\x0a|\0\0\0\x0c(JXL|jP )",
     Kind.VIDEO: rb"....ftyp|\x1aE\xdf\xa3|RIFF....AVI ",
     Kind.PDF: rb"%PDF",
+    Kind.CAMPAIGN: ZIP + rb".*campaign\.json",
     Kind.BATTLE: ZIP + rb".*battle\.json",
-    Kind.BACKUP: ZIP + rb".*skirmish\.db",
+    Kind.BACKUP: ZIP + rb".*skirmish\.d(b|ump)",
     Kind.DOCUMENT: rb"\{\\rtf|%b.*(word/document|opendocument\.text)|%b.*W\0o\0r\0d\0D\0o\0c" % (ZIP, COMPOUND_FILE),
     Kind.WORKBOOK: ZIP + rb".*(xl/(work|_rels|styles|theme)|opendocument\.spreadsheet)|" + COMPOUND_FILE,
     Kind.ARCHIVE: ZIP + rb"|\x1f\x8b|7z\xbc\xaf|Rar!\x1a",

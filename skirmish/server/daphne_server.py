@@ -8,7 +8,6 @@ from collections.abc import Callable
 from typing import Any
 
 from daphne.http_protocol import HTTPFactory, WebRequest
-from django.conf import settings
 from twisted.internet import reactor
 from twisted.web.http import HTTPChannel
 
@@ -109,8 +108,6 @@ class LimitedServer(Server):  # type: ignore[misc]
     def __init__(
         self, application: Any, interface: str, port: int, *, viewers: Callable[[], int], on_ready: Callable[[], None]
     ) -> None:
-        # A shared host stands behind a proxy, which is then the only one able to reach loopback with these headers.
-        behind_proxy = bool(settings.PUBLIC_URL) and interface.startswith("127.")
         super().__init__(
             application,
             endpoints=[f"tcp:port={port}:interface={interface}:backlog={LISTEN_BACKLOG}"],
@@ -119,8 +116,6 @@ class LimitedServer(Server):  # type: ignore[misc]
             websocket_connect_timeout=2 * ADMISSION_SECONDS,
             ready_callable=on_ready,
             server_name="",
-            proxy_forwarded_address_header="X-Real-IP" if behind_proxy else None,
-            proxy_forwarded_proto_header="X-Forwarded-Proto" if behind_proxy else None,
         )
         self._viewers = viewers
 

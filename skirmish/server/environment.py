@@ -6,6 +6,7 @@ No error repeats the address of a database, which may hold a password.
 import os
 import re
 from importlib.util import find_spec
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -37,18 +38,29 @@ def switch(name: str) -> bool:
 
 def origin(name: str, example: str) -> str:
     """A variable's address, spelled as a browser spells it in the Origin header, or blank."""
-    return _as_origin(value, name, example) if (value := _read(name)) else ""
+    return as_origin(value, name, example) if (value := _read(name)) else ""
 
 
 def origins(name: str, example: str) -> list[str]:
-    return list(dict.fromkeys(_as_origin(value, name, example) for value in _read_list(name)))
+    return list(dict.fromkeys(as_origin(value, name, example) for value in _read_list(name)))
 
 
-def _as_origin(value: str, name: str, example: str) -> str:
+def as_origin(value: str, name: str, example: str) -> str:
     found = ORIGIN.fullmatch(value.lower())
     if not found or not 0 < (port := int(found["port"] or USUAL_PORTS[found["scheme"]])) <= 65535:
         raise ImproperlyConfigured(f"{name} must be a scheme and a host with no path, such as {example}.")
     return f"{found['scheme']}://{found['host']}" + ("" if port == USUAL_PORTS[found["scheme"]] else f":{port}")
+
+
+def networks(name: str) -> list[IPv4Network | IPv6Network]:
+    return [as_network(value, name) for value in _read_list(name)]
+
+
+def as_network(value: str, name: str) -> IPv4Network | IPv6Network:
+    try:
+        return ip_network(value, strict=False)
+    except ValueError:
+        raise ImproperlyConfigured(f"{name} takes an address or a network such as 10.0.0.0/8, not {value!r}.") from None
 
 
 def hosts(*origins: str) -> list[str]:

@@ -4,8 +4,11 @@ import ipaddress
 import os
 import re
 import socket
+from collections.abc import Iterable
 
 import ifaddr
+
+from skirmish.server.environment import as_network, as_origin
 
 LOOPBACK = "127.0.0.1"
 EVERYWHERE = "0.0.0.0"
@@ -31,6 +34,14 @@ def open_to_lan(port: int) -> None:
     name = socket.gethostname().encode("idna").decode()
     _add_to_variable("SKIRMISH_HOSTS", name, f"{name}.local")
     _add_to_variable("SKIRMISH_LAN_URL", *(f"http://{address}:{port}" for address in lan_addresses()))
+
+
+def open_to_public(url: str) -> None:
+    os.environ["SKIRMISH_PUBLIC_URL"] = as_origin(url.strip(), "--public-url", "https://maps.example.org")
+
+
+def trust_proxies(addresses: Iterable[str]) -> None:
+    _add_to_variable("SKIRMISH_TRUSTED_PROXIES", *(str(as_network(each, "--trusted-proxy")) for each in addresses))
 
 
 def _add_to_variable(name: str, *values: str) -> None:

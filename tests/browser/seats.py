@@ -1,7 +1,9 @@
 """People at the table, each in a browser context of their own."""
 
 import os
+import secrets
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -35,6 +37,18 @@ def launch(playwright):
     flags = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
     flags.append(f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1")
     return playwright.chromium.launch(executable_path=find_chromium(), args=flags)
+
+
+@contextmanager
+def at_most(seat, clicks):
+    """Counts the clicks in a block, through any change of page."""
+    counted, name = [], f"count_{secrets.token_hex(4)}"
+    seat.page.expose_function(name, lambda: counted.append(1))
+    listen = f"addEventListener('pointerdown', () => {name}(), true)"
+    seat.page.add_init_script(listen)
+    seat.page.evaluate(listen)
+    yield
+    assert 0 < len(counted) <= clicks
 
 
 class Room:

@@ -1,26 +1,16 @@
 """A GM of another game, from a monster list to the third round in feet, with the clicks counted."""
 
 import re
-from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.seats import PHONE
+from tests.browser.seats import PHONE, at_most
 
 MONSTERS = "Name,Size,AC,HP,Speed,Attack,To hit,Damage\nGoblin,Small,15,30,30 ft.,Knife,+4,1d6+2\n" + "".join(
     f"Beast {number},Large,11,59,40 ft.,,,\n" for number in range(200)
 )
 METRES = re.compile(r"\d\sm\b|\(m\)|metre")
-
-
-@contextmanager
-def at_most(seat, clicks):
-    seat.page.evaluate(
-        "() => { window.clicks = 0; window.count ??= () => clicks++; addEventListener('pointerdown', count, true); }"
-    )
-    yield
-    assert seat.page.evaluate("() => clicks") <= clicks
 
 
 def types(seat, selector, text):

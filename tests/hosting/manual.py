@@ -2,10 +2,9 @@
 
 import re
 import ssl
-import subprocess
 from pathlib import Path
 
-from tests.hosting.services import Service, find_program
+from tests.hosting.services import Service, find_program, self_signed
 from tests.support.server import free_port
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -37,11 +36,7 @@ class Nginx(Service):
         return self
 
     def prepare(self):
-        request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout privkey.pem -out fullchain.pem"
-        name = "-subj /CN=skirmish -addext subjectAltName=IP:127.0.0.1"
-        openssl = [find_program("openssl"), *request.split(), *name.split()]
-        subprocess.run(openssl, cwd=self.folder, capture_output=True, check=True)
-        self.trust = ssl.create_default_context(cafile=self.folder / "fullchain.pem")
+        self.trust = ssl.create_default_context(cafile=self_signed(self.folder)[0])
         changes = {
             "server 127.0.0.1:8001": f"server 127.0.0.1:{self.workers[0].port}",
             "# server 127.0.0.1:8002": f"server 127.0.0.1:{self.workers[1].port}",

@@ -25,6 +25,15 @@ def find_program(name):
     return shutil.which(name, path=os.pathsep.join(folders)) or missing(f"the program {name}")
 
 
+def self_signed(folder):
+    """The files of a certificate for 127.0.0.1, and of its key."""
+    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout privkey.pem -out fullchain.pem"
+    name = "-subj /CN=skirmish -addext subjectAltName=IP:127.0.0.1"
+    openssl = [find_program("openssl"), *request.split(), *name.split()]
+    subprocess.run(openssl, cwd=folder, capture_output=True, check=True)
+    return folder / "fullchain.pem", folder / "privkey.pem"
+
+
 def require_hosting_extra():
     try:
         import channels_redis  # noqa: F401

@@ -1,13 +1,10 @@
 """The host that docs/hosting.md sets up: nginx with TLS, two workers, PostgreSQL and Redis."""
 
 import json
-import os
 import re
 import shlex
-import subprocess
 import sys
 from configparser import RawConfigParser
-from pathlib import Path
 
 import httpx
 import pytest
@@ -16,8 +13,8 @@ from websockets.exceptions import ConnectionClosed
 from skirmish.cli.main import command_line
 from tests.formats.maps.files import picture
 from tests.hosting.manual import ROOT, Nginx, block, variables
-from tests.hosting.services import Redis, find_program, shared_by_workers
-from tests.support.server import Server, Visitor, run_skirmish, wait_until, workers
+from tests.hosting.services import Redis, shared_by_workers
+from tests.support.server import Server, Visitor, one_line, run_skirmish, wait_until, workers
 
 PASSWORD = "crooked lantern"
 
@@ -93,20 +90,20 @@ def test_a_new_password_closes_the_gms_pages(nginx):
 
 
 def test_the_backup_brings_back_seats_and_pictures_on_another_host(nginx, postgres, tmp_path):
-    def follow(step, data, database):
-        path = f"{Path(find_program('pg_restore')).parent}{os.pathsep}{os.environ['PATH']}"
-        env = {"PATH": path, "SKIRMISH_DATA": str(data), "DATABASE_URL": database}
-        subprocess.run(["sh", "-ec", block(step)], cwd=tmp_path, env=env, check=True)
-
-    worker, player = nginx.workers[0], visitor(nginx).as_player("Adventurers")
+    worker, player, backup = nginx.workers[0], visitor(nginx).as_player("Adventurers"), tmp_path / "nightly.zip"
     (worker.data / "pictures").mkdir(exist_ok=True)
     (worker.data / "pictures" / "map.webp").write_bytes(b"pixels")
-    follow("pg_dump", worker.data, worker.env["DATABASE_URL"])
-    (data := tmp_path / "new").mkdir()
-    follow("pg_restore", data, database := postgres.new_database())
-    with Server(data, env={"DATABASE_URL": database}) as restored:
+    worker.run("backup", backup)
+    assert "backup of PostgreSQL" in one_line(run_skirmish(tmp_path / "sqlite", "restore", backup))
+    data, env = tmp_path / "new", {"DATABASE_URL": postgres.new_database()}
+    assert "not on the PATH" in one_line(run_skirmish(data, "restore", backup, env=env | {"PATH": str(tmp_path)}))
+    assert run_skirmish(data, "restore", backup, env=env).returncode == 0
+    with Server(data, env=env) as restored:
         returning = Visitor(restored, nginx.links)
         returning.http.cookies = dict(player.http.cookies)
+        assert returning.state() == player.state()
+        restored.run("demo", "street")
+        restored.run("restore", backup)
         assert returning.state() == player.state()
     assert (data / "pictures" / "map.webp").read_bytes() == b"pixels"
 

@@ -6,3 +6,5 @@
 from pathlib import Path
 
 KEPT = Path(__file__).parent
+# A campaign file of each version, in a folder of their own: they hold battle files, and are none.
+KEPT_CAMPAIGNS = KEPT / "campaigns" / "files"

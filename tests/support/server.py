@@ -102,8 +102,8 @@ class Server:
     To save time, a new SQLite host starts with its database migrated, unless it is to show a `first_run`.
     """
 
-    def __init__(self, data, command=SKIRMISH, env=None, first_run=False):
-        self.data, self.command, self.env = data, command, env
+    def __init__(self, data, command=SKIRMISH, env=None, first_run=False, options=()):
+        self.data, self.command, self.env, self.options = data, command, env, options
         if not (first_run or (data / "skirmish.db").exists() or "postgres" in (env or {}).get("DATABASE_URL", "")):
             shutil.copytree(used_data_folder(), data, dirs_exist_ok=True)
         self.port = free_port()
@@ -124,7 +124,7 @@ class Server:
         self.data.mkdir(exist_ok=True)
         with (self.data / "server.log").open("a") as log:
             self.process = subprocess.Popen(
-                [*self.command, "serve", "--port", str(self.port), "--no-browser"],
+                [*self.command, "serve", "--port", str(self.port), "--no-browser", *self.options],
                 env=environment(self.data, self.env),
                 cwd=self.data,
                 stdout=subprocess.PIPE,

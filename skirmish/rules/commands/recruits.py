@@ -65,6 +65,7 @@ def enlist(
     portrait: str = "",
     emblem: str = "",
     size: int = 1,
+    unit_id: str = "",
 ) -> Unit:
     """Adds a unit on the nearest free cell. A name its side already has gets a number."""
     state = context.state
@@ -77,7 +78,7 @@ def enlist(
     # Hidden units are numbered apart, or a gap in the numbers would give them away.
     taken = {unit.name for unit in state.units.values() if unit.side == side and (hidden or not unit.hidden)}
     unit = Unit(
-        id=context.chance.new_id(),
+        id=unit_id or context.chance.new_id(),
         name=next(each for each in numbered(name) if each not in taken),
         side=side,
         col=position.col,

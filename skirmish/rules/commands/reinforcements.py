@@ -92,8 +92,8 @@ class BringSurvivors(Command):
     def run(self, context: CommandContext) -> None:
         sides = {side.id: _side_named_like(context, side) for side in self.sides}
         for unit in self.units:
-            _provide_zone(context, sides[unit.side], unit)
-            near = _arrival_cell(context.state, sides[unit.side], unit)
+            provide_zone(context, sides[unit.side], unit)
+            near = arrival_cell(context.state, sides[unit.side], unit)
             new = enlist(context, unit.name, sides[unit.side], near, unit.sheet, hidden=unit.hidden, size=unit.size)
             context.put(replace(new, move_limit_m=unit.move_limit_m, portrait=unit.portrait, emblem=unit.emblem))
         context.tell(SURVIVORS_CAME, to=ONLY_GM, battle=self.origin)
@@ -117,14 +117,14 @@ def _side_named_like(context: CommandContext, old: Side) -> str:
     return new.id
 
 
-def _provide_zone(context: CommandContext, side: str, unit: Unit) -> None:
+def provide_zone(context: CommandContext, side: str, unit: Unit) -> None:
     state = context.state
     if state.turn.phase == "deployment" and zone_of(state, side) is None:
         strip = spare_strip(state, side, state.field.grid.centre(unit.position))
         context.put(Zone(id=context.chance.new_id(), points=strip, side=side))
 
 
-def _arrival_cell(state: State, side: str, unit: Unit) -> Position:
+def arrival_cell(state: State, side: str, unit: Unit) -> Position:
     """Where a survivor arrives: in its side's zone or, with none, as near as the map allows to where it last stood."""
     cell = unit.position.on(GROUND)
     if zone := zone_of(state, side):

@@ -37,7 +37,7 @@ class Grants:
 
     @classmethod
     def read(cls, cookies: Mapping[str, str], user_id: int | None) -> "Grants":
-        return cls(user_id, tuple(_unsigned(cookies, SEATS_COOKIE).split()), _unsigned(cookies, WATCH_COOKIE))
+        return cls(user_id, tuple(unsigned(cookies, SEATS_COOKIE).split()), unsigned(cookies, WATCH_COOKIE))
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,11 @@ def grant_watching(response: HttpResponse, battle: Battle, token: str) -> None:
 
 
 def _set_cookie(response: HttpResponse, battle: Battle, name: str, value: str) -> None:
-    _keep(response, name, signing.dumps(value, salt=name), reverse("table", args=[battle.uid]))
+    set_signed(response, name, value, reverse("table", args=[battle.uid]))
+
+
+def set_signed(response: HttpResponse, name: str, value: str, path: str) -> None:
+    _keep(response, name, signing.dumps(value, salt=name), path)
 
 
 def _keep(response: HttpResponse, name: str, value: str, path: str) -> None:
@@ -123,7 +127,7 @@ def _keep(response: HttpResponse, name: str, value: str, path: str) -> None:
     )
 
 
-def _unsigned(cookies: Mapping[str, str], name: str) -> str:
+def unsigned(cookies: Mapping[str, str], name: str) -> str:
     try:
         return str(signing.loads(cookies.get(name, ""), salt=name))
     except signing.BadSignature:

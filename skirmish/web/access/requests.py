@@ -8,6 +8,7 @@ from django.db.models.query import RawQuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from skirmish.battles.cache import LoadedBattle, load
 from skirmish.battles.models import Battle
@@ -19,6 +20,7 @@ from skirmish.rules.visibility.perspective import Perspective
 from skirmish.web.access.grants import AccessChecker, Grants, Viewer
 from skirmish.web.render_cache import render_cache_of
 
+NO_PLACE = gettext_lazy("You have no place at this table. Ask the GM for a link, or sign in if it is yours.")
 # Every request about a battle starts with this, and the ORM would take longer to write it than the database to answer.
 FIND_BATTLE = f"SELECT * FROM {Battle._meta.db_table} WHERE uid = %s AND deleted_at IS NULL AND NOT is_draft"
 
@@ -89,7 +91,7 @@ def admit(battle: Battle, grants: Grants, wanted: str) -> BattleAccess:
     checker = access_checker_of(battle, loaded)
     viewer = checker.admit(grants, wanted)
     if viewer is None:
-        raise PermissionDenied(_("You have no place at this table. Ask the GM for a link, or sign in if it is yours."))
+        raise PermissionDenied(NO_PLACE)
     return BattleAccess(battle, loaded, viewer, checker)
 
 

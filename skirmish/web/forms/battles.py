@@ -1,5 +1,6 @@
 """The forms outside a battle. They read their fields as commands do."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -15,6 +16,7 @@ from skirmish.rules.display import FEET, METRES
 from skirmish.rules.engine.inputs import Choice, Text
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.registry import RULESETS
+from skirmish.rules.ruleset import Ruleset
 from skirmish.rules.words import _
 from skirmish.web.forms.fields import InputField
 from skirmish.web.rendering.wording import as_text
@@ -52,15 +54,15 @@ class BattleForm(forms.Form):
         widget=forms.Textarea({"rows": 3}),
     )
 
-    def __init__(self, data: QueryDict | None, *, in_feet: bool = False) -> None:
+    def __init__(self, data: QueryDict | None, rulesets: Sequence[Ruleset], *, in_feet: bool = False) -> None:
         super().__init__(data, label_suffix="")
         self.is_in_feet = data.get("length_unit") == FEET.key if data else in_feet
         usual = FIVE_FOOT_SQUARES if self.is_in_feet else Battle(name="")
         measure = usual.measure(METRES)
-        rulesets = Choice(_("Rules"), {key: ruleset.title for key, ruleset in RULESETS.items()})
+        rules = Choice(_("Rules"), {each.key: each.title for each in rulesets})
         self.fields |= {
             "name": InputField(setup.NAME),
-            "ruleset": InputField(rulesets, next(iter(RULESETS))),
+            "ruleset": InputField(rules, rulesets[0].key),
             "cols": InputField(setup.COLS, Battle.cols),
             "rows": InputField(setup.ROWS, Battle.rows),
             "cell_m": InputField(setup.CELL, usual.cell_m, measure),

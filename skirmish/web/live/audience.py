@@ -13,6 +13,7 @@ from skirmish.rules.actor import Actor
 from skirmish.rules.records.forces import Side
 from skirmish.web.access.grants import AS_SPECTATOR, Grants
 from skirmish.web.access.requests import access_checker_of
+from skirmish.web.presenters.campaigns import CampaignAtTable
 
 
 class ViewerKey(NamedTuple):
@@ -42,6 +43,7 @@ class Audience:
             for viewer_key in viewer_keys
             if viewer_key.session in signed_in and (viewer := checker.admit(viewer_key.grants, viewer_key.wanted))
         }
+        self.campaign = CampaignAtTable(battle)
         self._has_chat = latest_message(battle) is not None
         self._chat: dict[str, list[ChatItem]] = {}
 

@@ -110,7 +110,7 @@ class Broadcast:
         if is_heartbeat or self._watching is None:
             self._watching = presence.watching
         presence = replace(presence, watching=self._watching)
-        players = audience.checker.players
+        players, campaign = audience.checker.players, audience.campaign
         frames: dict[Hashable, SentFrames] = {}
 
         def sent_frames(name: Hashable, render: Callable[[list[Frame]], Frame]) -> SentFrames:
@@ -127,8 +127,10 @@ class Broadcast:
                 ("seat", viewer.name), lambda _: render_cache.seat(battle, loaded, actor, audience.chat(actor), players)
             )
             present = sent_frames("presence", lambda earlier: Frame([presence.layer(sides)], *earlier))
+            news = sent_frames(campaign.key(actor), lambda earlier: Frame(campaign.layers(actor), *earlier))
             pings = _render_pings([ping for ping in pending.pings if ping.reaches(actor)], loaded)
-            return Push(self._revision, loaded.revision, page_version(battle, loaded), view, (seat, present), pings)
+            own = seat, present, news
+            return Push(self._revision, loaded.revision, page_version(battle, loaded), view, own, pings)
 
         pushes = {}
         for viewer_key in viewers:

@@ -26,7 +26,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         if form.is_valid():
             FAILED_SIGN_INS.give_back(_address(request))
             return _let_in(request, form.get_user())
-    context = {"form": form, "is_shared_host": bool(settings.PUBLIC_URL), "open_sign_up": settings.OPEN_SIGN_UP}
+    context = {"form": form, "is_shared_host": settings.IS_SHARED_HOST, "open_sign_up": settings.OPEN_SIGN_UP}
     return render(request, "pages/sign_in.html", context)
 
 

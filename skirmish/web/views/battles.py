@@ -6,7 +6,7 @@ from tempfile import TemporaryFile
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
@@ -16,10 +16,12 @@ from skirmish.battles import collection
 from skirmish.battles.battle_files import export_to
 from skirmish.battles.commands import CHANCE, create
 from skirmish.battles.models import Battle
+from skirmish.campaigns import collection as campaigns
 from skirmish.examples import EXAMPLES
 from skirmish.formats.battle_file import SUFFIX
 from skirmish.rules import limits
 from skirmish.rules.engine.execution import Outcome
+from skirmish.rules.engine.inputs import one_line
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.new_battle import new_battle, opposing_sides
 from skirmish.rules.registry import RULESETS
@@ -35,8 +37,9 @@ from skirmish.web.views.errors import error_page
 
 @login_required(redirect_field_name=None)
 def list_battles(request: HttpRequest) -> HttpResponse:
-    battles = signed_in(request).battles.order_by("-played_at")
+    battles = signed_in(request).battles.select_related("chapter__campaign").order_by("-played_at")
     context = {
+        "campaigns": signed_in(request).campaigns.all(),
         "battles": [_listed(battle) for battle in battles if not battle.deleted_at],
         "deleted": [battle for battle in battles if battle.deleted_at],
         "last_deleted_at": max((battle.deleted_at for battle in battles if battle.deleted_at), default=None),
@@ -54,17 +57,28 @@ def _listed(battle: Battle) -> tuple[Battle, Ruleset | None, Phrase | None]:
 
 @login_required(redirect_field_name=None)
 def create_battle(request: HttpRequest) -> HttpResponse:
-    form = BattleForm(request.POST if request.method == "POST" else None)
+    """With `campaign` in the query, the battle is prepared for that one."""
+    wanted, owner = one_line(request.GET.get("campaign", "")), signed_in(request)
+    campaign = get_object_or_404(owner.campaigns, uid=wanted) if wanted else None
+    rulesets = [RULESETS[campaign.ruleset]] if campaign else list(RULESETS.values())
+    form = BattleForm(request.POST if request.method == "POST" else None, rulesets)
     if not form.is_valid():
         context = {
             "form": form,
-            "other_form": BattleForm(None, in_feet=not form.is_in_feet),
-            "rulesets": RULESETS.values(),
+            "other_form": BattleForm(None, rulesets, in_feet=not form.is_in_feet),
+            "rulesets": rulesets,
         }
         return render(request, "pages/new_battle.html", context, status=400 if form.is_bound else 200)
     settings = form.battle()
     state = new_battle(settings, opposing_sides(settings, form.cleaned_data["sides"], CHANCE), CHANCE)
-    return redirect(reverse("table", args=[create(signed_in(request), Outcome(state)).uid], fragment="draw"))
+    battle = create(owner, Outcome(state))
+    if campaign:
+        try:
+            campaigns.add_battle(campaign, battle)
+        except Refusal as refusal:
+            messages.error(request, as_text(refusal.reason))
+            return redirect("battles")
+    return redirect(reverse("table", args=[battle.uid], fragment="draw"))
 
 
 @require_POST
@@ -95,7 +109,12 @@ def download_battle(request: HttpRequest, battle_id: str) -> HttpResponseBase:
 
 @require_POST
 def delete_battle(request: HttpRequest, battle_id: str) -> HttpResponse:
-    collection.delete(battle := own_battle(request, battle_id))
+    try:
+        campaigns.require_group_elsewhere(battle := own_battle(request, battle_id))
+    except Refusal as refusal:
+        messages.error(request, as_text(refusal.reason))
+        return redirect("battles")
+    collection.delete(battle)
     messages.info(request, _("“%(name)s” is in the bin, below.") % {"name": battle.name})
     return redirect("battles")
 

@@ -1,8 +1,6 @@
 """Error pages. The reason comes as JSON where that is asked for, or is what the route answers in."""
 
-import logging
 import sys
-from functools import lru_cache
 
 from django.core.exceptions import DisallowedHost
 from django.db import DataError
@@ -10,11 +8,14 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from skirmish.server.outages import Outage, outage_of
+from skirmish.web.middleware.security import log_unknown_host, log_wrong_origin
 
-logger = logging.getLogger(__name__)
-
+UNKNOWN_ADDRESS = gettext_lazy(
+    "This server does not answer to that address. Its owner can name it with --public-url, or in SKIRMISH_HOSTS."
+)
 RETRY_AFTER_SECONDS = 5
 # How the paths end whose own answers are JSON.
 JSON_ROUTES = ("/commands/", "/upload/", "/preview/", "/state.json", "/chat/", "/ping/", "/autopilot/step/")
@@ -37,15 +38,9 @@ def _wants_json(request: HttpRequest) -> bool:
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     reason = _("The request could not be read.")
     if isinstance(exception, DisallowedHost):
-        _log_unknown_host(request.headers.get("Host", "")[:100])
-        reason = _("This server does not answer to that address. Its owner can add the name to SKIRMISH_HOSTS.")
+        log_unknown_host(request.headers.get("Host", "")[:100])
+        reason = str(UNKNOWN_ADDRESS)
     return error_page(request, 400, _("Bad request"), reason)
-
-
-@lru_cache(256)
-def _log_unknown_host(host: str) -> None:
-    """Logs each host once, since a public server is asked for the same wrong names all day."""
-    logger.warning("Refused a request for the host %r. If that is this server, add its name to SKIRMISH_HOSTS.", host)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -83,5 +78,8 @@ def unavailable(request: HttpRequest, outage: Outage) -> HttpResponse:
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    if reason.startswith("Origin checking failed"):
+        log_wrong_origin(request.headers["Origin"][:100])
+        return error_page(request, 403, _("No way in"), str(UNKNOWN_ADDRESS))
     advice = _("The page's security token is missing or out of date. Allow cookies, reload it and try again.")
     return error_page(request, 403, _("Reload the page"), advice)

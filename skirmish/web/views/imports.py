@@ -11,7 +11,9 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from skirmish.battles import map_imports
 from skirmish.battles.battle_files import import_from
 from skirmish.battles.map_uploads import Upload, read_uploads
+from skirmish.campaigns.files import import_campaign
 from skirmish.formats.battle_file import ends_of, is_battle_file
+from skirmish.formats.campaign_file import is_campaign_file
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.web.access.requests import signed_in
 from skirmish.web.forms.map_import import ImportForm
@@ -31,7 +33,11 @@ def upload_map(request: HttpRequest) -> HttpResponse:
         if is_battle_file(ends_of(file := sent_file(request))) and len(request.FILES.getlist("file")) == 1:
             with tracking(request) as progress:
                 return JsonResponse({"table": reverse("table", args=[import_from(owner, file, progress).uid])})
-        file.seek(0)
+        if is_campaign_file(ends_of(file)) and len(request.FILES.getlist("file")) == 1:
+            with tracking(request) as progress:
+                return JsonResponse(
+                    {"campaign": reverse("campaign", args=[import_campaign(owner, file, progress).uid])}
+                )
         ticket = map_imports.hold(owner, read_uploads(uploaded_files(request)))
     except Refusal as refusal:
         return refused_upload(refusal)

@@ -1,33 +1,20 @@
-"""Handing out links, and taking them back."""
+"""Handing out a battle's links, and taking them back. In a campaign, each of these acts on all its battles."""
 
-from dataclasses import dataclass
-
-import segno
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_POST, require_safe
 
 from skirmish.battles import seats as seating
 from skirmish.battles.models import Seat
+from skirmish.campaigns import members
+from skirmish.campaigns.collection import chapter_of
 from skirmish.rules.actor import SPECTATORS
+from skirmish.web.access.campaigns import grant_membership
 from skirmish.web.access.grants import grant_seat
-from skirmish.web.access.links import ADDRESS, invitation_paths, lan_address, lan_addresses, shareable
+from skirmish.web.access.links import Invitation, invitation_paths, invite_dialog, personal_path, shareable
 from skirmish.web.access.requests import BattleAccess, grants_of, open_as_gm, open_battle
-
-
-@dataclass(frozen=True)
-class Invitation:
-    """A link that lets someone in with a viewpoint."""
-
-    viewpoint: str
-    url: str
-
-    @property
-    def qr_code(self) -> SafeString:
-        return mark_safe(segno.make(self.url, error="l").svg_inline(omitsize=True, border=3, svgclass="qr"))
+from skirmish.web.views.campaigns.invitations import invitations_to
 
 
 @require_safe
@@ -36,26 +23,23 @@ def show_invitations(request: HttpRequest, battle_id: str) -> HttpResponse:
     access = open_battle(request, battle_id)
     if access.actor.seat:
         url = next(url for seat, url in _personal_links(request, access) if seat.uid == access.actor.seat)
+        if member := members.member_in(access.actor.seat):
+            url = shareable(request, personal_path(member))
         return render(
             request, "table/invitations/personal_link.html", {**access.about, "invitation": Invitation("", url)}
         )
 
     access.require_gm()
+    if chapter := chapter_of(access.battle):
+        return invitations_to(request, chapter.campaign)
     links = {each: Invitation(each, shareable(request, path)) for each, path in invitation_paths(access.battle).items()}
     context = {
         **access.about,
         "sides": [(side, links[side.id]) for side in access.perspective.sides.values()],
         "seats": _personal_links(request, access),
         "spectators": links[SPECTATORS],
-        "addresses": list(lan_addresses()),
-        "address": lan_address(request),
-        "is_loopback": not (settings.PUBLIC_URL or settings.LAN_URLS)
-        and request.get_host().startswith(("127.", "localhost", "[::1]")),
     }
-    response = render(request, "table/invitations/dialog.html", context)
-    if ADDRESS in request.GET:
-        response.set_cookie(ADDRESS, lan_address(request), max_age=settings.SESSION_COOKIE_AGE, samesite="Lax")
-    return response
+    return invite_dialog(request, "table/invitations/dialog.html", context)
 
 
 @require_safe
@@ -71,19 +55,29 @@ def replace_link(request: HttpRequest, battle_id: str) -> HttpResponse:
     access = open_battle(request, battle_id)
     response = _back(access)
     if access.actor.seat:
-        grant_seat(
-            response, access.battle, grants_of(request), seating.replace_personal_link(access.battle, access.actor.seat)
-        )
+        if member := members.member_in(access.actor.seat):
+            members.replace_personal_link(member)
+            grant_membership(response, member)
+        token = seating.replace_personal_link(access.battle, access.actor.seat)
+        grant_seat(response, access.battle, grants_of(request), token)
+        return response
+    access.require_gm()
+    viewpoint = _named(request, "viewpoint")
+    if chapter := chapter_of(access.battle):
+        (members.replace_tv_link if viewpoint == SPECTATORS else members.replace_players_link)(chapter.campaign)
     else:
-        access.require_gm()
-        seating.replace_link(access.battle, _named(request, "viewpoint"))
+        seating.replace_link(access.battle, viewpoint)
     return response
 
 
 @require_POST
 def remove_seat(request: HttpRequest, battle_id: str) -> HttpResponse:
     access = open_as_gm(request, battle_id)
-    seating.remove_seat(access.battle, _named(request, "seat"), with_link="with_link" in request.POST)
+    seat_id, with_link = _named(request, "seat"), "with_link" in request.POST
+    if member := members.members_by_seat(access.battle).get(seat_id):
+        members.remove(member, with_link=with_link)
+    else:
+        seating.remove_seat(access.battle, seat_id, with_link=with_link)
     return _back(access)
 
 

@@ -14,6 +14,8 @@ from skirmish.accounts.sign_in import digest
 from skirmish.battles import seats
 from skirmish.battles.cache import load
 from skirmish.battles.models import Battle, Seat
+from skirmish.campaigns import members
+from skirmish.campaigns.collection import chapter_of
 from skirmish.rules.actor import SPECTATORS
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.visibility.perspective import Perspective
@@ -32,7 +34,7 @@ def take_seat(request: HttpRequest, battle_id: str, token: str) -> HttpResponse:
     form = SeatForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            return _sit(request, battle, seats.take_seat(battle, side.id, form.cleaned_data["name"]))
+            return _sit(request, battle, _new_seat(battle, side.id, form.cleaned_data["name"]))
         except Refusal as refusal:
             form.add_error("name", as_text(refusal.reason))
     held = [
@@ -60,7 +62,10 @@ def rename(request: HttpRequest, battle_id: str) -> HttpResponse:
     form = SeatForm(request.POST if request.method == "POST" else None, access.actor.name)
     if form.is_valid():
         try:
-            seats.rename_seat(access.battle, access.actor.seat, form.cleaned_data["name"])
+            if member := members.member_in(access.actor.seat):
+                members.rename(member, form.cleaned_data["name"])
+            else:
+                seats.rename_seat(access.battle, access.actor.seat, form.cleaned_data["name"])
         except Refusal as refusal:
             form.add_error("name", as_text(refusal.reason))
         else:
@@ -85,6 +90,16 @@ def _side(battle: Battle, side_id: str) -> SeenSide:
     if side is None:
         raise Http404
     return side
+
+
+def _new_seat(battle: Battle, side: str, name: str) -> Seat:
+    """In a campaign's battle it makes a member too, who is then seated wherever the group is."""
+    seat = seats.take_seat(battle, side, name)
+    if chapter := chapter_of(battle):
+        members.enrol_seated(chapter, load(battle).state)
+        if current := chapter.campaign.current_chapter():
+            members.seat_everyone(current, load(current.battle).state)
+    return seat
 
 
 def _sit(request: HttpRequest, battle: Battle, seat: Seat) -> HttpResponse:

@@ -7,10 +7,12 @@ from django.views.decorators.http import require_safe
 
 from skirmish.battles.chat import messages_for
 from skirmish.web.access.requests import BattleAccess, open_battle
+from skirmish.web.presenters.campaigns import CampaignAtTable
 from skirmish.web.presenters.layers import status
 from skirmish.web.presenters.state_json import state_json
 from skirmish.web.presenters.tools import TOOLS
 from skirmish.web.render_cache import page_version, render_cache_of
+from skirmish.web.rendering.frames import Frame
 
 
 @require_safe
@@ -38,7 +40,7 @@ def table_page(request: HttpRequest, access: BattleAccess) -> HttpResponse:
         "edition": page_version(battle, loaded),
         "viewer": access.viewer,
         "setting": access.perspective.setting,
-        "layers": view.html | seat.html,
+        "layers": view.html | seat.html | Frame(CampaignAtTable(battle).layers(actor)).html,
         "status": status(access.perspective),
         "tools": TOOLS,
     }

@@ -7,5 +7,5 @@ onFiles("#import-map", async (files) => {
   // A battle file may be larger than any other, so it has a route of its own.
   const battles = files.length === 1 && /\.skirmish$/i.test(files[0].name) ? $("#battle-upload").dataset : undefined;
   const answer = await upload((battles ?? $("#import-map").dataset).address, files, {}, battles);
-  if (answer) location.assign(answer.preview ?? answer.table);
+  if (answer) location.assign(answer.preview ?? answer.table ?? answer.campaign);
 });

@@ -57,3 +57,5 @@ goLive();
 if (page.role === "gm") import("./autopilot.js");
 if (page.role === "spectator") import("./tv.js");
 else import("./portraits.js");
+// A lone battle may become a campaign's first while it is open.
+on("changed", () => $("#campaign-news") && import("./campaign.js"));

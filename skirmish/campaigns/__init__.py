@@ -1,0 +1,1 @@
+"""Campaigns: a group of players and their party, kept from one battle to the next."""

@@ -1,0 +1,66 @@
+"""Bringing the group to a battle: its members, their open pages and the party."""
+
+from django.db import transaction
+
+from skirmish.battles import seats
+from skirmish.battles.cache import load
+from skirmish.campaigns import members, roster
+from skirmish.campaigns.models import Chapter
+from skirmish.campaigns.sides import likeliest_side, party_name, sides_to_take
+from skirmish.rules.commands.sides import AddSide, EditSide
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.forces import Side
+from skirmish.rules.words import _
+
+
+def bring_everyone(chapter: Chapter, side: str = "") -> None:
+    """Moves the group, to play `side` there. The battle that it leaves is recorded and paused.
+
+    Commands cannot share a transaction, so nobody moves until the last step, and each before it is safe to repeat.
+    """
+    campaign = chapter.campaign
+    if chapter.is_current:
+        return
+    if earlier := campaign.current_chapter():
+        members.enrol_seated(earlier, load(earlier.battle).state)
+        roster.record(earlier)
+    _choose_sides(chapter, side)
+    members.enrol_seated(chapter, state := load(chapter.battle).state)
+    members.seat_everyone(chapter, state)
+
+    entries = roster.as_it_stands(campaign)
+    elsewhere = [each.uid for each in entries if not each.travels and each.chapter != chapter]
+    roster.send(chapter, [each for each in entries if each.travels], elsewhere)
+    chapter.arrival = chapter.battle.revision
+
+    with transaction.atomic():
+        campaign.lock()
+        for left in campaign.chapters.filter(status=Chapter.Status.CURRENT).exclude(pk=chapter.pk):
+            left.status = Chapter.Status.LEFT
+            left.save(update_fields=["status"])
+            seats.pause(left.battle, paused=True)
+        if chapter.is_left:
+            seats.pause(chapter.battle, paused=False)
+        chapter.status = Chapter.Status.CURRENT
+        chapter.save(update_fields=["status", "party_side", "arrival"])
+        members.seat_everyone(chapter, state)  # Someone may have joined meanwhile.
+        roster.save(entries)
+        members.notify_tables(campaign)
+    roster.save(roster.as_it_stands(campaign))
+
+
+def _choose_sides(chapter: Chapter, wanted: str) -> None:
+    """Settles the party's side, and adds any that its opponents lack. All of them are then run by players."""
+    battle, state = chapter.battle, load(chapter.battle).state
+    if wanted and wanted not in state.all(Side):
+        raise Refusal("unknown-side", _("That side is no longer in the battle. Choose another."))
+    chapter.party_side = wanted or likeliest_side(chapter, party_name(chapter.campaign)).uid
+    needed = set(chapter.campaign.members.values_list("side", flat=True))
+    for name in sorted(needed - sides_to_take(chapter, state).keys()):
+        if name.casefold() == state.all(Side)[chapter.party_side].name.casefold():
+            raise Refusal("side-taken", _("The party's opponents play “%(side)s”. Choose another side.", side=name))
+        roster.give_command(battle, AddSide(name=name))
+    state = load(battle).state
+    for side in sides_to_take(chapter, state).values():
+        if not state.all(Side)[side].run_by_players:
+            roster.give_command(battle, EditSide(side=side, run_by_players=True))

@@ -1,0 +1,138 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from tests.rulesets.gurps.gcs_sheets import sheet
+from tests.support.campaigns import Group
+
+
+def wound(gm, name, by):
+    gm.do("adjust-hp", unit=gm.unit(name)["id"], by=-by)
+
+
+def test_wounds_travel_and_an_earlier_map_is_as_it_was_left(group):
+    ann, tavern, full = group.join("Ann", "Fighter"), group.gm(group.first), group.hit_points("Fighter")
+    wound(tavern, "Fighter", 3)
+    left, behind = tavern.state(), group.lands(ann)
+    group.bring(cellar := group.prepare())
+    assert behind.send("end-turn", unit=tavern.unit("Fighter")["id"]).status_code != 200
+    wound(group.gm(cellar), "Fighter", 2)
+    group.bring(group.first)
+
+    def map_of(state):
+        return [(each["name"], each["col"], each["row"]) for each in state["units"]], state["queue"], state["paused"]
+
+    assert map_of(tavern.state()) == map_of(left)
+    assert group.hit_points("Fighter") == full - 5
+
+
+def test_bringing_everyone_twice_brings_nobody_twice(group):
+    cellar = group.prepare()
+    for battle in (cellar, cellar, group.first, cellar):
+        group.bring(battle)
+    assert sorted(each["name"] for each in group.gm(cellar).state()["units"]) == sorted(group.roster)
+
+
+def test_a_result_is_recorded_again_after_an_undo_and_nothing_counts_twice(group):
+    gm, full = group.gm(group.first), group.hit_points("Fighter")
+    wound(gm, "Fighter", 3)
+    wound(gm, "Fighter", 4)
+    gm.do("finish", winner=gm.state()["sides"][1]["id"])
+    group.record(group.first)
+    for _step in range(2):
+        gm.do("undo")
+    gm.do("finish", winner=gm.state()["sides"][0]["id"])
+
+    assert "Victory: Adventurers" in group.record(group.first)
+    assert group.campaign.units.get(name="Fighter").unit.sheet["hp"] == full - 3
+
+
+def test_a_rest_leaves_a_finished_battle_alone_and_outlasts_recording_it_again(group):
+    gm, full = group.gm(group.first), group.hit_points("Fighter")
+    wound(gm, "Fighter", 3)
+    assert "middle of a fight" in group.press("rest/")
+    revision = gm.do("finish")["revision"]
+    for _press in range(2):
+        group.press("rest/")
+        group.record(group.first)
+    group.bring(group.prepare())
+    assert (gm.state()["revision"], group.hit_points("Fighter")) == (revision, full)
+
+
+def test_a_rest_between_fights_is_a_step_that_can_be_undone(group):
+    gm, full = group.gm(cellar := group.prepare()), group.hit_points("Fighter")
+    group.bring(cellar)
+    wound(gm, "Fighter", 3)
+    group.press("rest/")
+    assert group.hit_points("Fighter") == full
+    gm.do("undo")
+    assert group.hit_points("Fighter") == full - 3
+
+
+def test_whoever_is_left_behind_comes_when_called(group):
+    unit = f"roster/units/{group.roster['Fighter'].uid}/"
+    group.press(unit, do="leave")
+    group.bring(cellar := group.prepare())
+    assert "Fighter" not in [each["name"] for each in group.gm(cellar).state()["units"]]
+    group.press(unit, do="call")
+    assert group.gm(cellar).unit("Fighter")["side"] == "Heroes"
+
+
+def test_a_party_whose_arrival_is_undone_is_not_lost(group):
+    party, cellar = sorted(group.roster), group.prepare()
+    group.bring(cellar)
+    group.gm(cellar).do("undo")
+    group.bring(attic := group.prepare("Attic"))
+    assert sorted(each["name"] for each in group.gm(attic).state()["units"]) == party
+
+
+def test_a_unit_that_the_gm_removes_does_not_come_back(group):
+    group.gm(group.first).do("remove-unit", unit=group.roster["Fighter"].uid)
+    group.bring(cellar := group.prepare())
+    assert "Fighter" not in [each["name"] for each in group.gm(cellar).state()["units"]]
+
+
+@pytest.mark.parametrize("example", ["street", "standoff", "inn", "crypt"])
+def test_every_rulesets_party_travels_and_plays_on(db, example):
+    group = Group(example)
+    party, gm = sorted(group.roster), group.gm(next_one := group.prepare())
+    group.bring(next_one)
+    gm.do("start")
+    group.bring(group.first)
+    assert sorted(each["name"] for each in gm.state()["units"]) == party == sorted(group.roster)
+    assert group.gm(group.first).get().status_code == group.client.get(group.page).status_code == 200
+
+
+def test_a_hero_is_one_players(group):
+    group.join("Ann", "Fighter")
+    bob, fighter = group.join("Bob"), group.roster["Fighter"].uid
+    assert "just taken" in bob.post(f"{group.page}hero/", {"take": fighter}).text
+    assert bob.post(f"{group.page}hero/", {"give_up": fighter}).status_code == 404
+    assert group.roster["Fighter"].member.name == "Ann"
+
+
+def test_a_player_brings_one_hero_and_no_army(group):
+    ann, form = group.join("Ann"), f"{group.page}hero/new/unit/"
+    assert "whole number" in ann.post(form, {"name": "Bard", "hp": "lots", "size": 1}).text
+    ann.post(form, {"name": "Bard", "hp": 7, "size": 1})
+    assert "already have a hero" in ann.post(form, {"name": "Ogre", "size": 1}).text
+    assert (group.lands(ann).unit("Bard")["side"], group.roster["Bard"].member.name) == ("Adventurers", "Ann")
+
+
+def test_a_player_brings_a_character_file(db):
+    group = Group(ruleset="gurps")
+    ann, address = group.join("Ann"), f"{group.page}hero/upload/"
+    assert ann.post(address, {"file": SimpleUploadedFile("a.gcs", b"nonsense")}).status_code == 400
+    ann.post(address, {"file": SimpleUploadedFile("a.gcs", sheet())})
+    assert [each.member.name for each in group.roster.values()] == ["Ann"]
+
+
+def test_the_battle_that_the_group_is_in_cannot_go(group):
+    assert "The group is in that battle" in group.press(f"battles/{group.first.uid}/take-out/")
+    assert "The group is in that battle" in group.client.post(f"/battles/{group.first.uid}/delete/", follow=True).text
+
+
+def test_a_deleted_campaign_leaves_lone_battles_with_their_seats(group):
+    table = group.lands(group.join("Ann"))
+    group.bring(group.prepare())
+    group.press("delete/")
+    assert (table.state()["paused"], group.owner.battles.count()) == (False, 2)
