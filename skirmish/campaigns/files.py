@@ -17,6 +17,7 @@ from skirmish.battles.cache import load
 from skirmish.battles.commands import CHANCE
 from skirmish.battles.drafts import erase
 from skirmish.battles.models import Battle
+from skirmish.battles.picture_use import files_of
 from skirmish.campaigns import collection, members, roster
 from skirmish.campaigns.models import Campaign, Chapter, Member, RosterUnit
 from skirmish.formats.campaign_file import (
@@ -97,11 +98,18 @@ def import_campaign(owner: User, file: IO[bytes], progress: Progress = unwatched
             with reader.battle(place) as battle_file:
                 report = partial(_report_part, progress, place, len(document.battles))
                 battles.append(import_from(owner, battle_file, report))
-            undoing.push(_on_failure(partial(erase, battles[-1])))
+            undoing.push(_on_failure(partial(_erase, battles[-1])))
         campaign = _store(owner, document, battles, portraits, pictures)
     if chapter := campaign.current_chapter():
         _take_seats(chapter)
     return campaign
+
+
+def _erase(battle: Battle) -> None:
+    pictures = files_of(Battle.objects.filter(pk=battle.pk))
+    erase(battle)
+    for file in pictures:
+        store.discard(file)
 
 
 def _on_failure(undo: Callable[[], None]) -> Callable[..., None]:

@@ -114,7 +114,7 @@ def assert_upgraded(release, data, env, database, untouched):
         after = untouched_rows(database)
         after["signintoken"].pop()  # The one that the server has just printed.
         added = {(row.pop("portrait"), row.pop("emblem"), row.pop("size")) for row in after["libraryunit"]}
-        assert added == {("", "", 1)}
+        assert (added, {row.pop("to_name") for row in after["message"]}) == ({("", "", 1)}, {""})
         assert after == untouched
         printed = json.loads(succeed(data, "shell", "-v0", "-c", PRINT_RECORDS, command=MANAGE, env=env))
         found = {(pk, kind, record["id"]): (revision, record) for pk, kind, revision, record in printed}

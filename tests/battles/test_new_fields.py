@@ -30,6 +30,8 @@ DEFAULTS = {
 REQUIRED = {
     "level": 0,
     "to_level": 2,
+    "kind": "smoke",
+    "cells": [[1, 1, 0]],
     **dict.fromkeys(("id", "name", "side", "seat", "host", "building", "text", "procedure", "viewpoint"), "a"),
     "col": 1,
     "row": 1,

@@ -95,8 +95,33 @@ def test_no_page_breaks_wcag_and_no_page_is_left_out(room, server, tmp_path):
     }.items():
         audit.visit(gm, url, template)
 
+    look_at_a_campaign(audit, gm, phone, room.url, links["battle"])
     assert audit.violations == []
-    assert audit.covered == page_templates()
+    assert audit.covered == page_templates() | {"library/unit.html"}
+
+
+def look_at_a_campaign(audit, gm, phone, url, battle):
+    audit.visit(gm, f"{url}/campaigns/new/?battle={battle}", "campaigns/new.html")
+    gm.click("Start the campaign")
+    page = gm.page.url
+    gm.click("Invite")
+    link = gm["#dialog input[readonly]"].first.input_value()
+    audit.look(gm, "campaigns/page.html")
+    gm.click("Close")
+    gm.click("Handouts")
+    expect(gm[".new-handout"]).to_be_visible()
+    audit.look(gm, "campaigns/page.html")
+    audit.visit(gm, f"{page}roster/new/hero/", "campaigns/unit.html")
+    audit.visit(gm, link, "campaigns/join.html")
+    gm.click("Player")
+    audit.look(gm, "campaigns/asked.html")
+    phone.page.goto(link)
+    audit.visit(phone, f"{page}hero/", "campaigns/heroes.html")
+    gm.page.goto(f"{url}/campaigns/new/")
+    gm.page.get_by_label("Name").fill("Empty")
+    gm.click("Start the campaign")
+    gm.click("Invite")
+    audit.visit(phone, gm["#dialog input[readonly]"].last.input_value(), "campaigns/waiting.html")
 
 
 def test_no_tab_or_dialog_of_the_table_breaks_wcag(room, server):

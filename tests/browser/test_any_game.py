@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.seats import PHONE, at_most
+from tests.browser.seats import PHONE, Room, at_most
 
 MONSTERS = "Name,Size,AC,HP,Speed,Attack,To hit,Damage\nGoblin,Small,15,30,30 ft.,Knife,+4,1d6+2\n" + "".join(
     f"Beast {number},Large,11,59,40 ft.,,,\n" for number in range(200)
@@ -31,8 +31,16 @@ def assert_no_metres(seat):
 
 
 @pytest.fixture
-def gm(room, links):
-    gm = room.signed_in(links["sign_in"])
+def own_room(browser, own_server):
+    """The shared server's library must stay as other tests expect it."""
+    with Room(browser, own_server) as room:
+        yield room
+
+
+@pytest.fixture
+def gm(own_room):
+    room = own_room
+    gm = room.signed_in(room.server.sign_in_path)
     gm.page.goto(f"{room.url}/library/freeform/")
     gm["#upload input"].set_input_files({"name": "foes.csv", "mimeType": "text/csv", "buffer": MONSTERS.encode()})
     gm.click("Import 201 units")

@@ -49,13 +49,13 @@ def test_two_players_join_once_and_play_two_battles_across_a_restart(browser, tm
         proxy.upstream = server.port
         gm, (link, tv_link) = start_a_campaign(room, server)
         assert link.startswith(proxy.url)
-        ann, bob = joins(room, link, "Ann", "Fighter", LAPTOP), joins(room, link, "Bob", "Rogue", PHONE)
+        ann, bob = joins(room, link, "Ann", "Fighter", LAPTOP), joins(room, link, "Bob", "Ranger", PHONE)
         tv = room.spectator(tv_link, LAPTOP | AFAR)
         expect(gm["#members .seat"]).to_have_count(2)
         gm.page.goto(ann.page.url.replace(proxy.url, server.url).partition("?")[0])
         ann["#card > div > .offers [name=amount]"].fill("-3")
         ann.does(lambda: ann.page.keyboard.press("Enter"))
-        wounded = ann.unit("Fighter")["sheet"]["hp"]
+        wounded = ann.unit("Fighter")["sheet"]["numbers"]["hp"]
         ann.presses("End turn")
 
         from_the_menu(gm.live(), "Handouts")
@@ -81,7 +81,7 @@ def test_two_players_join_once_and_play_two_battles_across_a_restart(browser, tm
             for seat in (gm, ann, bob, tv):
                 expect(seat["#heading h1"]).to_have_text("Cellar")
         expect(tv["body.tv"]).to_be_visible()
-        assert ann.live().unit("Fighter")["sheet"]["hp"] == wounded
+        assert ann.live().unit("Fighter")["sheet"]["numbers"]["hp"] == wounded
         gm.live().presses("Start the battle")
         for _turn in range(len(units := gm.state()["units"])):
             if (acting := next(each for each in gm.state()["units"] if each["acting"]))["name"] == "Fighter":

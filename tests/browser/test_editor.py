@@ -176,7 +176,7 @@ def test_an_outline_refused_for_a_bad_value_is_kept_until_the_value_is_mended(gm
     height.fill("tall")
     for corner in ((10, 10), (16, 10), (13, 15), (10, 10)):
         click(gm, *corner)
-    expect(gm["#refusal"]).to_contain_text("is not a number")
+    expect(gm["#refusal"]).to_contain_text("is not a length")
     height.fill("5")
     gm.does(lambda: height.press("Enter"))
     assert corners(gm) == [[(10, 10), (13, 15), (16, 10)]]

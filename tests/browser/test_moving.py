@@ -85,7 +85,7 @@ def test_a_changed_limit_changes_the_reach_at_once_and_the_gm_may_overrule(room,
     gm.tab("Settings")
     gm.page.get_by_label("This round only").fill("ten")
     gm["[data-command=configure] button.primary"].click()
-    expect(gm["#refusal"]).to_contain_text("“ten” is not a number")
+    expect(gm["#refusal"]).to_contain_text("“ten” is not a length")
     gm.page.get_by_label("This round only").fill("10")
     gm.does(gm["[data-command=configure] button.primary"].click)
     expect(player["#reach-0"]).not_to_have_attribute("d", reach)

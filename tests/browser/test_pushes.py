@@ -56,7 +56,7 @@ def test_pan_zoom_selection_and_half_typed_text_survive_a_push(room, links, gm):
 
     gm.do("edit-sheet", unit=gm.unit("Ranger")["id"], hp=4, initiative_bonus=1)
     gm.do("end-turn", unit=gm.unit("Fighter")["id"])
-    expect(player.page.get_by_label("Hit points", exact=True)).to_have_value("4")
+    expect(player["#card [name=hit_points]"]).to_have_value("4")
     player.caught_up().page.keyboard.type("re")
     expect(player.token("Ranger")).to_have_attribute("data-picked", "")
     assert player["#camera"].get_attribute("transform") == camera

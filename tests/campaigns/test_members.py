@@ -13,7 +13,8 @@ def test_a_player_joins_once_and_lands_wherever_the_group_is_with_their_own_hero
     assert group.lands(ann).table == group.gm(group.first).table
     group.bring(cellar := group.prepare())
 
-    assert (table := group.lands(ann)).table == group.gm(cellar).table
+    table = group.lands(ann)
+    assert table.table == group.gm(cellar).table
     fighter = {"unit": table.unit("Fighter")["id"], "by": -1}
     assert table.send("adjust-hp", **fighter).status_code == 200
     assert group.lands(bob).send("adjust-hp", **fighter).status_code == 403

@@ -3,6 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.rulesets.gurps.gcs_sheets import sheet
 from tests.support.campaigns import Group
+from tests.support.forms import Forms
 
 
 def wound(gm, name, by):
@@ -112,9 +113,10 @@ def test_a_hero_is_one_players(group):
 
 def test_a_player_brings_one_hero_and_no_army(group):
     ann, form = group.join("Ann"), f"{group.page}hero/new/unit/"
-    assert "whole number" in ann.post(form, {"name": "Bard", "hp": "lots", "size": 1}).text
-    ann.post(form, {"name": "Bard", "hp": 7, "size": 1})
-    assert "already have a hero" in ann.post(form, {"name": "Ogre", "size": 1}).text
+    _address, blank = Forms(ann.get(form).text, form).buttons[-1]
+    assert "is not a number" in ann.post(form, blank | {"name": "Bard", "hp": "lots"}).text
+    ann.post(form, blank | {"name": "Bard"})
+    assert "already have a hero" in ann.post(form, blank | {"name": "Ogre"}).text
     assert (group.lands(ann).unit("Bard")["side"], group.roster["Bard"].member.name) == ("Adventurers", "Ann")
 
 

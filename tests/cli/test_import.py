@@ -40,7 +40,7 @@ def test_a_house_goes_into_a_battle_on_the_running_server(server, tmp_path):
         (["inspect", "missing.json"], "Cannot read missing.json: No such file"),
         (["import", "cut.json"], "cut short"),
         (["import", "cut.json", "--x-m", "3"], "Name that with --into"),
-        (["import", "cut.json", "--square-m", "9"], "must be from 0.5 to 5"),
+        (["import", "cut.json", "--square-m", "9"], "must be from 0.5 m to 5 m"),
     ],
 )
 def test_a_bad_file_or_answer_is_one_line_and_a_failure(tmp_path, words, cause):

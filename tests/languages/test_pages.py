@@ -13,6 +13,7 @@ from skirmish.battles.cache import load
 from skirmish.rules.actor import THE_GM
 from tests.formats.maps.files import as_file, cottage
 from tests.languages.pages import CYRILLIC, fetch
+from tests.support.campaigns import Group
 from tests.support.tables import Party, new_gm
 from tests.web.views.test_forecast import begin, new_party, wait
 from tests.web.views.test_imports import ANSWERS, upload_map
@@ -70,6 +71,18 @@ def test_the_siege_and_the_pages_outside_a_battle(db):
     for path in (party.gm.table, "/", "/new/"):
         check(party.gm.client, path)
     check(Client(), party.link(party.sides[0]))
+
+
+def test_the_pages_of_a_campaign(db):
+    group = Group(battle=opened_in_russian("street").battle)
+    group.press("rename/", name="Поход")
+    group.press("handouts/upload/", text="Письмо")
+    player = group.join("Анна")
+
+    for path in ("", "invite/", "handouts/", "roster/new/hero/"):
+        check(group.client, group.page + path)
+    for path in (f"{group.page}hero/", f"{group.links['players']}?ask", f"{group.lands(player).table}handouts/"):
+        check(player, path)
 
 
 def test_a_forecast(db):

@@ -12,6 +12,7 @@ from skirmish.rules.engine.command import inputs_of
 from skirmish.rules.engine.execution import execute, read_command
 from skirmish.rules.engine.inputs import Choice, Number, Upload
 from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.areas import Area
 from skirmish.rules.records.questions import Question
 from skirmish.rules.records.state import State
 from skirmish.rules.registry import RULESETS
@@ -93,12 +94,14 @@ def _guesses(kind, field, state):
         "thing": THINGS,
         "things": THINGS,
         "initiative_dice": ["2d6"],
+        "attack": ["Sword"],
+        "areas": sorted(state.all(Area)) or [""],
         "col": [1],
         "row": [4, 7],
         "points": ["5.2,1", "6,7 9,7", "6,7 9,7 9,4"],
     }
     if field.name == "units" and field.default is MISSING:
-        return units
+        return [*units, " ".join(units[-2:])]
     if field.name in by_name:
         return by_name[field.name]
     if field.default is not MISSING:

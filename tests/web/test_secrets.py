@@ -161,7 +161,9 @@ GMS_FRAGMENTS = [
     "seating/?",
 ]
 # Revisions count secret commands too. That something has happened is no secret; what it was, is.
-REVISIONS = re.compile(r'(data-(?:revision|since)="|"revision": |line-|edition=0\.|id="step"[^>]*>)\d+|id="scrubber".*')
+REVISIONS = re.compile(
+    r'(data-(?:revision|since)="|"revision": |line-|throw-|edition=0\.|id="step"[^>]*>)\d+|id="scrubber".*'
+)
 
 
 class Battle:
@@ -325,4 +327,4 @@ def test_control_each_route_would_show_a_secret_that_was_given_away():
         Battle("freeform", True, each, routes=routes, until="play").received for each in (told(secrets), {})
     )
     differing = {route for moment, route in plain if given[moment, route] != plain[moment, route]}
-    assert differing == {*ROUTES, "pushes", "fragments"}
+    assert differing == {*ROUTES, "pushes", "fragments"} - {"area/"}  # That form names no unit.

@@ -55,11 +55,15 @@ def described(area: Area) -> Phrase:
 
 
 def cells_as_known(known: KnownState, aim: Aim) -> tuple[Position, ...]:
-    """By the doors as a viewpoint last saw them, and no further than the ground that it has explored."""
+    """By the doors as a viewpoint last saw them, and no further than the ground that it has explored.
+
+    On unexplored ground it keeps to its own level, since unknown floors decide how high a roof is.
+    """
     cells, origin = aim.cells(known.field, known.shut), aim.origin(known.field)
     if known.explored is None:
         return cells
-    return tuple(cell for cell in cells if cell in known.explored and is_over_explored(known, origin, cell))
+    explored = (cell for cell in cells if cell.level == origin.level and cell in known.explored)
+    return tuple(cell for cell in explored if is_over_explored(known, origin, cell))
 
 
 def caught_on(state: State, cells: Collection[Position], units: Iterable[Unit]) -> list[Unit]:

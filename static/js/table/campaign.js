@@ -3,7 +3,7 @@
 import { $, on, page, url } from "../core/page.js";
 import { load } from "../core/requests.js";
 
-if (page.role === "gm") import("./handout-form.js");
+if (page.role === "gm") import("./campaign-dialogs.js");
 
 const news = () => $("#campaign-news")?.dataset ?? {};
 // The GM may open a battle that the group has left, and stay there.

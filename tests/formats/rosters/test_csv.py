@@ -79,7 +79,7 @@ def test_headings_may_come_in_any_case_and_order_and_without_accents():
 
 
 def test_what_is_left_out_or_renamed_is_said():
-    read = inspect(b"Name,HP,Loot\nOrc,5,ugly\nOrc,6,\nName,HP,Notes\nTotal,11,")
+    read = inspect(b"Name,HP,Loot\nOrc,5,ugly\nOrc,6,\nName,HP,Loot\nTotal,11,")
     assert [unit["name"] for unit in read["units"]] == ["Orc", "Orc 2"]
     assert read["warnings"] == [
         "Columns left out: Loot.",

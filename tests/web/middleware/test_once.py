@@ -4,6 +4,7 @@ import copy
 import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from functools import cached_property
 from urllib.parse import urlsplit
 
 import pytest
@@ -20,10 +21,11 @@ from skirmish.battles.battle_files import export_battle
 from skirmish.battles.map_uploads import read_upload
 from skirmish.battles.models import Battle, Submission
 from skirmish.library import units
-from skirmish.web.access.links import sign_in_path
+from skirmish.web.access.links import personal_path, sign_in_path
 from tests.formats.maps.files import as_file, cottage, picture
 from tests.formats.maps.houses import floor, house
 from tests.rulesets.gurps.gcs_sheets import sheet
+from tests.support.campaigns import Group
 from tests.support.forms import Forms
 from tests.support.server import Visitor
 from tests.support.tables import Party, new_gm
@@ -50,6 +52,25 @@ class Host:
         collection.delete(collection.copy(party.battle, "Old", with_units=False))
         self.gm, self.player, self.stranger = (Client(enforce_csrf_checks=True) for _each in range(3))
         self.gm.cookies, self.player.cookies = party.gm.client.cookies, party.blue.client.cookies
+
+    @cached_property
+    def group(self):
+        """The battle as a campaign's first, with a unit left behind and a second battle prepared."""
+        group = Group(battle=self.party.battle)
+        self.prepared, self.member = group.prepare(), group.campaign.members.first()
+        self.player.post(personal_path(self.member), headers={"X-CSRFToken": self.player.cookies["csrftoken"].value})
+        collection.copy(self.party.battle, "Lone", with_units=False)
+        group.press("handouts/upload/", text="Flee")
+        return group
+
+    def finished(self):
+        page = self.group.page
+        self.party.gm.do("finish")
+        return page
+
+    def seat_request(self):
+        Client().post(self.group.links["players"], {"member": self.member.uid})
+        return f"{self.group.page}requests/"
 
     def held_map(self):
         return f"/import/{map_imports.hold(self.owner, read_upload('inn.dd2vtt', as_file(cottage())))}/"
@@ -150,6 +171,30 @@ SENDINGS = {
 }
 
 
+SENDINGS |= {
+    "new-campaign": lambda host: form(host.gm, "/campaigns/new/", name="Saga"),
+    **dict.fromkeys(
+        ("delete-campaign", "campaign-add-battle", "bring-everyone", "take-out", "campaign-add-unit"),
+        lambda host: form(host.gm, host.group.page),
+    ),
+    **dict.fromkeys(("record-result", "rest-party"), lambda host: form(host.gm, host.finished())),
+    "rename-campaign": lambda host: form(host.gm, host.group.page, name="Epic"),
+    "campaign-unit": lambda host: form(host.gm, host.group.page, do="leave"),
+    "campaign-new-unit": lambda host: form(host.gm, f"{host.group.page}roster/new/unit/", name="Ogre"),
+    "campaign-new-hero": lambda host: form(host.player, f"{host.group.page}hero/new/unit/", name="Bard"),
+    "campaign-hero": lambda host: form(host.player, f"{host.group.page}hero/"),
+    "campaign-upload-hero": lambda host: upload(host.player, f"{host.group.page}hero/upload/", "a.gcs", sheet()),
+    **dict.fromkeys(
+        ("campaign-replace-link", "remove-member"), lambda host: form(host.gm, f"{host.group.page}invite/")
+    ),
+    "answer-request": lambda host: form(host.gm, host.seat_request()),
+    "add-handout": lambda host: upload(host.gm, f"{host.group.page}handouts/upload/", "a.png", picture()),
+    "change-handout": lambda host: form(host.gm, f"{host.group.page}handouts/"),
+    "campaign-join": lambda host: form(host.stranger, f"{host.group.links['players']}?ask", name="Ann"),
+    "campaign-seat": lambda host: form(host.stranger, personal_path(host.group.campaign.members.first())),
+}
+
+
 def send(client, address, fields):
     data = {name: SimpleUploadedFile(*each) if isinstance(each, tuple) else each for name, each in fields.items()}
     return client.post(address, data, headers={"X-CSRFToken": client.cookies["csrftoken"].value})
@@ -165,7 +210,7 @@ def routes(patterns, prefix="/"):
 
 @pytest.fixture
 def host(db, settings, tmp_path):
-    settings.DATA_DIR, settings.PUBLIC_URL, settings.OPEN_SIGN_UP = tmp_path, "http://testserver", True
+    settings.DATA_DIR, settings.IS_SHARED_HOST, settings.OPEN_SIGN_UP = tmp_path, True, True
     return Host()
 
 
@@ -196,7 +241,7 @@ def test_what_is_sent_twice_happens_once(host, everything, route, first_answer):
     before, cookies = everything(), copy.deepcopy(client.cookies)
     first, after = send(client, address, fields), everything()
     assert first.status_code in (200, 302), first.text
-    assert after != before or route in ("language", "seat")
+    assert after != before or route in ("language", "seat", "campaign-seat")
 
     if first_answer == "is lost":
         client.cookies = cookies
@@ -205,7 +250,7 @@ def test_what_is_sent_twice_happens_once(host, everything, route, first_answer):
     assert (second.status_code, second.get("Location")) == (first.status_code, first.get("Location"))
     assert second.cookies.keys() == first.cookies.keys()
     if second.status_code == 302:
-        assert client.get(second["Location"]).status_code == 200
+        assert client.get(second["Location"], follow=route.startswith("campaign")).status_code == 200
 
 
 def seat_form(host, name="Ann"):

@@ -21,7 +21,11 @@ def test_a_new_battle_has_its_size_its_limit_and_a_zone_for_each_side(party):
 
 @pytest.mark.parametrize(
     ("field", "typed", "cause"),
-    [("move_limit_m", "25", "from 10 to 20"), ("cols", "501", "from 2 to 500"), ("sides", "A\na", "name of its own")],
+    [
+        ("move_limit_m", "25", "from 10\xa0m to 20\xa0m"),
+        ("cols", "501", "from 2 to 500"),
+        ("sides", "A\na", "name of its own"),
+    ],
 )
 def test_a_bad_field_is_named_and_the_rest_of_the_form_is_kept(party, field, typed, cause):
     reply = party.gm.client.post("/new/", NEW | {field: typed})

@@ -100,7 +100,7 @@ def test_a_bad_file_names_its_fault_and_leaves_nothing(gm, files, data, cause):
 
 
 @pytest.mark.parametrize(
-    ("answers", "cause"), [({"square_m": "wide"}, "not a number"), ({"grid_kind": "hex"}, "limit is 500")]
+    ("answers", "cause"), [({"square_m": "wide"}, "not a length"), ({"grid_kind": "hex"}, "limit is 500")]
 )
 def test_a_bad_answer_can_be_mended_without_uploading_again(gm, files, answers, cause):
     page = upload_map(gm, as_file(cottage() | uvtt(size=(4, 490), portals=[]))).json()["preview"]

@@ -102,9 +102,8 @@ def _choose(request: HttpRequest, member: Member) -> HttpResponse:
     if unit_id := request.POST.get("take"):
         roster.take(_entry(_of_their_side(member), unit_id), member)
     else:
-        roster.require_no_hero(member)
         with character_in(request, RULESETS[campaign.ruleset]) as hero:
-            roster.add(campaign, hero, member)
+            _add(campaign, hero, member)
     return redirect("campaign-play", campaign.uid)
 
 
