@@ -64,7 +64,7 @@ class Room:
     def __exit__(self, *exception):
         for context in self.contexts:
             context.close()
-        assert not self.faults
+        assert not self.faults, self.faults
 
     def open(self, path, device=LAPTOP, cookies=()):
         self.contexts.append(context := self.browser.new_context(**device))
