@@ -62,6 +62,24 @@ def cells_within(grid: Grid, *areas: BaseGeometry) -> Mask:
     return mask
 
 
+def squares_of(mask: Mask, corner: Point, cell_m: float) -> list[shapely.Polygon]:
+    """The area of a mask's cells on a square grid, given the top left corner of the first."""
+    framed = np.zeros(np.add(mask.shape, 2), dtype=np.int8)
+    framed[1:-1, 1:-1] = mask
+    sides = np.concatenate([_sides(framed), _sides(framed.T)[..., ::-1]])
+    faces = shapely.get_parts(shapely.polygonize(np.asarray(shapely.linestrings(sides * cell_m + corner))))
+    cols, rows = ((shapely.get_coordinates(shapely.point_on_surface(faces)) - corner) // cell_m).astype(np.intp).T
+    return list(faces[mask[rows, cols]])
+
+
+def _sides(framed: NDArray[np.int8]) -> NDArray[np.intp]:
+    """The ends of each straight stretch of outline between two rows, as columns and rows."""
+    steps = framed[1:] - framed[:-1]
+    turns = steps[:, 1:] != steps[:, :-1]
+    (rows, starts), (_rows, stops) = np.nonzero(turns & (steps[:, 1:] != 0)), np.nonzero(turns & (steps[:, :-1] != 0))
+    return np.array([[starts, rows], [stops, rows]]).transpose(2, 0, 1)
+
+
 def grown(mask: Mask) -> Mask:
     """With the eight cells round each, among which are a hex's six."""
     tall = mask.copy()

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from skirmish.geometry.cell_masks import Box
 from skirmish.geometry.shapes import Point, Points, Segment, between, polygons_in
 
 # An area ends on a wall's line, so a wall is looked for from this far to either side.
@@ -13,6 +15,17 @@ BESIDE_M = 0.01
 # A wall that ends this near the area's edge is drawn to that edge, just as one that runs on beyond it.
 SLACK_M = 0.05
 SHORTEST_M = 0.1
+CACHED_CUTS = 500
+
+
+def area_within(areas: tuple[BaseGeometry, ...], box: Box) -> BaseGeometry:
+    """What some areas cover of a box. Each is cut first, since joining them whole takes far longer."""
+    return shapely.union_all([part for area in areas for part in _cut_to(area, box)] or [shapely.Polygon()])
+
+
+@lru_cache(CACHED_CUTS)
+def _cut_to(area: BaseGeometry, box: Box) -> tuple[shapely.Polygon, ...]:
+    return tuple(polygons_in(area.intersection(shapely.box(*box))))
 
 
 def stretches_in(lines: Sequence[Segment], area: BaseGeometry) -> list[list[Segment]]:

@@ -19,6 +19,7 @@ Spots = NDArray[np.complex128]
 # A ray through the very end of a segment hits it, so that nothing is seen through a joint.
 SLACK = 1e-9
 EDGE_ON = 1e-7
+THREE_TURNS = np.array([[-2 * np.pi], [0], [2 * np.pi]])
 
 
 class Hits(NamedTuple):
@@ -32,19 +33,18 @@ class Hits(NamedTuple):
 class Angles(NamedTuple):
     """Segments as seen from a point: their ends relative to it, and the angles they span."""
 
-    a: Floats
-    b: Floats
+    a: Spots
+    b: Spots
     cross: Floats
     start: Floats
     sweep: Floats
 
     @classmethod
-    def of(cls, origin: Point, segments: Floats) -> "Angles":
-        a, b = segments[:, 0] - origin, segments[:, 1] - origin
-        (ax, ay), (bx, by) = a.T, b.T
-        cross = ax * by - ay * bx
-        start = np.arctan2(np.where(cross > 0, ay, by), np.where(cross > 0, ax, bx))
-        return cls(a, b, cross, start, np.arctan2(np.abs(cross), ax * bx + ay * by))
+    def of(cls, origin: Point, segments: Spots) -> "Angles":
+        a, b = (segments - complex(*origin)).T
+        turn = a.conj() * b
+        first = np.where(turn.imag > 0, a, b)
+        return cls(a, b, turn.imag, np.arctan2(first.imag, first.real), np.arctan2(np.abs(turn.imag), turn.real))
 
 
 def as_array(segments: Iterable[Segment]) -> Floats:
@@ -61,8 +61,8 @@ def bearings(origin: Point, points: Floats) -> Floats:
 
 def ranges(starts: Indices, counts: Indices) -> tuple[Indices, Indices]:
     """Every number of several ranges, after the index of the range it is in."""
-    index = np.repeat(np.arange(len(counts)), counts)
-    return index, np.arange(len(index)) + (starts + counts - np.cumsum(counts))[index]
+    index = np.arange(len(counts)).repeat(counts)
+    return index, np.arange(len(index)) + (starts + counts - counts.cumsum())[index]
 
 
 def distances(points: Spots, a: Spots, b: Spots) -> Floats:
@@ -92,15 +92,14 @@ def gaps(starts: Spots, ends: Spots, a: Spots, b: Spots, within: float) -> tuple
 
 def cast(origin: Point, angles: Floats, segments: Floats) -> Hits:
     """Every meeting of a ray from one point with a segment. Only the rays within a segment's span are tried on it."""
-    a, b, cross, start, sweep = Angles.of(origin, segments)
-    order = np.argsort(angles)
-    circle = np.concatenate([angles[order] + turn for turn in (-2 * np.pi, 0, 2 * np.pi)])
-    low, high = np.searchsorted(circle, start - SLACK), np.searchsorted(circle, start + sweep + SLACK)
+    a, b, cross, start, sweep = Angles.of(origin, as_spots(segments))
+    order = angles.argsort()
+    circle = (angles[order] + THREE_TURNS).ravel()
+    low, high = circle.searchsorted(start - SLACK), circle.searchsorted(start + sweep + SLACK)
 
-    segment, place = ranges(low, np.where(np.abs(cross) > EDGE_ON, high - low, 0))
-    ray, along = order[place % max(1, len(angles))], (b - a)[segment]
-    distance = cross[segment] / (np.cos(angles)[ray] * along[:, 1] - np.sin(angles)[ray] * along[:, 0])
-    return Hits(ray, segment, distance)
+    segment, place = ranges(low, (high - low) * (np.abs(cross) > EDGE_ON))
+    ray, along = order.take(place, mode="wrap"), (b - a)[segment]
+    return Hits(ray, segment, cross[segment] / (np.cos(angles)[ray] * along.imag - np.sin(angles)[ray] * along.real))
 
 
 class Segments:
@@ -109,7 +108,9 @@ class Segments:
     def __init__(self, ends: Floats) -> None:
         self.ends = ends
         self.spots: Spots = as_spots(ends)
-        low, high = ends.min(axis=1) - 1e-6, ends.max(axis=1) + 1e-6
+        a, b = self.spots.T
+        self.middles, self.half_lengths = (a + b) / 2, np.abs(b - a) / 2
+        low, high = np.minimum(ends[:, 0], ends[:, 1]) - 1e-6, np.maximum(ends[:, 0], ends[:, 1]) + 1e-6
         self._tree = shapely.STRtree(np.asarray(shapely.linestrings(np.stack([low, high], axis=1))))
 
     def near(self, point: Point, radius_m: float) -> Indices:
@@ -127,8 +128,9 @@ class Segments:
         """
         stretches = np.stack([starts + ways * since[:, None], starts + ways * until[:, None]], axis=1)
         line, segment = self._tree.query(np.asarray(shapely.linestrings(stretches)))
-        a, b = self.ends[segment, 0], self.ends[segment, 1]
-        (ax, ay), (ex, ey), (wx, wy) = (a - starts[line]).T, (b - a).T, ways[line].T
+        a, b = self.spots.take(segment, axis=0).T
+        off, edge, way = a - as_spots(starts)[line], b - a, as_spots(ways)[line]
+        (ax, ay), (ex, ey), (wx, wy) = (off.real, off.imag), (edge.real, edge.imag), (way.real, way.imag)
         slant = wx * ey - wy * ex
         slant[np.abs(slant) < SLACK] = np.nan
         fraction, along = (ax * ey - ay * ex) / slant, (ax * wy - ay * wx) / slant

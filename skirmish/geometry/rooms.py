@@ -10,10 +10,20 @@ from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry import rays
 from skirmish.geometry.caching import cached_method, cached_property
-from skirmish.geometry.cell_masks import Box, Mask, Window, cells_within, centres_of, grown, no_cells, window_on
+from skirmish.geometry.cell_masks import (
+    Box,
+    Mask,
+    Window,
+    cells_within,
+    centres_of,
+    grown,
+    no_cells,
+    squares_of,
+    window_on,
+)
 from skirmish.geometry.grid import GROUND, Position, SquareGrid
 from skirmish.geometry.obstacles import Obstacles
-from skirmish.geometry.shapes import Point, edges, polygons_in, rectangle
+from skirmish.geometry.shapes import Point, as_one, edges, polygons_in, rectangle
 from skirmish.geometry.walls import solid_pieces
 
 BLOCK_CELLS = 16
@@ -132,6 +142,9 @@ class Rooms:
         box, window = self._block(block)
         cells = _unpacked(bits, *(each.stop - each.start for each in window))
         is_cut = grown(cells) & grown(~cells) & self._cells_of(block, level).cut
+        if isinstance(self._grid, SquareGrid) and not is_cut.any():
+            own = cells[block[1] * BLOCK_CELLS - window[0].start :, block[0] * BLOCK_CELLS - window[1].start :]
+            return tidied(as_one(squares_of(own[:BLOCK_CELLS, :BLOCK_CELLS], box[:2], self._grid.cell_m))) or None
         parts = list(self._runs(cells & ~is_cut, window))
         if is_cut.any():
             parts += self._pieces(centres_of(self._grid, is_cut, window), cells[is_cut], parts, level)
@@ -185,5 +198,5 @@ def _unpacked(bits: bytes, rows: int, cols: int) -> Mask:
 
 def tidied(area: BaseGeometry) -> BaseGeometry:
     """Without needless corners and in a fixed order, so that equal areas have equal points however they were made."""
-    polygons = shapely.MultiPolygon(list(polygons_in(area)))
+    polygons = as_one(polygons_in(area))
     return shapely.set_precision(polygons.normalize().simplify(2 * HAIR_M), HAIR_M / 10).normalize()

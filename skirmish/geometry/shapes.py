@@ -4,7 +4,10 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
+import numpy as np
 import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
 
 Point = tuple[float, float]
 Points = tuple[Point, ...]
@@ -123,10 +126,19 @@ def polygons_in(geometry: shapely.Geometry) -> Iterator[shapely.Polygon]:
             yield from polygons_in(shapely.get_geometry(geometry, index))
 
 
+def as_one(polygons: Iterable[shapely.Polygon]) -> BaseGeometry:
+    """Polygons that do not overlap, as one area."""
+    listed = list(polygons)
+    return listed[0] if len(listed) == 1 else shapely.MultiPolygon(listed)
+
+
 def rings_of(geometry: shapely.Geometry) -> tuple[Points, ...]:
     """Every outline and hole of an area, to be filled by the even-odd rule."""
-    return tuple(
-        tuple([(x, y) for x, y in shapely.get_coordinates(ring).tolist()[:-1]])
-        for polygon in polygons_in(geometry)
-        for ring in ((polygon.exterior, *polygon.interiors) if shapely.get_num_interior_rings(polygon) else (polygon,))
-    )
+    return tuple(tuple(zip(*ring.T.tolist(), strict=True)) for ring in ring_arrays(geometry))
+
+
+def ring_arrays(geometry: shapely.Geometry) -> Iterator[NDArray[np.float64]]:
+    """The same, each with a row for each corner."""
+    for polygon in polygons_in(geometry):
+        for ring in shapely.get_rings(polygon) if shapely.get_num_interior_rings(polygon) else (polygon,):
+            yield shapely.get_coordinates(ring)[:-1]

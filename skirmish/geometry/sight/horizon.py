@@ -11,6 +11,9 @@ from skirmish.geometry.shapes import Point
 
 SECTORS = 512
 SECTOR_RADIANS = 2 * np.pi / SECTORS
+# Further segments are looked for in a box for each group of sectors.
+GROUPS = 32
+GROUP_EDGES = np.exp(1j * np.linspace(-np.pi, np.pi, GROUPS + 1))
 FIRST_LOOK_M = 24.0
 LOOK_FURTHER = 10
 
@@ -18,7 +21,7 @@ LOOK_FURTHER = 10
 class Horizon:
     """The greatest distance that can be seen in each sector around an origin."""
 
-    def __init__(self, origin: Point, segments: rays.Floats, is_opaque: NDArray[np.bool_]) -> None:
+    def __init__(self, origin: Point, segments: rays.Spots, is_opaque: NDArray[np.bool_]) -> None:
         self._origin = origin
         self._view = view = rays.Angles.of(origin, segments)
         self._first, self._last = _in_sectors(view.start), _in_sectors(view.start + view.sweep)
@@ -27,25 +30,39 @@ class Horizon:
         first, hides = np.ceil(self._first).astype(np.intp), is_opaque & (np.abs(view.cross) > rays.EDGE_ON)
         segment, sector = rays.ranges(first, np.maximum(self._last.astype(np.intp) - first, 0) * hides)
         self._depths = np.full(SECTORS, np.inf)
-        (ax, ay), (bx, by) = view.a.T, view.b.T
-        furthest = np.sqrt(np.maximum(ax * ax + ay * ay, bx * bx + by * by))
-        np.minimum.at(self._depths, sector % SECTORS, furthest[segment])
+        np.minimum.at(self._depths, sector % SECTORS, np.maximum(np.abs(view.a), np.abs(view.b))[segment])
 
-    def open_beyond(self, since_m: float, until_m: float) -> tuple[rays.Floats, rays.Floats]:
-        """The low and high corners of boxes that hold whatever may be seen between two distances."""
-        sectors = np.flatnonzero(self._depths > since_m)
-        edges = np.exp(1j * (np.array([sectors, sectors + 1]) * SECTOR_RADIANS - np.pi))
-        corners = np.concatenate([edges * since_m * 0.99, edges * np.minimum(self._depths[sectors], until_m) * 1.01])
-        points = np.stack([corners.real, corners.imag], axis=-1) + self._origin
-        return points.min(axis=0), points.max(axis=0)
+    def is_open_beyond(self, distance_m: float) -> bool:
+        return bool(self._depths.max() > distance_m)
+
+    def segments_between(self, since_m: float, until_m: float, segments: rays.Segments) -> rays.Indices:
+        """Those that may be seen between two distances. Each is taken to fill the circle round it."""
+        is_near = np.zeros(len(segments.ends), dtype=bool)
+        is_near[segments.in_boxes(*self._boxes(since_m, until_m))[1]] = True
+        (near,) = is_near.nonzero()
+        middles, radii = segments.middles[near] - complex(*self._origin), segments.half_lengths[near]
+        away_m, bearings = np.abs(middles), np.angle(middles)
+        spread = np.where(radii < away_m, np.pi / 2 * radii / np.maximum(away_m, rays.SLACK), np.pi)
+        # Counted over three turns, so that no span wraps round.
+        open_before = np.tile(self._depths > since_m, 3).cumsum()
+        first, last = (_in_sectors(bearings + side * spread + 2 * np.pi).astype(np.intp) for side in (-1, 1))
+        return np.asarray(near[open_before[last] > open_before[first - 1]])
 
     def segments_in_view(self) -> rays.Indices:
-        """The indices of the segments of which some part may be seen."""
-        (ax, ay), (bx, by) = self._view.a.T, self._view.b.T
-        nearest = (np.sqrt((ax + bx) ** 2 + (ay + by) ** 2) - np.sqrt((bx - ax) ** 2 + (by - ay) ** 2)) / 2
-        first = self._first.astype(np.intp)
+        """The indices of its own segments of which some part may be seen."""
+        a, b, first = self._view.a, self._view.b, self._first.astype(np.intp)
+        nearest = (np.abs(a + b) - np.abs(b - a)) / 2
         segment, sector = rays.ranges(first, self._last.astype(np.intp) - first + 1)
-        return np.flatnonzero(np.bincount(segment[nearest[segment] <= self._depths[sector % SECTORS]]))
+        return np.bincount(segment[nearest[segment] <= self._depths.take(sector, mode="wrap")]).nonzero()[0]
+
+    def _boxes(self, since_m: float, until_m: float) -> tuple[rays.Floats, rays.Floats]:
+        """The low and high corners of boxes that hold whatever may be seen between two distances."""
+        depths = self._depths.reshape(GROUPS, -1).max(axis=1)
+        (groups,) = (depths > since_m).nonzero()
+        edges = GROUP_EDGES[np.array([groups, groups + 1])]
+        corners = np.concatenate([edges * since_m * 0.99, edges * np.minimum(depths[groups], until_m) * 1.01])
+        points = np.stack([corners.real, corners.imag], axis=-1) + self._origin
+        return points.min(axis=0), points.max(axis=0)
 
 
 def segments_in_view(
@@ -55,12 +72,11 @@ def segments_in_view(
     is_found = np.zeros(len(is_opaque), dtype=bool)
     is_found[segments.near(origin, looked_m := FIRST_LOOK_M)] = True
     while True:
-        found = np.flatnonzero(is_found)
-        horizon = Horizon(origin, segments.ends[found], is_opaque[found])
-        lows, highs = horizon.open_beyond(looked_m, looked_m * LOOK_FURTHER)
-        if looked_m >= far_m or not len(lows):
+        (found,) = is_found.nonzero()
+        horizon = Horizon(origin, segments.spots.take(found, axis=0), is_opaque[found])
+        if looked_m >= far_m or not horizon.is_open_beyond(looked_m):
             return np.asarray(found[horizon.segments_in_view()])
-        is_found[segments.in_boxes(lows, highs)[1]] = True
+        is_found[horizon.segments_between(looked_m, looked_m * LOOK_FURTHER, segments)] = True
         looked_m *= LOOK_FURTHER
 
 

@@ -20,14 +20,16 @@ from skirmish.geometry.changes import ChangedArea
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.layout import ROOF_STEP_M
 from skirmish.geometry.obstacles import PARTY_WALL_M
-from skirmish.geometry.shapes import Point, Points, edges, polygons_in, rectangle, rings_of
+from skirmish.geometry.shapes import Point, Points, edges, polygons_in, rectangle, ring_arrays, rings_of
 from skirmish.geometry.sight.dead_ground import dead_ground
 from skirmish.geometry.sight.horizon import segments_in_view
 from skirmish.geometry.sight.lines import EYES_M, Sight
 from skirmish.geometry.sight.tracer import SCREEN_DEPTH_M
 
-PAST_A_CORNER_RADIANS = 1e-4
-EVEN_RAYS = 360
+# The angles of rays, in radians: to either side of a corner, all round a curve, and all round when there is none.
+PAST_A_CORNER = np.array([-1e-4, 1e-4])
+EVEN_RAYS = np.linspace(-np.pi, np.pi, 360, endpoint=False)
+QUARTERS = np.linspace(-np.pi, np.pi, 4, endpoint=False)
 DETAIL_M = 0.05
 # Twice the units that a battle may have. When it is full it starts again.
 CACHED_POLYGONS = 2_000
@@ -39,7 +41,7 @@ class Ground:
     """An area, as a sequence of rings that takes a tenth of the memory that tuples would."""
 
     def __init__(self, area: shapely.Geometry) -> None:
-        self._rings = [np.array(ring, dtype=np.float32) for ring in rings_of(area)]
+        self._rings = [ring.astype(np.float32) for ring in ring_arrays(area)]
 
     def __iter__(self) -> Iterator[Points]:
         return (ring.tolist() for ring in self._rings)
@@ -91,18 +93,18 @@ class VisibilityPolygons:
 
     def _compute(self, position: Position, shut: Set[str], range_m: float | None, level: int) -> VisibilityPolygon:
         tracer, segments, floor_m = self._tracer, self._tracer.segments.ends, self._obstacles.elevation_m(position)
-        is_shown = self._slabs_shown(level, floor_m)
-        if not (floor_m >= 0 if level == GROUND else is_shown.any()):
+        if not (floor_m >= 0 if level == GROUND else self._slabs_shown(level, floor_m).any()):
             return VisibilityPolygon(NOTHING, (), ())
         origin, eye_m = self._sight.eyes(position)
         opaque = self._opaque(frozenset(shut), eye_m)
-        near = segments_in_view(origin, tracer.segments, opaque, math.hypot(*self._obstacles.grid.size_m))
+        far_m = range_m + DETAIL_M * 2 if range_m else math.hypot(*self._obstacles.grid.size_m)
+        near = segments_in_view(origin, tracer.segments, opaque, far_m)
         ground = self._fan(origin, eye_m, np.concatenate([segments[near[opaque[near]]], self._frame]), range_m)
         near_doors = near[tracer.is_door[near] & (tracer.bases[near] <= eye_m) & (eye_m <= tracer.lintels[near])]
         in_view = near_doors[shapely.dwithin(ground, shapely.linestrings(segments[near_doors]), DETAIL_M * 2)]
         doors = tuple(self._obstacles.barriers[index].opening for index in in_view)
         if level != GROUND:
-            ground = self._on_slabs(ground, origin, is_shown, floor_m)
+            ground = self._on_slabs(ground, origin, self._slabs_shown(level, floor_m), floor_m)
         elif position.level != GROUND:
             looked_over = near[~opaque[near] & (tracer.bases[near] < eye_m)]
             ground = ground.difference(dead_ground(self._sight, origin, eye_m, ground, looked_over))
@@ -149,23 +151,20 @@ class VisibilityPolygons:
         return screens, rays.as_array(edge for ring in rings_of(screens) for edge in edges(ring, closed=True))
 
     def _fan(self, origin: Point, eye_m: float, segments: rays.Floats, range_m: float | None) -> BaseGeometry:
-        corners = rays.bearings(origin, segments)
-        is_curved = range_m or len(self._screens_at(eye_m)[1])
-        even = np.linspace(-np.pi, np.pi, EVEN_RAYS if is_curved else 4, endpoint=False)
-        past = (np.hstack([corners - PAST_A_CORNER_RADIANS, corners + PAST_A_CORNER_RADIANS]) + np.pi) % (
-            2 * np.pi
-        ) - np.pi
-        angles = np.union1d(past, even)
+        even = EVEN_RAYS if range_m or len(self._screens_at(eye_m)[1]) else QUARTERS
+        past = (rays.bearings(origin, segments)[..., None] + PAST_A_CORNER + np.pi).reshape(-1, 4) % (2 * np.pi) - np.pi
+        angles = _in_order(past, even)
 
         lengths = np.full(len(angles), range_m or math.hypot(*self._obstacles.grid.size_m))
         hits = rays.cast(origin, angles, segments)
         np.minimum.at(lengths, hits.ray, hits.distance)
         self._fade_in_screens(origin, eye_m, angles, lengths)
         # A wall out of view must not add points, or an outline kept through its edit would differ from a new one.
-        in_view = hits.segment[hits.distance <= lengths[hits.ray]]
-        kept = np.searchsorted(angles, np.union1d(past[in_view], even))
-        ends = (np.column_stack([np.cos(angles), np.sin(angles)]) * lengths[:, None] + origin)[kept]
-        return shapely.Polygon(ends).simplify(DETAIL_M, preserve_topology=False).buffer(0)
+        kept = _in_order(past[hits.segment[hits.distance <= lengths[hits.ray]]], even)
+        lengths = lengths[angles.searchsorted(kept)]
+        ends = np.array([np.cos(kept) * lengths + origin[0], np.sin(kept) * lengths + origin[1]]).T
+        outline = shapely.Polygon(ends).simplify(DETAIL_M, preserve_topology=False)
+        return outline if outline.is_valid else outline.buffer(0)
 
     def _fade_in_screens(self, origin: Point, eye_m: float, angles: rays.Floats, lengths: rays.Floats) -> None:
         """Ends each ray where it has been through as much woods or smoke as the eye can pierce."""
@@ -184,3 +183,10 @@ class VisibilityPolygons:
                     lengths[ray] = min(lengths[ray], enter + depth_m)
                     break
                 depth_m -= leave - enter
+
+
+def _in_order(past: rays.Floats, even: rays.Floats) -> rays.Floats:
+    """The angles of both, each once. `np.union1d` takes three times as long."""
+    angles = np.concatenate([past.ravel(), even, [np.inf]])
+    angles.sort()
+    return np.asarray(angles[:-1][angles[:-1] < angles[1:]])

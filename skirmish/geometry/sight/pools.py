@@ -7,17 +7,17 @@ import math
 from collections.abc import Iterable, Set
 from functools import reduce
 from itertools import compress, filterfalse
-from operator import attrgetter
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry.caching import cached_method, cached_property
+from skirmish.geometry.cell_masks import window_on
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.levels import is_cellar
 from skirmish.geometry.obstacles import Obstacles
-from skirmish.geometry.shapes import Point, Points, polygons_in, rings_of
+from skirmish.geometry.shapes import Point, Points, as_one, polygons_in, rings_of
 from skirmish.geometry.sight.polygons import DETAIL_M, Ground, VisibilityPolygons
 
 CACHED_PATCHES = 3_000
@@ -38,8 +38,11 @@ class Patch:
         self.area, self.is_empty = area, area.is_empty
         self.size = area.area
         self._box = area.bounds
-        # What it shares with each view that it has been cut to. None stands for the whole of it.
-        self.overlaps: dict[Patch, Patch | None] = {}
+        # What it shares with each view that it has been cut to.
+        self.overlaps: dict[Patch, Patch] = {}
+
+    def __lt__(self, other: "Patch") -> bool:
+        return (self.size, self._box) < (other.size, other._box)
 
     def is_near(self, other: "Patch") -> bool:
         (left, top, right, bottom), (x0, y0, x1, y1) = self._box, other._box
@@ -48,11 +51,13 @@ class Patch:
     @cached_property
     def rings(self) -> Rings:
         """In one order, rounded, and without needless corners, which would tell what it was cut from."""
-        plain = shapely.MultiPolygon(list(polygons_in(self.area))).normalize().simplify(STRAIGHT_M)
+        plain = as_one(polygons_in(self.area)).normalize().simplify(STRAIGHT_M)
         return rings_of(shapely.transform(plain, lambda points: np.round(points + ROUNDING_NUDGE, 2)).normalize())
 
 
 NOWHERE = Patch(shapely.Polygon())
+# Stands for the whole of a patch among its overlaps, so that it does not hold itself in memory.
+ALL_OF_IT = Patch(shapely.Polygon())
 
 
 class Pools:
@@ -95,14 +100,12 @@ class Pools:
         if len(patch.overlaps) > CACHED_OVERLAPS + len(views):
             patch.overlaps = {}
         found = patch.overlaps
-        if None in map(found.get, filter(found.__contains__, views)):
+        if ALL_OF_IT in map(found.get, views):
             return patch
         for view in filterfalse(found.__contains__, views):
-            if found.setdefault(view, self._overlap(patch, view)) is None:
+            if found.setdefault(view, self._overlap(patch, view)) is ALL_OF_IT:
                 return patch
-        # The largest come first. Most others then add nothing, and a change to one of those leaves the same patch.
-        parts = [part for part in map(found.get, views) if part and not part.is_empty]
-        return reduce(self._with, sorted(parts, key=attrgetter("size"), reverse=True) or [NOWHERE])
+        return self._united(frozenset(map(found.__getitem__, views)) - {NOWHERE})
 
     @cached_method(CACHED_PATCHES)
     def among(self, patch: Patch, areas: tuple[BaseGeometry, ...]) -> Patch:
@@ -133,34 +136,36 @@ class Pools:
             area = inside if area.is_empty else area.symmetric_difference(inside)
         return Patch(area)
 
+    @cached_method(CACHED_SIGHTINGS)
+    def _united(self, parts: frozenset[Patch]) -> Patch:
+        """The largest come first. Most others then add nothing, and a change to one of those leaves the same patch."""
+        return reduce(self._with, sorted(parts, reverse=True) or [NOWHERE])
+
     @cached_method(CACHED_PATCHES)
     def _with(self, patch: Patch, other: Patch) -> Patch:
         both = patch.area.union(other.area)
         return patch if math.isclose(both.area, patch.size, rel_tol=1e-6) else Patch(both)
 
-    def _overlap(self, patch: Patch, view: Patch) -> Patch | None:
+    def _overlap(self, patch: Patch, view: Patch) -> Patch:
         if not (patch.is_near(view) and patch.area.intersects(view.area)):
             return NOWHERE
         shared = patch.area.intersection(view.area)
         if math.isclose(shared.area, patch.size, rel_tol=1e-6):
-            return None
-        return Patch(self._on_cells(shared))
+            return ALL_OF_IT
+        return Patch(shared) if (shared := self._on_cells(shared)) else NOWHERE
 
     def _on_cells(self, area: BaseGeometry) -> BaseGeometry:
         """Without the slivers that hold no cell's centre. One along a wall would give away a light behind it."""
-        return shapely.MultiPolygon([each for each in polygons_in(area) if self._holds_a_cell(each)])
+        return as_one(filter(self._holds_a_cell, polygons_in(area)))
 
     def _holds_a_cell(self, polygon: shapely.Polygon) -> bool:
         if polygon.area > polygon.length * self._grid.cell_m:
             return True
-        core = polygon.buffer(-DETAIL_M, join_style="bevel")
-        if core.is_empty:
-            return False
-        first, last = self._grid.cell_at(core.bounds[:2]), self._grid.cell_at(core.bounds[2:])
-        cols, rows = np.mgrid[first.col - 1 : last.col + 2, first.row - 1 : last.row + 2]
-        centres = self._grid.centres(cols.ravel(), rows.ravel())
-        return bool(shapely.contains_xy(core, centres.real, centres.imag).any())
+        rows, cols = window_on(self._grid, polygon.bounds, margin=0)
+        centres = self._grid.centres(np.arange(cols.start, cols.stop), np.arange(rows.start, rows.stop)[:, None])
+        inside = centres[shapely.contains_xy(polygon, centres.real, centres.imag)].tolist()
+        return any(polygon.boundary.distance(shapely.points(each.real, each.imag)) > DETAIL_M for each in inside)
 
 
 def _patch_of(polygons: Iterable[shapely.Polygon]) -> Patch:
-    return Patch(shapely.MultiPolygon(list(polygons)))
+    return Patch(as_one(polygons))

@@ -9,6 +9,7 @@ from operator import attrgetter
 from typing import Any
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import GROUND
@@ -47,14 +48,14 @@ class PlanIndex:
         changed = {key for key, each in self.things.items() if old.get(key) is not each and old.get(key) != each}
         return changed | (self.indoors ^ before.indoors)
 
-    def meeting(self, boxes: list[shapely.Polygon], cell_m: float) -> set[str]:
-        if not (boxes and self.things):
+    def meeting(self, areas: list[BaseGeometry], cell_m: float) -> set[str]:
+        if not (areas and self.things):
             return set()
         if cell_m not in self._trees:
             outlines = [shapely.box(*box_of(each, cell_m)) for each in self.things.values()]
             self._trees[cell_m] = list(self.things), shapely.STRtree(outlines)
         ids, tree = self._trees[cell_m]
-        return {ids[each] for each in tree.query(boxes)[1].tolist()}
+        return {ids[each] for each in tree.query(areas, "intersects")[1].tolist()}
 
     @cached_property
     def _trees(self) -> dict[float, tuple[list[str], shapely.STRtree]]:

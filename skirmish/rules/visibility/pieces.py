@@ -13,7 +13,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry.cell_masks import Box
-from skirmish.geometry.cutting import is_all_of, outlines_in, stretches_in
+from skirmish.geometry.cutting import area_within, is_all_of, outlines_in, stretches_in
 from skirmish.geometry.grid import GROUND, ROOF
 from skirmish.geometry.rooms import BLOCK_CELLS, Block
 from skirmish.geometry.shapes import Point, Points, bounds
@@ -49,7 +49,8 @@ def areas_of(ground: ExploredGround) -> Areas:
 def box_of(thing: Whole, cell_m: float) -> Box:
     """All the ground whose exploring could uncover some of a thing."""
     left, top, right, bottom = bounds((thing.a, thing.b) if isinstance(thing, SeenOpening) else thing.points)
-    margin = MARGIN_M + cell_m * (max(thing.length_cells, thing.width_cells) if isinstance(thing, Prop) else 1)
+    cells = max(thing.length_cells, thing.width_cells) if isinstance(thing, Prop) else 1
+    margin = MARGIN_M if isinstance(thing, Building | Floor | Wall | Terrain | Zone) else MARGIN_M + cell_m * cells
     return left - margin, top - margin, right + margin, bottom + margin
 
 
@@ -68,15 +69,13 @@ class Cutter:
     def __init__(self, state: State, ground: ExploredGround) -> None:
         self._state, self._ground = state, ground
         self._block_m = BLOCK_CELLS * state.battle.cell_m
-        self._unions: dict[tuple[tuple[int, Block], ...], BaseGeometry] = {}
         self.areas = areas_of(ground)
 
-    def changes_since(self, before: Areas) -> list[shapely.Polygon]:
-        """Boxes round all that has been explored or forgotten."""
+    def changes_since(self, before: Areas) -> list[BaseGeometry]:
+        """All the ground that has been explored or forgotten."""
         empty = shapely.Polygon()
         pairs = ((before.get(key, empty), self.areas.get(key, empty)) for key in before.keys() | self.areas.keys())
-        changes = (old.symmetric_difference(new) for old, new in pairs if old is not new and old != new)
-        return [shapely.box(*part.bounds) for each in changes for part in shapely.get_parts(each) if part]
+        return [old.symmetric_difference(new) for old, new in pairs if old is not new and old != new]
 
     def pieces(self, thing: Whole) -> Iterator[Piece]:
         match thing:
@@ -146,7 +145,7 @@ class Cutter:
 
     def _walls(self, host: Host) -> tuple[list[Wall], bool]:
         """The known stretches of its edges, and whether they are all of them."""
-        edges = list(host.edges)
+        edges = tuple(host.edges)
         found = list(zip(edges, stretches_in(edges, self._near(host.points, host.level)), strict=True))
         walls = [
             Wall(id=_name(host.level, host.height_m, points), points=points, level=host.level, height_m=host.height_m)
@@ -156,14 +155,9 @@ class Cutter:
         return walls, bool(walls) and all(is_all_of(*each) for each in found)
 
     def _near(self, points: Points, level: int) -> BaseGeometry:
-        """The explored area of the blocks that some points span."""
+        """The explored area in the box round some points."""
         left, top, right, bottom = bounds(points)
-        across, down = (
-            range(math.floor((low - MARGIN_M) / self._block_m), math.floor((high + MARGIN_M) / self._block_m) + 1)
-            for low, high in ((left, right), (top, bottom))
-        )
-        keys = tuple(key for block in product(across, down) if (key := (level, block)) in self.areas)
-        if keys not in self._unions:
-            areas = [self.areas[key] for key in keys]
-            self._unions[keys] = areas[0] if len(areas) == 1 else shapely.union_all(areas or [shapely.Polygon()])
-        return self._unions[keys]
+        box = left - MARGIN_M, top - MARGIN_M, right + MARGIN_M, bottom + MARGIN_M
+        first_across, first_down, last_across, last_down = (math.floor(each / self._block_m) for each in box)
+        keys = product([level], product(range(first_across, last_across + 1), range(first_down, last_down + 1)))
+        return area_within(tuple(self.areas[key] for key in keys if key in self.areas), box)
