@@ -1,6 +1,5 @@
 """The campaign file: a ZIP of `campaign.json`, a battle file for each battle, and pictures. See docs/battle-file.md."""
 
-import random
 import shutil
 import zipfile
 import zlib
@@ -20,12 +19,11 @@ from skirmish.formats.records import VERSION as RECORDS_VERSION
 from skirmish.formats.records import upgraded
 from skirmish.formats.signatures import Kind, kind_of
 from skirmish.rules import limits
-from skirmish.rules.engine.chance import Chance
-from skirmish.rules.new_battle import new_battle
 from skirmish.rules.records.base import Json, NewerData, from_json
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.forces import Side, Unit
-from skirmish.rules.registry import RulesetUnavailable
+from skirmish.rules.records.state import State
+from skirmish.rules.registry import RULESETS, RulesetUnavailable
 from skirmish.rules.validation import is_plain, is_valid
 from skirmish.rules.words import _
 
@@ -142,7 +140,8 @@ def _battle_name(place: int) -> str:
 
 def _conditions(document: CampaignDocument) -> Iterator[bool]:
     side, units = Side(id="party", name=""), [each.unit for each in document.units]
-    state = new_battle(Battle(name="", ruleset=document.ruleset), [side], Chance(random.Random(0)))
+    ruleset = RULESETS[document.ruleset]
+    state = State.of(ruleset, [ruleset.fit(Battle(name="", ruleset=ruleset.key)), side])
     yield document.format == FORMAT and is_plain(msgspec.to_builtins(document))
     yield sum(each.status == "current" for each in document.battles) <= 1
     yield len({unit.id for unit in units}) == len(units)

@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 
 from skirmish.rules.records.base import NewerData
 from skirmish.rules.registry import RulesetUnavailable
+from skirmish.web.error_page import error_page
 from skirmish.web.rendering.wording import as_text
-from skirmish.web.views.errors import error_page
 
 
 class UnavailableRulesetMiddleware(MiddlewareMixin):

@@ -16,8 +16,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from skirmish.battles.models import Submission
+from skirmish.web.error_page import error_page
 from skirmish.web.middleware.security import View
-from skirmish.web.views.errors import error_page
 
 FIELD = "once"
 KEPT_FOR = timedelta(days=1)

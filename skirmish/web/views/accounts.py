@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from skirmish.accounts import sign_in as accounts
 from skirmish.battles.notify import notify_hubs
 from skirmish.web.access.throttles import FAILED_SIGN_INS
-from skirmish.web.views.errors import error_page
+from skirmish.web.error_page import error_page
 
 
 @ensure_csrf_cookie

@@ -29,10 +29,10 @@ from skirmish.rules.ruleset import Ruleset
 from skirmish.rules.words import Phrase
 from skirmish.web.access.requests import own_battle, signed_in
 from skirmish.web.downloads import archive_download
+from skirmish.web.error_page import error_page
 from skirmish.web.forms.battles import BattleForm, BinForm
 from skirmish.web.progress import tracking
 from skirmish.web.rendering.wording import as_text
-from skirmish.web.views.errors import error_page
 
 
 @login_required(redirect_field_name=None)

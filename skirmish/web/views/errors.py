@@ -1,38 +1,21 @@
-"""Error pages. The reason comes as JSON where that is asked for, or is what the route answers in."""
+"""The views that Django calls for errors."""
 
 import sys
 
 from django.core.exceptions import DisallowedHost
 from django.db import DataError
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.middleware.csrf import get_token
-from django.template.loader import render_to_string
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from skirmish.server.outages import Outage, outage_of
+from skirmish.web.error_page import error_page
 from skirmish.web.middleware.security import log_unknown_host, log_wrong_origin
 
 UNKNOWN_ADDRESS = gettext_lazy(
     "This server does not answer to that address. Its owner can name it with --public-url, or in SKIRMISH_HOSTS."
 )
 RETRY_AFTER_SECONDS = 5
-# How the paths end whose own answers are JSON.
-JSON_ROUTES = ("/commands/", "/upload/", "/preview/", "/state.json", "/chat/", "/ping/", "/autopilot/step/")
-
-
-def error_page(request: HttpRequest, status: int, title: str, reason: str) -> HttpResponse:
-    if _wants_json(request):
-        return JsonResponse({"code": f"http-{status}", "reason": reason}, status=status)
-    # Rendered without the request, whose user would be read from a database that may be the trouble.
-    context = {"title": title, "reason": reason, "csrf_token": get_token(request)}
-    return HttpResponse(render_to_string("pages/error.html", context), status=status)
-
-
-def _wants_json(request: HttpRequest) -> bool:
-    if request.path.endswith(JSON_ROUTES):
-        return request.get_preferred_type(["application/json", "text/html"]) != "text/html"
-    return request.get_preferred_type(["text/html", "application/json"]) == "application/json"
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

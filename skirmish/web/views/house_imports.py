@@ -12,13 +12,13 @@ from skirmish.battles.map_uploads import Upload, read_upload
 from skirmish.formats.maps.house_import import AddHouse, house_in, place_house, usual_placing, warnings_on
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.web.access.requests import BattleAccess, open_as_gm
+from skirmish.web.error_page import error_page
 from skirmish.web.forms.house_import import PlacingForm
 from skirmish.web.presenters.floor_sketches import floor_sketches
 from skirmish.web.presenters.plan import plan_layers
 from skirmish.web.rendering.frames import Frame
 from skirmish.web.rendering.wording import as_text
 from skirmish.web.uploads import refused_upload, uploaded_file
-from skirmish.web.views.errors import error_page
 
 
 @require_POST

@@ -16,12 +16,12 @@ from skirmish.formats.battle_file import ends_of, is_battle_file
 from skirmish.formats.campaign_file import is_campaign_file
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.web.access.requests import signed_in
+from skirmish.web.error_page import error_page
 from skirmish.web.forms.map_import import ImportForm
 from skirmish.web.presenters.imports import import_preview
 from skirmish.web.progress import tracking
 from skirmish.web.rendering.wording import as_text
 from skirmish.web.uploads import refused_upload, sent_file, uploaded_files
-from skirmish.web.views.errors import error_page
 
 GONE = gettext_lazy("This file has been imported already, or cancelled, or has waited more than a day.")
 

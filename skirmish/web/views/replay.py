@@ -10,9 +10,9 @@ from django.views.decorators.http import require_POST, require_safe
 from skirmish.battles import collection
 from skirmish.rules import limits
 from skirmish.web.access.requests import open_as_gm, open_battle
+from skirmish.web.error_page import error_page
 from skirmish.web.progress import tracking
 from skirmish.web.replays import NotStarted, Replay
-from skirmish.web.views.errors import error_page
 
 
 @require_safe

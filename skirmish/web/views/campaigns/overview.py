@@ -29,11 +29,11 @@ from skirmish.rules.registry import RULESETS
 from skirmish.web.access.campaigns import own_campaign
 from skirmish.web.access.requests import signed_in
 from skirmish.web.downloads import archive_download
+from skirmish.web.error_page import error_page
 from skirmish.web.forms.campaigns import CampaignForm
 from skirmish.web.presenters.campaigns import roster_rows
 from skirmish.web.progress import tracking
 from skirmish.web.rendering.wording import as_text
-from skirmish.web.views.errors import error_page
 
 
 def button(act: Callable[..., HttpResponse | None]) -> Callable[..., HttpResponse]:
