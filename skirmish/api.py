@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from skirmish.autopilot.movement import advance, follow, furthest_stop, move_to, way_to_anyone
+from skirmish.autopilot.ground import fall_back, take_cover
+from skirmish.autopilot.movement import advance, follow, furthest_stop, move_along, move_to, way_to_anyone
 from skirmish.autopilot.situation import Situation
 from skirmish.autopilot.tactics import Tactics
 from skirmish.examples import EXAMPLES
@@ -19,6 +20,7 @@ from skirmish.rules import limits
 from skirmish.rules.actions.seat_actions import SeatActions
 from skirmish.rules.actor import GM, SPECTATORS, THE_GM, Actor
 from skirmish.rules.cards import Box, Card, Casualties, Track
+from skirmish.rules.commands.aims import AddAim
 from skirmish.rules.commands.answers import Answer
 from skirmish.rules.commands.areas import AddArea, area_form, area_preview, caught_on, lay_area
 from skirmish.rules.commands.doors import UseDoor
@@ -38,6 +40,7 @@ from skirmish.rules.commands.exploring import Explore
 from skirmish.rules.commands.floor_copies import CopyFloor
 from skirmish.rules.commands.lights import AddLight, UseLight
 from skirmish.rules.commands.moves import Move
+from skirmish.rules.commands.orders import GiveOrders, SetTactics
 from skirmish.rules.commands.play import EndTurn, Finish, Start
 from skirmish.rules.commands.recruits import Recruit, enlist
 from skirmish.rules.commands.sides import AddSide
@@ -65,6 +68,7 @@ from skirmish.rules.engine.inputs import (
     Whole,
     one_line,
 )
+from skirmish.rules.engine.noise import make_noise
 from skirmish.rules.engine.pending_questions import cancel, interrupt, resume
 from skirmish.rules.engine.placement import reveal
 from skirmish.rules.engine.procedure import Procedure
@@ -84,12 +88,14 @@ from skirmish.rules.movement.planning import (
 from skirmish.rules.movement.room import destination, known_destination, places_in_contact, places_taken, require_room
 from skirmish.rules.movement.walking import STOPPED, walk_route
 from skirmish.rules.new_battle import new_battle, opposing_sides
+from skirmish.rules.records.aims import BattleAim
 from skirmish.rules.records.areas import Area
 from skirmish.rules.records.base import Json, Record, Versioned, from_json, to_json
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.effects import Effect, Link
 from skirmish.rules.records.events import Event, Mark, Modifier, Roll, Throw, Wording
 from skirmish.rules.records.forces import Fate, Side, Unit
+from skirmish.rules.records.orders import Orders
 from skirmish.rules.records.plan import (
     Building,
     Floor,
@@ -105,6 +111,7 @@ from skirmish.rules.records.plan import (
 )
 from skirmish.rules.records.questions import Option, Question
 from skirmish.rules.records.state import State, move_left_m
+from skirmish.rules.records.threats import Threat
 from skirmish.rules.records.turn import Turn, TurnOrder
 from skirmish.rules.registry import RULESETS
 from skirmish.rules.roster import NO, UNIT_SIZE, Cells, Column, Roster, folded
@@ -159,7 +166,8 @@ __all__ = [  # noqa: RUF022
     # Rosters and cards
     "NO", "UNIT_SIZE", "Cells", "Column", "Roster", "folded", "Box", "Card", "Casualties", "Track",
     # The autopilot
-    "Tactics", "Situation", "advance", "follow", "furthest_stop", "move_to", "way_to_anyone",
+    "Tactics", "Situation", "advance", "follow", "furthest_stop", "move_to", "way_to_anyone", "move_along",
+    "fall_back", "take_cover", "Threat", "Orders", "GiveOrders", "SetTactics", "BattleAim", "AddAim", "make_noise",
     # Files
     "BattleFile", "read_battle_file", "write_battle_file", "BattleHistory", "HistoryEntry", "FileReader", "bad_file",
     "read_json", "WithPortrait",

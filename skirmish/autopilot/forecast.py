@@ -45,6 +45,7 @@ class SideForecast:
     men: int
     wins: Rate
     losses: tuple[int, ...]
+    mean_escapes: float = 0.0
 
     @property
     def mean_losses(self) -> float:
@@ -78,6 +79,7 @@ def forecast_from(start: State, trials: Sequence[Trial]) -> Forecast:
             men=men.get(side.id, 0),
             wins=Rate(wins[side.id], len(trials)),
             losses=tuple(sorted(trial.losses.get(side.id, 0) for trial in trials)),
+            mean_escapes=fmean(trial.escapes.get(side.id, 0) for trial in trials),
         )
         for side in start.sides
     )

@@ -1,10 +1,9 @@
-"""Where a unit walks: at the enemy, to where he was last seen, or in search of him."""
+"""Where a unit walks: at the enemy, to where he was last seen or heard, or in search of him."""
 
 import math
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from heapq import nsmallest
-from itertools import accumulate
 
 from skirmish.autopilot.frontier import nearest_frontier
 from skirmish.autopilot.situation import Situation
@@ -13,7 +12,8 @@ from skirmish.geometry.movement.paths import TOLERANCE_M, MoveConditions, Route
 from skirmish.geometry.movement.steps import Step
 from skirmish.rules.commands.doors import UseDoor
 from skirmish.rules.commands.moves import Move
-from skirmish.rules.movement.planning import move_conditions, paths_of, stop_clear
+from skirmish.rules.movement.errands import first_part, noises_to_look_into
+from skirmish.rules.movement.planning import move_conditions, paths_of
 from skirmish.rules.movement.room import places_in_contact, places_taken
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.last_move import LastMove
@@ -37,22 +37,22 @@ class ShortStrides(MoveConditions):
 
 def advance(situation: Situation) -> Iterator[Move | UseDoor]:
     """The move towards the enemy, unless the unit is upon him or can go no further this turn."""
-    if not _can_move(situation):
+    if not can_move(situation):
         return
     if route := way_to_anyone(situation, situation.foes) or _way_to_a_lead(situation):
-        yield from _move_along(situation, route)
+        yield from move_along(situation, route)
     elif frontier := nearest_frontier(situation):
-        yield from _move_along(situation, frontier.route)
+        yield from move_along(situation, frontier.route)
         if not frontier.route.steps:
             yield from (UseDoor(unit=situation.unit.id, door=door, deed="open") for door in frontier.doors)
     else:
-        yield from _move_along(situation, _way_of_search(situation))
+        yield from move_along(situation, _way_of_search(situation))
 
 
 def follow(situation: Situation, others: Iterable[Unit]) -> Iterator[Move]:
     """The move towards the first of these units that there is a way to."""
-    if _can_move(situation):
-        yield from _move_along(situation, way_to_anyone(situation, others))
+    if can_move(situation):
+        yield from move_along(situation, way_to_anyone(situation, others))
 
 
 def way_to_anyone(situation: Situation, others: Iterable[Unit]) -> Route | None:
@@ -62,47 +62,52 @@ def way_to_anyone(situation: Situation, others: Iterable[Unit]) -> Route | None:
     enemies = places_taken(state, unit, situation.foes)
     for other in list(others)[:MAX_TARGETS]:
         beside = places_in_contact(known, unit, other)
-        if route := _way(situation, beside - taken or beside - enemies, other.position):
+        if route := way_to(situation, beside - taken or beside - enemies, other.position):
             return route
     return None
 
 
 def furthest_stop(situation: Situation, route: Route, allowance_m: float) -> Position | None:
     """The last free position that an allowance reaches along a route."""
-    costs = accumulate(step.cost_m for step in route.steps)
-    within = route.steps[: sum(cost_m <= allowance_m + TOLERANCE_M for cost_m in costs)]
-    walk = stop_clear(situation.state, situation.unit, Route(route.start, within))
-    return walk.end if walk.steps else None
+    walk = first_part(situation.state, situation.unit, route, allowance_m)
+    return walk.end if walk else None
 
 
 def move_to(unit: Unit, stop: Position) -> Move:
     return Move(unit=unit.id, col=stop.col, row=stop.row, level=stop.level)
 
 
-def _can_move(situation: Situation) -> bool:
+def can_move(situation: Situation) -> bool:
     """Whether it has a step left to take. One whose last move was stopped before its first step does not try again."""
     state, unit = situation.state, situation.unit
     last = state.all(LastMove).get(unit.id)
-    was_stopped = last is not None and not last.after.units
-    return not (unit.carrier or was_stopped) and move_left_m(state, unit) + TOLERANCE_M >= state.battle.cell_m
+    is_held = situation.stays or unit.carrier or (last is not None and not last.after.units)
+    return not is_held and move_left_m(state, unit) + TOLERANCE_M >= state.battle.cell_m
 
 
-def _move_along(situation: Situation, route: Route | None) -> Iterator[Move]:
+def move_along(situation: Situation, route: Route | None) -> Iterator[Move]:
+    """The move as far along a route as the unit can go this turn."""
     if route and (stop := furthest_stop(situation, route, move_left_m(situation.state, situation.unit))):
         yield move_to(situation.unit, stop)
 
 
-def _way_to_a_lead(situation: Situation) -> Route | None:
+def leads(situation: Situation) -> set[Position]:
+    """The places where the unit could stand on the marker of an enemy last seen."""
     body = situation.state.bodies(situation.unit)
-    return _way(situation, set(body.stopping_places(body.over(situation.search.leads(situation.known)))))
+    return set(body.stopping_places(body.over(situation.search.leads(situation.known))))
+
+
+def _way_to_a_lead(situation: Situation) -> Route | None:
+    noises = (way_to(situation, goals) for goals in noises_to_look_into(situation.known, situation.unit))
+    return way_to(situation, leads(situation)) or next(filter(None, noises), None)
 
 
 def _way_of_search(situation: Situation) -> Route | None:
     search, known, body = situation.search, situation.known, situation.state.bodies(situation.unit)
     spots = set(body.stopping_places(search.unseen(known, situation.unit.position)))
-    route = _way_in_the_dark(situation, spots) or _way(situation, spots)
+    route = _way_in_the_dark(situation, spots) or way_to(situation, spots)
     if route is None:
-        search.start_over()
+        search.start_over(spots)
     return route
 
 
@@ -112,10 +117,11 @@ def _way_in_the_dark(situation: Situation, spots: Set[Position]) -> Route | None
     if battle.light != "dark":
         return None
     away_m = situation.state.field.grid.distance_from(Position(battle.cols // 2, battle.rows // 2))
-    return _way(situation, set(nsmallest(CENTRAL_SPOTS, spots, key=lambda spot: (away_m(spot), spot))))
+    return way_to(situation, set(nsmallest(CENTRAL_SPOTS, spots, key=lambda spot: (away_m(spot), spot))))
 
 
-def _way(situation: Situation, goals: Set[Position], around: Position | None = None) -> Route | None:
+def way_to(situation: Situation, goals: Set[Position], around: Position | None = None) -> Route | None:
+    """The whole way to the nearest of some places. It is found sooner if they all lie `around` one."""
     state, unit = situation.state, situation.unit
     conditions, longest_m = move_conditions(state, unit), state.ruleset.allowance_m(state, unit) + TOLERANCE_M
     route = paths_of(state, unit).nearest(unit.position, frozenset(goals), conditions, math.inf, around)

@@ -4,11 +4,14 @@ from collections import defaultdict
 from collections.abc import Set
 from dataclasses import dataclass, field
 
+from skirmish.autopilot.conduct import commands_for
 from skirmish.autopilot.search import Search
 from skirmish.autopilot.situation import Situation
 from skirmish.autopilot.tactics import tactics_of
 from skirmish.rules.commands.answers import Answer
+from skirmish.rules.commands.doors import ForceDoor
 from skirmish.rules.commands.play import EndTurn
+from skirmish.rules.engine.aims import aim_met
 from skirmish.rules.engine.command import Command
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.questions import Question
@@ -25,8 +28,8 @@ def strengths(state: State) -> dict[str, int]:
 
 
 def is_decided(state: State) -> bool:
-    """Whether at most one side is left, and no question is pending."""
-    return len(strengths(state)) < 2 and not state.all(Question)
+    """Whether an aim is met or at most one side is left, and no question is pending."""
+    return (len(strengths(state)) < 2 or bool(aim_met(state))) and not state.all(Question)
 
 
 @dataclass
@@ -39,7 +42,7 @@ class Pilot:
         plays_everyone = {unit.side for unit in state.fielded if unit.id not in state.out} <= sides
         if questions := _questions(state):
             ours = (each for each in questions if plays_everyone or _side_asked(state, each) in sides)
-            return next((Answer(question=each.id) for each in ours), None)
+            return next((_answer(state, each) for each in ours), None)
         tactics = tactics_of(state)
         if due := [self.situation(state, unit) for unit in tactics.due(state) if unit.side in sides]:
             return _order(due[0] if len(due) == 1 else min(due, key=_urgency))
@@ -50,7 +53,7 @@ class Pilot:
             ours = (
                 each for each in questions if unit.id in each.participants and _side_asked(state, each) == unit.side
             )
-            return next((Answer(question=each.id) for each in ours), None)
+            return next((_answer(state, each) for each in ours), None)
         return _order(self.situation(state, unit))
 
     def situation(self, state: State, unit: Unit) -> Situation:
@@ -59,6 +62,12 @@ class Pilot:
 
 def _questions(state: State) -> list[Question]:
     return [question for _id, question in sorted(state.all(Question).items())]
+
+
+def _answer(state: State, question: Question) -> Answer:
+    """The default. But by that no door would ever give, so one does in every second round."""
+    gives = question.procedure == ForceDoor.kind and state.turn.round % 2 == 0
+    return Answer(question=question.id, answer="yes") if gives else Answer(question=question.id)
 
 
 def _side_asked(state: State, question: Question) -> str:
@@ -73,4 +82,4 @@ def _urgency(situation: Situation) -> float:
 
 
 def _order(situation: Situation) -> Command:
-    return situation.first_allowed(tactics_of(situation.state).orders(situation)) or EndTurn(unit=situation.unit.id)
+    return situation.first_allowed(commands_for(situation)) or EndTurn(unit=situation.unit.id)

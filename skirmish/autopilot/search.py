@@ -34,12 +34,22 @@ class Search:
     It is the autopilot's own and no part of the battle: if it is lost, the side only searches afresh.
 
     `visited` holds where units were last seen, once the side has been there. `sweep` counts the times it has looked
-    everywhere.
+    everywhere, and `shut_out` has the spots that it then had no way to. `forced` has the round in which each unit last
+    tried a door, and `waited` the rounds in which the side has let the enemy come.
     """
 
     visited: set[tuple[str, Position]] = field(default_factory=set)
     seen: set[Position] = field(default_factory=set)
     sweep: int = 0
+    shut_out: set[Position] = field(default_factory=set)
+    forced: dict[str, int] = field(default_factory=dict)
+    waited: set[int] = field(default_factory=set)
+
+    def has_patience(self, this_round: int, most: int) -> bool:
+        """Whether the side may wait in this round, which is then counted as one of the most that it ever does."""
+        if len(self.waited) < most:
+            self.waited.add(this_round)
+        return this_round in self.waited
 
     def leads(self, known: KnownState) -> set[Position]:
         """The markers still worth a visit."""
@@ -62,8 +72,9 @@ class Search:
                 return spots
         return self._unseen_of(known, middles)
 
-    def start_over(self) -> None:
+    def start_over(self, shut_out: Iterable[Position] = ()) -> None:
         self.seen.clear()
+        self.shut_out = set(shut_out)
         self.sweep += 1
 
     def _unseen_of(self, known: KnownState, openings: Iterable[Middle]) -> set[Position]:

@@ -10,6 +10,7 @@ from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.state import State
+from skirmish.rules.records.threats import Threat
 from skirmish.rules.visibility.known_state import KnownState
 
 
@@ -21,6 +22,8 @@ class Situation:
         self.unit = unit
         self.search = search
         self.known = KnownState(state, unit.side)
+        # Under orders that leave it no move of its own choosing. `advance` and `follow` then yield nothing.
+        self.stays = False
 
     @cached_property
     def context(self) -> CommandContext:
@@ -46,6 +49,9 @@ class Situation:
 
     def away_m(self, other: Unit) -> float:
         return self.state.flat_distance(self.unit, other)
+
+    def threat_of(self, other: Unit) -> Threat:
+        return self.state.ruleset.threat(self.state, other, is_open=self.known.reads_sheets_of(other.side))
 
     def allows(self, command: Command) -> bool:
         try:

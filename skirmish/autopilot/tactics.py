@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from skirmish.autopilot.movement import advance
+from skirmish.autopilot.movement import advance, move_along
 from skirmish.autopilot.situation import Situation
+from skirmish.geometry.movement.paths import Route
 from skirmish.rules.engine.command import Command
+from skirmish.rules.records.base import Json
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.state import State
 
@@ -19,6 +21,10 @@ class Tactics:
     rounds_in_hiding: ClassVar[int] = 3
     max_rounds: ClassVar[int] = 60
 
+    def can_fight(self, state: State) -> bool:
+        """As `fights`, for rules under which that depends on the units."""
+        return self.fights
+
     def due(self, state: State) -> list[Unit]:
         """The units that have something to decide now."""
         return [unit for unit in state.fielded if unit.id in state.turn.acting]
@@ -27,9 +33,21 @@ class Tactics:
         """Commands for a unit, best first. The first that the rules allow is given. With none, it ends its turn."""
         return advance(situation) if situation.state.ruleset.strength(situation.unit) else ()
 
+    def wise_orders(self, situation: Situation) -> Iterable[Command]:
+        """The same, for any side that the GM has not set to simple tactics."""
+        return self.orders(situation)
+
+    def go(self, situation: Situation, route: Route) -> Iterable[Command]:
+        """The commands that take a unit along a route, when its orders send it somewhere."""
+        return move_along(situation, route)
+
     def attacks(self, situation: Situation) -> Iterable[Command]:
         """The attacks that can be made at once, as from hiding."""
         return ()
+
+    def weakened(self, sheet: Json, share: float) -> Json:
+        """A sheet with about a share of its worth in a fight, for making one fair. As it is, only whole units count."""
+        return sheet
 
     def formality(self, state: State) -> Command | None:
         """The GM's own command that moves play on when no unit is due."""

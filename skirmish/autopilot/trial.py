@@ -1,8 +1,8 @@
 """One battle played out to its end, with the autopilot on every side."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
 from skirmish.autopilot.pilot import Pilot, is_decided, strengths
@@ -11,6 +11,7 @@ from skirmish.autopilot.tactics import tactics_of
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.commands.play import Start
 from skirmish.rules.commands.units import EditUnit
+from skirmish.rules.engine.aims import aim_met
 from skirmish.rules.engine.chance import Chance
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.execution import execute_unwatched
@@ -29,18 +30,24 @@ MAX_STEPS_A_TURN = 30
 class Trial:
     """The result of one battle played out.
 
-    `winner` is a side's id, or empty for a draw. `losses` are by side, in men.
+    `winner` is a side's id, or empty for a draw. `losses` and `escapes` are by side, in men.
     """
 
     winner: str
     rounds: int
     losses: dict[str, int]
+    escapes: dict[str, int] = field(default_factory=dict)
 
 
 def require_forecastable(state: State) -> None:
     if not tactics_of(state).fights:
         reason = _("%(ruleset)s has no attacks, so there is no outcome to forecast.", ruleset=state.ruleset.title)
         raise Refusal("no-attacks", reason)
+    if not tactics_of(state).can_fight(state):
+        reason = _("These units have no attacks, so there is no outcome to forecast. Save some with their damage.")
+        raise Refusal("no-attacks", reason)
+    if aim_met(state):
+        raise Refusal("aim-met", _("An aim has been met, so there is nothing left to forecast."))
     if len(strengths(state)) < 2:
         raise Refusal("one-sided", _("A forecast needs two sides with someone left to fight."))
 
@@ -50,15 +57,26 @@ def play_out(start: State, chance: Chance) -> Trial:
     (end,) = deque(chain([start], islice(course_of(start, chance), max_steps)), maxlen=1)
     # Those who never joined the fight count on neither side of it.
     before, after = strengths(start.having(end.exploration)), strengths(end)
+    escapes = Counter[str]()
+    for unit in end.units.values():
+        if unit.fate == "escaped" and unit.id in start.standing and unit.id not in end.out:
+            escapes[unit.side] += end.ruleset.strength(unit)
     return Trial(
-        winner=next(iter(after)) if len(after) == 1 else "",
+        winner=winner_of(end),
         rounds=min(end.turn.round - max(1, start.turn.round) + 1, tactics_of(start).max_rounds),
-        losses={side: men - after.get(side, 0) for side, men in before.items()},
+        losses={side: men - after.get(side, 0) - escapes[side] for side, men in before.items()},
+        escapes=dict(escapes),
     )
 
 
+def winner_of(state: State) -> str:
+    """The side that has met an aim, or is the only one left."""
+    aim, left = aim_met(state), strengths(state)
+    return aim.side if aim else next(iter(left)) if len(left) == 1 else ""
+
+
 def course_of(start: State, chance: Chance) -> Iterator[State]:
-    """The state after each command, until one side is left or the rounds run out."""
+    """The state after each command, until the battle is decided or the rounds run out."""
     pilot, sides, at_first = Pilot(), {side.id for side in start.sides}, strengths(start)
     # Nobody is there to throw real dice.
     state = start.having(

@@ -13,6 +13,7 @@ from skirmish.battles.commands import REVISION, perform
 from skirmish.battles.models import Battle
 from skirmish.rules.actor import GM, Actor
 from skirmish.rules.commands.play import EndTurn
+from skirmish.rules.engine.aims import aim_met
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.inputs import Flag, Ref, Refs
 from skirmish.rules.engine.refusals import Stale
@@ -95,9 +96,12 @@ def _why_stop(battle: Battle, loaded: LoadedBattle, since: int, sides: frozenset
         # This takes the place of the undo's own notice on the GM's screen.
         undone = undo.notice and from_json(undo.notice, Phrase)
         return Phrase("%(undone)s %(reason)s", {"undone": undone, "reason": reason}) if undone else reason
-    if sides and tactics_of(state).fights and is_decided(state):
+    if sides and aim_met(state) and is_decided(state):
+        return _("The autopilot has stopped: an aim has been met.")
+    fights = tactics_of(state).can_fight(state)
+    if sides and fights and is_decided(state):
         return _("The autopilot has stopped: there is nobody left to fight.")
-    if tactics_of(state).fights and _only_hunts_its_own_hidden_units(state, sides):
+    if fights and _only_hunts_its_own_hidden_units(state, sides):
         return _("The autopilot has stopped: only hidden units are left to fight. Reveal them, or end the battle.")
     if loaded.revision - since >= MAX_STEPS:
         return _("The autopilot has stopped after %(limit)s steps. Switch it on to go on.", limit=MAX_STEPS)
@@ -139,7 +143,7 @@ def _unit_due(state: State, unit_id: str, picked: str = "") -> Unit | None:
 
 
 def _choose(battle: Battle, state: State, sides: frozenset[str], unit: Unit | None) -> Command | None:
-    key = f"autopilot/{battle.uid}"
+    key = f"pilot/{battle.uid}"
     pilot: Pilot = with_shared_cache(lambda shared: shared.get(key)) or cache.get(key) or Pilot()
     command = pilot.for_unit(state, unit) if unit else None
     if command is None and sides:

@@ -14,7 +14,7 @@ from skirmish.battles.notify import notify_hubs
 from skirmish.geometry.grid import GROUND
 from skirmish.geometry.shapes import Point
 from skirmish.rules import limits
-from skirmish.rules.actor import GM, Actor
+from skirmish.rules.actor import GM, SPECTATORS, Actor
 from skirmish.rules.engine.dice_notation import FreeRoll, roll_notation
 from skirmish.rules.engine.execution import authorise
 from skirmish.rules.engine.inputs import Outline, Text, Whole
@@ -55,6 +55,8 @@ class Ping:
     to: str
     level: int = GROUND
     is_whispered: bool = False
+    # It points at nothing, and asks the TVs to play the recap.
+    calls_recap: bool = False
 
     def reaches(self, actor: Actor) -> bool:
         is_addressed = self.to in (EVERYONE, actor.viewpoint, actor.sender)
@@ -83,6 +85,10 @@ def ping(battle: Battle, state: State, actor: Actor, form: Mapping[str, str]) ->
     (to, to_name), points = _audience(battle, state, actor, form), Outline(_("Point")).read(form.get("point", ""))
     level = LEVEL.read(form.get("level") or str(GROUND))
     notify_hubs(battle.uid, to_json(Ping(points[0], actor.name, actor.sender, to, level, bool(to_name))))
+
+
+def call_recap(battle: Battle) -> None:
+    notify_hubs(battle.uid, to_json(Ping((0, 0), "", "", SPECTATORS, is_whispered=True, calls_recap=True)))
 
 
 def messages_for(battle: Battle, actor: Actor, count: int = MESSAGES_SHOWN, before: str = "") -> list[ChatItem]:

@@ -1,22 +1,25 @@
-"""The forecasts that are running or have lately run. They are no part of a battle, and are not saved.
+"""The forecasts and other studies that are running or have lately run. They are no part of a battle, and are not saved.
 
-A forecast runs on the worker that began it. Any others read its report, and cancel it, through the shared cache.
+One runs on the worker that began it. Any others read its report, and cancel it, through the shared cache.
 """
 
 import logging
 import secrets
 import threading
 import time
+from collections.abc import Generator
+from contextlib import closing
 from dataclasses import dataclass
-from typing import Literal
+from operator import attrgetter
+from typing import Any, Literal
 
 from django.core.cache import BaseCache, cache
 
-from skirmish.autopilot.forecast import Forecast, forecast_from
-from skirmish.autopilot.trial import Trial, require_forecastable
-from skirmish.battles.cache import LoadedBattle
+from skirmish.autopilot.trial import Trial
 from skirmish.battles.simulation import simulate
+from skirmish.battles.studies import KINDS, Outcomes, Study
 from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.state import State
 from skirmish.rules.words import _
 from skirmish.server.shared_cache import with_shared_cache
 
@@ -35,22 +38,27 @@ Status = Literal["running", "done", "cancelled", "out-of-time", "failed"]
 
 @dataclass(frozen=True)
 class Report:
-    """How a forecast stands. `revision` is the battle's when it began, and `forecast` is from the runs so far."""
+    """How a study stands. `revision` is the battle's when it began, and `result` is from the runs `done` so far."""
 
     began: float
     revision: int
     runs: int
     status: Status
-    forecast: Forecast | None
+    done: int
+    result: Any
+
+
+class Stopped(Exception):
+    """A job was cancelled, or has run out of time."""
 
 
 class Job:
-    """One running forecast, with a thread of its own."""
+    """One running study, with a thread of its own."""
 
-    def __init__(self, battle_id: str, start: LoadedBattle, runs: int) -> None:
-        self._battle_id, self._start, self._runs = battle_id, start, runs
-        self._began, self._next_report = time.time(), 0.0
-        self._trials: list[Trial] = []
+    def __init__(self, battle_id: str, revision: int, study: Study) -> None:
+        self._battle_id, self._revision, self._study = battle_id, revision, study
+        self._began, self._next_report, self._done = time.time(), 0.0, 0
+        self._deadline = time.monotonic() + MAX_MINUTES * 60
         self._leases: list[str] = []
         self.cancelled = threading.Event()
         self.thread = threading.Thread(target=self._run, name="forecast", daemon=True)
@@ -67,13 +75,12 @@ class Job:
         self._leases = [own, place]
 
     def report(self, status: Status) -> None:
-        forecast = forecast_from(self._start.state, self._trials) if self._trials else None
-        report = Report(self._began, self._start.revision, self._runs, status, forecast)
-        cache.set(_report_key(self._battle_id), report, KEPT_SECONDS)
+        report = Report(self._began, self._revision, self._study.runs, status, self._done, self._study.result)
+        cache.set(_report_key(self._battle_id, self._study.kind), report, KEPT_SECONDS)
         with_shared_cache(lambda shared: self._share(shared, report))
 
     def _share(self, shared: BaseCache, report: Report) -> None:
-        key = _report_key(self._battle_id)
+        key = _report_key(self._battle_id, self._study.kind)
         if report.status == "running":
             shared.set_many({key: report, **dict.fromkeys(self._leases, True)}, LEASE_SECONDS)
             if shared.get(_cancel_key(self._battle_id)) == self._began:
@@ -85,7 +92,10 @@ class Job:
     def _run(self) -> None:
         status: Status = "failed"
         try:
-            status = self._play()
+            self._study.run(self._play)
+            status = "done"
+        except Stopped:
+            status = "cancelled" if self.cancelled.is_set() else "out-of-time"
         except Refusal as refusal:
             logger.warning("A forecast has stopped. %s", refusal)
         finally:
@@ -93,18 +103,20 @@ class Job:
                 del _jobs[self._battle_id]
                 self.report(status)
 
-    def _play(self) -> Status:
-        deadline = time.monotonic() + MAX_MINUTES * 60
+    def _play(self, state: State, runs: int) -> Generator[Trial, None, None]:
+        due = self._done + runs
+        with closing(simulate(state, runs, secrets.randbits(64), workers=1, gently=True, until=self._is_up)) as trials:
+            for trial in trials:
+                self._done += 1
+                yield trial
+        if self._done < due:
+            raise Stopped
 
-        def is_up() -> bool:
-            if time.monotonic() >= self._next_report:
-                self._next_report = time.monotonic() + REPORT_SECONDS
-                self.report("running")
-            return self.cancelled.is_set() or time.monotonic() > deadline
-
-        for trial in simulate(self._start.state, self._runs, secrets.randbits(64), workers=1, gently=True, until=is_up):
-            self._trials.append(trial)
-        return "done" if len(self._trials) == self._runs else "cancelled" if self.cancelled.is_set() else "out-of-time"
+    def _is_up(self) -> bool:
+        if time.monotonic() >= self._next_report:
+            self._next_report = time.monotonic() + REPORT_SECONDS
+            self.report("running")
+        return self.cancelled.is_set() or time.monotonic() > self._deadline
 
 
 # Those running in this process.
@@ -112,21 +124,20 @@ _jobs: dict[str, Job] = {}
 _lock = threading.Lock()
 
 
-def latest(battle_id: str) -> Report | None:
-    """The report of the forecast that was begun last, on whichever worker."""
-    key = _report_key(battle_id)
+def latest(battle_id: str, kind: str = Outcomes.kind) -> Report | None:
+    """The report of the study of one kind that was begun last, on whichever worker."""
+    key = _report_key(battle_id, kind)
     reports: list[Report | None] = [cache.get(key), with_shared_cache(lambda shared: shared.get(key))]
     return max(filter(None, reports), key=lambda report: report.began, default=None)
 
 
-def begin(battle_id: str, start: LoadedBattle, runs: int) -> None:
-    require_forecastable(start.state)
+def begin(battle_id: str, revision: int, study: Study) -> None:
     with _lock:
         if battle_id in _jobs:
             raise _already_running()
         if len(_jobs) >= MAX_AT_ONCE:
             raise _too_many()
-        job = Job(battle_id, start, runs)
+        job = Job(battle_id, revision, study)
         with_shared_cache(job.take_leases)
         job.report("running")
         _jobs[battle_id] = job
@@ -136,7 +147,9 @@ def begin(battle_id: str, start: LoadedBattle, runs: int) -> None:
 def cancel(battle_id: str) -> None:
     if job := _jobs.get(battle_id):
         job.cancelled.set()
-    elif report := latest(battle_id):
+    elif report := max(
+        filter(None, (latest(battle_id, kind) for kind in KINDS)), key=attrgetter("began"), default=None
+    ):
         with_shared_cache(lambda shared: shared.set(_cancel_key(battle_id), report.began, LEASE_SECONDS))
 
 
@@ -147,8 +160,8 @@ def end_all() -> None:
         job.thread.join()
 
 
-def _report_key(battle_id: str) -> str:
-    return f"forecast/{battle_id}"
+def _report_key(battle_id: str, kind: str) -> str:
+    return f"forecast/{battle_id}/report/{kind}"
 
 
 def _cancel_key(battle_id: str) -> str:

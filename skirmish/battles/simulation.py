@@ -5,7 +5,7 @@ import os
 import random
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection, wait
 
@@ -33,15 +33,14 @@ def cores() -> int:
 
 def simulate(
     state: State, runs: int, seed: int, *, workers: int, gently: bool = False, until: Callable[[], bool] = lambda: False
-) -> Iterator[Trial]:
-    """Trials as they finish. Each has dice of its own, so they are the same however many workers share them."""
+) -> Generator[Trial, None, None]:
+    """Trials in order. Each has dice of its own, so they are the same however many workers share them."""
     with ExitStack() as stack:
         shares = [range(first, runs, workers) for first in range(min(workers, runs))]
-        owed = {_start_worker(stack, state, seed, share, gently=gently): len(share) for share in shares}
-        while any(owed.values()) and not until():
-            busy = [pipe for pipe, count in owed.items() if count]
-            for pipe in filter(wait(busy, POLL_SECONDS).__contains__, busy):
-                owed[pipe] -= 1
+        pipes, done = [_start_worker(stack, state, seed, share, gently=gently) for share in shares], 0
+        while done < runs and not until():
+            if wait([pipe := pipes[done % workers]], POLL_SECONDS):
+                done += 1
                 yield _receive(pipe)
 
 

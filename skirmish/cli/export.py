@@ -1,17 +1,14 @@
 """`skirmish export`: saves a battle or a campaign to a file."""
 
-import shutil
 from argparse import Namespace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO
 
-from skirmish.cli.files import failing_as, require_replaceable
+from skirmish.cli.files import failing_as, save
 from skirmish.cli.progress import progress_line
 from skirmish.cli.startup import Failure, Subparsers, start_django, text
 from skirmish.formats import battle_archive, campaign_file
-from skirmish.server.scratch import draft_of
 
 
 def add_parser(subparsers: Subparsers) -> None:
@@ -39,14 +36,4 @@ def export(arguments: Namespace) -> None:
         with progress_line("Exporting") as progress:
             write(file, progress=progress)
         file.seek(0)
-        _save(arguments.file, file, kind, holding)
-
-
-def _save(path: Path, file: IO[bytes], kind: str, holding: str) -> None:
-    if path.exists() and not (path.is_file() and path.stat().st_size):
-        with path.open("wb") as target:  # It has nothing to lose, and may be a pipe.
-            shutil.copyfileobj(file, target)
-        return
-    require_replaceable(path, kind, holding=holding)
-    with draft_of(path) as draft, draft.open("wb") as target:
-        shutil.copyfileobj(file, target)
+        save(arguments.file, file, kind, holding)

@@ -1,6 +1,7 @@
 """The files that subcommands read and write."""
 
 import io
+import shutil
 import sqlite3
 import zipfile
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from typing import IO
 from skirmish.cli.startup import Failure
 from skirmish.formats.files import check_size
 from skirmish.rules import limits
+from skirmish.server.scratch import draft_of
 
 
 @contextmanager
@@ -35,6 +37,16 @@ def require_replaceable(path: Path, kind: str, *, holding: str) -> None:
             if holding in archive.namelist():
                 return
     raise Failure(f"{path} already exists and is not {kind}. Choose another name, or delete it first.")
+
+
+def save(path: Path, file: IO[bytes], kind: str, holding: str) -> None:
+    if path.exists() and not (path.is_file() and path.stat().st_size):
+        with path.open("wb") as target:  # It has nothing to lose, and may be a pipe.
+            shutil.copyfileobj(file, target)
+        return
+    require_replaceable(path, kind, holding=holding)
+    with draft_of(path) as draft, draft.open("wb") as target:
+        shutil.copyfileobj(file, target)
 
 
 def open_file(path: Path) -> IO[bytes]:

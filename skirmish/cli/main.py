@@ -10,13 +10,26 @@ from typing import NoReturn
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError
 
-from skirmish.cli import adduser, backup, demo, export, import_file, inspect, link, passwd, restore, serve, simulate
+from skirmish.cli import (
+    adduser,
+    backup,
+    balance,
+    demo,
+    export,
+    import_file,
+    inspect,
+    link,
+    passwd,
+    restore,
+    serve,
+    simulate,
+)
 from skirmish.cli.startup import Failure
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.base import NewerData
 from skirmish.rules.registry import RulesetError
 
-SUBCOMMANDS = (serve, demo, inspect, import_file, export, simulate, backup, restore, link, adduser, passwd)
+SUBCOMMANDS = (serve, demo, inspect, import_file, export, simulate, balance, backup, restore, link, adduser, passwd)
 
 
 class Parser(argparse.ArgumentParser):

@@ -3,7 +3,7 @@
 import json
 import secrets
 import sys
-from argparse import ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -25,10 +25,17 @@ def add_parser(subparsers: Subparsers) -> None:
     parser = subparsers.add_parser("simulate", help="play a battle file out many times on autopilot")
     parser.add_argument("file", type=Path)
     parser.add_argument("--runs", type=_count(MAX_RUNS), default=200, metavar="N", help="default: 200")
-    parser.add_argument("--seed", type=int, metavar="S", help="the same seed gives the same result")
-    parser.add_argument("--jobs", type=_count(MAX_JOBS), metavar="N", help="processes to use; default: one a core")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    add_playing_options(parser)
     parser.set_defaults(run=print_forecast)
+
+
+def add_playing_options(parser: ArgumentParser) -> None:
+    seed, jobs = secrets.randbelow(10**6), min(cores(), MAX_JOBS)
+    parser.add_argument("--seed", type=int, default=seed, metavar="S", help="the same seed gives the same result")
+    parser.add_argument(
+        "--jobs", type=_count(MAX_JOBS), default=jobs, metavar="N", help="processes to use; default: one a core"
+    )
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
 def _count(most: int) -> Callable[[str], int]:
@@ -44,8 +51,8 @@ def print_forecast(arguments: Namespace) -> None:
     with open_file(arguments.file) as file:
         state = BattleReader(file).verified_state()
     require_forecastable(state)
-    seed = secrets.randbelow(10**6) if arguments.seed is None else arguments.seed
-    trials = simulate(state, arguments.runs, seed, workers=arguments.jobs or min(cores(), MAX_JOBS))
+    seed = arguments.seed
+    trials = simulate(state, arguments.runs, seed, workers=arguments.jobs)
     forecast = forecast_from(state, list(_with_progress_bar(trials, arguments.runs)))
     print(json.dumps(_as_json(forecast, seed)) if arguments.json else "\n".join(_as_lines(forecast, seed)))
 
@@ -85,17 +92,20 @@ def _as_json(forecast: Forecast, seed: int) -> Json:
         "win_intervals": {name: [round(end, 3) for end in side.wins.interval] for name, side in sides},
         "men": {name: side.men for name, side in sides},
         "mean_losses": {name: round(side.mean_losses, 2) for name, side in sides},
+        "mean_escapes": {name: round(side.mean_escapes, 2) for name, side in sides},
         "rounds": {"least": forecast.lengths[0], "median": forecast.median_length, "most": forecast.lengths[-1]},
     }
 
 
-def _as_lines(forecast: Forecast, seed: int) -> Iterator[str]:
-    def describe(rate: Rate) -> str:
-        low, high = rate.interval
-        return f"{rate.share:.0%} (95% interval {low:.0%} to {high:.0%})"
+def describe(rate: Rate) -> str:
+    low, high = rate.interval
+    return f"{rate.share:.0%} (95% interval {low:.0%} to {high:.0%})"
 
+
+def _as_lines(forecast: Forecast, seed: int) -> Iterator[str]:
     yield f"Runs: {forecast.runs}, with seed {seed}. This measures the autopilot's tactics, not the players'."
     for name, side in _named(forecast).items():
-        yield f"  {name}: wins {describe(side.wins)}, loses {side.mean_losses:.1f} of {side.men} on average"
+        escapes = f", and {side.mean_escapes:.1f} more escape" if side.mean_escapes else ""
+        yield f"  {name}: wins {describe(side.wins)}, loses {side.mean_losses:.1f} of {side.men} on average{escapes}"
     yield f"  Draws: {describe(forecast.draws)}"
     yield f"  Rounds: {forecast.lengths[0]} to {forecast.lengths[-1]}, median {forecast.median_length}"

@@ -57,6 +57,10 @@ class Stage:
     def do(self, *commands: Command) -> None:
         self._run(commands, self._chance)
 
+    def instruct(self, *commands: Command) -> None:
+        """Gives orders and aims. Like `furnish`, it leaves an example's seeded dice as they were."""
+        self._run(commands, self._counted)
+
     def _run(self, commands: Iterable[Command], chance: Chance) -> None:
         for command in commands:
             outcome = execute(self.state, THE_GM, command, chance)

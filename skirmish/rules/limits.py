@@ -31,6 +31,7 @@ UNITS = 1_000
 LIGHTS = 1_000
 AREAS = 100
 AREA_CELLS = 3_000
+AIMS = 12
 SIDES = 8
 ID_LENGTH = 32
 NAME_LENGTH = 80
@@ -61,6 +62,8 @@ OPENING_WIDTH_M = Range(ABOVE_ZERO, form_low=0.3, form_high=50)
 LIGHT_M = Range(0, 200)
 AREA_M = Range(0.3, 300)
 AREA_ROUNDS = Range(1, 1000)
+AIM_RADIUS_M = Range(0, 50)
+AIM_ROUNDS = Range(1, 1000)
 OBJECT_CELLS = Range(0.25, 20)
 DEGREES = Range(0, 360)
 BAR_SIDE = Range(-1, 1)

@@ -4,6 +4,7 @@ Beside the module that defines one lie its `templates/rulesets/KEY/` (with `shee
 its `static/css/rulesets/KEY.css` and its `locale/`.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -25,6 +26,7 @@ from skirmish.rules.records.effects import Link
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.questions import Question
 from skirmish.rules.records.state import State
+from skirmish.rules.records.threats import Threat
 from skirmish.rules.records.turn import TurnOrder
 from skirmish.rules.roster import Roster
 from skirmish.rules.visibility.known_state import KnownState
@@ -168,6 +170,20 @@ class Ruleset(ABC):
 
     def explored(self, context: CommandContext, unit: Unit, route: Route) -> None:  # noqa: B027
         """A unit has walked a route while exploring, when neither `check_move` nor `moved` is called."""
+
+    # Danger
+
+    def threat(self, state: State, unit: Unit, *, is_open: bool) -> Threat:
+        """What a unit could do on its next turn. With its sheet closed, what any that looks like it could."""
+        return Threat(math.inf, (unit.move_limit_m if is_open else None) or state.battle.move_limit_m)
+
+    def chance_of_shot(self, known: KnownState, shooter: Unit, target: Unit) -> float | None:
+        """That its best shot would hit. It is asked only where both sheets are open."""
+        return None
+
+    def chance_of_charge(self, known: KnownState, charger: Unit, target: Unit) -> float | None:
+        """That it would get the better of the target, having come into contact where it stands. Likewise."""
+        return None
 
     # Actions
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from skirmish.geometry.grid import GROUND, ROOF
+from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.rules import limits
 from skirmish.rules.actor import GM, SPECTATORS
 from skirmish.rules.commands.plan_checks import segment_count
@@ -15,6 +15,7 @@ from skirmish.rules.engine.inputs import FURTHEST_M, Input, Number
 from skirmish.rules.engine.pending_questions import waiting_procedure
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.limits import ID_LENGTH
+from skirmish.rules.records.aims import BattleAim
 from skirmish.rules.records.areas import Area
 from skirmish.rules.records.base import Json, Record, from_json, out_of_range, to_json
 from skirmish.rules.records.battle import Battle
@@ -25,6 +26,8 @@ from skirmish.rules.records.floor_index import towards_ground
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.last_move import LastMove
+from skirmish.rules.records.noises import Heard
+from skirmish.rules.records.orders import Orders
 from skirmish.rules.records.plan import (
     Building,
     Floor,
@@ -93,6 +96,7 @@ def is_within_limits(state: State) -> bool:
         len(state.units) <= limits.UNITS
         and len(state.all(Light)) <= limits.LIGHTS
         and len(state.all(Area)) <= limits.AREAS
+        and len(state.all(BattleAim)) <= limits.AIMS
         and 0 < len(state.sides) <= limits.SIDES
         and segment_count(state) <= limits.WALL_SEGMENTS
     )
@@ -108,13 +112,13 @@ def are_floors_stacked(state: State) -> bool:
 def _conditions(record: Record, state: State) -> Iterator[bool]:
     yield is_plain(to_json(record)) and not out_of_range(record)
     yield all(map(PORTRAIT.fullmatch, portraits_in(record)))
-    if isinstance(record, Battle | Side | Unit | Building | Prop):
+    if isinstance(record, Battle | Side | Unit | Building | Prop | BattleAim):
         yield len(record.name) <= limits.NAME_LENGTH
     if isinstance(record, Battle | Floor):
         yield not record.picture or min(record.picture.width_m, record.picture.height_m) > 0
     if isinstance(record, Building | Ladder):
         yield record.level == GROUND
-    if isinstance(record, Unit | Zone):
+    if isinstance(record, Unit | Zone | BattleAim):
         yield record.side in state.all(Side)
     if isinstance(record, Shape):
         yield len(record.points) >= MIN_POINTS.get(type(record), 1)
@@ -153,8 +157,17 @@ def _conditions(record: Record, state: State) -> Iterator[bool]:
             yield record.id == Exploration.id and record.first_round >= 0
         case Area(cells=cells):
             yield 0 < len(cells) <= limits.AREA_CELLS * (limits.LEVEL.high - limits.LEVEL.low + 1)
-            yield all(state.battle.grid.holds(cell) and limits.LEVEL.admits(cell.level) for cell in cells)
+            yield all(_is_on_the_map(state, cell) for cell in cells)
             yield all(0 <= index < len(cells) for places in record.seen.values() for index in places)
+        case Orders():
+            yield record.id in state.units or record.id in state.all(Side)
+            yield 0 <= record.stop < max(1, len(record.places)) <= limits.WAYPOINTS + 2
+            yield all(_is_on_the_map(state, place) for place in record.places)
+        case BattleAim(place=place):
+            yield _is_on_the_map(state, place) if place else record.kind != "hold"
+            yield 0 <= record.counted <= record.rounds
+        case Heard():
+            yield record.id in state.all(Side) and all(limits.LEVEL.admits(noise.level) for noise in record.noises)
         case Knowledge():
             yield all(each in state.units for each in record.in_sight)
             yield all(each in state.all(Opening) and each not in state.secret for each in record.doors)
@@ -171,6 +184,10 @@ def _conditions(record: Record, state: State) -> Iterator[bool]:
             yield all(FACES.fullmatch(reply.value) for reply in record.replies if ROLL_LABEL.search(reply.label))
             yield 0 <= query.dice <= limits.UNITS * limits.DICE
             yield 0 < query.die_sides <= MAX_SIDES if query.dice else query.default in _choices(query)
+
+
+def _is_on_the_map(state: State, cell: Position) -> bool:
+    return state.battle.grid.holds(cell) and limits.LEVEL.admits(cell.level)
 
 
 def _choices(query: Query) -> list[str]:

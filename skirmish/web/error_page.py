@@ -5,7 +5,7 @@ from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 
 # How the paths end whose own answers are JSON.
-JSON_ROUTES = ("/commands/", "/upload/", "/preview/", "/state.json", "/chat/", "/ping/", "/autopilot/step/")
+JSON_ROUTES = ("/commands/", "/upload/", "/preview/", "/state.json", "/chat/", "/ping/", "/tv/", "/autopilot/step/")
 
 
 def error_page(request: HttpRequest, status: int, title: str, reason: str) -> HttpResponse:

@@ -13,6 +13,7 @@ from skirmish.rules.records.questions import Option
 from skirmish.web.access.requests import BattleAccess
 from skirmish.web.forms.library_pick import library_actions
 from skirmish.web.presenters.cards import unit_card
+from skirmish.web.presenters.danger import danger_overlay
 from skirmish.web.presenters.sightings import sightings
 from skirmish.web.presenters.tools import TOOLS
 from skirmish.web.render_cache import render_cache_of
@@ -27,6 +28,11 @@ def card(access: BattleAccess, query: Query) -> str:
     context = unit_card(access.perspective, access.seat_actions, unit_id, seats)
     context["warnings"] = access.editor_forms.ruling_warnings(unit_id) if access.actor.is_gm else ()
     return render_cache_of(access.battle.uid).card(_about(access) | context)
+
+
+def danger(access: BattleAccess, query: Query) -> str:
+    context = danger_overlay(access.perspective, access.seat_actions, query.get("unit", ""))
+    return _render(access, "map/danger.html", context)
 
 
 def several(access: BattleAccess, query: Query) -> str:
@@ -74,6 +80,7 @@ def settings_forms(access: BattleAccess, query: Query) -> str:
     context = {
         "actions": list(editor_forms.settings_actions()),
         "side_actions": list(editor_forms.side_actions()),
+        "aim_actions": editor_forms.aim_actions(),
         "sides": access.perspective.sides.values(),
         "setting": access.perspective.setting,
         "picture_inputs": inputs_of(AlignPicture) | inputs_of(PlacePicture),
@@ -82,8 +89,17 @@ def settings_forms(access: BattleAccess, query: Query) -> str:
 
 
 def autopilot_switches(access: BattleAccess, query: Query) -> str:
-    access.require_gm()
-    return _render(access, "table/panel/autopilot_sides.html", {"sides": access.perspective.sides.values()})
+    """With the orders that have been given, and the form that gives the picked `unit` some."""
+    editor_forms, grid = access.editor_forms, access.perspective.setting.grid
+    standing = editor_forms.standing_orders()
+    context = {
+        "sides": access.perspective.sides.values(),
+        "actions": editor_forms.order_actions(query.get("unit", "")),
+        "standing": standing,
+        "routes": [(each, [grid.centre(place) for place in each.places]) for each in standing if each.places],
+        "radius_m": grid.cell_m * 0.6,
+    }
+    return _render(access, "table/panel/autopilot_sides.html", context)
 
 
 def seating(access: BattleAccess, query: Query) -> str:
@@ -104,6 +120,7 @@ def _about(access: BattleAccess) -> dict[str, object]:
 # By the names that a page follows them by, which are those of their routes.
 FRAGMENTS: Mapping[str, Callable[[BattleAccess, Query], str]] = {
     "card/": card,
+    "danger/": danger,
     "several/": several,
     "units/": units_in_sight,
     "tools/": tool_forms,

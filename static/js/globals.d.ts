@@ -38,6 +38,7 @@ interface Document {
 interface SkirmishEvents {
   /** A push has been applied. */
   changed: Event;
+  cut: Event;
   /** The battle has gone back to a backup. */
   restored: Event;
   /** The command of the form that is its target was accepted. */

@@ -21,6 +21,7 @@ from tests.benchmarks import (
     night,
     storeys,
     subcommands,
+    tactics,
     uncovering,
 )
 
@@ -37,6 +38,7 @@ BENCHMARKS = {
     "next-table": histories.next_table,
     "soak": memory.soak,
     "forecast": subcommands.forecast,
+    "tactics": tactics.against_the_simple,
     "city": subcommands.city,
     "arrivals": arrivals.at_once,
     "round-trip": histories.round_trip,

@@ -54,6 +54,7 @@ class Battle(models.Model):
     spectators_see = models.CharField(max_length=limits.ID_LENGTH, default=records.Battle.spectators_see)
     real_dice = models.BooleanField(default=records.Battle.real_dice)
     skip_downed = models.BooleanField(default=records.Battle.skip_downed)
+    noise = models.BooleanField(default=records.Battle.noise)
     ground = models.CharField(max_length=20, choices=choices_of(records.GroundKind), default=records.Battle.ground)
     picture = models.JSONField(null=True, blank=True)
     house_rules = models.JSONField(default=dict, blank=True)

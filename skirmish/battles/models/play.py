@@ -20,6 +20,9 @@ class PlayRecord(models.Model):
         EXPLORATION = "exploration"
         QUESTION = "question"
         AREA = "area"
+        ORDERS = "orders"
+        AIM = "aim"
+        HEARD = "heard"
 
     battle = models.ForeignKey(Battle, models.CASCADE, related_name="play_records", db_index=False)
     kind = models.CharField(max_length=20, choices=Kind)

@@ -7,6 +7,7 @@ from typing import Any
 
 from skirmish.geometry.grid import Position
 from skirmish.geometry.shapes import Point, bounds
+from skirmish.rules.actions.orders import Standing, aim_actions, order_actions, standing_orders
 from skirmish.rules.actor import Actor
 from skirmish.rules.commands import drawing
 from skirmish.rules.commands.arrangement import Delete, Duplicate, Rotate
@@ -128,6 +129,7 @@ class EditorForms:
             "spectators_see",
             "ground",
             "fog",
+            "noise",
             "unexplored",
             "interiors_unexplored",
             "sheets_open",
@@ -146,6 +148,15 @@ class EditorForms:
             context, ResizeMap.describing(state.battle), _("Map size"), ask=("cols", "rows", "cell_m", "grid_kind")
         )
         yield from ruleset_of(state).settings_actions(context)
+
+    def standing_orders(self) -> list[Standing]:
+        return list(standing_orders(self._context))
+
+    def order_actions(self, picked: str) -> list[Action]:
+        return list(order_actions(self._context, picked))
+
+    def aim_actions(self) -> list[Action]:
+        return list(aim_actions(self._context))
 
     def side_actions(self) -> Iterator[Action]:
         context, ask = self._context, ("name", "run_by_players")

@@ -6,9 +6,11 @@ from dataclasses import replace
 from skirmish.rules.commands.exploring import Explore
 from skirmish.rules.commands.play import Finish
 from skirmish.rules.engine.action import Action, offer, side_options
+from skirmish.rules.engine.aims import aim_met
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.records.exploration import Exploration
 from skirmish.rules.records.questions import Option
+from skirmish.rules.visibility.seen_aims import described
 from skirmish.rules.words import Phrase, _
 
 
@@ -16,7 +18,10 @@ def ending_actions(context: CommandContext) -> Iterator[Action]:
     """Only the GM may be offered them: a player would learn whether any enemy is left in hiding."""
     turn = context.state.turn
     has_explored = bool(context.state.all(Exploration))
-    if turn.phase == "play" and (notice := _why_decided(context)):
+    if turn.phase in ("exploring", "play") and (aim := aim_met(context.state)):
+        met = _("An aim is met. %(side)s: %(aim)s", side=context.side(aim.side).name, aim=described(context.state, aim))
+        yield replace(offer(context, Finish(), _("End the battle now"), primary=True), notes=(met,))
+    elif turn.phase == "play" and (notice := _why_decided(context)):
         command, label = (Explore(), _("Go on exploring")) if has_explored else (Finish(), _("End the battle now"))
         yield replace(offer(context, command, label, primary=True), notes=(notice,))
     if turn.phase == "over" and has_explored:

@@ -24,6 +24,7 @@ from skirmish.rules.display import WaitingFor
 from skirmish.rules.engine.action import Action, allowed, offer, side_options
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.movement.danger import Danger
 from skirmish.rules.movement.exploring import READY_ROUTE_CELLS
 from skirmish.rules.movement.planning import in_contact, stops, ways
 from skirmish.rules.records.forces import Unit
@@ -123,6 +124,13 @@ class SeatActions:
 
     def stops(self, unit_id: str, within: Reach) -> dict[Position, float]:
         return stops(self._state, self._state.units[unit_id], within)
+
+    def danger(self, unit_id: str, at: Position | None = None) -> Danger | None:
+        """To a unit that the actor may move now: at one stop, or else wherever it is and all over its reach."""
+        if self._state.turn.phase == "deployment" or self.why_not_move(unit_id):
+            return None
+        unit = self._state.units[unit_id]
+        return Danger(self._state, unit, [at] if at else [*self.reach(unit_id)])
 
     def distance_m(self, a: Position, b: Position) -> float:
         return self._state.ruleset.distance_m(self._state, a, b)

@@ -1,6 +1,7 @@
 """The commands that every ruleset shares."""
 
 from skirmish.rules.commands import (
+    aims,
     answers,
     areas,
     arrangement,
@@ -10,6 +11,7 @@ from skirmish.rules.commands import (
     floor_copies,
     lights,
     moves,
+    orders,
     pictures,
     play,
     portraits,
@@ -24,6 +26,7 @@ from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.procedure import Procedure
 
 COMMANDS: tuple[type[Command], ...] = (
+    *aims.COMMANDS,
     *answers.COMMANDS,
     *areas.COMMANDS,
     *together.COMMANDS,
@@ -34,6 +37,7 @@ COMMANDS: tuple[type[Command], ...] = (
     *floor_copies.COMMANDS,
     *lights.COMMANDS,
     *moves.COMMANDS,
+    *orders.COMMANDS,
     *pictures.COMMANDS,
     *play.COMMANDS,
     *portraits.COMMANDS,

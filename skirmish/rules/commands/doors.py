@@ -10,6 +10,7 @@ from skirmish.geometry.shapes import distance_to_segment, side_of
 from skirmish.rules.engine.command import Command, UnitId
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Choice, Ref
+from skirmish.rules.engine.noise import make_noise
 from skirmish.rules.engine.procedure import Procedure
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.events import Wording
@@ -135,6 +136,7 @@ class ForceDoor(Procedure):
             _handle(context, unit, door, "force")
         else:
             context.tell(DOOR_HELD, unit=unit)
+        make_noise(context, "door", unit)
 
 
 def _handle(context: CommandContext, unit: Unit, door: Opening, deed: DoorAction) -> None:

@@ -13,6 +13,7 @@ from skirmish.rules.engine.pending_questions import ruling_warnings
 from skirmish.rules.engine.placement import put_at
 from skirmish.rules.engine.refusals import NotYours, Refusal
 from skirmish.rules.movement.blockers import why_no_way
+from skirmish.rules.movement.errands import let_guards_walk
 from skirmish.rules.movement.exploring import plan_walk, walk_with_party
 from skirmish.rules.movement.planning import foreseen_contact, move_conditions, plan_route
 from skirmish.rules.movement.room import destination, known_destination, places_taken, require_room
@@ -99,6 +100,8 @@ class Move(ToCell):
             walked = walk_route(context, unit, route)
             before.ruleset.moved(context, context.state.units[unit.id], walked)
         _store_last_move(context, before, unit, cut_short=walked != route)
+        if before.turn.phase == "exploring":
+            let_guards_walk(context, unit, walked.cost_m)
 
     def _plan(self, context: CommandContext) -> Route:
         state, unit = context.state, movable_unit(context, self.unit)

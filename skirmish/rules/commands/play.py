@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from skirmish.geometry.grid import GROUND
+from skirmish.rules.engine.aims import aim_met
 from skirmish.rules.engine.command import KEEP, Command, Keep, Preview, UnitId
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Ref, Refs
@@ -94,7 +95,7 @@ def _follows_exploring(state: State) -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class Finish(Command):
-    """The GM declares the battle over. Unless he names the `winner`, it is the side that holds the field, if one does.
+    """The GM declares the battle over. Unless he names the `winner`, it is one that met an aim or holds the field.
 
     He may name one afterwards too. A blank means that nobody has won.
     """
@@ -114,7 +115,7 @@ class Finish(Command):
         for question in context.state.all(Question).values():
             interrupt(context, question)
         turn = context.state.turn
-        winner = _holder_of_the_field(context.state) if self.winner is KEEP else self.winner or ""
+        winner = _victor(context.state) if self.winner is KEEP else self.winner or ""
         context.put(replace(turn, phase="over", winner=winner))
         if turn.phase != "over":
             context.tell(FINISHED)
@@ -124,8 +125,10 @@ class Finish(Command):
             context.tell(UNDECIDED)
 
 
-def _holder_of_the_field(state: State) -> str:
-    """The only side with anyone standing in the open. To flee, surrender or stay hidden is to give the field up."""
+def _victor(state: State) -> str:
+    """With no aim met, the only side standing in the open. To flee, surrender or stay hidden is to give up."""
+    if aim := aim_met(state):
+        return aim.side
     sides = {unit.side for unit in in_the_order(state) if unit.id in state.standing}
     return sides.pop() if len(sides) == 1 else ""
 

@@ -50,6 +50,7 @@ DIAGONAL_RULES: dict[Diagonals, Phrase] = {
 }
 DIAGONALS = Choice(_("Diagonals"), DIAGONAL_RULES)
 SKIP_DOWNED = Flag(_("Downed enemies lose their turns, and the downed can be walked over"))
+NOISE = Flag(_("Noise: shots, fights and forced doors are heard"))
 GROUND = Choice(_("Open ground"), {"earth": _("Earth"), "grass": _("Grass"), "flagstones": _("Flagstones")})
 
 
@@ -79,6 +80,7 @@ class Configure(Command):
     real_dice: Annotated[bool | Keep, Flag(_("Everyone rolls real dice and types them in"))] = KEEP
     ground: Annotated[GroundKind | Keep, GROUND] = KEEP
     skip_downed: Annotated[bool | Keep, SKIP_DOWNED] = KEEP
+    noise: Annotated[bool | Keep, NOISE] = KEEP
 
     def run(self, context: CommandContext) -> None:
         before = context.state.battle

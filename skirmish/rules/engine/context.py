@@ -14,6 +14,7 @@ from skirmish.rules.engine.replies import ReplyLog, ReplyMismatch, Unanswered
 from skirmish.rules.records.base import Record, to_json
 from skirmish.rules.records.events import Event, Roll, Throw, Wording
 from skirmish.rules.records.forces import Side, Unit
+from skirmish.rules.records.noises import Sound
 from skirmish.rules.records.questions import Option, Query, Question, Reply
 from skirmish.rules.records.state import Change, State
 from skirmish.rules.visibility.known_state import Glimpse, Glimpses, KnownState
@@ -49,6 +50,7 @@ class CommandContext:
         self._before = state
         self.events: list[Event] = []
         self.glimpses: Glimpses = defaultdict(Glimpse)
+        self.sounds: list[Sound] = []
         self.notice: Phrase | None = None
         self._chance = chance
         self._changed_since_seen = changed_since_seen

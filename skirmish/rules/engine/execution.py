@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from skirmish.rules.actor import Actor
 from skirmish.rules.display import TRUE_FEET
+from skirmish.rules.engine.aims import count_aims
 from skirmish.rules.engine.chance import Chance
 from skirmish.rules.engine.command import Command, Preview, inputs_of
 from skirmish.rules.engine.context import CommandContext
@@ -12,15 +13,20 @@ from skirmish.rules.engine.distances import with_true_feet
 from skirmish.rules.engine.footing import find_footing
 from skirmish.rules.engine.lasting_effects import count_down, has_seen_more, learn_of_areas
 from skirmish.rules.engine.meetings import join_fight, newly_met, note_meetings
+from skirmish.rules.engine.noise import forget_noises, raise_alarms, spread_noises
+from skirmish.rules.engine.orders import update_orders
 from skirmish.rules.engine.pending_questions import interrupt_disturbed, revise_outdated
 from skirmish.rules.engine.refusals import Malformed, NotYours
 from skirmish.rules.engine.surprise import pass_surprised_turn
+from skirmish.rules.records.aims import BattleAim
 from skirmish.rules.records.areas import Area
 from skirmish.rules.records.base import Record
 from skirmish.rules.records.events import Event
 from skirmish.rules.records.explored import Explored
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.last_move import LastMove
+from skirmish.rules.records.noises import Heard
+from skirmish.rules.records.orders import Orders
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.exploration import has_uncovered, with_ground_explored
 from skirmish.rules.visibility.known_state import KnownState, viewpoints
@@ -123,7 +129,23 @@ def _draw_consequences(before: State, context: CommandContext) -> None:
         if context.state.all(Area):
             learn_of_areas(context)
     _expire_last_moves(context)
+    if context.state.all(BattleAim):
+        count_aims(before, context)
     _meet(before, context)
+    if context.sounds or any(context.state.records[kind] for kind in (Orders, Heard)):
+        _listen(before, context)
+
+
+def _listen(before: State, context: CommandContext) -> None:
+    """Guards raise the alarm and noises are heard. Either may bring more units into the fight."""
+    update_orders(before, context)
+    forget_noises(before, context)
+    state = context.state
+    if state.turn.phase in ("exploring", "play") and could_change_knowledge(before, state):
+        raise_alarms(context)
+    spread_noises(context)
+    if context.state.out != state.out:
+        _draw_consequences(state, context)
 
 
 def _meet(before: State, context: CommandContext) -> None:

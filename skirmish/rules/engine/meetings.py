@@ -34,9 +34,9 @@ def suggested_lineup(state: State) -> Lineup:
 
     Those who fell in an earlier fight stay out of this one.
     """
-    exploration, looks = state.exploration, list(_looks(state, state.fielded))
-    alert = {*exploration.alert, *(unit.id for unit, _enemies in looks)}
-    met = {*alert, *exploration.sighted, *(enemy.id for _unit, enemies in looks for enemy in enemies)}
+    exploration, seeing = state.exploration, list(looks(state, state.fielded))
+    alert = {*exploration.alert, *(unit.id for unit, _enemies in seeing)}
+    met = {*alert, *exploration.sighted, *(enemy.id for _unit, enemies in seeing for enemy in enemies)}
     if met.isdisjoint(state.standing):
         return Lineup(out=tuple(unit.id for unit in state.fielded if unit.id not in state.standing))
     fighting = with_companions(state, met, state.fielded)
@@ -69,7 +69,7 @@ def _head_of_party(state: State, unit: Unit) -> str:
     return [unit, *leaders_of(state, unit)][-1].id
 
 
-def _looks(state: State, units: Iterable[Unit], among: Set[str] | None = None) -> Iterator[tuple[Unit, list[Unit]]]:
+def looks(state: State, units: Iterable[Unit], among: Set[str] | None = None) -> Iterator[tuple[Unit, list[Unit]]]:
     """Each of the units that itself sees enemies on their feet, with those enemies. `among` narrows them."""
     standing = state.standing
     enemies = {
@@ -103,7 +103,7 @@ def note_meetings(before: State, context: CommandContext) -> None:
             context.tell(MET, to=ONLY_GM, side=side.name, units=Listing(tuple(unit.mention for unit in new)))
             sighted.update(unit.id for unit in new)
     if sighted:
-        alert.update(unit.id for unit, _enemies in _looks(state, (u for u in state.fielded if u.id not in alert)))
+        alert.update(unit.id for unit, _enemies in looks(state, (u for u in state.fielded if u.id not in alert)))
         context.put(replace(exploration, sighted=tuple(sorted(sighted)), alert=tuple(sorted(alert))))
 
 
@@ -139,8 +139,8 @@ def _in_view_of_the_fight(state: State) -> set[str]:
     """Those out of the fight who see an enemy that is in it, or are seen by one."""
     out = [unit for unit in state.fielded if unit.id in state.out]
     fighting = [unit for unit in state.fielded if unit.id not in state.out]
-    seeing = {unit.id for unit, _enemies in _looks(state, out, {unit.id for unit in fighting})}
-    return seeing | {enemy.id for _unit, enemies in _looks(state, fighting, state.out) for enemy in enemies}
+    seeing = {unit.id for unit, _enemies in looks(state, out, {unit.id for unit in fighting})}
+    return seeing | {enemy.id for _unit, enemies in looks(state, fighting, state.out) for enemy in enemies}
 
 
 def _acted_on(context: CommandContext) -> Iterator[str]:

@@ -61,6 +61,8 @@ class Battle(Record):
     real_dice: bool = False
     # Under rules that leave it to the GM: whether downed enemies lose their turns, and the downed can be walked over.
     skip_downed: bool = False
+    # Whether shots, fights and forced doors are heard by those who do not see them.
+    noise: bool = False
     # How the open ground looks. It has no effect on play.
     ground: GroundKind = "earth"
     picture: Picture | None = None

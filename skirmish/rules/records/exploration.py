@@ -25,6 +25,8 @@ class Exploration(Record):
     id: str = "exploration"
     # By the follower's id.
     following: dict[str, Following] = field(default_factory=dict)
+    # How far each of the party has walked since the guards last did.
+    walked_m: dict[str, float] = field(default_factory=dict)
 
     # A meeting that the GM has yet to rule on: the units that have been sighted, and those that have seen an enemy.
     sighted: tuple[str, ...] = ()

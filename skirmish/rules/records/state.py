@@ -15,6 +15,7 @@ from skirmish.geometry.lighting import SLACK_M, Lighting, LightSource
 from skirmish.geometry.shapes import Point, Segment
 from skirmish.geometry.sight.haze import Haze
 from skirmish.geometry.sight.lines import Line
+from skirmish.rules.records.aims import BattleAim
 from skirmish.rules.records.areas import Area, fire_sources, haze_of
 from skirmish.rules.records.base import Record, differing
 from skirmish.rules.records.battle import Battle
@@ -24,6 +25,8 @@ from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.last_move import LastMove
 from skirmish.rules.records.light_sources import DIM_REACH, carried_source, fixed_sources, shines
+from skirmish.rules.records.noises import Heard
+from skirmish.rules.records.orders import Orders
 from skirmish.rules.records.plan import THING_KINDS, Building, Floor, Host, Light, Opening, Thing, Wall
 from skirmish.rules.records.plan_geometry import PlanGeometry, reshapes
 from skirmish.rules.records.questions import Question
@@ -46,6 +49,9 @@ RECORD_KINDS: tuple[type[Record], ...] = (
     Question,
     Exploration,
     Area,
+    Orders,
+    BattleAim,
+    Heard,
 )
 # A state's cached properties, by the one kind of record each is made from. They pass to the next state with that kind.
 MADE_FROM = {

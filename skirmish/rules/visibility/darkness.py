@@ -55,10 +55,16 @@ def _shows_door(lighting: Lighting, eyes: Eyes, origins: Set[Position], door: st
 
 def known_brightness(known: KnownState, cells: Collection[Position]) -> dict[Position, Brightness]:
     """The light on some cells as a viewpoint knows it. Where it has no line, it can count on the sky alone."""
-    state, lighting = known.state, known.state.lighting
-    in_view = set(cells)
-    for side in sides_behind(state, known.viewpoint) if state.battle.fog and lighting.sources else ():
+    lighting = known.state.lighting
+    in_view = in_line(known, cells) if lighting.sources else set(cells)
+    return {cell: lighting.ambient(cell) for cell in cells} | lighting.of(in_view)
+
+
+def in_line(known: KnownState, cells: Collection[Position]) -> set[Position]:
+    """Those of some cells that a viewpoint has a clear line to, and so knows the light on."""
+    state, in_view = known.state, set(cells)
+    for side in sides_behind(state, known.viewpoint) if state.battle.fog else ():
         posts = eyes_of(state, watchers(state, side))
         lines = state.field.sight.lines(posts, in_view) if posts and in_view else ()
         in_view &= {line.mark for line in lines if line.is_clear(state.shut, state.battle.sight_range_m)}
-    return {cell: lighting.ambient(cell) for cell in cells} | lighting.of(in_view)
+    return in_view

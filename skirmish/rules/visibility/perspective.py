@@ -10,9 +10,11 @@ from skirmish.geometry.sight.polygons import Ground
 from skirmish.rules.actor import GM
 from skirmish.rules.cards import Card
 from skirmish.rules.display import QueueEntry
+from skirmish.rules.records.aims import BattleAim
 from skirmish.rules.records.areas import Area
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.knowledge import Marker
+from skirmish.rules.records.noises import Heard, SeenNoise
 from skirmish.rules.records.pictures import LaidPicture, laid_pictures
 from skirmish.rules.records.plan import Opening
 from skirmish.rules.records.questions import Question
@@ -23,6 +25,7 @@ from skirmish.rules.visibility.known_plan import KnownPlan
 from skirmish.rules.visibility.known_state import KnownState
 from skirmish.rules.visibility.pieces import Areas, areas_of
 from skirmish.rules.visibility.seen import Progress, SeenLink, SeenOpening, SeenPlan, SeenSide, SeenUnit, Setting
+from skirmish.rules.visibility.seen_aims import SeenAim, seen_aims
 from skirmish.rules.visibility.seen_light import SeenLight
 from skirmish.rules.visibility.seen_queue import seen_queue
 from skirmish.rules.visibility.shared_parts import SharedParts
@@ -121,6 +124,16 @@ class Perspective:
     def areas(self) -> tuple[Area, ...]:
         """The lasting effects, as far as it has seen them."""
         return self._known.areas
+
+    @cached_property
+    def aims(self) -> tuple[SeenAim, ...]:
+        return seen_aims(self._known) if self._state.all(BattleAim) else ()
+
+    @cached_property
+    def noises(self) -> tuple[SeenNoise, ...]:
+        """What its side has lately heard and not seen."""
+        heard = self._state.all(Heard).get(self._known.side)
+        return heard.markers(self._state.turn.round) if heard else ()
 
     @cached_property
     def links(self) -> tuple[SeenLink, ...]:

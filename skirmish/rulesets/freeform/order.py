@@ -16,10 +16,11 @@ Place = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Order:
-    """The units in order of play, and those that have acted this round."""
+    """The units in order of play, and those that have acted, or have made a saved attack, this round."""
 
     units: tuple[str, ...] = ()
     acted: tuple[str, ...] = ()
+    attacked: tuple[str, ...] = ()
 
     @property
     def waiting(self) -> list[str]:
@@ -85,7 +86,7 @@ def settle(context: CommandContext) -> None:
     if state.turn.phase != "play":
         return
     if not _able(state, order.waiting) and _able(state, order.units):
-        keep(context, replace(order, acted=()))
+        keep(context, Order(order.units))
         next_round(context)
         give_turn(context, *_due(context.state))
     else:

@@ -39,6 +39,16 @@ def roll_amount(context: CommandContext, unit: Unit | None, amount: str, purpose
 
 
 @lru_cache(256)
+def mean_of(amount: str) -> float:
+    """Roughly what a number or dice come to: halfway between the least and the most."""
+    if amount.isdecimal():
+        return int(amount)
+    notation = read_notation(amount)[0]
+    least, most = notation.roll(lambda dice: [1] * dice.count), notation.roll(lambda dice: [dice.sides] * dice.count)
+    return max(0.0, (least.total + most.total) / 2)
+
+
+@lru_cache(256)
 def chance_of_at_least(dice: str, least: int) -> Fraction | None:
     notation = read_notation(dice)[0]
     sides: list[int] = []

@@ -101,6 +101,9 @@ COLUMNS = (
     Column("attack", INPUTS["attack"], "Attack, Atak, Атака", repeats=True, if_signed="to_hit", is_extra=True),
     Column("to_hit", INPUTS["to_hit"], "To hit, Attack bonus, Trafienie, Попадание", repeats=True, is_extra=True),
     Column("damage", INPUTS["damage"], "Damage, Obrażenia, Урон", repeats=True, is_extra=True),
+    Column(
+        "range_m", INPUTS["range_m"], "Attack range (m), Zasięg ataku, Дальность атаки", repeats=True, is_extra=True
+    ),
 )
 
 
@@ -119,7 +122,8 @@ class FreeformRoster(Roster[Sheet]):
 
     def extend(self, sheet: Sheet, cells: Cells) -> Sheet:
         name = cells.get("attack") or f"#{len(sheet.attacks) + 1}"
-        attack = SavedAttack(name, cells.get("to_hit", SavedAttack.to_hit), cells.get("damage") or "")
+        to_hit = cells.get("to_hit", SavedAttack.to_hit)
+        attack = SavedAttack(name, to_hit, cells.get("damage") or "", cells.get("range_m"))
         return replace(sheet, attacks=with_attack(sheet.attacks, attack))
 
     def write(self, sheet: Sheet) -> Cells:
@@ -127,7 +131,10 @@ class FreeformRoster(Roster[Sheet]):
         return {key: getattr(sheet, key) for key in own}
 
     def extensions(self, sheet: Sheet) -> list[Cells]:
-        return [{"attack": each.name, "to_hit": each.to_hit, "damage": each.damage or None} for each in sheet.attacks]
+        return [
+            {"attack": each.name, "to_hit": each.to_hit, "damage": each.damage or None, "range_m": each.range_m}
+            for each in sheet.attacks
+        ]
 
     def rested(self, sheet: Sheet) -> Sheet:
         lasting = tuple(each for each in sheet.named_conditions if each.turns is None)

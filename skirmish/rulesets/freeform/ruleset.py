@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from skirmish.api import Action, CommandContext, Health, KnownState, QueueEntry, Ruleset, State, Unit, _
-from skirmish.rulesets.freeform import actions, display, order
+from skirmish.api import Action, CommandContext, Health, KnownState, QueueEntry, Ruleset, State, Threat, Unit, _
+from skirmish.rulesets.freeform import actions, danger, display, order
 from skirmish.rulesets.freeform.commands import COMMANDS
 from skirmish.rulesets.freeform.commands.areas import AreaRoll
 from skirmish.rulesets.freeform.commands.attacks import AttackRoll
@@ -81,6 +81,16 @@ class Freeform(Ruleset):
         if speed_m is None or unit.move_limit_m:
             speed_m = super().allowance_m(state, unit)
         return 2 * speed_m if unit.dashed else speed_m
+
+    def threat(self, state: State, unit: Unit, *, is_open: bool) -> Threat:
+        return danger.threat(state, unit, is_open=is_open)
+
+    def chance_of_shot(self, known: KnownState, shooter: Unit, target: Unit) -> float | None:
+        away_m, attacks = known.state.distance(shooter, target), danger.fighting_attacks(shooter)
+        return danger.best_chance((each for each in attacks if each.range_m and away_m <= each.range_m), target)
+
+    def chance_of_charge(self, known: KnownState, charger: Unit, target: Unit) -> float | None:
+        return danger.best_chance(danger.fighting_attacks(charger), target)
 
     def recruit_actions(self, context: CommandContext) -> Iterator[Action]:
         return actions.recruit_actions(context)

@@ -16,11 +16,15 @@ ConditionKind = Literal[
 
 @dataclass(frozen=True)
 class SavedAttack:
-    """An attack kept on a sheet: the dice that it rolls against a defence, and its damage, which may be blank."""
+    """An attack kept on a sheet: the dice that it rolls against a defence, and its damage, which may be blank.
+
+    One with no `range_m` is a blow. No range keeps anyone from making it.
+    """
 
     name: str
     to_hit: str = "1d20"
     damage: str = ""
+    range_m: float | None = None
 
     @property
     def summary(self) -> str:

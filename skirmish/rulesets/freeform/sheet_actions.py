@@ -51,10 +51,11 @@ def saved_attack_against(context: CommandContext, unit: Unit, enemy: Unit) -> Ac
 
 def attack_forms(context: CommandContext, unit: Unit) -> Iterator[Action]:
     attacks = sheet_of(unit).attacks
-    yield offer(context, SaveAttack(unit=unit.id, attack=""), _("Add an attack"), ask=("attack", "to_hit", "damage"))
+    ask = ("to_hit", "damage", "range_m")
+    yield offer(context, SaveAttack(unit=unit.id, attack=""), _("Add an attack"), ask=("attack", *ask))
     for each in attacks:
-        command = SaveAttack(unit=unit.id, attack=each.name, to_hit=each.to_hit, damage=each.damage)
-        yield offer(context, command, _("Change: %(attack)s", attack=each.name), ask=("to_hit", "damage"))
+        command = SaveAttack.describing(each, unit=unit.id, attack=each.name)
+        yield offer(context, command, _("Change: %(attack)s", attack=each.name), ask=ask)
     if attacks:
         removal, names = RemoveAttack(unit=unit.id, attack=attacks[0].name), [each.name for each in attacks]
         options = {"attack": [Option(name, name) for name in names]}

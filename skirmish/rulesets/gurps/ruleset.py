@@ -18,11 +18,12 @@ from skirmish.api import (
     Route,
     Ruleset,
     State,
+    Threat,
     Unit,
     WaitingFor,
     _,
 )
-from skirmish.rulesets.gurps import actions, display, queue, sheet, turn
+from skirmish.rulesets.gurps import actions, danger, display, queue, sheet, turn
 from skirmish.rulesets.gurps.combat.handling import FastDrawRoll
 from skirmish.rulesets.gurps.combat.injury import Endure
 from skirmish.rulesets.gurps.combat.strike import Strike
@@ -109,6 +110,15 @@ class Gurps(Ruleset):
 
     def explored(self, context: CommandContext, unit: Unit, route: Route) -> None:
         turn.face_along(context, unit, route)
+
+    def threat(self, state: State, unit: Unit, *, is_open: bool) -> Threat:
+        return danger.threat(unit, is_open=is_open)
+
+    def chance_of_shot(self, known: KnownState, shooter: Unit, target: Unit) -> float | None:
+        return danger.chance_of_shot(known, shooter, target)
+
+    def chance_of_charge(self, known: KnownState, charger: Unit, target: Unit) -> float | None:
+        return danger.chance_of_charge(known, charger, target)
 
     def recruit_actions(self, context: CommandContext) -> Iterator[Action]:
         return actions.recruit_actions(context)

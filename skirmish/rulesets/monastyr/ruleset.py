@@ -15,11 +15,12 @@ from skirmish.api import (
     Route,
     Ruleset,
     State,
+    Threat,
     Unit,
     _,
     emblem_for_name,
 )
-from skirmish.rulesets.monastyr import actions, display, queue, rounds
+from skirmish.rulesets.monastyr import actions, danger, display, queue, rounds
 from skirmish.rulesets.monastyr.commands import (
     base,
     deployment,
@@ -149,6 +150,15 @@ class Monastyr(Ruleset):
 
     def moved(self, context: CommandContext, unit: Unit, route: Route) -> None:
         base.moved(context, unit, route)
+
+    def threat(self, state: State, unit: Unit, *, is_open: bool) -> Threat:
+        return danger.threat(state, unit, is_open=is_open)
+
+    def chance_of_shot(self, known: KnownState, shooter: Unit, target: Unit) -> float:
+        return danger.chance_of_shot(known, shooter, target)
+
+    def chance_of_charge(self, known: KnownState, charger: Unit, target: Unit) -> float | None:
+        return danger.chance_of_charge(known, charger, target)
 
     def recruit_actions(self, context: CommandContext) -> Iterable[Action]:
         return actions.recruit_actions(context)

@@ -1,136 +1,108 @@
-"""The autopilot's tactics: squads pick the melee that suits them, muskets stand off, and heroes lead."""
+"""The autopilot's tactics: squads let the enemy come, fall on him together, leave a bad melee, and shoot from cover."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from skirmish.api import Command, Situation, Tactics, Unit, advance, follow, move_left_m
+from skirmish.api import Command, Json, Situation, Tactics, Unit, fall_back, from_json, move_left_m, take_cover, to_json
 from skirmish.rulesets.monastyr.commands.duels import Challenge
-from skirmish.rulesets.monastyr.commands.heroics import GiveCommand
 from skirmish.rulesets.monastyr.commands.melee import Engage
-from skirmish.rulesets.monastyr.commands.membership import Join
-from skirmish.rulesets.monastyr.commands.shooting import Reload, Shoot
 from skirmish.rulesets.monastyr.contact import melees
-from skirmish.rulesets.monastyr.house_rules import house_rules
 from skirmish.rulesets.monastyr.order import order_of
-from skirmish.rulesets.monastyr.sheet import Squad, hero_of, is_hero, sheet_of, squad_of
+from skirmish.rulesets.monastyr.sheet import Hero, Squad, hero_of, is_hero, squad_of
+from skirmish.rulesets.monastyr.simple_tactics import (
+    STANDING_SHOT,
+    best_shot,
+    engagements,
+    hero_orders,
+    squad_orders,
+    weight,
+    within_a_move,
+)
 
-# The chance to hit for which muskets stay where they are, and for which a hero spends his one shot.
-STANDING_SHOT, HERO_SHOT = 0.15, 0.4
-# How many times the enemy's weight muskets want before they close.
-MUSKETS_EDGE = 1.5
-# Only the nearest enemies are weighed, so that a turn takes no longer in a mass battle.
-MAX_TARGETS = 6
+# A squad starts a melee with this much of the enemy's weight on its side, and leaves one with less than this much.
+ENOUGH_TO_ENGAGE, ENOUGH_TO_STAY = 0.9, 0.8
+# A side lets the enemy come for at most this many rounds of a battle, so that two careful sides still meet.
+PATIENCE_ROUNDS = 4
+# A hero picks no more duels once his wounds add up to this.
+TOO_HURT_TO_DUEL = 6
+WITHDRAWAL_CELLS = 2
 
 
 class MonastyrTactics(Tactics):
     fights = True
 
     def orders(self, situation: Situation) -> Iterator[Command]:
-        return _hero_orders(situation) if is_hero(situation.unit) else _squad_orders(situation)
+        return hero_orders(situation) if is_hero(situation.unit) else squad_orders(situation)
+
+    def wise_orders(self, situation: Situation) -> Iterator[Command]:
+        if is_hero(situation.unit):
+            return _hero(situation)
+        return _in_a_melee(situation) if situation.unit.id in order_of(situation.state).pinned else _free(situation)
 
     def attacks(self, situation: Situation) -> Iterator[Command]:
         if not is_hero(situation.unit):
-            yield from _engagements(situation)
-        yield from _shots(situation, STANDING_SHOT)
+            yield from engagements(situation)
+        yield from best_shot(situation, STANDING_SHOT)
+
+    def weakened(self, sheet: Json, share: float) -> Json:
+        """A squad has fewer men, and a hero less skill."""
+        if sheet.get("role") == "hero":
+            hero, kept = from_json(sheet, Hero), (1 + share) / 2
+            return to_json(replace(hero, fencing=round(hero.fencing * kept), shooting=round(hero.shooting * kept)))
+        squad = from_json(sheet, Squad)
+        men = squad.men.fittest(max(1, round(squad.standing * share)))
+        return to_json(replace(squad, fresh=men.fresh, wounded=men.wounded))
 
 
-def _squad_orders(situation: Situation) -> Iterator[Command]:
+def _hero(situation: Situation) -> Iterator[Command]:
+    """A man whom he draws into a duel strikes no blow in his squad's melee, which is worth more than a command."""
     unit, order = situation.unit, order_of(situation.state)
-    if unit.id in order.pinned:
-        return
-    if squad_of(unit).firearm == "musket":
-        yield from _engagements(situation, MUSKETS_EDGE)
-        yield from _shots(situation, STANDING_SHOT)
-    yield from _engagements(situation)
-    if order.duels_of(unit):
-        return
-    men = min(len(order.free_men(unit)), house_rules(situation.state).forced_duel_men)
-    for hero in filter(is_hero, _within_a_move(situation)):
-        if not situation.known.sees(hero.carrier):
-            yield Challenge(unit=unit.id, target=hero.id, men=men)
-    yield from advance(situation)
-    yield from _shots(situation)
+    if not order.duels_of(unit) and hero_of(unit).wounds < TOO_HURT_TO_DUEL:
+        squads = (foe for foe in within_a_move(situation) if not is_hero(foe) and len(order.free_men(foe)) > 1)
+        yield from (Challenge(unit=unit.id, target=squad.id) for squad in squads)
+    yield from hero_orders(situation)
 
 
-def _hero_orders(situation: Situation) -> Iterator[Command]:
-    unit = situation.unit
-    squads = [each for each in situation.friends if not is_hero(each) and not squad_of(each).troops.is_beast]
-    if order_of(situation.state).duels_of(unit):
-        yield from _shots(situation)
-    elif squads and unit.size == 1:
-        yield from _leading(situation, squads)
-    else:
-        yield from _shots(situation, HERO_SHOT)
-        yield from (Challenge(unit=unit.id, target=foe.id) for foe in _within_a_move(situation))
-        yield from advance(situation)
-        yield from _shots(situation)
-    yield Reload(unit=unit.id)
+def _in_a_melee(situation: Situation) -> Iterator[Command]:
+    """It withdraws from bad odds, once those whom it fights have had their turn and cannot follow."""
+    state, unit, order = situation.state, situation.unit, order_of(situation.state)
+    foes = [state.units[each] for each in order.foes_of(unit)]
+    if foes and not unit.spent_m and all(map(order.has_had_turn, foes)) and _odds(situation, foes[0]) < ENOUGH_TO_STAY:
+        yield from fall_back(situation, foes, WITHDRAWAL_CELLS * state.battle.cell_m)
 
 
-def _leading(situation: Situation, squads: list[Unit]) -> Iterator[Command]:
-    """A hero's commands for leading a squad.
-
-    In a squad he can command it, rally it and not be shot at. Muskets have less need of him than the rest.
-    """
-    unit, order = situation.unit, order_of(situation.state)
-    if not unit.carrier:
-        nearest = min(squads, key=lambda squad: squad_of(squad).firearm == "musket")
-        yield Join(unit=unit.id, target=nearest.id)
-        yield from follow(situation, [nearest])
-    unled = [squad for squad in squads if squad.id not in order.bonuses]
-    for squad in sorted(unled, key=lambda squad: squad.id not in order.engaged):
-        if squad.id in order.engaged or _will_fight(situation, squad):
-            yield GiveCommand(unit=unit.id, target=squad.id)
-    yield from _shots(situation, HERO_SHOT)
-    if hero_of(unit).loaded:
-        yield from (GiveCommand(unit=unit.id, target=squad.id) for squad in unled if situation.foes)
+def _free(situation: Situation) -> Iterator[Command]:
+    state, unit, squad = situation.state, situation.unit, squad_of(situation.unit)
+    odds = {foe.id: _odds(situation, foe) for foe in within_a_move(situation) if not is_hero(foe)}
+    targets = sorted(odds, key=lambda each: -odds[each])
+    yield from (Engage(unit=unit.id, target=each) for each in targets if odds[each] >= ENOUGH_TO_ENGAGE)
+    if squad.firearm != "none" and not unit.spent_m:
+        yield from take_cover(situation, situation.threat_of(unit).range_m, move_left_m(state, unit))
+    if _would_be_caught(situation) and situation.search.has_patience(state.turn.round, PATIENCE_ROUNDS):
+        situation.stays = True
+    yield from squad_orders(situation)
 
 
-def _will_fight(situation: Situation, squad: Unit) -> bool:
-    state = situation.state
-    distances = (state.flat_distance(squad, foe) for foe in situation.foes)
-    return any(away_m <= move_left_m(state, squad) for away_m in distances)
+def _would_be_caught(situation: Situation) -> bool:
+    """Whether an advance would end within the enemy's reach, with no blow struck."""
+    if not situation.foes or order_of(situation.state).engagements:
+        return False
+    foe = situation.foes[0]
+    moves = 1 if order_of(situation.state).has_had_turn(foe) else 2
+    gap_m = situation.away_m(foe) - move_left_m(situation.state, situation.unit)
+    return gap_m <= moves * situation.threat_of(foe).charge_m + 2 * situation.state.battle.cell_m
 
 
-def _within_a_move(situation: Situation) -> list[Unit]:
-    reach_m = move_left_m(situation.state, situation.unit) + 2 * situation.state.battle.cell_m
-    return [foe for foe in situation.foes[:MAX_TARGETS] if situation.away_m(foe) <= reach_m]
-
-
-def _engagements(situation: Situation, least_edge: float = 0.0) -> Iterator[Command]:
-    """The commands to engage an enemy.
-
-    The best odds first. Any odds will do to help a squad that is already fighting.
-    """
-    order = order_of(situation.state)
-    friends = {each.id for each in situation.friends}
-    fought = {each for pair in order.engagements if not friends.isdisjoint(pair) for each in pair}
-    edges = {foe.id: _edge(situation, foe) for foe in _within_a_move(situation) if not is_hero(foe)}
-    for target in sorted(edges, key=lambda each: -edges[each]):
-        if edges[target] >= least_edge or target in fought:
-            yield Engage(unit=situation.unit.id, target=target)
-
-
-def _edge(situation: Situation, target: Unit) -> float:
-    """Our weight over theirs in the melee that engaging a squad would make, among the squads in sight."""
-    state, unit = situation.state, situation.unit
-    seen = [pair for pair in order_of(state).engagements if all(map(situation.known.sees, pair))]
-    squads = [state.units[each] for each in melees([*seen, (unit.id, target.id)])[-1]]
-    ours = sum(_weight(situation, squad) for squad in squads if squad.side == unit.side)
-    return ours / max(1, sum(_weight(situation, squad) for squad in squads if squad.side != unit.side))
-
-
-def _weight(situation: Situation, unit: Unit) -> int:
-    """A squad's fighting strength. Men and their kind are plain to see. A closed sheet is taken for an ordinary one."""
-    squad = squad_of(unit)
-    fencing = squad.fencing if situation.known.reads_sheets_of(unit.side) else Squad.fencing
-    return squad.standing * fencing * (house_rules(situation.state).orc_dice if squad.troops.is_savage else 1)
-
-
-def _shots(situation: Situation, least_chance: float = 0.0) -> Iterator[Command]:
-    """The likeliest shot, if it is likely enough."""
-    if sheet_of(situation.unit).firearm == "none":
-        return
-    shots = (Shoot(unit=situation.unit.id, target=foe.id) for foe in situation.foes[:MAX_TARGETS])
-    chances = {shot: shot.chance_to_hit(situation.context) for shot in filter(situation.allows, shots)}
-    if chances and chances[best := max(chances, key=chances.__getitem__)] > least_chance:
-        yield best
+def _odds(situation: Situation, target: Unit) -> float:
+    """Our weight over theirs in a melee with a squad, once all who are in sight and could still join it have."""
+    state, unit, order = situation.state, situation.unit, order_of(situation.state)
+    seen = [pair for pair in order.engagements if all(map(situation.known.sees, pair))]
+    melee, engaged = set(melees([*seen, (unit.id, target.id)])[-1]), {each for pair in seen for each in pair}
+    weights = {True: 0.0, False: 0.0}
+    for squad in (unit, *situation.friends, *situation.foes):
+        if is_hero(squad):
+            continue
+        is_free = squad.id not in engaged and not order.has_had_turn(squad)
+        if squad.id in melee or (is_free and state.flat_distance(squad, target) <= situation.threat_of(squad).charge_m):
+            weights[squad.side == unit.side] += weight(situation, squad)
+    return weights[True] / max(1, weights[False])

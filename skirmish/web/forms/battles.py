@@ -74,6 +74,8 @@ class BattleForm(forms.Form):
         self.fields["skip_downed"] = forms.BooleanField(
             label=as_text(setup.SKIP_DOWNED.label), required=False, initial=True
         )
+        # On for a battle made on this page, and off for a script that posts the form without it.
+        self.fields["noise"] = forms.BooleanField(required=False, initial=True, widget=forms.HiddenInput)
         self.fields["name"].widget.attrs["autofocus"] = True
 
     def clean_sides(self) -> list[str]:

@@ -5,6 +5,7 @@ from typing import Any
 from skirmish.rules.actions.seat_actions import SeatActions
 from skirmish.rules.commands.setup import DAYLIGHTS
 from skirmish.rules.visibility.perspective import Perspective
+from skirmish.web.presenters.aims import aims_section
 from skirmish.web.presenters.areas import areas_section
 from skirmish.web.presenters.effects import effect_sections
 from skirmish.web.presenters.levels import levels_section
@@ -44,6 +45,7 @@ def shared_layers(battle_id: str, perspective: Perspective) -> list[Layer[Any] |
         *tile_sections(battle_id, perspective),
         *night_sections(perspective),
         areas_section(perspective),
+        aims_section(perspective),
         *effect_sections(perspective),
         *token_sections(battle_id, perspective),
         levels_section(perspective),

@@ -1,6 +1,6 @@
 """The battle report: each side's losses, the chart of strength by round, and the log."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from skirmish.battles.log_item import LogItem
@@ -58,17 +58,26 @@ def _row(tally: Tally) -> LossRow:
 
 
 class Chart:
-    """The chart of strength by round.
+    """A line for each side, of a figure at the end of some rounds."""
 
-    A line for each side. Its first point is the start, or for a copy the round its history begins after.
-    """
-
-    def __init__(self, ledger: LossLedger, sides: Iterable[SeenSide]) -> None:
-        self.rounds = range(ledger.since, len(ledger.rounds))
-        self.strengths = [(side, ledger.strengths(side.id)[ledger.since :]) for side in sides]
-        most = max((max(figures) for _side, figures in self.strengths), default=0) or 1
+    def __init__(self, rounds: Sequence[int], figures: Sequence[tuple[SeenSide, Sequence[int]]], most: int = 1) -> None:
+        self.rounds, self.figures = rounds, figures
+        most = max([most, *(each for _side, course in figures for each in course)])
         self._step = _round_step(most, MAX_TICKS_UP)
         self._most = -(-most // self._step) * self._step
+
+    @classmethod
+    def of_strength(cls, ledger: LossLedger, sides: Iterable[SeenSide]) -> "Chart":
+        """Its first point is the start, or for a copy the round its history begins after."""
+        rounds = range(ledger.since, len(ledger.rounds))
+        return cls(rounds, [(side, ledger.strengths(side.id)[ledger.since :]) for side in sides])
+
+    @classmethod
+    def of_chances(cls, chances: Mapping[int, Mapping[str, float]], sides: Iterable[SeenSide]) -> "Chart":
+        rounds = sorted(chances)
+        return cls(
+            rounds, [(side, [round(100 * chances[each].get(side.id, 0)) for each in rounds]) for side in sides], 100
+        )
 
     @property
     def levels(self) -> list[tuple[int, float]]:
@@ -76,8 +85,8 @@ class Chart:
 
     @property
     def ticks(self) -> list[tuple[int, float]]:
-        step = _round_step(len(self.rounds) - 1, MAX_TICKS_ACROSS)
-        return [(number, self._x(number)) for number in self.rounds[::step]]
+        first, last = self.rounds[0], self.rounds[-1]
+        return [(each, self._x(each)) for each in range(first, last + 1, _round_step(last - first, MAX_TICKS_ACROSS))]
 
     @property
     def lines(self) -> list[tuple[SeenSide, Points, Points]]:
@@ -85,12 +94,12 @@ class Chart:
         step = _round_step(len(self.rounds) - 1, 2 * MAX_TICKS_ACROSS)
         courses = (
             (side, tuple(zip(map(self._x, self.rounds), map(self._y, figures), strict=True)))
-            for side, figures in self.strengths
+            for side, figures in self.figures
         )
         return [(side, points, points[::step]) for side, points in courses]
 
     def _x(self, number: int) -> float:
-        return LEFT + (RIGHT - LEFT) * (number - self.rounds[0]) / max(1, len(self.rounds) - 1)
+        return LEFT + (RIGHT - LEFT) * (number - self.rounds[0]) / max(1, self.rounds[-1] - self.rounds[0])
 
     def _y(self, men: int) -> float:
         return BOTTOM - (BOTTOM - TOP) * men / self._most

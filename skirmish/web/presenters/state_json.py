@@ -58,6 +58,11 @@ def state_json(revision: int, perspective: Perspective, seat_actions: SeatAction
             {"unit": each.unit, "name": each.name, **each.position._asdict(), "size": each.size}
             for each in perspective.markers
         ],
+        "noises": [{"noise": as_text(each.words), "point": each.point} for each in perspective.noises],
+        "aims": [
+            {"id": aim.id, "side": aim.side, "aim": as_text(aim.words), "counted": aim.counted, "met": aim.is_met}
+            for aim in perspective.aims
+        ],
         "queue": [
             {"label": as_text(place.label, measure), "unit": place.unit or None, "status": place.status}
             for place in perspective.queue

@@ -14,7 +14,7 @@ from skirmish.web.views.commands import refused, throttled
 
 @require_safe
 def show_sides(request: HttpRequest, battle_id: str) -> HttpResponse:
-    return HttpResponse(fragments.autopilot_switches(open_as_gm(request, battle_id), {}))
+    return HttpResponse(fragments.autopilot_switches(open_as_gm(request, battle_id), request.GET.dict()))
 
 
 @require_POST

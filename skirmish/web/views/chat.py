@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from skirmish.battles import chat, seats
@@ -29,6 +30,12 @@ def pause(request: HttpRequest, battle_id: str) -> HttpResponse:
     access = open_as_gm(request, battle_id)
     seats.pause(access.battle, paused=request.POST.get("paused") == "1")
     return JsonResponse({})
+
+
+@require_POST
+def call_recap(request: HttpRequest, battle_id: str) -> HttpResponse:
+    chat.call_recap(open_as_gm(request, battle_id).battle)
+    return JsonResponse({"notice": gettext("The recap is playing on every screen that is in the TV view.")})
 
 
 def _speak(

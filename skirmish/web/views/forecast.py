@@ -7,6 +7,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from skirmish.autopilot.tactics import tactics_of
 from skirmish.autopilot.trial import require_forecastable
 from skirmish.battles import forecasts
+from skirmish.battles.studies import Outcomes
 from skirmish.rules.engine.inputs import Whole
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.words import _
@@ -24,7 +25,8 @@ def show_forecast(request: HttpRequest, battle_id: str) -> HttpResponse:
     try:
         require_forecastable(access.loaded.state)
         if request.method == "POST":
-            forecasts.begin(battle_id, access.loaded, int(RUNS.read(request.POST.get("runs", ""))))
+            study = Outcomes(access.loaded.state, int(RUNS.read(request.POST.get("runs", ""))))
+            forecasts.begin(battle_id, access.loaded.revision, study)
             return redirect("forecast", battle_id)
     except Refusal as refusal:
         obstacle = refusal.reason
@@ -50,11 +52,11 @@ def cancel_forecast(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 def _results(access: BattleAccess) -> dict[str, object]:
     report, tactics = forecasts.latest(access.battle.uid), tactics_of(access.loaded.state)
-    forecast = report.forecast if report else None
+    forecast = report.result if report else None
     return {
         "battle_id": access.battle.uid,
         "setting": access.perspective.setting,
-        "can_forecast": tactics.fights,
+        "can_forecast": tactics.can_fight(access.loaded.state),
         "max_rounds": tactics.max_rounds,
         "rounds_in_hiding": tactics.rounds_in_hiding,
         "max_minutes": forecasts.MAX_MINUTES,

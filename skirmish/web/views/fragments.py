@@ -13,6 +13,11 @@ def show_card(request: HttpRequest, battle_id: str) -> HttpResponse:
 
 
 @require_safe
+def show_danger(request: HttpRequest, battle_id: str) -> HttpResponse:
+    return HttpResponse(fragments.danger(open_battle(request, battle_id), request.GET.dict()))
+
+
+@require_safe
 def show_units(request: HttpRequest, battle_id: str) -> HttpResponse:
     return HttpResponse(fragments.units_in_sight(open_battle(request, battle_id), request.GET.dict()))
 

@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
+from skirmish.rules.commands.moves import Move
 from skirmish.rules.engine.execution import preview, read_command
 from skirmish.rules.engine.inputs import Waypoints
 from skirmish.rules.engine.refusals import Malformed, Refusal
@@ -29,14 +30,17 @@ def preview_command(request: HttpRequest, battle_id: str) -> HttpResponse:
         result = preview(state, access.actor, read_command(state, access.actor, fields))
     except Refusal as refusal:
         return _preview(request, access, [refusal.reason], "", ok=False)
-    drawing = ""
+    drawing, lines = "", result.lines
     if result.route:
         mover = access.perspective.units.get(fields.get("unit", ""))
         route = route_drawing(access.perspective.setting.grid, result.route, mover.size if mover else 1)
         drawing = render_to_string("map/route.html", route)
+        wants_danger = mover and fields.get("danger") and fields["command"] == Move.verb
+        if mover and wants_danger and (danger := access.seat_actions.danger(mover.id, result.route.end)):
+            lines += tuple(danger.lines(result.route.end))
     elif result.area:
         drawing = render_to_string("map/aim.html", aimed_drawing(access.perspective, result.area))
-    return _preview(request, access, result.lines, drawing, ok=True)
+    return _preview(request, access, lines, drawing, ok=True)
 
 
 @require_safe

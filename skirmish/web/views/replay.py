@@ -8,9 +8,11 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
 
 from skirmish.battles import collection
+from skirmish.battles.history import log_of
 from skirmish.rules import limits
-from skirmish.web.access.requests import open_as_gm, open_battle
+from skirmish.web.access.requests import BattleAccess, open_as_gm, open_battle
 from skirmish.web.error_page import error_page
+from skirmish.web.presenters.story import main_moments
 from skirmish.web.progress import tracking
 from skirmish.web.replays import NotStarted, Replay
 
@@ -23,17 +25,32 @@ def show_replay(request: HttpRequest, battle_id: str) -> HttpResponse:
         replay = Replay(access, request.GET.get("view", ""))
     except NotStarted as refusal:
         return error_page(request, 403, _("Nothing to replay yet"), str(refusal))
-    revision = replay.clamp(_revision(request.GET.get("at"), replay.start))
-    context = {
-        "battle_id": battle_id,
-        "revision": revision,
+    context = _at(access, replay, _revision(request.GET.get("at"), replay.start))
+    return render(request, "table/replay.html", {**context, "replay_open": access.battle.replay_open})
+
+
+@require_safe
+def show_recap(request: HttpRequest, battle_id: str) -> HttpResponse:
+    """The main moments of a replay, in the TV's look."""
+    access = open_battle(request, battle_id)
+    try:
+        replay = Replay(access, request.GET.get("view", ""))
+    except NotStarted as refusal:
+        return error_page(request, 403, _("Nothing to replay yet"), str(refusal))
+    log = log_of(access.battle, replay.viewpoint, replay.last, count=None)
+    moments = main_moments(log, replay.clamp(replay.start), replay.last)
+    return render(request, "table/recap.html", {**_at(access, replay, replay.start), "moments": moments})
+
+
+def _at(access: BattleAccess, replay: Replay, revision: int) -> dict[str, object]:
+    return {
+        "battle_id": access.battle.uid,
+        "revision": replay.clamp(revision),
         "viewer": access.viewer,
         "setting": access.perspective.setting,
         "layers": replay.step_at(revision).frame.html,
         "replay": replay,
-        "replay_open": access.battle.replay_open,
     }
-    return render(request, "table/replay.html", context)
 
 
 @require_safe

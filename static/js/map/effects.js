@@ -95,6 +95,8 @@ async function playAll() {
 // Resolves when nothing is left to play.
 export const played = () => playing;
 
+// What has been skipped over is not played.
+on("cut", () => (latest = Infinity));
 on("changed", () => {
   const now = revisionOf($("#log > .line"));
   const fresh = logged().filter((line) => revisionOf(line) > latest);

@@ -26,6 +26,7 @@ async function refresh() {
   parts.forEach((part, index) => {
     part.replaceChildren(...freshParts[index].childNodes);
     part.hidden = freshParts[index].hidden;
+    if ("htmx" in window) htmx.process(part);
   });
   for (const field of options.querySelectorAll("[id][name]"))
     field.ariaInvalid = fresh.getElementById(field.id).ariaInvalid;

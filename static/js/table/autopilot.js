@@ -62,10 +62,14 @@ on("changed", () => {
   if (panel.dataset.status === "waiting") stepSoon();
 });
 
-$("#autopilot details").addEventListener("toggle", () => {
-  if ($("#autopilot details").open) follow("autopilot/", {}, showSides);
-  else unfollow("autopilot/");
-});
+function followOrders() {
+  if ($("#autopilot > details").open) return follow("autopilot/", { unit: pickedUnit() }, showSides);
+  unfollow("autopilot/");
+  for (const part of $$("#orders, #autopilot-orders")) part.replaceChildren();
+}
+
+$("#autopilot > details").addEventListener("toggle", followOrders);
+on("picked", followOrders);
 onClick("[data-pilots]", ({ dataset }) => {
   const sides = new Set(job?.sides);
   if (!sides.delete(dataset.pilots)) sides.add(dataset.pilots);

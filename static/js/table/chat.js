@@ -63,6 +63,7 @@ const keepInView = () => chat?.contains(document.activeElement) && chat.scrollIn
 chat?.addEventListener("focusin", keepInView);
 on("htmx:finally:swap", keepInView);
 
+$("#recap-on-tv")?.addEventListener("click", () => send({}, { path: "recap/tv/", near: $("#recap-on-tv") }));
 pingButton?.addEventListener("click", () => setPinging(!isPinging()));
 on("animationend", ({ target }) => target.matches(".ping") && target.remove());
 

@@ -42,6 +42,8 @@ $("#roofs-toggle").addEventListener("click", () => {
   $("#map").dataset.roofs = isPressed($("#roofs-toggle")) ? "shown" : "hidden";
 });
 
+$("#danger")?.addEventListener("click", async () => (await import("./danger.js")).toggle());
+
 on("tool", () => {
   press($("#ruler"), false);
   takeUpTool();

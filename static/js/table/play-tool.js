@@ -98,6 +98,7 @@ async function askForRoute() {
   const { unit, ...where } = order(aim);
   const walk = { ...(form && fieldsOf(form)), command: form?.dataset.command ?? "move" };
   const fields = { unit, ...(aim.isRuling ? { command: "place" } : walk), ...where };
+  if ($('#danger[aria-pressed="true"]')) Object.assign(fields, { danger: 1 });
   if (!(await load(routePreview, fields)).ok) return;
   aim.isAnswered = true;
   showRoute(linesIn(routePreview).join(" · "), !routePreview.querySelector("[data-refused]"));

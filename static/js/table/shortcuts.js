@@ -37,6 +37,7 @@ const KEYS = {
   A: () => Promise.resolve(cardShown).then(goToActions),
   B: click("#area"),
   C: () => $("#chat input")?.focus(),
+  D: click("#danger"),
   E: ({ shiftKey, repeat }) => shiftKey && !repeat && endTurn($("#call")),
   F: fit,
   G: click("#pick-several"),

@@ -1,6 +1,6 @@
 // The view for a TV or a stream: the map alone, following the action. It is on while the address ends in #tv.
 
-import { $, $$, mark, on } from "../core/page.js";
+import { $, $$, mark, on, url } from "../core/page.js";
 import { fit, glideTo } from "../map/camera.js";
 import { latestPlaces } from "../map/effects.js";
 import { cellSize, distance } from "../map/grid.js";
@@ -63,6 +63,9 @@ on("effect", ({ target: line, detail: { places, level, shape } }) => {
   dwelling = setTimeout(followTurn, DWELL_MS);
 });
 on("changed", () => {
+  const calls = $$("#pings [data-recap]");
+  for (const call of calls) call.remove();
+  if (calls.length && isOn()) location.assign(`${url("recap/")}#tv`);
   showThrows();
   if (!dwelling) followTurn();
 });

@@ -58,7 +58,7 @@ def test_a_forecast_is_charted_and_changes_nothing(party):
 
 def test_it_runs_at_low_priority_in_a_process_that_cancelling_ends(party):
     begin(party.gm, 1000)
-    wait_until(lambda: forecasts.latest(party.battle.uid).forecast, 300)
+    wait_until(lambda: forecasts.latest(party.battle.uid).result, 300)
     (worker,) = multiprocessing.active_children()
     assert os.getpriority(os.PRIO_PROCESS, worker.pid) == 19
     party.gm.client.post(f"{party.gm.table}forecast/cancel/")
@@ -118,7 +118,7 @@ def test_a_page_that_waits_for_a_forecast_lost_in_a_restart_is_told(party):
 
 def test_a_worker_that_dies_fails_the_forecast_in_one_line(party, caplog):
     begin(party.gm, 1000)
-    wait_until(lambda: forecasts.latest(party.battle.uid).forecast, 300)
+    wait_until(lambda: forecasts.latest(party.battle.uid).result, 300)
     multiprocessing.active_children()[0].kill()
     wait()
     assert "The forecast failed" in page(party)

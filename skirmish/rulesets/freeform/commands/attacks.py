@@ -24,6 +24,7 @@ from skirmish.api import (
     Wording,
     _,
     flash,
+    make_noise,
     move_left_m,
     reveal,
     way_into_contact,
@@ -147,6 +148,7 @@ class AttackRoll(Procedure):
         unit, target = context.state.units[self.unit], context.state.units[self.target]
         total, roll = roll_for(context, unit, self.dice, "attack", _("Attack on %(dice)s", dice=self.dice))
         ranged = int(is_ranged(context.state, unit, target))
+        make_noise(context, "fight", unit)
         if ranged:
             flash(context, unit)
         if self.needs is None:

@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from skirmish.api import (
+    FURTHEST_M,
     Choice,
     Command,
     CommandContext,
+    Distance,
     Option,
     Preview,
     Procedure,
@@ -21,6 +23,7 @@ from skirmish.api import (
     Wording,
     _,
     flash,
+    make_noise,
     pgettext,
     readers,
     reveal,
@@ -28,6 +31,7 @@ from skirmish.api import (
 from skirmish.rulesets.freeform.amounts import Amount, ToHit
 from skirmish.rulesets.freeform.commands.attacks import Against, drawn, is_ranged, odds
 from skirmish.rulesets.freeform.hit_points import change_hit_points
+from skirmish.rulesets.freeform.order import keep, order_of
 from skirmish.rulesets.freeform.rolls import chance_of_at_least, roll_amount, roll_for
 from skirmish.rulesets.freeform.sheet import SavedAttack, sheet_of, with_sheet
 
@@ -65,6 +69,13 @@ ADVANTAGES = {
 ATTACK_NAME = Text(pgettext("saved attack", "Attack"))
 AttackName = Annotated[str, Ref(ATTACK_NAME.label)]
 TO_HIT = ToHit(_("To hit"), hint=_("Such as +5 or 2d6+1."))
+RANGE = Distance(
+    pgettext("of an attack", "Range"),
+    0,
+    FURTHEST_M,
+    optional=True,
+    hint=_("Blank for a blow. The autopilot and the danger overlay go by it."),
+)
 DAMAGE = Amount(_("Damage"), optional=True, hint=_("Such as 1d8+3."))
 
 
@@ -92,12 +103,13 @@ class SaveAttack(Command):
     attack: Annotated[str, ATTACK_NAME]
     to_hit: Annotated[str, TO_HIT] = SavedAttack.to_hit
     damage: Annotated[str | None, DAMAGE] = None
+    range_m: Annotated[float | None, RANGE] = None
 
     def check(self, context: CommandContext) -> None:
         context.own_unit(self.unit)
 
     def run(self, context: CommandContext) -> None:
-        unit, new = context.own_unit(self.unit), SavedAttack(self.attack, self.to_hit, self.damage or "")
+        unit, new = context.own_unit(self.unit), SavedAttack(self.attack, self.to_hit, self.damage or "", self.range_m)
         sheet = sheet_of(unit)
         context.put(with_sheet(unit, replace(sheet, attacks=with_attack(sheet.attacks, new))))
         context.tell(SAVED, to=readers(context.state, unit), unit=unit, attack=new.summary)
@@ -154,6 +166,9 @@ class UseAttack(Against):
     def run(self, context: CommandContext) -> None:
         reveal(context, context.state.units[self.unit])
         unit, target = context.state.units[self.unit], context.state.units[self.target]
+        if unit.id not in (order := order_of(context.state)).attacked:
+            keep(context, replace(order, attacked=(*order.attacked, unit.id)))
+        make_noise(context, "fight", unit)
         if ranged := is_ranged(context.state, unit, target):
             flash(context, unit)
         attack, defence = _attack_of(unit, self.attack), sheet_of(target).defence

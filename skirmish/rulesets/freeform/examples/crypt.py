@@ -1,5 +1,7 @@
 """A Freeform dungeon to explore by torchlight, with two encounters and a vault behind a secret door."""
 
+from dataclasses import replace
+
 from skirmish.api import (
     AddDoor,
     AddLabel,
@@ -8,6 +10,7 @@ from skirmish.api import (
     DrawWall,
     Example,
     Explore,
+    GiveOrders,
     Points,
     Say,
     Stage,
@@ -16,6 +19,7 @@ from skirmish.api import (
     pgettext,
     rectangle,
 )
+from skirmish.rulesets.freeform.commands.saved_attacks import SaveAttack
 from skirmish.rulesets.freeform.commands.sheets import AddUnit
 
 ROOMS: tuple[Points, ...] = (
@@ -46,11 +50,22 @@ PASSAGES: tuple[Points, ...] = (
 # Each is the two ends of a wall across a passage, with a door in its middle.
 DOORS = ((9, 10), (12, 10)), ((17, 15), (17, 18)), ((20, 10), (23, 10)), ((23, 23), (26, 23)), ((31, 26), (31, 29))
 SECRET_DOOR = (29, 12), (30, 12)
+# By emblem: a defence, and an attack's name, bonus, damage and range.
+ARMS = {
+    "warrior": (16, pgettext("weapon", "Sword"), 5, "1d8+3", None),
+    "priest": (15, pgettext("weapon", "Mace"), 3, "1d6+2", None),
+    "bow": (13, pgettext("weapon", "Bow"), 5, "1d8+2", 30),
+    "dwarf": (16, pgettext("weapon", "Axe"), 4, "1d8+3", None),
+    "skull": (12, pgettext("weapon", "Sword"), 3, "1d6+1", None),
+    "crown": (14, pgettext("weapon", "Mace"), 5, "2d6+2", None),
+    "goblin": (12, pgettext("weapon", "Claws"), 4, "2d4+1", None),
+}
 
 
 def stage_crypt(chance: Chance, say: Say) -> Stage:
     name = say(_("The Crypt of Saint Orrin"))
-    stage = Stage(Battle(name=name, cols=44, rows=34, ground="flagstones", light="dark", unexplored=True), chance)
+    battle = Battle(name=name, cols=44, rows=34, ground="flagstones", light="dark", unexplored=True, noise=True)
+    stage = Stage(battle, chance)
     party, dead = stage.side(say(_("Adventurers"))), stage.side(say(_("The Dead")), run_by_players=False)
     stage.dig(*ROOMS, *PASSAGES, secret_doors=[SECRET_DOOR])
     for a, b in DOORS:
@@ -111,7 +126,7 @@ def _muster(stage: Stage, say: Say, party: str, dead: str) -> None:
         (pgettext("emblem", "Dwarf"), 6, 15, 22, 0, "dwarf", 0, 12),
     ):
         adding = AddUnit(name=say(name), side=party, col=col, row=row, max_hp=hp, initiative_bonus=bonus, emblem=emblem)
-        stage.equip(stage.unit(adding), light_m=light_m, dark_sight_m=dark_sight_m)
+        stage.equip(_armed(stage, say, adding), light_m=light_m, dark_sight_m=dark_sight_m)
     for name, col, row, hp, emblem in (
         (_("Skeleton"), 8, 4, 8, "skull"),
         (_("Skeleton"), 12, 5, 8, "skull"),
@@ -121,7 +136,15 @@ def _muster(stage: Stage, say: Say, party: str, dead: str) -> None:
         (_("Ghoul"), 36, 28, 14, "goblin"),
     ):
         adding = AddUnit(name=say(name), side=dead, col=col, row=row, max_hp=hp, emblem=emblem)
-        stage.equip(stage.unit(adding), dark_sight_m=12)
+        stage.equip(_armed(stage, say, adding), dark_sight_m=12)
+    stage.instruct(GiveOrders(to=dead, kind="attack"))
+
+
+def _armed(stage: Stage, say: Say, adding: AddUnit) -> str:
+    defence, name, bonus, damage, range_m = ARMS[adding.emblem]
+    unit = stage.unit(replace(adding, defence=defence))
+    stage.do(SaveAttack(unit=unit, attack=say(name), to_hit=f"1d20+{bonus}", damage=damage, range_m=range_m))
+    return unit
 
 
 CRYPT = Example(

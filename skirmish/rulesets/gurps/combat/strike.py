@@ -17,6 +17,7 @@ from skirmish.api import (
     Wording,
     _,
     flash,
+    make_noise,
 )
 from skirmish.rulesets.gurps.characters.weapons import Damage, Weapon
 from skirmish.rulesets.gurps.combat.defences import defences, why_defenceless
@@ -126,6 +127,7 @@ class Strike(Procedure):
         how_told = self.weapon.label if self.manoeuvre == "attack" else how
         outcome, ranged = OUTCOMES[verdict], int(self.weapon.is_ranged)
         context.tell(ATTACKED, rolls=[roll], unit=unit, target=target, how=how_told, outcome=outcome, ranged=ranged)
+        make_noise(context, "shot" if self.weapon.kind == "gun" else "fight", unit)
         if ranged:
             flash(context, context.state.units[self.unit])
         if verdict not in PASSES or (verdict != "critical" and self._defends(context, unit, target)):

@@ -1,6 +1,6 @@
 """A GURPS standoff: two runners hold an agent at gunpoint, and a technician eyes the alarm switch."""
 
-from skirmish.api import AddLabel, Battle, Chance, DrawWall, Example, Position, Say, Stage, _, rectangle
+from skirmish.api import AddLabel, Battle, Chance, DrawWall, Example, GiveOrders, Position, Say, Stage, _, rectangle
 from skirmish.rulesets.gurps.characters.weapons import Carry, Damage
 from skirmish.rulesets.gurps.commands.contests import CallContest
 from skirmish.rulesets.gurps.commands.manoeuvres import Face
@@ -75,6 +75,7 @@ def stage_standoff(chance: Chance, say: Say) -> Stage:
         PresetAim(unit=gunner, target=agent, seconds=2),
         PresetAim(unit=driver, target=agent, seconds=1),
         ModifyRoll(unit=agent, roll="contest", amount=2, label=say(_("quick-draw holster"))),
+        GiveOrders(to=technician, kind="reach", col=16, row=5),
         CallContest(),
     )
     return stage

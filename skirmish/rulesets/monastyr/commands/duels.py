@@ -20,6 +20,7 @@ from skirmish.api import (
     Whole,
     Wording,
     _,
+    make_noise,
     ngettext,
 )
 from skirmish.rulesets.monastyr.commands import base
@@ -206,6 +207,8 @@ class Exchange(Procedure):
         hero, foe = (context.state.units[each] for each in duel.pair)
         pools = [_pool(context.state, each, duel) for each in (hero, foe)]
         scores, rolls = roll_pools(context, pools)
+        for each in (hero, foe):
+            make_noise(context, "fight", each)
         won = victory(house_rules(context.state), pools, scores)
         if won is None:
             context.tell(EXCHANGE_TIED, rolls=rolls, unit=hero, other=foe, score=score_line(scores))

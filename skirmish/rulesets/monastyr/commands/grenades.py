@@ -19,6 +19,7 @@ from skirmish.api import (
     _,
     area_preview,
     caught_on,
+    make_noise,
 )
 from skirmish.rulesets.monastyr.commands import base as acting
 from skirmish.rulesets.monastyr.commands.base import TargetId, TurnCommand
@@ -98,6 +99,7 @@ class Grenade(Procedure):
         margin, roll = throwing_test(state, unit, target).roll(context)
         wound: Wound = "heavy" if margin >= 0 else "light"
         context.tell(THROWN, rolls=[roll], unit=unit, target=target, wound=WOUNDS[wound])
+        make_noise(context, "shot", unit, at=target.position)
         aim = burst(state, target)
         caught = caught_on(state, aim.cells(state.field, state.shut), state.fielded)
         schedule(context, *(Splinters(unit=each.id, wound=wound) for each in caught))

@@ -16,6 +16,7 @@ from skirmish.api import (
     Unit,
     Wording,
     _,
+    make_noise,
 )
 from skirmish.rulesets.monastyr.commands import base
 from skirmish.rulesets.monastyr.commands.base import TargetId, TurnCommand
@@ -156,6 +157,8 @@ class Melee(Procedure):
         if len(pools) < 2:
             return
         scores, rolls = roll_pools(context, pools)
+        for pool in pools:
+            make_noise(context, "fight", pool.units[0])
         unblooded = (each for each in squads if not squad_of(each).has_fought)
         context.put(*(with_sheet(each, replace(squad_of(each), has_fought=True)) for each in unblooded))
         won = victory(rules, pools, scores)

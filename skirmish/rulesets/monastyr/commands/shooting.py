@@ -1,6 +1,7 @@
 """Shots by squads and by heroes."""
 
 from dataclasses import dataclass, replace
+from math import prod
 from typing import Annotated
 
 from skirmish.api import (
@@ -23,6 +24,7 @@ from skirmish.api import (
     Wording,
     _,
     flash,
+    make_noise,
     ngettext,
 )
 from skirmish.rulesets.monastyr.commands import base as acting
@@ -94,6 +96,11 @@ def shots(state: State, unit: Unit, target: Unit, base: int | None) -> list[Test
     ]
 
 
+def chance_to_hit(state: State, unit: Unit, target: Unit, base: int | None = None) -> float:
+    """At least once. It needs nothing of the target's but what can be seen."""
+    return 1 - prod(1 - shot.chance for shot in shots(state, unit, target, base))
+
+
 def wound_from(unit: Unit) -> Wound:
     return "light" if sheet_of(unit).firearm == "pistol" else "heavy"
 
@@ -131,11 +138,8 @@ class Shoot(TurnCommand):
         return Preview((line,))
 
     def chance_to_hit(self, context: CommandContext) -> float:
-        """At least once. It needs nothing of the target's but what can be seen."""
-        misses, units = 1.0, context.state.units
-        for shot in shots(context.state, units[self.unit], units[self.target], self.difficulty):
-            misses *= 1 - shot.chance
-        return 1 - misses
+        units = context.state.units
+        return chance_to_hit(context.state, units[self.unit], units[self.target], self.difficulty)
 
     def run(self, context: CommandContext) -> None:
         unit = context.state.units[self.unit]
@@ -207,6 +211,7 @@ class Volley(Procedure):
             rolls.append(roll)
         context.tell(HIT if hits else MISSED, rolls=rolls, unit=unit, target=target, count=hits)
         flash(context, unit)
+        make_noise(context, "shot", unit)
         if not is_hero(unit):
             leave_smoke(context, unit, towards=target)
         if is_hero(unit) and house_rules(context.state).heroes_reload:

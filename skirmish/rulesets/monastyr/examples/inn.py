@@ -1,6 +1,9 @@
 """A Monastyr night raid on an inn of two storeys and a cellar, with muskets upstairs and an ogre in the street."""
 
+from dataclasses import replace
+
 from skirmish.api import (
+    AddAim,
     AddDoor,
     AddLabel,
     AddLadder,
@@ -11,6 +14,8 @@ from skirmish.api import (
     DrawBuilding,
     DrawWall,
     Example,
+    GiveOrders,
+    Position,
     Say,
     Stage,
     Start,
@@ -25,7 +30,7 @@ UPSTAIRS, CELLAR = 2, -1
 def stage_inn(chance: Chance, say: Say) -> Stage:
     name = say(_("Raid on the Three Herons"))
     battle = Battle(name=name, ruleset="monastyr", cols=38, rows=32, sheets_open=True, ground="grass", light="dark")
-    stage = Stage(battle, chance)
+    stage = Stage(replace(battle, noise=True), chance)
     raiders, household = stage.side(say(_("Raiders"))), stage.side(say(_("Household")))
     for draw in (_draw_ground_floor, _draw_upstairs, _draw_cellar, _draw_yard, _draw_street):
         draw(stage, say)
@@ -37,6 +42,8 @@ def stage_inn(chance: Chance, say: Say) -> Stage:
     _place_lights(stage)
     _muster_raiders(stage, say, raiders)
     _muster_household(stage, say, household)
+    hold = AddAim(side=raiders, kind="hold", name=say(_("Strongroom")), col=16, row=13, level=CELLAR, rounds=2)
+    stage.instruct(hold)
     stage.do(Start())
     return stage
 
@@ -109,7 +116,7 @@ def _draw_cellar(stage: Stage, say: Say) -> None:
     stage.furnish("crate", (13.7, 15.3), (14.7, 15.3, 8), (13.7, 14.3), scale=0.9, level=CELLAR)
     stage.furnish("chest", (18.8, 15.3, 180), (19.3, 12.2, 90), level=CELLAR)
     stage.prop(say(_("The pay chest")), 16.5, 14.5, drawing="chest", level=CELLAR)
-    goal = _("The raiders have come for the regiment's pay chest. They win if one of them holds the strongroom.")
+    goal = _("The raiders have come for the pay chest. The kitchen door is unwatched, but one shot wakes the house.")
     stage.do(AddLabel(points=((12.5, 10.3),), text=say(goal), secret=True, level=CELLAR))
 
 
@@ -181,7 +188,7 @@ def _muster_raiders(stage: Stage, say: Say, side: str) -> None:
 
 
 def _muster_household(stage: Stage, say: Say, side: str) -> None:
-    stage.do(
+    recruits = (
         AddHero(name=say(_("Innkeeper")), side=side, col=16, row=10, profession="soldier", fencing=14, emblem="mace"),
         AddSquad(
             name=say(_("Musketeers")),
@@ -195,7 +202,14 @@ def _muster_household(stage: Stage, say: Say, side: str) -> None:
             emblem="musket",
         ),
         AddSquad(name=say(_("Grooms")), side=side, col=27, row=16, fencing=13, composure=14, emblem="pike"),
-        AddSquad(name=say(_("Porters")), side=side, col=14, row=8, level=CELLAR, fencing=14, composure=14),
+        AddSquad(name=say(_("Porters")), side=side, col=17, row=13, level=CELLAR, fencing=14, composure=14),
+    )
+    innkeeper, musketeers, grooms, porters = map(stage.unit, recruits)
+    stage.instruct(
+        GiveOrders(to=innkeeper, kind="guard"),
+        GiveOrders(to=musketeers, kind="guard"),
+        GiveOrders(to=grooms, kind="patrol", via=(Position(27, 23),), col=18, row=22),
+        GiveOrders(to=porters, kind="guard"),
     )
 
 

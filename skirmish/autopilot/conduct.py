@@ -1,0 +1,143 @@
+"""How a unit conducts itself under any rules: it obeys orders, pursues an aim, flees when beaten, or fights."""
+
+from collections.abc import Iterable, Iterator
+
+from skirmish.autopilot.forcing import break_through, force_a_way
+from skirmish.autopilot.ground import way_out, way_out_places
+from skirmish.autopilot.movement import can_move, way_to
+from skirmish.autopilot.situation import Situation
+from skirmish.autopilot.tactics import tactics_of
+from skirmish.rules.commands.lights import UseLight
+from skirmish.rules.commands.play import Escape, Surrender
+from skirmish.rules.engine.command import Command
+from skirmish.rules.engine.noise import heard_by
+from skirmish.rules.engine.orders import has_simple_tactics, orders_of
+from skirmish.rules.movement.errands import errands
+from skirmish.rules.records.aims import BattleAim
+from skirmish.rules.records.knowledge import Headcount
+from skirmish.rules.records.light_sources import DIM_REACH
+from skirmish.rules.records.orders import Orders
+from skirmish.rules.visibility.seen_aims import holders, knows_of
+from skirmish.rules.visibility.strength import headcount
+
+# A guard goes for an enemy who is this near to him or to his post, on the same level.
+GUARDED_M = 15.0
+# A side is beaten when it has no more than this share of its men unhurt, and knows of so many times as many enemies.
+BEATEN_SHARE, BEATEN_ODDS = 0.4, 2.0
+
+
+def commands_for(situation: Situation) -> Iterator[Command]:
+    """A unit's commands, best first."""
+    state, unit, tactics = situation.state, situation.unit, tactics_of(situation.state)
+    is_wise = not has_simple_tactics(state, unit.side) and unit.id in state.standing
+    orders = orders_of(state, unit) or (_own_orders(situation) if is_wise else None)
+    if unit.id in state.standing and orders and not _is_free_to_fight(situation, orders):
+        yield from _flight(situation) if orders.kind == "flee" else _errand(situation, orders)
+    elif is_wise:
+        yield from _light(situation)
+        yield from break_through(situation)
+    yield from tactics.wise_orders(situation) if is_wise else tactics.orders(situation)
+
+
+def _own_orders(situation: Situation) -> Orders | None:
+    """The orders that a unit with none gives itself."""
+    if is_beaten(situation):
+        return Orders(id=situation.unit.id, kind="flee")
+    aims = (aim for _id, aim in sorted(situation.state.all(BattleAim).items()) if knows_of(situation.known, aim))
+    own_first = sorted(aims, key=lambda aim: aim.side != situation.unit.side)
+    return next(filter(None, (_orders_for(situation, aim) for aim in own_first)), None)
+
+
+def _orders_for(situation: Situation, aim: BattleAim) -> Orders | None:
+    state, unit = situation.state, situation.unit
+    if aim.place and (aim.side == unit.side or not situation.foes):
+        there = holders(state, aim, [unit, *situation.foes])
+        is_held = there == [unit]
+        return Orders(id=unit.id, kind="hold") if is_held else Orders(id=unit.id, kind="guard", places=(aim.place,))
+    if aim.side != unit.side:
+        return None
+    if aim.kind == "last":
+        return Orders(id=unit.id, kind="guard")
+    if aim.unit in ("", unit.id) or state.units[aim.unit].carrier == unit.id:
+        return Orders(id=unit.id, kind="flee")
+    return Orders(id=unit.id, kind="guard", ward=aim.unit) if aim.unit in state.standing else None
+
+
+def is_beaten(situation: Situation) -> bool:
+    """Whether its side has lost most of its men, and is well outnumbered. A player's own unit is never made to flee."""
+    state, unit, known = situation.state, situation.unit, situation.known
+    standing = state.standing
+    ours = standing[unit.id] + sum(standing[each.id] for each in situation.friends)
+    unseen = [count for count in known.knowledge.last_seen.values() if count.side != unit.side and not count.fate]
+    theirs = sum(standing[each.id] for each in situation.foes) + sum(count.standing for count in unseen)
+    if theirs < BEATEN_ODDS * ours or unit.seat or not tactics_of(state).can_fight(state):
+        return False
+    own = [headcount(state, each) for each in state.units.values() if each.side == unit.side]
+    is_spent = _fit_men(own) <= BEATEN_SHARE * sum(each.standing + each.out for each in own)
+    return is_spent and _fit_men([*unseen, *(headcount(state, each) for each in situation.foes)]) >= BEATEN_ODDS * ours
+
+
+def _fit_men(counts: Iterable[Headcount]) -> float:
+    """A wounded man counts as half."""
+    return sum(each.standing - each.wounded / 2 for each in counts if not each.fate)
+
+
+def _is_free_to_fight(situation: Situation, orders: Orders) -> bool:
+    state, unit = situation.state, situation.unit
+    if orders.kind == "patrol" and situation.foes and unit.id in heard_by(state, unit.side).roused:
+        return True
+    if orders.kind not in ("guard", "patrol"):
+        return orders.kind == "attack"
+    ward = state.units.get(orders.ward)
+    posts = [unit.position, *([ward.position] if ward and ward.side == unit.side else orders.places)]
+    distance_m = state.field.grid.distance_m
+    return any(
+        foe.level == post.level and distance_m(post, foe.position) <= GUARDED_M
+        for foe in situation.foes
+        for post in posts
+    )
+
+
+def _errand(situation: Situation, orders: Orders) -> Iterator[Command]:
+    """Goes where its orders send it, and fights from there. One that has no way to its goal looks for the enemy."""
+    state, unit, tactics = situation.state, situation.unit, tactics_of(situation.state)
+    is_caught = orders.kind == "hold" and any(state.in_contact(unit, foe) for foe in situation.foes[:1])
+    places = [] if is_caught or not can_move(situation) else list(errands(state, unit, orders))
+    for goals in places:
+        if unit.position in goals:
+            break
+        if route := way_to(situation, goals, min(goals, default=None)):
+            yield from tactics.go(situation, route)
+            break
+    else:
+        if places:
+            yield from force_a_way(situation, places[0])
+        if orders.place and not situation.known.has_explored(orders.place):
+            return
+    situation.stays = True
+
+
+def _flight(situation: Situation) -> Iterator[Command]:
+    """With no way out it surrenders, if there is anyone to surrender to."""
+    unit = situation.unit
+    yield Escape(unit=unit.id)
+    if not can_move(situation):
+        pass
+    elif route := way_out(situation):
+        yield from tactics_of(situation.state).go(situation, route)
+    elif situation.foes:
+        yield Surrender(unit=unit.id)
+    else:
+        yield from force_a_way(situation, way_out_places(situation))
+    situation.stays = True
+
+
+def _light(situation: Situation) -> Iterator[Command]:
+    """It strikes its light to search by, and puts it out when all that it does is show its bearer to the enemy."""
+    unit = situation.unit
+    if not unit.light_m or unit.hidden or situation.state.battle.light != "dark":
+        return
+    if not situation.foes:
+        yield UseLight(unit=unit.id, lit=True)
+    elif situation.away_m(situation.foes[0]) > DIM_REACH * unit.light_m + situation.state.battle.cell_m * unit.size:
+        yield UseLight(unit=unit.id, lit=False)
