@@ -17,20 +17,25 @@ from skirmish.rules.records.aims import BattleAim
 from skirmish.rules.records.knowledge import Headcount
 from skirmish.rules.records.light_sources import DIM_REACH
 from skirmish.rules.records.orders import Orders
+from skirmish.rules.records.state import move_left_m
 from skirmish.rules.visibility.seen_aims import holders, knows_of
 from skirmish.rules.visibility.strength import headcount
 
 # A guard goes for an enemy who is this near to him or to his post, on the same level.
 GUARDED_M = 15.0
-# A side is beaten when it has no more than this share of its men unhurt, and knows of so many times as many enemies.
-BEATEN_SHARE, BEATEN_ODDS = 0.4, 2.0
 
 
 def commands_for(situation: Situation) -> Iterator[Command]:
     """A unit's commands, best first."""
     state, unit, tactics = situation.state, situation.unit, tactics_of(situation.state)
     is_wise = not has_simple_tactics(state, unit.side) and unit.id in state.standing
-    orders = orders_of(state, unit) or (_own_orders(situation) if is_wise else None)
+    orders = orders_of(state, unit)
+    if is_wise and not orders and is_beaten(situation):
+        if _cannot_get_away(situation):
+            yield Surrender(unit=unit.id)
+        orders = Orders(id=unit.id, kind="flee")
+    elif is_wise and not orders and state.all(BattleAim):
+        orders = _orders_for_aims(situation)
     if unit.id in state.standing and orders and not _is_free_to_fight(situation, orders):
         yield from _flight(situation) if orders.kind == "flee" else _errand(situation, orders)
     elif is_wise:
@@ -39,10 +44,8 @@ def commands_for(situation: Situation) -> Iterator[Command]:
     yield from tactics.wise_orders(situation) if is_wise else tactics.orders(situation)
 
 
-def _own_orders(situation: Situation) -> Orders | None:
+def _orders_for_aims(situation: Situation) -> Orders | None:
     """The orders that a unit with none gives itself."""
-    if is_beaten(situation):
-        return Orders(id=situation.unit.id, kind="flee")
     aims = (aim for _id, aim in sorted(situation.state.all(BattleAim).items()) if knows_of(situation.known, aim))
     own_first = sorted(aims, key=lambda aim: aim.side != situation.unit.side)
     return next(filter(None, (_orders_for(situation, aim) for aim in own_first)), None)
@@ -66,15 +69,28 @@ def _orders_for(situation: Situation, aim: BattleAim) -> Orders | None:
 def is_beaten(situation: Situation) -> bool:
     """Whether its side has lost most of its men, and is well outnumbered. A player's own unit is never made to flee."""
     state, unit, known = situation.state, situation.unit, situation.known
-    standing = state.standing
+    standing, tactics = state.standing, tactics_of(state)
     ours = standing[unit.id] + sum(standing[each.id] for each in situation.friends)
     unseen = [count for count in known.knowledge.last_seen.values() if count.side != unit.side and not count.fate]
     theirs = sum(standing[each.id] for each in situation.foes) + sum(count.standing for count in unseen)
-    if theirs < BEATEN_ODDS * ours or unit.seat or not tactics_of(state).can_fight(state):
+    if theirs < tactics.beaten_odds * ours or unit.seat or not tactics.can_fight(state):
         return False
     own = [headcount(state, each) for each in state.units.values() if each.side == unit.side]
-    is_spent = _fit_men(own) <= BEATEN_SHARE * sum(each.standing + each.out for each in own)
-    return is_spent and _fit_men([*unseen, *(headcount(state, each) for each in situation.foes)]) >= BEATEN_ODDS * ours
+    is_spent = _fit_men(own) <= tactics.beaten_share * sum(each.standing + each.out for each in own)
+    return (
+        is_spent
+        and _fit_men([*unseen, *(headcount(state, each) for each in situation.foes)]) >= tactics.beaten_odds * ours
+    )
+
+
+def _cannot_get_away(situation: Situation) -> bool:
+    """Whether an enemy is upon it, and the map's edge is more than a move off."""
+    state, unit, grid = situation.state, situation.unit, situation.state.battle.grid
+    to_edge_m = grid.cell_m * min(
+        unit.col, unit.row, grid.cols - unit.size - unit.col, grid.rows - unit.size - unit.row
+    )
+    is_caught = any(state.in_contact(unit, foe, situation.known.shut) for foe in situation.foes[:2])
+    return is_caught and to_edge_m > move_left_m(state, unit)
 
 
 def _fit_men(counts: Iterable[Headcount]) -> float:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from heapq import nsmallest
+from typing import NamedTuple
 
 from skirmish.autopilot.movement import can_move, move_along, move_to, way_to
 from skirmish.autopilot.situation import Situation
@@ -20,10 +21,18 @@ from skirmish.rules.records.state import move_left_m
 
 # Posts are looked for this far about the middle of the block that a unit is in, and the likeliest few are tried.
 BLOCK_M, SEARCHED_M = 8.0, 24.0
-TRIED_POSTS = 12
+TRIED_POSTS, WALKED_POSTS = 12, 3
 NEAREST_FOES = 3
 # A post on a higher floor is worth this much more of a walk, and one this near the enemy is worth none.
 HEIGHT_WORTH_M, TOO_NEAR_M = 8.0, 3.0
+
+
+class Outlook(NamedTuple):
+    """Where the nearest enemies stand, the doors that are known to be shut, and how far anyone can see."""
+
+    foes: tuple[Position, ...]
+    shut: frozenset[str]
+    range_m: float | None
 
 
 def take_cover(situation: Situation, range_m: float, walk_m: float) -> Iterator[Move]:
@@ -35,32 +44,39 @@ def take_cover(situation: Situation, range_m: float, walk_m: float) -> Iterator[
     known, unit = situation.known, situation.unit
     if not (situation.foes and can_move(situation)) or unit.size > 1 or known.explored:
         return
-    foes, distance_m = situation.foes[:NEAREST_FOES], known.field.grid.distance_m
-    away_m = known.field.grid.distance_from(unit.position)
-    posts = (each for each in _posts(known.field, _block(known.field, unit.position)) if away_m(each) <= walk_m)
-    likely = [each for each in posts if TOO_NEAR_M < distance_m(each, foes[0].position) <= range_m]
-    if not likely or (unit.position in likely and _serves(situation, unit.position, foes)):
+    foes = tuple(foe.position for foe in situation.foes[:NEAREST_FOES])
+    sight = Outlook(foes, known.shut, situation.state.battle.sight_range_m)
+    posts = _best_posts(known.field, unit.position, sight, range_m, walk_m)
+    if not posts:
         return
-    elevation_m, taken = known.field.obstacles.elevation_m, places_taken(situation.state, unit, known.units)
-    free = (each for each in likely if each not in taken)
-    tried = nsmallest(
-        TRIED_POSTS, free, key=lambda each: (away_m(each) - HEIGHT_WORTH_M * (elevation_m(each) > 0), each)
-    )
-    serving = [each for each in tried if _serves(situation, each, foes)]
-    high = [each for each in serving if elevation_m(each) > elevation_m(foes[0].position)]
+    taken = places_taken(situation.state, unit, known.units)
     paths, conditions = paths_of(situation.state, unit), move_conditions(situation.state, unit)
-    for goals in filter(None, (high, serving)):
-        if route := paths.nearest(unit.position, frozenset(goals), conditions, walk_m, goals[0]):
+    for post in [each for each in posts if each not in taken][:WALKED_POSTS]:
+        if route := paths.nearest(unit.position, frozenset([post]), conditions, walk_m, post):
             yield from move_along(situation, route)
             return
 
 
-def _serves(situation: Situation, post: Position, foes: Sequence[Unit]) -> bool:
+@cached_method(2048)  # A forecast comes to the same choices again and again.
+def _best_posts(field: Battlefield, start: Position, sight: Outlook, range_m: float, walk_m: float) -> list[Position]:
+    """Of the likeliest, those that serve, best first. There are none if the start is one."""
+    away_m, range_of = field.grid.distance_from(start), field.grid.distance_from(sight.foes[0])
+    near = (each for each in _posts(field, _block(field, start)) if away_m(each) <= walk_m)
+    likely = [each for each in near if TOO_NEAR_M < range_of(each) <= range_m]
+    if start in likely and _serves(field, start, sight):
+        return []
+    elevation_m = field.obstacles.elevation_m
+
+    def rank(post: Position) -> tuple[float, Position]:
+        return away_m(post) - HEIGHT_WORTH_M * (elevation_m(post) > elevation_m(sight.foes[0])), post
+
+    return [each for each in nsmallest(TRIED_POSTS, likely, key=rank) if _serves(field, each, sight)]
+
+
+def _serves(field: Battlefield, post: Position, sight: Outlook) -> bool:
     """Whether a post has cover from the nearest enemy that it has a line to."""
-    field, range_m = situation.known.field, situation.state.battle.sight_range_m
-    in_line = (foe for foe in foes if field.sight.seen_from(post, [foe.position], situation.known.shut, range_m))
-    foe = next(in_line, None)
-    return foe is not None and _has_cover(field, post, foe.position)
+    in_line = field.sight.seen_from(post, sight.foes, sight.shut, sight.range_m)
+    return bool(in_line) and _has_cover(field, post, next(foe for foe in sight.foes if foe in in_line))
 
 
 @cached_method(4096)

@@ -9,12 +9,12 @@ from skirmish.autopilot.search import Search
 from skirmish.autopilot.situation import Situation
 from skirmish.autopilot.tactics import tactics_of
 from skirmish.rules.commands.answers import Answer
-from skirmish.rules.commands.doors import ForceDoor
+from skirmish.rules.commands.doors import DOOR_QUESTION
 from skirmish.rules.commands.play import EndTurn
 from skirmish.rules.engine.aims import aim_met
 from skirmish.rules.engine.command import Command
 from skirmish.rules.records.forces import Unit
-from skirmish.rules.records.questions import Question
+from skirmish.rules.records.questions import Query, Question
 from skirmish.rules.records.state import State
 
 
@@ -64,10 +64,14 @@ def _questions(state: State) -> list[Question]:
     return [question for _id, question in sorted(state.all(Question).items())]
 
 
-def _answer(state: State, question: Question) -> Answer:
+def answer_to(state: State, query: Query) -> str:
     """The default. But by that no door would ever give, so one does in every second round."""
-    gives = question.procedure == ForceDoor.kind and state.turn.round % 2 == 0
-    return Answer(question=question.id, answer="yes") if gives else Answer(question=question.id)
+    return "yes" if query.label == DOOR_QUESTION and state.turn.round % 2 == 0 else query.default
+
+
+def _answer(state: State, question: Question) -> Answer:
+    answer = answer_to(state, question.query)
+    return Answer(question=question.id, answer="" if answer == question.query.default else answer)
 
 
 def _side_asked(state: State, question: Question) -> str:

@@ -18,6 +18,8 @@ MIN_SPACING_CELLS = 3
 MAX_SPOTS = 400
 NEAREST_OPENINGS = 200
 MAX_FLOORS = 50
+# An enemy is coming if he is this much nearer than he was.
+COMING_M = 1.5
 
 
 class Middle(NamedTuple):
@@ -35,7 +37,7 @@ class Search:
 
     `visited` holds where units were last seen, once the side has been there. `sweep` counts the times it has looked
     everywhere, and `shut_out` has the spots that it then had no way to. `forced` has the round in which each unit last
-    tried a door, and `waited` the rounds in which the side has let the enemy come.
+    tried a door, and `waited` how far off the enemy was in each round that the side has let him come.
     """
 
     visited: set[tuple[str, Position]] = field(default_factory=set)
@@ -43,12 +45,12 @@ class Search:
     sweep: int = 0
     shut_out: set[Position] = field(default_factory=set)
     forced: dict[str, int] = field(default_factory=dict)
-    waited: set[int] = field(default_factory=set)
+    waited: dict[int, float] = field(default_factory=dict)
 
-    def has_patience(self, this_round: int, most: int) -> bool:
-        """Whether the side may wait in this round, which is then counted as one of the most that it ever does."""
-        if len(self.waited) < most:
-            self.waited.add(this_round)
+    def has_patience(self, this_round: int, gap_m: float) -> bool:
+        """Whether the side may wait in this round. It does once, and then only for as long as the enemy keeps coming."""
+        if this_round not in self.waited and gap_m < min(self.waited.values(), default=math.inf) - COMING_M:
+            self.waited[this_round] = gap_m
         return this_round in self.waited
 
     def leads(self, known: KnownState) -> set[Position]:

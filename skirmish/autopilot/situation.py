@@ -50,6 +50,13 @@ class Situation:
     def away_m(self, other: Unit) -> float:
         return self.state.flat_distance(self.unit, other)
 
+    def may_wait(self) -> bool:
+        """Whether it may let the enemy in sight come to it, which two careful sides cannot both do for long."""
+        gap_m = min(
+            self.state.flat_distance(own, foe) for own in (self.unit, *self.friends[:8]) for foe in self.foes[:8]
+        )
+        return self.search.has_patience(self.state.turn.round, gap_m)
+
     def threat_of(self, other: Unit) -> Threat:
         return self.state.ruleset.threat(self.state, other, is_open=self.known.reads_sheets_of(other.side))
 

@@ -20,6 +20,9 @@ class Tactics:
     # In a forecast: how many rounds a hidden unit waits for the enemy, and how many make a draw.
     rounds_in_hiding: ClassVar[int] = 3
     max_rounds: ClassVar[int] = 60
+    # A side is beaten with no more than this share of its men fit, when it knows of so many times as many enemies.
+    beaten_share: ClassVar[float] = 0.4
+    beaten_odds: ClassVar[float] = 2.0
 
     def can_fight(self, state: State) -> bool:
         """As `fights`, for rules under which that depends on the units."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
-from skirmish.autopilot.pilot import Pilot, is_decided, strengths
+from skirmish.autopilot.pilot import Pilot, answer_to, is_decided, strengths
 from skirmish.autopilot.situation import Situation
 from skirmish.autopilot.tactics import tactics_of
 from skirmish.rules.actor import THE_GM
@@ -87,7 +87,7 @@ def course_of(start: State, chance: Chance) -> Iterator[State]:
         command = _starting_command(state) or _ambush(state, pilot, at_first, elapsed) or pilot.for_sides(state, sides)
         if command is None:
             return
-        yield (state := execute_unwatched(state, THE_GM, command, chance))
+        yield (state := execute_unwatched(state, THE_GM, command, chance, answer_to))
 
 
 def _starting_command(state: State) -> Command | None:

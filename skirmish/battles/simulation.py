@@ -21,7 +21,7 @@ from skirmish.server.memory import tune_memory
 LOWEST_PRIORITY = 19
 POLL_SECONDS = 0.1
 # Every trial opens with much the same moves.
-KEPT_ROUTES = 256
+KEPT_ROUTES = KEPT_ORIGINS = 2048
 
 # A fork would copy the server's threads' locks, its sockets and its database connections.
 _PROCESSES = multiprocessing.get_context("spawn")
@@ -71,6 +71,7 @@ def _work(ruleset: str, records: Sequence[Record], seed: int, share: range, pipe
     threading.Thread(target=_end_with_parent, daemon=True).start()
     state = State.of(RULESETS[ruleset], records)
     state.field.paths.keep_routes(KEPT_ROUTES)
+    state.field.sight.keep_lines(KEPT_ORIGINS)
     tune_memory()
     with suppress(BrokenPipeError):
         for run in share:

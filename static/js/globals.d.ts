@@ -38,6 +38,7 @@ interface Document {
 interface SkirmishEvents {
   /** A push has been applied. */
   changed: Event;
+  /** A recap has skipped ahead. */
   cut: Event;
   /** The battle has gone back to a backup. */
   restored: Event;

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Set
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -88,14 +89,14 @@ class Sight:
         if origins <= bulk.origins and marks <= bulk.marks:
             return [line for line in bulk.lines if line.origin in origins and line.mark in marks]
         if origins <= bulk.marks and marks <= bulk.origins:
-            back = (line for line in bulk.lines if line.origin in marks and line.mark in origins)
-            return [
-                Line(to, origin, doors, length_m) for origin, to, doors, length_m in back if isinstance(to, Position)
-            ]
+            return _reversed(line for line in bulk.lines if line.origin in marks and line.mark in origins)
         if len(origins) * len(marks) > FEW_LINES:
             lines = self._trace(origins, marks)
             self._last_bulk = Watch(origins, marks, tuple(lines))
             return lines
+        # Sight is mutual, and the lines of one who has moved are remembered under his own place.
+        if len(marks) == 1 < len(origins) and isinstance(mark := next(iter(marks)), Position):
+            return _reversed(self.lines([mark], origins))
         kept = {origin: self._lines_from(origin) for origin in origins}
         kept = {origin: lines if len(lines) < MARKS_AN_ORIGIN else {} for origin, lines in kept.items()}
         known = {(origin, mark): kept[origin] for origin in origins for mark in marks}
@@ -106,6 +107,10 @@ class Sight:
             for origin, mark in unknown:
                 known[origin, mark][mark] = traced[origin, mark]
         return [line for (_origin, mark), lines in known.items() for line in lines[mark]]
+
+    def keep_lines(self, origins: int) -> None:
+        """Remembers more lines than a server could afford, for a battle that is played out again and again."""
+        self._lines_from = lru_cache(origins)(lambda _origin: {})  # type: ignore[method-assign]
 
     def watch(self, watcher: Hashable, origins: Iterable[Position], marks: Iterable[Mark]) -> tuple[Line, ...]:
         """As `lines`, but it traces only what differs from the same watcher's last question."""
@@ -208,6 +213,10 @@ class Sight:
             return tuple((*between(opening.a, opening.b, fraction), height_m) for fraction in (0.1, 0.5, 0.9))
         centre, height_m = self.eyes(mark)
         return ((*centre, height_m),)
+
+
+def _reversed(lines: Iterable[Line]) -> list[Line]:
+    return [Line(to, origin, doors, length_m) for origin, to, doors, length_m in lines if isinstance(to, Position)]
 
 
 def _eye_height_m(floor_m: float, ceiling_m: float) -> float:

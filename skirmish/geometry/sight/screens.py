@@ -4,12 +4,14 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry.grid import GROUND, ROOF
 from skirmish.geometry.levels import is_upstairs
 from skirmish.geometry.obstacles import Obstacles
+from skirmish.geometry.rays import Flags, Floats
 from skirmish.geometry.shapes import Point, between
 
 Heights = tuple[float, float]
@@ -29,6 +31,15 @@ class Screens:
     def at_height(self, height_m: float) -> BaseGeometry:
         areas = [area for (base_m, top_m), area in self._layers.items() if base_m <= height_m < top_m]
         return areas[0] if len(areas) == 1 else shapely.union_all(areas)
+
+    def may_meet(self, starts: Floats, ends: Floats) -> Flags:
+        """For each of many lines on the map, whether it crosses any of them at any height."""
+        met = np.zeros(len(starts), dtype=bool)
+        if self._parts and len(starts):
+            lines = np.asarray(shapely.linestrings(np.stack([starts, ends], axis=1)))
+            for parts in self._parts.values():
+                met[parts.query(lines, predicate="intersects")[0]] = True
+        return met
 
     def depth_m(self, a: Point, from_m: float, b: Point, to_m: float) -> float:
         """How much of them lies on a line, measured on the map."""

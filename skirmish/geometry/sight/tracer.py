@@ -60,9 +60,17 @@ class Tracer:
     ) -> Iterator[tuple[int, int, tuple[str, ...]]]:
         """As `open_lines`, for the pairs marked in a table with a row for each eye."""
         eye, spot = np.nonzero(tried)
-        for line, doors in self._past_walls(eyes[eye], spots[spot]):
-            if not self._is_blocked_between_walls(eyes[eye[line]].tolist(), spots[spot[line]].tolist()):
-                yield int(eye[line]), int(spot[line]), doors
+        past = dict(self._past_walls(eyes[eye], spots[spot]))
+        eye, spot = eye[list(past)], spot[list(past)]
+        starts, ends = eyes[eye], spots[spot]
+        screened = self.screens.may_meet(starts[:, :2], ends[:, :2]).tolist()
+        for index, ((x0, y0, from_m), (x1, y1, to_m), doors) in enumerate(
+            zip(starts.tolist(), ends.tolist(), past.values(), strict=True)
+        ):
+            line = (x0, y0), from_m, (x1, y1), to_m
+            is_screened = screened[index] and self.screens.depth_m(*line) > SCREEN_DEPTH_M + 1e-6
+            if not (is_screened or self._meets_slab(*line) or self._meets_earth(*line)):
+                yield int(eye[index]), int(spot[index]), doors
 
     def past_solids(self, starts: rays.Floats, ends: rays.Floats) -> Iterator[tuple[int, tuple[str, ...]]]:
         """The index of each line that no wall, floor or earth stops, and its doors. Woods and smoke do not count."""
@@ -121,12 +129,6 @@ class Tracer:
                 doors[index].add(self._obstacles.barriers[door].opening)
             since_m = until_m
         return ((index, tuple(doors.get(index, ()))) for index in np.flatnonzero(is_open).tolist())
-
-    def _is_blocked_between_walls(self, start: list[float], end: list[float]) -> bool:
-        line = (start[0], start[1]), start[2], (end[0], end[1]), end[2]
-        return (
-            self._meets_slab(*line) or self._meets_earth(*line) or self.screens.depth_m(*line) > SCREEN_DEPTH_M + 1e-6
-        )
 
     def _meets_slab(self, a: Point, from_m: float, b: Point, to_m: float) -> bool:
         if from_m == to_m:

@@ -51,6 +51,7 @@ DOOR_ACTIONS: dict[DoorAction, DoorEffect] = {
         _("Force the door"), ("locked", "barred"), "open", Wording("door-forced", _("%(unit)s forces a door"))
     ),
 }
+DOOR_QUESTION = "door"
 DOOR_HELD = Wording("door-held", _("%(unit)s tries to force a door, and it holds"))
 
 
@@ -132,7 +133,8 @@ class ForceDoor(Procedure):
         if door is None or door.state not in DOOR_ACTIONS["force"].works_on:
             raise Refusal("door-state", _("That cannot be done with the door as it is."))
         prompt = _("%(unit)s tries to force a door. Does it give?", unit=unit.mention)
-        if context.ask("door", prompt, [Option("no", _("It holds")), Option("yes", _("It gives"))], of=None) == "yes":
+        options = [Option("no", _("It holds")), Option("yes", _("It gives"))]
+        if context.ask(DOOR_QUESTION, prompt, options, of=None) == "yes":
             _handle(context, unit, door, "force")
         else:
             context.tell(DOOR_HELD, unit=unit)

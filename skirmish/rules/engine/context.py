@@ -23,6 +23,8 @@ from skirmish.rules.words import Phrase, Value, _
 
 ONLY_GM = (GM,)
 
+StandIn = Callable[[State, Query], str]
+
 
 class Runnable(Protocol):
     """A `Procedure`, as far as a context needs to know it."""
@@ -51,6 +53,8 @@ class CommandContext:
         self.events: list[Event] = []
         self.glimpses: Glimpses = defaultdict(Glimpse)
         self.sounds: list[Sound] = []
+        # In a battle that nobody watches, this answers every question at once.
+        self.stand_in: StandIn | None = None
         self.notice: Phrase | None = None
         self._chance = chance
         self._changed_since_seen = changed_since_seen
@@ -197,6 +201,8 @@ class CommandContext:
                 raise ReplyMismatch
             return reply.value
         query = Query(label=label, prompt=prompt, options=tuple(options), default=default or options[0].value)
+        if self.stand_in:
+            return self._replies.add(Reply(label, self.stand_in(self.state, query))).value
         raise Unanswered(self._addressed(query, of))
 
     def roll(self, label: str, dice: int, sides: int, *, purpose: Value, by: Unit | None) -> Throw:

@@ -8,7 +8,7 @@ from skirmish.rules.display import TRUE_FEET
 from skirmish.rules.engine.aims import count_aims
 from skirmish.rules.engine.chance import Chance
 from skirmish.rules.engine.command import Command, Preview, inputs_of
-from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.context import CommandContext, StandIn
 from skirmish.rules.engine.distances import with_true_feet
 from skirmish.rules.engine.footing import find_footing
 from skirmish.rules.engine.lasting_effects import count_down, has_seen_more, learn_of_areas
@@ -82,14 +82,21 @@ def execute(
     `changed_since_seen` says whether a record has changed since the sender last saw it.
     """
     context = CommandContext(state, actor, chance, changed_since_seen)
-    _run(command, context)
+    authorise(actor, for_players=command.for_players)
+    context.require_unpaused()
+    command.check(context)
+    command.run(context)
     return conclude(state, context)
 
 
-def execute_unwatched(state: State, actor: Actor, command: Command, chance: Chance) -> State:
-    """As `execute`, for a battle that nobody watches: no events are told, and no move is marked as past taking back."""
+def execute_unwatched(state: State, actor: Actor, command: Command, chance: Chance, stand_in: StandIn) -> State:
+    """As `execute`, for a command that is known to pass its check, in a battle that nobody watches.
+
+    No events are told, no question waits for its answer, and no move is marked as past taking back.
+    """
     context = CommandContext(state, actor, chance)
-    _run(command, context)
+    context.stand_in = stand_in
+    command.run(context)
     _draw_consequences(state, context)
     return context.state
 
@@ -104,13 +111,6 @@ def conclude(before: State, context: CommandContext) -> Outcome:
     events = redact_for_each(context.events, redactors) if context.events else []
     _spoil_last_moves(before, context, events)
     return Outcome(context.state, tuple(events), context.notice)
-
-
-def _run(command: Command, context: CommandContext) -> None:
-    authorise(context.actor, for_players=command.for_players)
-    context.require_unpaused()
-    command.check(context)
-    command.run(context)
 
 
 def _draw_consequences(before: State, context: CommandContext) -> None:

@@ -74,7 +74,9 @@ def _hear(context: CommandContext, sound: Sound, side: str, hearers: Iterable[Un
     if not is_seen:
         told = (each for each in viewpoints(state) if KnownState(state, each).side == side)
         context.tell(HEARD, to=told, noise=NOISES[sound.kind])
-    context.tell(HEARD_BY, to=ONLY_GM, units=Listing(tuple(each.mention for each in hearers)), noise=NOISES[sound.kind])
+    if not (is_seen and all(each.id in heard.roused for each in hearers)):
+        named = Listing(tuple(each.mention for each in hearers))
+        context.tell(HEARD_BY, to=ONLY_GM, units=named, noise=NOISES[sound.kind])
 
 
 def _is_on_watch(state: State, unit: Unit) -> bool:

@@ -75,7 +75,7 @@ def _surprise(context: CommandContext, unit: Unit, step: Step, known: KnownState
 
 def _watch(context: CommandContext, unit: Unit, route: Route) -> None:
     """Tells each viewpoint the part of the route it saw."""
-    if not route.steps:
+    if not route.steps or (context.stand_in and _changes_no_marker(context.state, unit, route)):
         return
     state, in_the_open = context.state, as_spectators_look(context.state)
     by_all = openly = _sightings(state, unit, route, context.glimpses)
@@ -93,6 +93,23 @@ def _watch(context: CommandContext, unit: Unit, route: Route) -> None:
         if seen:
             context.glimpses[viewpoint].units[unit.id] = seen[-1]
             _tell_of_stairs(context, unit, viewpoint, seen[0].level, seen[-1].level)
+
+
+def _changes_no_marker(state: State, unit: Unit, route: Route) -> bool:
+    """Whether what is seen on the way can be left untraced: it ends in everyone's sight, and finds nothing new."""
+    known, others = KnownState(state, unit.side), [each for each in state.fielded if each.side != unit.side]
+    is_plain = state.battle.light == "day" and state.turn.phase == "play" and not (state.out or unit.hidden)
+    if not is_plain or known.knowledge.doors or any(step.doors for step in route.steps):
+        return False
+    (from_the_end,) = _seen_along(
+        state, unit, Route(route.end), {cell for each in others for cell in state.cells_of(each)}
+    )
+    watching = (each for each in others if not (each.hidden or state.ruleset.is_down(each)))
+    sides = {each.side for each in watching if not from_the_end.isdisjoint(state.cells_of(each))}
+    if len(sides) < len(state.sides) - 1:
+        return False
+    unseen = {cell for each in others if not (each.hidden or known.sees(each.id)) for cell in state.cells_of(each)}
+    return not (unseen := unseen - from_the_end) or not any(_seen_along(state, unit, route, unseen))
 
 
 def _tell_of_stairs(context: CommandContext, unit: Unit, viewpoint: str, start: int, end: int) -> None:

@@ -271,6 +271,8 @@ class State:
     def in_contact(self, a: Unit, b: Unit, shut: Set[str] | None = None) -> bool:
         """Whether any cell of one touches any cell of the other. Units that share their cells are not in contact."""
         touches, shut = self.field.touches, self.shut if shut is None else shut
+        if a.size == b.size == 1 and not (a.carrier or b.carrier):
+            return touches(a.position, b.position, shut) or touches(b.position, a.position, shut)
         return a.position != b.position and any(
             touches(ours, theirs, shut) or touches(theirs, ours, shut) for ours, theirs in self._pairs(a, b)
         )

@@ -60,8 +60,6 @@ STUNNED_SHARE = 0.5
 EXPOSED_TO_A_SHOT, EXPOSED_TO_A_BLOW = 0.97, 0.88
 # A shot that lands less often than this a second is not worth standing still for.
 LEAST_RATE = 0.05
-# A side lets the enemy come for at most this many seconds of a battle, so that two careful sides still meet.
-PATIENCE_SECONDS = 4
 # What the least part of a fighter has off his weapon skills.
 WEAKEST_BY = 5
 
@@ -210,7 +208,7 @@ def _let_him_come(situation: Situation, foe: Unit) -> Iterator[Command]:
     is_near = situation.away_m(foe) <= left_m + short_m
     if not is_near or fighter_of(foe).stunned or 0 < threat.range_m < math.inf:
         return
-    if situation.search.has_patience(state.turn.round, PATIENCE_SECONDS):
+    if situation.may_wait():
         route = None if unit.spent_m or situation.stays else way_to_anyone(situation, [foe])
         if route and (stop := furthest_stop(situation, route, min(route.cost_m + YARD_M - short_m, left_m))):
             yield move_to(unit, stop)

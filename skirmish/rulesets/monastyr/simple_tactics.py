@@ -11,7 +11,7 @@ from skirmish.rulesets.monastyr.commands.shooting import Reload, Shoot
 from skirmish.rulesets.monastyr.contact import melees
 from skirmish.rulesets.monastyr.house_rules import house_rules
 from skirmish.rulesets.monastyr.order import order_of
-from skirmish.rulesets.monastyr.sheet import Squad, hero_of, is_hero, sheet_of, squad_of
+from skirmish.rulesets.monastyr.sheet import Hero, Squad, hero_of, is_hero, sheet_of, squad_of
 
 # The chance to hit for which muskets stay where they are, and for which a hero spends his one shot.
 STANDING_SHOT, HERO_SHOT = 0.15, 0.4
@@ -119,7 +119,8 @@ def weight(situation: Situation, unit: Unit) -> int:
 
 def best_shot(situation: Situation, least_chance: float = 0.0) -> Iterator[Command]:
     """The likeliest shot, if it is likely enough."""
-    if sheet_of(situation.unit).firearm == "none":
+    sheet = sheet_of(situation.unit)
+    if sheet.firearm == "none" or (isinstance(sheet, Hero) and not sheet.loaded):
         return
     shots = (Shoot(unit=situation.unit.id, target=foe.id) for foe in situation.foes[:MAX_TARGETS])
     chances = {shot: shot.chance_to_hit(situation.context) for shot in filter(situation.allows, shots)}

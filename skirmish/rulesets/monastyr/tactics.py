@@ -1,12 +1,14 @@
 """The autopilot's tactics: squads let the enemy come, fall on him together, leave a bad melee, and shoot from cover."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from skirmish.api import Command, Json, Situation, Tactics, Unit, fall_back, from_json, move_left_m, take_cover, to_json
-from skirmish.rulesets.monastyr.commands.duels import Challenge
+from skirmish.rulesets.monastyr.commands.duels import BreakOff, Challenge
 from skirmish.rulesets.monastyr.commands.melee import Engage
 from skirmish.rulesets.monastyr.contact import melees
+from skirmish.rulesets.monastyr.house_rules import house_rules
 from skirmish.rulesets.monastyr.order import order_of
 from skirmish.rulesets.monastyr.sheet import Hero, Squad, hero_of, is_hero, squad_of
 from skirmish.rulesets.monastyr.simple_tactics import (
@@ -21,8 +23,6 @@ from skirmish.rulesets.monastyr.simple_tactics import (
 
 # A squad starts a melee with this much of the enemy's weight on its side, and leaves one with less than this much.
 ENOUGH_TO_ENGAGE, ENOUGH_TO_STAY = 0.9, 0.8
-# A side lets the enemy come for at most this many rounds of a battle, so that two careful sides still meet.
-PATIENCE_ROUNDS = 4
 # A hero picks no more duels once his wounds add up to this.
 TOO_HURT_TO_DUEL = 6
 WITHDRAWAL_CELLS = 2
@@ -30,6 +30,7 @@ WITHDRAWAL_CELLS = 2
 
 class MonastyrTactics(Tactics):
     fights = True
+    beaten_share, beaten_odds = 0.55, 1.5
 
     def orders(self, situation: Situation) -> Iterator[Command]:
         return hero_orders(situation) if is_hero(situation.unit) else squad_orders(situation)
@@ -59,28 +60,49 @@ def _hero(situation: Situation) -> Iterator[Command]:
     unit, order = situation.unit, order_of(situation.state)
     if not order.duels_of(unit) and hero_of(unit).wounds < TOO_HURT_TO_DUEL:
         squads = (foe for foe in within_a_move(situation) if not is_hero(foe) and len(order.free_men(foe)) > 1)
-        yield from (Challenge(unit=unit.id, target=squad.id) for squad in squads)
+        yield from (Challenge(unit=unit.id, target=each.id) for each in squads if _is_backed(situation, each))
     yield from hero_orders(situation)
+
+
+def _is_backed(situation: Situation, foe: Unit) -> bool:
+    """Whether two squads of his side could come to his help."""
+    squads = (each for each in situation.friends if not is_hero(each))
+    near = (each for each in squads if situation.state.flat_distance(each, foe) <= situation.threat_of(each).charge_m)
+    return len(list(islice(near, 2))) == 2
 
 
 def _in_a_melee(situation: Situation) -> Iterator[Command]:
     """It withdraws from bad odds, once those whom it fights have had their turn and cannot follow."""
     state, unit, order = situation.state, situation.unit, order_of(situation.state)
     foes = [state.units[each] for each in order.foes_of(unit)]
-    if foes and not unit.spent_m and all(map(order.has_had_turn, foes)) and _odds(situation, foes[0]) < ENOUGH_TO_STAY:
+    may_leave = foes and not unit.spent_m and all(map(order.has_had_turn, foes))
+    if may_leave and _odds(situation, foes[:1])[foes[0].id] < ENOUGH_TO_STAY:
         yield from fall_back(situation, foes, WITHDRAWAL_CELLS * state.battle.cell_m)
 
 
 def _free(situation: Situation) -> Iterator[Command]:
     state, unit, squad = situation.state, situation.unit, squad_of(situation.unit)
-    odds = {foe.id: _odds(situation, foe) for foe in within_a_move(situation) if not is_hero(foe)}
+    odds = _odds(situation, [foe for foe in within_a_move(situation) if not is_hero(foe)])
     targets = sorted(odds, key=lambda each: -odds[each])
     yield from (Engage(unit=unit.id, target=each) for each in targets if odds[each] >= ENOUGH_TO_ENGAGE)
-    if squad.firearm != "none" and not unit.spent_m:
+    yield from _overwhelming(situation)
+    if squad.firearm != "none" and not unit.spent_m and not order_of(state).engagements:
         yield from take_cover(situation, situation.threat_of(unit).range_m, move_left_m(state, unit))
-    if _would_be_caught(situation) and situation.search.has_patience(state.turn.round, PATIENCE_ROUNDS):
+    if _would_be_caught(situation) and situation.may_wait():
         situation.stays = True
     yield from squad_orders(situation)
+
+
+def _overwhelming(situation: Situation) -> Iterator[Command]:
+    """A squad with nothing better to do does not let a hero fight its men one by one. It sets all that it may on him."""
+    state, unit, order = situation.state, situation.unit, order_of(situation.state)
+    most = min(squad_of(unit).standing, house_rules(state).forced_duel_men)
+    duels = order.duels_of(unit)
+    if len(duels) == 1 and len(duels[0].men) < most and situation.known.sees(duels[0].hero):
+        yield BreakOff(unit=unit.id, target=duels[0].hero)
+    for foe in situation.foes[:2] if not duels else ():
+        if is_hero(foe) and not foe.carrier and state.in_contact(unit, foe, situation.known.shut):
+            yield Challenge(unit=unit.id, target=foe.id, men=most)
 
 
 def _would_be_caught(situation: Situation) -> bool:
@@ -93,16 +115,19 @@ def _would_be_caught(situation: Situation) -> bool:
     return gap_m <= moves * situation.threat_of(foe).charge_m + 2 * situation.state.battle.cell_m
 
 
-def _odds(situation: Situation, target: Unit) -> float:
-    """Our weight over theirs in a melee with a squad, once all who are in sight and could still join it have."""
+def _odds(situation: Situation, targets: Sequence[Unit]) -> dict[str, float]:
+    """Our weight over theirs in a melee with each of some squads, once all in sight who could still join it have."""
     state, unit, order = situation.state, situation.unit, order_of(situation.state)
     seen = [pair for pair in order.engagements if all(map(situation.known.sees, pair))]
-    melee, engaged = set(melees([*seen, (unit.id, target.id)])[-1]), {each for pair in seen for each in pair}
-    weights = {True: 0.0, False: 0.0}
-    for squad in (unit, *situation.friends, *situation.foes):
-        if is_hero(squad):
-            continue
-        is_free = squad.id not in engaged and not order.has_had_turn(squad)
-        if squad.id in melee or (is_free and state.flat_distance(squad, target) <= situation.threat_of(squad).charge_m):
-            weights[squad.side == unit.side] += weight(situation, squad)
-    return weights[True] / max(1, weights[False])
+    engaged = {each for pair in seen for each in pair}
+    squads = [each for each in (unit, *situation.friends, *situation.foes) if not is_hero(each)] if targets else []
+    weights = {each.id: weight(situation, each) for each in squads}
+    free = (each for each in squads if each.id not in engaged and not order.has_had_turn(each))
+    reaches = [(each, situation.threat_of(each).charge_m) for each in free]
+    own, odds = {each.id for each in squads if each.side == unit.side}, {}
+    for target in targets:
+        melee = set(melees([*seen, (unit.id, target.id)])[-1])
+        melee.update(each.id for each, reach_m in reaches if state.flat_distance(each, target) <= reach_m)
+        ours, theirs = (sum(weights.get(each, 0) for each in side) for side in (melee & own, melee - own))
+        odds[target.id] = ours / max(1, theirs)
+    return odds
