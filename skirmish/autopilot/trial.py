@@ -99,11 +99,10 @@ def _starting_command(state: State) -> Command | None:
 
 def _ambush(state: State, pilot: Pilot, at_first: Mapping[str, int], elapsed: int) -> Command | None:
     """A hidden unit comes out when the enemy is near, its side is bloodied, or it has waited long enough."""
-    tactics = tactics_of(state)
     hidden = [unit for unit in _in_hiding(state) if not unit.carrier]
     if not hidden or state.all(Question) or not state.turn.acting:
         return None
-    now = strengths(state)
+    tactics, now = tactics_of(state), strengths(state)
     for situation in (pilot.situation(state, unit) for unit in hidden):
         side = situation.unit.side
         if elapsed >= tactics.rounds_in_hiding or now.get(side, 0) < at_first.get(side, 0) or _is_near(situation):
@@ -116,5 +115,7 @@ def _in_hiding(state: State) -> list[Unit]:
 
 
 def _is_near(situation: Situation) -> bool:
-    state, foes = situation.state, situation.foes
-    return bool(foes) and situation.away_m(foes[0]) <= state.ruleset.allowance_m(state, situation.unit)
+    state, unit = situation.state, situation.unit
+    near_m, fighting = state.ruleset.allowance_m(state, unit), state.standing.keys() - state.out
+    foes = (each for each in situation.known.units if each.side != unit.side and each.id in fighting)
+    return any(situation.away_m(foe) <= near_m for foe in foes)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from skirmish.api import Command, Json, Situation, Tactics, Unit, fall_back, from_json, move_left_m, take_cover, to_json
 from skirmish.rulesets.monastyr.commands.duels import BreakOff, Challenge
@@ -22,7 +22,7 @@ from skirmish.rulesets.monastyr.simple_tactics import (
 )
 
 # A squad starts a melee with this much of the enemy's weight on its side, and leaves one with less than this much.
-ENOUGH_TO_ENGAGE, ENOUGH_TO_STAY = 0.9, 0.8
+ENOUGH_TO_ENGAGE, ENOUGH_TO_STAY = 0.9, 0.6
 # A hero picks no more duels once his wounds add up to this.
 TOO_HURT_TO_DUEL = 6
 WITHDRAWAL_CELLS = 2
@@ -30,7 +30,7 @@ WITHDRAWAL_CELLS = 2
 
 class MonastyrTactics(Tactics):
     fights = True
-    beaten_share, beaten_odds = 0.55, 1.5
+    beaten_share, beaten_odds = 0.6, 1.4
 
     def orders(self, situation: Situation) -> Iterator[Command]:
         return hero_orders(situation) if is_hero(situation.unit) else squad_orders(situation)
@@ -72,10 +72,11 @@ def _is_backed(situation: Situation, foe: Unit) -> bool:
 
 
 def _in_a_melee(situation: Situation) -> Iterator[Command]:
-    """It withdraws from bad odds, once those whom it fights have had their turn and cannot follow."""
+    """It withdraws from bad odds, once no enemy that could follow it has a turn left to do so."""
     state, unit, order = situation.state, situation.unit, order_of(situation.state)
     foes = [state.units[each] for each in order.foes_of(unit)]
-    may_leave = foes and not unit.spent_m and all(map(order.has_had_turn, foes))
+    could_follow = (each for each in within_a_move(situation) if not (is_hero(each) or each.id in order.engaged))
+    may_leave = foes and not unit.spent_m and all(map(order.has_had_turn, chain(foes, could_follow)))
     if may_leave and _odds(situation, foes[:1])[foes[0].id] < ENOUGH_TO_STAY:
         yield from fall_back(situation, foes, WITHDRAWAL_CELLS * state.battle.cell_m)
 
@@ -94,7 +95,7 @@ def _free(situation: Situation) -> Iterator[Command]:
 
 
 def _overwhelming(situation: Situation) -> Iterator[Command]:
-    """A squad with nothing better to do does not let a hero fight its men one by one. It sets all that it may on him."""
+    """A squad with nothing better to do does not let a hero fight its men one by one, but sets several on him."""
     state, unit, order = situation.state, situation.unit, order_of(situation.state)
     most = min(squad_of(unit).standing, house_rules(state).forced_duel_men)
     duels = order.duels_of(unit)

@@ -165,7 +165,8 @@ def moved(context: CommandContext, unit: Unit, route: Route) -> None:
     """
     context.put(*(replace(hero, spent_m=hero.spent_m + route.cost_m) for hero in heroes_in(context.state, unit)))
     if unit.id in context.state.turn.acting:
-        context.put(replace(context.state.turn, acting=(unit.id,)))
+        if len(context.state.turn.acting) > 1:
+            context.put(replace(context.state.turn, acting=(unit.id,)))
         update_order(context, chosen=unit.id)
     part_fighters(context)
 
