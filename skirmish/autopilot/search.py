@@ -48,7 +48,7 @@ class Search:
     waited: dict[int, float] = field(default_factory=dict)
 
     def has_patience(self, this_round: int, gap_m: float) -> bool:
-        """Whether the side may wait in this round. It does once, and then only for as long as the enemy keeps coming."""
+        """Whether the side may wait in this round. It does once, and then for as long as the enemy keeps coming."""
         if this_round not in self.waited and gap_m < min(self.waited.values(), default=math.inf) - COMING_M:
             self.waited[this_round] = gap_m
         return this_round in self.waited

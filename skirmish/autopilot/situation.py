@@ -7,6 +7,7 @@ from skirmish.geometry.caching import cached_property
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import CommandContext
+from skirmish.rules.engine.orders import orders_of
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.state import State
@@ -52,6 +53,8 @@ class Situation:
 
     def may_wait(self) -> bool:
         """Whether it may let the enemy in sight come to it, which two careful sides cannot both do for long."""
+        if (orders := orders_of(self.state, self.unit)) and orders.kind == "attack":
+            return False
         gap_m = min(
             self.state.flat_distance(own, foe) for own in (self.unit, *self.friends[:8]) for foe in self.foes[:8]
         )

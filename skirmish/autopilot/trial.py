@@ -44,7 +44,10 @@ def require_forecastable(state: State) -> None:
         reason = _("%(ruleset)s has no attacks, so there is no outcome to forecast.", ruleset=state.ruleset.title)
         raise Refusal("no-attacks", reason)
     if not tactics_of(state).can_fight(state):
-        reason = _("These units have no attacks, so there is no outcome to forecast. Save some with their damage.")
+        reason = _(
+            "%(ruleset)s has no attacks but those saved with their damage. With none, there is no outcome to forecast.",
+            ruleset=state.ruleset.title,
+        )
         raise Refusal("no-attacks", reason)
     if aim_met(state):
         raise Refusal("aim-met", _("An aim has been met, so there is nothing left to forecast."))

@@ -59,7 +59,8 @@ def balance(arguments: Namespace) -> None:
         raise Failure(f"Cannot write {out}: there is no such folder.")
     if out and (out.is_dir() or out.is_file()):
         require_replaceable(out, KIND, holding=DOCUMENT)
-    chance, tries = Chance(random.Random(arguments.seed)), count(1)
+    # New units' ids must differ from those that the same seed gave the file before.
+    chance, tries = Chance(random.Random(f"{arguments.seed}/{len(file.history.steps)}")), count(1)
 
     def play(battle: State, runs: int) -> Generator[Trial, None, None]:
         number, men = next(tries), sum(men for each, men in strengths(battle).items() if each != side.id)

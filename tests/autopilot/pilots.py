@@ -17,6 +17,12 @@ def example(name):
     return EXAMPLES[name].stage(Chance(random.Random(1))).state
 
 
+def simply(scene):
+    for side in BOTH:
+        scene.do("set-tactics", side=side, simple=1)
+    return scene
+
+
 def choice(scene, sides=BOTH):
     return Pilot().for_sides(scene.state, sides)
 

@@ -1,5 +1,5 @@
 from skirmish.rules.records.plan import Ladder
-from tests.autopilot.pilots import choice, give, hunt, play_turn
+from tests.autopilot.pilots import choice, give, hunt, play_turn, simply
 from tests.rulesets.gurps.fights import PISTOL, SWORD, Fight
 from tests.support.sketches import house
 
@@ -11,7 +11,7 @@ def facing(distance, weapon, **numbers):
 
 def test_a_near_shot_is_taken_and_a_far_one_is_aimed_first():
     assert choice(facing(3, PISTOL).start()).verb == "attack"
-    far = facing(20, PISTOL).start()
+    far = simply(facing(20, PISTOL).start())
     assert play_turn(far, "a") == ["aim", "end-turn"]
     assert play_turn(far, "n") == ["manoeuvre", "end-turn"]
     assert choice(far).verb == "attack"

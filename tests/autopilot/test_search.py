@@ -4,7 +4,7 @@ import pytest
 
 from skirmish.autopilot import search
 from skirmish.rules.records.plan import Ladder, Wall
-from tests.autopilot.pilots import choice, hunt, play_turn
+from tests.autopilot.pilots import choice, hunt, play_turn, simply
 from tests.rulesets.gurps.fights import PISTOL, SWORD, Fight
 from tests.rulesets.monastyr.muster import Skirmish
 from tests.support.scenes import Scene
@@ -46,14 +46,16 @@ def test_it_searches_round_walls_and_through_closed_doors(nearest_openings, monk
     assert hunt(scene, rounds=4)
 
 
-def test_a_locked_door_keeps_it_out_and_the_turns_still_pass():
+def test_a_locked_door_keeps_simple_tactics_out_and_the_turns_still_pass():
     scene = sketch("""
         a . . .|. .
                +
         . . . .L. n
     """)
-    assert not hunt(scene, rounds=5)
+    assert not hunt(simply(scene), rounds=5)
     assert scene.state.turn.round == 6
+    scene.do("set-tactics", side="blue", simple=0)
+    assert hunt(scene, rounds=5)
 
 
 def test_it_goes_first_to_where_the_enemy_was_last_seen():

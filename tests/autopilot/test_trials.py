@@ -8,11 +8,14 @@ import pytest
 from skirmish.autopilot import trial
 from skirmish.autopilot.forecast import Rate
 from skirmish.autopilot.trial import course_of, play_out, require_forecastable
+from skirmish.rules.commands.answers import Answer
 from skirmish.rules.engine import execution
 from skirmish.rules.engine.chance import Chance
 from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.aims import BattleAim
 from skirmish.rules.records.last_move import LastMove
 from skirmish.rules.records.plan import Wall
+from skirmish.rules.records.questions import Question
 from tests.autopilot.pilots import example, forecast
 from tests.rulesets.gurps.fights import PISTOL, SWORD, Fight
 from tests.rulesets.monastyr.muster import Skirmish
@@ -20,6 +23,13 @@ from tests.rulesets.monastyr.muster import Skirmish
 
 def dice(seed=0):
     return Chance(random.Random(seed))
+
+
+class Unhurried(Chance):
+    """Gives the same id every time, so that a question takes nothing from the dice."""
+
+    def new_id(self):
+        return "same"
 
 
 def squads(blue, red, *records, **settings):
@@ -50,18 +60,26 @@ def test_the_examples_are_fought_to_a_finish(name):
     state = example(name)
     result = forecast(state, 2)
     assert result.draws.count == 0
-    assert all(side.losses[-1] == side.men for side in result.sides if side.wins.count < 2)
+    beaten = [side for side in result.sides if not (side.wins.count or state.all(BattleAim))]
+    assert all(side.mean_losses + side.mean_escapes == side.men for side in beaten)
 
 
 @pytest.mark.parametrize("name", ["street", "siege", "standoff"])
 def test_a_trial_goes_as_it_would_with_every_event_told_and_sight_worked_out_at_every_step(name, monkeypatch):
     def course():
-        states = islice(course_of(start, dice()), 80)
+        states = islice(course_of(start, Unhurried(random.Random(0))), 80)
         return [[record for record in state if not isinstance(record, LastMove)] for state in states]
+
+    def watched(state, actor, command, chance, stand_in):
+        state = execution.execute(state, actor, command, chance).state
+        while question := next(iter(state.all(Question).values()), None):
+            answer = Answer(question=question.id, answer=stand_in(state, question.query))
+            state = execution.execute(state, actor, answer, chance).state
+        return state
 
     start = example(name)
     quick = course()
-    monkeypatch.setattr(trial, "execute_unwatched", lambda *arguments: execution.execute(*arguments).state)
+    monkeypatch.setattr(trial, "execute_unwatched", watched)
     monkeypatch.setattr(execution, "could_change_knowledge", lambda *states: True)
     assert quick == course()
 

@@ -64,6 +64,7 @@ def test_the_stored_kinds_never_change():
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_record_stored_with_none_of_its_defaults_is_stored_again_with_all(kind):
     bare = {each.name: REQUIRED[each.name] for each in fields(KINDS[kind]) if each.name not in DEFAULTS[kind]}
+    bare |= {"kind": "last"} if kind == "aim" else {}
     (change,) = unpack_changes([{"kind": kind, "before": None, "after": bare}], VERSION)
     (packed,) = pack_changes([Change(None, change.after)])
     assert packed["after"].items() >= DEFAULTS[kind].items()

@@ -89,6 +89,8 @@ def test_no_page_breaks_wcag_and_no_page_is_left_out(room, server, tmp_path):
         f"{table}report/": "report/report.html",
         f"{table}survivors/": "report/survivors.html",
         f"{table}forecast/": "forecast/page.html",
+        f"{table}balance/": "forecast/balance.html",
+        f"{table}recap/": "table/recap.html",
         f"{table}print/?last_col=8&last_row=8": "print/pages.html",
         f"{table}print/cards/": "print/cards.html",
         f"{table}replay/": "table/replay.html",

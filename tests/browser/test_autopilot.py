@@ -7,7 +7,7 @@ def test_the_gm_hands_over_a_turn_and_then_a_side_and_undo_stops_it(room, server
     links = server.demo("street")
     gm, smuggler = room.gm(links), room.player(links["sides"]["Smugglers"])
     panel = gm["#autopilot"]
-    gm["#autopilot summary"].click()
+    gm["#autopilot > details > summary"].click()
     gm.click("Play this turn")
     expect(smuggler["#log"]).to_contain_text("The Captain commands")
     expect(panel).to_have_attribute("data-status", "off")
@@ -52,7 +52,7 @@ def test_a_forecast_is_cancelled_and_another_runs_to_its_end(room, server):
 
 def test_playing_one_turn_leaves_a_side_handed_over(room, server):
     gm = room.gm(server.demo("street"))
-    gm["#autopilot summary"].click()
+    gm["#autopilot > details > summary"].click()
     watch = gm["#autopilot"].get_by_role("button", name="Watch")
     watch.click()
     expect(gm["#autopilot"]).to_have_attribute("data-status", "waiting")

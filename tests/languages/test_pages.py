@@ -18,7 +18,18 @@ from tests.support.tables import Party, new_gm
 from tests.web.views.test_forecast import begin, new_party, wait
 from tests.web.views.test_imports import ANSWERS, upload_map
 
-PATHS = ("tools/", "settings/", "invite/", "replay/", "report/", "forecast/", "ruler/?ends=1,1 9,7")
+PATHS = (
+    "tools/",
+    "settings/",
+    "invite/",
+    "replay/",
+    "report/",
+    "forecast/",
+    "balance/",
+    "recap/",
+    "autopilot/",
+    "ruler/?ends=1,1 9,7",
+)
 PRINTED = ("print/", "print/cards/", "plan.svg")
 # Names, keys, file formats and the notation of GURPS, which a Russian page keeps in Latin letters.
 LATIN = re.compile(

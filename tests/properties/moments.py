@@ -74,6 +74,9 @@ class Fight(Scene):
             self.do("configure", unexplored="yes")
         with self.detour():
             self.do("add-area", points="1.5,6.5", size_m=2, rounds=2)
+            self.do("add-aim", side="blue", kind="hold", col=1, row=4)
+            self.do("give-orders", to="z", kind="patrol", col=5, row=8)
+            self.do("configure", noise="yes")
 
     def explore(self):
         """`z` is lost from sight and met again, and then stays out of the fight."""

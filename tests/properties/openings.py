@@ -12,6 +12,7 @@ from skirmish.rules.engine.command import inputs_of
 from skirmish.rules.engine.execution import execute, read_command
 from skirmish.rules.engine.inputs import Choice, Number, Upload
 from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.aims import BattleAim
 from skirmish.rules.records.areas import Area
 from skirmish.rules.records.questions import Question
 from skirmish.rules.records.state import State
@@ -88,6 +89,8 @@ def _guesses(kind, field, state):
         "weapon": WEAPONS,
         "side": ["blue", "green"],
         "question": sorted(state.all(Question)) or [""],
+        "to": units,
+        "aim": sorted(state.all(BattleAim)) or [""],
         "door": ["door"],
         "light": ["torch", "dark"],
         "lit": ["no"],

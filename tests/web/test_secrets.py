@@ -116,6 +116,8 @@ SECRETS = {
     "GM's condition": Secret(
         "play", "add-condition", {"units": "scout", "kind": "cursed", "secret": 1}, {"secret": 0}, ruleset="freeform"
     ),
+    "orders": Secret("play", "give-orders", {"to": "guard", "kind": "hold"}),
+    "secret aim": Secret("play", "add-aim", {"side": "red", "kind": "last", "secret": 1}, told={"secret": 0}),
     "unseen fall": Secret("end", "edit-unit", {"unit": "prowler", "fate": "fallen"}, lifted=NO_FOG),
 }
 
@@ -130,9 +132,11 @@ ROUTES = {
     "card/": ALL_UNITS,
     "units/": ALL_UNITS,
     "area/": [{}],
+    "danger/": ALL_UNITS,
+    "recap/": [{}],
     "ruler/": [{"ends": "2,10 9,4"}, {"ends": "8,8 8,4"}, {"ends": "2,10 12,10"}, {"ends": "12,0 12,2"}],
     "preview/": [
-        *({"command": "move", "unit": "scout", **cell} for cell in CELLS),
+        *({"command": "move", "unit": "scout", "danger": 1, **cell} for cell in CELLS),
         *({"command": "add-area", "points": points, "size_m": 7} for points in ("7.5,9.5", "8.5,3.5")),
         *({"command": "attack", "unit": "scout", "target": each["unit"]} for each in ALL_UNITS),
         *({"command": "close-in", "unit": "scout", "target": each["unit"]} for each in ALL_UNITS),
@@ -151,7 +155,7 @@ ROUTES = {
     "replay/": [{"at": 10**6}],
     "replay/step/": [{"at": 0}, {"at": 10**6}, {"from": 0, "at": 10**6}],
 }
-REFUSING = {"area/": 403, "replay/": 403, "replay/step/": 403, "ruler/": 422}
+REFUSING = {"area/": 403, "recap/": 403, "replay/": 403, "replay/step/": 403, "ruler/": 422}
 GMS_FRAGMENTS = [
     "several/?units=lurker",
     "tools/?",
@@ -162,7 +166,8 @@ GMS_FRAGMENTS = [
 ]
 # Revisions count secret commands too. That something has happened is no secret; what it was, is.
 REVISIONS = re.compile(
-    r'(data-(?:revision|since)="|"revision": |line-|throw-|edition=0\.|id="step"[^>]*>)\d+|id="scrubber".*'
+    r'(data-(?:revision|since)="|"revision": |line-|throw-|edition=0\.|id="step"[^>]*>)\d+'
+    r'|id="scrubber".*|data-moments=.*'
 )
 
 
@@ -298,7 +303,7 @@ def test_secrets_leave_no_trace(ruleset, sheets_open):
         assert kept[where] == expected, where
 
 
-@pytest.mark.parametrize("label", SECRETS)
+@pytest.mark.parametrize("label", [each for each in SECRETS if each != "orders"])  # Nothing ever gives those away.
 def test_control_each_secret_is_noticed_once_it_is_given_away(label):
     secret = SECRETS[label]
     earlier = {"hidden unit": SECRETS["hidden unit"]} if secret.lifted is UNHIDDEN else {}

@@ -64,7 +64,8 @@ def test_every_route_says_why(client, orphan):
         if "is not installed" not in reply.text:
             silent[path] = reply.status_code
 
-    assert silent == {"seat/<slug:token>/": 404}  # Nobody has a seat.
+    # Nobody has a seat, and the battle is in no campaign.
+    assert silent == {"seat/<slug:token>/": 404, "campaign/join/<slug:token>/": 404}
 
 
 def test_its_file_is_refused_with_the_reason(client, orphan):

@@ -101,7 +101,7 @@ class Move(ToCell):
             before.ruleset.moved(context, context.state.units[unit.id], walked)
         _store_last_move(context, before, unit, cut_short=walked != route)
         if before.turn.phase == "exploring":
-            let_guards_walk(context, unit, walked.cost_m)
+            let_guards_walk(before, context, unit, walked.cost_m)
 
     def _plan(self, context: CommandContext) -> Route:
         state, unit = context.state, movable_unit(context, self.unit)

@@ -23,6 +23,8 @@ from skirmish.rules.visibility.known_state import KnownState
 # Guards walk this far each time one of the party has, and at most so many stretches for one move of the party's.
 STRETCH_M = 6.0
 MAX_STRETCHES = 10
+# One of the party who has stood still may catch up this far before the guards walk for him too.
+MAX_LAG_M = 18.0
 # Several units sent to one place stand around it, as far out as this.
 CROWD_CELLS = 3
 
@@ -76,7 +78,7 @@ def _free(known: KnownState, unit: Unit, places: Goals) -> Goals:
     return frozenset(state.bodies(unit).stopping_places(standable))
 
 
-def let_guards_walk(context: CommandContext, mover: Unit, walked_m: float) -> None:
+def let_guards_walk(before: State, context: CommandContext, mover: Unit, walked_m: float) -> None:
     """One of the party has walked while exploring. For each stretch of that, everyone else with an errand walks one.
 
     The party has gone as far as its furthest member, so that four who each take a turn give the guards no more time.
@@ -87,10 +89,15 @@ def let_guards_walk(context: CommandContext, mover: Unit, walked_m: float) -> No
     guards = [unit for unit in state.fielded if unit.side != mover.side and _has_errand(state, unit)]
     if not guards:
         return
-    walked = state.exploration.walked_m | {mover.id: state.exploration.walked_m.get(mover.id, 0.0) + walked_m}
-    stretches = int((walked[mover.id] + TOLERANCE_M) // STRETCH_M)
-    left = {each: round(length_m - stretches * STRETCH_M, 3) for each, length_m in walked.items()}
-    context.put(replace(state.exploration, walked_m={each: rest for each, rest in left.items() if rest > 0}))
+    party = (unit for unit in state.fielded if state.all(Side)[unit.side].run_by_players and unit not in guards)
+    ahead_m = {
+        unit.id: state.exploration.walked_m.get(unit.id, 0.0)
+        + walked_m * (unit.position != before.units[unit.id].position)
+        for unit in party
+    }
+    stretches = max(0, int((ahead_m[mover.id] + TOLERANCE_M) // STRETCH_M))
+    left = {each: round(max(length_m - stretches * STRETCH_M, -MAX_LAG_M), 3) for each, length_m in ahead_m.items()}
+    context.put(replace(state.exploration, walked_m=left))
     notice = context.notice
     for guard in guards if stretches else ():
         _walk(context, guard.id, min(stretches, MAX_STRETCHES) * STRETCH_M)
@@ -104,24 +111,26 @@ def _has_errand(state: State, unit: Unit) -> bool:
 
 def _walk(context: CommandContext, unit_id: str, left_m: float) -> None:
     """Goes from one errand to the next until the length is walked, or an enemy is sighted."""
-    while route := _next_leg(context.state, context.state.units[unit_id], left_m):
+    while not _has_sighted(context, unit_id) and (route := _next_leg(context.state, unit_id, left_m)):
         before = context.state
         context.notice = None
         walked = walk_warily(context, before.units[unit_id], route)
         update_orders(before, context)
         forget_noises(before, context)
-        if walked != route or _has_sighted(context, before.units[unit_id].side):
+        if walked != route:
             return
         left_m -= route.cost_m
 
 
-def _has_sighted(context: CommandContext, side: str) -> bool:
-    state = context.state
-    return any(each in state.standing and state.units[each].side != side for each in context.glimpses[side].units)
+def _has_sighted(context: CommandContext, unit_id: str) -> bool:
+    """Whether a guard himself sees an enemy that his side has glimpsed during this command."""
+    state, guard = context.state, context.state.units[unit_id]
+    glimpsed = (state.units[each] for each in context.glimpses[guard.side].units if each in state.standing)
+    return any(each.side != guard.side and state.sees(guard, each) for each in glimpsed)
 
 
-def _next_leg(state: State, unit: Unit, left_m: float) -> Route | None:
-    orders = orders_of(state, unit)
+def _next_leg(state: State, unit_id: str, left_m: float) -> Route | None:
+    orders = orders_of(state, unit := state.units[unit_id])
     is_asked = any(unit.id in question.participants for question in state.all(Question).values())
     is_free = state.explores(unit) and unit.id in state.standing and not unit.carrier and not is_asked
     if orders is None or not is_free or unit.id in state.exploration.alert:

@@ -25,7 +25,7 @@ class Exploration(Record):
     id: str = "exploration"
     # By the follower's id.
     following: dict[str, Following] = field(default_factory=dict)
-    # How far each of the party has walked since the guards last did.
+    # How much further than the guards each of the party has walked, which may be less than nothing.
     walked_m: dict[str, float] = field(default_factory=dict)
 
     # A meeting that the GM has yet to rule on: the units that have been sighted, and those that have seen an enemy.

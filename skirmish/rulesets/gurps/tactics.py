@@ -205,7 +205,7 @@ def _let_him_come(situation: Situation, foe: Unit) -> Iterator[Command]:
     """Whoever runs the last yards strikes wildly. So he stops short of an enemy with no known gun, on his guard."""
     state, unit, threat = situation.state, situation.unit, situation.threat_of(foe)
     short_m, left_m = threat.charge_m + 1.5 * YARD_M, move_left_m(state, unit)
-    is_near = situation.away_m(foe) <= left_m + short_m
+    is_near = 1.5 * YARD_M < situation.away_m(foe) <= left_m + short_m
     if not is_near or fighter_of(foe).stunned or 0 < threat.range_m < math.inf:
         return
     if situation.may_wait():

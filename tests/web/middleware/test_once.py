@@ -9,17 +9,23 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.apps import apps
+from django.core.cache import cache
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import OperationalError
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 from django.utils import timezone
 
+from skirmish.autopilot.balance import Forces
+from skirmish.autopilot.forecast import Rate
 from skirmish.battles import collection, map_imports
 from skirmish.battles import forecasts as forecasting
 from skirmish.battles.battle_files import export_battle
+from skirmish.battles.cache import load
+from skirmish.battles.commands import CHANCE
 from skirmish.battles.map_uploads import read_upload
 from skirmish.battles.models import Battle, Submission
+from skirmish.battles.studies import Balance
 from skirmish.library import units
 from skirmish.web.access.links import personal_path, sign_in_path
 from tests.formats.maps.files import as_file, cottage, picture
@@ -31,7 +37,7 @@ from tests.support.server import Visitor
 from tests.support.tables import Party, new_gm
 
 # They do not refuse a POST, but store nothing and set no cookie.
-CHANGE_NOTHING = {"battles", "ping"}
+CHANGE_NOTHING = {"battles", "ping", "call-recap"}
 PASSWORD = "a long way round"
 KEY = {"key": "first"}
 HUT = as_file(house(floor(0, "h")))
@@ -77,6 +83,16 @@ class Host:
 
     def held_house(self):
         return f"{self.table}house/{map_imports.hold(self.owner, read_upload('hut.json', HUT))}/"
+
+    def with_a_suggestion(self):
+        state, uid = load(self.party.battle).state, self.party.battle.uid
+        forces = Forces(state, side := state.sides[0].id)
+        found = forces.suggestion(15, forces.applied(15, CHANCE), Rate(7, 10), is_near=True)
+        cache.set(
+            f"forecast/{uid}/report/balance",
+            forecasting.Report(1.0, self.revision, 1, "done", 1, Balance(side, 0.7, found)),
+        )
+        return f"{self.table}balance/"
 
     def after(self, command):
         self.party.gm.do(command)
@@ -131,6 +147,9 @@ SENDINGS = {
     "survivors": lambda host: form(host.gm, f"{host.table}survivors/"),
     "save-units": lambda host: form(host.gm, f"{host.table}save-units/"),
     **dict.fromkeys(("forecast", "cancel-forecast"), lambda host: form(host.gm, f"{host.table}forecast/")),
+    **dict.fromkeys(("balance", "cancel-balance"), lambda host: form(host.gm, f"{host.table}balance/")),
+    "apply-balance": lambda host: form(host.gm, host.with_a_suggestion()),
+    "chances": lambda host: script(host.gm, f"{host.table}report/chances/"),
     "new-library-unit": lambda host: form(host.gm, "/library/freeform/new/unit/", name="Ogre"),
     "library-unit": lambda host: form(host.gm, f"/library/gurps/units/{host.entry.uid}/", name="Renamed"),
     **dict.fromkeys(

@@ -16,7 +16,7 @@ def report(guest, **query):
     """Each unit's men, standing, wounded, out, escaped, captured and scattered; and each side's line on the chart."""
     context = guest.get("report/", **query).context
     lines = {line.name: line.figures for side in context["losses"] for line in side.lines}
-    return lines, {side.name: figures for side, figures in context["chart"].strengths}
+    return lines, {side.name: figures for side, figures in context["chart"].figures}
 
 
 def finish_round(party):
