@@ -131,6 +131,16 @@ def street(room):
     save(phone, "phone")
 
 
+def danger(room):
+    player = room.player(room.server.demo("street")["sides"]["Smugglers"], device=LAPTOP | DARK)
+    expect(player["#card h2"]).to_be_visible()
+    player.click("Danger")
+    expect(player["#danger-key p"]).to_be_visible()
+    player.page.mouse.move(*player.cell(15, 23))
+    expect(player["#tip"]).to_contain_text("could be")
+    save(player, "danger")
+
+
 def night_raid(room):
     player = room.player(room.server.demo("inn")["sides"]["Raiders"], device=LAPTOP | DARK)
     player.pick("The Captain")
@@ -162,5 +172,5 @@ if __name__ == "__main__":
         if sys.argv[1:]:
             five_moments(room, Path(sys.argv[1]))
         else:
-            for play in (fight, tavern, street, night_raid, standoff):
+            for play in (fight, tavern, street, danger, night_raid, standoff):
                 play(room)

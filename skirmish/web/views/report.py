@@ -1,7 +1,7 @@
 """The battle report."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from skirmish.autopilot.tactics import tactics_of
@@ -54,6 +54,7 @@ def show_chances(request: HttpRequest, battle_id: str) -> HttpResponse:
     try:
         if request.method == "POST" and not (job and job.status in ("running", "done")):
             forecasts.begin(battle_id, loaded.revision, ChancesByRound(access.battle, loaded))
+            return redirect("chances", battle_id)
     except Refusal as refusal:
         obstacle = refusal.reason
     with tracking(request) as progress:

@@ -40,7 +40,8 @@ function pointTo(latest) {
 
 new MutationObserver((changes) => {
   const added = changes.flatMap(({ addedNodes }) => [...addedNodes]);
-  const unseen = added.filter((node) => node instanceof Element && node !== revisited && !isSeen(node));
+  const pings = added.filter((node) => node instanceof Element && node.matches(".ping"));
+  const unseen = pings.filter((ping) => ping !== revisited && !isSeen(ping));
   if (unseen.length) pointTo(unseen.at(-1));
 }).observe($("#pings"), { childList: true });
 

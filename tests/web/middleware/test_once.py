@@ -149,7 +149,7 @@ SENDINGS = {
     **dict.fromkeys(("forecast", "cancel-forecast"), lambda host: form(host.gm, f"{host.table}forecast/")),
     **dict.fromkeys(("balance", "cancel-balance"), lambda host: form(host.gm, f"{host.table}balance/")),
     "apply-balance": lambda host: form(host.gm, host.with_a_suggestion()),
-    "chances": lambda host: script(host.gm, f"{host.table}report/chances/"),
+    "chances": lambda host: script(host.gm, f"{host.table}report/chances/", once="the-page's"),
     "new-library-unit": lambda host: form(host.gm, "/library/freeform/new/unit/", name="Ogre"),
     "library-unit": lambda host: form(host.gm, f"/library/gurps/units/{host.entry.uid}/", name="Renamed"),
     **dict.fromkeys(
