@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from skirmish.autopilot.forcing import break_through, force_a_way
+from skirmish.autopilot.frontier import nearest_frontier
 from skirmish.autopilot.ground import way_out, way_out_places
-from skirmish.autopilot.movement import can_move, way_to
+from skirmish.autopilot.movement import can_move, push_on, way_to
 from skirmish.autopilot.situation import Situation
 from skirmish.autopilot.tactics import tactics_of
 from skirmish.rules.commands.lights import UseLight
@@ -115,10 +116,11 @@ def _is_free_to_fight(situation: Situation, orders: Orders) -> bool:
 
 
 def _errand(situation: Situation, orders: Orders) -> Iterator[Command]:
-    """Goes where its orders send it, and fights from there. One that has no way to its goal looks for the enemy."""
+    """Goes where its orders send it, and fights from there. With no known way there, it explores or forces one."""
     state, unit, tactics = situation.state, situation.unit, tactics_of(situation.state)
     is_caught = orders.kind == "hold" and any(state.in_contact(unit, foe) for foe in situation.foes[:1])
-    places = [] if is_caught or not can_move(situation) else list(errands(state, unit, orders))
+    may_go = can_move(situation) and not is_caught
+    places = list(errands(state, unit, orders)) if may_go else []
     for goals in places:
         if unit.position in goals:
             break
@@ -128,8 +130,8 @@ def _errand(situation: Situation, orders: Orders) -> Iterator[Command]:
     else:
         if places:
             yield from force_a_way(situation, places[0])
-        if orders.place and not situation.known.has_explored(orders.place):
-            return
+        if may_go and orders.place and (frontier := nearest_frontier(situation, orders.place)):
+            yield from push_on(situation, frontier)
     situation.stays = True
 
 

@@ -19,8 +19,8 @@ class Frontier(NamedTuple):
     doors: tuple[str, ...]
 
 
-def nearest_frontier(situation: Situation) -> Frontier | None:
-    """With an enemy in sight that there is no known way to, it leans towards him."""
+def nearest_frontier(situation: Situation, goal: Position | None = None) -> Frontier | None:
+    """It leans towards a goal, or else towards an enemy in sight that there is no known way to."""
     state, unit, known = situation.state, situation.unit, situation.known
     if known.explored is None:
         return None
@@ -35,8 +35,8 @@ def nearest_frontier(situation: Situation) -> Frontier | None:
     for cells in SEARCHES_CELLS:
         reach = ways(state, unit, cells * grid.cell_m)
         costs = stops(state, unit, reach)
-        if situation.foes:
-            costs = {place: cost + grid.distance_m(place, situation.foes[0].position) for place, cost in costs.items()}
+        if towards := goal or next((foe.position for foe in situation.foes), None):
+            costs = {place: cost + grid.distance_m(place, towards) for place, cost in costs.items()}
         for place in sorted(costs, key=lambda each: (round(costs[each], 6), each)):
             if step := step_beyond(place):
                 return Frontier(reach.route_to(place), tuple(sorted(conditions.closed.intersection(step.doors))))

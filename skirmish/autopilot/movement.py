@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from heapq import nsmallest
 
-from skirmish.autopilot.frontier import nearest_frontier
+from skirmish.autopilot.frontier import Frontier, nearest_frontier
 from skirmish.autopilot.situation import Situation
 from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import TOLERANCE_M, MoveConditions, Route
@@ -42,11 +42,16 @@ def advance(situation: Situation) -> Iterator[Move | UseDoor]:
     if route := way_to_anyone(situation, situation.foes) or _way_to_a_lead(situation):
         yield from move_along(situation, route)
     elif frontier := nearest_frontier(situation):
-        yield from move_along(situation, frontier.route)
-        if not frontier.route.steps:
-            yield from (UseDoor(unit=situation.unit.id, door=door, deed="open") for door in frontier.doors)
+        yield from push_on(situation, frontier)
     else:
         yield from move_along(situation, _way_of_search(situation))
+
+
+def push_on(situation: Situation, frontier: Frontier) -> Iterator[Move | UseDoor]:
+    """The move to the edge of explored ground, and there the opening of a door."""
+    yield from move_along(situation, frontier.route)
+    if not frontier.route.steps:
+        yield from (UseDoor(unit=situation.unit.id, door=door, deed="open") for door in frontier.doors)
 
 
 def follow(situation: Situation, others: Iterable[Unit]) -> Iterator[Move]:

@@ -61,6 +61,14 @@ def test_reach_goes_there_past_the_enemy_and_stays():
     assert scene["Red"].position == (3, 2, 0)
 
 
+def test_a_unit_explores_towards_a_place_that_its_side_has_not_seen():
+    scene = Skirmish(Wall(id="wall", points=((15, 3), (15, 20))), unexplored=True)
+    scene.squad("Blue", "blue", 28, 19).squad("Red", "red", 25, 10)
+    scene.do("give-orders", to="Red", kind="reach", col=8, row=12)
+    play(scene.start(), 4)
+    assert scene["Red"].position == (8, 12, 0)
+
+
 def test_a_sides_orders_yield_to_a_units_own():
     scene = ordered(kind="hold").squad("Other", "red", 20, 10)
     scene.do("give-orders", to="red", kind="flee")

@@ -90,6 +90,8 @@ def five_moments(room, folder):
 
 def fight(room):
     street = StreetFight(room)
+    for side in street.sides.split():
+        street.gm.do("set-tactics", side=side, simple=1)  # They spread the fight out, which shows it better.
     player = room.player(street.links["sides"]["Smugglers"], device=LAPTOP | DARK)
     for kinds in ({"melee-won"}, {"hit", "melee-won"}):
         street.play_until(player, kinds)
