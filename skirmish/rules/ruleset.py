@@ -120,6 +120,10 @@ class Ruleset(ABC):
     def settle(self, context: CommandContext) -> None:
         """Runs after every command: takes in units that came, went or were hidden, and passes the turn on."""
 
+    def queued_procedures(self, state: State) -> Sequence[Procedure]:
+        """Those stored in the turn order to be started later. A file in which they cannot be read is refused."""
+        return ()
+
     def form_group(self, context: CommandContext, units: Sequence[Unit]) -> None:  # noqa: B027
         """Units have arrived together, and the GM wants them in the order as one."""
 

@@ -46,7 +46,8 @@ from skirmish.rules.records.plan import (
 from skirmish.rules.records.portraits import portraits_in
 from skirmish.rules.records.questions import Query, Question
 from skirmish.rules.records.state import State
-from skirmish.rules.records.turn import Turn
+from skirmish.rules.records.turn import Turn, TurnOrder
+from skirmish.rules.ruleset import ruleset_of
 from skirmish.rules.words import Phrase, in_english
 
 ID = re.compile(rf"[\w-]{{1,{ID_LENGTH}}}", re.ASCII)
@@ -153,6 +154,8 @@ def _conditions(record: Record, state: State) -> Iterator[bool]:
             yield record.round >= 0 and record.number >= 0
             yield record.phase != "play" or all(each in state.units for each in record.acting)
             yield record.phase != "exploring" or bool(state.all(Exploration))
+        case TurnOrder():
+            yield all(is_plain(to_json(each)) for each in ruleset_of(state).queued_procedures(state))
         case Exploration():
             yield record.id == Exploration.id and record.first_round >= 0
         case Area(cells=cells):

@@ -14,7 +14,7 @@ def test_the_gm_hands_over_a_turn_and_then_a_side_and_undo_stops_it(room, server
 
     gm.click("Pause")
     expect(gm["#call"]).to_contain_text("Paused")
-    panel.get_by_role("button", name="Watch").click()
+    panel.get_by_role("button", name="Watch", exact=True).click()
     expect(panel).to_have_attribute("data-status", "waiting")
     expect(gm["#log"]).not_to_contain_text("The Sergeant joins")
     gm.click("Pause")
@@ -26,10 +26,10 @@ def test_the_gm_hands_over_a_turn_and_then_a_side_and_undo_stops_it(room, server
     expect(panel).to_have_attribute("data-status", "off")
     expect(gm["#call"]).to_contain_text("To act: The Sergeant")
 
-    panel.get_by_role("button", name="Watch").click()
+    panel.get_by_role("button", name="Watch", exact=True).click()
     expect(smuggler["#call"]).to_contain_text("Your turn")
     gm.click("Stop")
-    expect(panel.get_by_role("button", name="Watch")).to_have_attribute("aria-pressed", "false")
+    expect(panel.get_by_role("button", name="Watch", exact=True)).to_have_attribute("aria-pressed", "false")
 
 
 def test_a_forecast_is_cancelled_and_another_runs_to_its_end(room, server):
@@ -53,7 +53,7 @@ def test_a_forecast_is_cancelled_and_another_runs_to_its_end(room, server):
 def test_playing_one_turn_leaves_a_side_handed_over(room, server):
     gm = room.gm(server.demo("street"))
     gm["#autopilot > details > summary"].click()
-    watch = gm["#autopilot"].get_by_role("button", name="Watch")
+    watch = gm["#autopilot"].get_by_role("button", name="Watch", exact=True)
     watch.click()
     expect(gm["#autopilot"]).to_have_attribute("data-status", "waiting")
     before = gm.state()["revision"]

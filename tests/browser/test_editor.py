@@ -146,7 +146,7 @@ def test_the_map_is_resized_and_turned_to_hexes_and_units_are_edited_and_removed
     gm.pick("Orc 2")
     gm.page.get_by_text("More", exact=True).click()
     gm.page.get_by_text("Edit unit").click()
-    gm["#card [name=name]"].fill("Chief")
+    gm["#card [data-command=edit-unit] [name=name]"].fill("Chief")
     gm.does(lambda: key(gm, "Enter"))
     expect(gm["#queue .name"]).to_have_text(["Orc", "Chief"])
     gm.presses("Remove")

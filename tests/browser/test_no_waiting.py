@@ -58,7 +58,7 @@ def test_route_cost_and_move_show_before_any_answer_and_a_refused_move_slides_ba
     [move] = commands
     move.continue_()
     expect(player["#refusal"]).to_be_visible()
-    assert is_drawn_at(player.caught_up(), "Fighter", 11, 16)
+    assert is_drawn_at(player, "Fighter", 11, 16)
 
 
 def test_a_token_ends_where_the_server_has_it_when_a_move_is_cut_short_or_never_answered(room, links, gm):

@@ -169,8 +169,9 @@ def test_talk_past_a_limit(gm, text, limit):
     assert limit in refusal(gm.post(f"{gm.table}chat/", text=text, key="talk"))
 
 
-def test_of_passwords_guessed_all_at_once_only_ten_are_tried(capped):
-    stranger = Visitor(capped, capped.gm.links)
+def test_of_passwords_guessed_all_at_once_only_ten_are_tried(own_server):
+    """On a server of its own, since nobody at this address can sign in afterwards."""
+    stranger = Visitor(own_server, own_server.demo())
     stranger.http.get("/sign-in/")
     with ThreadPoolExecutor(14) as pool:
         replies = list(pool.map(lambda _each: stranger.post("/sign-in/", username="owner", password="no"), range(14)))

@@ -10,6 +10,7 @@ from skirmish.api import (
     KnownState,
     Link,
     MoveAbilities,
+    Procedure,
     Question,
     QueueEntry,
     Route,
@@ -39,6 +40,7 @@ from skirmish.rulesets.monastyr.examples.inn import INN
 from skirmish.rulesets.monastyr.examples.siege import SIEGE
 from skirmish.rulesets.monastyr.examples.street import STREET
 from skirmish.rulesets.monastyr.house_rules import SetHouseRules, house_rules
+from skirmish.rulesets.monastyr.order import order_of
 from skirmish.rulesets.monastyr.roster import MonastyrRoster
 from skirmish.rulesets.monastyr.sheet import hero_of, is_hero, squad_of
 from skirmish.rulesets.monastyr.tactics import MonastyrTactics
@@ -126,6 +128,9 @@ class Monastyr(Ruleset):
 
     def settle(self, context: CommandContext) -> None:
         rounds.settle(context)
+
+    def queued_procedures(self, state: State) -> list[Procedure]:
+        return [task.procedure(state) for task in order_of(state).tasks]
 
     def interrupted(self, context: CommandContext, question: Question) -> None:
         rounds.requeue(context, question)

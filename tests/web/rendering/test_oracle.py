@@ -30,6 +30,7 @@ PAGE = ""
 FETCHED = PAGE, "state.json", "card/", "units/"
 # What is stale stays so for some steps, and mostly in several tabs. A long run checks all six after each step.
 TABS_CHECKED = 6 if TIMES else 2
+STEPS_BETWEEN_CHECKS = 1 if TIMES else 2
 
 
 class Shown(NamedTuple):
@@ -73,16 +74,18 @@ def look_at(tab, region_ids, unit, paths=FETCHED):
 
 
 def record(game, region_ids):
-    """For each step: its name, a copy of the database, and what some of the tabs were shown."""
-    for step in game.play():
+    """For the steps checked: the name, a copy of the database, and what some of the tabs were shown."""
+    for number, step in enumerate(game.play()):
         for tab in game.tabs:
             tab.follows = [f"card/?unit={unit_id}" for unit_id in sorted(game.state.units)[:1]]
         game.tabs.settle()
+        if number % STEPS_BETWEEN_CHECKS:
+            continue
         # Only one fetches, so that pushes are also made from renderings that no page has brought up to date.
         (fetching, *others), unit = game.rng.sample(game.tabs, TABS_CHECKED), game.unit().id
         shown = [look_at(fetching, region_ids, unit), *(look_at(tab, region_ids, unit, ()) for tab in others)]
         connection.connection.backup(copy := sqlite3.connect(":memory:"))
-        yield step, copy, shown
+        yield f"{number}, {step}", copy, shown
 
 
 def assert_fresh(shown, region_ids, where):
@@ -103,11 +106,11 @@ def check_a_game(ruleset, seed):
         game = Game(party, tabs, seed)
         region_ids = pushed_regions(tabs, party.gm)
         steps = list(record(game, region_ids))
-    for number, (step, copy, all_shown) in enumerate(steps):
+    for step, copy, all_shown in steps:
         with closing(copy):
             copy.backup(connection.connection)
         for shown in all_shown:
-            assert_fresh(shown, region_ids, f"after step {number}, {step}, at {shown.tab.address}")
+            assert_fresh(shown, region_ids, f"after step {step}, at {shown.tab.address}")
 
 
 @pytest.mark.parametrize("seed", seeds(1))
