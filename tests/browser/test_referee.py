@@ -67,7 +67,8 @@ def test_a_fair_force_is_found_applied_and_undone(room, server):
     before = gm.state()["units"]
     gm.page.get_by_label("Menu").click()
     gm.tab("Make it fair")
-    gm.page.get_by_label("Chance of winning").fill("60")
+    # Far from the chance as it stands, or there might be nothing to apply.
+    gm.page.get_by_label("Chance of winning").fill("95")
     gm.click("Find the force")
     expect(gm["#progress"]).to_be_visible()
     # It has the lowest priority, so other tests running beside this one can hold it up.
