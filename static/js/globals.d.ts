@@ -42,8 +42,8 @@ interface SkirmishEvents {
   cut: Event;
   /** The battle has gone back to a backup. */
   restored: Event;
-  /** The command of the form that is its target was accepted. */
-  done: Event;
+  /** The command of the form in `detail` was accepted. If a push has removed that, the target is what held it. */
+  done: CustomEvent;
   /** A unit was picked, or put down. */
   picked: Event;
   /** The picked unit's card has been shown, changed or taken away. */

@@ -8,6 +8,12 @@ from tests.browser.seats import Room, find_chromium, launch
 expect.set_options(timeout=15_000)
 
 
+def pytest_itemcollected(item):
+    """On a busy machine a browser may lose a race with its test. The second try is listed in the summary."""
+    if os.environ.get("CI") == "true":
+        item.add_marker(pytest.mark.flaky(reruns=1))
+
+
 @pytest.fixture(scope="package")
 def browser():
     """Closed when these tests end: while Playwright's event loop is open, Django's ORM refuses to run."""

@@ -1,6 +1,7 @@
 """A GM of another game, from a monster list to the third round in feet, with the clicks counted."""
 
 import re
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
@@ -30,6 +31,18 @@ def assert_no_metres(seat):
     assert not METRES.findall(text)
 
 
+@contextmanager
+def before_its_scripts(seat, url):
+    """The page is used as on a slow line: its modules come only after the block."""
+    held = []
+    seat.page.route("**/js/core/page.js", lambda route: held.append(route), times=1)
+    with seat.page.expect_request("**/js/core/page.js"):
+        seat.page.goto(url, wait_until="commit")
+    yield
+    held[0].continue_()
+    seat.page.wait_for_load_state()
+
+
 @pytest.fixture
 def own_room(browser, own_server):
     """The shared server's library must stay as other tests expect it."""
@@ -44,12 +57,14 @@ def gm(own_room):
     gm.page.goto(f"{room.url}/library/freeform/")
     gm["#upload input"].set_input_files({"name": "foes.csv", "mimeType": "text/csv", "buffer": MONSTERS.encode()})
     gm.click("Import 201 units")
-    gm.page.get_by_label("Search").fill("GOB")
+    expect(gm[".library > li"]).to_have_count(201)
+    with before_its_scripts(gm, f"{room.url}/library/freeform/"):
+        gm.page.get_by_label("Search").fill("GOB")
     expect(gm[".library > li:visible"]).to_have_count(1)
-    gm.page.goto(f"{room.url}/new/")
-    gm.page.get_by_label("Name", exact=True).fill("Ambush")
-    gm.page.get_by_label("Rules").select_option("freeform")
-    gm.page.get_by_label("Five-foot squares").check()
+    with before_its_scripts(gm, f"{room.url}/new/"):
+        gm.page.get_by_label("Name", exact=True).fill("Ambush")
+        gm.page.get_by_label("Rules").select_option("freeform")
+        gm.page.get_by_label("Five-foot squares").check()
     expect(gm.page.get_by_label("Cell size (ft)")).to_have_value("5")
     expect(gm.page.get_by_label("Downed enemies")).to_be_checked()
     gm.click("Create and draw")

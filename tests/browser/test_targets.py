@@ -85,13 +85,20 @@ def test_the_actions_open_by_touch_with_no_request_and_keep_to_the_target_and_th
     expect(menu).to_be_in_viewport(ratio=1)
     phone.click("Fit")
 
-    phone.does(menu.get_by_role("button", name="Close in").tap)
+    # The push overtakes the answer, and takes the button away.
+    held = []
+    phone.page.route("**/commands/*", lambda route: held.append((route, route.fetch())), times=1)
+    menu.get_by_role("button", name="Close in").tap()
     expect(phone["#card"]).to_contain_text("in contact with Doorman")
+    phone.caught_up()
+    held[0][0].fulfill(response=held[0][1])
+    expect(menu).to_have_count(0)
     phone.page.touchscreen.tap(*spot(phone, "Doorman"))
     menu.get_by_label("Needs at least").fill("12")
     expect(menu).to_contain_text("Hits 45% of the time")
     phone.does(menu.get_by_role("button", name="Attack").tap)
     expect(phone["#log"]).to_contain_text(re.compile("Fighter (hits|misses) Doorman"))
+    expect(menu).to_have_count(0)
 
     phone.page.touchscreen.tap(*spot(phone, "Doorman"))
     menu.get_by_role("button", name="Its card").tap()

@@ -114,12 +114,15 @@ on("submit", async (event) => {
   const box = (submitter ?? form).getBoundingClientRect();
   // A point and not the button, which a push may have removed by the time the answer comes.
   const near = { x: box.left + box.width / 2, y: box.top + box.height / 2 };
-  if (await send({ ...fieldsOf(form, submitter), command }, { near, form })) emit("done", form);
+  const around = event.composedPath();
+  if (!(await send({ ...fieldsOf(form, submitter), command }, { near, form }))) return;
+  const nearest = around.find((each) => each instanceof HTMLElement && each.isConnected);
+  emit("done", /** @type {HTMLElement} */ (nearest), form);
 });
 
 onClick("[data-send]", (button) => send({ command: button.dataset.send }, { near: button }));
 
 // A file left in its box would be sent again with the next use of the form.
-on("done", ({ target: form }) => {
+on("done", ({ detail: form }) => {
   for (const box of form.querySelectorAll("[type=file]")) box.value = "";
 });

@@ -15,7 +15,8 @@ export const onClick = (selector, handler) =>
   on("click", (event) => event.target.closest(selector) && handler(event.target.closest(selector), event));
 
 /** @param {keyof SkirmishEvents} type */
-export const emit = (type, at = document.body) => at.dispatchEvent(new Event(type, { bubbles: true }));
+export const emit = (type, at = document.body, detail = null) =>
+  at.dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
 
 // The address of one of this battle's routes, as this viewer.
 export const url = (path, fields = {}) => `${page.url}${path}?${new URLSearchParams({ ...fields, as: page.as })}`;

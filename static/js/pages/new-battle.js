@@ -5,17 +5,20 @@ import { $, on } from "../core/page.js";
 
 let spare = [...$("#other-scale").content.children];
 
-on("change", ({ target }) => {
-  if (target.name !== "length_unit") return;
+function exchangeScale() {
   const shown = [...$("#scale").children];
   $("#scale").replaceChildren(...spare);
   spare = shown;
-});
+}
 
 function showForRules() {
   const label = $("[data-for-rules]");
   label.hidden = !label.dataset.forRules.split(" ").includes($("[name=ruleset]").value);
 }
 
+const preset = $("[name=length_unit]");
+preset.addEventListener("change", exchangeScale);
 on("change", showForRules);
+// The form can be used before its script has come.
+if (preset.checked !== preset.defaultChecked) exchangeScale();
 showForRules();

@@ -119,7 +119,7 @@ panel.addEventListener("input", ({ target }) => {
   if (field.name === "shape" && !hasDirection()) spots = spots.slice(0, 1);
   show();
 });
-on("done", ({ target }) => target === form() && putAway());
+on("done", ({ target }) => panel.contains(target) && putAway());
 on("changed", () => {
   lastAsked = "";
   if (form() && isAimed()) preview(spots);

@@ -79,12 +79,12 @@ on("submit", () => (sentAtRevision = page.revision));
 
 // A form that was accepted follows the server again: at once if the push has overtaken the answer.
 // Files come in batches, so a form that takes one keeps its choices for the next.
-on("done", ({ target: form }) => {
+on("done", ({ target, detail: form }) => {
   for (const field of form.querySelectorAll(form.querySelector("[type=file]") ? "input" : "input, select")) {
     touched.delete(field);
     if (page.revision !== sentAtRevision) follow(field);
   }
-  if (form.matches("[data-picks-cell]")) form.closest("details").open = false;
+  if (target.matches("[data-picks-cell]")) target.closest("details").open = false;
 });
 
 // Of several forms that pick a cell, each opens when the server makes it the one due, unless another is half filled.

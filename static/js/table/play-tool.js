@@ -289,6 +289,6 @@ on("level", () => {
   else aimAgain();
 });
 on("picked", () => page.tab !== "draw" && reset());
-on("done", ({ target }) => target.matches("[data-picks-cell]") && $("#drawing").replaceChildren());
+on("done", ({ detail: form }) => form.matches("[data-picks-cell]") && $("#drawing").replaceChildren());
 $("#confirm").addEventListener("click", () => choose(aim, {}));
 $("#add-waypoint").addEventListener("click", () => addWaypoint(aim));
