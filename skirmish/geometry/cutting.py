@@ -1,14 +1,15 @@
 """Lines and outlines cut to an area, such that nothing in the pieces depends on what was cut off."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.geometry.cell_masks import Box
-from skirmish.geometry.shapes import Point, Points, Segment, between, polygons_in
+from skirmish.geometry import rays
+from skirmish.geometry.shapes import Point, Points, Segment, between, polygons_in, ring_arrays
 
 # An area ends on a wall's line, so a wall is looked for from this far to either side.
 BESIDE_M = 0.01
@@ -17,46 +18,43 @@ SLACK_M = 0.05
 SHORTEST_M = 0.1
 CACHED_CUTS = 500
 
+# From and to, in metres along a line.
+Span = tuple[float, float]
 
-def area_within(areas: tuple[BaseGeometry, ...], box: Box) -> BaseGeometry:
-    """What some areas cover of a box. Each is cut first, since joining them whole takes far longer."""
-    return shapely.union_all([part for area in areas for part in _cut_to(area, box)] or [shapely.Polygon()])
+
+def stretches_in(lines: Sequence[Segment], areas: Iterable[BaseGeometry]) -> list[list[Segment]]:
+    """For each line, the stretches that lie in any of some areas or bound it."""
+    ordered = tuple((min(each), max(each)) for each in lines)
+    spans: list[list[Span]] = [[] for _each in lines]
+    for area in areas:
+        for index, span in _spans_beside(ordered, area):
+            spans[index].append(span)
+    return [_stretches(*line, found) for line, found in zip(ordered, spans, strict=True)]
 
 
 @lru_cache(CACHED_CUTS)
-def _cut_to(area: BaseGeometry, box: Box) -> tuple[shapely.Polygon, ...]:
-    return tuple(polygons_in(area.intersection(shapely.box(*box))))
+def _spans_beside(lines: tuple[Segment, ...], area: BaseGeometry) -> list[tuple[int, Span]]:
+    """Where an area lies just to either side of each line, by the line's index."""
+    starts, ends = rays.as_spots(np.array(lines, dtype=np.float64)).T
+    lengths = np.abs(ends - starts)
+    rim = rays.edges_of(map(rays.as_spots, ring_arrays(area)))
+    # By line, edge and end: how far along the line, and how far to its side.
+    turned = (rim - starts[:, None, None]) * ((ends - starts).conj() / np.maximum(lengths, BESIDE_M))[:, None, None]
+    beside = np.array([turned - BESIDE_M * 1j, turned + BESIDE_M * 1j])
+    side, line, _edge = crossed = np.nonzero((beside[..., 0].imag > 0) != (beside[..., 1].imag > 0))
+    a, b = beside[crossed].T
+    along = (a.real + (b - a).real * a.imag / (a - b).imag).clip(-SLACK_M, lengths[line] + SLACK_M)
+    order = np.lexsort((along, side, line))
+    found = zip(line[order[::2]].tolist(), along[order].reshape(-1, 2).tolist(), strict=True)
+    return [(index, (start, end)) for index, (start, end) in found if start < end]
 
 
-def stretches_in(lines: Sequence[Segment], area: BaseGeometry) -> list[list[Segment]]:
-    """For each line, the stretches that lie in an area or bound it."""
-    ordered = [(min(each), max(each)) for each in lines]
-    beside = [_beside(*each, aside) for each in ordered for aside in (-BESIDE_M, BESIDE_M)]
-    parts, side = shapely.get_parts(shapely.intersection(shapely.linestrings(beside), area), return_index=True)
-    is_line = shapely.length(parts) > 0
-    ends = (shapely.get_coordinates(shapely.get_point(parts[is_line], end)).tolist() for end in (0, -1))
-    inside: list[list[Segment]] = [[] for _each in lines]
-    for index, start, end in zip(side[is_line].tolist(), *ends, strict=True):
-        inside[index // 2].append((start, end))
-    return [_stretches(*line, found) for line, found in zip(ordered, inside, strict=True)]
-
-
-def _beside(a: Point, b: Point, aside: float) -> list[Point]:
-    length = math.dist(a, b) or 1
-    (x, y), dx, dy = a, (b[0] - a[0]) / length, (b[1] - a[1]) / length
-    return [(x + dx * along - dy * aside, y + dy * along + dx * aside) for along in (-SLACK_M, length + SLACK_M)]
-
-
-def _stretches(a: Point, b: Point, inside: list[Segment]) -> list[Segment]:
-    """Those of a line that some segments run beside."""
+def _stretches(a: Point, b: Point, spans: list[Span]) -> list[Segment]:
     length = math.dist(a, b)
-    if length < BESIDE_M or not inside:
+    if length < BESIDE_M:
         return []
-    (x, y), dx, dy = a, (b[0] - a[0]) / length, (b[1] - a[1]) / length
-    distances = ([(px - x) * dx + (py - y) * dy for px, py in each] for each in inside)
-    spans = _joined([(min(each), max(each)) for each in distances])
     limit = SLACK_M - 1e-6
-    spans = [(0 if start < -limit else start, length if end > length + limit else end) for start, end in spans]
+    spans = [(0 if start < -limit else start, length if end > length + limit else end) for start, end in _joined(spans)]
     return [
         (_rounded(between(a, b, start / length)), _rounded(between(a, b, end / length)))
         for start, end in spans
@@ -68,17 +66,34 @@ def is_all_of(edge: Segment, stretches: list[Segment]) -> bool:
     return sum(math.dist(*each) for each in stretches) >= math.dist(*edge) - 2 * SLACK_M
 
 
-def outlines_in(outline: Points, area: BaseGeometry) -> list[Points]:
-    """The pieces of an outline that lie in an area, less slivers, and with their holes filled."""
-    common = shapely.make_valid(shapely.Polygon(outline)).intersection(area)
+def outlines_in(outline: Points, areas: Iterable[BaseGeometry], without: Iterable[BaseGeometry] = ()) -> list[Points]:
+    """The pieces of an outline that lie in some areas and not in others, less slivers, and with their holes filled."""
+    parts = tuple(part for area in areas for part in _cut_to(area, outline))
+    return _outlines(parts, tuple(part for area in without for part in _cut_to(area, outline))) if parts else []
+
+
+@lru_cache(CACHED_CUTS)
+def _polygon(outline: Points) -> BaseGeometry:
+    return shapely.make_valid(shapely.Polygon(outline))
+
+
+@lru_cache(CACHED_CUTS)
+def _cut_to(area: BaseGeometry, outline: Points) -> tuple[shapely.Polygon, ...]:
+    """Each area is cut before they are joined, which takes far less time."""
+    return tuple(polygons_in(area.intersection(_polygon(outline))))
+
+
+@lru_cache(CACHED_CUTS)
+def _outlines(parts: tuple[shapely.Polygon, ...], without: tuple[shapely.Polygon, ...]) -> list[Points]:
+    common = shapely.union_all(parts).difference(shapely.union_all(without)) if without else shapely.union_all(parts)
     pieces = (shapely.Polygon(each.exterior) for each in polygons_in(common))
     # Simplifying starts from the first corner, so that must be the same one however the piece was come by.
     plain = (each.normalize().simplify(BESIDE_M).normalize() for each in pieces if each.buffer(-SLACK_M / 2))
     return sorted(tuple(map(_rounded, shapely.get_coordinates(each)[:-1].tolist())) for each in plain)
 
 
-def _joined(spans: list[tuple[float, float]]) -> list[tuple[float, float]]:
-    joined: list[tuple[float, float]] = []
+def _joined(spans: list[Span]) -> list[Span]:
+    joined: list[Span] = []
     for start, end in sorted(spans):
         if joined and start <= joined[-1][1] + SLACK_M:
             joined[-1] = joined[-1][0], max(end, joined[-1][1])

@@ -2,8 +2,9 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -69,6 +70,12 @@ class Grid(ABC):
     @abstractmethod
     def middle(self, anchor: Position, size: int) -> Point:
         """The centre of a body."""
+
+    def middle_of(self, cells: Sequence[Position]) -> Point:
+        if len(cells) == 1:
+            return self.centre(cells[0])
+        xs, ys = zip(*map(self.centre, cells), strict=True)
+        return fmean(xs), fmean(ys)
 
     def flanks(self, a: Position, b: Position) -> tuple[Position, ...]:
         """The cells whose corners a step between two neighbours brushes."""

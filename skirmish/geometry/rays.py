@@ -136,3 +136,8 @@ class Segments:
         fraction, along = (ax * ey - ay * ex) / slant, (ax * wy - ay * wx) / slant
         met = (np.abs(fraction - 0.5) < 0.5 - SLACK) & (np.abs(along - 0.5) <= 0.5 + SLACK)
         return line[met], segment[met], fraction[met]
+
+
+def edges_of(rings: Iterable[Spots]) -> Spots:
+    """A row for each edge of some closed rings, with its two ends."""
+    return np.concatenate([np.array([ring, np.concatenate([ring[1:], ring[:1]])]).T for ring in rings])

@@ -199,4 +199,5 @@ def _unpacked(bits: bytes, rows: int, cols: int) -> Mask:
 def tidied(area: BaseGeometry) -> BaseGeometry:
     """Without needless corners and in a fixed order, so that equal areas have equal points however they were made."""
     polygons = as_one(polygons_in(area))
-    return shapely.set_precision(polygons.normalize().simplify(2 * HAIR_M), HAIR_M / 10).normalize()
+    rounded = shapely.set_precision(polygons.normalize().simplify(2 * HAIR_M), HAIR_M / 10)
+    return shapely.set_precision(rounded, 0).normalize()  # Or every later cut would be rounded too, which is slow.

@@ -16,8 +16,9 @@ from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry import rays
 from skirmish.geometry.caching import cached_method
+from skirmish.geometry.cell_runs import Runs, runs_within
 from skirmish.geometry.changes import ChangedArea
-from skirmish.geometry.grid import GROUND, ROOF, Position
+from skirmish.geometry.grid import GROUND, ROOF, Grid, Position
 from skirmish.geometry.layout import ROOF_STEP_M
 from skirmish.geometry.obstacles import PARTY_WALL_M
 from skirmish.geometry.shapes import Point, Points, edges, polygons_in, rectangle, ring_arrays, rings_of
@@ -45,6 +46,10 @@ class Ground:
 
     def __iter__(self) -> Iterator[Points]:
         return (ring.tolist() for ring in self._rings)
+
+    @cached_method(1)
+    def runs(self, grid: Grid) -> Runs:
+        return runs_within([rays.as_spots(ring.astype(np.float64)) for ring in self._rings], grid)
 
     def meets(self, changed: ChangedArea) -> bool:
         return not self._rings or any(map(changed.meets, self._rings))

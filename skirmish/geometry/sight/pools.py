@@ -5,15 +5,16 @@ Like the visibility polygons that they are cut from, these are only the picture.
 
 import math
 from collections.abc import Iterable, Set
-from functools import reduce
 from itertools import compress, filterfalse
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from skirmish.geometry import rays
 from skirmish.geometry.caching import cached_method, cached_property
 from skirmish.geometry.cell_masks import window_on
+from skirmish.geometry.cell_runs import are_in, numbers_in
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.levels import is_cellar
 from skirmish.geometry.obstacles import Obstacles
@@ -34,15 +35,20 @@ Rings = tuple[Points, ...]
 class Patch:
     """An area that is compared by identity, which makes it a cheap key."""
 
-    def __init__(self, area: BaseGeometry) -> None:
+    def __init__(self, area: BaseGeometry, ground: Ground | None = None) -> None:
         self.area, self.is_empty = area, area.is_empty
-        self.size = area.area
-        self._box = area.bounds
-        # What it shares with each view that it has been cut to.
-        self.overlaps: dict[Patch, Patch] = {}
+        # For each view that it has been tried against, a bit for each of its cells that lies there.
+        self.cells_in_view: dict[Patch, int] = {}
+        if ground:
+            self.ground = ground
 
-    def __lt__(self, other: "Patch") -> bool:
-        return (self.size, self._box) < (other.size, other._box)
+    @cached_property
+    def ground(self) -> Ground:
+        return Ground(self.area)
+
+    @cached_property
+    def _box(self) -> tuple[float, float, float, float]:
+        return self.area.bounds
 
     def is_near(self, other: "Patch") -> bool:
         (left, top, right, bottom), (x0, y0, x1, y1) = self._box, other._box
@@ -56,15 +62,13 @@ class Patch:
 
 
 NOWHERE = Patch(shapely.Polygon())
-# Stands for the whole of a patch among its overlaps, so that it does not hold itself in memory.
-ALL_OF_IT = Patch(shapely.Polygon())
 
 
 class Pools:
     """Cuts and caches the patches of one battlefield."""
 
     def __init__(self, polygons: VisibilityPolygons, obstacles: Obstacles) -> None:
-        self._polygons, self._obstacles, self._grid = polygons, obstacles, obstacles.grid
+        self._polygons, self._obstacles, self.grid = polygons, obstacles, obstacles.grid
 
     def levels_from(self, position: Position) -> tuple[int, ...]:
         """The levels that have an outline from a position."""
@@ -96,27 +100,23 @@ class Pools:
 
     @cached_method(CACHED_SIGHTINGS)
     def seen(self, patch: Patch, views: tuple[Patch, ...]) -> Patch:
-        """The part of a patch that lies in any of some views."""
-        if len(patch.overlaps) > CACHED_OVERLAPS + len(views):
-            patch.overlaps = {}
-        found = patch.overlaps
-        if ALL_OF_IT in map(found.get, views):
-            return patch
+        """The part of a patch that lies in any of some views, less the slivers of those that would add no cell."""
+        if len(patch.cells_in_view) > CACHED_OVERLAPS + len(views):
+            patch.cells_in_view = {}
+        found = patch.cells_in_view
         for view in filterfalse(found.__contains__, views):
-            if found.setdefault(view, self._overlap(patch, view)) is ALL_OF_IT:
-                return patch
-        return self._united(frozenset(map(found.__getitem__, views)) - {NOWHERE})
+            found[view] = self._cells_shared(patch, view)
+        return self._seen_from(patch, tuple(compress(views, map(found.__getitem__, views))))
 
     @cached_method(CACHED_PATCHES)
     def among(self, patch: Patch, areas: tuple[BaseGeometry, ...]) -> Patch:
         return _patch_of(polygons_in(patch.area.intersection(shapely.union_all(areas))))
 
-    @cached_method(CACHED_PATCHES)
-    def cells_in(self, view: Patch, cells: frozenset[Position]) -> frozenset[Position]:
-        listed = list(cells)
-        # Testing points prepares a geometry, so it must be a copy of the shared one.
-        area = shapely.from_wkb(view.area.wkb)
-        return frozenset(compress(listed, shapely.intersects_xy(area, np.array(list(map(self._grid.centre, listed))))))
+    @cached_method(CACHED_SIGHTINGS)
+    def cells_in(self, views: tuple[Patch, ...], cells: frozenset[Position]) -> frozenset[Position]:
+        numbers = np.array([cell.row * self.grid.cols + cell.col for cell in cells])
+        is_in = np.any([are_in(view.ground.runs(self.grid), numbers) for view in views], axis=0)
+        return frozenset(compress(cells, is_in))
 
     @cached_method(CACHED_PATCHES)
     def joined(self, patches: tuple[Patch, ...]) -> Patch:
@@ -134,24 +134,40 @@ class Pools:
         for ring in ground:
             inside = shapely.Polygon(ring).buffer(0)
             area = inside if area.is_empty else area.symmetric_difference(inside)
-        return Patch(area)
+        return Patch(area, ground)
+
+    @cached_method(CACHED_PATCHES)
+    def _numbers(self, patch: Patch) -> rays.Indices:
+        return numbers_in(patch.ground.runs(self.grid))
+
+    def _cells_shared(self, patch: Patch, view: Patch) -> int:
+        if not patch.is_near(view):
+            return 0
+        return int.from_bytes(np.packbits(are_in(view.ground.runs(self.grid), self._numbers(patch))).tobytes())
 
     @cached_method(CACHED_SIGHTINGS)
-    def _united(self, parts: frozenset[Patch]) -> Patch:
-        """The largest come first. Most others then add nothing, and a change to one of those leaves the same patch."""
-        return reduce(self._with, sorted(parts, reverse=True) or [NOWHERE])
+    def _seen_from(self, patch: Patch, views: tuple[Patch, ...]) -> Patch:
+        """Each time the view is taken that adds most cells. A few then do, and most moves leave those as they were."""
+        unseen = {view: patch.cells_in_view.get(view) or self._cells_shared(patch, view) for view in views}
+        count = len(self._numbers(patch))
+        if any(bits.bit_count() == count and self._overlap(patch, view) is patch for view, bits in unseen.items()):
+            return patch
+        seen = NOWHERE
+        while unseen:
+            best = max(unseen, key=lambda view: unseen[view].bit_count())
+            seen, taken = self._with(seen, self._overlap(patch, best)), unseen[best]
+            unseen = {view: left for view, bits in unseen.items() if (left := bits & ~taken)}
+        return seen
 
     @cached_method(CACHED_PATCHES)
     def _with(self, patch: Patch, other: Patch) -> Patch:
-        both = patch.area.union(other.area)
-        return patch if math.isclose(both.area, patch.size, rel_tol=1e-6) else Patch(both)
+        return other if patch.is_empty else patch if other.is_empty else Patch(patch.area.union(other.area))
 
+    @cached_method(CACHED_PATCHES)
     def _overlap(self, patch: Patch, view: Patch) -> Patch:
-        if not (patch.is_near(view) and patch.area.intersects(view.area)):
-            return NOWHERE
         shared = patch.area.intersection(view.area)
-        if math.isclose(shared.area, patch.size, rel_tol=1e-6):
-            return ALL_OF_IT
+        if math.isclose(shared.area, patch.area.area, rel_tol=1e-6):
+            return patch
         return Patch(shared) if (shared := self._on_cells(shared)) else NOWHERE
 
     def _on_cells(self, area: BaseGeometry) -> BaseGeometry:
@@ -159,10 +175,10 @@ class Pools:
         return as_one(filter(self._holds_a_cell, polygons_in(area)))
 
     def _holds_a_cell(self, polygon: shapely.Polygon) -> bool:
-        if polygon.area > polygon.length * self._grid.cell_m:
+        if polygon.area > polygon.length * self.grid.cell_m:
             return True
-        rows, cols = window_on(self._grid, polygon.bounds, margin=0)
-        centres = self._grid.centres(np.arange(cols.start, cols.stop), np.arange(rows.start, rows.stop)[:, None])
+        rows, cols = window_on(self.grid, polygon.bounds, margin=0)
+        centres = self.grid.centres(np.arange(cols.start, cols.stop), np.arange(rows.start, rows.stop)[:, None])
         inside = centres[shapely.contains_xy(polygon, centres.real, centres.imag)].tolist()
         return any(polygon.boundary.distance(shapely.points(each.real, each.imag)) > DETAIL_M for each in inside)
 

@@ -50,6 +50,8 @@ def sightings_by_night(state: State, unit: Unit, route: Route, glimpses: Glimpse
     dark_sight_m = max(
         (each.dark_sight_m for each in _party(state, unit) if not state.ruleset.is_down(each)), default=0
     )
+    # The light on many cells is found far more cheaply at once.
+    state.lighting.of({end for line in lines for end in (line.origin, line.mark) if isinstance(end, Position)})
     sightings = []
     for stride in walk:
         clear = [each for each in lines if each.origin in stride.cells and each.is_clear(stride.lighting.shut, range_m)]

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from statistics import fmean
 
 from skirmish.geometry.battlefield import Battlefield
 from skirmish.geometry.grid import Grid, Position
@@ -35,7 +34,6 @@ def carried_source(grid: Grid, unit: Unit, cells: Sequence[Position]) -> LightSo
     """The light of a unit that stands on some cells. A large one carries it at its middle."""
     if not shines(unit):
         return None
-    xs, ys = zip(*map(grid.centre, cells), strict=True)
-    middle = fmean(xs), fmean(ys)
+    middle = grid.middle_of(cells)
     cell = min(cells, key=lambda cell: round(math.dist(grid.centre(cell), middle), 6))
     return LightSource(unit.id, cell, middle, unit.light_m, unit.light_m * DIM_REACH)

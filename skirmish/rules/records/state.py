@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from itertools import product
 from operator import attrgetter
-from statistics import fmean
 from typing import Any, TypeVar
 
 from skirmish.geometry.battlefield import Battlefield
@@ -241,8 +240,7 @@ class State:
         return (unit.position,) if size == 1 else bodies(self.field, size).cells(unit.position)
 
     def middle_of(self, unit: Unit) -> Point:
-        xs, ys = zip(*map(self.field.grid.centre, self.cells_of(unit)), strict=True)
-        return fmean(xs), fmean(ys)
+        return self.field.grid.middle_of(self.cells_of(unit))
 
     def light_of(self, unit: Unit) -> LightSource | None:
         return carried_source(self.field.grid, unit, self.cells_of(unit))

@@ -1,6 +1,7 @@
 """The pools that show in the dark, cached by the patches that they are drawn from, so a move makes only a few."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from hashlib import blake2s
 from typing import Literal, NamedTuple
 
@@ -14,7 +15,11 @@ from skirmish.geometry.sight.pools import CACHED_PATCHES, Patch, Pools, Rings
 # A pool whose light is out of sight fades in this many steps beyond its bright part.
 DIM_STEPS = 5
 CACHED_LIGHTINGS = 4
+CACHED_SIDES = 16
+# From a cell's centre to a little past those of its neighbours.
+CONTACT_CELLS = 1.5
 
+Views = Mapping[int, tuple[Patch, ...]]
 PoolKind = Literal["sky", "sight", "grey", "light"]
 
 
@@ -87,13 +92,30 @@ def _lit_by(cutter: Pools, source: LightSource, shut: frozenset[str]) -> Iterato
 
 
 @cached_method(CACHED_PATCHES)
-def patches_round(
-    cutter: Pools, cells: Sequence[Position], middle: Point, reach_m: float, shut: frozenset[str], range_m: float | None
-) -> list[tuple[int, Patch, float]]:
-    """On each level, what a body on some cells has a line to within its reach, and how far that goes there."""
+def pools_round(
+    cutter: Pools,
+    cells: Sequence[Position],
+    size: int,
+    dark_sight_m: float,
+    shut: frozenset[str],
+    range_m: float | None,
+) -> list[tuple[Pool, Patch]]:
+    """On each level, what a body on some cells makes out with no light."""
+    middle, cell_m = cutter.grid.middle_of(cells), cutter.grid.cell_m
+    reach_m = max(dark_sight_m, CONTACT_CELLS * cell_m) + (size - 1) * cell_m / 2
     found = []
-    for level in cutter.levels_from(cells[0]):
+    for level in cutter.levels_from(cells[0]) if dark_sight_m else [cells[0].level]:
         radius_m = float(cutter.radius_on(level, cells[0], reach_m))
         parts = (cutter.within(cutter.view(cell, level, shut, range_m), middle, radius_m) for cell in sorted(cells))
-        found.append((level, cutter.joined(tuple(parts)), radius_m))
+        patch, glow = cutter.joined(tuple(parts)), Glow(middle, radius_m * 0.8 * bool(dark_sight_m), radius_m)
+        found.append((pool_of(cutter, "sight", level, patch, glow), patch))
     return found
+
+
+@cached_method(CACHED_SIDES)
+def views_from(cutter: Pools, posts: frozenset[Position], shut: frozenset[str], range_m: float | None) -> Views:
+    views = defaultdict(list)
+    for post in sorted(posts):
+        for level in cutter.levels_from(post):
+            views[level].append(cutter.view(post, level, shut, range_m))
+    return {level: tuple(each) for level, each in views.items()}

@@ -13,7 +13,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry.cell_masks import Box
-from skirmish.geometry.cutting import area_within, is_all_of, outlines_in, stretches_in
+from skirmish.geometry.cutting import is_all_of, outlines_in, stretches_in
 from skirmish.geometry.grid import GROUND, ROOF
 from skirmish.geometry.rooms import BLOCK_CELLS, Block
 from skirmish.geometry.shapes import Point, Points, bounds
@@ -103,7 +103,8 @@ class Cutter:
         if isinstance(thing, Prop) and thing.is_large:
             return any(cell.on(thing.level) in self._ground for cell in thing.cells(self._state.battle.grid))
         levels = (GROUND, ROOF) if isinstance(thing, Ladder) else (thing.level,)
-        return any(self._near(thing.points, each).intersects(shapely.Point(thing.points[0])) for each in levels)
+        place = shapely.Point(thing.points[0])
+        return any(area.intersects(place) for each in levels for area in self._near(thing.points, each))
 
     def _stairs(self, stairs: Stairs) -> Iterator[Stairs]:
         """With one end unseen, they are known to lead to its level, but not to where."""
@@ -124,9 +125,8 @@ class Cutter:
             return
         yield from walls
         inside = self._near(building.points, GROUND)
-        roof = self._near(building.points, ROOF).difference(inside)
-        for level, area in ((GROUND, inside), (ROOF, roof)):
-            for points in outlines_in(building.points, area):
+        for level, without in ((GROUND, []), (ROOF, inside)):
+            for points in outlines_in(building.points, self._near(building.points, level), without):
                 yield Fragment(_name(level, points), level, points, building.roof_height_m)
 
     def _floor(self, floor: Floor) -> Iterator[Piece]:
@@ -154,10 +154,10 @@ class Cutter:
         ]
         return walls, bool(walls) and all(is_all_of(*each) for each in found)
 
-    def _near(self, points: Points, level: int) -> BaseGeometry:
-        """The explored area in the box round some points."""
+    def _near(self, points: Points, level: int) -> list[BaseGeometry]:
+        """The blocks of explored area that meet the box round some points."""
         left, top, right, bottom = bounds(points)
         box = left - MARGIN_M, top - MARGIN_M, right + MARGIN_M, bottom + MARGIN_M
         first_across, first_down, last_across, last_down = (math.floor(each / self._block_m) for each in box)
         keys = product([level], product(range(first_across, last_across + 1), range(first_down, last_down + 1)))
-        return area_within(tuple(self.areas[key] for key in keys if key in self.areas), box)
+        return [self.areas[key] for key in keys if key in self.areas]

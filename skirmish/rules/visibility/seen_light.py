@@ -1,7 +1,6 @@
 """The light as one viewpoint sees it: pools cut down to what is in its sight, and the fixed lights that it knows of."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -19,20 +18,16 @@ from skirmish.rules.visibility.darkness import known_brightness, watchers
 from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_state import KnownState, sides_behind
 from skirmish.rules.visibility.light_pools import (
-    Glow,
+    CACHED_SIDES,
     Pool,
+    Views,
     lit_patches,
-    patches_round,
     pool_in_steps,
     pool_of,
     pools_of,
+    pools_round,
+    views_from,
 )
-
-CACHED_SIDES = 16
-# From a cell's centre to a little past those of its neighbours.
-CONTACT_CELLS = 1.5
-
-Views = Mapping[int, tuple[Patch, ...]]
 
 
 class UnitLight(NamedTuple):
@@ -63,11 +58,11 @@ class SeenLight:
         lights = sorted(self._state.all(Light).values(), key=attrgetter("id"))
         if self._known.viewpoint == GM or not lights:
             return tuple(lights)
-        cells, explored = [cell_of_light(self._state.field, light) for light in lights], self._known.explored
-        everywhere = frozenset(cells)
-        seen = everywhere.intersection(*(_seen_by(self._state, self._cutter, side, everywhere) for side in self._sides))
-        known = {cell for cell in seen if explored is None or cell in explored}
-        return tuple(light for light, cell in zip(lights, cells, strict=True) if cell in known)
+        cells = [cell_of_light(self._state.field, light) for light in lights]
+        seen = frozenset(filter(self._known.has_explored, cells))
+        for side in self._sides:
+            seen = seen and _seen_by(self._state, self._cutter, side, seen)
+        return tuple(light for light, cell in zip(lights, cells, strict=True) if cell in seen)
 
     @cached_property
     def pools(self) -> tuple[Pool, ...]:
@@ -129,7 +124,8 @@ class SeenLight:
         explored = self._known.explored
         if explored is None or patch.is_empty:
             return patch
-        return self._cutter.among(patch, tuple(explored.blocks(level, patch.area.bounds).values()))
+        blocks = explored.blocks(level, patch.area.bounds) if level in explored.levels else {}
+        return self._cutter.among(patch, tuple(blocks.values()))
 
     @property
     def _lookouts(self) -> list[Unit]:
@@ -140,17 +136,13 @@ class SeenLight:
         return [unit for side in sides for unit in watchers(self._state, side) if unit.dark_sight_m]
 
     def _made_out_by(self, unit: Unit, lit: Sequence[tuple[Pool, Patch]]) -> Iterator[Pool]:
-        state, cutter, cell_m = self._state, self._cutter, self._state.battle.cell_m
-        middle, body_m = state.middle_of(unit), (unit.size - 1) * cell_m / 2
-        reach_m = max(unit.dark_sight_m, CONTACT_CELLS * cell_m) + body_m
-        cells, range_m = tuple(state.cells_of(unit)), state.battle.sight_range_m
-        for level, patch, radius_m in patches_round(cutter, cells, middle, reach_m, state.shut, range_m):
-            if not (unit.dark_sight_m or level == unit.position.level):
-                continue
-            yield pool_of(
-                cutter, "sight", level, patch, Glow(middle, radius_m * 0.8 * bool(unit.dark_sight_m), radius_m)
-            )
+        state, cutter, range_m = self._state, self._cutter, self._state.battle.sight_range_m
+        for sight, patch in pools_round(
+            cutter, state.cells_of(unit), unit.size, unit.dark_sight_m, state.shut, range_m
+        ):
+            yield sight
             if unit.dark_sight_m:
+                level = sight.level
                 coloured = [each for pool, each in lit if pool.level == level and each.is_near(patch)]
                 if self.daylight == "dusk" and level == GROUND:
                     coloured.append(cutter.outdoors(patch))
@@ -162,27 +154,22 @@ class SeenLight:
                 yield pool_of(self._cutter, "sky", GROUND, self._cutter.outdoors(view))
 
 
-@cached_method(CACHED_SIDES)  # Kept with the state, for the side and the spectators.
 def _views_of(state: State, cutter: Pools, side: str) -> Views:
     """By the doors as they really are: one that has shut unseen in the dark hides what is behind it."""
-    views = defaultdict(list)
-    for post in sorted(InSight(state).posts(side)):
-        for level in cutter.levels_from(post):
-            views[level].append(cutter.view(post, level, state.shut, state.battle.sight_range_m))
-    return {level: tuple(each) for level, each in views.items()}
+    return views_from(cutter, frozenset(InSight(state).posts(side)), state.shut, state.battle.sight_range_m)
 
 
-@cached_method(CACHED_SIDES)
-def _seen_by(state: State, cutter: Pools, side: str, cells: frozenset[Position]) -> set[Position]:
+@cached_method(CACHED_SIDES)  # Kept with the state, for the side and the spectators.
+def _seen_by(state: State, cutter: Pools, side: str, cells: frozenset[Position]) -> frozenset[Position]:
     in_view = set[Position]()
     for level, views in _views_of(state, cutter, side).items():
         if there := frozenset(cell for cell in cells if cell.level == level):
-            in_view.update(*(cutter.cells_in(view, there) for view in views))
+            in_view.update(cutter.cells_in(views, there))
     unlit = {cell for cell, brightness in state.lighting.of(in_view).items() if brightness == "dark"}
     for unit in watchers(state, side) if unlit else ():
         if near := state.makes_out(unit, unlit):
             unlit -= InSight(state).seen_from(unit.position, near)
-    return in_view - unlit
+    return frozenset(in_view - unlit)
 
 
 def _paint_order(pool: Pool) -> tuple[object, ...]:

@@ -24,11 +24,11 @@ Hole = tuple[int, tuple[int, Block], BaseGeometry]
 def unexplored_sections(perspective: Perspective) -> list[Section]:
     grid, plan, areas = perspective.setting.grid, perspective.plan, perspective.explored_areas
     if areas is None:
-        return [Section(_holes, []), Section(_sheet, None, None, False), Section(_storey_sheets, grid, (), (), ())]
+        return [Section(_holes, []), Section(_sheet, None, (), False), Section(_storey_sheets, grid, (), (), ())]
     is_gm = perspective.is_gm
     return [
         Section(_holes, areas),
-        Section(_sheet, grid, None if is_gm else _extent(areas), is_gm),
+        Section(_sheet, grid, () if is_gm else areas, is_gm),
         Section(_storey_sheets, grid, plan.floors, plan.buildings, plan.fragments),
     ]
 
@@ -53,8 +53,8 @@ def _holes(areas: Sequence[Areas]) -> Iterator[Layer[Any]]:
         yield Layer(name, shown, part, key=itemgetter(0, 1), is_svg=True, is_translated=False)
 
 
-def _sheet(grid: Grid | None, extent: Points | None, is_faint: bool) -> Iterator[Layer[Any]]:
-    data = {"size": grid and grid.size_m, "extent": extent, "is_faint": is_faint}
+def _sheet(grid: Grid | None, fitted: Sequence[Areas], is_faint: bool) -> Iterator[Layer[Any]]:
+    data = {"size": grid and grid.size_m, "extent": _extent(fitted), "is_faint": is_faint}
     yield Layer("unexplored", [Part("unexplored-sheet", "map/unexplored.html", data)] if grid else [], is_svg=True)
 
 

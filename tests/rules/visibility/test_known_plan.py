@@ -13,8 +13,8 @@ from tests.support.sketches import house
 @pytest.mark.parametrize("corner", [(5, 5), (8, 5), (2, 5)], ids=["square", "obtuse", "acute"])
 def test_a_wall_that_runs_on_past_a_corner_looks_like_one_that_ends_there(corner):
     room = shapely.Polygon([(0, 0), (5, 0), corner, (0, 5)])
-    ((stretch,),) = stretches_in([((0, 0), (5, 0))], room)
-    assert stretches_in([((12.3, 0), (-4, 0)), ((2, 0), (2, -3))], room) == [[stretch], []]
+    ((stretch,),) = stretches_in([((0, 0), (5, 0))], [room])
+    assert stretches_in([((12.3, 0), (-4, 0)), ((2, 0), (2, -3))], [room]) == [[stretch], []]
 
 
 def test_a_house_is_known_in_pieces_until_all_its_outline_is():
