@@ -6,13 +6,15 @@ import numpy as np
 import shapely
 
 from skirmish.geometry.battlefield import Battlefield
-from skirmish.geometry.cell_masks import Mask, cells_within, centres_of, grown, no_cells, window_on
+from skirmish.geometry.caching import cached_method
+from skirmish.geometry.cell_masks import Mask, Window, cells_within, centres_of, grown, no_cells, window_on
 from skirmish.geometry.cell_runs import numbers_in
 from skirmish.geometry.grid import ROOF, Grid, Position
 from skirmish.geometry.sight.polygons import Ground
 
 # How far in from a wall its roof is known to those who see the wall.
 ROOF_DEPTH_M = 4.0
+CACHED_ROOFS = 200
 
 
 def cells_in(grid: Grid, grounds: Iterable[Ground]) -> Mask:
@@ -32,12 +34,18 @@ def roofs_beside(field: Battlefield, ground: Mask) -> Mask:
     points = centres_of(grid, beside, window_on(grid, (0, 0, *grid.size_m)))
     point, roof = field.obstacles.roofs.near_each(points, grid.cell_m)
     for index in np.unique(roof).tolist():
-        outline = shapely.Polygon(field.obstacles.slabs[index].outline)
-        window = window_on(grid, outline.bounds)
-        missing = cells_within(grid, outline)[window] & ~roofs[window]
+        window, cells = _cells_of_slab(field, index)
+        missing = cells & ~roofs[window]
         away_m = np.abs(centres_of(grid, missing, window)[:, None] - points[point[roof == index]]).min(axis=1)
         roofs[window][missing] = away_m <= ROOF_DEPTH_M + grid.cell_m / 2
     return roofs
+
+
+@cached_method(CACHED_ROOFS)
+def _cells_of_slab(field: Battlefield, index: int) -> tuple[Window, Mask]:
+    outline = shapely.Polygon(field.obstacles.slabs[index].outline)
+    window = window_on(field.grid, outline.bounds)
+    return window, cells_within(field.grid, outline)[window].copy()
 
 
 def positions_in(cells: Mask, level: int) -> list[Position]:

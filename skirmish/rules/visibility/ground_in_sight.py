@@ -139,23 +139,22 @@ class GroundInSight:
             seen |= in_line & (self._field.rooms.outdoors if level == GROUND else True)
         fresh = [(look, ground) for look, ground in views if look not in self._earlier.looks]
         for look, ground in fresh:
-            seen |= in_line & self._near(look, ground, level)
+            self._mark_near(seen, in_line, look, ground, level)
         doubtful = in_line & ~seen & ~self._found[level] & self._field.rooms.floor(level)
         if not (lighting.daylight == "dusk" and is_upstairs(level)):
-            newly_in_line = cells_in(self._grid, (ground for _look, ground in fresh))
+            newly_in_line = in_line if fresh == views else cells_in(self._grid, (ground for _look, ground in fresh))
             doubtful &= (newly_in_line & self._reach_of(lighting.sources)) | self._reach_of(self._new_sources)
         lit = (lighting if shut == lighting.shut else replace(lighting, shut=shut)).of(positions_in(doubtful, level))
         self._mark(cell for cell, brightness in lit.items() if brightness != "dark")
         return seen
 
-    def _near(self, look: Look, ground: Ground, level: int) -> Mask:
-        """The cells in a view that need no light."""
+    def _mark_near(self, seen: Mask, unknown: Mask, look: Look, ground: Ground, level: int) -> None:
+        """Adds the unknown cells in a view that need no light."""
         drop_m = self._field.obstacles.elevation_m(look.cell) if level == GROUND else 0.0
-        cells = no_cells(self._grid)
         if drop_m <= look.near_m:
             window, within = disc(self._grid, self._grid.centre(look.cell), math.sqrt(look.near_m**2 - drop_m**2))
-            cells[window] = within & cells_in(self._grid, [ground])[window]
-        return cells
+            if (near := within & unknown[window] & ~seen[window]).any():
+                seen[window] |= near & cells_in(self._grid, [ground])[window]
 
     def _reach_of(self, sources: Iterable[LightSource]) -> Mask:
         cells = no_cells(self._grid)

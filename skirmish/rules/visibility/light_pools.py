@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from hashlib import blake2s
 from typing import Literal, NamedTuple
 
@@ -19,7 +20,6 @@ CACHED_SIDES = 16
 # From a cell's centre to a little past those of its neighbours.
 CONTACT_CELLS = 1.5
 
-Views = Mapping[int, tuple[Patch, ...]]
 PoolKind = Literal["sky", "sight", "grey", "light"]
 
 
@@ -47,6 +47,16 @@ class Pool(NamedTuple):
     steps: tuple[Rings, ...]
 
 
+@dataclass(frozen=True, eq=False)
+class Views:
+    """What each of a side's posts has a clear line to. It is compared by identity, which makes it a cheap key."""
+
+    by_level: Mapping[int, tuple[Patch, ...]]
+
+    def on(self, level: int) -> tuple[Patch, ...]:
+        return self.by_level.get(level, ())
+
+
 class LitPatch(NamedTuple):
     """All that one light falls on, on one level."""
 
@@ -71,7 +81,7 @@ def pool_of(
 
 
 @cached_method(CACHED_PATCHES)
-def pool_in_steps(cutter: Pools, level: int, patch: Patch, glow: Glow) -> Pool:
+def _in_steps(cutter: Pools, level: int, patch: Patch, glow: Glow) -> Pool:
     radii = (glow.bright_m + (glow.dim_m - glow.bright_m) * step / DIM_STEPS for step in reversed(range(DIM_STEPS)))
     return pool_of(
         cutter, "light", level, patch, None, tuple(cutter.within(patch, glow.centre, each) for each in radii)
@@ -81,6 +91,20 @@ def pool_in_steps(cutter: Pools, level: int, patch: Patch, glow: Glow) -> Pool:
 @cached_method(CACHED_LIGHTINGS)
 def lit_patches(cutter: Pools, sources: Sequence[LightSource], shut: frozenset[str]) -> list[LitPatch]:
     return [each for source in sources for each in _lit_by(cutter, source, shut)]
+
+
+@cached_method(CACHED_SIDES)
+def pools_in_view(
+    cutter: Pools, sources: Sequence[LightSource], shut: frozenset[str], views: Views, in_sight: frozenset[str]
+) -> list[tuple[Pool, Patch]]:
+    """The part of each light that lies in some views, given the ids of the sources that are themselves in sight."""
+    found = []
+    for source, level, whole, glow in lit_patches(cutter, sources, shut):
+        if not (patch := cutter.seen(whole, views.on(level))).is_empty:
+            is_known = source in in_sight
+            pool = pool_of(cutter, "light", level, patch, glow) if is_known else _in_steps(cutter, level, patch, glow)
+            found.append((pool, patch))
+    return found
 
 
 def _lit_by(cutter: Pools, source: LightSource, shut: frozenset[str]) -> Iterator[LitPatch]:
@@ -118,4 +142,4 @@ def views_from(cutter: Pools, posts: frozenset[Position], shut: frozenset[str], 
     for post in sorted(posts):
         for level in cutter.levels_from(post):
             views[level].append(cutter.view(post, level, shut, range_m))
-    return {level: tuple(each) for level, each in views.items()}
+    return Views({level: tuple(each) for level, each in views.items()})

@@ -168,11 +168,11 @@ class Perspective:
         return self._known.explored
 
     @cached_property
-    def explored_areas(self) -> list[Areas] | None:
+    def explored_areas(self) -> dict[str, Areas] | None:
         """The ground it knows or, for the GM, that each side of players knows. None if nothing is to be shaded."""
         if self.is_gm and has_unexplored(self._state):
-            return [areas_of(ExploredGround(self._state, side)) for side in explorers(self._state)]
-        return [self._known_plan.areas] if self._known_plan else None
+            return {side: areas_of(ExploredGround(self._state, side)) for side in explorers(self._state)}
+        return {self._known.side or self.viewpoint: self._known_plan.areas} if self._known_plan else None
 
     @cached_property
     def masked_pictures(self) -> tuple[LaidPicture, ...]:

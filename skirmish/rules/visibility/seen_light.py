@@ -22,8 +22,8 @@ from skirmish.rules.visibility.light_pools import (
     Pool,
     Views,
     lit_patches,
-    pool_in_steps,
     pool_of,
+    pools_in_view,
     pools_of,
     pools_round,
     views_from,
@@ -69,7 +69,7 @@ class SeenLight:
         """In an order that depends on nothing but what they show."""
         if self.daylight == "day":
             return ()
-        lit = list(self._lit())
+        lit = self._lit_in_view() if self.is_cut_to_sight else list(self._lit_whole())
         unlit = [each for unit in self._lookouts for each in self._made_out_by(unit, lit)]
         shown = {pool.id: pool for pool in (*(pool for pool, _patch in lit), *unlit, *self._sky()) if pool.rings}
         return tuple(sorted(shown.values(), key=_paint_order))
@@ -101,26 +101,29 @@ class SeenLight:
         """Those of the one side whose sight it is cut to."""
         return _views_of(self._state, self._cutter, self._sides[0])
 
-    def _lit(self) -> Iterator[tuple[Pool, Patch]]:
+    @property
+    def _sources_in_sight(self) -> frozenset[str]:
         in_sight = {*(light.id for light in self.lights), *(unit.id for unit in self._known.units)}
         if self._state.fires:
             # A pool's middle would tell where the rest of a fire lies that is seen only in part.
             areas = self._state.all(Area)
             in_sight.update(each.id for each in self._known.areas if each.cells == areas[each.id].cells)
-        # A whole pool may reach out of sight, where it must not tell of a door that has moved.
-        world = self._state if self.is_cut_to_sight else self._known
-        cutter = pools_of(world.field)
-        for source, level, whole, glow in lit_patches(cutter, self._state.lighting.sources, world.shut):
-            if not (source in in_sight or self.is_cut_to_sight) or (patch := self._shown_part(whole, level)).is_empty:
-                continue
-            if source in in_sight:
-                yield pool_of(cutter, "light", level, patch, glow), patch
-            else:
-                yield pool_in_steps(cutter, level, patch, glow), patch
+        return frozenset(each.id for each in self._state.lighting.sources if each.id in in_sight)
 
-    def _shown_part(self, patch: Patch, level: int) -> Patch:
-        if self.is_cut_to_sight:
-            return self._cutter.seen(patch, self._views.get(level, ()))
+    def _lit_in_view(self) -> list[tuple[Pool, Patch]]:
+        state = self._state
+        return pools_in_view(
+            pools_of(state.field), state.lighting.sources, state.shut, self._views, self._sources_in_sight
+        )
+
+    def _lit_whole(self) -> Iterator[tuple[Pool, Patch]]:
+        """A whole pool may reach out of sight, where it must not tell of a door that has moved."""
+        in_sight = self._sources_in_sight
+        for source, level, whole, glow in lit_patches(self._cutter, self._state.lighting.sources, self._known.shut):
+            if source in in_sight and not (patch := self._explored_part(whole, level)).is_empty:
+                yield pool_of(self._cutter, "light", level, patch, glow), patch
+
+    def _explored_part(self, patch: Patch, level: int) -> Patch:
         explored = self._known.explored
         if explored is None or patch.is_empty:
             return patch
@@ -150,7 +153,7 @@ class SeenLight:
 
     def _sky(self) -> Iterator[Pool]:
         if self.daylight == "dusk" and self.is_cut_to_sight:
-            for view in self._views.get(GROUND, ()):
+            for view in self._views.on(GROUND):
                 yield pool_of(self._cutter, "sky", GROUND, self._cutter.outdoors(view))
 
 
@@ -162,7 +165,7 @@ def _views_of(state: State, cutter: Pools, side: str) -> Views:
 @cached_method(CACHED_SIDES)  # Kept with the state, for the side and the spectators.
 def _seen_by(state: State, cutter: Pools, side: str, cells: frozenset[Position]) -> frozenset[Position]:
     in_view = set[Position]()
-    for level, views in _views_of(state, cutter, side).items():
+    for level, views in _views_of(state, cutter, side).by_level.items():
         if there := frozenset(cell for cell in cells if cell.level == level):
             in_view.update(cutter.cells_in(views, there))
     unlit = {cell for cell, brightness in state.lighting.of(in_view).items() if brightness == "dark"}

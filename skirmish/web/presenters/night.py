@@ -1,6 +1,7 @@
 """The dark on the map, the pools of light cut out of it, and the fixed lights' drawings."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from skirmish.geometry.grid import GROUND, ROOF
@@ -10,6 +11,10 @@ from skirmish.rules.visibility.light_pools import Pool
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.web.presenters.plan import GridView, MapScale
 from skirmish.web.rendering.frames import Layer, Part, Section
+
+# A hole is drawn in a mask, where black takes all the dark away and grey some of it.
+LIGHT_COLOURS = {"pool": "#000", "tint": "#ffab40"}
+UNLIT_COLOUR = "#888"
 
 
 def night_sections(perspective: Perspective) -> list[Section]:
@@ -51,11 +56,8 @@ def _dark(
 def _pools(pools: Sequence[Pool]) -> Iterator[Layer[Any]]:
     """A pool is drawn twice: as a hole in the dark, and as a tint on what shows through."""
 
-    def layer(name: str, template: str, shown: Sequence[Pool]) -> Layer[Pool]:
-        def part(pool: Pool) -> Part:
-            return Part(f"{template}-{pool.id}", f"map/night/{template}.html", {"pool": pool})
-
-        return Layer(name, shown, part, is_svg=True, is_translated=False)
+    def layer(name: str, role: str, shown: Sequence[Pool]) -> Layer[Pool]:
+        return Layer(name, shown, partial(_pool, role), is_svg=True, is_translated=False)
 
     holes = [each for each in pools if each.kind != "grey"]
     tints = [each for each in pools if each.kind in ("grey", "light")]
@@ -64,6 +66,19 @@ def _pools(pools: Sequence[Pool]) -> Iterator[Layer[Any]]:
     yield layer("tints", "tint", [each for each in tints if each.level == GROUND])
     yield layer("roof_tints", "tint", [each for each in tints if each.level == ROOF])
     yield layer("storey_tints", "tint", [each for each in tints if each.level not in (GROUND, ROOF)])
+
+
+def _pool(role: str, pool: Pool) -> Part:
+    bright = 0.85 * pool.glow.bright_m / pool.glow.dim_m if pool.glow and pool.glow.dim_m else 0
+    colour = LIGHT_COLOURS[role] if pool.kind == "light" else UNLIT_COLOUR
+    data = {
+        "pool": pool,
+        "is_tint": role == "tint",
+        "colour": colour,
+        "bright_until": bright,
+        "dim_from": bright + 0.16,
+    }
+    return Part(f"{role}-{pool.id}", "map/night/pool.html", data)
 
 
 def _lamps(scale: MapScale, lights: Sequence[Light]) -> Iterator[Layer[Any]]:

@@ -1,6 +1,6 @@
 """Unexplored ground: a black sheet over each level, with holes where it is known. The GM's is faint."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter, itemgetter
 from typing import Any
 
@@ -17,18 +17,18 @@ from skirmish.rules.visibility.pieces import Areas
 from skirmish.rules.visibility.seen import Fragment
 from skirmish.web.rendering.frames import Layer, Part, Section
 
-# One block of known ground: the number of whose it is, its level and place, and its area.
-Hole = tuple[int, tuple[int, Block], BaseGeometry]
+# One block of known ground: whose it is, its level and place, and its area.
+Hole = tuple[str, tuple[int, Block], BaseGeometry]
 
 
 def unexplored_sections(perspective: Perspective) -> list[Section]:
     grid, plan, areas = perspective.setting.grid, perspective.plan, perspective.explored_areas
     if areas is None:
-        return [Section(_holes, []), Section(_sheet, None, (), False), Section(_storey_sheets, grid, (), (), ())]
+        return [Section(_holes, {}), Section(_sheet, None, (), False), Section(_storey_sheets, grid, (), (), ())]
     is_gm = perspective.is_gm
     return [
         Section(_holes, areas),
-        Section(_sheet, grid, () if is_gm else areas, is_gm),
+        Section(_sheet, grid, () if is_gm else list(areas.values()), is_gm),
         Section(_storey_sheets, grid, plan.floors, plan.buildings, plan.fragments),
     ]
 
@@ -41,15 +41,15 @@ def _extent(areas: Sequence[Areas]) -> Points | None:
     return (left, top), (right, bottom)
 
 
-def _holes(areas: Sequence[Areas]) -> Iterator[Layer[Any]]:
+def _holes(areas: Mapping[str, Areas]) -> Iterator[Layer[Any]]:
     def part(hole: Hole) -> Part:
-        number, (level, (across, down)), area = hole
+        whose, (level, (across, down)), area = hole
         data = {"level": level, "rings": rings_of(area)}
-        return Part(f"explored-{number}-{level}-{across}-{down}", "map/explored.html", data)
+        return Part(f"explored-{whose}-{level}-{across}-{down}", "map/explored.html", data)
 
-    holes = [(number, place, area) for number, each in enumerate(areas) for place, area in each.items()]
+    holes = [(whose, place, area) for whose, each in areas.items() for place, area in each.items()]
     for name, is_ground in (("explored", True), ("storey_explored", False)):
-        shown = [(number, place, area) for number, place, area in holes if (place[0] == GROUND) == is_ground]
+        shown = [hole for hole in holes if (hole[1][0] == GROUND) == is_ground]
         yield Layer(name, shown, part, key=itemgetter(0, 1), is_svg=True, is_translated=False)
 
 
