@@ -1,6 +1,7 @@
 """Work that takes one core for a while, timed through the command line: a forecast, and importing a city."""
 
 import os
+import statistics
 import subprocess
 import tempfile
 from pathlib import Path
@@ -22,15 +23,16 @@ def cpu_seconds(version, data, *words):
     return after.children_user + after.children_system - before.children_user - before.children_system
 
 
-def forecast(runs=60):
-    """A forecast of one run is taken off, as the cost of starting."""
+def forecast(runs=100, tries=3):
+    """A forecast of one run is taken off, as the cost of starting. Each version's middle try counts."""
 
     def rate(version):
         with tempfile.TemporaryDirectory() as data:
             words = ("simulate", street_file(), "--seed", 1, "--jobs", 1, "--runs")
             return runs / (cpu_seconds(version, data, *words, runs + 1) - cpu_seconds(version, data, *words, 1))
 
-    yield Figure("Forecast of street on one core", "runs a second", *map(rate, both()), at_least=3)
+    rates = zip(*([rate(version) for version in both()] for _try in range(tries)), strict=True)
+    yield Figure("Forecast of street on one core", "runs a second", *map(statistics.median, rates), at_least=3)
 
 
 def city():

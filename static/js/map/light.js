@@ -1,4 +1,4 @@
-// How well lit a point is, read off the pools that the server has drawn.
+// The pools of light that the server has drawn: how well lit a point is, and a pool's travels with its bearer.
 
 import { $, $$ } from "../core/page.js";
 
@@ -14,4 +14,15 @@ export function lightAt([x, y], level) {
   const isOpen = level === 0 ? $("#sky [data-light]") && !$$("[data-sheltered]").some(holds) : $("#dark > .dusk");
   const isUnderSky = [0, 1].includes(level) || $$(`[data-level="${level}"][data-light]`).some(holds);
   return dim.length || (isOpen && isUnderSky) ? words.dim : words.dark;
+}
+
+// A pool is drawn where its bearer's walk ends. Until he is there, it slides along with his token's animation.
+export function carryLight(walk, path) {
+  const [endX, endY] = path.at(-1);
+  const frames = path.map(([x, y]) => ({ transform: `translate(${x - endX}px, ${y - endY}px)` }));
+  const { duration, easing } = walk.effect.getTiming();
+  for (const glow of $$(".night [data-level] > radialGradient")) {
+    if (Math.hypot(Number(glow.getAttribute("cx")) - endX, Number(glow.getAttribute("cy")) - endY) > 0.01) continue;
+    glow.parentElement.animate(frames, { duration, easing }).currentTime = walk.currentTime;
+  }
 }

@@ -5,11 +5,12 @@ import { delay } from "../core/once.js";
 import { $ } from "../core/page.js";
 import { bringIntoView } from "./camera.js";
 import { cellAt, cellSize, centre, corners, distance, readPoints, shifted } from "./grid.js";
+import { carryLight } from "./light.js";
 
 // How long a token stays ahead of a server that says nothing.
 const PATIENCE_MS = 3000;
 
-// The tokens that are ahead of the server, each with its animation and where that ends.
+// The tokens that are ahead of the server, each with its animation and its path.
 const ahead = new Map();
 
 const pointIn = (transform) => readPoints(transform.match(/translate\((.*?)\)/)[1])[0];
@@ -46,14 +47,18 @@ function glide(token, from) {
   const logged = $(`#log [data-mover="${token.dataset.unit}"]:not(.struck)`);
   const trail = logged ? readPoints(logged.dataset.trail).map((point) => middleAt(token, point)) : [];
   const fits = trail.length > 1 && isAt(trail[0], from) && isAt(trail.at(-1), to);
-  travel(token, fits ? trail : [from, to]);
+  const path = fits ? trail : [from, to];
+  carryLight(travel(token, path), path);
 }
 
 // A token that was ahead walks on if the server has put it there, and otherwise slides to where it is.
 function settle(token) {
-  const { animation, end } = ahead.get(token);
+  const { animation, path } = ahead.get(token);
   ahead.delete(token);
-  if (isAt(end, placeOf(token))) return animation.effect.updateTiming({ fill: "none" });
+  if (isAt(path.at(-1), placeOf(token))) {
+    requestAnimationFrame(() => carryLight(animation, path));
+    return animation.effect.updateTiming({ fill: "none" });
+  }
   const { e, f } = new DOMMatrix(getComputedStyle(token).transform);
   travel(token, [[e, f], placeOf(token)]);
 }
@@ -61,7 +66,7 @@ function settle(token) {
 // Starts a token along a path. `isGranted` resolves to whether the server has let it go all the way.
 export async function setOff(token, path, isGranted) {
   if (ahead.has(token)) return;
-  const trip = { animation: travel(token, path, { fill: "forwards", easing: "ease-out" }), end: path.at(-1) };
+  const trip = { animation: travel(token, path, { fill: "forwards", easing: "ease-out" }), path };
   ahead.set(token, trip);
   const patience = delay(PATIENCE_MS);
   if (await Promise.race([isGranted, patience])) await patience;
