@@ -17,7 +17,7 @@ CLIPPED = """() => {
             const { overflowX, overflowY, position } = getComputedStyle(each);
             const holds = overflowX === "hidden" || each.matches("button, .button");
             if (holds && isOut(text, each.getBoundingClientRect(), overflowY === "auto")) return true;
-            if (each.matches(".scrolls, .toolbox")) return false;
+            if (each.matches(".scrolls, .toolbox, [data-role=gm] .controls")) return false;
             if (overflowX === "auto") return isOut(text, each.getBoundingClientRect(), true);
             if (position === "fixed") break;
         }
@@ -62,6 +62,7 @@ def test_no_text_is_clipped_on_the_main_screens(room, server, language, device):
         expect(seat.live()["html"]).to_have_attribute("lang", language)
         expect(seat["#card h2"]).to_be_visible()
         look(seat, f"{role}: table")
+        assert seat[".controls"].bounding_box()["height"] < 60, "the map's buttons have wrapped"
         seat["#chat select"].evaluate("(select) => (select.value = 'gm')")
         seat["#menu > summary"].click()
         look(seat, f"{role}: menu")

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from skirmish.formats.battle_file import BattleFile, write_battle_file
 from skirmish.formats.history import BattleHistory
 from skirmish.rules.records.plan import Wall
+from tests.browser.seats import PHONE
 from tests.support.scenes import Scene
 
 
@@ -42,3 +43,28 @@ def test_a_party_walks_meets_fights_and_walks_on(room, server, tmp_path):
     player.pick("Ann")
     player.moves_to(11, 6)
     assert player.unit("Bob")["row"] > 3
+
+
+def test_a_torch_goes_along_with_its_bearer_who_explores_by_touch_and_by_keys(room, server):
+    phone = room.player(server.demo("crypt")["sides"]["Adventurers"], device=PHONE)
+    phone.page.evaluate(
+        """() => {
+            const animate = Element.prototype.animate;
+            Element.prototype.animate = function (...given) {
+                if (this.closest("#pools")) document.body.dataset.poolSlid = "";
+                return animate.apply(this, given);
+            };
+        }"""
+    )
+    fighter = phone.caught_up().unit("Fighter")
+    phone.page.touchscreen.tap(*phone.cell(fighter["col"], fighter["row"]))
+    expect(phone["#card h2"]).to_contain_text("Fighter")
+    goal = phone.cell(fighter["col"] + 2, fighter["row"] - 2)
+    phone.page.touchscreen.tap(*goal)
+    phone.does(phone["#confirm"].tap)
+    expect(phone["body[data-pool-slid]"]).to_be_attached()
+
+    phone["#map"].focus()
+    phone.page.keyboard.press("ArrowUp")
+    phone.does(lambda: phone.page.keyboard.press("Enter"))
+    assert (phone.unit("Fighter")["col"], phone.unit("Fighter")["row"]) == (fighter["col"] + 2, fighter["row"] - 3)

@@ -12,13 +12,15 @@ from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import MoveAbilities, MoveConditions
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.plan import Opening
-from tests.properties import naive
 from tests.properties.effort import tried
+from tests.properties.naive.ground import Map
+from tests.properties.naive.sight import sees
+from tests.properties.naive.walking import Walker
 from tests.properties.test_referee import SIZE, crowded, on_both_grids, seeds
 from tests.support.scenes import Scene
 
 
-class OnTheFlat(naive.Walker):
+class OnTheFlat(Walker):
     """Only straight steps to neighbours."""
 
     def _climb(self, ladder):
@@ -33,7 +35,7 @@ class Giant:
 
     def __init__(self, ground, size):
         self.map, self.size, self.places = ground, size, set(ground.places)
-        self.single = naive.Walker(ground, MoveAbilities(), frozenset()).steps
+        self.single = Walker(ground, MoveAbilities(), frozenset()).steps
         flat = OnTheFlat(ground, MoveAbilities(uses_windows=False), frozenset()).steps
         self.flat = {
             (a, b): metres
@@ -85,7 +87,10 @@ class Giant:
 def test_large_bodies_move_touch_and_see_as_their_cells_do(grid_kind, seed):
     rng = random.Random(seed)
     things = [replace(each, state="open") if isinstance(each, Opening) else each for each in crowded(rng)]
-    state, ground = Scene(*things, cols=SIZE, rows=SIZE, grid_kind=grid_kind).state, naive.Map(things, SIZE, grid_kind)
+    state, ground = (
+        Scene(*things, cols=SIZE, rows=SIZE, grid_kind=grid_kind).state,
+        Map(things, SIZE, grid_kind),
+    )
     giant = Giant(ground, rng.choice([2, 2, 3]))
     anchors = [Position(*place) for place in ground.places if giant.cells(place)]
     units = [Unit(id="a", name="a", side="blue", col=0, row=0, size=giant.size).at(anchor) for anchor in anchors]
@@ -104,4 +109,4 @@ def test_large_bodies_move_touch_and_see_as_their_cells_do(grid_kind, seed):
                 steps = (pair for a, b in pairs for pair in ((a, b), (b, a)) if pair in giant.single)
                 touch = any((b, a) in giant.single for a, b in steps)
                 assert state.in_contact(unit, other) == touch
-                assert state.sees(unit, other) == any(naive.sees(ground, *pair) for pair in pairs)
+                assert state.sees(unit, other) == any(sees(ground, *pair) for pair in pairs)

@@ -10,8 +10,9 @@ from skirmish.geometry.grid import Position
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.plan import Light
 from skirmish.rules.visibility.in_sight import InSight
-from tests.properties import naive
 from tests.properties.effort import tried
+from tests.properties.naive.climbs import is_outdoors
+from tests.properties.naive.sight import is_clear
 from tests.properties.test_referee import both_referees, on_both_grids, on_both_plans, seeds
 
 
@@ -24,11 +25,11 @@ def brightness(ground, daylight, lights, place):
     reaching = [
         distance_m(ground, at, place) <= bright_m
         for at, bright_m, dim_m in lights
-        if distance_m(ground, at, place) <= dim_m and naive.is_clear(ground, at, place)
+        if distance_m(ground, at, place) <= dim_m and is_clear(ground, at, place)
     ]
     if any(reaching):
         return "bright"
-    return "dim" if reaching or (daylight == "dusk" and naive.is_outdoors(ground, place)) else "dark"
+    return "dim" if reaching or (daylight == "dusk" and is_outdoors(ground, place)) else "dark"
 
 
 @on_both_plans
@@ -65,7 +66,7 @@ def test_lit_cells_and_who_sees_whom(grid_kind, plan, seed):
 
     def sees(a, b):
         is_near = distance_m(ground, a.position, b.position) <= a.dark_sight_m or state.in_contact(a, b)
-        return (lit[b.position] != "dark" or is_near) and naive.sees(ground, a.position, b.position)
+        return (lit[b.position] != "dark" or is_near) and sees(ground, a.position, b.position)
 
     blue, red = units[::2], units[1::2]
     seen = {(a.id, b.id) for a in blue for b in red if sees(a, b)}

@@ -13,8 +13,10 @@ from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import MoveAbilities, MoveConditions
 from skirmish.geometry.shapes import between, rectangle, turned
 from skirmish.rules.records.plan import TERRAIN_KINDS, Building, Floor, Ladder, Opening, Prop, Stairs, Terrain, Wall
-from tests.properties import naive
 from tests.properties.effort import tried
+from tests.properties.naive.ground import LEVELS, Map
+from tests.properties.naive.sight import has_cover, sees
+from tests.properties.naive.walking import Walker
 from tests.support.scenes import Scene
 
 SIZE = 9
@@ -153,7 +155,7 @@ on_both_plans = pytest.mark.parametrize("plan", [crowded, storeyed])
 
 def both_referees(rng, grid_kind, plan=crowded):
     things = plan(rng)
-    return Scene(*things, cols=SIZE, rows=SIZE, grid_kind=grid_kind).state, naive.Map(things, SIZE, grid_kind)
+    return Scene(*things, cols=SIZE, rows=SIZE, grid_kind=grid_kind).state, Map(things, SIZE, grid_kind)
 
 
 @on_both_plans
@@ -164,13 +166,13 @@ def test_every_step_of_a_route_is_legal_and_no_route_is_cheaper(grid_kind, plan,
     rng = random.Random(seed)
     state, ground = both_referees(rng, grid_kind, plan)
     field, places = state.field, list(map(Position._make, ground.places))
-    everywhere = (Position(*cell, level) for cell in ground.cells for level in naive.LEVELS)
+    everywhere = (Position(*cell, level) for cell in ground.cells for level in LEVELS)
     assert list(filter(field.steps.can_stand, everywhere)) == places
 
     enemies, abilities = frozenset(rng.sample(places, 4)), rng.choice(GAITS)
     conditions, walker = (
         MoveConditions(state.closed, state.shut - state.closed, enemies, abilities),
-        naive.Walker(ground, abilities, enemies),
+        Walker(ground, abilities, enemies),
     )
     for start in rng.sample(places, 6):
         costs = walker.costs_from(start)
@@ -196,6 +198,6 @@ def test_sight_and_cover_between_any_two_heights(grid_kind, plan, seed):
     on_stairs = [Position(*top) for _foot, top, *_rest in ground.flights] or places
     for shooter in map(rng.choice, (places, off_the_ground, on_stairs)):
         seen = sight.seen_from(shooter, places, state.shut)
-        assert seen == {each for each in places if naive.sees(ground, shooter, each)}
+        assert seen == {each for each in places if sees(ground, shooter, each)}
         covered = {each for each in seen if sight.has_cover(each, shooter)}
-        assert covered == {each for each in seen if naive.has_cover(ground, each, shooter)}
+        assert covered == {each for each in seen if has_cover(ground, each, shooter)}

@@ -35,6 +35,14 @@ async function cover({ left, top, width, height }, parent, until) {
   shield.remove();
 }
 
+// Scrolls an element into view. The place that its top has left is covered, since something else is now there.
+export function showWhole(element) {
+  const place = element.firstElementChild.getBoundingClientRect();
+  element.scrollIntoView({ block: "nearest" });
+  if (element.firstElementChild.getBoundingClientRect().top !== place.top)
+    cover(place, document.body, delay(SETTLING_MS));
+}
+
 // Covers the place of the button being clicked until just after `answer`, and again just after a push replaces it.
 export function shieldClick(answer) {
   if (!clicked) return;

@@ -1,6 +1,7 @@
-// Keeps the keyboard's place when a push takes away the control it was on.
+// Keeps the viewer's place in the panel: the keyboard's when a push takes its control away, and what is unfolded in view.
 
-import { $, $$, intercept, isShown, on } from "../core/page.js";
+import { showWhole } from "../core/once.js";
+import { $, $$, intercept, isShown, on, onClick } from "../core/page.js";
 
 const CONTROL = ":is(button:enabled, input:not([type=hidden]), select, summary)";
 const DUE = [".question", "#prompts details[open] > form"];
@@ -45,6 +46,10 @@ intercept("click", ({ detail }) => (isByKeys ||= detail === 0));
 intercept("pointerdown", () => (isByKeys = false));
 on("htmx:finally:swap", () => setTimeout(restore));
 on("done", () => setTimeout(restore));
+
+onClick("aside details:not([open], .target) > summary", ({ parentElement }) =>
+  requestAnimationFrame(() => showWhole(parentElement)),
+);
 
 // In a field every letter is text, so Escape is the way back to the map.
 intercept("keydown", (event) => {
