@@ -60,7 +60,7 @@ class Job:
         self._began, self._next_report, self._done = time.time(), 0.0, 0
         self._deadline = time.monotonic() + MAX_MINUTES * 60
         self._leases: list[str] = []
-        self.cancelled = threading.Event()
+        self.kind, self.cancelled = study.kind, threading.Event()
         self.thread = threading.Thread(target=self._run, name="forecast", daemon=True)
 
     def take_leases(self, shared: BaseCache) -> None:
@@ -142,6 +142,14 @@ def begin(battle_id: str, revision: int, study: Study) -> None:
         job.report("running")
         _jobs[battle_id] = job
         job.thread.start()
+
+
+def begin_instead(battle_id: str, revision: int, study: Study) -> None:
+    """Begins what the GM has asked for, in place of a study of another kind that this worker is running."""
+    if (job := _jobs.get(battle_id)) and job.kind != study.kind:
+        job.cancelled.set()
+        job.thread.join()
+    begin(battle_id, revision, study)
 
 
 def cancel(battle_id: str) -> None:

@@ -6,9 +6,10 @@ from playwright.sync_api import sync_playwright
 
 from tests.benchmarks.figures import Figure, p95
 from tests.benchmarks.inputs import town_file
+from tests.benchmarks.night import town_at_night
 from tests.benchmarks.proxy import proxied
 from tests.benchmarks.rigs import running
-from tests.benchmarks.town import SIDES
+from tests.benchmarks.town import SIDES, as_file
 from tests.browser.seats import Room, launch
 
 # The camera is moved once in every frame, as a pointer or a wheel moves it.
@@ -49,8 +50,11 @@ def _signed_in_at_the_table(room, links):
 
 def frame_times():
     with running() as host, sync_playwright() as playwright, launch(playwright) as browser, Room(browser, host) as room:
-        page = room.player(host.links(host.upload(town_file()))["sides"][SIDES[0]]).page
-        for kind in ("pan", "zoom"):
-            times = page.evaluate(FRAME_TIMES, kind)
-            for name, summary in {"median": statistics.median, "p95": p95, "worst": max}.items():
-                yield Figure(f"A frame of a player's {kind}, {name}", "ms", summary(times))
+        (night_file := host.data / "night.skirmish").write_bytes(as_file(town_at_night()))
+        for when, file in (("by day", town_file()), ("at night", night_file)):
+            page = room.player(host.links(host.upload(file))["sides"][SIDES[0]]).page
+            for kind in ("pan", "zoom"):
+                times = page.evaluate(FRAME_TIMES, kind)
+                for name, summary in {"median": statistics.median, "p95": p95, "worst": max}.items():
+                    yield Figure(f"A frame of a player's {kind} {when}, {name}", "ms", summary(times))
+            page.close()

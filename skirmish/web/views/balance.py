@@ -30,7 +30,7 @@ def show_balance(request: HttpRequest, battle_id: str) -> HttpResponse:
         if request.method == "POST":
             wanted = PERCENT.read(request.POST.get("percent", "").rstrip("% ")) / 100
             study = FairForce(access.loaded.state, request.POST.get("side", ""), wanted)
-            forecasts.begin(battle_id, access.loaded.revision, study)
+            forecasts.begin_instead(battle_id, access.loaded.revision, study)
             return redirect("balance", battle_id)
     except Refusal as refusal:
         return _page(request, access, refusal.reason)

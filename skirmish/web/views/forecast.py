@@ -26,7 +26,7 @@ def show_forecast(request: HttpRequest, battle_id: str) -> HttpResponse:
         require_forecastable(access.loaded.state)
         if request.method == "POST":
             study = Outcomes(access.loaded.state, int(RUNS.read(request.POST.get("runs", ""))))
-            forecasts.begin(battle_id, access.loaded.revision, study)
+            forecasts.begin_instead(battle_id, access.loaded.revision, study)
             return redirect("forecast", battle_id)
     except Refusal as refusal:
         obstacle = refusal.reason

@@ -82,6 +82,13 @@ def test_only_so_many_run_at_once(party):
     assert "2 forecasts at a time" in begin(third.gm, 1000).text
 
 
+def test_a_search_for_a_fair_force_takes_the_place_of_a_running_forecast(party):
+    begin(party.gm, 1000)
+    assert party.gm.client.post(f"{party.gm.table}balance/", {"side": "blue", "percent": 70}).status_code == 302
+    assert forecasts.latest(party.battle.uid).status == "cancelled"
+    assert forecasts.latest(party.battle.uid, "balance")
+
+
 @pytest.mark.parametrize("runs", ["0", "1001", "many"])
 def test_the_number_of_runs_is_checked(party, runs):
     reply = begin(party.gm, runs)

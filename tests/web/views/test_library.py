@@ -5,7 +5,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from skirmish.battles.collection import add_example
+from skirmish.formats.rosters.reader import ListedUnit
 from skirmish.library import units
+from skirmish.rules.records.base import to_json
+from skirmish.rulesets.freeform.sheet import Condition, Sheet
 from tests.support.tables import Party, new_gm
 
 ROSTER = "Name,HP\nGoblin,7\nOgre,30\n"
@@ -142,3 +145,12 @@ def test_a_unit_keeps_its_size_through_the_library_its_form_and_a_roster(party):
         form = {field.name: field.value() for field in party.gm.client.get(address).context["form"] if field.value()}
         party.gm.client.post(address, form | fields)
         assert enlisted_size() == size
+
+
+def test_editing_a_unit_keeps_what_the_form_has_no_field_for(party):
+    sheet = to_json(Sheet(hp=7, max_hp=7, named_conditions=(Condition("cursed"),)))
+    units.add(party.battle.owner, "freeform", [ListedUnit("Goblin", sheet)])
+    address = f"/library/freeform/units/{shelved(party)['Goblin'].uid}/"
+    form = {field.name: field.value() for field in party.gm.client.get(address).context["form"] if field.value()}
+    assert party.gm.client.post(address, form | {"hp": 9, "max_hp": 9}).status_code == 302
+    assert shelved(party)["Goblin"].sheet == sheet | {"hp": 9, "max_hp": 9}
