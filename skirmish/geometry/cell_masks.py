@@ -62,13 +62,12 @@ def cells_within(grid: Grid, *areas: BaseGeometry) -> Mask:
     return mask
 
 
-def squares_of(mask: Mask, corner: Point, cell_m: float, decimals: int) -> list[shapely.Polygon]:
+def squares_of(mask: Mask, corner: Point, cell_m: float) -> list[shapely.Polygon]:
     """The area of a mask's cells on a square grid, given the top left corner of the first."""
     framed = np.zeros(np.add(mask.shape, 2), dtype=np.int8)
     framed[1:-1, 1:-1] = mask
     sides = np.concatenate([_sides(framed), _sides(framed.T)[..., ::-1]])
-    lines = shapely.linestrings((sides * cell_m + corner).round(decimals))
-    faces = shapely.get_parts(shapely.polygonize(np.asarray(lines)))
+    faces = shapely.get_parts(shapely.polygonize(np.asarray(shapely.linestrings(sides * cell_m + corner))))
     cols, rows = ((shapely.get_coordinates(shapely.point_on_surface(faces)) - corner) // cell_m).astype(np.intp).T
     return list(faces[mask[rows, cols]])
 

@@ -9,13 +9,15 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry import rays
-from skirmish.geometry.shapes import Point, Points, Segment, between, polygons_in, ring_arrays
+from skirmish.geometry.shapes import Point, Points, Segment, between, bounds, polygons_in, ring_arrays
 
 # An area ends on a wall's line, so a wall is looked for from this far to either side.
 BESIDE_M = 0.01
 # A wall that ends this near the area's edge is drawn to that edge, just as one that runs on beyond it.
 SLACK_M = 0.05
 SHORTEST_M = 0.1
+# Nothing further than this from a thing bears on what is known of it.
+MARGIN_M = 0.1
 CACHED_CUTS = 500
 
 # From and to, in metres along a line.
@@ -68,24 +70,24 @@ def is_all_of(edge: Segment, stretches: list[Segment]) -> bool:
 
 def outlines_in(outline: Points, areas: Iterable[BaseGeometry], without: Iterable[BaseGeometry] = ()) -> list[Points]:
     """The pieces of an outline that lie in some areas and not in others, less slivers, and with their holes filled."""
-    parts = tuple(part for area in areas for part in _cut_to(area, outline))
-    return _outlines(parts, tuple(part for area in without for part in _cut_to(area, outline))) if parts else []
+    parts, others = (tuple(part for area in each for part in _cut_round(area, outline)) for each in (areas, without))
+    return _outlines(outline, parts, others) if parts else []
 
 
 @lru_cache(CACHED_CUTS)
-def _polygon(outline: Points) -> BaseGeometry:
-    return shapely.make_valid(shapely.Polygon(outline))
+def _cut_round(area: BaseGeometry, outline: Points) -> tuple[shapely.Polygon, ...]:
+    """Joining whole areas takes far longer. Cutting each to the outline would leave hairs along a slanting edge."""
+    left, top, right, bottom = bounds(outline)
+    box = shapely.box(left - MARGIN_M, top - MARGIN_M, right + MARGIN_M, bottom + MARGIN_M)
+    return tuple(polygons_in(area.intersection(box)))
 
 
 @lru_cache(CACHED_CUTS)
-def _cut_to(area: BaseGeometry, outline: Points) -> tuple[shapely.Polygon, ...]:
-    """Each area is cut before they are joined, which takes far less time."""
-    return tuple(polygons_in(area.intersection(_polygon(outline))))
-
-
-@lru_cache(CACHED_CUTS)
-def _outlines(parts: tuple[shapely.Polygon, ...], without: tuple[shapely.Polygon, ...]) -> list[Points]:
-    common = shapely.union_all(parts).difference(shapely.union_all(without)) if without else shapely.union_all(parts)
+def _outlines(
+    outline: Points, parts: tuple[shapely.Polygon, ...], without: tuple[shapely.Polygon, ...]
+) -> list[Points]:
+    area = shapely.union_all(parts).difference(shapely.union_all(without)) if without else shapely.union_all(parts)
+    common = shapely.make_valid(shapely.Polygon(outline)).intersection(area)
     pieces = (shapely.Polygon(each.exterior) for each in polygons_in(common))
     # Simplifying starts from the first corner, so that must be the same one however the piece was come by.
     plain = (each.normalize().simplify(BESIDE_M).normalize() for each in pieces if each.buffer(-SLACK_M / 2))

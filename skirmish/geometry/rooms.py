@@ -32,7 +32,8 @@ CACHED_LEVELS = 12
 CACHED_ROWS = 500
 # Half the thickness that a wall is given, to part what lies on its two sides.
 HAIR_M = 0.001
-DECIMALS = 4
+# An area keeps this precision through later cuts, which then leave no hairs where two edges all but meet.
+PRECISION_M = HAIR_M / 10
 # A centre this near a wall is on neither side of it.
 ON_A_WALL_M = 0.049
 
@@ -145,8 +146,8 @@ class Rooms:
         is_cut = grown(cells) & grown(~cells) & self._cells_of(block, level).cut
         if isinstance(self._grid, SquareGrid) and not is_cut.any():
             own = cells[block[1] * BLOCK_CELLS - window[0].start :, block[0] * BLOCK_CELLS - window[1].start :]
-            squares = squares_of(own[:BLOCK_CELLS, :BLOCK_CELLS], box[:2], self._grid.cell_m, DECIMALS)
-            return as_one(squares).normalize() or None  # As if `tidied`.
+            squares = squares_of(own[:BLOCK_CELLS, :BLOCK_CELLS], box[:2], self._grid.cell_m)
+            return shapely.set_precision(as_one(squares), PRECISION_M, "pointwise").normalize() or None  # As `tidied`.
         parts = list(self._runs(cells & ~is_cut, window))
         if is_cut.any():
             parts += self._pieces(centres_of(self._grid, is_cut, window), cells[is_cut], parts, level)
@@ -201,5 +202,4 @@ def _unpacked(bits: bytes, rows: int, cols: int) -> Mask:
 def tidied(area: BaseGeometry) -> BaseGeometry:
     """Without needless corners and in a fixed order, so that equal areas have equal points however they were made."""
     polygons = as_one(polygons_in(area))
-    rounded = shapely.set_precision(polygons.normalize().simplify(2 * HAIR_M), 10**-DECIMALS)
-    return shapely.set_precision(rounded, 0).normalize()  # Or every later cut would be rounded too, which is slow.
+    return shapely.set_precision(polygons.normalize().simplify(2 * HAIR_M), PRECISION_M).normalize()

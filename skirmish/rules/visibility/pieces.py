@@ -13,7 +13,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry.cell_masks import Box
-from skirmish.geometry.cutting import is_all_of, outlines_in, stretches_in
+from skirmish.geometry.cutting import MARGIN_M, is_all_of, outlines_in, stretches_in
 from skirmish.geometry.grid import GROUND, ROOF
 from skirmish.geometry.rooms import BLOCK_CELLS, Block
 from skirmish.geometry.shapes import Point, Points, bounds
@@ -38,8 +38,6 @@ Whole = Building | Floor | Wall | SeenOpening | Terrain | Ladder | Stairs | Prop
 Piece = Whole | Fragment
 # The explored area of each level, in blocks.
 Areas = Mapping[tuple[int, Block], BaseGeometry]
-
-MARGIN_M = 0.1
 
 
 def areas_of(ground: ExploredGround) -> Areas:

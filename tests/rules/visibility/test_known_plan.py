@@ -1,11 +1,16 @@
 """The plan as it is cut down to explored ground."""
 
+import numpy as np
 import pytest
 import shapely
 
 from skirmish.geometry.cutting import stretches_in
-from skirmish.geometry.shapes import rectangle
-from skirmish.rules.records.plan import Floor, Label, Wall
+from skirmish.geometry.grid import ROOF
+from skirmish.geometry.rooms import tidied
+from skirmish.geometry.shapes import rectangle, turned
+from skirmish.rules.records.explored import Explored
+from skirmish.rules.records.plan import Building, Floor, Label, Wall
+from skirmish.rules.visibility.perspective import Perspective
 from tests.support.scenes import Scene
 from tests.support.sketches import house
 
@@ -51,3 +56,22 @@ def test_a_change_recuts_only_what_is_near_it_and_equals_a_fresh_cut():
         before, view = view.plan, view.after(scene.state)
         assert before != view.plan == scene.view("blue").plan
         assert any(each is far for each in view.plan.walls)
+
+
+@pytest.mark.parametrize("cell_m", [1, 1.524])
+def test_a_block_with_no_wall_in_it_has_the_very_points_that_tidying_would_give(cell_m):
+    """Or its points would tell whether an unseen wall runs near."""
+    rooms, dice = Scene(cell_m=cell_m).state.field.rooms, np.random.default_rng(0)
+    areas = rooms.areas(dice.random(rooms.floor(0).shape) < 0.6, 0).values()
+    assert [each.wkt for each in areas] == [tidied(each).wkt for each in areas] != []
+
+
+@pytest.mark.parametrize("degrees", [17, 33, 61])
+def test_a_piece_of_a_slanting_roof_has_no_hair_along_the_wall_of_an_explored_room(degrees):
+    corners = tuple(turned(each, (10, 10), degrees) for each in rectangle(6.3, 6.1, 14.2, 12.7))
+    state = Scene(Building(id="inn", points=corners), unexplored=True).state
+    roof = state.field.rooms.floor(ROOF)
+    room = roof & (np.arange(roof.shape[1]) < 10)
+    state = state.having(Explored.blank("blue", ROOF).with_cells(roof), Explored.blank("blue", 0).with_cells(room))
+    (piece,) = (each for each in Perspective(state, "blue").plan.fragments if each.level == ROOF)
+    assert min(x for x, _y in piece.points) > 9

@@ -6,6 +6,8 @@ import shapely
 from skirmish.geometry.grid import Position
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.records.plan import Light, Opening
+from skirmish.rules.visibility.darkness import known_brightness
+from skirmish.rules.visibility.known_state import KnownState
 from skirmish.web.presenters.layers import shared_layers
 from skirmish.web.rendering.frames import Frame
 from tests.support.scenes import Scene
@@ -111,3 +113,18 @@ def test_a_step_that_shows_no_more_of_a_light_leaves_its_pool_as_it_was():
     scene.do("place", unit="a", col=4, row=12)
     (after,) = (each for each in scene.view("blue").light.pools if each.kind == "light")
     assert after is before
+
+
+@pytest.mark.parametrize("grid_kind", ["square", "hex"])
+def test_a_pool_holds_every_lit_cell_that_any_of_a_side_has_a_line_to(grid_kind):
+    """Each of three sees another wedge of it through the door, and a fourth adds nothing."""
+    scene = yard(door="open", grid_kind=grid_kind)
+    scene.add("b", "blue", 12, 7).add("c", "blue", 12, 13).add("d", "blue", 4, 10)
+    scene.do("add-light", points="21.5,10.5", kind="lantern")
+    area, known = lit_area(scene, "blue"), KnownState(scene.state, "blue")
+    cells = [Position(col, row) for col in range(16, 30) for row in range(20)]
+    centres = {cell: shapely.Point(known.field.grid.centre(cell)) for cell in cells}
+    clear_of_the_edge = [cell for cell, centre in centres.items() if area.boundary.distance(centre) > 0.06]
+    lit = {cell for cell, light in known_brightness(known, clear_of_the_edge).items() if light != "dark"}
+    assert {cell.row for cell in lit} >= {5, 10, 15}
+    assert {cell for cell in clear_of_the_edge if area.covers(centres[cell])} == lit
