@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from skirmish.formats.records import VERSION
+from skirmish.formats.records import KINDS, VERSION
 from tests.kept import KEPT
 from tests.kept.battles import IN_MID_QUESTION, outline, play_to_a_question
 from tests.support.server import Server, Visitor, one_line, run_skirmish
@@ -47,7 +47,7 @@ def assert_can_go_on(gm):
     while gm.send("undo").status_code == 200:
         undone += 1
     assert undone >= 5
-    assert "/picture/" not in replay(gm)[0]
+    assert "/picture/" not in gm.http.get(f"{gm.table}replay/step/", params={"at": 1}).raise_for_status().text
 
 
 @pytest.mark.parametrize("example", IN_MID_QUESTION)
@@ -76,6 +76,15 @@ def test_the_battle_files_of_every_version_open(elsewhere, kept):
         gm = imported(elsewhere, kept / f"{name}.skirmish")
         assert outline(gm).items() <= expected.items()
         assert_can_go_on(gm)
+
+
+def test_the_kept_files_of_the_present_version_hold_every_kind_of_record():
+    kinds = set()
+    for file in VERSIONS[-1].glob("*.skirmish"):
+        with zipfile.ZipFile(file) as archive:
+            history = json.loads(archive.read("battle.json"))["history"]
+        kinds.update(change["kind"] for entry in history for change in entry["changes"])
+    assert kinds == KINDS.keys()
 
 
 @pytest.mark.parametrize("kept", VERSIONS, ids=lambda path: path.name)

@@ -35,6 +35,20 @@ def play_to_a_question(gm):
     return gm
 
 
+def raid(gm):
+    """The inn, with what the others do not store: explored ground, exploring, a zone, a move, smoke and a noise."""
+    captain = gm.unit("The Captain")["id"]
+    gm.do("configure", unexplored="yes")
+    gm.do("explore")
+    gm.do("draw-zone", points="1,21 9,21 9,26 1,26", side=gm.state()["sides"][0]["id"])
+    gm.do("place", unit=captain, col=13, row=15)
+    gm.do("start")
+    gm.do("move", unit=captain, col=13, row=14)
+    gm.do("shoot", unit=captain, target=gm.unit("Innkeeper")["id"])
+    gm.do("add-area", points="6,24", size_m=2, kind="smoke", rounds=3)
+    return gm
+
+
 def outline(gm):
     """What a later version must still find, whatever it has added."""
     state = gm.state()

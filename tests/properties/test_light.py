@@ -12,7 +12,7 @@ from skirmish.rules.records.plan import Light
 from skirmish.rules.visibility.in_sight import InSight
 from tests.properties.effort import tried
 from tests.properties.naive.climbs import is_outdoors
-from tests.properties.naive.sight import is_clear
+from tests.properties.naive.sight import is_clear, sees
 from tests.properties.test_referee import both_referees, on_both_grids, on_both_plans, seeds
 
 
@@ -64,11 +64,11 @@ def test_lit_cells_and_who_sees_whom(grid_kind, plan, seed):
     lit = {place: brightness(ground, daylight, lights, place) for place in places}
     assert state.lighting.of(places) == lit
 
-    def sees(a, b):
+    def makes_out(a, b):
         is_near = distance_m(ground, a.position, b.position) <= a.dark_sight_m or state.in_contact(a, b)
         return (lit[b.position] != "dark" or is_near) and sees(ground, a.position, b.position)
 
     blue, red = units[::2], units[1::2]
-    seen = {(a.id, b.id) for a in blue for b in red if sees(a, b)}
+    seen = {(a.id, b.id) for a in blue for b in red if makes_out(a, b)}
     assert {(a.id, b.id) for a in blue for b in red if state.sees(a, b)} == seen
     assert InSight(state).seen_by("blue", ()) == {a.id for a in blue} | {b for _a, b in seen}
