@@ -21,7 +21,7 @@ from skirmish.rules.engine.chance import Chance
 from skirmish.rules.engine.execution import execute
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.aims import BattleAim
-from skirmish.rules.records.base import Json, to_json
+from skirmish.rules.records.base import Json
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.state import State
 from skirmish.rules.words import _
@@ -76,9 +76,9 @@ class Forces:
         )
 
     def change_to(self, size: int) -> ChangeForce:
-        roster, count = self._state.ruleset.roster, -(-size // PARTS)
+        count = -(-size // PARTS)
         models = list(islice(cycle(self._models), max(0, count - len(self._units))))
-        sheets = [to_json(roster.healed(roster.sheet(model.sheet))) for model in models]
+        sheets = [tactics_of(self._state).reinforcement(self._state, model) for model in models]
         weakened: dict[str, Json] = {}
         if share := size % PARTS / PARTS:
             if models:

@@ -12,13 +12,14 @@ from skirmish.rules.commands.lights import UseLight
 from skirmish.rules.commands.play import Escape, Surrender
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.noise import heard_by
-from skirmish.rules.engine.orders import has_simple_tactics, orders_of
+from skirmish.rules.engine.orders import has_simple_tactics, is_at, orders_of
 from skirmish.rules.movement.errands import errands
 from skirmish.rules.records.aims import BattleAim
+from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.knowledge import Headcount
 from skirmish.rules.records.light_sources import DIM_REACH
 from skirmish.rules.records.orders import Orders
-from skirmish.rules.records.state import move_left_m
+from skirmish.rules.records.state import State, move_left_m
 from skirmish.rules.visibility.seen_aims import holders, knows_of
 from skirmish.rules.visibility.strength import headcount
 
@@ -46,10 +47,25 @@ def commands_for(situation: Situation) -> Iterator[Command]:
 
 
 def _orders_for_aims(situation: Situation) -> Orders | None:
-    """The orders that a unit with none gives itself."""
+    """The orders that a unit with none gives itself: for its side's own aims first, and of those for the soonest."""
     aims = (aim for _id, aim in sorted(situation.state.all(BattleAim).items()) if knows_of(situation.known, aim))
-    own_first = sorted(aims, key=lambda aim: aim.side != situation.unit.side)
-    return next(filter(None, (_orders_for(situation, aim) for aim in own_first)), None)
+    in_order = sorted(aims, key=lambda aim: (aim.side != situation.unit.side, _rounds_to_meet(situation, aim)))
+    return next(filter(None, (_orders_for(situation, aim) for aim in in_order)), None)
+
+
+def _rounds_to_meet(situation: Situation, aim: BattleAim) -> float:
+    """Roughly, as the crow flies."""
+    state, unit = situation.state, situation.unit
+    move_m = max(state.ruleset.allowance_m(state, unit), state.battle.cell_m)
+    if aim.kind == "escape":
+        return _to_edge_m(state, state.units[aim.unit] if aim.unit and aim.side == unit.side else unit) / move_m
+    away_m = state.field.grid.distance_m(unit.position, aim.place) if aim.place else 0
+    return away_m / move_m + aim.rounds - aim.counted * (aim.side == unit.side)
+
+
+def _to_edge_m(state: State, unit: Unit) -> float:
+    grid = state.battle.grid
+    return grid.cell_m * min(unit.col, unit.row, grid.cols - unit.size - unit.col, grid.rows - unit.size - unit.row)
 
 
 def _orders_for(situation: Situation, aim: BattleAim) -> Orders | None:
@@ -86,12 +102,9 @@ def is_beaten(situation: Situation) -> bool:
 
 def _cannot_get_away(situation: Situation) -> bool:
     """Whether an enemy is upon it, and the map's edge is more than a move off."""
-    state, unit, grid = situation.state, situation.unit, situation.state.battle.grid
-    to_edge_m = grid.cell_m * min(
-        unit.col, unit.row, grid.cols - unit.size - unit.col, grid.rows - unit.size - unit.row
-    )
+    state, unit = situation.state, situation.unit
     is_caught = any(state.in_contact(unit, foe, situation.known.shut) for foe in situation.foes[:2])
-    return is_caught and to_edge_m > move_left_m(state, unit)
+    return is_caught and _to_edge_m(state, unit) > move_left_m(state, unit)
 
 
 def _fit_men(counts: Iterable[Headcount]) -> float:
@@ -105,6 +118,8 @@ def _is_free_to_fight(situation: Situation, orders: Orders) -> bool:
         return True
     if orders.kind not in ("guard", "patrol"):
         return orders.kind == "attack"
+    if _is_under_fire(situation) and not _is_at_stake(situation, orders):
+        return True
     ward = state.units.get(orders.ward)
     posts = [unit.position, *([ward.position] if ward and ward.side == unit.side else orders.places)]
     distance_m = state.field.grid.distance_m
@@ -115,11 +130,26 @@ def _is_free_to_fight(situation: Situation, orders: Orders) -> bool:
     )
 
 
+def _is_under_fire(situation: Situation) -> bool:
+    """Whether it is hurt, and an enemy in sight could shoot it."""
+    count = headcount(situation.state, situation.unit)
+    return bool(count.wounded or count.out) and any(
+        situation.away_m(foe) <= situation.threat_of(foe).range_m for foe in situation.foes
+    )
+
+
+def _is_at_stake(situation: Situation, orders: Orders) -> bool:
+    """Whether its orders are to keep by a friend, or to a place that an aim names. It is not drawn away from those."""
+    aims = (aim for aim in situation.state.all(BattleAim).values() if aim.place and knows_of(situation.known, aim))
+    return bool(orders.ward) or any(aim.place == orders.place for aim in aims)
+
+
 def _errand(situation: Situation, orders: Orders) -> Iterator[Command]:
     """Goes where its orders send it, and fights from there. With no known way there, it explores or forces one."""
     state, unit, tactics = situation.state, situation.unit, tactics_of(situation.state)
     is_caught = orders.kind == "hold" and any(state.in_contact(unit, foe) for foe in situation.foes[:1])
-    may_go = can_move(situation) and not is_caught
+    has_come_to_a_stop = len(orders.places) > 1 and unit.spent_m and is_at(state, unit, orders.places[orders.stop - 1])
+    may_go = can_move(situation) and not is_caught and not has_come_to_a_stop
     places = list(errands(state, unit, orders)) if may_go else []
     for goals in places:
         if unit.position in goals:

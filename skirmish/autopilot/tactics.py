@@ -7,7 +7,7 @@ from skirmish.autopilot.movement import advance, move_along
 from skirmish.autopilot.situation import Situation
 from skirmish.geometry.movement.paths import Route
 from skirmish.rules.engine.command import Command
-from skirmish.rules.records.base import Json
+from skirmish.rules.records.base import Json, to_json
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.state import State
 
@@ -47,6 +47,11 @@ class Tactics:
     def attacks(self, situation: Situation) -> Iterable[Command]:
         """The attacks that can be made at once, as from hiding."""
         return ()
+
+    def reinforcement(self, state: State, model: Unit) -> Json:
+        """The sheet of one more like a unit, for making a fight fair."""
+        roster = state.ruleset.roster
+        return to_json(roster.healed(roster.sheet(model.sheet)))
 
     def weakened(self, sheet: Json, share: float) -> Json:
         """A sheet with about a share of its worth in a fight, for making one fair. As it is, only whole units count."""

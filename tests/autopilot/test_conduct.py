@@ -6,11 +6,13 @@ from itertools import islice
 
 import pytest
 
+from skirmish.autopilot.balance import Forces
 from skirmish.autopilot.pilot import Pilot
 from skirmish.autopilot.trial import course_of, play_out
 from skirmish.rules.engine.chance import Chance
 from skirmish.rules.records.noises import Heard
 from skirmish.rules.records.plan import Light, Opening, Wall
+from skirmish.rules.records.questions import Question
 from tests.autopilot.pilots import example, forecast, give
 from tests.benchmarks import tactics
 from tests.rulesets.gurps.fights import PISTOL, SWORD, Fight
@@ -27,7 +29,7 @@ def play(scene, rounds, side="red"):
         if command := pilot.for_sides(scene.state, {side}):
             give(scene, command)
             verbs.append(command.verb)
-        elif scene.questions:
+        elif scene.state.all(Question):
             scene.answer()
         else:
             scene.do("end-turn", unit=scene.acting[0])
@@ -234,3 +236,54 @@ def test_its_choices_do_not_change_with_what_its_side_cannot_see(fight, numbers)
 def test_the_usual_tactics_beat_the_simple_ones(fight):
     """A sample. The benchmark `tactics` plays 400 runs."""
     assert tactics.wins(fight(), 40)["usual"] >= 26
+
+
+def duel(*records, seed=0, ann=(2, 10)):
+    scene = Scene(*records, seed=seed, sheets_open=True)
+    scene.add("Ann", "blue", *ann, max_hp=20, initiative=20).add("Orc", "red", 25, 10, max_hp=20, initiative=10)
+    for name in ("Ann", "Orc"):
+        scene.do("save-attack", unit=name, attack="Sword", to_hit="1d20+5", damage="1d6")
+    return scene
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_of_several_aims_it_pursues_the_one_that_is_soonest_met(seed):
+    scene = duel(seed=seed, ann=(1, 10))
+    scene.do("add-aim", side="blue", kind="escape", who="Ann")
+    scene.do("add-aim", side="blue", kind="last", rounds=30)
+    assert "escape" in play(scene.start(), 1, "blue")
+
+
+@pytest.mark.parametrize(("hurt", "comes"), [(0, False), (-3, True)])
+def test_a_guard_who_is_shot_from_afar_goes_for_the_shooter(hurt, comes):
+    scene = duel()
+    scene.do("save-attack", unit="Ann", attack="Bow", to_hit="1d20+5", damage="1d6", range_m=60)
+    scene.do("add-aim", side="red", kind="last", rounds=20)
+    scene.do("edit-sheet", unit="Orc", hp=20 + hurt)
+    assert ("move" in play(scene.start(), 1)) == comes
+
+
+def test_a_short_patrol_goes_to_one_stop_a_turn():
+    scene = duel(SCREEN)
+    scene.do("give-orders", to="Orc", kind="patrol", col=28, row=10)
+    assert play(scene.start(), 2) == ["move", "end-turn"] * 2
+
+
+def test_a_patrol_turns_at_a_stop_that_a_large_body_covers():
+    scene = duel(SCREEN)
+    scene.do("give-orders", to="Orc", kind="patrol", col=25, row=2)
+    scene.add("Troll", "red", 24, 1, size=3).do("give-orders", to="Troll", kind="hold")
+    play(scene.start(), 2)
+    assert scene["Orc"].row == 10
+
+
+def test_both_halves_of_a_split_squad_keep_its_orders():
+    scene = ordered(kind="hold")
+    scene.do("split", unit="Red", men=2)
+    assert set(play(scene, 1)) == {"end-turn"}
+
+
+def test_copies_that_make_a_fight_fair_act_with_their_models():
+    scene = duel().start()
+    after = Forces(scene.state, "blue").applied(10, scene.dice)
+    assert [unit.sheet["initiative"] for unit in after.fielded if unit.side == "red"] == [10, 10]

@@ -7,6 +7,7 @@ from skirmish.geometry.movement.paths import Route
 from skirmish.rules import limits
 from skirmish.rules.commands.orders import OptionalCol, OptionalRow, place_named
 from skirmish.rules.commands.sides import SideId
+from skirmish.rules.engine.aims import DROPPED
 from skirmish.rules.engine.command import Command, Level, Preview
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.distances import Distance
@@ -20,7 +21,6 @@ from skirmish.rules.visibility.seen_aims import described, knows_of
 from skirmish.rules.words import Phrase, _, pgettext
 
 SET = Wording("aim-set", _("A new aim. %(side)s: %(aim)s"))
-DROPPED = Wording("aim-dropped", _("No longer an aim. %(side)s: %(aim)s"))
 
 AIM_KINDS: dict[AimKind, Phrase] = {
     "hold": _("Hold a place"),

@@ -8,11 +8,10 @@ from skirmish.geometry.grid import Position
 from skirmish.geometry.sight.hearing import carries_m
 from skirmish.rules.engine.context import ONLY_GM, CommandContext
 from skirmish.rules.engine.meetings import join_fight, looks
-from skirmish.rules.engine.orders import orders_of
+from skirmish.rules.engine.orders import is_on_watch
 from skirmish.rules.records.events import Wording
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.noises import NOISES, Heard, Noise, NoiseKind, Sound, middle_of_block
-from skirmish.rules.records.orders import ON_WATCH
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.known_state import KnownState, viewpoints
 from skirmish.rules.words import Listing, _
@@ -64,7 +63,7 @@ def _hear(context: CommandContext, sound: Sound, side: str, hearers: Iterable[Un
     """Of those who see the maker only the guards take note, since another of their side may be the one who sees."""
     state, heard = context.state, heard_by(context.state, side)
     is_seen = KnownState(state, side).sees(sound.unit) or sound.unit in context.glimpses[side].units
-    hearers = [each for each in hearers if not is_seen or _is_on_watch(state, each)]
+    hearers = [each for each in hearers if not is_seen or is_on_watch(state, each)]
     point, ids = middle_of_block(state.battle.grid, sound.position), tuple(each.id for each in hearers)
     noise = Noise(sound.kind, point, sound.position.level, state.turn.round, ids, is_seen)
     if not hearers or noise in heard.noises:
@@ -79,16 +78,11 @@ def _hear(context: CommandContext, sound: Sound, side: str, hearers: Iterable[Un
         context.tell(HEARD_BY, to=ONLY_GM, units=named, noise=NOISES[sound.kind])
 
 
-def _is_on_watch(state: State, unit: Unit) -> bool:
-    orders = orders_of(state, unit)
-    return orders is not None and orders.kind in ON_WATCH
-
-
 def raise_alarms(context: CommandContext) -> None:
     """A guard who sees an enemy shouts. That rouses his friends within earshot, who will not be surprised."""
     state = context.state
     calm = (unit for unit in state.fielded if unit.id not in heard_by(state, unit.side).roused and not unit.hidden)
-    guards = [unit for unit in calm if _is_on_watch(state, unit)]
+    guards = [unit for unit in calm if is_on_watch(state, unit)]
     for guard, _enemies in looks(state, guards) if guards else ():
         heard = heard_by(context.state, guard.side)
         if guard.id in heard.roused:

@@ -9,7 +9,7 @@ from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import TOLERANCE_M, Route
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.noise import LOOKED_CELLS, forget_noises, heard_by
-from skirmish.rules.engine.orders import orders_of, update_orders
+from skirmish.rules.engine.orders import is_on_watch, orders_of, update_orders
 from skirmish.rules.movement.exploring import walk_warily
 from skirmish.rules.movement.planning import move_conditions, paths_of, stop_clear
 from skirmish.rules.movement.room import places_in_contact, places_taken
@@ -84,7 +84,7 @@ def let_guards_walk(before: State, context: CommandContext, mover: Unit, walked_
     The party has gone as far as its furthest member, so that four who each take a turn give the guards no more time.
     """
     state = context.state
-    if not state.all(Side)[mover.side].run_by_players or _has_errand(state, mover):
+    if not state.all(Side)[mover.side].run_by_players or is_on_watch(state, mover):
         return
     guards = [unit for unit in state.fielded if unit.side != mover.side and _has_errand(state, unit)]
     if not guards:

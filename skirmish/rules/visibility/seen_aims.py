@@ -30,7 +30,7 @@ class SeenAim(NamedTuple):
 
 def seen_aims(known: KnownState) -> tuple[SeenAim, ...]:
     state, sides = known.state, known.state.all(Side)
-    aims = sorted(state.all(BattleAim).values(), key=lambda aim: (sides[aim.side].rank, aim.kind, aim.id))
+    aims = sorted(state.all(BattleAim).values(), key=lambda aim: (sides[aim.side].rank, aim.kind, aim.name, aim.id))
     return tuple(_seen(known, aim) for aim in aims if knows_of(known, aim))
 
 

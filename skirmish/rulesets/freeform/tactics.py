@@ -62,6 +62,11 @@ class FreeformTactics(Tactics):
         }
         return iter(sorted(worths, key=lambda each: -worths[each]))
 
+    def reinforcement(self, state: State, model: Unit) -> Json:
+        """It acts when its model does."""
+        fresh, own = from_json(super().reinforcement(state, model), Sheet), from_json(model.sheet, Sheet)
+        return to_json(replace(fresh, initiative=own.initiative, group=own.group))
+
     def weakened(self, sheet: Json, share: float) -> Json:
         whole = from_json(sheet, Sheet)
         return to_json(replace(whole, hp=math.ceil(whole.hp * share), max_hp=math.ceil(whole.max_hp * share)))

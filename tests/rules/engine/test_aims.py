@@ -4,7 +4,8 @@ import pytest
 
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.records.aims import BattleAim
-from skirmish.rules.records.plan import Wall
+from skirmish.rules.records.orders import Orders
+from skirmish.rules.records.plan import Building, Wall
 from skirmish.rules.words import in_english
 from tests.support.scenes import BLUE, Scene
 
@@ -99,3 +100,29 @@ def test_an_aim_goes_with_its_unit_and_is_not_set_twice():
     assert scene.refusal("add-aim", side="blue", kind="hold").code == "no-place"
     scene.do("remove-unit", unit="Bob")
     assert not scene.state.all(BattleAim)
+
+
+@pytest.mark.parametrize(("verb", "fields"), [("remove-unit", {}), ("edit-unit", {"side": "red"})])
+def test_an_aim_goes_with_its_unit_and_the_side_is_told(verb, fields):
+    scene = aiming(kind="escape", who="Ann")
+    scene.do(verb, unit="Ann", **fields)
+    assert not scene.state.all(BattleAim)
+    assert "No longer an aim. Blue: get out: Ann" in scene.log("blue")
+
+
+def test_an_escape_that_the_gm_puts_right_no_longer_meets_the_aim():
+    scene = aiming(kind="escape", who="Ann")
+    scene.do("edit-unit", unit="Ann", fate="escaped")
+    assert scene.only(BattleAim).is_met
+    scene.do("edit-unit", unit="Ann", fate="")
+    assert not scene.only(BattleAim).is_met
+
+
+def test_aims_and_orders_go_with_the_floor_that_they_name():
+    scene = Scene().add("Orc", "red", 25, 5)
+    scene.do("draw-building", points="2,2 8,2 8,8 2,8", cellars=1)
+    scene.do("add-aim", side="blue", kind="hold", name="Vault", col=4, row=4, level=-1)
+    scene.do("give-orders", to="Orc", kind="guard", col=4, row=4, level=-1)
+    scene.do("delete-things", things=scene.only(Building).id)
+    assert scene.state.all(BattleAim) == scene.state.all(Orders) == {}
+    assert "Orc: the orders have lapsed, since their place is gone" in scene.log()

@@ -171,3 +171,12 @@ def test_orders_go_with_their_unit_and_follow_a_change_of_grid():
 )
 def test_orders_that_cannot_be_followed_are_refused(fields, code):
     assert patrolled("Thief").refusal("give-orders", **fields).code == code
+
+
+def test_guards_walk_though_the_party_has_orders_of_its_own():
+    scene = Scene(SCREEN).add("Ann", "blue", 2, 2).add("Guard", "red", 25, 2)
+    scene.do("give-orders", to="Guard", kind="patrol", col=25, row=18)
+    scene.do("give-orders", to="blue", kind="reach", col=10, row=10)
+    scene.do("explore")
+    scene.do("move", unit="Ann", col=2, row=9)
+    assert scene["Guard"].row == 8

@@ -7,6 +7,7 @@ from typing import Annotated
 from skirmish.api import (
     Command,
     CommandContext,
+    Orders,
     Phrase,
     Position,
     Preview,
@@ -88,6 +89,8 @@ class SplitSquad(Command):
             size=unit.size,
         )
         context.put(replace(new, spent_m=unit.spent_m, move_limit_m=unit.move_limit_m, seat=unit.seat))
+        if orders := context.state.all(Orders).get(unit.id):
+            context.put(replace(orders, id=new.id))
         context.tell(SPLIT, unit=unit, new=new)
         inherit(context, new, unit)
         if unit.id in order.charging:
