@@ -94,5 +94,6 @@ def start_of_play(battle: Battle) -> int:
     last = early.last() or 0
     if not (last and loaded.state.all(Exploration) and state_at(battle, loaded, last).all(Exploration)):
         return last + 1
+    latest_first = early.filter(command__command="explore").reverse()
     # A battle may be made with its exploring already begun.
-    return early.filter(command__command="explore").last() or 1
+    return next((each for each in latest_first if not state_at(battle, loaded, each - 1).all(Exploration)), 1)

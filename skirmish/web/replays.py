@@ -15,6 +15,7 @@ from skirmish.battles.replay import start_of_play, state_at, states_back
 from skirmish.rules.actor import GM, SPECTATORS
 from skirmish.rules.records.pictures import laid_pictures, without_pictures
 from skirmish.rules.records.state import State
+from skirmish.rules.visibility.exploration import within_what_is_known
 from skirmish.rules.visibility.known_state import KnownState
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.server.shared_cache import with_shared_cache
@@ -67,7 +68,7 @@ class Replay:
         self.is_over = access.perspective.progress.phase == "over"
         self.viewpoint, self.viewpoints = chosen_viewpoint(access, viewpoint), open_viewpoints(access)
         self.start, self.last = start_of_play(access.battle), access.loaded.revision
-        self._is_masked = KnownState(access.loaded.state, self.viewpoint).explored is not None
+        self._explored = KnownState(access.loaded.state, self.viewpoint).explored
         self.first = 1 if access.actor.is_gm else self.start
         if self.first > self.last:
             raise NotStarted(_("There is nothing to replay until the battle has started."))
@@ -110,7 +111,7 @@ class Replay:
 
     @property
     def _key(self) -> Hashable:
-        return self._access.battle.epoch, self.viewpoint, get_language(), self._is_masked
+        return self._access.battle.epoch, self.viewpoint, get_language(), self._explored
 
     @property
     def _shared_key(self) -> str:
@@ -122,7 +123,9 @@ class Replay:
         return KnownState(state, self.viewpoint if exists else SPECTATORS)
 
     def _perspective(self, state: State) -> Perspective:
-        """Pictures that were public then are left out if they no longer are."""
+        """Ground and pictures that were known then are left out if they no longer are."""
         known = self._known(state)
-        is_withdrawn = self._is_masked and known.explored is None
-        return Perspective(without_pictures(state) if is_withdrawn else state, known.viewpoint)
+        if self._explored:
+            state = within_what_is_known(known, self._explored, self._access.loaded.state.battle)
+            state = state if known.explored else without_pictures(state)
+        return Perspective(state, known.viewpoint)

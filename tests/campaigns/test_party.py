@@ -1,6 +1,11 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from skirmish.battles.cache import load
+from skirmish.campaigns.models import Chapter
+from skirmish.campaigns.moving import bring_everyone
+from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.records.plan import Zone
 from tests.rulesets.gurps.gcs_sheets import sheet
 from tests.support.campaigns import Group
 from tests.support.forms import Forms
@@ -138,3 +143,16 @@ def test_a_deleted_campaign_leaves_lone_battles_with_their_seats(group):
     group.bring(group.prepare())
     group.press("delete/")
     assert (table.state()["paused"], group.owner.battles.count()) == (False, 2)
+
+
+def test_a_party_is_not_dropped_at_random_into_unexplored_ground(group):
+    gm = group.gm(crypt := group.prepare())
+    side = gm.state()["sides"][0]["id"]
+    gm.do("configure", unexplored="yes")
+    gm.do("delete-things", things=" ".join(load(crypt).state.all(Zone)))
+    gm.do("explore")
+    with pytest.raises(Refusal, match="nowhere to arrive"):
+        bring_everyone(Chapter.objects.get(battle=crypt), side)
+    gm.do("draw-zone", points="1,1 5,1 5,5 1,5", side=side)
+    bring_everyone(Chapter.objects.get(battle=crypt), side)
+    assert max(unit["col"] for unit in gm.state()["units"]) < 6

@@ -44,3 +44,20 @@ def test_the_replay_begins_with_the_walk(party):
         party.gm.do(verb)
         assert start_of_play(party.battle) == began
         assert [party.blue.get(page).status_code for page in ("replay/", "report/")] == [200, 200]
+
+
+def test_the_replay_keeps_a_walk_that_was_ended_and_taken_up_again_before_any_fight(party):
+    began = party.gm.state()["revision"]
+    for verb in ("finish", "explore"):
+        party.gm.do(verb)
+    assert start_of_play(party.battle) == began
+
+
+@pytest.mark.parametrize(("slip", "fields"), [("reveal-level", {}), ("configure", {"unexplored": "no"})])
+def test_a_players_replay_leaves_out_ground_that_the_gm_showed_by_mistake(party, slip, fields):
+    party.gm.do("add-label", points="3,8", text="Vault")
+    party.gm.do("configure", unexplored="yes")
+    shown = party.gm.do(slip, **fields)["revision"]
+    assert "Vault" in party.blue.get("replay/", at=shown).text
+    party.gm.do("undo")
+    assert "Vault" not in party.blue.get("replay/", at=shown).text

@@ -26,7 +26,8 @@ def fight_offers(context: CommandContext) -> Iterator[Action]:
         yield offer(context, chosen, _("Start the fight"), primary=True)
         yield offer(context, DeclineFight(), _("Let them walk on"))
     else:
-        yield offer(context, Start(), _("Start the fight"))
+        has_met = bool(lineup.surprised) or not state.standing.keys().isdisjoint(lineup.out)
+        yield offer(context, chosen if has_met else Start(), _("Start the fight"))
     everyone = _options(state.fielded)
     options = {"surprised": everyone, "out": everyone}
     yield offer(context, chosen, _("Choose and start"), ask=list(options), options=options)

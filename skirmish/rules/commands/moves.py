@@ -212,7 +212,8 @@ class TakeBack(Command):
         if move.spoiled_by == "discovery":
             raise Refusal("learned", _("Your side has seen something new since setting off."))
         if not all(map(state.holds, (*move.after.units, *move.after.openings, move.after.turn))):
-            raise Refusal("changed", _("%(unit)s has done something else since that move.", unit=unit.mention))
+            named = next((each for each in move.after.units if each.side == unit.side and not state.holds(each)), unit)
+            raise Refusal("changed", _("%(unit)s has done something else since that move.", unit=named.mention))
         # A follower may stand where its leader set off from, and goes back too.
         went_too = (each for each in move.before.units if each.id != unit.id and not each.carrier)
         require_room(

@@ -61,6 +61,8 @@ class Start(Command):
         lines = [_("In the fight: %(units)s.", units=Listing(tuple(unit.mention for unit in fighting)))]
         if surprised := tuple(unit.mention for unit in fighting if unit.id in state.exploration.surprised):
             lines.append(_("Surprised: %(units)s.", units=Listing(surprised)))
+        if hidden := tuple(unit.mention for unit in fighting if unit.hidden):
+            lines.append(_("Hidden, and so with no turn until revealed: %(units)s.", units=Listing(hidden)))
         return Preview(tuple(lines))
 
     def run(self, context: CommandContext) -> None:

@@ -11,6 +11,7 @@ from skirmish.rules.commands.moves import PLACED, Move, movable_unit
 from skirmish.rules.engine.command import Col, Command, Level, Row
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.inputs import Refs
+from skirmish.rules.engine.party import followers_of
 from skirmish.rules.engine.placement import put_at
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.movement.planning import OVERSHOOT_CELLS, move_conditions, paths_of, stop_clear
@@ -93,8 +94,10 @@ class MoveTogether(PlaceTogether):
             super().run(context)
             return
         before, short = context.state, []
+        # Those who follow one of the others come after him, and stay in his party.
+        following = {each.id for leader in self.movers(context) for each in followers_of(before, leader)}
         for unit, place in self.aims(context):
-            if not _walk_towards(context, unit, place):
+            if unit.id not in following and not _walk_towards(context, unit, place):
                 short.append(unit.mention)
         if context.state is before:
             raise Refusal("no-way", _("None of them can get any nearer."))

@@ -8,9 +8,11 @@ from skirmish.rules.commands.reinforcements import arrival_cell, provide_zone
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.refusals import Refusal
+from skirmish.rules.movement.zones import zone_of
 from skirmish.rules.records.base import Json, to_json
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.state import State
+from skirmish.rules.visibility.explored_ground import has_unexplored
 from skirmish.rules.words import _
 
 ALREADY_TAKEN = _("Someone else has just taken that unit.")
@@ -86,4 +88,8 @@ def _meeting_place(state: State, unit: Unit) -> Position:
     companions = [each for each in state.fielded if each.side == unit.side and not each.hidden]
     if companions and state.turn.phase != "deployment":
         return max(companions, key=lambda each: bool(each.seat)).position
+    if has_unexplored(state) and zone_of(state, unit.side) is None:
+        # Any cell chosen here might be the secret vault, and they would see it at once.
+        reason = _("The party has nowhere to arrive on this map. Draw a zone for its side first.")
+        raise Refusal("no-zone", reason)
     return arrival_cell(state, unit.side, unit)

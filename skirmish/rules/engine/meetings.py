@@ -97,7 +97,7 @@ def note_meetings(before: State, context: CommandContext) -> None:
     """While exploring, notes the enemies that each side has newly seen, so that the GM is offered the fight."""
     state = context.state
     exploration = state.exploration
-    sighted, alert = set(exploration.sighted), set(exploration.alert)
+    sighted, alert = state.standing.keys() & exploration.sighted, set(exploration.alert)
     for side in state.sides if state.battle.fog else ():
         if new := list(_newly_sighted(before, context, side.id)):
             context.tell(MET, to=ONLY_GM, side=side.name, units=Listing(tuple(unit.mention for unit in new)))
@@ -105,6 +105,8 @@ def note_meetings(before: State, context: CommandContext) -> None:
     if sighted:
         alert.update(unit.id for unit, _enemies in looks(state, (u for u in state.fielded if u.id not in alert)))
         context.put(replace(exploration, sighted=tuple(sorted(sighted)), alert=tuple(sorted(alert))))
+    elif exploration.sighted:
+        context.put(replace(exploration, sighted=(), alert=()))
 
 
 def _newly_sighted(before: State, context: CommandContext, side: str) -> Iterator[Unit]:
@@ -128,11 +130,18 @@ def newly_met(before: State, context: CommandContext) -> set[str]:
     One that the GM left out in plain sight stays out until it moves, or an enemy does something to it.
     """
     state = context.state
-    met = set(_acted_on(context))
+    met = {*_acted_on(context), *_risen_near_the_fight(before, state)}
     if could_change_knowledge(before, state) and (in_view := _in_view_of_the_fight(state)):
         left_out = _in_view_of_the_fight(before) & in_view
         met |= in_view - {each for each in left_out if before.units[each].position == state.units[each].position}
     return with_companions(state, met, [unit for unit in state.fielded if unit.id in state.out]) if met else met
+
+
+def _risen_near_the_fight(before: State, state: State) -> Iterator[str]:
+    fighting = [unit for unit in state.fielded if unit.id not in state.out]
+    for each in state.out.intersection(state.standing).difference(before.standing):
+        if _is_near(state, state.units[each], fighting):
+            yield each
 
 
 def _in_view_of_the_fight(state: State) -> set[str]:

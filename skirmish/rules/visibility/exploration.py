@@ -9,6 +9,7 @@ from skirmish.geometry.cell_masks import cells_within
 from skirmish.geometry.grid import Grid
 from skirmish.geometry.rooms import ON_A_WALL_M
 from skirmish.rules.actor import SPECTATORS
+from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.explored import Explored, explored_id
 from skirmish.rules.records.forces import Side
 from skirmish.rules.records.state import Change, State
@@ -41,6 +42,27 @@ def with_ground_explored(before: State, state: State, glimpses: Glimpses) -> Sta
 def has_uncovered(before: State, state: State, side: str) -> bool:
     changes = state.changes_since(before, Explored)
     return any(isinstance(each.after, Explored) and each.after.viewpoint == side for each in changes)
+
+
+def within_what_is_known(then: KnownState, now: ExploredGround, battle: Battle) -> State:
+    """An earlier state, less the ground that its viewpoint has since lost: by an undo, a setting or the GM's brush."""
+    state, was = then.state, then.state.battle
+    masked = replace(
+        was,
+        unexplored=was.unexplored or battle.unexplored,
+        interiors_unexplored=was.interiors_unexplored or battle.interiors_unexplored,
+    )
+    if was.grid != battle.grid:
+        return state.having(masked)
+    whose = then.side or then.viewpoint
+    lost = (Change(each, None) for each in state.all(Explored).values() if each.viewpoint == whose and each.provisional)
+    kept = (
+        stored(state, whose, level).with_cells(
+            now.cells(level) & (then.explored.cells(level) if then.explored else True)
+        )
+        for level in state.field.obstacles.levels
+    )
+    return state.changed(lost).having(masked, *kept)
 
 
 def regridded(state: State, grid: Grid) -> Iterator[Explored]:

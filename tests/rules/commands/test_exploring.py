@@ -9,6 +9,7 @@ from skirmish.autopilot.trial import play_out
 from skirmish.geometry.shapes import rectangle
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.commands.play import Start
+from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.records.plan import Building, Floor, Opening, Stairs, Wall
 from skirmish.rules.words import in_english
 from tests.support.scenes import BLUE, Scene
@@ -272,3 +273,51 @@ def test_a_party_walks_through_the_dark_over_unexplored_ground():
     assert scene.seen_by("blue") == ["a", "b"]
     # The torch is seen from further off than it shows.
     assert names(scene, Start().lined_up(scene.state).exploration.surprised) == "ab"
+
+
+def meeting():
+    scene = corner()
+    scene.do("lead", BLUE, unit="a")
+    scene.do("move", BLUE, unit="a", col=11, row=1)
+    return scene
+
+
+def test_the_offer_of_a_fight_goes_with_the_enemy_that_was_sighted():
+    scene = meeting()
+    assert scene.state.exploration.sighted
+    for name in "nabc":
+        scene.do("remove-unit", unit=name)
+    assert scene.state.exploration.sighted == ()
+
+
+def test_one_who_lay_out_of_a_fight_joins_it_when_healed_beside_it():
+    scene = meeting()
+    scene.do("edit-sheet", unit="b", hp=0)
+    scene.do("start")
+    assert scene["b"].id in scene.state.out
+    scene.do("adjust-hp", unit="b", by=3)
+    assert scene["b"].id not in scene.state.out
+
+
+def test_a_party_that_the_gm_moves_together_stays_a_party():
+    scene = corner()
+    scene.do("lead", BLUE, unit="a")
+    following = scene.state.exploration.following
+    scene.do("move-together", units=" ".join(scene[name].id for name in "abc"), col=6, row=0)
+    assert scene.state.exploration.following == following
+    assert min(col for col, _row in places(scene, "abc")) > 3
+
+
+def test_take_back_names_the_follower_who_has_changed_since():
+    scene = corner()
+    scene.do("lead", BLUE, unit="a")
+    scene.do("move", BLUE, unit="a", col=5, row=0)
+    scene.do("adjust-hp", unit="c", by=-1)
+    assert in_english(scene.refusal("take-back", BLUE, unit="a").reason).startswith("c has done something else")
+
+
+def test_the_gm_is_warned_that_a_hidden_ambusher_gets_no_turn():
+    scene = meeting()
+    scene.do("edit-unit", unit="n", hidden="yes")
+    lines = Start(surprised=(scene["a"].id,), out=()).preview(CommandContext(scene.state, THE_GM)).lines
+    assert in_english(lines[-1]) == "Hidden, and so with no turn until revealed: n."
