@@ -136,7 +136,7 @@ class RosterUnit(models.Model):
     `chapter` is the battle that it was last brought to. That battle has the truth about it, and this row a copy, which
     `roster.record` renews. The `record` is its `Unit`, in the form that `formats.records` gives at `version`.
 
-    A rest leaves a finished battle as it is. The copy is healed, for as long as the sheet there is `sheet_before_rest`.
+    A rest leaves a finished battle as it is. The copy is healed, while the wounds there are as in `sheet_before_rest`.
     """
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="units", db_index=False)

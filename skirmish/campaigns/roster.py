@@ -183,7 +183,8 @@ def _is_arrival_undone(chapter: Chapter) -> bool:
 
 def _copy(entry: RosterUnit, unit: Unit) -> None:
     sheets = RULESETS[entry.campaign.ruleset].roster
-    if entry.sheet_before_rest == unit.sheet:
+    was, now = entry.sheet_before_rest and sheets.sheet(entry.sheet_before_rest), sheets.sheet(unit.sheet)
+    if was and sheets.is_manned(now) and sheets.rested(was) == sheets.rested(now):
         unit = _healed(entry.campaign, unit)
     else:
         entry.sheet_before_rest = None

@@ -156,3 +156,30 @@ def test_a_party_is_not_dropped_at_random_into_unexplored_ground(group):
     gm.do("draw-zone", points="1,1 5,1 5,5 1,5", side=side)
     bring_everyone(Chapter.objects.get(battle=crypt), side)
     assert max(unit["col"] for unit in gm.state()["units"]) < 6
+
+
+def test_a_rest_brings_back_the_men_that_a_squad_lost_a_battle_ago(db):
+    group = Group("street")
+    gm, squad = group.gm(group.first), group.roster["Smugglers I"].unit
+    gm.do("edit-squad", unit=squad.id, fresh=squad.sheet["fresh"] - 2, out=2)
+    group.bring(group.prepare())
+    assert group.roster["Smugglers I"].unit.sheet["fresh"] == squad.sheet["fresh"] - 2
+    group.press("rest/")
+    assert group.roster["Smugglers I"].unit.sheet == squad.sheet
+
+
+def test_a_rest_outlasts_going_on_exploring(group):
+    gm, full = group.gm(group.first), group.hit_points("Fighter")
+    wound(gm, "Fighter", 3)
+    gm.do("finish")
+    group.press("rest/")
+    gm.do("explore")
+    assert group.hit_points("Fighter") == full
+
+
+def test_carrying_survivors_on_does_not_double_the_party(group):
+    gm, cellar, party = group.gm(group.first), group.prepare(), sorted(group.roster)
+    ticked = [gm.unit(name)["id"] for name in ("Fighter", "Boss")]
+    group.client.post(f"{gm.table}survivors/", {"units": ticked, "to": cellar.uid, "key": "once"})
+    group.bring(cellar)
+    assert sorted(each["name"] for each in group.gm(cellar).state()["units"]) == sorted([*party, "Boss"])

@@ -8,13 +8,12 @@ import numpy as np
 from skirmish.geometry.caching import cached_method
 from skirmish.geometry.grid import Position
 from skirmish.geometry.levels import is_cellar
-from skirmish.geometry.shapes import Point, distance_to_segment
+from skirmish.geometry.shapes import Point
 from skirmish.geometry.sight.lines import Sight
 
 # When it is full it starts again.
 CACHED_LINES = 60_000
 CACHED_PLACES = 2_000
-ON_A_WALL_M = 1e-3
 
 Ends = tuple[Position, Position]
 
@@ -49,7 +48,9 @@ class LightLines:
         own = grid.cell_at(point).on(level)
         near = (own, *(cell.on(level) for cell in grid.around(point, 1)))
         usable = [cell for cell in near if grid.holds(cell) and self._obstacles.has_floor(cell)]
-        return next((cell for cell in usable if not self._is_walled_off(point, cell)), usable[0] if usable else own)
+        return next(
+            (cell for cell in usable if not self._sight.is_walled_off(point, cell)), usable[0] if usable else own
+        )
 
     def is_indoors(self, position: Position) -> bool:
         """Whether a roof, a floor or the earth is overhead."""
@@ -58,13 +59,6 @@ class LightLines:
             return True
         slabs = obstacles.slabs_at(position)
         return bool(slabs) and obstacles.slabs[slabs[0]].height_m > obstacles.elevation_m(position)
-
-    def _is_walled_off(self, point: Point, cell: Position) -> bool:
-        centre, eye_m = self._sight.eyes(cell)
-        return centre != point and any(
-            each.base_m <= eye_m <= each.height_m and distance_to_segment(point, each.a, each.b) > ON_A_WALL_M
-            for each, _fraction in self._sight.tracer.barriers_crossed(point, centre)
-        )
 
     def _trace(self, pairs: Sequence[Ends]) -> dict[Ends, LightLine | None]:
         starts, ends = (list(dict.fromkeys(cells)) for cells in zip(*pairs, strict=True))

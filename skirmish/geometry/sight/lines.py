@@ -18,6 +18,7 @@ from skirmish.geometry.shapes import Point, between, distance_to_segment
 from skirmish.geometry.sight.tracer import Tracer
 
 EYES_M = 1.6
+ON_A_WALL_M = 1e-3
 # Under a low ceiling one stoops, with the eyes this share of the way up.
 STOOPING = 0.9
 # Whoever stands this near a low wall or a window shoots over it unhindered.
@@ -64,6 +65,14 @@ class Sight:
         self._watches: dict[Hashable, Watch] = {}
         # A move asks for the lines from its whole route, and then for those from where it ends.
         self._last_bulk = Watch()
+
+    def is_walled_off(self, point: Point, cell: Position) -> bool:
+        """Whether a wall, a door or a window stands between a point and a cell's centre."""
+        centre, eye_m = self.eyes(cell)
+        return centre != point and any(
+            each.base_m <= eye_m <= each.height_m and distance_to_segment(point, each.a, each.b) > ON_A_WALL_M
+            for each, _fraction in self.tracer.barriers_crossed(point, centre)
+        )
 
     def eyes(self, position: Position) -> tuple[Point, float]:
         floor_m = self.obstacles.elevation_m(position)

@@ -1,14 +1,14 @@
 """Moving, turning, reshaping, copying and deleting things on the plan."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Annotated
 
 from skirmish.geometry.grid import Grid, SquareGrid
 from skirmish.geometry.shapes import Point, Points, between, bounds, turned
-from skirmish.rules.commands.belongings import units_on, with_belongings
+from skirmish.rules.commands.belongings import with_belongings
 from skirmish.rules.commands.drawing import LENGTH_CELLS, WIDTH_CELLS, leaned
 from skirmish.rules.commands.outlines import redraw, refitted, rounded
 from skirmish.rules.commands.plan_checks import (
@@ -22,21 +22,18 @@ from skirmish.rules.commands.plan_checks import (
     tidy,
 )
 from skirmish.rules.commands.properties import ThingIds
+from skirmish.rules.commands.riders import Motion, carry_along
 from skirmish.rules.commands.stairs import on_cells
 from skirmish.rules.commands.storeys import remove_floors
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.distances import Distance
 from skirmish.rules.engine.inputs import Number, Outline, Ref
-from skirmish.rules.engine.placement import put_at
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.battle import Picture
-from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.plan import Floor, Host, Ladder, Opening, Prop, Shape, Stairs, Thing, Wall
 from skirmish.rules.records.state import State
 from skirmish.rules.words import _, pgettext
-
-Motion = Callable[[Point], Point]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,9 +64,9 @@ class Shift(Arrange):
 
     def run(self, context: CommandContext) -> None:
         things = self.chosen(context)
-        riders = units_on(context.state, things)
-        commit(context, ALTERED, _moved(context.state, things, self.motion))
-        _carry(context, riders, self.motion)
+        before = context.state
+        commit(context, ALTERED, _moved(before, things, self.motion))
+        carry_along(context, before, things, self.motion)
 
     def motion(self, point: Point) -> Point:
         return point[0] + self.dx, point[1] + self.dy
@@ -114,9 +111,9 @@ class Rotate(Arrange):
             raise Refusal("follows-wall", _("A door or window turns with its wall."))
         grid = context.state.battle.grid
         points = [point for shape in shapes for point in _extent(shape, grid)]
-        motion, riders = _turning(points, self.degrees, grid), units_on(context.state, things)
-        commit(context, ALTERED, map(self._facing, _moved(context.state, things, motion)))
-        _carry(context, riders, motion)
+        motion, before = _turning(points, self.degrees, grid), context.state
+        commit(context, ALTERED, map(self._facing, _moved(before, things, motion)))
+        carry_along(context, before, things, motion)
 
     def _facing(self, thing: Thing) -> Thing:
         if isinstance(thing, Prop):
@@ -186,19 +183,6 @@ def _moved_picture(picture: Picture, motion: Motion) -> Picture:
     x, y = motion((picture.x_m + picture.width_m / 2, picture.y_m + picture.height_m / 2))
     left, top = rounded((x - picture.width_m / 2, y - picture.height_m / 2))
     return replace(picture, x_m=left, y_m=top)
-
-
-def _carry(context: CommandContext, units: Sequence[Unit], motion: Motion) -> None:
-    """Takes units along with their house, but for any whose new cell is taken or off the map."""
-    state, grid, riding = context.state, context.state.battle.grid, {unit.id for unit in units}
-    taken = {cell for cell, unit in state.occupants.items() if unit.id not in riding} if units else set()
-    for unit in units:
-        middle, (x, y) = grid.middle(unit.position, unit.size), grid.centre(unit.position)
-        dx, dy = (new - old for new, old in zip(motion(middle), middle, strict=True))
-        position = grid.cell_at((x + dx, y + dy)).on(unit.level)
-        if grid.holds(position) and taken.isdisjoint(cells := grid.body(position, unit.size)):
-            put_at(context, unit, position)
-            taken.update(cells)
 
 
 @dataclass(frozen=True, kw_only=True)

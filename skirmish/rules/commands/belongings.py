@@ -16,7 +16,6 @@ from skirmish.rules.records.floor_index import (
     building_of,
     covers,
 )
-from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.plan import Building, Shape, Stairs, Thing, Zone
 from skirmish.rules.records.state import State
 
@@ -27,17 +26,6 @@ def with_belongings(state: State, named: Sequence[Thing]) -> list[Thing]:
     things = [*named, *(floor for each in named if isinstance(each, Building) for floor in index.floors_of(each.id))]
     things += _standing_on(state, index, [each for each in things if isinstance(each, Storey)])
     return list({each.id: each for each in (*things, *attached_to(state, things))}.values())
-
-
-def units_on(state: State, things: Sequence[Thing]) -> list[Unit]:
-    """The units in or on those of these storeys that belong to a house of several floors."""
-    index, grid = FloorIndex(state), state.battle.grid
-    ids = {each.id for each in things if isinstance(each, Storey) and index.floors_of(building_of(each))}
-    return [
-        unit
-        for unit in (state.fielded if ids else ())
-        if not unit.carrier and (storey := index.at(grid.centre(unit.position), unit.level)) and storey.id in ids
-    ]
 
 
 def _standing_on(state: State, index: FloorIndex, storeys: Sequence[Storey]) -> Iterator[Furnishing]:

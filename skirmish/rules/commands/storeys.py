@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from skirmish.geometry import levels
-from skirmish.geometry.grid import GROUND, ROOF
+from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.shapes import Points
 from skirmish.rules.commands.belongings import with_belongings
 from skirmish.rules.commands.plan_checks import attached_to, erase
+from skirmish.rules.commands.riders import move_places
 from skirmish.rules.engine.context import CommandContext
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.floor_index import (
@@ -100,9 +101,13 @@ def _is_beyond(level: int, floor: Floor) -> bool:
 def _close_gap(context: CommandContext, gone: Floor, outer: list[Floor]) -> None:
     state, index = context.state, FloorIndex(context.state)
     context.put(*_one_level_in(with_belongings(state, outer), gone))
-    for unit in state.fielded:
-        if unit.level != ROOF and index.at(state.battle.grid.centre(unit.position), unit.level) in outer:
-            context.put(unit.at(unit.position.on(towards_ground(unit.level))))
+
+    def closed_up(cell: Position) -> Position:
+        is_outer = cell.level != ROOF and index.at(state.battle.grid.centre(cell), cell.level) in outer
+        return cell.on(towards_ground(cell.level)) if is_outer else cell
+
+    context.put(*(unit.at(closed_up(unit.position)) for unit in state.fielded))
+    move_places(context, closed_up)
 
 
 def _one_level_in(things: Iterable[Thing], gone: Floor) -> Iterator[Shape]:

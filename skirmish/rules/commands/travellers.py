@@ -90,6 +90,6 @@ def _meeting_place(state: State, unit: Unit) -> Position:
         return max(companions, key=lambda each: bool(each.seat)).position
     if has_unexplored(state) and zone_of(state, unit.side) is None:
         # Any cell chosen here might be the secret vault, and they would see it at once.
-        reason = _("The party has nowhere to arrive on this map. Draw a zone for its side first.")
+        reason = _("The party has nowhere to arrive on this map until the GM draws a zone for its side.")
         raise Refusal("no-zone", reason)
     return arrival_cell(state, unit.side, unit)

@@ -91,7 +91,7 @@ def _make_room(context: CommandContext, unit: Unit) -> None:
     state, body = context.state, context.state.bodies(unit)
     if not any(map(body.fits, state.field.grid.anchors_over(unit.position, unit.size))):
         raise Refusal("too-large", too_large(state, unit.size).reason, "size")
-    position = state.free_near(unit.position, unit.size, ignoring=unit.id)
+    position = state.free_near(unit.position, unit.size, ignoring=unit.id, opens_doors=False)
     if position is None:
         raise Refusal("no-room", _("That would leave %(unit)s nowhere to stand.", unit=unit.mention), "size")
     put_at(context, unit, position)

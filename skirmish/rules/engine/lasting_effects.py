@@ -1,6 +1,7 @@
 """What becomes of lasting effects after each command: they count down, end, and come into sight."""
 
-from collections.abc import Collection
+import math
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from skirmish.geometry.grid import Position
@@ -33,6 +34,8 @@ def count_down(before: State, context: CommandContext) -> None:
     for _id, area in sorted(state.all(Area).items()):
         if before.battle.grid != state.battle.grid:
             _fit_to_grid(before, context, area)
+        elif before.geometry is not state.geometry and not all(map(state.field.obstacles.has_floor, area.cells)):
+            _lay_on(context, area, filter(state.field.obstacles.has_floor, area.cells))
         elif area.rounds and (is_fight_over or area.rounds <= rounds_passed):
             end_area(context, area)
         elif area.rounds and rounds_passed:
@@ -78,9 +81,18 @@ def _aware_of(state: State, area: Area) -> list[str]:
 
 
 def _fit_to_grid(before: State, context: CommandContext, area: Area) -> None:
-    """Each cell passes to the one that now lies under its centre, and must be seen afresh."""
-    old, new = before.battle.grid, context.state.battle.grid
-    if cells := set(filter(new.holds, (new.cell_at(old.centre(cell)).on(cell.level) for cell in area.cells))):
-        context.put(replace(area, cells=tuple(sorted(cells)), seen={}))
+    """It takes the cells whose centres lie in it, and those under its own cells' centres."""
+    old, new, were = before.battle.grid, context.state.battle.grid, set(area.cells)
+    under = {new.cell_at(old.centre(cell)).on(cell.level) for cell in were}
+    spread = math.ceil(old.cell_m / new.cell_m)
+    near = {each.on(cell.level) for cell in under for each in new.around(new.centre(cell), spread)}
+    inside = (cell for cell in near if old.cell_at(new.centre(cell)).on(cell.level) in were)
+    _lay_on(context, area, filter(new.holds, under.union(inside)))
+
+
+def _lay_on(context: CommandContext, area: Area, cells: Iterable[Position]) -> None:
+    """It must be seen afresh."""
+    if kept := tuple(sorted(cells)):
+        context.put(replace(area, cells=kept, seen={}))
     else:
         end_area(context, area)

@@ -216,13 +216,17 @@ class State:
         """Whatever can have a door or window in it."""
         return [*self.all(Building).values(), *self.all(Floor).values(), *self.all(Wall).values()]
 
-    def free_near(self, position: Position, size: int = 1, *, ignoring: str = "") -> Position | None:
+    def free_near(
+        self, position: Position, size: int = 1, *, ignoring: str = "", opens_doors: bool = True
+    ) -> Position | None:
         """The nearest empty place for a body that someone could walk to. The unit it is `ignoring` takes up no room."""
         taken: Set[Position] = self.occupants.keys()
         if ignoring:
             others = (unit for unit in self.fielded if not unit.carrier and unit.id != ignoring)
             taken = {cell for unit in others for cell in self.cells_of(unit)}
-        return room_near(self.field, position, size, taken, self.shut, self.shut - self.closed)
+        return room_near(
+            self.field, position, size, taken, self.shut, self.shut - self.closed if opens_doors else self.shut
+        )
 
     # Questions about units. The doors are as they are, unless `shut` and `field` give them as someone knows them.
 

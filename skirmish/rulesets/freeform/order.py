@@ -140,4 +140,12 @@ def _able(state: State, unit_ids: Sequence[str]) -> Sequence[str]:
 
 def _is_under_way(state: State) -> bool:
     """Whether anyone has acted this round. From then on a change in the order leaves the turn where it is."""
-    return bool(order_of(state).acted) or any(unit.spent_m for unit in in_the_order(state))
+    order = order_of(state)
+    return bool(order.acted or order.attacked) or any(unit.spent_m for unit in in_the_order(state))
+
+
+def is_provisional(state: State) -> bool:
+    """Whether the turn is held only until initiative has been rolled."""
+    if state.turn.round > max(1, state.exploration.first_round) or _is_under_way(state):
+        return False
+    return any(sheet_of(unit).initiative is None for unit in in_the_order(state))

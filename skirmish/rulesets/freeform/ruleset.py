@@ -57,13 +57,15 @@ class Freeform(Ruleset):
         order.stand_down(context)
 
     def end_turn(self, context: CommandContext, unit: Unit) -> None:
+        if order.is_provisional(context.state):
+            count_down(context, [unit.id], "start")
         count_down(context, [unit.id], "end")
         current = order.order_of(context.state)
         order.keep(context, replace(current, acted=(*current.acted, unit.id)))
 
     def settle(self, context: CommandContext) -> None:
         order.settle(context)
-        if context.state.turn.phase == "play":
+        if context.state.turn.phase == "play" and not order.is_provisional(context.state):
             count_down(context, context.state.turn.acting, "start")
 
     def form_group(self, context: CommandContext, units: Sequence[Unit]) -> None:

@@ -104,12 +104,13 @@ class MonastyrRoster(Roster[Hero | Squad]):
         """The men who are out stay behind."""
         if isinstance(sheet, Hero):
             return replace(sheet, loaded=True)
-        return _squad({**self.write(sheet), "men": sheet.standing, "out": 0})
+        left = _squad({**self.write(sheet), "men": sheet.standing, "out": 0})
+        return replace(left, absent=_full_strength(sheet) - sheet.standing)
 
     def healed(self, sheet: Hero | Squad) -> Hero | Squad:
         if isinstance(sheet, Hero):
             return replace(sheet, loaded=True, wounds=0)
-        return _squad({**self.write(sheet), "wounded": 0, "out": 0})
+        return _squad({**self.write(sheet), "men": _full_strength(sheet), "wounded": 0, "out": 0})
 
     def casualties(self, sheet: Hero | Squad) -> Casualties:
         if isinstance(sheet, Hero):
@@ -136,6 +137,10 @@ class MonastyrRoster(Roster[Hero | Squad]):
 def _hero(cells: Cells) -> Hero:
     _require_only(cells, HERO_KEYS, _("This is for squads, and this unit is a hero."))
     return Hero(**{key: cells[key] for key in HERO_KEYS if key in cells})
+
+
+def _full_strength(squad: Squad) -> int:
+    return max(squad.size, min(MAX_MEN, squad.size + squad.absent))
 
 
 def _squad(cells: Cells) -> Squad:

@@ -68,7 +68,10 @@ class Rally:
 
 @dataclass(frozen=True, kw_only=True)
 class Squad:
-    """A squad's sheet. `commander` is a seat. `has_fought` spends cavalry's opening charge."""
+    """A squad's sheet. `commander` is a seat. `has_fought` spends cavalry's opening charge.
+
+    The `absent` are those left behind after earlier battles. They play no part, and come back when it is healed.
+    """
 
     role: Literal["squad"] = "squad"
     kind: Kind = "infantry"
@@ -80,6 +83,7 @@ class Squad:
     fresh: Headcount = 5
     wounded: Headcount = 0
     out: Headcount = 0
+    absent: Headcount = 0
     has_fought: bool = False
     was_tested: bool = False
     rally: Rally | None = None

@@ -10,6 +10,8 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_http_methods
 
 from skirmish.battles import aftermath
+from skirmish.campaigns import roster
+from skirmish.campaigns.collection import chapter_of
 from skirmish.library import units as library
 from skirmish.rules import limits
 from skirmish.rules.commands.reinforcements import BringSurvivors, survivors
@@ -28,10 +30,13 @@ NEW_GROUNDS = ("same", "blank")
 @require_http_methods(["GET", "HEAD", "POST"])
 def send_survivors(request: HttpRequest, battle_id: str) -> HttpResponse:
     access = open_as_gm(request, battle_id)
-    state, error, living = access.loaded.state, "", survivors(access.loaded.state)
+    state, error, chapter = access.loaded.state, "", chapter_of(access.battle)
+    # A campaign brings its own units along, and would then have each twice.
+    party = {each.uid for each in roster.as_it_stands(chapter.campaign)} if chapter else set()
+    living = [unit for unit in survivors(state) if unit.id not in party]
     ticked = [unit.id for unit in living if unit.fate in ("", "escaped") and state.ruleset.strength(unit)]
     if request.method == "POST":
-        ticked = request.POST.getlist("units")
+        ticked = [each for each in request.POST.getlist("units") if each not in party]
         try:
             return redirect("table", _transfer(request, access, BringSurvivors.out_of(state, ticked)))
         except Refusal as refusal:
@@ -40,6 +45,7 @@ def send_survivors(request: HttpRequest, battle_id: str) -> HttpResponse:
     sequel_name = (_("After %(name)s") % {"name": state.battle.name})[: limits.NAME_LENGTH]
     context = {
         **_checklist(access, [unit.id for unit in living], ticked, error),
+        "has_party": bool(party),
         "others": others.order_by("-played_at"),
         "name": request.POST.get("name", sequel_name),
         "to": request.POST.get("to", ""),

@@ -89,3 +89,12 @@ def test_nonsense_is_refused_on_its_box(field, typed):
 
 def test_every_kind_has_its_icon():
     assert all((settings.ASSETS_DIR / f"static/vendor/game-icons/{each.icon}.svg").is_file() for each in KINDS.values())
+
+
+def test_a_turn_that_is_held_only_until_the_roll_counts_no_condition_down():
+    scene = Scene().add("A", "blue", 1, 1).add("G", "red", 5, 5)
+    scene.do("add-condition", units=scene["A"].id, kind="shielded", turns=1, moment="start")
+    scene.start().do("roll-initiative", dice=[1, 20])
+    assert (scene.acting, len(scene["A"].sheet["named_conditions"])) == (["G"], 1)
+    scene.do("end-turn", unit="G")
+    assert not scene["A"].sheet["named_conditions"]

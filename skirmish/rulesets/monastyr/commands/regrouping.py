@@ -82,7 +82,7 @@ class SplitSquad(Command):
             unit.name,
             unit.side,
             near,
-            _manned(squad, men, out),
+            replace(_manned(squad, men, out), absent=0),
             hidden=unit.hidden,
             portrait=unit.portrait,
             emblem=unit.emblem,
@@ -183,6 +183,7 @@ def _merged(squad: Squad, other: Squad) -> Squad:
     rallies = [each.rally for each in (squad, other) if each.rally]
     return replace(
         _manned(squad, squad.men + other.men, squad.out + other.out),
+        absent=min(MAX_MEN, squad.absent + other.absent),
         has_fought=squad.has_fought or other.has_fought,
         was_tested=squad.was_tested or other.was_tested,
         rally=min(rallies, key=lambda rally: (rally.last_round, -rally.difficulty), default=None),
