@@ -39,7 +39,7 @@ def _spans_beside(lines: tuple[Segment, ...], area: BaseGeometry) -> list[tuple[
     """Where an area lies just to either side of each line, by the line's index."""
     starts, ends = rays.as_spots(np.array(lines, dtype=np.float64)).T
     lengths = np.abs(ends - starts)
-    rim = rays.edges_of(map(rays.as_spots, ring_arrays(area)))
+    rim = _rim_of(area)
     # By line, edge and end: how far along the line, and how far to its side.
     turned = (rim - starts[:, None, None]) * ((ends - starts).conj() / np.maximum(lengths, BESIDE_M))[:, None, None]
     beside = np.array([turned - BESIDE_M * 1j, turned + BESIDE_M * 1j])
@@ -49,6 +49,11 @@ def _spans_beside(lines: tuple[Segment, ...], area: BaseGeometry) -> list[tuple[
     order = np.lexsort((along, side, line))
     found = zip(line[order[::2]].tolist(), along[order].reshape(-1, 2).tolist(), strict=True)
     return [(index, (start, end)) for index, (start, end) in found if start < end]
+
+
+@lru_cache(CACHED_CUTS)
+def _rim_of(area: BaseGeometry) -> rays.Spots:
+    return rays.edges_of(map(rays.as_spots, ring_arrays(area)))
 
 
 def _stretches(a: Point, b: Point, spans: list[Span]) -> list[Segment]:
@@ -75,8 +80,16 @@ def outlines_in(outline: Points, areas: Iterable[BaseGeometry], without: Iterabl
 
 
 @lru_cache(CACHED_CUTS)
+def _inside(outline: Points) -> BaseGeometry:
+    """An area that only runs along the outline does not meet this."""
+    return shapely.make_valid(shapely.Polygon(outline)).buffer(-BESIDE_M / 4, join_style="mitre")
+
+
+@lru_cache(CACHED_CUTS)
 def _cut_round(area: BaseGeometry, outline: Points) -> tuple[shapely.Polygon, ...]:
     """Joining whole areas takes far longer. Cutting each to the outline would leave hairs along a slanting edge."""
+    if not area.intersects(_inside(outline)):
+        return ()
     left, top, right, bottom = bounds(outline)
     box = shapely.box(left - MARGIN_M, top - MARGIN_M, right + MARGIN_M, bottom + MARGIN_M)
     return tuple(polygons_in(area.intersection(box)))

@@ -19,6 +19,8 @@ Daylight = Literal["day", "dusk", "dark"]
 Brightness = Literal["bright", "dim", "dark"]
 
 SLACK_M = 1e-6
+# Lighting that has been asked about more cells than this is not passed on from state to state.
+CACHED_CELLS = 20_000
 
 
 class LightSource(NamedTuple):
@@ -85,6 +87,10 @@ class Lighting:
         if not is_near and origin.level == cell.level:
             return False
         return field.touches(origin, cell, self.shut) or (is_near and field.touches(cell, origin, self.shut))
+
+    def is_like(self, other: "Lighting") -> bool:
+        same = self.field is other.field and self.daylight == other.daylight
+        return same and self.sources == other.sources and self.shut == other.shut and len(self._found) < CACHED_CELLS
 
     def without(self, light_id: str) -> "Lighting":
         return replace(self, sources=[each for each in self.sources if each.id != light_id])

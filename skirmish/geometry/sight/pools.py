@@ -112,11 +112,10 @@ class Pools:
     def among(self, patch: Patch, areas: tuple[BaseGeometry, ...]) -> Patch:
         return _patch_of(polygons_in(patch.area.intersection(shapely.union_all(areas))))
 
-    @cached_method(CACHED_SIGHTINGS)
-    def cells_in(self, views: tuple[Patch, ...], cells: frozenset[Position]) -> frozenset[Position]:
+    @cached_method(CACHED_PATCHES)
+    def cells_in(self, view: Patch, cells: frozenset[Position]) -> frozenset[Position]:
         numbers = np.array([cell.row * self.grid.cols + cell.col for cell in cells])
-        is_in = np.any([are_in(view.ground.runs(self.grid), numbers) for view in views], axis=0)
-        return frozenset(compress(cells, is_in))
+        return frozenset(compress(cells, are_in(view.ground.runs(self.grid), numbers)))
 
     @cached_method(CACHED_PATCHES)
     def joined(self, patches: tuple[Patch, ...]) -> Patch:

@@ -209,7 +209,10 @@ class State:
         if self.battle.light == "day":
             return Lighting(self.field, "day", (), self.shut)
         carried = filter(None, map(self.light_of, filter(shines, self.fielded)))
-        return Lighting(self.field, self.battle.light, (*self.fixed_lights, *self.fires, *carried), self.shut)
+        lighting = Lighting(self.field, self.battle.light, (*self.fixed_lights, *self.fires, *carried), self.shut)
+        earlier: Lighting | None = vars(self).get("_earlier_lighting")
+        # Most moves change no light, and what was found out about each cell then still holds.
+        return earlier if earlier and earlier.is_like(lighting) else lighting
 
     @property
     def hosts(self) -> list[Host]:
@@ -375,6 +378,8 @@ class State:
             # Walls decide whether a large unit is squeezed, and from which cell a light shines.
             inherited.pop("occupants", None)
             inherited.pop("fixed_lights", None)
+        elif lighting := cached.get("lighting") or cached.get("_earlier_lighting"):
+            inherited["_earlier_lighting"] = lighting
         return state
 
     def shares(self, other: "State", *kinds: type[Record]) -> bool:

@@ -17,7 +17,7 @@ from skirmish.rules.records.paint_order import PaintOrder
 from skirmish.rules.records.plan import TERRAIN_KINDS, Building, Floor, Label, Ladder, Prop, Stairs, Terrain, Wall, Zone
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.explored_ground import ExploredGround
-from skirmish.rules.visibility.pieces import Cutter, Piece, Whole, box_of
+from skirmish.rules.visibility.pieces import Cutter, Piece, Whole, box_of, shows_on
 from skirmish.rules.visibility.seen import Fragment, SeenOpening, SeenPlan
 
 CACHED_OPENINGS = 2_000
@@ -48,14 +48,16 @@ class PlanIndex:
         changed = {key for key, each in self.things.items() if old.get(key) is not each and old.get(key) != each}
         return changed | (self.indoors ^ before.indoors)
 
-    def meeting(self, areas: list[BaseGeometry], cell_m: float) -> set[str]:
-        if not (areas and self.things):
+    def meeting(self, changes: list[tuple[int, BaseGeometry]], cell_m: float) -> set[str]:
+        if not (changes and self.things):
             return set()
         if cell_m not in self._trees:
             outlines = [shapely.box(*box_of(each, cell_m)) for each in self.things.values()]
             self._trees[cell_m] = list(self.things), shapely.STRtree(outlines)
         ids, tree = self._trees[cell_m]
-        return {ids[each] for each in tree.query(areas, "intersects")[1].tolist()}
+        levels, areas = zip(*changes, strict=True)
+        found = ((levels[change], ids[thing]) for change, thing in tree.query(areas, "intersects").T.tolist())
+        return {key for level, key in found if shows_on(self.things[key], level)}
 
     @cached_property
     def _trees(self) -> dict[float, tuple[list[str], shapely.STRtree]]:

@@ -17,6 +17,7 @@ from skirmish.geometry.cutting import MARGIN_M, is_all_of, outlines_in, stretche
 from skirmish.geometry.grid import GROUND, ROOF
 from skirmish.geometry.rooms import BLOCK_CELLS, Block
 from skirmish.geometry.shapes import Point, Points, bounds
+from skirmish.rules.records.base import differing
 from skirmish.rules.records.plan import (
     Building,
     Floor,
@@ -52,6 +53,11 @@ def box_of(thing: Whole, cell_m: float) -> Box:
     return left - margin, top - margin, right + margin, bottom + margin
 
 
+def shows_on(thing: Whole, level: int) -> bool:
+    """Whether exploring a level could uncover some of a thing."""
+    return level == thing.level if isinstance(thing, Wall | SeenOpening | Prop | Label | Terrain | Zone) else True
+
+
 def _name(*shape: object) -> str:
     return blake2s(repr(shape).encode(), digest_size=6).hexdigest()
 
@@ -69,11 +75,14 @@ class Cutter:
         self._block_m = BLOCK_CELLS * state.battle.cell_m
         self.areas = areas_of(ground)
 
-    def changes_since(self, before: Areas) -> list[BaseGeometry]:
-        """All the ground that has been explored or forgotten."""
-        empty = shapely.Polygon()
-        pairs = ((before.get(key, empty), self.areas.get(key, empty)) for key in before.keys() | self.areas.keys())
-        return [old.symmetric_difference(new) for old, new in pairs if old is not new and old != new]
+    def changes_since(self, before: Areas) -> list[tuple[int, BaseGeometry]]:
+        """All the ground that has been explored or forgotten, with its level."""
+        changes = [(key[0], before[key]) for key in before.keys() - self.areas.keys()]
+        for key in differing(before, self.areas):
+            changes.append(
+                (key[0], before[key].symmetric_difference(self.areas[key]) if key in before else self.areas[key])
+            )
+        return changes
 
     def pieces(self, thing: Whole) -> Iterator[Piece]:
         match thing:

@@ -59,9 +59,9 @@ class SeenLight:
         if self._known.viewpoint == GM or not lights:
             return tuple(lights)
         cells = [cell_of_light(self._state.field, light) for light in lights]
-        seen = frozenset(filter(self._known.has_explored, cells))
-        for side in self._sides:
-            seen = seen and _seen_by(self._state, self._cutter, side, seen)
+        seen, everywhere = set(filter(self._known.has_explored, cells)), frozenset(cells)
+        for side in self._sides if seen else ():
+            seen &= _seen_by(self._state, self._cutter, side, everywhere)
         return tuple(light for light, cell in zip(lights, cells, strict=True) if cell in seen)
 
     @cached_property
@@ -167,7 +167,7 @@ def _seen_by(state: State, cutter: Pools, side: str, cells: frozenset[Position])
     in_view = set[Position]()
     for level, views in _views_of(state, cutter, side).by_level.items():
         if there := frozenset(cell for cell in cells if cell.level == level):
-            in_view.update(cutter.cells_in(views, there))
+            in_view.update(*(cutter.cells_in(view, there) for view in views))
     unlit = {cell for cell, brightness in state.lighting.of(in_view).items() if brightness == "dark"}
     for unit in watchers(state, side) if unlit else ():
         if near := state.makes_out(unit, unlit):
