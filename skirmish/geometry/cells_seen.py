@@ -20,8 +20,8 @@ CACHED_ROOFS = 200
 def cells_in(grid: Grid, grounds: Iterable[Ground]) -> Mask:
     """Those whose centres are in any of the areas."""
     cells = no_cells(grid)
-    for ground in set(grounds):
-        cells.ravel()[numbers_in(ground.runs(grid))] = True
+    if runs := [ground.runs(grid) for ground in set(grounds)]:
+        cells.ravel()[numbers_in(np.concatenate(runs))] = True
     return cells
 
 

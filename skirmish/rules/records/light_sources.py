@@ -35,5 +35,5 @@ def carried_source(grid: Grid, unit: Unit, cells: Sequence[Position]) -> LightSo
     if not shines(unit):
         return None
     middle = grid.middle_of(cells)
-    cell = min(cells, key=lambda cell: round(math.dist(grid.centre(cell), middle), 6))
+    cell = cells[0] if len(cells) == 1 else min(cells, key=lambda cell: round(math.dist(grid.centre(cell), middle), 6))
     return LightSource(unit.id, cell, middle, unit.light_m, unit.light_m * DIM_REACH)

@@ -13,7 +13,7 @@ from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.explored import Explored, explored_id
 from skirmish.rules.records.forces import Side
 from skirmish.rules.records.state import Change, State
-from skirmish.rules.visibility.explored_ground import ExploredGround, explorers, stored
+from skirmish.rules.visibility.explored_ground import ExploredGround, explored_by, explorers, stored
 from skirmish.rules.visibility.ground_in_sight import GroundInSight, looked_earlier, looks_of
 from skirmish.rules.visibility.known_state import Glimpses, KnownState, places_freely
 
@@ -32,7 +32,7 @@ def with_ground_explored(before: State, state: State, glimpses: Glimpses) -> Sta
     state = state.changed(Change(each, None) for each in outdated).having(*_for_new_sides(before, state))
     for side in explorers(state):
         looks = () if side in blind else looks_of(state, side, glimpses[side].walks if side in glimpses else ())
-        sight = GroundInSight(KnownState(state, side), ExploredGround(state, side), earlier[side])
+        sight = GroundInSight(KnownState(state, side), explored_by(state, side), earlier[side])
         for level, cells in sight.found(looks).items():
             record = stored(state, side, level, provisional=is_provisional)
             state = state.having(record.with_cells(record.cells(state.field.grid) | cells))

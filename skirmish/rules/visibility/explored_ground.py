@@ -12,6 +12,7 @@ from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.rooms import CACHED_LEVELS, Block, tidied
 from skirmish.geometry.shapes import Point, between
 from skirmish.geometry.walls import PARTY_WALL_M
+from skirmish.rules import limits
 from skirmish.rules.actor import SPECTATORS
 from skirmish.rules.records.explored import Explored
 from skirmish.rules.records.forces import Side
@@ -20,6 +21,9 @@ from skirmish.rules.records.state import State
 
 # A wall or a door this near explored ground bounds it.
 BOUNDING_M = 0.02
+
+# The explored area of each level, in blocks.
+Areas = Mapping[tuple[int, Block], BaseGeometry]
 
 
 def has_unexplored(state: State) -> bool:
@@ -40,7 +44,13 @@ def ground_of(state: State, viewpoint: str) -> "ExploredGround | None":
     """What a side has explored, or for the spectators what has been revealed to all. None if it knows everything."""
     side = state.all(Side).get(viewpoint)
     must_explore = side.run_by_players if side else viewpoint == SPECTATORS
-    return ExploredGround(state, viewpoint) if must_explore and has_unexplored(state) else None
+    return explored_by(state, viewpoint) if must_explore and has_unexplored(state) else None
+
+
+@cached_method(limits.SIDES + 1)
+def explored_by(state: State, viewpoint: str) -> "ExploredGround":
+    """Kept with the state, for all who ask."""
+    return ExploredGround(state, viewpoint)
 
 
 class ExploredGround:
@@ -82,6 +92,10 @@ class ExploredGround:
     def blocks(self, level: int, box: Box | None = None) -> Mapping[Block, BaseGeometry]:
         """`area` in square blocks, each of which stays the same object for as long as it is unchanged."""
         return self._geometry.field.rooms.areas(self.cells(level), level, box)
+
+    @cached_property
+    def areas(self) -> Areas:
+        return {(level, block): area for level in self.levels for block, area in self.blocks(level).items()}
 
     @cached_method(CACHED_LEVELS)
     def area(self, level: int) -> BaseGeometry:

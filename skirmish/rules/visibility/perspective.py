@@ -19,11 +19,10 @@ from skirmish.rules.records.pictures import LaidPicture, laid_pictures
 from skirmish.rules.records.plan import Opening
 from skirmish.rules.records.questions import Question
 from skirmish.rules.records.state import State, round_name
-from skirmish.rules.visibility.explored_ground import ExploredGround, explorers, has_unexplored
+from skirmish.rules.visibility.explored_ground import Areas, ExploredGround, explored_by, explorers, has_unexplored
 from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_plan import KnownPlan
 from skirmish.rules.visibility.known_state import KnownState
-from skirmish.rules.visibility.pieces import Areas, areas_of
 from skirmish.rules.visibility.seen import Progress, SeenLink, SeenOpening, SeenPlan, SeenSide, SeenUnit, Setting
 from skirmish.rules.visibility.seen_aims import SeenAim, seen_aims
 from skirmish.rules.visibility.seen_light import SeenLight
@@ -171,7 +170,7 @@ class Perspective:
     def explored_areas(self) -> dict[str, Areas] | None:
         """The ground it knows or, for the GM, that each side of players knows. None if nothing is to be shaded."""
         if self.is_gm and has_unexplored(self._state):
-            return {side: areas_of(ExploredGround(self._state, side)) for side in explorers(self._state)}
+            return {side: explored_by(self._state, side).areas for side in explorers(self._state)}
         return {self._known.side or self.viewpoint: self._known_plan.areas} if self._known_plan else None
 
     @cached_property

@@ -4,7 +4,7 @@ A piece of a wall or an outline is named after its own shape, since a shared id 
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from hashlib import blake2s
 from itertools import product
@@ -15,7 +15,7 @@ from shapely.geometry.base import BaseGeometry
 from skirmish.geometry.cell_masks import Box
 from skirmish.geometry.cutting import MARGIN_M, is_all_of, outlines_in, stretches_in
 from skirmish.geometry.grid import GROUND, ROOF
-from skirmish.geometry.rooms import BLOCK_CELLS, Block
+from skirmish.geometry.rooms import BLOCK_CELLS
 from skirmish.geometry.shapes import Point, Points, bounds
 from skirmish.rules.records.base import differing
 from skirmish.rules.records.plan import (
@@ -32,17 +32,11 @@ from skirmish.rules.records.plan import (
     Zone,
 )
 from skirmish.rules.records.state import State
-from skirmish.rules.visibility.explored_ground import ExploredGround
+from skirmish.rules.visibility.explored_ground import Areas, ExploredGround
 from skirmish.rules.visibility.seen import Fragment, SeenOpening
 
 Whole = Building | Floor | Wall | SeenOpening | Terrain | Ladder | Stairs | Prop | Label | Zone
 Piece = Whole | Fragment
-# The explored area of each level, in blocks.
-Areas = Mapping[tuple[int, Block], BaseGeometry]
-
-
-def areas_of(ground: ExploredGround) -> Areas:
-    return {(level, block): area for level in ground.levels for block, area in ground.blocks(level).items()}
 
 
 def box_of(thing: Whole, cell_m: float) -> Box:
@@ -73,7 +67,7 @@ class Cutter:
     def __init__(self, state: State, ground: ExploredGround) -> None:
         self._state, self._ground = state, ground
         self._block_m = BLOCK_CELLS * state.battle.cell_m
-        self.areas = areas_of(ground)
+        self.areas = ground.areas
 
     def changes_since(self, before: Areas) -> list[tuple[int, BaseGeometry]]:
         """All the ground that has been explored or forgotten, with its level."""

@@ -12,8 +12,8 @@ from skirmish.geometry.levels import is_upstairs
 from skirmish.geometry.rooms import Block
 from skirmish.geometry.shapes import Points, rectangle, rings_of
 from skirmish.rules.records.plan import Building, Floor
+from skirmish.rules.visibility.explored_ground import Areas
 from skirmish.rules.visibility.perspective import Perspective
-from skirmish.rules.visibility.pieces import Areas
 from skirmish.rules.visibility.seen import Fragment
 from skirmish.web.rendering.frames import Layer, Part, Section
 
