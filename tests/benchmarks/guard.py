@@ -14,7 +14,7 @@ BENCHMARKS = (
     moves.picking,
     partial(edits.one_house, houses=100),
     partial(histories.long_battles, lengths=[histories.SHORT]),
-    partial(subcommands.forecast, runs=30, tries=1),
+    partial(subcommands.forecast, runs=50, tries=1),
 )
 LIMITS = {
     "Move, server CPU": {"at_most": 1},

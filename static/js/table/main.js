@@ -17,7 +17,6 @@ import { playing } from "./play-tool.js";
 import { measuring } from "./ruler.js";
 import "./bottom-sheet.js";
 import "./shortcuts.js";
-import "./sightings.js";
 import "../map/status.js";
 import { isPinging, pinging } from "./chat.js";
 
@@ -42,6 +41,7 @@ $("#roofs-toggle").addEventListener("click", () => {
   $("#map").dataset.roofs = isPressed($("#roofs-toggle")) ? "shown" : "hidden";
 });
 
+$("#list").addEventListener("click", async () => (await import("./sightings.js")).openList());
 $("#danger")?.addEventListener("click", async () => (await import("./danger.js")).toggle());
 
 on("tool", () => {

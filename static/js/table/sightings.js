@@ -9,10 +9,11 @@ import { pickedUnit, tokenOf } from "./picking.js";
 
 const dialog = $("#sightings");
 
-$("#list").addEventListener("click", () => {
+export function openList() {
   const unit = formPickingCell()?.elements.unit?.value ?? pickedUnit();
   new Promise((resolve) => follow("units/", { unit }, resolve)).then(() => dialog.showModal());
-});
+}
+
 dialog.addEventListener("close", () => unfollow("units/"));
 onClick("#sightings [data-cell]", (button) => {
   const [col, row, level] = button.dataset.cell.split(" ").map(Number);
