@@ -183,3 +183,9 @@ def test_carrying_survivors_on_does_not_double_the_party(group):
     group.client.post(f"{gm.table}survivors/", {"units": ticked, "to": cellar.uid, "key": "once"})
     group.bring(cellar)
     assert sorted(each["name"] for each in group.gm(cellar).state()["units"]) == sorted([*party, "Boss"])
+
+
+def test_the_gm_is_told_how_many_would_join_the_party_on_each_side(group):
+    gm = group.gm(group.prepare())
+    gm.do("add-unit", name="Rat", side=gm.state()["sides"][1]["id"], col=3, row=3)
+    assert "Rats (joining it: 1)" in group.client.get(group.page).text
