@@ -119,7 +119,7 @@ MODULES = {
     "rules.ruleset": Moved("rules.display", Place="QueueEntry", Call="WaitingFor"),
     "rules.rulesets": Moved("rules.registry", "rules.movement.zones", "rules.new_battle"),
     "rules.soundness": Moved("rules.validation", is_sound="is_valid", is_sound_event="is_valid_event"),
-    "rules.state": Moved("rules.records.state"),
+    "rules.state": Moved("rules.records.state", "rules.records.record_set"),
     "rules.survey": Moved("rules.records.plan_geometry", Survey="PlanGeometry"),
     "rules.table": Moved("rules.engine.context", Table="CommandContext"),
     "rules.turns": Moved("rules.engine.turns", "rules.records.state"),

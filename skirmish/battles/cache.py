@@ -18,7 +18,8 @@ from skirmish.battles.models import Battle, Seat
 from skirmish.battles.storage import read_rows
 from skirmish.formats.records import unpack_changes
 from skirmish.rules.records.base import Record
-from skirmish.rules.records.state import Change, State
+from skirmish.rules.records.record_set import Change
+from skirmish.rules.records.state import State
 from skirmish.rules.registry import RULESETS
 
 T = TypeVar("T")

@@ -31,7 +31,8 @@ from skirmish.rules.engine.inputs import Text, Whole
 from skirmish.rules.engine.refusals import Stale
 from skirmish.rules.records.base import Json, to_json
 from skirmish.rules.records.forces import Side
-from skirmish.rules.records.state import Change, State
+from skirmish.rules.records.record_set import Change
+from skirmish.rules.records.state import State
 from skirmish.rules.words import Phrase, _
 
 CHANCE = Chance(random.SystemRandom())

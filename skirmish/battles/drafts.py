@@ -17,7 +17,8 @@ from skirmish.battles.steps import StoredStep, step_statements
 from skirmish.battles.storage import row_statements, to_columns
 from skirmish.rules.actor import SPECTATORS
 from skirmish.rules.engine.chance import Chance
-from skirmish.rules.records.state import Change, State
+from skirmish.rules.records.record_set import Change
+from skirmish.rules.records.state import State
 
 STEPS_AT_ONCE = 200
 ERASED_AT_ONCE = 500

@@ -12,7 +12,8 @@ from skirmish.rules.records import battle as records
 from skirmish.rules.records.base import Json, Record, from_json
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.plan import Building, Floor, Ladder, Opening, Wall, Zone
-from skirmish.rules.records.state import Change, State
+from skirmish.rules.records.record_set import Change
+from skirmish.rules.records.state import State
 
 # The fields that hold another record's id: for each, the foreign key that stores it, by the kind of that record.
 REFERENCES: dict[type[Record], dict[str, dict[type[Record], str]]] = {

@@ -19,7 +19,8 @@ from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.plan import THING_KINDS
 from skirmish.rules.records.questions import Question
-from skirmish.rules.records.state import Change, round_name
+from skirmish.rules.records.record_set import Change
+from skirmish.rules.records.state import round_name
 from skirmish.rules.records.turn import Turn, TurnOrder
 from skirmish.rules.visibility.known_state import viewpoints
 from skirmish.rules.words import Listing, Phrase, _

@@ -1,5 +1,6 @@
 """A campaign, its battles, members, party and handouts. All of it is outside any battle's history."""
 
+from collections.abc import Iterable
 from typing import ClassVar
 
 from django.conf import settings
@@ -79,6 +80,12 @@ class Chapter(models.Model):
 
     def __str__(self) -> str:
         return self.battle.name
+
+    @property
+    def sides_to_choose(self) -> Iterable[models.Model]:
+        """Its sides, each with how many of its units would be `joining` a party that played it."""
+        in_the_open = models.Q(units__hidden=False, units__fate="")
+        return self.battle.sides.annotate(joining=models.Count("units", filter=in_the_open)).order_by("rank")
 
     @property
     def is_prepared(self) -> bool:

@@ -9,7 +9,8 @@ from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.events import Event
 from skirmish.rules.records.pictures import PICTURED_KINDS, picture_of, with_picture
 from skirmish.rules.records.portraits import portraits_in, with_portraits
-from skirmish.rules.records.state import Change, State
+from skirmish.rules.records.record_set import Change
+from skirmish.rules.records.state import State
 
 EntryKind = Literal["set-up", "command", "idle", "undo", "redo"]
 # The fields whose contents are up to a ruleset.

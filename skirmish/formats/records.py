@@ -16,7 +16,7 @@ from skirmish.rules.records.events import Event
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.last_move import LastMove, MoveSnapshot
 from skirmish.rules.records.pictures import picture_of
-from skirmish.rules.records.state import RECORD_KINDS, Change
+from skirmish.rules.records.record_set import RECORD_KINDS, Change
 from skirmish.rules.records.turn import Turn, TurnOrder
 
 VERSION = 2

@@ -17,7 +17,7 @@ from skirmish.formats.records import KINDS
 from skirmish.rules.engine.execution import Outcome
 from skirmish.rules.records import forces, plan
 from skirmish.rules.records.base import ranges_of, to_json
-from skirmish.rules.records.state import Change
+from skirmish.rules.records.record_set import Change
 from tests.support.tables import Party
 
 MODELS = {"battle": Battle, **ROW_MODELS}

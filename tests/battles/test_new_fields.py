@@ -13,7 +13,7 @@ from skirmish.battles.battle_files import export_battle, import_battle
 from skirmish.formats.battle_file import read_battle_file
 from skirmish.formats.records import KINDS, VERSION, pack_changes, unpack_changes
 from skirmish.rules.records.base import to_json
-from skirmish.rules.records.state import Change
+from skirmish.rules.records.record_set import Change
 from tests.kept import KEPT
 from tests.kept.battles import IN_MID_QUESTION
 from tests.support.tables import Party

@@ -16,7 +16,7 @@ from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.knowledge import Knowledge
 from skirmish.rules.records.plan import Building, Opening, Wall
-from skirmish.rules.records.state import Change
+from skirmish.rules.records.record_set import Change
 
 SIDES = ("Red", "Blue")
 BLOCK_M = 15

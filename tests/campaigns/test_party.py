@@ -187,5 +187,6 @@ def test_carrying_survivors_on_does_not_double_the_party(group):
 
 def test_the_gm_is_told_how_many_would_join_the_party_on_each_side(group):
     gm = group.gm(group.prepare())
-    gm.do("add-unit", name="Rat", side=gm.state()["sides"][1]["id"], col=3, row=3)
+    for hidden in (0, 1):
+        gm.do("add-unit", name="Rat", side=gm.state()["sides"][1]["id"], col=3 + hidden, row=3, hidden=hidden)
     assert "Rats (joining it: 1)" in group.client.get(group.page).text

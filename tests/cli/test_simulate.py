@@ -4,7 +4,7 @@ import pytest
 
 from skirmish.formats.battle_file import BattleFile, write_battle_file
 from skirmish.formats.history import BattleHistory, HistoryEntry
-from skirmish.rules.records.state import Change
+from skirmish.rules.records.record_set import Change
 from tests.autopilot.pilots import example
 from tests.support.server import run_skirmish
 

@@ -16,7 +16,7 @@ from skirmish.rules.commands.moves import Move
 from skirmish.rules.commands.play import EndTurn
 from skirmish.rules.engine.chance import Chance
 from skirmish.rules.engine.execution import execute
-from skirmish.rules.records.state import Change
+from skirmish.rules.records.record_set import Change
 from tests.benchmarks.town import town, turns
 
 WORDS = st.sampled_from(["set", "add", "remove", "splice", "0"])

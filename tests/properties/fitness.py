@@ -18,7 +18,7 @@ from skirmish.rules.engine.chance import Chance
 from skirmish.rules.engine.execution import execute
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.base import to_json
-from skirmish.rules.records.state import Change
+from skirmish.rules.records.record_set import Change
 from skirmish.rules.visibility.perspective import Perspective
 from skirmish.rules.words import in_english
 from skirmish.web.presenters.cards import unit_card

@@ -17,7 +17,8 @@ from skirmish.formats.maps.options import Options
 from skirmish.geometry.ground import polygons_of
 from skirmish.geometry.movement.steps import SEARCH_CELLS, Step
 from skirmish.rules.records.plan import Building, Opening
-from skirmish.rules.records.state import Change, State
+from skirmish.rules.records.record_set import Change
+from skirmish.rules.records.state import State
 from skirmish.rules.words import ngettext
 
 DOOR_M = 1.2

@@ -16,7 +16,8 @@ from skirmish.rules.records.events import Event, Roll, Throw, Wording
 from skirmish.rules.records.forces import Side, Unit
 from skirmish.rules.records.noises import Sound
 from skirmish.rules.records.questions import Option, Query, Question, Reply
-from skirmish.rules.records.state import Change, State
+from skirmish.rules.records.record_set import Change
+from skirmish.rules.records.state import State
 from skirmish.rules.visibility.known_state import Glimpse, Glimpses, KnownState
 from skirmish.rules.visibility.redaction import mentions
 from skirmish.rules.words import Phrase, Value, _

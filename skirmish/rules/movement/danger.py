@@ -12,7 +12,8 @@ from skirmish.rules.movement.room import places_taken
 from skirmish.rules.records.areas import Area
 from skirmish.rules.records.forces import Unit
 from skirmish.rules.records.light_sources import shines
-from skirmish.rules.records.state import Change, State
+from skirmish.rules.records.record_set import Change
+from skirmish.rules.records.state import State
 from skirmish.rules.records.threats import Threat
 from skirmish.rules.visibility.darkness import in_line
 from skirmish.rules.visibility.foresight import in_line_of, is_known_line, surely_dark

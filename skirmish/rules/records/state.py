@@ -4,54 +4,29 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from itertools import product
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any
 
 from skirmish.geometry.battlefield import Battlefield
 from skirmish.geometry.bodies import Bodies, bodies, room_near
 from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import Position
 from skirmish.geometry.lighting import SLACK_M, Lighting, LightSource
-from skirmish.geometry.shapes import Point, Segment
+from skirmish.geometry.shapes import Point
 from skirmish.geometry.sight.haze import Haze
 from skirmish.geometry.sight.lines import Line
-from skirmish.rules.records.aims import BattleAim
 from skirmish.rules.records.areas import Area, fire_sources, haze_of
-from skirmish.rules.records.base import Record, differing
+from skirmish.rules.records.base import Record
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.exploration import Exploration
-from skirmish.rules.records.explored import Explored
 from skirmish.rules.records.forces import Side, Unit
-from skirmish.rules.records.knowledge import Knowledge
-from skirmish.rules.records.last_move import LastMove
 from skirmish.rules.records.light_sources import DIM_REACH, carried_source, fixed_sources, shines
-from skirmish.rules.records.noises import Heard
-from skirmish.rules.records.orders import Orders
-from skirmish.rules.records.plan import THING_KINDS, Building, Floor, Host, Light, Opening, Thing, Wall
+from skirmish.rules.records.plan import Light, Opening
 from skirmish.rules.records.plan_geometry import PlanGeometry, reshapes
-from skirmish.rules.records.questions import Question
+from skirmish.rules.records.record_set import RECORD_KINDS, Change, RecordSet
 from skirmish.rules.records.ruleset_protocol import RulesetProtocol
 from skirmish.rules.records.turn import Turn, TurnOrder
 from skirmish.rules.words import Phrase
 
-R = TypeVar("R", bound=Record)
-
-RECORD_KINDS: tuple[type[Record], ...] = (
-    Battle,
-    Turn,
-    TurnOrder,
-    Side,
-    Unit,
-    *THING_KINDS,
-    Knowledge,
-    Explored,
-    LastMove,
-    Question,
-    Exploration,
-    Area,
-    Orders,
-    BattleAim,
-    Heard,
-)
 # A state's cached properties, by the one kind of record each is made from. They pass to the next state with that kind.
 MADE_FROM = {
     "battle": Battle,
@@ -73,30 +48,9 @@ MADE_FROM = {
 }
 
 
-@dataclass(frozen=True)
-class Change:
-    """One record before and after. It is made when `before` is None, and removed when `after` is."""
-
-    before: Record | None
-    after: Record | None
-
-    @property
-    def record(self) -> Record:
-        record = self.after or self.before
-        assert record is not None
-        return record
-
-    @property
-    def inverse(self) -> "Change":
-        return Change(self.after, self.before)
-
-
 @dataclass(frozen=True, eq=False)
-class State:
-    """Every record of a battle, with its ruleset and geometry.
-
-    Records come in no particular order: sort them wherever order shows or decides.
-    """
+class State(RecordSet):
+    """Every record of a battle with its ruleset and geometry, and what follows from them."""
 
     ruleset: RulesetProtocol["State"]
     records: Mapping[type[Record], Mapping[str, Any]]
@@ -110,15 +64,6 @@ class State:
         for record in (Turn(), TurnOrder(), *records):
             by_kind[type(record)][record.id] = record
         return cls(ruleset, by_kind, geometry or PlanGeometry(by_kind))
-
-    def __iter__(self) -> Iterator[Record]:
-        return (record for records in self.records.values() for record in records.values())
-
-    def all(self, kind: type[R]) -> Mapping[str, R]:
-        return self.records[kind]
-
-    def holds(self, record: Record) -> bool:
-        return bool(self.records[type(record)].get(record.id) == record)
 
     @cached_property
     def battle(self) -> Battle:
@@ -213,11 +158,6 @@ class State:
         earlier: Lighting | None = vars(self).get("_earlier_lighting")
         # Most moves change no light, and what was found out about each cell then still holds.
         return earlier if earlier and earlier.is_like(lighting) else lighting
-
-    @property
-    def hosts(self) -> list[Host]:
-        """Whatever can have a door or window in it."""
-        return [*self.all(Building).values(), *self.all(Floor).values(), *self.all(Wall).values()]
 
     def free_near(
         self, position: Position, size: int = 1, *, ignoring: str = "", opens_doors: bool = True
@@ -334,16 +274,6 @@ class State:
             if isinstance(each.mark, Position) and each.is_clear(shut, range_m)
         ]
 
-    def thing(self, thing_id: str) -> Thing | None:
-        return next((found for kind in THING_KINDS if (found := self.records[kind].get(thing_id))), None)
-
-    def host_of(self, opening: Opening) -> Host:
-        host = opening.host
-        return self.all(Building).get(host) or self.all(Floor).get(host) or self.all(Wall)[host]
-
-    def span_of(self, opening: Opening) -> Segment:
-        return opening.span(self.host_of(opening))
-
     def changed(self, changes: Iterable[Change]) -> "State":
         return self._with((change.record, change.after) for change in changes)
 
@@ -381,19 +311,6 @@ class State:
         elif lighting := cached.get("lighting") or cached.get("_earlier_lighting"):
             inherited["_earlier_lighting"] = lighting
         return state
-
-    def shares(self, other: "State", *kinds: type[Record]) -> bool:
-        """A quick test that no record of these kinds differs. It may say no of two states that were made apart."""
-        return all(self.records[kind] is other.records[kind] for kind in kinds)
-
-    def changes_since(self, earlier: "State", *kinds: type[Record]) -> list[Change]:
-        """Of some kinds of record, or of all."""
-        return [
-            Change(old.get(record_id), new.get(record_id))
-            for kind in kinds or RECORD_KINDS
-            if (old := earlier.records[kind]) is not (new := self.records[kind])
-            for record_id in sorted([*differing(old, new), *old.keys() - new.keys()])
-        ]
 
 
 def round_name(state: State) -> Phrase:

@@ -12,7 +12,8 @@ from skirmish.rules.actor import SPECTATORS
 from skirmish.rules.records.battle import Battle
 from skirmish.rules.records.explored import Explored, explored_id
 from skirmish.rules.records.forces import Side
-from skirmish.rules.records.state import Change, State
+from skirmish.rules.records.record_set import Change
+from skirmish.rules.records.state import State
 from skirmish.rules.visibility.explored_ground import ExploredGround, explored_by, explorers, stored
 from skirmish.rules.visibility.ground_in_sight import GroundInSight, looked_earlier, looks_of
 from skirmish.rules.visibility.known_state import Glimpses, KnownState, places_freely

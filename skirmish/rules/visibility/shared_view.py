@@ -1,7 +1,8 @@
 """Whose eyes count towards what spectators see."""
 
 from skirmish.rules.actor import SPECTATORS
-from skirmish.rules.records.state import Change, State
+from skirmish.rules.records.record_set import Change
+from skirmish.rules.records.state import State
 from skirmish.rules.visibility.known_state import sides_behind
 
 
