@@ -15,7 +15,7 @@ from skirmish.rules.records.forces import Side
 from skirmish.rules.records.record_set import Change
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.explored_ground import ExploredGround, explored_by, explorers, stored
-from skirmish.rules.visibility.ground_in_sight import GroundInSight, looked_earlier, looks_of
+from skirmish.rules.visibility.ground_in_sight import GroundInSight, looked_earlier, looks_along, looks_of
 from skirmish.rules.visibility.known_state import Glimpses, KnownState, places_freely
 
 
@@ -32,9 +32,10 @@ def with_ground_explored(before: State, state: State, glimpses: Glimpses) -> Sta
     outdated = (each for each in state.all(Explored).values() if each.provisional and each.viewpoint not in blind)
     state = state.changed(Change(each, None) for each in outdated).having(*_for_new_sides(before, state))
     for side in explorers(state):
-        looks = () if side in blind else looks_of(state, side, glimpses[side].walks if side in glimpses else ())
+        looks = set() if side in blind else looks_of(state, side)
+        walks = glimpses[side].walks if side in glimpses and side not in blind else ()
         sight = GroundInSight(KnownState(state, side), explored_by(state, side), earlier[side])
-        for level, cells in sight.found(looks).items():
+        for level, cells in sight.found(looks, looks_along(state, side, walks) - looks).items():
             record = stored(state, side, level, provisional=is_provisional)
             state = state.having(record.with_cells(record.cells(state.field.grid) | cells))
     return state

@@ -4,10 +4,11 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
+from itertools import filterfalse
 from typing import NamedTuple
 
 from skirmish.geometry.cell_masks import Mask, disc, no_cells
-from skirmish.geometry.cells_seen import cells_in, positions_in, roofs_beside
+from skirmish.geometry.cells_seen import cells_in, in_pools, positions_in, roofs_beside, seen_among, within_reach
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.levels import is_cellar, is_upstairs
 from skirmish.geometry.lighting import LightSource
@@ -34,11 +35,15 @@ class Look(NamedTuple):
     near_m: float
 
 
-def looks_of(state: State, side: str, walks: Iterable[Walk]) -> set[Look]:
-    awake = [unit for unit in state.fielded if unit.side == side and not state.ruleset.is_down(unit)]
-    looks = {look for unit in awake for look in _looks(state, unit, state.shut)}
+def looks_of(state: State, side: str) -> set[Look]:
+    """From where its units stand."""
+    return {look for unit in _awake(state, side, state.fielded) for look in _looks(state, unit, state.shut)}
+
+
+def looks_along(state: State, side: str, walks: Iterable[Walk]) -> set[Look]:
+    looks = set[Look]()
     for mover, route, shut in walks:
-        party = [mover, *(unit for unit in awake if unit.carrier == mover.id)]
+        party = [mover, *_awake(state, side, (unit for unit in state.fielded if unit.carrier == mover.id))]
         for step in route.steps:
             shut = shut.difference(step.doors) if step.doors else shut
             looks.update(look for unit in party for look in _looks(state, unit.at(step.to), shut))
@@ -67,10 +72,14 @@ def looked_earlier(before: State, state: State, side: str) -> Earlier:
         is_on_stairs = look.cell in state.field.steps.between_levels.ends
         return not any(is_on_stairs or distance_to_segment(grid.centre(look.cell), *each) <= reach_m for each in spans)
 
-    looks = looks_of(before, side, ())
+    looks = looks_of(before, side)
     if before.shut != state.shut:
         looks = {look._replace(shut=state.shut) for look in looks if is_clear_of_doors(look)}
     return Earlier(looks, frozenset(() if spans else before.lighting.sources), bool(spans))
+
+
+def _awake(state: State, side: str, units: Iterable[Unit]) -> list[Unit]:
+    return [unit for unit in units if unit.side == side and not state.ruleset.is_down(unit)]
 
 
 def _looks(state: State, unit: Unit, shut: frozenset[str]) -> Iterator[Look]:
@@ -87,10 +96,24 @@ class GroundInSight:
     def __init__(self, known: KnownState, knew: ExploredGround, earlier: Earlier) -> None:
         self._state, self._field, self._grid = known.state, known.state.field, known.state.field.grid
         self._known, self._knew, self._earlier = known, knew, earlier
-        self._new_sources = [each for each in self._state.lighting.sources if each not in earlier.sources]
+        self._new_sources = tuple(filterfalse(earlier.sources.__contains__, self._state.lighting.sources))
         self._found: dict[int, Mask] = defaultdict(lambda: no_cells(known.state.field.grid))
 
-    def found(self, looks: Iterable[Look]) -> dict[int, Mask]:
+    def found(self, standing: Set[Look], passing: Set[Look]) -> dict[int, Mask]:
+        is_dark = self._state.lighting.daylight == "dark"
+        glances = {look for look in passing if is_dark and look.cell.level == GROUND}
+        self._look_round((standing | passing) - glances)
+        self._mark(cell for look in glances for cell in self._within_a_step(look))
+        for shut in {look.shut for look in glances}:
+            self._glance([look for look in glances if look.shut == shut], shut)
+        # With no fog, units show wherever they are, and that is not seeing the ground under them.
+        stood_on = (each for each in self._known.units if self._state.battle.fog or each.side == self._known.side)
+        self._mark(cell for unit in stood_on for cell in self._state.cells_of(unit))
+        if (streets := self._new(GROUND)).any():
+            self._found[ROOF] |= roofs_beside(self._field, streets)
+        return {level: cells for level in list(self._found) if (cells := self._new(level)).any()}
+
+    def _look_round(self, looks: Iterable[Look]) -> None:
         views: dict[tuple[int, frozenset[str]], list[tuple[Look, Ground]]] = defaultdict(list)
         for look in sorted(looks, key=lambda each: -len(each.shut)):
             if look not in self._earlier.looks:
@@ -103,12 +126,20 @@ class GroundInSight:
                 views[level, look.shut].append((look, ground))
         for (level, shut), each in views.items():
             self._found[level] |= self._made_out(level, shut, each)
-        # With no fog, units show wherever they are, and that is not seeing the ground under them.
-        stood_on = (each for each in self._known.units if self._state.battle.fog or each.side == self._known.side)
-        self._mark(cell for unit in stood_on for cell in self._state.cells_of(unit))
-        if (streets := self._new(GROUND)).any():
-            self._found[ROOF] |= roofs_beside(self._field, streets)
-        return {level: cells for level in list(self._found) if (cells := self._new(level)).any()}
+
+    def _glance(self, looks: Iterable[Look], shut: frozenset[str]) -> None:
+        """In the dark few unknown cells are lit or near, so a look in passing tries those and draws no outline."""
+        found, in_line = self._found[GROUND], no_cells(self._grid)
+        unknown = ~(self._knew.cells(GROUND) | found)
+        lit = in_pools(self._field, self._state.lighting.sources, shut) & unknown
+        for look in looks:
+            window, near = disc(self._grid, self._grid.centre(look.cell), look.near_m)
+            tried = lit & ~in_line
+            tried[window] |= near & unknown[window] & ~found[window]
+            seen = seen_among(self._field, look.cell, shut, self._state.battle.sight_range_m, tried)
+            found[window] |= near & seen[window]
+            in_line |= seen
+        self._mark_lit(in_line & ~found, GROUND, shut)
 
     def _new(self, level: int) -> Mask:
         return self._found[level] & self._field.rooms.floor(level) & ~self._knew.cells(level)
@@ -143,10 +174,15 @@ class GroundInSight:
         doubtful = in_line & ~seen & ~self._found[level] & self._field.rooms.floor(level)
         if not (lighting.daylight == "dusk" and is_upstairs(level)):
             newly_in_line = in_line if fresh == views else cells_in(self._grid, (ground for _look, ground in fresh))
-            doubtful &= (newly_in_line & self._reach_of(lighting.sources)) | self._reach_of(self._new_sources)
-        lit = (lighting if shut == lighting.shut else replace(lighting, shut=shut)).of(positions_in(doubtful, level))
-        self._mark(cell for cell, brightness in lit.items() if brightness != "dark")
+            reach, new_reach = (within_reach(self._field, each) for each in (lighting.sources, self._new_sources))
+            doubtful &= (newly_in_line & reach) | new_reach
+        self._mark_lit(doubtful, level, shut)
         return seen
+
+    def _mark_lit(self, cells: Mask, level: int, shut: frozenset[str]) -> None:
+        lighting = self._state.lighting
+        lit = (lighting if shut == lighting.shut else replace(lighting, shut=shut)).of(positions_in(cells, level))
+        self._mark(cell for cell, brightness in lit.items() if brightness != "dark")
 
     def _mark_near(self, seen: Mask, unknown: Mask, look: Look, ground: Ground, level: int) -> None:
         """Adds the unknown cells in a view that need no light."""
@@ -155,10 +191,3 @@ class GroundInSight:
             window, within = disc(self._grid, self._grid.centre(look.cell), math.sqrt(look.near_m**2 - drop_m**2))
             if (near := within & unknown[window] & ~seen[window]).any():
                 seen[window] |= near & cells_in(self._grid, [ground])[window]
-
-    def _reach_of(self, sources: Iterable[LightSource]) -> Mask:
-        cells = no_cells(self._grid)
-        for source in sources:
-            window, within = disc(self._grid, source.point, source.dim_m)
-            cells[window] |= within
-        return cells
