@@ -33,7 +33,7 @@ def window_on(grid: Grid, box: Box, margin: int = 1) -> Window:
 
 def centres_of(grid: Grid, mask: Mask, window: Window) -> NDArray[np.complex128]:
     """Of the cells in a mask that covers only a window."""
-    rows, cols = np.nonzero(mask)
+    rows, cols = np.divmod(np.flatnonzero(mask), max(1, mask.shape[1]))
     return grid.centres(cols + window[1].start, rows + window[0].start)
 
 

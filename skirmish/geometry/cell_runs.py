@@ -29,4 +29,4 @@ def numbers_in(runs: Runs) -> rays.Indices:
 
 
 def are_in(runs: Runs, numbers: rays.Indices) -> rays.Flags:
-    return np.asarray(runs.searchsorted(numbers, "right") % 2 == 1)
+    return np.asarray(runs.searchsorted(numbers, "right") & 1, dtype=bool)

@@ -89,5 +89,5 @@ def _cells_of_slab(field: Battlefield, index: int) -> tuple[Window, Mask]:
 
 
 def positions_in(cells: Mask, level: int) -> list[Position]:
-    rows, cols = np.nonzero(cells)
+    rows, cols = np.divmod(np.flatnonzero(cells), cells.shape[1])
     return [Position(col, row, level) for col, row in zip(cols.tolist(), rows.tolist(), strict=True)]

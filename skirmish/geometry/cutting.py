@@ -80,9 +80,14 @@ def outlines_in(outline: Points, areas: Iterable[BaseGeometry], without: Iterabl
 
 
 @lru_cache(CACHED_CUTS)
+def _area_of(outline: Points) -> BaseGeometry:
+    return shapely.make_valid(shapely.Polygon(outline))
+
+
+@lru_cache(CACHED_CUTS)
 def _inside(outline: Points) -> BaseGeometry:
     """An area that only runs along the outline does not meet this."""
-    return shapely.make_valid(shapely.Polygon(outline)).buffer(-BESIDE_M / 4, join_style="mitre")
+    return _area_of(outline).buffer(-BESIDE_M / 4, join_style="mitre")
 
 
 @lru_cache(CACHED_CUTS)
@@ -99,12 +104,20 @@ def _cut_round(area: BaseGeometry, outline: Points) -> tuple[shapely.Polygon, ..
 def _outlines(
     outline: Points, parts: tuple[shapely.Polygon, ...], without: tuple[shapely.Polygon, ...]
 ) -> list[Points]:
-    area = shapely.union_all(parts).difference(shapely.union_all(without)) if without else shapely.union_all(parts)
-    common = shapely.make_valid(shapely.Polygon(outline)).intersection(area)
+    area = _union(parts).difference(_union(without)) if without else _union(parts)
+    common = _area_of(outline).intersection(area)
     pieces = (shapely.Polygon(each.exterior) for each in polygons_in(common))
     # Simplifying starts from the first corner, so that must be the same one however the piece was come by.
-    plain = (each.normalize().simplify(BESIDE_M).normalize() for each in pieces if each.buffer(-SLACK_M / 2))
+    plain = (each.normalize().simplify(BESIDE_M).normalize() for each in pieces if not _is_a_sliver(each))
     return sorted(tuple(map(_rounded, shapely.get_coordinates(each)[:-1].tolist())) for each in plain)
+
+
+def _union(parts: Sequence[shapely.Polygon]) -> BaseGeometry:
+    return parts[0] if len(parts) == 1 else shapely.union_all(parts)
+
+
+def _is_a_sliver(piece: shapely.Polygon) -> bool:
+    return piece.area <= piece.length * SLACK_M and piece.buffer(-SLACK_M / 2).is_empty
 
 
 def _joined(spans: list[Span]) -> list[Span]:

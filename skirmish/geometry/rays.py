@@ -90,9 +90,9 @@ def gaps(starts: Spots, ends: Spots, a: Spots, b: Spots, within: float) -> tuple
     return row[gap < within], column[gap < within], gap[gap < within]
 
 
-def cast(origin: Point, angles: Floats, segments: Floats) -> Hits:
+def cast(origin: Point, angles: Floats, segments: Spots) -> Hits:
     """Every meeting of a ray from one point with a segment. Only the rays within a segment's span are tried on it."""
-    a, b, cross, start, sweep = Angles.of(origin, as_spots(segments))
+    a, b, cross, start, sweep = Angles.of(origin, segments)
     order = angles.argsort()
     circle = (angles[order] + THREE_TURNS).ravel()
     low, high = circle.searchsorted(start - SLACK), circle.searchsorted(start + sweep + SLACK)

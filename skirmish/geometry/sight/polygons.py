@@ -42,17 +42,17 @@ class Ground:
     """An area, as a sequence of rings that takes a tenth of the memory that tuples would."""
 
     def __init__(self, area: shapely.Geometry) -> None:
-        self._rings = [ring.astype(np.float32) for ring in ring_arrays(area)]
+        self.rings = [ring.astype(np.float32) for ring in ring_arrays(area)]
 
     def __iter__(self) -> Iterator[Points]:
-        return (ring.tolist() for ring in self._rings)
+        return (ring.tolist() for ring in self.rings)
 
     @cached_method(1)
     def runs(self, grid: Grid) -> Runs:
-        return runs_within([rays.as_spots(ring.astype(np.float64)) for ring in self._rings], grid)
+        return runs_within([rays.as_spots(ring.astype(np.float64)) for ring in self.rings], grid)
 
     def meets(self, changed: ChangedArea) -> bool:
-        return not self._rings or any(map(changed.meets, self._rings))
+        return not self.rings or any(map(changed.meets, self.rings))
 
 
 NOTHING = Ground(shapely.Polygon())
@@ -98,7 +98,7 @@ class VisibilityPolygons:
         lengths = np.full(len(spots), range_m or np.inf)
 
         def stop(tried: rays.Indices, walls: rays.Indices) -> None:
-            hits = rays.cast(origin, angles[tried], segments.ends[walls[opaque[walls]]])
+            hits = rays.cast(origin, angles[tried], segments.spots.take(walls[opaque[walls]], axis=0))
             np.minimum.at(lengths, tried[hits.ray], hits.distance)
 
         stop(np.arange(len(spots)), segments.near(origin, FIRST_LOOK_M))
@@ -179,7 +179,7 @@ class VisibilityPolygons:
         angles = _in_order(past, even)
 
         lengths = np.full(len(angles), range_m or math.hypot(*self._obstacles.grid.size_m))
-        hits = rays.cast(origin, angles, segments)
+        hits = rays.cast(origin, angles, rays.as_spots(segments))
         np.minimum.at(lengths, hits.ray, hits.distance)
         self._fade_in_screens(origin, eye_m, angles, lengths)
         # A wall out of view must not add points, or an outline kept through its edit would differ from a new one.
@@ -194,7 +194,7 @@ class VisibilityPolygons:
         screens, screen_edges = self._screens_at(eye_m)
         if not len(screen_edges):
             return
-        hits = rays.cast(origin, angles, screen_edges)
+        hits = rays.cast(origin, angles, rays.as_spots(screen_edges))
         crossings = defaultdict(set)
         for ray, distance in zip(hits.ray.tolist(), hits.distance.round(6).tolist(), strict=True):
             crossings[ray].add(distance)

@@ -18,14 +18,14 @@ from skirmish.geometry.cell_runs import are_in, numbers_in
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.levels import is_cellar
 from skirmish.geometry.obstacles import Obstacles
-from skirmish.geometry.shapes import Point, Points, as_one, polygons_in, rings_of
+from skirmish.geometry.shapes import Point, Points, as_one, circle, polygons_in, rings_of
 from skirmish.geometry.sight.polygons import DETAIL_M, Ground, VisibilityPolygons
 
 CACHED_PATCHES = 3_000
 CACHED_SIGHTINGS = 600
 # For each patch. When it is full it starts again.
 CACHED_OVERLAPS = 400
-ARC_SEGMENTS = 10
+UNIT_CIRCLE = np.array(circle(0, 0, 1, corners=40))
 STRAIGHT_M = 0.005
 ROUNDING_NUDGE = 1e-5
 
@@ -57,7 +57,7 @@ class Patch:
     @cached_property
     def rings(self) -> Rings:
         """In one order, rounded, and without needless corners, which would tell what it was cut from."""
-        plain = as_one(polygons_in(self.area)).normalize().simplify(STRAIGHT_M)
+        plain = as_one(polygons_in(self.area)).normalize().simplify(STRAIGHT_M, preserve_topology=False)
         return rings_of(shapely.transform(plain, lambda points: np.round(points + ROUNDING_NUDGE, 2)).normalize())
 
 
@@ -95,7 +95,7 @@ class Pools:
 
     @cached_method(CACHED_PATCHES)
     def within(self, patch: Patch, centre: Point, radius_m: float) -> Patch:
-        disc = shapely.Point(centre).buffer(radius_m, quad_segs=ARC_SEGMENTS)
+        disc = shapely.Polygon(UNIT_CIRCLE * radius_m + centre) if radius_m else NOWHERE.area
         return patch if disc.covers(patch.area) else _patch_of(polygons_in(patch.area.intersection(disc)))
 
     @cached_method(CACHED_SIGHTINGS)
@@ -130,8 +130,8 @@ class Pools:
     @cached_method(CACHED_PATCHES)
     def _patch(self, ground: Ground) -> Patch:
         area: BaseGeometry = shapely.Polygon()
-        for ring in ground:
-            inside = shapely.Polygon(ring).buffer(0)
+        for outline in map(shapely.Polygon, ground.rings):
+            inside = outline if outline.is_valid else outline.buffer(0)
             area = inside if area.is_empty else area.symmetric_difference(inside)
         return Patch(area, ground)
 

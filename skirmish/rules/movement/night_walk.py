@@ -50,8 +50,7 @@ def sightings_by_night(state: State, unit: Unit, route: Route, glimpses: Glimpse
     dark_sight_m = max(
         (each.dark_sight_m for each in _party(state, unit) if not state.ruleset.is_down(each)), default=0
     )
-    # The light on many cells is found far more cheaply at once.
-    state.lighting.of({end for line in lines for end in (line.origin, line.mark) if isinstance(end, Position)})
+    _trace_light(state, walk, lines)
     sightings = []
     for stride in walk:
         clear = [each for each in lines if each.origin in stride.cells and each.is_clear(stride.lighting.shut, range_m)]
@@ -63,6 +62,15 @@ def sightings_by_night(state: State, unit: Unit, route: Route, glimpses: Glimpse
         sightings.append({unit.side, *(() if unit.hidden else _sides_watching(state, stride, clear, others))})
     _note_those_lit_in_passing(state, unit, walk, glimpses)
     return sightings
+
+
+def _trace_light(state: State, walk: Sequence[Stride], lines: Collection[Line]) -> None:
+    """The lines of light that a walk will ask about are traced far more cheaply at once."""
+    lighting, cells = state.lighting, {end for line in lines for end in line[:2] if isinstance(end, Position)}
+    if carried := {source for stride in walk for source in stride.lighting.sources}.difference(lighting.sources):
+        lighting = replace(lighting, sources=[*lighting.sources, *carried])
+        cells.update(state.occupants)
+    lighting.of(cells)
 
 
 def _party(state: State, unit: Unit) -> list[Unit]:

@@ -1,8 +1,9 @@
 """The plan cut down to explored ground, and kept so from step to step by cutting only what lies near a change."""
 
-from collections import defaultdict
+from bisect import bisect_left, insort
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain
 from operator import attrgetter
@@ -21,6 +22,7 @@ from skirmish.rules.visibility.pieces import Cutter, Piece, Whole, box_of, shows
 from skirmish.rules.visibility.seen import Fragment, SeenOpening, SeenPlan
 
 CACHED_OPENINGS = 2_000
+BY_ID = attrgetter("id")
 
 
 class PlanIndex:
@@ -64,6 +66,26 @@ class PlanIndex:
         return {}
 
 
+@dataclass(frozen=True)
+class PiecesInOrder:
+    """The pieces of one kind, by id. They are counted, since two houses may both give the wall between them."""
+
+    pieces: tuple[Piece, ...] = ()
+    counts: Counter[str] = field(default_factory=Counter)
+
+    def revised(self, gone: Iterable[Piece], come: Iterable[Piece]) -> "PiecesInOrder":
+        pieces, counts = list(self.pieces), self.counts.copy()
+        for piece in gone:
+            counts[piece.id] -= 1
+            if not counts[piece.id]:
+                del pieces[bisect_left(pieces, piece.id, key=BY_ID)], counts[piece.id]
+        for piece in come:
+            counts[piece.id] += 1
+            if counts[piece.id] == 1:
+                insort(pieces, piece, key=BY_ID)
+        return PiecesInOrder(tuple(pieces), counts)
+
+
 class KnownPlan:
     """What is known of each thing. It keeps nothing of the one that it starts from but the pieces."""
 
@@ -80,25 +102,28 @@ class KnownPlan:
             self._index = before._index if whole is before._index.plan else before._index.after(whole, cell_m)
             stale = self._index.meeting(cutter.changes_since(before.areas), cell_m)
             if self._index is not before._index:
-                stale |= self._index.changes_since(before._index)
-            self._pieces = {key: each for key, each in before._pieces.items() if key in self._index.things}
+                stale |= self._index.changes_since(before._index) | (before._pieces.keys() - self._index.things.keys())
+            self._pieces = before._pieces.copy()
+        self._by_kind: dict[type, PiecesInOrder] = defaultdict(PiecesInOrder, before._by_kind if before else {})
+        gone, come = defaultdict(list), defaultdict(list)
         for key in stale:
-            if pieces := tuple(cutter.pieces(self._index.things[key])):
-                self._pieces[key] = pieces
-            else:
-                self._pieces.pop(key, None)
-        is_same = before and self._pieces == before._pieces and self._index.indoors == before._index.indoors
+            old = self._pieces.pop(key, ())
+            if new := tuple(cutter.pieces(self._index.things[key]) if key in self._index.things else ()):
+                self._pieces[key] = new
+            for piece in old if old != new else ():
+                gone[type(piece)].append(piece)
+            for piece in new if old != new else ():
+                come[type(piece)].append(piece)
+        for kind in gone.keys() | come.keys():
+            self._by_kind[kind] = self._by_kind[kind].revised(gone[kind], come[kind])
+        is_same = before and not (gone or come) and self._index.indoors == before._index.indoors
         self.plan: SeenPlan = before.plan if before and is_same else self._gathered()
 
     def _gathered(self) -> SeenPlan:
-        kinds: dict[type, dict[str, Any]] = defaultdict(dict)
-        for piece in chain.from_iterable(self._pieces.values()):
-            kinds[type(piece)][piece.id] = piece
-
         def every(kind: type) -> tuple[Any, ...]:
-            return tuple(map(kinds[kind].__getitem__, sorted(kinds[kind])))
+            return self._by_kind[kind].pieces
 
-        hosts = kinds[Building].keys() | {each.id for each in kinds[Floor].values() if each.building}
+        hosts = {each.id for each in every(Building)} | {each.id for each in every(Floor) if each.building}
         return replace(
             self._index.plan,
             buildings=every(Building),
@@ -118,7 +143,7 @@ class KnownPlan:
     def _paint_order(self, terrain: Iterable[Terrain]) -> PaintOrder:
         kinds = list(TERRAIN_KINDS)
         patches = sorted((each for each in terrain if each.level == GROUND), key=lambda each: kinds.index(each.kind))
-        indoors = set(map(attrgetter("id"), self._pieces_of(self._index.indoors)))
+        indoors = set(map(BY_ID, self._pieces_of(self._index.indoors)))
         return PaintOrder(
             outdoors=tuple(each for each in patches if each.kind != "smoke" and each.id not in indoors),
             indoors=tuple(each for each in patches if each.id in indoors),

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from hashlib import blake2s
 from typing import Literal, NamedTuple
 
 from skirmish.geometry.battlefield import Battlefield
@@ -12,6 +11,7 @@ from skirmish.geometry.grid import Position
 from skirmish.geometry.lighting import LightSource
 from skirmish.geometry.shapes import Point
 from skirmish.geometry.sight.pools import CACHED_PATCHES, Patch, Pools, Rings
+from skirmish.rules.visibility.seen import shape_id
 
 # A pool whose light is out of sight fades in this many steps beyond its bright part.
 DIM_STEPS = 5
@@ -77,7 +77,7 @@ def pool_of(
     _cutter: Pools, kind: PoolKind, level: int, patch: Patch, glow: Glow | None = None, steps: Sequence[Patch] = ()
 ) -> Pool:
     shape = kind, level, patch.rings, glow, tuple(each.rings for each in steps)
-    return Pool(blake2s(repr(shape).encode(), digest_size=6).hexdigest(), *shape)
+    return Pool(shape_id(*shape), *shape)
 
 
 @cached_method(CACHED_PATCHES)
@@ -143,3 +143,12 @@ def views_from(cutter: Pools, posts: frozenset[Position], shut: frozenset[str], 
         for level in cutter.levels_from(post):
             views[level].append(cutter.view(post, level, shut, range_m))
     return Views({level: tuple(each) for level, each in views.items()})
+
+
+@cached_method(CACHED_SIDES)
+def cells_in_view(cutter: Pools, views: Views, cells: frozenset[Position]) -> frozenset[Position]:
+    in_view = set[Position]()
+    for level, patches in views.by_level.items():
+        if there := frozenset(cell for cell in cells if cell.level == level):
+            in_view.update(*(cutter.cells_in(view, there) for view in patches))
+    return frozenset(in_view)

@@ -6,7 +6,6 @@ A piece of a wall or an outline is named after its own shape, since a shared id 
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from hashlib import blake2s
 from itertools import product
 
 import shapely
@@ -33,7 +32,7 @@ from skirmish.rules.records.plan import (
 )
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.explored_ground import Areas, ExploredGround
-from skirmish.rules.visibility.seen import Fragment, SeenOpening
+from skirmish.rules.visibility.seen import Fragment, SeenOpening, shape_id
 
 Whole = Building | Floor | Wall | SeenOpening | Terrain | Ladder | Stairs | Prop | Label | Zone
 Piece = Whole | Fragment
@@ -50,10 +49,6 @@ def box_of(thing: Whole, cell_m: float) -> Box:
 def shows_on(thing: Whole, level: int) -> bool:
     """Whether exploring a level could uncover some of a thing."""
     return level == thing.level if isinstance(thing, Wall | SeenOpening | Prop | Label | Terrain | Zone) else True
-
-
-def _name(*shape: object) -> str:
-    return blake2s(repr(shape).encode(), digest_size=6).hexdigest()
 
 
 def _rounded(point: Point) -> Point:
@@ -73,9 +68,9 @@ class Cutter:
         """All the ground that has been explored or forgotten, with its level."""
         changes = [(key[0], before[key]) for key in before.keys() - self.areas.keys()]
         for key in differing(before, self.areas):
-            changes.append(
-                (key[0], before[key].symmetric_difference(self.areas[key]) if key in before else self.areas[key])
-            )
+            area = self.areas[key]
+            # Hairs do no harm here, and keeping to the areas' precision would take twice as long.
+            changes.append((key[0], area.symmetric_difference(before[key], grid_size=0) if key in before else area))
         return changes
 
     def pieces(self, thing: Whole) -> Iterator[Piece]:
@@ -89,7 +84,7 @@ class Cutter:
             case Terrain() | Zone():
                 kind = thing.kind if isinstance(thing, Terrain) else thing.side
                 for points in outlines_in(thing.points, self._near(thing.points, thing.level)):
-                    yield replace(thing, id=_name(kind, thing.level, points), points=points)
+                    yield replace(thing, id=shape_id(kind, thing.level, points), points=points)
             case Stairs():
                 yield from self._stairs(thing)
             case SeenOpening():
@@ -128,7 +123,7 @@ class Cutter:
         inside = self._near(building.points, GROUND)
         for level, without in ((GROUND, []), (ROOF, inside)):
             for points in outlines_in(building.points, self._near(building.points, level), without):
-                yield Fragment(_name(level, points), level, points, building.roof_height_m)
+                yield Fragment(shape_id(level, points), level, points, building.roof_height_m)
 
     def _floor(self, floor: Floor) -> Iterator[Piece]:
         """Until all its outline is known, its pieces belong to no building, whose roof they would otherwise shape."""
@@ -149,7 +144,9 @@ class Cutter:
         edges = tuple(host.edges)
         found = list(zip(edges, stretches_in(edges, self._near(host.points, host.level)), strict=True))
         walls = [
-            Wall(id=_name(host.level, host.height_m, points), points=points, level=host.level, height_m=host.height_m)
+            Wall(
+                id=shape_id(host.level, host.height_m, points), points=points, level=host.level, height_m=host.height_m
+            )
             for _edge, stretches in found
             for points in stretches
         ]

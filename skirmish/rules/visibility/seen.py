@@ -1,6 +1,9 @@
 """The parts of a perspective: immutable values that hold only what one viewpoint may know."""
 
 from dataclasses import dataclass
+from hashlib import blake2s
+
+import msgspec
 
 from skirmish.geometry.grid import GROUND, ROOF, Grid, Position
 from skirmish.geometry.levels import from_the_bottom
@@ -151,3 +154,8 @@ class SeenPlan:
     def levels(self) -> list[int]:
         """The ground, the roof and each level that has a floor, from the bottom."""
         return from_the_bottom({GROUND, ROOF, *(floor.level for floor in self.floors)})
+
+
+def shape_id(*shape: object) -> str:
+    """An id that tells nothing but the shape of what it names."""
+    return blake2s(msgspec.json.encode(shape), digest_size=6).hexdigest()

@@ -21,6 +21,7 @@ from skirmish.rules.visibility.light_pools import (
     CACHED_SIDES,
     Pool,
     Views,
+    cells_in_view,
     lit_patches,
     pool_of,
     pools_in_view,
@@ -157,6 +158,7 @@ class SeenLight:
                 yield pool_of(self._cutter, "sky", GROUND, self._cutter.outdoors(view))
 
 
+@cached_method(CACHED_SIDES)
 def _views_of(state: State, cutter: Pools, side: str) -> Views:
     """By the doors as they really are: one that has shut unseen in the dark hides what is behind it."""
     return views_from(cutter, frozenset(InSight(state).posts(side)), state.shut, state.battle.sight_range_m)
@@ -164,15 +166,12 @@ def _views_of(state: State, cutter: Pools, side: str) -> Views:
 
 @cached_method(CACHED_SIDES)  # Kept with the state, for the side and the spectators.
 def _seen_by(state: State, cutter: Pools, side: str, cells: frozenset[Position]) -> frozenset[Position]:
-    in_view = set[Position]()
-    for level, views in _views_of(state, cutter, side).by_level.items():
-        if there := frozenset(cell for cell in cells if cell.level == level):
-            in_view.update(*(cutter.cells_in(view, there) for view in views))
+    in_view = cells_in_view(cutter, _views_of(state, cutter, side), cells)
     unlit = {cell for cell, brightness in state.lighting.of(in_view).items() if brightness == "dark"}
     for unit in watchers(state, side) if unlit else ():
         if near := state.makes_out(unit, unlit):
             unlit -= InSight(state).seen_from(unit.position, near)
-    return frozenset(in_view - unlit)
+    return in_view - unlit
 
 
 def _paint_order(pool: Pool) -> tuple[object, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter, itemgetter
 from typing import Any
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -35,7 +36,7 @@ def unexplored_sections(perspective: Perspective) -> list[Section]:
 
 def _extent(areas: Sequence[Areas]) -> Points | None:
     """The corners of the box round all known ground, which the camera fits."""
-    if not (every := [area for each in areas for area in each.values()]):
+    if not len(every := np.fromiter((area for each in areas for area in each.values()), dtype=object)):
         return None
     left, top, right, bottom = shapely.total_bounds(every).round().tolist()
     return (left, top), (right, bottom)

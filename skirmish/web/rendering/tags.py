@@ -122,5 +122,8 @@ def points(outline: Iterable[Point]) -> str:
 @register.filter
 def area(rings: Iterable[Points]) -> str:
     """A path, to the centimetre."""
-    outlines = (" ".join([f"{round(x * 100) / 100:g},{round(y * 100) / 100:g}" for x, y in ring]) for ring in rings)
-    return "".join(f"M{outline}Z" for outline in outlines)
+    return "".join(f"M{' '.join(['%g,%g'] * len(ring)) % _to_the_centimetre(ring)}Z" for ring in rings)
+
+
+def _to_the_centimetre(ring: Points) -> tuple[float, ...]:
+    return tuple([round(each * 100) / 100 for point in ring for each in point])
