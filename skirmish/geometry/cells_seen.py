@@ -1,6 +1,6 @@
 """The cells in sight of many positions at once, read off their visibility polygons, and the roofs that show."""
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import shapely
@@ -9,7 +9,7 @@ from skirmish.geometry.battlefield import Battlefield
 from skirmish.geometry.caching import cached_method
 from skirmish.geometry.cell_masks import Mask, Window, cells_within, centres_of, disc, grown, no_cells, window_on
 from skirmish.geometry.cell_runs import numbers_in
-from skirmish.geometry.grid import GROUND, ROOF, Grid, Position
+from skirmish.geometry.grid import ROOF, Grid, Position
 from skirmish.geometry.lighting import LightSource
 from skirmish.geometry.sight.polygons import Ground
 
@@ -28,15 +28,6 @@ def cells_in(grid: Grid, grounds: Iterable[Ground]) -> Mask:
     return cells
 
 
-def seen_among(field: Battlefield, post: Position, shut: Set[str], range_m: float | None, cells: Mask) -> Mask:
-    """Those of some cells on the ground that are in sight of a position there."""
-    grid, numbers, seen = field.grid, np.flatnonzero(cells), no_cells(field.grid)
-    if len(numbers):
-        centres = grid.centres(numbers % grid.cols, numbers // grid.cols)
-        seen.ravel()[numbers] = field.visibility_polygons.spots_seen(post, shut, range_m, centres)
-    return seen
-
-
 @cached_method(CACHED_LIGHTINGS)
 def within_reach(field: Battlefield, sources: Sequence[LightSource]) -> Mask:
     """The cells that some lights would fall on if nothing stood in the way. Nobody may change the mask."""
@@ -49,20 +40,18 @@ def within_reach(field: Battlefield, sources: Sequence[LightSource]) -> Mask:
 
 @cached_method(CACHED_LIGHTINGS)
 def in_pools(field: Battlefield, sources: Sequence[LightSource], shut: frozenset[str]) -> Mask:
-    """As `within_reach`, on the ground, less the shadows of the lights that stand there."""
+    """The cells on the ground that lie in the outlines of some lights. Nobody may change the mask."""
     cells = no_cells(field.grid)
     for source in sources:
-        window, within = disc(field.grid, source.point, source.dim_m)
-        if source.cell.level == GROUND:
-            within = _pool(field, source, field.visibility_polygons.ground_seen(source.cell, shut, None))
+        window, within = _pool(field, source, field.visibility_polygons.ground_seen(source.cell, shut, None))
         cells[window] |= within
     return cells
 
 
 @cached_method(CACHED_POOLS)
-def _pool(field: Battlefield, source: LightSource, ground: Ground) -> Mask:
+def _pool(field: Battlefield, source: LightSource, ground: Ground) -> tuple[Window, Mask]:
     window, within = disc(field.grid, source.point, source.dim_m)
-    return within & cells_in(field.grid, [ground])[window]
+    return window, within & cells_in(field.grid, [ground])[window]
 
 
 def roofs_beside(field: Battlefield, ground: Mask) -> Mask:

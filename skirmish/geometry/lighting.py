@@ -120,8 +120,9 @@ class Lighting:
     def _within_reach(self, cells: Sequence[Position]) -> Iterable[tuple[LightSource, Position, float]]:
         """Each light with each cell that it might reach, and their distance as seen from above."""
         points, radii = self._reaches
-        centres = np.array([complex(*self.field.grid.centre(cell)) for cell in cells])
-        middle = centres.mean()
+        cols, rows, _levels = map(np.array, zip(*cells, strict=True))
+        centres = self.field.grid.centres(cols, rows)
+        middle = centres.sum() / len(cells)
         nearby = np.flatnonzero(np.abs(points - middle) <= radii + np.abs(centres - middle).max())
         distances = np.abs(points[nearby, None] - centres)
         rows, columns = np.nonzero(distances <= radii[nearby, None])

@@ -16,8 +16,6 @@ GROUPS = 32
 GROUP_EDGES = np.exp(1j * np.linspace(-np.pi, np.pi, GROUPS + 1))
 FIRST_LOOK_M = 24.0
 LOOK_FURTHER = 10
-# Up to so many lines, it is quicker to take all that lies round each than to find the horizon.
-FEW_SPOTS = 60
 
 
 class Horizon:
@@ -80,16 +78,6 @@ def segments_in_view(
             return np.asarray(found[horizon.segments_in_view()])
         is_found[horizon.segments_between(looked_m, looked_m * LOOK_FURTHER, segments)] = True
         looked_m *= LOOK_FURTHER
-
-
-def segments_towards(
-    origin: Point, spots: rays.Spots, segments: rays.Segments, is_opaque: NDArray[np.bool_]
-) -> rays.Indices:
-    """Those that may be the first to stand between an origin and some spots."""
-    if len(spots) > FEW_SPOTS:
-        return segments_in_view(origin, segments, is_opaque, np.abs(spots - complex(*origin)).max())
-    ends = np.array([spots.real, spots.imag]).T
-    return np.bincount(segments.in_boxes(np.broadcast_to(origin, ends.shape), ends)[1]).nonzero()[0]
 
 
 def _in_sectors(angles: rays.Floats) -> rays.Floats:

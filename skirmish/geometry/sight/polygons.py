@@ -6,7 +6,7 @@ the ground and the roofs below him; what he sees by looking up, or down into a r
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
@@ -23,8 +23,9 @@ from skirmish.geometry.layout import ROOF_STEP_M
 from skirmish.geometry.obstacles import PARTY_WALL_M
 from skirmish.geometry.shapes import Point, Points, edges, polygons_in, rectangle, ring_arrays, rings_of
 from skirmish.geometry.sight.dead_ground import dead_ground
-from skirmish.geometry.sight.horizon import FIRST_LOOK_M, segments_in_view, segments_towards
-from skirmish.geometry.sight.lines import EYES_M, ON_A_WALL_M, Sight
+from skirmish.geometry.sight.glances import Glances
+from skirmish.geometry.sight.horizon import segments_in_view
+from skirmish.geometry.sight.lines import EYES_M, Sight
 from skirmish.geometry.sight.tracer import SCREEN_DEPTH_M
 
 # The angles of rays, in radians: to either side of a corner, all round a curve, and all round when there is none.
@@ -89,23 +90,16 @@ class VisibilityPolygons:
             polygon = self._found[key] = self._compute(position, shut, range_m, level)
         return polygon.ground
 
-    def spots_seen(self, position: Position, shut: Set[str], range_m: float | None, spots: rays.Spots) -> rays.Flags:
-        """Which of some spots would lie in the outline from a position on the ground. It is quicker than drawing it."""
-        origin, eye_m = self._sight.eyes(position)
-        segments, opaque = self._tracer.segments, self._opaque(frozenset(shut), eye_m)
-        away = spots - complex(*origin)
-        angles, away_m = np.angle(away), np.abs(away) - ON_A_WALL_M
-        lengths = np.full(len(spots), range_m or np.inf)
-
-        def stop(tried: rays.Indices, walls: rays.Indices) -> None:
-            hits = rays.cast(origin, angles[tried], segments.spots.take(walls[opaque[walls]], axis=0))
-            np.minimum.at(lengths, tried[hits.ray], hits.distance)
-
-        stop(np.arange(len(spots)), segments.near(origin, FIRST_LOOK_M))
-        if len(far := np.flatnonzero((away_m > FIRST_LOOK_M) & (away_m <= lengths))):
-            stop(far, segments_towards(origin, spots[far], segments, opaque))
-        self._fade_in_screens(origin, eye_m, angles, lengths)
-        return np.asarray(away_m <= lengths)
+    def spots_seen(
+        self, posts: Sequence[Position], shut: frozenset[str], range_m: float | None, spots: rays.Spots
+    ) -> rays.Flags:
+        """For each post on the ground, which of some spots lie in its outline. It is quicker than drawing that."""
+        origins, eyes_m = zip(*map(self._sight.eyes, posts), strict=True)
+        glances = Glances(origins, spots, range_m)
+        glances.stop_at(self._tracer.segments, np.array([self._opaque(shut, eye_m) for eye_m in eyes_m]))
+        for each in zip(origins, eyes_m, glances.angles, glances.lengths, strict=True):
+            self._fade_in_screens(*each)
+        return glances.arrive
 
     def take_over(self, earlier: "VisibilityPolygons", changed: ChangedArea) -> None:
         """Keeps the outlines clear of a change. One seen from above has holes that hide what it depends on."""

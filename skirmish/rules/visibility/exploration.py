@@ -32,7 +32,7 @@ def with_ground_explored(before: State, state: State, glimpses: Glimpses) -> Sta
     outdated = (each for each in state.all(Explored).values() if each.provisional and each.viewpoint not in blind)
     state = state.changed(Change(each, None) for each in outdated).having(*_for_new_sides(before, state))
     for side in explorers(state):
-        looks = set() if side in blind else looks_of(state, side)
+        looks = set() if side in blind else looks_of(state, side, earlier[side].settled)
         walks = glimpses[side].walks if side in glimpses and side not in blind else ()
         sight = GroundInSight(KnownState(state, side), explored_by(state, side), earlier[side])
         for level, cells in sight.found(looks, looks_along(state, side, walks) - looks).items():

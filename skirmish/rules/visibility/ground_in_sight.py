@@ -2,13 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from itertools import filterfalse
 from typing import NamedTuple
 
-from skirmish.geometry.cell_masks import Mask, disc, no_cells
-from skirmish.geometry.cells_seen import cells_in, in_pools, positions_in, roofs_beside, seen_among, within_reach
+import numpy as np
+
+from skirmish.geometry.cell_masks import Mask, centres_of, disc, no_cells, window_on
+from skirmish.geometry.cells_seen import cells_in, in_pools, positions_in, roofs_beside, within_reach
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.levels import is_cellar, is_upstairs
 from skirmish.geometry.lighting import LightSource
@@ -25,6 +27,8 @@ from skirmish.rules.visibility.known_state import KnownState, Walk
 
 # The neighbouring cells are felt, however dark it is.
 ARMS_REACH_CELLS = 1.5
+# Eyes that need no light further than this have too many cells to try one by one.
+GLANCE_M = 24.0
 
 
 class Look(NamedTuple):
@@ -35,9 +39,10 @@ class Look(NamedTuple):
     near_m: float
 
 
-def looks_of(state: State, side: str) -> set[Look]:
-    """From where its units stand."""
-    return {look for unit in _awake(state, side, state.fielded) for look in _looks(state, unit, state.shut)}
+def looks_of(state: State, side: str, settled: Set[str]) -> set[Look]:
+    """From where its units stand, but for those with some ids."""
+    units = _awake(state, side, (unit for unit in state.fielded if unit.id not in settled))
+    return {look for unit in units for look in _looks(state, unit, state.shut)}
 
 
 def looks_along(state: State, side: str, walks: Iterable[Walk]) -> set[Look]:
@@ -54,11 +59,13 @@ class Earlier(NamedTuple):
     """What need not be looked at again. These `looks` have found all that is near them.
 
     Unless a door has been opened, they have also found all that is in daylight, or in the light of these `sources`.
+    The `settled` units can find nothing new at all, and their looks are left out.
     """
 
     looks: Set[Look] = frozenset()
     sources: Set[LightSource] = frozenset()
     door_opened: bool = False
+    settled: Set[str] = frozenset()
 
 
 def looked_earlier(before: State, state: State, side: str) -> Earlier:
@@ -72,10 +79,13 @@ def looked_earlier(before: State, state: State, side: str) -> Earlier:
         is_on_stairs = look.cell in state.field.steps.between_levels.ends
         return not any(is_on_stairs or distance_to_segment(grid.centre(look.cell), *each) <= reach_m for each in spans)
 
-    looks = looks_of(before, side)
+    sources, settled = frozenset(() if spans else before.lighting.sources), set[str]()
+    if not spans and sources.issuperset(state.lighting.sources):
+        settled = {unit.id for unit in state.fielded if unit is before.units.get(unit.id) and not unit.carrier}
+    looks = looks_of(before, side, settled)
     if before.shut != state.shut:
         looks = {look._replace(shut=state.shut) for look in looks if is_clear_of_doors(look)}
-    return Earlier(looks, frozenset(() if spans else before.lighting.sources), bool(spans))
+    return Earlier(looks, sources, bool(spans), settled)
 
 
 def _awake(state: State, side: str, units: Iterable[Unit]) -> list[Unit]:
@@ -101,7 +111,7 @@ class GroundInSight:
 
     def found(self, standing: Set[Look], passing: Set[Look]) -> dict[int, Mask]:
         is_dark = self._state.lighting.daylight == "dark"
-        glances = {look for look in passing if is_dark and look.cell.level == GROUND}
+        glances = {look for look in passing if is_dark and look.cell.level == GROUND and look.near_m <= GLANCE_M}
         self._look_round((standing | passing) - glances)
         self._mark(cell for look in glances for cell in self._within_a_step(look))
         for shut in {look.shut for look in glances}:
@@ -127,19 +137,22 @@ class GroundInSight:
         for (level, shut), each in views.items():
             self._found[level] |= self._made_out(level, shut, each)
 
-    def _glance(self, looks: Iterable[Look], shut: frozenset[str]) -> None:
-        """In the dark few unknown cells are lit or near, so a look in passing tries those and draws no outline."""
-        found, in_line = self._found[GROUND], no_cells(self._grid)
-        unknown = ~(self._knew.cells(GROUND) | found)
-        lit = in_pools(self._field, self._state.lighting.sources, shut) & unknown
+    def _glance(self, looks: Sequence[Look], shut: frozenset[str]) -> None:
+        """In the dark few unknown cells are lit or near, so looks in passing try those and draw no outline."""
+        grid, found, range_m = self._grid, self._found[GROUND], self._state.battle.sight_range_m
+        tried = in_pools(self._field, self._state.lighting.sources, shut).copy()
         for look in looks:
-            window, near = disc(self._grid, self._grid.centre(look.cell), look.near_m)
-            tried = lit & ~in_line
-            tried[window] |= near & unknown[window] & ~found[window]
-            seen = seen_among(self._field, look.cell, shut, self._state.battle.sight_range_m, tried)
-            found[window] |= near & seen[window]
-            in_line |= seen
-        self._mark_lit(in_line & ~found, GROUND, shut)
+            window, near = disc(grid, grid.centre(look.cell), look.near_m)
+            tried[window] |= near
+        tried &= ~(self._knew.cells(GROUND) | found)
+        if not tried.any():
+            return
+        spots = centres_of(grid, tried, window_on(grid, (0, 0, *grid.size_m)))
+        seen = self._field.visibility_polygons.spots_seen([look.cell for look in looks], shut, range_m, spots)
+        eyes = np.array([[complex(*grid.centre(look.cell))] for look in looks])
+        found[tried] = (seen & (np.abs(spots - eyes) <= [[look.near_m + 1e-6] for look in looks])).any(axis=0)
+        tried[tried] = seen.any(axis=0)
+        self._mark_lit(tried & ~found, GROUND, shut)
 
     def _new(self, level: int) -> Mask:
         return self._found[level] & self._field.rooms.floor(level) & ~self._knew.cells(level)

@@ -107,6 +107,14 @@ def pools_in_view(
     return found
 
 
+@cached_method(CACHED_SIDES)
+def whole_pools(
+    cutter: Pools, sources: Sequence[LightSource], shut: frozenset[str], in_sight: frozenset[str]
+) -> list[tuple[Pool, Patch]]:
+    shown = (each for each in lit_patches(cutter, sources, shut) if each.source in in_sight and not each.patch.is_empty)
+    return [(pool_of(cutter, "light", level, patch, glow), patch) for _source, level, patch, glow in shown]
+
+
 def _lit_by(cutter: Pools, source: LightSource, shut: frozenset[str]) -> Iterator[LitPatch]:
     for level in cutter.levels_from(source.cell):
         radii = (float(cutter.radius_on(level, source.cell, each)) for each in (source.bright_m, source.dim_m))

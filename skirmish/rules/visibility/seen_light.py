@@ -15,6 +15,7 @@ from skirmish.rules.records.light_sources import cell_of_light, shines
 from skirmish.rules.records.plan import Light
 from skirmish.rules.records.state import State
 from skirmish.rules.visibility.darkness import known_brightness, watchers
+from skirmish.rules.visibility.explored_ground import ExploredGround
 from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_state import KnownState, sides_behind
 from skirmish.rules.visibility.light_pools import (
@@ -22,12 +23,12 @@ from skirmish.rules.visibility.light_pools import (
     Pool,
     Views,
     cells_in_view,
-    lit_patches,
     pool_of,
     pools_in_view,
     pools_of,
     pools_round,
     views_from,
+    whole_pools,
 )
 
 
@@ -70,7 +71,7 @@ class SeenLight:
         """In an order that depends on nothing but what they show."""
         if self.daylight == "day":
             return ()
-        lit = self._lit_in_view() if self.is_cut_to_sight else list(self._lit_whole())
+        lit = self._lit_in_view() if self.is_cut_to_sight else self._lit_whole()
         unlit = [each for unit in self._lookouts for each in self._made_out_by(unit, lit)]
         shown = {pool.id: pool for pool in (*(pool for pool, _patch in lit), *unlit, *self._sky()) if pool.rings}
         return tuple(sorted(shown.values(), key=_paint_order))
@@ -117,19 +118,16 @@ class SeenLight:
             pools_of(state.field), state.lighting.sources, state.shut, self._views, self._sources_in_sight
         )
 
-    def _lit_whole(self) -> Iterator[tuple[Pool, Patch]]:
+    def _lit_whole(self) -> list[tuple[Pool, Patch]]:
         """A whole pool may reach out of sight, where it must not tell of a door that has moved."""
-        in_sight = self._sources_in_sight
-        for source, level, whole, glow in lit_patches(self._cutter, self._state.lighting.sources, self._known.shut):
-            if source in in_sight and not (patch := self._explored_part(whole, level)).is_empty:
-                yield pool_of(self._cutter, "light", level, patch, glow), patch
+        lit = whole_pools(self._cutter, self._state.lighting.sources, self._known.shut, self._sources_in_sight)
+        return list(self._on_explored(lit, self._known.explored)) if self._known.explored else lit
 
-    def _explored_part(self, patch: Patch, level: int) -> Patch:
-        explored = self._known.explored
-        if explored is None or patch.is_empty:
-            return patch
-        blocks = explored.blocks(level, patch.area.bounds) if level in explored.levels else {}
-        return self._cutter.among(patch, tuple(blocks.values()))
+    def _on_explored(self, lit: Sequence[tuple[Pool, Patch]], ground: ExploredGround) -> Iterator[tuple[Pool, Patch]]:
+        for pool, whole in (each for each in lit if each[0].level in ground.levels):
+            patch = self._cutter.among(whole, tuple(ground.blocks(pool.level, whole.area.bounds).values()))
+            if not patch.is_empty:
+                yield pool_of(self._cutter, "light", pool.level, patch, pool.glow), patch
 
     @property
     def _lookouts(self) -> list[Unit]:
