@@ -2,14 +2,16 @@
 
 import math
 import random
-from itertools import pairwise, product
+from itertools import compress, pairwise, product
 
+import numpy as np
 import pytest
 import shapely
 
 from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import MoveConditions
 from skirmish.geometry.shapes import between, rectangle, turned
+from skirmish.geometry.sight import glances
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.plan import Building, Opening
 from skirmish.rules.records.state import move_left_m
@@ -112,19 +114,32 @@ def test_lines_traced_in_bulk_or_kept_by_a_watch_are_those_traced_one_by_one(gri
 
 
 @on_random_maps
-def test_the_shading_agrees_with_sight_on_the_ground(grid_kind, seed):
+@pytest.mark.parametrize("range_m", [None, 9])
+def test_the_shading_agrees_with_sight_on_the_ground(grid_kind, seed, range_m):
     rng = random.Random(seed)
     state = random_scene(rng, grid_kind).state
     field, shut = state.field, state.shut
     ground = [each for each in footholds(field) if not each.level]
     origin = rng.choice(ground)
     lit = shapely.union_all(
-        [shapely.Polygon(ring) for ring in field.visibility_polygons.ground_seen(origin, shut, None)]
+        [shapely.Polygon(ring) for ring in field.visibility_polygons.ground_seen(origin, shut, range_m)]
     )
-    seen = field.sight.seen_from(origin, ground, shut)
+    seen = field.sight.seen_from(origin, ground, shut, range_m)
     for cell in ground:
         point = shapely.Point(field.grid.centre(cell))
         assert lit.contains(point) == (cell in seen) or lit.boundary.distance(point) < 0.25
+
+
+@on_random_maps
+@pytest.mark.parametrize(("few_lines", "range_m"), [(0, None), (1000, None), (1000, 9)])
+def test_glances_agree_with_sight_on_the_ground(grid_kind, seed, few_lines, range_m, monkeypatch):
+    monkeypatch.setattr(glances, "FIRST_LOOK_M", 3)
+    monkeypatch.setattr(glances, "FEW_LINES", few_lines)
+    state = random_scene(rng := random.Random(seed), grid_kind).state
+    ground, polygons = [each for each in footholds(state.field) if not each.level], state.field.visibility_polygons
+    posts, spots = rng.sample(ground, 4), np.array([complex(*state.field.grid.centre(each)) for each in ground])
+    for post, seen in zip(posts, polygons.spots_seen(posts, state.shut, range_m, spots), strict=True):
+        assert set(compress(ground, seen)) == state.field.sight.seen_from(post, ground, state.shut, range_m)
 
 
 @pytest.mark.parametrize("grid_kind", ["square", "hex"])

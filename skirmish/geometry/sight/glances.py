@@ -24,7 +24,7 @@ class Glances:
         self._ways = spots - rays.as_spots(np.array(origins))[:, None]
         self._away_m = np.abs(self._ways)
         self.angles = np.angle(self._ways)
-        self.lengths = np.full(self._ways.shape, range_m or np.inf)
+        self.lengths = np.full(self._ways.shape, range_m or np.inf, dtype=float)
 
     @property
     def arrive(self) -> rays.Flags:

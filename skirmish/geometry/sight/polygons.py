@@ -172,7 +172,7 @@ class VisibilityPolygons:
         past = (rays.bearings(origin, segments)[..., None] + PAST_A_CORNER + np.pi).reshape(-1, 4) % (2 * np.pi) - np.pi
         angles = _in_order(past, even)
 
-        lengths = np.full(len(angles), range_m or math.hypot(*self._obstacles.grid.size_m))
+        lengths = np.full(len(angles), range_m or math.hypot(*self._obstacles.grid.size_m), dtype=float)
         hits = rays.cast(origin, angles, rays.as_spots(segments))
         np.minimum.at(lengths, hits.ray, hits.distance)
         self._fade_in_screens(origin, eye_m, angles, lengths)

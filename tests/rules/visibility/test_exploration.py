@@ -122,6 +122,19 @@ def test_far_ground_is_uncovered_only_where_light_falls():
     assert not knows(scene, 11, 4)
 
 
+@pytest.mark.parametrize("lamp_x", [15.5, 45.5], ids=["near", "far"])
+@pytest.mark.parametrize("door", ["open", "closed"])
+def test_lit_ground_is_uncovered_when_it_shows_through_a_door_only_in_passing(lamp_x, door):
+    wall = Wall(id="wall", points=((6, 0), (6, 20))), Opening(id="door", host="wall", along=0.475, state=door)
+    lamp = Light(id="lamp", points=((lamp_x, 9.5),), bright_m=0.5, dim_m=1)
+    scene = dungeon(*wall, lamp, at=(2, 5), light="dark", cols=50)
+    scene.do("reveal-ground", points="2.5,5.5 2.5,13.5", radius_m=0.4)
+    assert not knows(scene, int(lamp_x), 9)
+    scene.do("move", BLUE, unit="a", col=2, row=13)
+    assert knows(scene, int(lamp_x), 9) == (door == "open")
+    assert not knows(scene, int(lamp_x) - 3, 9)
+
+
 def test_in_pitch_darkness_a_unit_feels_its_way_past_objects_and_up_stairs():
     scene = dungeon(*HOUSE, Prop(id="bed", points=((13.5, 5.5),), blocks=True), at=(14, 6), light="dark")
     assert knows(scene, 13, 5)

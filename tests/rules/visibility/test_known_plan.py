@@ -58,6 +58,17 @@ def test_a_change_recuts_only_what_is_near_it_and_equals_a_fresh_cut():
         assert any(each is far for each in view.plan.walls)
 
 
+def test_a_wall_that_two_things_give_is_known_once_and_for_as_long_as_either_does():
+    scene = Scene(*(Wall(id=name, points=((3, 0), (3, 20))) for name in ("one", "other")), unexplored=True)
+    scene.do("reveal-ground", points="3,3", radius_m=2)
+    view = scene.view("blue")
+    counts = [len(view.plan.walls)]
+    for name in ("one", "other"):
+        scene.do("delete-things", things=name)
+        counts.append(len((view := view.after(scene.state)).plan.walls))
+    assert counts == [1, 1, 0]
+
+
 @pytest.mark.parametrize("cell_m", [1, 1.524])
 def test_a_block_with_no_wall_in_it_has_the_very_points_that_tidying_would_give(cell_m):
     """Or its points would tell whether an unseen wall runs near."""
