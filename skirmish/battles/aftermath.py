@@ -10,6 +10,7 @@ from skirmish.formats.progress import Progress, unwatched
 from skirmish.formats.records import unpack_changes
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.commands.reinforcements import BringSurvivors
+from skirmish.rules.commands.travellers import BringParty
 from skirmish.rules.engine.execution import execute
 from skirmish.rules.new_battle import new_battle, opposing_sides, plan_only
 from skirmish.rules.records.base import Json
@@ -37,7 +38,7 @@ def ledger_of(battle: Battle, loaded: LoadedBattle, viewpoint: str, progress: Pr
             ledger = ledgers.get(target - (kind == Entry.Kind.UNDO), LossLedger())
         elif verb == "rewind":
             ledger = ledger.wound_back(state, viewpoint)
-        else:
+        elif verb != BringParty.verb or before.turn.phase != "over":  # A later visit is no part of a finished fight.
             ledger = ledger.after(before, state, viewpoint)
         ledgers[revision] = ledger
         progress(revision / loaded.revision)

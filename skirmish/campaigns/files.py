@@ -35,6 +35,8 @@ from skirmish.formats.progress import Progress, unwatched
 from skirmish.pictures import store
 from skirmish.rules.commands.recruits import numbered
 
+KEPT_AS_IS = ("side", "fate", "stays_behind", "sheet_before_rest", "is_newcomer")
+
 
 def export_campaign(file: IO[bytes], campaign: Campaign, progress: Progress = unwatched) -> None:
     chapters, entries = list(campaign.listed_chapters()), roster.as_it_stands(campaign)
@@ -52,7 +54,7 @@ def _document(campaign: Campaign, chapters: Sequence[Any], entries: Sequence[Ros
         VERSION,
         campaign.name,
         campaign.ruleset,
-        members=[ListedMember(each.name, each.side) for each in players],
+        members=[ListedMember(each.name, each.side, each.brought) for each in players],
         battles=[msgspec.convert(each, ListedBattle, from_attributes=True) for each in chapters],
         units=[_kept(each, battle_at.get(each.chapter_id), member_at.get(each.member_id)) for each in entries],
         handouts=[
@@ -65,9 +67,7 @@ def _document(campaign: Campaign, chapters: Sequence[Any], entries: Sequence[Ros
 
 
 def _kept(entry: Any, battle: int | None, member: int | None) -> KeptUnit:
-    return KeptUnit(
-        entry.record, entry.version, battle, member, entry.side, entry.fate, entry.stays_behind, entry.sheet_before_rest
-    )
+    return KeptUnit(entry.record, entry.version, battle, member, **{name: getattr(entry, name) for name in KEPT_AS_IS})
 
 
 def _battle_files(chapters: Sequence[Chapter], progress: Progress) -> Iterator[IO[bytes]]:
@@ -124,7 +124,7 @@ def _store(
     name = next(each for each in numbered(document.name) if each not in taken)
     campaign, chapters = collection.start(owner, name, document.ruleset), dict[int | None, Chapter]()
     players: dict[int | None, Member] = {
-        place: members.add(campaign, each.name, each.side) for place, each in enumerate(document.members)
+        place: members.add(campaign, each.name, each.side, each.brought) for place, each in enumerate(document.members)
     }
     for place, (listed, battle) in enumerate(zip(document.battles, battles, strict=True)):
         collection.require_room(campaign, battle.ruleset)
@@ -133,8 +133,8 @@ def _store(
     for kept, portrait in zip(document.units, portraits, strict=True):
         entry = RosterUnit(campaign=campaign, chapter=chapters.get(kept.battle), member=players.get(kept.member))
         entry.copy_from(replace(kept.unit, portrait=portrait))
-        entry.side, entry.fate, entry.stays_behind = kept.side, kept.fate, kept.stays_behind
-        entry.sheet_before_rest = kept.sheet_before_rest
+        for field in KEPT_AS_IS:
+            setattr(entry, field, getattr(kept, field))
         entry.save()
     for handout, picture in zip(document.handouts, pictures, strict=True):
         campaign.handouts.create(
@@ -153,6 +153,4 @@ def _take_seats(chapter: Chapter) -> None:
     """Seats everyone anew in every battle that the group has been to, and ties their units to the new seats."""
     for each in chapter.campaign.listed_chapters().exclude(status=Chapter.Status.PREPARED):
         members.seat_everyone(each, load(each.battle).state)
-    for entry in roster.as_it_stands(chapter.campaign):
-        if entry.member and entry.is_at_table:
-            roster.hand_over(entry, entry.member)
+    roster.give_to_their_players(chapter, roster.as_it_stands(chapter.campaign))

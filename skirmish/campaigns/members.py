@@ -28,11 +28,11 @@ def members_by_seat(battle: Battle) -> dict[str, Member]:
     return {each.seat.uid: each.member for each in held}
 
 
-def add(campaign: Campaign, name: str, side: str) -> Member:
+def add(campaign: Campaign, name: str, side: str, brought: str = "") -> Member:
     names = _names(campaign)
     if len(names) >= limits.SEATS:
         raise Refusal("limit", _("A campaign has at most %(limit)s members.", limit=limits.SEATS))
-    return campaign.members.create(uid=CHANCE.new_id(), name=seats.free_name(name, names), side=side)
+    return campaign.members.create(uid=CHANCE.new_id(), name=seats.free_name(name, names), side=side, brought=brought)
 
 
 def join(campaign: Campaign, name: str) -> Member:

@@ -71,6 +71,8 @@ class Chapter(models.Model):
     arrival = models.PositiveIntegerField(default=0)
     rounds = models.PositiveIntegerField(null=True, blank=True)
     winner = models.CharField(max_length=NAME_LENGTH, blank=True)
+    # The ids of its units that have been struck off the roster, and must not rejoin it from here.
+    struck_off = models.JSONField(default=list, blank=True)
 
     class Meta:
         ordering = ("id",)
@@ -113,6 +115,8 @@ class Member(models.Model):
     side = models.CharField(max_length=NAME_LENGTH, blank=True, default=PARTY)
     token = models.CharField(max_length=64, unique=True, default=new_token)
     seats = models.ManyToManyField(Seat, related_name="members", blank=True)
+    # The id of the last hero that they brought themselves.
+    brought = models.CharField(max_length=ID_LENGTH, blank=True)
 
     class Meta:
         ordering = ("id",)
@@ -153,6 +157,8 @@ class RosterUnit(models.Model):
     side = models.CharField(max_length=NAME_LENGTH, blank=True, default=PARTY)
     fate = models.CharField(max_length=20, blank=True)
     stays_behind = models.BooleanField(default=False)
+    # Whether it joined in its battle, by being on the players' side there, and has been to no other.
+    is_newcomer = models.BooleanField(default=False)
     name = models.CharField(max_length=NAME_LENGTH)
     portrait = models.CharField(max_length=FILE_NAME_LENGTH, blank=True)
     version = models.PositiveSmallIntegerField()

@@ -1,11 +1,13 @@
 """Bringing the group to a battle: its members, their open pages and the party."""
 
+from collections.abc import Sequence
+
 from django.db import transaction
 
 from skirmish.battles import seats
 from skirmish.battles.cache import load
 from skirmish.campaigns import members, roster
-from skirmish.campaigns.models import Chapter
+from skirmish.campaigns.models import PARTY, Chapter, RosterUnit
 from skirmish.campaigns.sides import likeliest_side, party_name, sides_to_take
 from skirmish.rules.commands.sides import AddSide, EditSide
 from skirmish.rules.engine.refusals import Refusal
@@ -16,10 +18,12 @@ from skirmish.rules.words import _
 def bring_everyone(chapter: Chapter, side: str = "") -> None:
     """Moves the group, to play `side` there. The battle that it leaves is recorded and paused.
 
+    If it is there already it changes sides, and those who joined it on the former side stay on that.
+
     Commands cannot share a transaction, so nobody moves until the last step, and each before it is safe to repeat.
     """
-    campaign = chapter.campaign
-    if chapter.is_current:
+    campaign, former_side = chapter.campaign, chapter.party_side if chapter.is_current else None
+    if chapter.is_current and side in ("", former_side):
         return
     if earlier := campaign.current_chapter():
         members.enrol_seated(earlier, load(earlier.battle).state)
@@ -29,8 +33,10 @@ def bring_everyone(chapter: Chapter, side: str = "") -> None:
     members.seat_everyone(chapter, state)
 
     entries = roster.as_it_stands(campaign)
-    elsewhere = [each.uid for each in entries if not each.travels and each.chapter != chapter]
-    roster.send(chapter, [each for each in entries if each.travels], elsewhere)
+    newcomers = (each for each in entries if each.is_newcomer and each.chapter == chapter and each.side == PARTY)
+    strangers = {each.uid for each in newcomers} if former_side else set()
+    entries = [each for each in entries if each.uid not in strangers]
+    _send_party(chapter, entries)
     chapter.arrival = chapter.battle.revision
 
     with transaction.atomic():
@@ -44,9 +50,21 @@ def bring_everyone(chapter: Chapter, side: str = "") -> None:
         chapter.status = Chapter.Status.CURRENT
         chapter.save(update_fields=["status", "party_side", "arrival"])
         members.seat_everyone(chapter, state)  # Someone may have joined meanwhile.
+        campaign.units.filter(uid__in=strangers).delete()
         roster.save(entries)
         members.notify_tables(campaign)
     roster.save(roster.as_it_stands(campaign))
+    if former_side in state.all(Side).keys() - sides_to_take(chapter, state).values():
+        roster.give_command(chapter.battle, EditSide(side=former_side, run_by_players=False))
+
+
+def _send_party(chapter: Chapter, entries: Sequence[RosterUnit]) -> None:
+    """Brings those who travel, and clears the map of those whose story has gone on elsewhere."""
+    waiting = [each for each in entries if not each.travels and each.chapter == chapter]
+    roster.give_to_their_players(chapter, waiting)
+    elsewhere = [each.uid for each in entries if not each.travels and each.chapter != chapter]
+    elsewhere += (unit.id for unit in load(chapter.battle).state.fielded if unit.id in chapter.struck_off)
+    roster.send(chapter, [each for each in entries if each.travels], elsewhere)
 
 
 def _choose_sides(chapter: Chapter, wanted: str) -> None:

@@ -7,10 +7,11 @@ from django.db import transaction
 
 from skirmish.battles.cache import load
 from skirmish.battles.commands import CHANCE, perform
-from skirmish.battles.models import Battle, Entry
+from skirmish.battles.models import Battle
 from skirmish.battles.picture_use import discard_unused
 from skirmish.campaigns.members import members_by_seat
-from skirmish.campaigns.models import ABSENT, GONE, PARTY, Campaign, Chapter, Member, RosterUnit
+from skirmish.campaigns.models import PARTY, Campaign, Chapter, Member, RosterUnit
+from skirmish.campaigns.reading import healed, read_battle
 from skirmish.campaigns.sides import seated_sides
 from skirmish.formats.rosters.reader import ListedUnit
 from skirmish.rules import limits
@@ -18,13 +19,12 @@ from skirmish.rules.actor import THE_GM
 from skirmish.rules.commands.travellers import ALREADY_TAKEN, BringParty, HandOver
 from skirmish.rules.engine.command import Command
 from skirmish.rules.engine.refusals import Refusal
-from skirmish.rules.records.base import to_json
 from skirmish.rules.records.forces import Side, Unit
-from skirmish.rules.registry import RULESETS
 from skirmish.rules.words import _
 
 COPIED = (
-    "chapter", "member", "side", "fate", "stays_behind", "name", "portrait", "version", "record", "sheet_before_rest"
+    "chapter", "member", "side", "fate", "stays_behind", "is_newcomer", "name", "portrait", "version", "record",
+    "sheet_before_rest",
 )  # fmt: skip
 
 
@@ -35,7 +35,7 @@ def as_it_stands(campaign: Campaign, chapter: Chapter | None = None) -> list[Ros
     """
     entries = {each.uid: each for each in campaign.units.select_related("member", "chapter__battle")}
     if chapter := chapter or campaign.chapters.filter(status=Chapter.Status.CURRENT).first():
-        _read_battle(chapter, entries)
+        read_battle(chapter, entries)
     return sorted(entries.values(), key=lambda each: (each.name, each.uid))
 
 
@@ -60,7 +60,7 @@ def rest(campaign: Campaign) -> None:
     resting = [each for each in as_it_stands(campaign) if each.travels]
     for each in resting:
         each.sheet_before_rest = each.sheet_before_rest or each.unit.sheet
-        each.copy_from(_healed(campaign, each.unit))
+        each.copy_from(healed(campaign, each.unit))
     if chapter and phase != "over":
         send(chapter, resting)
     save(resting)
@@ -80,13 +80,14 @@ def send(chapter: Chapter, entries: Collection[RosterUnit], absent: Iterable[str
     """
     state = load(chapter.battle).state
     sides = seated_sides(chapter, state)
-    seats = {member.pk: seat for seat, member in members_by_seat(chapter.battle).items()}
+    seats = _seats_by_member(chapter)
     sent = [each for each in entries if each.side in sides]
-    units = tuple(replace(each.unit, side=sides[each.side], seat=seats.get(each.member_id or 0, "")) for each in sent)
+    units = tuple(replace(each.unit, side=sides[each.side], seat=seats.get(each.member_id, "")) for each in sent)
     leaving = tuple(each for each in absent if each in state.units)
     if units or leaving:
         give_command(chapter.battle, BringParty(units=units, absent=leaving))
     for each in sent:
+        each.is_newcomer &= each.chapter == chapter
         each.chapter, each.fate, each.stays_behind, each.sheet_before_rest = chapter, "", False, None
 
 
@@ -97,13 +98,21 @@ def add(campaign: Campaign, listed: ListedUnit, member: Member | None = None) ->
     entry = RosterUnit(campaign=campaign, member=member, side=member.side if member else PARTY)
     entry.copy_from(Unit(id=CHANCE.new_id(), side="", col=0, row=0, **vars(replace(listed, size=listed.size or 1))))
     call_up(entry)
+    if member:
+        Member.objects.filter(pk=member.pk).update(brought=entry.uid)
 
 
 def call_up(entry: RosterUnit) -> None:
     """Has a unit travel with the group, wherever it had been left."""
-    is_here = entry.is_at_table and not entry.fate
+    is_here, chapter = entry.is_at_table and not entry.fate, entry.campaign.current_chapter()
+    if chapter and entry.side != PARTY and entry.side not in seated_sides(chapter, load(chapter.battle).state):
+        raise Refusal("no-side", _("Nobody plays “%(side)s” now. Invite a player to that side first.", side=entry.side))
+    if entry.chapter and entry.chapter.is_left:
+        read_battle(entry.chapter, {entry.uid: entry})
+    if entry.fate == "fallen":
+        raise Refusal("fallen", _("%(name)s has fallen.", name=entry.name))
     entry.fate, entry.stays_behind = "", False
-    if not is_here and (chapter := entry.campaign.current_chapter()):
+    if chapter and not is_here:
         send(chapter, [entry])
     save([entry])
 
@@ -128,6 +137,15 @@ def hand_over(entry: RosterUnit, member: Member | None) -> None:
         raise Refusal("taken", ALREADY_TAKEN)
 
 
+def give_to_their_players(chapter: Chapter, entries: Iterable[RosterUnit]) -> None:
+    """Ties units to the seats of whoever plays them now, which may have changed while the group was away."""
+    units, seats = load(chapter.battle).state.units, _seats_by_member(chapter)
+    for entry in entries:
+        unit, seat = units.get(entry.uid), seats.get(entry.member_id, "")
+        if unit and entry.chapter == chapter and unit.seat != seat:
+            give_command(chapter.battle, HandOver(unit=unit.id, seat=seat, instead_of=unit.seat))
+
+
 def take(entry: RosterUnit, member: Member) -> None:
     """A player's own choice, which cannot be someone else's unit."""
     if entry.member not in (None, member):
@@ -137,8 +155,11 @@ def take(entry: RosterUnit, member: Member) -> None:
 
 def require_no_hero(member: Member) -> None:
     """A new hero joins the battle at once, so a player could otherwise call in an army."""
-    if any(each.member == member and each.travels for each in as_it_stands(member.campaign)):
+    living = [each for each in as_it_stands(member.campaign) if each.travels]
+    if any(each.member == member for each in living):
         raise Refusal("has-hero", _("You already have a hero. Ask the GM to add another."))
+    if any(each.uid == member.brought and not each.member for each in living):
+        raise Refusal("has-hero", _("The hero you brought is still with the party. Ask the GM to remove it."))
 
 
 def strike_off(entry: RosterUnit) -> None:
@@ -147,7 +168,14 @@ def strike_off(entry: RosterUnit) -> None:
         raise Refusal(
             "at-table", _("%(name)s is in the battle that the group is in. Remove it there.", name=entry.name)
         )
-    RosterUnit.objects.filter(pk=entry.pk).delete()
+    with transaction.atomic():
+        entry.campaign.lock()
+        for chapter in entry.campaign.chapters.filter(battle__units__uid=entry.uid):
+            # One that still lives is part of the battle that it was left in, and may be met there again.
+            if entry.fate or chapter != entry.chapter:
+                chapter.struck_off.append(entry.uid)
+                chapter.save(update_fields=["struck_off"])
+        RosterUnit.objects.filter(pk=entry.pk).delete()
     discard_unused({entry.portrait} - {""})
 
 
@@ -158,42 +186,8 @@ def give_command(battle: Battle, command: Command) -> None:
     battle.refresh_from_db()
 
 
-def _read_battle(chapter: Chapter, entries: dict[str, RosterUnit]) -> None:
-    state, members = load(chapter.battle).state, members_by_seat(chapter.battle)
-    sides = {side: name for name, side in seated_sides(chapter, state).items()}
-    theirs = {unit.id: unit for unit in state.units.values() if unit.side in sides}
-    for unit in theirs.values():
-        if unit.id not in entries and (unit.seat or not unit.hidden):
-            entries[unit.id] = RosterUnit(campaign=chapter.campaign, uid=unit.id, chapter=chapter)
-    for entry in (each for each in entries.values() if each.chapter_id == chapter.pk):
-        if found := theirs.get(entry.uid):
-            _copy(entry, found)
-            entry.chapter, entry.side = chapter, sides[found.side]
-            # A seat that this server does not know came in a file, which has also said whose the unit is.
-            entry.member = members.get(found.seat, entry.member if found.seat else None)
-        else:
-            entry.fate = ABSENT if _is_arrival_undone(chapter) else GONE
-
-
-def _is_arrival_undone(chapter: Chapter) -> bool:
-    steps_back = chapter.battle.entries.filter(revision__gt=chapter.arrival, target__lte=chapter.arrival)
-    latest = steps_back.order_by("revision").values_list("kind", "target").last()
-    return bool(latest and (latest[0] == Entry.Kind.UNDO or (latest[1] or 0) < chapter.arrival))
-
-
-def _copy(entry: RosterUnit, unit: Unit) -> None:
-    sheets = RULESETS[entry.campaign.ruleset].roster
-    was, now = entry.sheet_before_rest and sheets.sheet(entry.sheet_before_rest), sheets.sheet(unit.sheet)
-    if was and sheets.is_manned(now) and sheets.rested(was) == sheets.rested(now):
-        unit = _healed(entry.campaign, unit)
-    else:
-        entry.sheet_before_rest = None
-    entry.copy_from(unit if sheets.is_manned(sheets.sheet(unit.sheet)) else replace(unit, fate="fallen"))
-
-
-def _healed(campaign: Campaign, unit: Unit) -> Unit:
-    sheets = RULESETS[campaign.ruleset].roster
-    return replace(unit, sheet=to_json(sheets.healed(sheets.sheet(unit.sheet))))
+def _seats_by_member(chapter: Chapter) -> dict[int | None, str]:
+    return {member.pk: seat for seat, member in members_by_seat(chapter.battle).items()}
 
 
 def _copied(entry: RosterUnit) -> dict[str, object]:

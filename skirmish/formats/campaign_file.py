@@ -41,6 +41,7 @@ Place = Annotated[int, msgspec.Meta(ge=0)]
 class ListedMember(msgspec.Struct):
     name: Name
     side: Name
+    brought: Id = ""
 
 
 class ListedBattle(msgspec.Struct):
@@ -49,6 +50,7 @@ class ListedBattle(msgspec.Struct):
     arrival: Place
     rounds: Place | None
     winner: Name
+    struck_off: list[Id] = []
 
 
 class KeptUnit(msgspec.Struct):
@@ -60,6 +62,7 @@ class KeptUnit(msgspec.Struct):
     fate: Literal["", "escaped", "captured", "scattered", "fallen", "gone", "absent"]
     stays_behind: bool
     sheet_before_rest: Json | None
+    is_newcomer: bool = False
 
     @property
     def unit(self) -> Unit:

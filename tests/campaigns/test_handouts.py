@@ -2,6 +2,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from skirmish.pictures import store
+from skirmish.rules.limits import HANDOUT_LENGTH
 from tests.formats.maps.files import picture
 from tests.support.tabs import without_nonces
 
@@ -52,3 +53,8 @@ def test_its_picture_lasts_as_long_as_it_does(group, monkeypatch):
     kept, gone = (hand_out(group, file=SimpleUploadedFile("a.png", picture())) for _each in range(2))
     group.press(f"handouts/{gone.uid}/", do="delete")
     assert store.settled_files() == {kept.picture}
+
+
+def test_a_line_break_counts_as_one_character(group):
+    group.press("handouts/upload/", text="a\r\n" * (HANDOUT_LENGTH // 2))
+    assert len(group.campaign.handouts.get().text) == HANDOUT_LENGTH - 1

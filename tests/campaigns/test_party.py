@@ -1,8 +1,10 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from skirmish.battles.aftermath import ledger_of
 from skirmish.battles.cache import load
-from skirmish.campaigns.models import Chapter
+from skirmish.battles.models import Battle
+from skirmish.campaigns.models import Chapter, RosterUnit
 from skirmish.campaigns.moving import bring_everyone
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.plan import Zone
@@ -190,3 +192,96 @@ def test_the_gm_is_told_how_many_would_join_the_party_on_each_side(group):
     for hidden in (0, 1):
         gm.do("add-unit", name="Rat", side=gm.state()["sides"][1]["id"], col=3 + hidden, row=3, hidden=hidden)
     assert "Rats (joining it: 1)" in group.client.get(group.page).text
+
+
+def sides_of(gm):
+    return {each["name"]: each["side"] for each in gm.state()["units"]}
+
+
+def test_a_party_brought_to_the_wrong_side_changes_sides_and_leaves_the_rats_to_the_gm(group):
+    ann, party, gm = group.join("Ann", "Fighter"), sorted(group.roster), group.gm(cellar := group.prepare())
+    heroes, rats = (each["id"] for each in gm.state()["sides"])
+    gm.do("add-unit", name="Rat", side=rats, col=3, row=3)
+    gm.do("add-unit", name="Guide", side=heroes, col=5, row=3)
+    group.bring(cellar, side=rats)
+    assert sorted(group.roster) == sorted([*party, "Rat"])
+    for _press in range(2):
+        group.bring(cellar, side=heroes)
+    assert sides_of(gm) == dict.fromkeys([*party, "Guide"], "Heroes") | {"Rat": "Rats"}
+    assert sorted(group.roster) == sorted([*party, "Guide"])
+    assert group.roster["Fighter"].member.name == "Ann"
+    assert group.lands(ann).unit("Fighter")["side"] == "Heroes"
+    assert [side.run_by_players for side in load(cellar).state.sides] == [True, False]
+
+
+def test_changing_sides_in_the_first_battle_takes_another_party_only_until_the_party_has_travelled(group):
+    party, (own, other) = sorted(group.roster), (each["id"] for each in group.gm(group.first).state()["sides"])
+    group.bring(group.first, side=other)
+    assert "Boss" in group.roster
+    assert group.roster.keys().isdisjoint(party)
+    group.bring(group.first, side=own)
+    group.bring(group.prepare())
+    group.bring(group.first)
+    group.bring(group.first, side=other)
+    assert group.roster.keys() >= {*party, "Boss"}
+
+
+def test_undoing_a_return_keeps_the_wounds_taken_elsewhere(group):
+    gm, full = group.gm(group.first), group.hit_points("Fighter")
+    group.bring(cellar := group.prepare())
+    wound(group.gm(cellar), "Fighter", 5)
+    group.bring(group.first)
+    gm.do("undo")
+    assert group.hit_points("Fighter") == full - 5
+    group.bring(cellar)
+    assert group.hit_points("Fighter") == full - 5
+
+
+def test_a_deleted_unit_does_not_come_back_from_an_earlier_map(group):
+    fighter = group.roster["Fighter"].uid
+    group.bring(cellar := group.prepare())
+    group.gm(cellar).do("remove-unit", unit=fighter)
+    group.press(f"roster/units/{fighter}/", do="remove")
+    group.record(group.first)
+    group.bring(group.first)
+    assert "Fighter" not in group.roster.keys() | sides_of(group.gm(group.first)).keys()
+
+
+def test_going_back_leaves_a_finished_battles_report_alone(group):
+    def losses():
+        return ledger_of(battle := Battle.objects.get(pk=group.first.pk), load(battle), "gm").rounds
+
+    group.gm(group.first).do("finish")
+    before = losses()
+    group.bring(cellar := group.prepare())
+    wound(group.gm(cellar), "Fighter", 99)
+    group.bring(group.first)
+    assert losses() == before != ()
+
+
+@pytest.mark.parametrize("is_called", [True, False], ids=["called", "fetched"])
+def test_what_happens_to_a_unit_while_it_is_left_behind_is_kept(group, is_called):
+    unit, full = f"roster/units/{group.roster['Fighter'].uid}/", group.hit_points("Fighter")
+    group.press(unit, do="leave")
+    group.bring(group.prepare())
+    group.join("Ann")
+    group.press(unit, member=group.campaign.members.get().uid)
+    wound(group.gm(group.first), "Fighter", 4)
+    group.press(unit, do="call") if is_called else group.bring(group.first)
+    assert (group.hit_points("Fighter"), group.roster["Fighter"].member.name) == (full - 4, "Ann")
+
+
+def test_giving_up_a_hero_is_no_way_to_bring_an_army(group):
+    ann, form = group.join("Ann"), f"{group.page}hero/new/unit/"
+    _address, blank = Forms(ann.get(form).text, form).buttons[-1]
+    ann.post(form, blank | {"name": "Bard"})
+    ann.post(f"{group.page}hero/", {"give_up": (bard := group.roster["Bard"].uid)})
+    assert "still with the party" in ann.post(form, blank | {"name": "Ogre", "once": "second"}).text
+    group.gm(group.first).do("remove-unit", unit=bard)
+    ann.post(form, blank | {"name": "Ogre", "once": "third"})
+    assert group.roster["Ogre"].member.name == "Ann"
+
+
+def test_the_gm_is_told_why_an_opponents_unit_cannot_come_once_nobody_plays_its_side(group):
+    RosterUnit.objects.filter(name="Fighter").update(side="Bandits", chapter=None, stays_behind=True)
+    assert "Nobody plays “Bandits” now" in group.press(f"roster/units/{group.roster['Fighter'].uid}/", do="call")

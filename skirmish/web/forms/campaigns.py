@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 from django.http import HttpRequest, QueryDict
+from django.utils.text import normalize_newlines
 from django.utils.translation import gettext, gettext_lazy
 
 from skirmish.battles.models import Battle
@@ -39,8 +40,15 @@ class CampaignForm(forms.Form):
         self.fields["battle"].help_text = gettext("Its players keep their seats, and its rules are the campaign's.")
 
 
+class Paragraphs(forms.CharField):
+    """A browser counts a line break as one character, but sends it as two."""
+
+    def to_python(self, value: str | None) -> str | None:
+        return super().to_python(value and normalize_newlines(value))
+
+
 class HandoutForm(forms.Form):
-    text = forms.CharField(
+    text = Paragraphs(
         label=gettext_lazy("Text"), required=False, max_length=limits.HANDOUT_LENGTH, widget=forms.Textarea({"rows": 3})
     )
     file = forms.FileField(label=gettext_lazy("Picture"), required=False, widget=forms.FileInput({"accept": "image/*"}))
