@@ -84,6 +84,10 @@ class Ruleset(ABC):
         """What the GM gets in place of the open sheet, if that leaves out a secret of the GM's. Otherwise None."""
         return None
 
+    def without_secrets(self, unit: Unit) -> Unit:
+        """The unit, less whatever on its sheet only the GM knows. A change to that does not stop a take-back."""
+        return unit
+
     def show_health(self, state: State, unit: Unit, *, is_open: bool) -> Health:
         """What its health bar shows. With the sheet closed, no more than anyone who sees the unit can tell."""
         standing, (wounded, out) = self.strength(unit), self.roster.casualties(self.roster.sheet(unit.sheet))

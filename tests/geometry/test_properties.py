@@ -12,6 +12,7 @@ from skirmish.geometry.grid import Position
 from skirmish.geometry.movement.paths import MoveConditions
 from skirmish.geometry.shapes import between, rectangle, turned
 from skirmish.geometry.sight import glances
+from skirmish.geometry.sight.haze import Haze
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.records.plan import Building, Opening
 from skirmish.rules.records.state import move_left_m
@@ -131,6 +132,21 @@ def test_the_shading_agrees_with_sight_on_the_ground(grid_kind, seed, range_m):
 
 
 @on_random_maps
+def test_shading_and_glances_agree_with_sight_through_lasting_smoke_and_darkness(grid_kind, seed):
+    rng, field = random.Random(seed), Scene(cols=SIZE, rows=SIZE, grid_kind=grid_kind).state.field
+    grid, ground = field.grid, [each for each in footholds(field) if not each.level]
+    smoke, darkness = (list(grid.around((rng.uniform(0, SIZE), rng.uniform(0, SIZE)), cells)) for cells in (4, 1))
+    haze, posts = Haze(grid, smoke, darkness), rng.sample(ground, 4)
+    spots = np.array([complex(*grid.centre(each)) for each in ground])
+    haze.dim(lines := field.visibility_polygons.glances(posts, frozenset(), None, spots), posts)
+    for post, arrive in zip(posts, lines.arrive, strict=True):
+        area = haze.cut(field.visibility_polygons.ground_seen(post, frozenset(), None), post).area()
+        for cell, arrives in zip(ground, arrive, strict=True):
+            point = shapely.Point(grid.centre(cell))
+            assert area.contains(point) == arrives != haze.blocks(post, cell) or area.boundary.distance(point) < 0.25
+
+
+@on_random_maps
 @pytest.mark.parametrize(("few_lines", "range_m"), [(0, None), (1000, None), (1000, 9)])
 def test_glances_agree_with_sight_on_the_ground(grid_kind, seed, few_lines, range_m, monkeypatch):
     monkeypatch.setattr(glances, "FIRST_LOOK_M", 3)
@@ -138,7 +154,7 @@ def test_glances_agree_with_sight_on_the_ground(grid_kind, seed, few_lines, rang
     state = random_scene(rng := random.Random(seed), grid_kind).state
     ground, polygons = [each for each in footholds(state.field) if not each.level], state.field.visibility_polygons
     posts, spots = rng.sample(ground, 4), np.array([complex(*state.field.grid.centre(each)) for each in ground])
-    for post, seen in zip(posts, polygons.spots_seen(posts, state.shut, range_m, spots), strict=True):
+    for post, seen in zip(posts, polygons.glances(posts, state.shut, range_m, spots).arrive, strict=True):
         assert set(compress(ground, seen)) == state.field.sight.seen_from(post, ground, state.shut, range_m)
 
 

@@ -22,21 +22,21 @@ class Glances:
     def __init__(self, origins: Sequence[Point], spots: rays.Spots, range_m: float | None) -> None:
         self._origins = origins
         self._ways = spots - rays.as_spots(np.array(origins))[:, None]
-        self._away_m = np.abs(self._ways)
+        self.away_m = np.abs(self._ways)
         self.angles = np.angle(self._ways)
         self.lengths = np.full(self._ways.shape, range_m or np.inf, dtype=float)
 
     @property
     def arrive(self) -> rays.Flags:
-        return np.asarray(self._away_m - ON_A_WALL_M <= self.lengths)
+        return np.asarray(self.away_m - ON_A_WALL_M <= self.lengths)
 
     def stop_at(self, segments: rays.Segments, is_opaque: rays.Flags) -> None:
         """Most lines end at a wall near by, and only the rest are followed. `is_opaque` has a row for each origin."""
         for row, origin in enumerate(self._origins):
             self._cast(row, segments, segments.near(origin, FIRST_LOOK_M), is_opaque[row])
-        is_long = self.arrive & (self._away_m > FIRST_LOOK_M)
+        is_long = self.arrive & (self.away_m > FIRST_LOOK_M)
         for row in np.flatnonzero(is_long.sum(axis=1) > FEW_LINES).tolist():
-            in_view = segments_in_view(self._origins[row], segments, is_opaque[row], self._away_m[row].max())
+            in_view = segments_in_view(self._origins[row], segments, is_opaque[row], self.away_m[row].max())
             self._cast(row, segments, in_view, is_opaque[row])
             is_long[row] = False
         if is_long.any():
@@ -48,7 +48,7 @@ class Glances:
 
     def _follow(self, is_long: rays.Flags, segments: rays.Segments, is_opaque: rays.Flags) -> None:
         rows, columns = np.nonzero(is_long)
-        ways, away_m = self._ways[rows, columns], self._away_m[rows, columns]
+        ways, away_m = self._ways[rows, columns], self.away_m[rows, columns]
         starts, steps = np.array(self._origins)[rows], np.array([ways.real, ways.imag]).T
         line, segment, fraction = segments.crossed(starts, steps, FIRST_LOOK_M / away_m, np.ones(len(rows)))
         is_stopped = is_opaque[rows[line], segment]

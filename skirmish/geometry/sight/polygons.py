@@ -5,7 +5,6 @@ the ground and the roofs below him; what he sees by looking up, or down into a r
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
@@ -21,11 +20,12 @@ from skirmish.geometry.changes import ChangedArea
 from skirmish.geometry.grid import GROUND, ROOF, Grid, Position
 from skirmish.geometry.layout import ROOF_STEP_M
 from skirmish.geometry.obstacles import PARTY_WALL_M
-from skirmish.geometry.shapes import Point, Points, edges, polygons_in, rectangle, ring_arrays, rings_of
+from skirmish.geometry.shapes import Point, Points, edges, polygons_in, rectangle, ring_arrays
 from skirmish.geometry.sight.dead_ground import dead_ground
 from skirmish.geometry.sight.glances import Glances
 from skirmish.geometry.sight.horizon import segments_in_view
 from skirmish.geometry.sight.lines import EYES_M, Sight
+from skirmish.geometry.sight.screens import edges_round, fade
 from skirmish.geometry.sight.tracer import SCREEN_DEPTH_M
 
 # The angles of rays, in radians: to either side of a corner, all round a curve, and all round when there is none.
@@ -47,6 +47,13 @@ class Ground:
 
     def __iter__(self) -> Iterator[Points]:
         return (ring.tolist() for ring in self.rings)
+
+    def area(self) -> BaseGeometry:
+        area: BaseGeometry = shapely.Polygon()
+        for outline in map(shapely.Polygon, self.rings):
+            inside = outline if outline.is_valid else outline.buffer(0)
+            area = inside if area.is_empty else area.symmetric_difference(inside)
+        return area
 
     @cached_method(1)
     def runs(self, grid: Grid) -> Runs:
@@ -90,16 +97,16 @@ class VisibilityPolygons:
             polygon = self._found[key] = self._compute(position, shut, range_m, level)
         return polygon.ground
 
-    def spots_seen(
+    def glances(
         self, posts: Sequence[Position], shut: frozenset[str], range_m: float | None, spots: rays.Spots
-    ) -> rays.Flags:
-        """For each post on the ground, which of some spots lie in its outline. It is quicker than drawing that."""
+    ) -> Glances:
+        """From posts on the ground to some spots. Those arrive that end in the post's outline, which is not drawn."""
         origins, eyes_m = zip(*map(self._sight.eyes, posts), strict=True)
         glances = Glances(origins, spots, range_m)
         glances.stop_at(self._tracer.segments, np.array([self._opaque(shut, eye_m) for eye_m in eyes_m]))
         for each in zip(origins, eyes_m, glances.angles, glances.lengths, strict=True):
             self._fade_in_screens(*each)
-        return glances.arrive
+        return glances
 
     def take_over(self, earlier: "VisibilityPolygons", changed: ChangedArea) -> None:
         """Keeps the outlines clear of a change. One seen from above has holes that hide what it depends on."""
@@ -165,7 +172,7 @@ class VisibilityPolygons:
     def _screens_at(self, height_m: float) -> tuple[BaseGeometry, rays.Floats]:
         """The woods and smoke at a height, and their edges."""
         screens = self._tracer.screens.at_height(height_m)
-        return screens, rays.as_array(edge for ring in rings_of(screens) for edge in edges(ring, closed=True))
+        return screens, edges_round(screens)
 
     def _fan(self, origin: Point, eye_m: float, segments: rays.Floats, range_m: float | None) -> BaseGeometry:
         even = EVEN_RAYS if range_m or len(self._screens_at(eye_m)[1]) else QUARTERS
@@ -184,22 +191,7 @@ class VisibilityPolygons:
         return outline if outline.is_valid else outline.buffer(0)
 
     def _fade_in_screens(self, origin: Point, eye_m: float, angles: rays.Floats, lengths: rays.Floats) -> None:
-        """Ends each ray where it has been through as much woods or smoke as the eye can pierce."""
-        screens, screen_edges = self._screens_at(eye_m)
-        if not len(screen_edges):
-            return
-        hits = rays.cast(origin, angles, rays.as_spots(screen_edges))
-        crossings = defaultdict(set)
-        for ray, distance in zip(hits.ray.tolist(), hits.distance.round(6).tolist(), strict=True):
-            crossings[ray].add(distance)
-        start = [0.0] if screens.intersects(shapely.Point(origin)) else []
-        for ray, distances in crossings.items():
-            marks, depth_m = start + sorted(distances), SCREEN_DEPTH_M
-            for enter, leave in zip(marks[::2], marks[1::2], strict=False):
-                if leave - enter > depth_m:
-                    lengths[ray] = min(lengths[ray], enter + depth_m)
-                    break
-                depth_m -= leave - enter
+        fade(origin, angles, lengths, *self._screens_at(eye_m), SCREEN_DEPTH_M)
 
 
 def _in_order(past: rays.Floats, even: rays.Floats) -> rays.Floats:

@@ -19,6 +19,7 @@ from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.levels import is_cellar
 from skirmish.geometry.obstacles import Obstacles
 from skirmish.geometry.shapes import Point, Points, as_one, circle, polygons_in, rings_of
+from skirmish.geometry.sight.haze import Haze
 from skirmish.geometry.sight.polygons import DETAIL_M, Ground, VisibilityPolygons
 
 CACHED_PATCHES = 3_000
@@ -82,9 +83,12 @@ class Pools:
             return radius_m
         return math.sqrt(max(0.0, radius_m**2 - self._obstacles.elevation_m(origin) ** 2))
 
-    def view(self, origin: Position, level: int, shut: Set[str], range_m: float | None = None) -> Patch:
+    def view(
+        self, origin: Position, level: int, shut: Set[str], range_m: float | None = None, haze: Haze | None = None
+    ) -> Patch:
         """What has a clear line to a position on one level."""
-        patch = self._patch(self._polygons.ground_seen(origin, shut, range_m, level))
+        ground = self._polygons.ground_seen(origin, shut, range_m, level)
+        patch = self._patch(haze.cut(ground, origin) if haze else ground)
         return self.outdoors(patch) if level == GROUND != origin.level else patch
 
     @cached_method(CACHED_PATCHES)
@@ -129,11 +133,7 @@ class Pools:
 
     @cached_method(CACHED_PATCHES)
     def _patch(self, ground: Ground) -> Patch:
-        area: BaseGeometry = shapely.Polygon()
-        for outline in map(shapely.Polygon, ground.rings):
-            inside = outline if outline.is_valid else outline.buffer(0)
-            area = inside if area.is_empty else area.symmetric_difference(inside)
-        return Patch(area, ground)
+        return Patch(ground.area(), ground)
 
     @cached_method(CACHED_PATCHES)
     def _numbers(self, patch: Patch) -> rays.Indices:

@@ -8,11 +8,15 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from skirmish.geometry import rays
 from skirmish.geometry.grid import GROUND, ROOF
 from skirmish.geometry.levels import is_upstairs
 from skirmish.geometry.obstacles import Obstacles
 from skirmish.geometry.rays import Flags, Floats
-from skirmish.geometry.shapes import Point, between
+from skirmish.geometry.shapes import Point, between, edges, rings_of
+
+# In radians. On a grid many rays run through corners, where it is unclear whether they go in.
+PAST_A_TIP = 1e-7
 
 Heights = tuple[float, float]
 
@@ -54,6 +58,28 @@ class Screens:
             if len(crossed := parts.geometries.take(parts.query(line, predicate="intersects"))):
                 depth_m += float(shapely.length(shapely.intersection(crossed, line)).sum())
         return depth_m
+
+
+def edges_round(area: BaseGeometry) -> Floats:
+    return rays.as_array(edge for ring in rings_of(area) for edge in edges(ring, closed=True))
+
+
+def fade(origin: Point, angles: Floats, lengths: Floats, screen: BaseGeometry, rim: Floats, depth_m: float) -> None:
+    """Shortens each ray to where it has been through some depth of a screen, whose edges are its `rim`."""
+    if not len(rim):
+        return
+    hits = rays.cast(origin, angles + PAST_A_TIP, rays.as_spots(rim))
+    crossings = defaultdict(list)
+    for ray, distance in zip(hits.ray.tolist(), hits.distance.tolist(), strict=True):
+        crossings[ray].append(distance)
+    start = [0.0] if screen.intersects(shapely.Point(origin)) else []
+    for ray, distances in crossings.items():
+        marks, left_m = start + sorted(distances), depth_m
+        for enter, leave in zip(marks[::2], marks[1::2], strict=False):
+            if leave - enter > left_m:
+                lengths[ray] = min(lengths[ray], enter + left_m)
+                break
+            left_m -= leave - enter
 
 
 def _layers(obstacles: Obstacles) -> Iterator[tuple[Heights, BaseGeometry]]:

@@ -187,7 +187,8 @@ class RemoveAreas(Command):
 
 def area_form(context: CommandContext, command: type[AddArea] = AddArea, ask: Sequence[str] = ()) -> Action:
     """The Area tool's form, with the further fields to `ask` of a ruleset's own command."""
-    blank = command(points=(), size_m=USUAL_CELLS * context.state.battle.cell_m)
+    battle, measure = context.state.battle, context.state.battle.measure(context.state.ruleset.measure)
+    blank = command(points=(), size_m=max(1, round(USUAL_CELLS * battle.cell_m / measure.metres)) * measure.metres)
     lasting = ("kind", "rounds") if context.actor.is_gm else ()
     label = _("Apply") if context.actor.is_gm else _("Tell the table")
     return offer(context, blank, label, ask=("shape", "size_m", *ask, *lasting))

@@ -211,8 +211,9 @@ class TakeBack(Command):
             raise Refusal("dice-rolled", _("Dice have been rolled since that move."))
         if move.spoiled_by == "discovery":
             raise Refusal("learned", _("Your side has seen something new since setting off."))
-        if not all(map(state.holds, (*move.after.units, *move.after.openings, move.after.turn))):
-            named = next((each for each in move.after.units if each.side == unit.side and not state.holds(each)), unit)
+        changed = [each for each in move.after.units if not _seems_unchanged(state, each)]
+        if changed or not all(map(state.holds, (*move.after.openings, move.after.turn))):
+            named = next((each for each in changed if each.side == unit.side), unit)
             raise Refusal("changed", _("%(unit)s has done something else since that move.", unit=named.mention))
         # A follower may stand where its leader set off from, and goes back too.
         went_too = (each for each in move.before.units if each.id != unit.id and not each.carrier)
@@ -229,7 +230,10 @@ class TakeBack(Command):
         taken = any(unit.position in places_taken(state, unit, staying) for unit in returning.values())
         if taken or (order_changed and not state.holds(move.after.agenda)):
             raise Refusal("changed", _("Too much has changed since that move."))
-        context.put(*move.before.units, *move.before.openings, move.before.turn)
+        sheets_after = {each.id: each.sheet for each in move.after.units}
+        for was in move.before.units:
+            context.put(replace(was, sheet=state.units[was.id].sheet) if was.sheet == sheets_after.get(was.id) else was)
+        context.put(*move.before.openings, move.before.turn)
         if order_changed:
             context.put(move.before.agenda)
         context.drop(move)
@@ -237,6 +241,12 @@ class TakeBack(Command):
 
     def _origin(self, move: LastMove) -> Position:
         return next(unit.position for unit in move.before.units if unit.id == self.unit)
+
+
+def _seems_unchanged(state: State, unit: Unit) -> bool:
+    """Whether it is as it was, but for the GM's secrets. A refusal would give those away."""
+    now, in_the_open = state.units.get(unit.id), state.ruleset.without_secrets
+    return now is not None and (now == unit or in_the_open(now) == in_the_open(unit))
 
 
 COMMANDS = (Move, Place, TakeBack)

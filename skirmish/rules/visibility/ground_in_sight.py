@@ -7,8 +7,6 @@ from dataclasses import replace
 from itertools import filterfalse
 from typing import NamedTuple
 
-import numpy as np
-
 from skirmish.geometry.cell_masks import Mask, centres_of, disc, no_cells, window_on
 from skirmish.geometry.cells_seen import cells_in, in_pools, positions_in, roofs_beside, within_reach
 from skirmish.geometry.grid import GROUND, ROOF, Position
@@ -70,7 +68,7 @@ class Earlier(NamedTuple):
 
 def looked_earlier(before: State, state: State, side: str) -> Earlier:
     is_same = before.geometry is state.geometry and state.shares(before, Battle, Side, Explored)
-    if not (is_same and before.turn.phase == state.turn.phase != "deployment"):
+    if not (is_same and before.haze == state.haze and before.turn.phase == state.turn.phase != "deployment"):
         return Earlier()
     grid, spans = state.battle.grid, [state.span_of(state.all(Opening)[door]) for door in before.shut - state.shut]
 
@@ -133,7 +131,7 @@ class GroundInSight:
             for level in self._levels_seen_from(look.cell):
                 range_m = self._state.battle.sight_range_m
                 ground = self._field.visibility_polygons.ground_seen(look.cell, look.shut, range_m, level)
-                views[level, look.shut].append((look, ground))
+                views[level, look.shut].append((look, self._state.haze.cut(ground, look.cell)))
         for (level, shut), each in views.items():
             self._found[level] |= self._made_out(level, shut, each)
 
@@ -148,9 +146,10 @@ class GroundInSight:
         if not tried.any():
             return
         spots = centres_of(grid, tried, window_on(grid, (0, 0, *grid.size_m)))
-        seen = self._field.visibility_polygons.spots_seen([look.cell for look in looks], shut, range_m, spots)
-        eyes = np.array([[complex(*grid.centre(look.cell))] for look in looks])
-        found[tried] = (seen & (np.abs(spots - eyes) <= [[look.near_m + 1e-6] for look in looks])).any(axis=0)
+        posts = [look.cell for look in looks]
+        self._state.haze.dim(glances := self._field.visibility_polygons.glances(posts, shut, range_m, spots), posts)
+        seen = glances.arrive
+        found[tried] = (seen & (glances.away_m <= [[look.near_m + 1e-6] for look in looks])).any(axis=0)
         tried[tried] = seen.any(axis=0)
         self._mark_lit(tried & ~found, GROUND, shut)
 

@@ -10,6 +10,7 @@ from skirmish.geometry.caching import cached_method
 from skirmish.geometry.grid import Position
 from skirmish.geometry.lighting import LightSource
 from skirmish.geometry.shapes import Point
+from skirmish.geometry.sight.haze import Haze
 from skirmish.geometry.sight.pools import CACHED_PATCHES, Patch, Pools, Rings
 from skirmish.rules.visibility.seen import shape_id
 
@@ -55,6 +56,14 @@ class Views:
 
     def on(self, level: int) -> tuple[Patch, ...]:
         return self.by_level.get(level, ())
+
+
+class Hindrances(NamedTuple):
+    """All that limits sight, besides the plan."""
+
+    shut: frozenset[str]
+    range_m: float | None
+    haze: Haze | None
 
 
 class LitPatch(NamedTuple):
@@ -125,12 +134,7 @@ def _lit_by(cutter: Pools, source: LightSource, shut: frozenset[str]) -> Iterato
 
 @cached_method(CACHED_PATCHES)
 def pools_round(
-    cutter: Pools,
-    cells: Sequence[Position],
-    size: int,
-    dark_sight_m: float,
-    shut: frozenset[str],
-    range_m: float | None,
+    cutter: Pools, cells: Sequence[Position], size: int, dark_sight_m: float, hindrances: Hindrances
 ) -> list[tuple[Pool, Patch]]:
     """On each level, what a body on some cells makes out with no light."""
     middle, cell_m = cutter.grid.middle_of(cells), cutter.grid.cell_m
@@ -138,18 +142,18 @@ def pools_round(
     found = []
     for level in cutter.levels_from(cells[0]) if dark_sight_m else [cells[0].level]:
         radius_m = float(cutter.radius_on(level, cells[0], reach_m))
-        parts = (cutter.within(cutter.view(cell, level, shut, range_m), middle, radius_m) for cell in sorted(cells))
+        parts = (cutter.within(cutter.view(cell, level, *hindrances), middle, radius_m) for cell in sorted(cells))
         patch, glow = cutter.joined(tuple(parts)), Glow(middle, radius_m * 0.8 * bool(dark_sight_m), radius_m)
         found.append((pool_of(cutter, "sight", level, patch, glow), patch))
     return found
 
 
 @cached_method(CACHED_SIDES)
-def views_from(cutter: Pools, posts: frozenset[Position], shut: frozenset[str], range_m: float | None) -> Views:
+def views_from(cutter: Pools, posts: frozenset[Position], hindrances: Hindrances) -> Views:
     views = defaultdict(list)
     for post in sorted(posts):
         for level in cutter.levels_from(post):
-            views[level].append(cutter.view(post, level, shut, range_m))
+            views[level].append(cutter.view(post, level, *hindrances))
     return Views({level: tuple(each) for level, each in views.items()})
 
 

@@ -209,19 +209,18 @@ class Perspective:
         state, side = self._state, self._known.side
         if not (state.battle.fog and side and state.battle.light == "day"):
             return None
-        known, range_m = self._known, state.battle.sight_range_m
-        posts = sorted(InSight(state).posts(side))
-        return {post: known.field.visibility_polygons.ground_seen(post, known.shut, range_m) for post in posts}
+        return {post: self._ground_seen(post, GROUND) for post in sorted(InSight(state).posts(side))}
 
     @cached_property
     def storey_polygons(self) -> dict[Position, Ground]:
         """What each post upstairs or in a cellar has in sight on its own level."""
-        known, range_m = self._known, self._state.battle.sight_range_m
-        return {
-            post: known.field.visibility_polygons.ground_seen(post, known.shut, range_m, post.level)
-            for post in self.visibility_polygons or ()
-            if post.level not in (GROUND, ROOF)
-        }
+        indoors = (post for post in self.visibility_polygons or () if post.level not in (GROUND, ROOF))
+        return {post: self._ground_seen(post, post.level) for post in indoors}
+
+    def _ground_seen(self, post: Position, level: int) -> Ground:
+        known, state = self._known, self._state
+        ground = known.field.visibility_polygons.ground_seen(post, known.shut, state.battle.sight_range_m, level)
+        return state.haze.cut(ground, post)
 
     @cached_property
     def _known_plan(self) -> KnownPlan | None:

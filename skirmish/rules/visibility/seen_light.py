@@ -20,6 +20,7 @@ from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_state import KnownState, sides_behind
 from skirmish.rules.visibility.light_pools import (
     CACHED_SIDES,
+    Hindrances,
     Pool,
     Views,
     cells_in_view,
@@ -99,6 +100,10 @@ class SeenLight:
         return pools_of(self._known.field)
 
     @cached_property
+    def _hindrances(self) -> Hindrances:
+        return _hindrances_in(self._state)
+
+    @cached_property
     def _views(self) -> Views:
         """Those of the one side whose sight it is cut to."""
         return _views_of(self._state, self._cutter, self._sides[0])
@@ -138,10 +143,8 @@ class SeenLight:
         return [unit for side in sides for unit in watchers(self._state, side) if unit.dark_sight_m]
 
     def _made_out_by(self, unit: Unit, lit: Sequence[tuple[Pool, Patch]]) -> Iterator[Pool]:
-        state, cutter, range_m = self._state, self._cutter, self._state.battle.sight_range_m
-        for sight, patch in pools_round(
-            cutter, state.cells_of(unit), unit.size, unit.dark_sight_m, state.shut, range_m
-        ):
+        cutter, cells = self._cutter, self._state.cells_of(unit)
+        for sight, patch in pools_round(cutter, cells, unit.size, unit.dark_sight_m, self._hindrances):
             yield sight
             if unit.dark_sight_m:
                 level = sight.level
@@ -158,8 +161,12 @@ class SeenLight:
 
 @cached_method(CACHED_SIDES)
 def _views_of(state: State, cutter: Pools, side: str) -> Views:
-    """By the doors as they really are: one that has shut unseen in the dark hides what is behind it."""
-    return views_from(cutter, frozenset(InSight(state).posts(side)), state.shut, state.battle.sight_range_m)
+    return views_from(cutter, frozenset(InSight(state).posts(side)), _hindrances_in(state))
+
+
+def _hindrances_in(state: State) -> Hindrances:
+    """The doors as they really are: one that has shut unseen in the dark hides what is behind it."""
+    return Hindrances(state.shut, state.battle.sight_range_m, state.haze or None)
 
 
 @cached_method(CACHED_SIDES)  # Kept with the state, for the side and the spectators.

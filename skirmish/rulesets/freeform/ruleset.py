@@ -12,11 +12,11 @@ from skirmish.rulesets.freeform.commands.damage import DamageRoll
 from skirmish.rulesets.freeform.commands.groups import form_group
 from skirmish.rulesets.freeform.commands.initiative import InitiativeRoll, RollInitiative
 from skirmish.rulesets.freeform.commands.saved_attacks import SavedAttackRoll
-from skirmish.rulesets.freeform.conditions import count_down
+from skirmish.rulesets.freeform.conditions import count_down, known_conditions
 from skirmish.rulesets.freeform.examples.crypt import CRYPT
 from skirmish.rulesets.freeform.examples.tavern import TAVERN
 from skirmish.rulesets.freeform.roster import FreeformRoster
-from skirmish.rulesets.freeform.sheet import sheet_of
+from skirmish.rulesets.freeform.sheet import sheet_of, with_sheet
 from skirmish.rulesets.freeform.tactics import FreeformTactics
 
 
@@ -38,6 +38,9 @@ class Freeform(Ruleset):
     def show_gm_sheet(self, state: State, unit: Unit) -> display.ShownSheet | None:
         has_secrets = any(each.get("secret") for each in unit.sheet.get("named_conditions", ()))
         return display.show_sheet(unit, is_open=True, is_gm=True) if has_secrets else None
+
+    def without_secrets(self, unit: Unit) -> Unit:
+        return with_sheet(unit, replace(sheet_of(unit), named_conditions=tuple(known_conditions(unit, is_gm=False))))
 
     def show_health(self, state: State, unit: Unit, *, is_open: bool) -> Health:
         sheet = sheet_of(unit)

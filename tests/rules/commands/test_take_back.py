@@ -3,7 +3,7 @@ from dataclasses import replace
 from skirmish.rules.engine.refusals import NotYours
 from skirmish.rules.records.last_move import LastMove
 from skirmish.rules.validation import is_valid
-from tests.support.scenes import BLUE
+from tests.support.scenes import BLUE, Scene
 from tests.support.sketches import sketch
 
 
@@ -67,3 +67,14 @@ def test_a_side_that_is_removed_leaves_neither_its_last_move_nor_its_knowledge()
     scene.do("remove-unit", unit="n")
     assert not scene.state.all(LastMove)
     assert all(is_valid(record, scene.state) and record.id != "blue" for record in scene.state)
+
+
+def test_a_secret_condition_neither_stops_a_take_back_nor_is_lost_by_it():
+    scene = Scene().add("a", "blue", 1, 1).add("z", "red", 20, 1).start()
+    scene.do("move", BLUE, unit="a", col=3, row=1)
+    scene.do("add-condition", units="a", kind="cursed", secret="yes")
+    scene.do("take-back", BLUE, unit="a")
+    assert (scene["a"].col, [each["kind"] for each in scene["a"].sheet["named_conditions"]]) == (1, ["cursed"])
+    scene.do("move", BLUE, unit="a", col=3, row=1)
+    scene.do("add-condition", units="a", kind="prone")
+    assert scene.refusal("take-back", BLUE, unit="a").code == "changed"

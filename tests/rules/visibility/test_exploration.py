@@ -15,6 +15,7 @@ from skirmish.rules.engine.execution import execute
 from skirmish.rules.engine.refusals import Refusal
 from skirmish.rules.movement.planning import reach
 from skirmish.rules.movement.ruler import measure
+from skirmish.rules.records.areas import Area
 from skirmish.rules.records.explored import Explored
 from skirmish.rules.records.plan import Building, Floor, Light, Opening, Prop, Stairs, Terrain, Wall
 from skirmish.rules.validation import is_valid
@@ -133,6 +134,26 @@ def test_lit_ground_is_uncovered_when_it_shows_through_a_door_only_in_passing(la
     scene.do("move", BLUE, unit="a", col=2, row=13)
     assert knows(scene, int(lamp_x), 9) == (door == "open")
     assert not knows(scene, int(lamp_x) - 3, 9)
+
+
+@pytest.mark.parametrize("light", ["day", "dark"])
+def test_nothing_is_learned_of_a_room_behind_lasting_darkness_until_that_ends(light):
+    def twin(*records):
+        scene = dungeon(*HALL, Light(id="lamp", points=((15.5, 4.5),), bright_m=4, dim_m=8), *records, light=light)
+        scene.do("add-area", points="9.5,4.5", size_m=1.5, kind="darkness")
+        scene.do("edit-unit", unit="a", dark_sight_m=20)
+        scene.do("edit-things", things="door", state="open")
+        scene.do("move", BLUE, unit="a", col=6, row=4)
+        return scene
+
+    def shown(view):
+        return view.plan, view.light.pools, [list(each) for each in (view.visibility_polygons or {}).values()]
+
+    one, other = twin(), twin(Wall(id="screen", points=((17, 1), (17, 9))))
+    assert shown(one.view("blue")) == shown(other.view("blue"))
+    assert not knows(one, 15, 4)
+    one.do("remove-areas", areas=next(iter(one.state.all(Area))))
+    assert knows(one, 15, 4)
 
 
 def test_in_pitch_darkness_a_unit_feels_its_way_past_objects_and_up_stairs():
