@@ -38,6 +38,12 @@ def rename_seat(battle: Battle, seat_id: str, name: str) -> None:
     _reseated(battle)
 
 
+@transaction.atomic
+def move_seat(battle: Battle, seat_id: str, side: str) -> None:
+    battle.seats.filter(uid=seat_id).update(side=side)
+    _reseated(battle)
+
+
 def free_name(wanted: str, taken: list[str]) -> str:
     """The name wanted, with a number if it is already in use."""
     if "".join(filter(str.isalnum, unicodedata.normalize("NFKC", wanted).casefold())) in NAMES_OF_THE_GM:

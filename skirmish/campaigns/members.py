@@ -73,12 +73,10 @@ def seat_everyone(chapter: Chapter, state: State) -> None:
     battle, sides = chapter.battle, sides_to_take(chapter, state)
     held = {each: seat for seat in battle.seats.prefetch_related("members") for each in seat.members.all()}
     for member in chapter.campaign.members.filter(side__in=sides):
-        seat = held.get(member)
-        if seat and seat.side == sides[member.side]:
-            continue
-        if seat:
-            seats.remove_seat(battle, seat.uid)
-        member.seats.add(seats.take_seat(battle, sides[member.side], member.name))
+        if member not in held:
+            member.seats.add(seats.take_seat(battle, sides[member.side], member.name))
+        elif held[member].side != sides[member.side]:
+            seats.move_seat(battle, held[member].uid, sides[member.side])
 
 
 @transaction.atomic

@@ -98,3 +98,17 @@ def test_two_players_join_once_and_play_two_battles_across_a_restart(browser, tm
         gm.click("Let them in")
         expect(again[".seat-name"]).to_have_text("Ann")
         assert "Traceback" not in server.log
+
+
+def test_an_open_page_changes_sides_with_the_party(room, server):
+    links = server.demo()
+    gm, player = room.gm(links), room.player(links["sides"]["Adventurers"], device=PHONE)
+    gm.page.goto(f"{server.url}/campaigns/new/?battle={links['battle']}")
+    gm.click("Start the campaign")
+    gm.page.get_by_text("Wrong side?").click()
+    gm.page.get_by_label("The party plays").select_option(label="Lantern Gang")
+    gm.click("Change sides")
+    expect(player["#units"]).to_contain_text("Cutthroat")
+    pushed = player["#units > *"].evaluate_all("all => all.map(each => each.id)")
+    player.page.reload()
+    assert player.live()["#units > *"].evaluate_all("all => all.map(each => each.id)") == pushed

@@ -90,6 +90,7 @@ class Broadcast:
         # Who is present on other workers.
         self.elsewhere = Presence()
         self._sent: dict[Hashable, Frame] = {}
+        self._viewpoints: dict[ViewerKey, str] = {}
         self._watching: int | None = None
 
     def prepare(
@@ -123,6 +124,8 @@ class Broadcast:
             actor, state = (viewer := viewers[viewer_key]).actor, loaded.state
             sides = render_cache.perspective(state, actor.viewpoint).sides
             view = sent_frames(("view", actor.viewpoint), lambda _: render_cache.view(state, actor.viewpoint))
+            if self._viewpoints.get(viewer_key, actor.viewpoint) != actor.viewpoint:  # The seat has changed sides.
+                view = SentFrames(view.frame, None)
             seat = sent_frames(
                 ("seat", viewer.name), lambda _: render_cache.seat(battle, loaded, actor, audience.chat(actor), players)
             )
@@ -137,6 +140,7 @@ class Broadcast:
             with translation.override(viewer_key.language):
                 pushes[viewer_key] = push(viewer_key)
         self._revision, self._sent = loaded.revision, {key: each.frame for key, each in frames.items()}
+        self._viewpoints = {key: viewer.actor.viewpoint for key, viewer in viewers.items()}
         return pushes
 
 
