@@ -9,14 +9,14 @@ from skirmish.geometry.battlefield import Battlefield
 from skirmish.geometry.caching import cached_method
 from skirmish.geometry.cell_masks import Mask, Window, cells_within, centres_of, disc, grown, no_cells, window_on
 from skirmish.geometry.cell_runs import numbers_in
-from skirmish.geometry.grid import ROOF, Grid, Position
+from skirmish.geometry.grid import GROUND, ROOF, Grid, Position
 from skirmish.geometry.lighting import LightSource
 from skirmish.geometry.sight.polygons import Ground
 
 # How far in from a wall its roof is known to those who see the wall.
 ROOF_DEPTH_M = 4.0
 CACHED_ROOFS = 200
-CACHED_LIGHTINGS = 4
+CACHED_LIGHTINGS = 8
 CACHED_POOLS = 1_200
 
 
@@ -40,9 +40,9 @@ def within_reach(field: Battlefield, sources: Sequence[LightSource]) -> Mask:
 
 @cached_method(CACHED_LIGHTINGS)
 def in_pools(field: Battlefield, sources: Sequence[LightSource], shut: frozenset[str]) -> Mask:
-    """The cells on the ground that lie in the outlines of some lights. Nobody may change the mask."""
-    cells = no_cells(field.grid)
-    for source in sources:
+    """As `within_reach`, less the shadows of those on the ground. From above, light also falls outside its outline."""
+    cells = within_reach(field, tuple(each for each in sources if each.cell.level != GROUND)).copy()
+    for source in (each for each in sources if each.cell.level == GROUND):
         window, within = _pool(field, source, field.visibility_polygons.ground_seen(source.cell, shut, None))
         cells[window] |= within
     return cells

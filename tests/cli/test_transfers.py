@@ -98,6 +98,17 @@ def test_the_database_of_every_version_opens(tmp_path, kept):
             assert outline(gm).items() <= expected.items()
             assert "for luck" in gm.http.get(gm.table).text
             assert_can_go_on(gm)
+        if (file := kept / "campaign.json").exists():
+            assert_campaign_goes_on(gm, json.loads(file.read_text()))
+
+
+def assert_campaign_goes_on(gm, campaign):
+    page = gm.http.get(campaign["page"]).text
+    assert all(each in page for each in ("Victory: Adventurers", "21 of 24", "stays behind", "Attic", "Ann"))
+    assert "Dream" in gm.http.get(f"{campaign['page']}handouts/").text
+    bob = Visitor(gm.server, {**campaign, "sides": {"party": campaign["players"]}}).as_player("party", "Bob")
+    bob.http.get(f"{campaign['page']}play/")
+    assert sorted(each["name"] for each in bob.state()["units"]) == ["Fighter", "Ranger"]
 
 
 def test_a_bad_export_or_import_gets_one_line_and_leaves_nothing(tmp_path):

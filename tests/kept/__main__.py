@@ -1,5 +1,4 @@
 import json
-import re
 import shutil
 import sqlite3
 import tempfile
@@ -21,11 +20,10 @@ with tempfile.TemporaryDirectory() as data, Server(Path(data)) as server:
         play_to_a_question(raid(gm) if name == "inn" else gm)
         server.run("export", links["battle"], folder / f"{name}.skirmish")
         expected[name] = {"battle": links["battle"], **outline(gm)}
-    campaign = {"page": (page := play_a_campaign(gm := Visitor(server, server.demo()).as_gm()))}
-    campaign |= {"players": re.search(r"/campaigns/\w+/join/[\w-]+/", gm.http.get(f"{page}invite/").text)[0]}
+    campaign = play_a_campaign(gm := Visitor(server, server.demo()).as_gm())
     (folder / "campaign.json").write_text(json.dumps(campaign, indent=1))
     if not (file := KEPT_CAMPAIGNS / f"v{campaign_file.VERSION}.skirmish").exists():
-        file.write_bytes(gm.http.get(f"{page}export/").raise_for_status().content)
+        file.write_bytes(gm.http.get(f"{campaign['page']}export/").raise_for_status().content)
     with closing(sqlite3.connect(Path(data, "skirmish.db"))) as database:
         database.executescript("DELETE FROM django_session; DELETE FROM battles_signintoken")
         (folder / "database.sql").write_text("\n".join(database.iterdump()), encoding="utf-8")

@@ -31,7 +31,7 @@ from skirmish.geometry.sight.tracer import SCREEN_DEPTH_M
 # The angles of rays, in radians: to either side of a corner, all round a curve, and all round when there is none.
 PAST_A_CORNER = np.array([-1e-4, 1e-4])
 EVEN_RAYS = np.linspace(-np.pi, np.pi, 360, endpoint=False)
-QUARTERS = np.linspace(-np.pi, np.pi, 4, endpoint=False)
+QUARTERS = EVEN_RAYS[::90]
 DETAIL_M = 0.05
 # Twice the units that a battle may have. When it is full it starts again.
 CACHED_POLYGONS = 2_000
@@ -182,8 +182,10 @@ class VisibilityPolygons:
         lengths = np.full(len(angles), range_m or math.hypot(*self._obstacles.grid.size_m), dtype=float)
         hits = rays.cast(origin, angles, rays.as_spots(segments))
         np.minimum.at(lengths, hits.ray, hits.distance)
+        unscreened = lengths.copy()
         self._fade_in_screens(origin, eye_m, angles, lengths)
-        # A wall out of view must not add points, or an outline kept through its edit would differ from a new one.
+        # Nothing out of view may add points. They would give it away, and differ in an outline kept through its edit.
+        even = even if range_m or (lengths < unscreened).any() else QUARTERS
         kept = _in_order(past[hits.segment[hits.distance <= lengths[hits.ray]]], even)
         lengths = lengths[angles.searchsorted(kept)]
         ends = np.array([np.cos(kept) * lengths + origin[0], np.sin(kept) * lengths + origin[1]]).T

@@ -69,17 +69,16 @@ def fade(origin: Point, angles: Floats, lengths: Floats, screen: BaseGeometry, r
     if not len(rim):
         return
     hits = rays.cast(origin, angles + PAST_A_TIP, rays.as_spots(rim))
-    crossings = defaultdict(list)
-    for ray, distance in zip(hits.ray.tolist(), hits.distance.tolist(), strict=True):
-        crossings[ray].append(distance)
-    start = [0.0] if screen.intersects(shapely.Point(origin)) else []
-    for ray, distances in crossings.items():
-        marks, left_m = start + sorted(distances), depth_m
-        for enter, leave in zip(marks[::2], marks[1::2], strict=False):
-            if leave - enter > left_m:
-                lengths[ray] = min(lengths[ray], enter + left_m)
-                break
-            left_m -= leave - enter
+    order = np.lexsort((hits.distance, hits.ray))
+    ray, distance = hits.ray[order], hits.distance[order]
+    first = ray.searchsorted(ray)
+    earlier_crossings = np.arange(len(ray)) - first
+    leaves = (earlier_crossings + screen.intersects(shapely.Point(origin))) % 2 == 1
+    stretches = np.where(earlier_crossings, np.diff(distance, prepend=0), distance) * leaves
+    total = stretches.cumsum()
+    too_deep_m = total - (total - stretches)[first] - depth_m
+    ends = leaves & (too_deep_m > 1e-6)
+    np.minimum.at(lengths, ray[ends], (distance - too_deep_m)[ends])
 
 
 def _layers(obstacles: Obstacles) -> Iterator[tuple[Heights, BaseGeometry]]:

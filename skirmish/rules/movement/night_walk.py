@@ -66,7 +66,8 @@ def sightings_by_night(state: State, unit: Unit, route: Route, glimpses: Glimpse
 
 def _trace_light(state: State, walk: Sequence[Stride], lines: Collection[Line]) -> None:
     """The lines of light that a walk will ask about are traced far more cheaply at once."""
-    lighting, cells = state.lighting, {end for line in lines for end in line[:2] if isinstance(end, Position)}
+    lighting = state.lighting
+    cells = {end for line in lines for end in (line.origin, line.mark) if isinstance(end, Position)}
     if carried := {source for stride in walk for source in stride.lighting.sources}.difference(lighting.sources):
         lighting = replace(lighting, sources=[*lighting.sources, *carried])
         cells.update(state.occupants)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import filterfalse
 from typing import NamedTuple
 
-from skirmish.geometry.cell_masks import Mask, centres_of, disc, no_cells, window_on
+from skirmish.geometry.cell_masks import Mask, centres_of, disc, grown, no_cells, window_on
 from skirmish.geometry.cells_seen import cells_in, in_pools, positions_in, roofs_beside, within_reach
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.levels import is_cellar, is_upstairs
@@ -27,6 +27,8 @@ from skirmish.rules.visibility.known_state import KnownState, Walk
 ARMS_REACH_CELLS = 1.5
 # Eyes that need no light further than this have too many cells to try one by one.
 GLANCE_M = 24.0
+# With more cells than this to try, outlines pay after all, by ruling most of them out.
+FEW_CELLS = 1_200
 
 
 class Look(NamedTuple):
@@ -129,29 +131,37 @@ class GroundInSight:
             elif not (self._earlier.door_opened or self._new_sources):
                 continue
             for level in self._levels_seen_from(look.cell):
-                range_m = self._state.battle.sight_range_m
-                ground = self._field.visibility_polygons.ground_seen(look.cell, look.shut, range_m, level)
-                views[level, look.shut].append((look, self._state.haze.cut(ground, look.cell)))
+                views[level, look.shut].append((look, self._view(look, level)))
         for (level, shut), each in views.items():
             self._found[level] |= self._made_out(level, shut, each)
 
     def _glance(self, looks: Sequence[Look], shut: frozenset[str]) -> None:
         """In the dark few unknown cells are lit or near, so looks in passing try those and draw no outline."""
-        grid, found, range_m = self._grid, self._found[GROUND], self._state.battle.sight_range_m
-        tried = in_pools(self._field, self._state.lighting.sources, shut).copy()
-        for look in looks:
-            window, near = disc(grid, grid.centre(look.cell), look.near_m)
-            tried[window] |= near
-        tried &= ~(self._knew.cells(GROUND) | found)
+        grid, posts, tried = self._grid, [look.cell for look in looks], self._worth_a_glance(looks, shut)
         if not tried.any():
             return
         spots = centres_of(grid, tried, window_on(grid, (0, 0, *grid.size_m)))
-        posts = [look.cell for look in looks]
-        self._state.haze.dim(glances := self._field.visibility_polygons.glances(posts, shut, range_m, spots), posts)
-        seen = glances.arrive
-        found[tried] = (seen & (glances.away_m <= [[look.near_m + 1e-6] for look in looks])).any(axis=0)
-        tried[tried] = seen.any(axis=0)
-        self._mark_lit(tried & ~found, GROUND, shut)
+        glances = self._field.visibility_polygons.glances(posts, shut, self._state.battle.sight_range_m, spots)
+        self._state.haze.dim(glances, posts)
+        in_line, near = no_cells(grid), no_cells(grid)
+        in_line[tried] = glances.arrive.any(axis=0)
+        near[tried] = (glances.arrive & (glances.away_m <= [[look.near_m + 1e-6] for look in looks])).any(axis=0)
+        self._found[GROUND] |= near
+        self._mark_lit(in_line & ~near, GROUND, shut)
+
+    def _worth_a_glance(self, looks: Sequence[Look], shut: frozenset[str]) -> Mask:
+        cells = in_pools(self._field, self._state.lighting.sources, shut).copy()
+        for look in looks:
+            window, near = disc(self._grid, self._grid.centre(look.cell), look.near_m)
+            cells[window] |= near
+        cells &= ~(self._knew.cells(GROUND) | self._found[GROUND])
+        if cells.sum() > FEW_CELLS:
+            cells &= grown(cells_in(self._grid, (self._view(look, GROUND) for look in looks)))
+        return cells
+
+    def _view(self, look: Look, level: int) -> Ground:
+        polygons, range_m = self._field.visibility_polygons, self._state.battle.sight_range_m
+        return self._state.haze.cut(polygons.ground_seen(look.cell, look.shut, range_m, level), look.cell)
 
     def _new(self, level: int) -> Mask:
         return self._found[level] & self._field.rooms.floor(level) & ~self._knew.cells(level)

@@ -105,19 +105,24 @@ class KnownPlan:
                 stale |= self._index.changes_since(before._index) | (before._pieces.keys() - self._index.things.keys())
             self._pieces = before._pieces.copy()
         self._by_kind: dict[type, PiecesInOrder] = defaultdict(PiecesInOrder, before._by_kind if before else {})
-        gone, come = defaultdict(list), defaultdict(list)
-        for key in stale:
-            old = self._pieces.pop(key, ())
-            if new := tuple(cutter.pieces(self._index.things[key]) if key in self._index.things else ()):
-                self._pieces[key] = new
-            for piece in old if old != new else ():
-                gone[type(piece)].append(piece)
-            for piece in new if old != new else ():
-                come[type(piece)].append(piece)
-        for kind in gone.keys() | come.keys():
-            self._by_kind[kind] = self._by_kind[kind].revised(gone[kind], come[kind])
-        is_same = before and not (gone or come) and self._index.indoors == before._index.indoors
+        has_changed = self._cut_again(stale, cutter)
+        is_same = before and not has_changed and self._index.indoors == before._index.indoors
         self.plan: SeenPlan = before.plan if before and is_same else self._gathered()
+
+    def _cut_again(self, ids: Iterable[str], cutter: Cutter) -> bool:
+        """Says whether any piece has changed."""
+        gone, come, things = list[Piece](), list[Piece](), self._index.things
+        for key in ids:
+            old, new = self._pieces.pop(key, ()), tuple(cutter.pieces(things[key])) if key in things else ()
+            if new:
+                self._pieces[key] = new
+            if old != new:
+                gone += old
+                come += new
+        for kind in set(map(type, gone + come)):
+            of_kind = ([each for each in pieces if type(each) is kind] for pieces in (gone, come))
+            self._by_kind[kind] = self._by_kind[kind].revised(*of_kind)
+        return bool(gone or come)
 
     def _gathered(self) -> SeenPlan:
         def every(kind: type) -> tuple[Any, ...]:

@@ -123,7 +123,7 @@ class Cutter:
         inside = self._near(building.points, GROUND)
         for level, without in ((GROUND, []), (ROOF, inside)):
             for points in outlines_in(building.points, self._near(building.points, level), without):
-                yield Fragment(shape_id(level, points), level, points, building.roof_height_m)
+                yield Fragment(shape_id(level, building.roof_height_m, points), level, points, building.roof_height_m)
 
     def _floor(self, floor: Floor) -> Iterator[Piece]:
         """Until all its outline is known, its pieces belong to no building, whose roof they would otherwise shape."""

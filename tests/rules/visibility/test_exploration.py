@@ -9,7 +9,7 @@ import shapely
 from skirmish.autopilot.pilot import Pilot
 from skirmish.formats.records import pack_changes, unpack_changes
 from skirmish.geometry.grid import ROOF, Position
-from skirmish.geometry.shapes import rectangle
+from skirmish.geometry.shapes import circle, rectangle
 from skirmish.rules.actor import THE_GM
 from skirmish.rules.engine.execution import execute
 from skirmish.rules.engine.refusals import Refusal
@@ -19,8 +19,10 @@ from skirmish.rules.records.areas import Area
 from skirmish.rules.records.explored import Explored
 from skirmish.rules.records.plan import Building, Floor, Light, Opening, Prop, Stairs, Terrain, Wall
 from skirmish.rules.validation import is_valid
+from skirmish.rules.visibility import ground_in_sight
 from skirmish.rules.visibility.known_state import KnownState
 from tests.support.scenes import BLUE, Scene
+from tests.support.sketches import house
 from tests.support.tables import Party
 
 #  +---------+---------+
@@ -154,6 +156,35 @@ def test_nothing_is_learned_of_a_room_behind_lasting_darkness_until_that_ends(li
     assert not knows(one, 15, 4)
     one.do("remove-areas", areas=next(iter(one.state.all(Area))))
     assert knows(one, 15, 4)
+
+
+@pytest.mark.parametrize("few_cells", [0, 10_000])
+def test_a_look_past_the_corner_of_a_copse_does_not_pierce_the_forest_beyond(few_cells, monkeypatch):
+    monkeypatch.setattr(ground_in_sight, "FEW_CELLS", few_cells)
+    boxes = (8, 10, 10, 12), (13, 0, 23, 20)
+    woods = (Terrain(id=f"woods{box[0]}", kind="woods", points=rectangle(*box)) for box in boxes)
+    scene = dungeon(*woods, Light(id="lamp", points=((26.5, 15.5),), bright_m=5, dim_m=14), at=(2, 5), light="dark")
+    scene.do("reveal-ground", points="2.5,5.5 2.5,17.5", radius_m=0.4)
+    scene.do("move", BLUE, unit="a", col=2, row=17)
+    assert not KnownState(scene.state, "blue").explored.cells(0)[:, 19:].any()
+
+
+def test_light_from_a_roof_through_a_door_is_seen_in_passing():
+    barn, tower = Building(id="barn", points=rectangle(14, 6, 20, 13)), house("tower", 2, 16, 5, 19, 2.5)
+    wall = Wall(id="wall", points=((7, 0), (7, 14))), Opening(id="gap", host="wall", along=9.5 / 14, state="open")
+    gate = Opening(id="gate", host="barn", edge=3, width_m=2, state="open")
+    lamp = Light(id="lamp", points=((4.5, 16.5),), level=ROOF, bright_m=10, dim_m=20)
+    scene = dungeon(barn, tower, *wall, gate, lamp, at=(4, 4), light="dark")
+    scene.do("reveal-ground", points="4.5,4.5 4.5,13.5", radius_m=0.4)
+    scene.do("move", BLUE, unit="a", col=4, row=13)
+    assert knows(scene, 14, 9)
+
+
+def test_woods_out_of_sight_add_no_corner_to_the_ground_in_sight():
+    corners, woods = circle(6, 6, 5.5, corners=40), Terrain(id="woods", kind="woods", points=rectangle(15, 2, 25, 12))
+    twins = (dungeon(Wall(id="tower", points=(*corners, corners[0])), *more) for more in ((), [woods]))
+    one, other = ([list(each) for each in twin.view("blue").visibility_polygons.values()] for twin in twins)
+    assert one == other
 
 
 def test_in_pitch_darkness_a_unit_feels_its_way_past_objects_and_up_stairs():

@@ -69,6 +69,15 @@ def test_a_wall_that_two_things_give_is_known_once_and_for_as_long_as_either_doe
     assert counts == [1, 1, 0]
 
 
+@pytest.mark.parametrize("removed", ["low", "tall"])
+def test_like_pieces_of_houses_of_different_heights_are_told_apart(removed):
+    scene = Scene(house("low", 4, 4, 14, 10, 3), house("tall", 4, 4, 14, 10, 9), unexplored=True)
+    scene.do("reveal-ground", points="8,7", radius_m=1)
+    assert len((view := scene.view("blue")).plan.fragments) == 2
+    scene.do("delete-things", things=removed)
+    assert view.after(scene.state).plan == scene.view("blue").plan
+
+
 @pytest.mark.parametrize("cell_m", [1, 1.524])
 def test_a_block_with_no_wall_in_it_has_the_very_points_that_tidying_would_give(cell_m):
     """Or its points would tell whether an unseen wall runs near."""
