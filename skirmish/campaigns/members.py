@@ -67,7 +67,7 @@ def enrol_seated(chapter: Chapter, state: State) -> None:
 
 
 @transaction.atomic
-def seat_everyone(chapter: Chapter, state: State) -> None:
+def seat_everyone(chapter: Chapter, state: State, *, moves_seats: bool = True) -> None:
     """Gives each member a seat on their side, if the battle has that side."""
     chapter.campaign.lock()
     battle, sides = chapter.battle, sides_to_take(chapter, state)
@@ -75,7 +75,7 @@ def seat_everyone(chapter: Chapter, state: State) -> None:
     for member in chapter.campaign.members.filter(side__in=sides):
         if member not in held:
             member.seats.add(seats.take_seat(battle, sides[member.side], member.name))
-        elif held[member].side != sides[member.side]:
+        elif moves_seats and held[member].side != sides[member.side]:
             seats.move_seat(battle, held[member].uid, sides[member.side])
 
 

@@ -22,7 +22,7 @@ def bring_everyone(chapter: Chapter, side: str = "") -> None:
 
     Commands cannot share a transaction, so nobody moves until the last step, and each before it is safe to repeat.
     """
-    campaign, former_side = chapter.campaign, chapter.party_side if chapter.is_current else None
+    campaign, former_side = chapter.campaign, chapter.party_side if chapter.is_current else ""
     if chapter.is_current and side in ("", former_side):
         return
     if earlier := campaign.current_chapter():
@@ -30,7 +30,7 @@ def bring_everyone(chapter: Chapter, side: str = "") -> None:
         roster.record(earlier)
     _choose_sides(chapter, side)
     members.enrol_seated(chapter, state := load(chapter.battle).state)
-    members.seat_everyone(chapter, state)
+    members.seat_everyone(chapter, state, moves_seats=False)
 
     entries = roster.as_it_stands(campaign)
     newcomers = (each for each in entries if each.is_newcomer and each.chapter == chapter and each.side == PARTY)
@@ -54,7 +54,7 @@ def bring_everyone(chapter: Chapter, side: str = "") -> None:
         roster.save(entries)
         members.notify_tables(campaign)
     roster.save(roster.as_it_stands(campaign))
-    if former_side in state.all(Side).keys() - sides_to_take(chapter, state).values():
+    if former_side in state.all(Side) and not chapter.battle.seats.filter(side=former_side).exists():
         roster.give_command(chapter.battle, EditSide(side=former_side, run_by_players=False))
 
 
@@ -68,7 +68,10 @@ def _send_party(chapter: Chapter, entries: Sequence[RosterUnit]) -> None:
 
 
 def _choose_sides(chapter: Chapter, wanted: str) -> None:
-    """Settles the party's side, and adds any that its opponents lack. All of them are then run by players."""
+    """Settles the party's side, and adds any that its opponents lack. Those are then run by players.
+
+    Those with nobody seated go to the GM, so that the TV follows the party. On a return they stay as the GM had them.
+    """
     battle, state = chapter.battle, load(chapter.battle).state
     if wanted and wanted not in state.all(Side):
         raise Refusal("unknown-side", _("That side is no longer in the battle. Choose another."))
@@ -79,6 +82,8 @@ def _choose_sides(chapter: Chapter, wanted: str) -> None:
             raise Refusal("side-taken", _("The party's opponents play “%(side)s”. Choose another side.", side=name))
         roster.give_command(battle, AddSide(name=name))
     state = load(battle).state
-    for side in sides_to_take(chapter, state).values():
-        if not state.all(Side)[side].run_by_players:
-            roster.give_command(battle, EditSide(side=side, run_by_players=True))
+    taken = {*sides_to_take(chapter, state).values(), *battle.seats.values_list("side", flat=True)}
+    for side in sorted(state.sides, key=lambda each: each.id not in taken):
+        is_played = side.id in taken or (chapter.is_left and side.run_by_players)
+        if side.run_by_players != is_played:
+            roster.give_command(battle, EditSide(side=side.id, run_by_players=is_played))

@@ -1,5 +1,6 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
 
 from skirmish.battles.aftermath import ledger_of
 from skirmish.battles.cache import load
@@ -285,3 +286,21 @@ def test_giving_up_a_hero_is_no_way_to_bring_an_army(group):
 def test_the_gm_is_told_why_an_opponents_unit_cannot_come_once_nobody_plays_its_side(group):
     RosterUnit.objects.filter(name="Fighter").update(side="Bandits", chapter=None, stays_behind=True)
     assert "Nobody plays “Bandits” now" in group.press(f"roster/units/{group.roster['Fighter'].uid}/", do="call")
+
+
+def test_the_tv_follows_the_party_into_a_battle_made_with_the_usual_sides(group):
+    gm = group.gm(cellar := group.prepare())
+    gm.do("configure", unexplored="yes")
+    group.bring(cellar)
+    assert len(group.lands(Client(), "tv").state()["units"]) == len(group.roster)
+
+
+def test_a_refused_change_of_sides_leaves_the_players_where_they_were(group):
+    ann, gm = group.join("Ann"), group.gm(cellar := group.prepare())
+    group.bring(cellar)
+    gm.do("configure", unexplored="yes")
+    gm.do("delete-things", things=" ".join(load(cellar).state.all(Zone)))
+    with pytest.raises(Refusal, match="nowhere to arrive"):
+        bring_everyone(Chapter.objects.get(battle=cellar), gm.state()["sides"][1]["id"])
+    assert group.lands(ann).unit("Fighter")["side"] == "Heroes"
+    assert load(cellar).state.sides[0].run_by_players

@@ -7,7 +7,7 @@ from operator import attrgetter
 from skirmish.geometry.caching import cached_property
 from skirmish.geometry.grid import GROUND, ROOF, Position
 from skirmish.geometry.sight.polygons import Ground
-from skirmish.rules.actor import GM
+from skirmish.rules.actor import GM, SPECTATORS
 from skirmish.rules.cards import Card
 from skirmish.rules.display import QueueEntry
 from skirmish.rules.records.aims import BattleAim
@@ -22,7 +22,7 @@ from skirmish.rules.records.state import State, round_name
 from skirmish.rules.visibility.explored_ground import Areas, ExploredGround, explored_by, explorers, has_unexplored
 from skirmish.rules.visibility.in_sight import InSight
 from skirmish.rules.visibility.known_plan import KnownPlan
-from skirmish.rules.visibility.known_state import KnownState
+from skirmish.rules.visibility.known_state import KnownState, sides_behind
 from skirmish.rules.visibility.seen import Progress, SeenLink, SeenOpening, SeenPlan, SeenSide, SeenUnit, Setting
 from skirmish.rules.visibility.seen_aims import SeenAim, seen_aims
 from skirmish.rules.visibility.seen_light import SeenLight
@@ -165,6 +165,11 @@ class Perspective:
     def explored(self) -> ExploredGround | None:
         """The ground it knows, or None if it knows it all."""
         return self._known.explored
+
+    @property
+    def spectators_lack_ground(self) -> bool:
+        """Whether they get none of what is explored, which would show one side of players where another has been."""
+        return self._state.battle.unexplored and len(sides_behind(self._state, SPECTATORS)) > 1
 
     @cached_property
     def explored_areas(self) -> dict[str, Areas] | None:

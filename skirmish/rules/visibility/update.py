@@ -99,7 +99,9 @@ def _markers(was: KnownState, state: State, in_sight: Set[str], glimpsed: Mappin
     lost = {each: was.state.units[each].position for each in was.knowledge.in_sight if each not in in_sight}
     for unit_id, position in (lost | dict(glimpsed)).items():
         unit = state.units.get(unit_id)
-        if unit and not unit.fate and not unit.hidden and not unit.carrier:
+        if unit and _lies_down(was.state, state, unit):
+            markers.pop(unit_id, None)
+        elif unit and not unit.fate and not unit.hidden and not unit.carrier:
             emblem = unit.emblem or state.ruleset.emblem_of(unit)
             size = was.state.units.get(unit_id, unit).size
             when = 0 if state.turn.phase == "exploring" else state.turn.round
@@ -108,15 +110,24 @@ def _markers(was: KnownState, state: State, in_sight: Set[str], glimpsed: Mappin
 
 
 def _fallen(was: KnownState, state: State, in_sight: Set[str], glimpsed: Mapping[str, Position]) -> tuple[Marker, ...]:
-    """The falls that a viewpoint saw. A mark stays until its unit is seen on its feet again, or is removed."""
+    """Where a viewpoint saw units fall or left them lying. A mark stays until its unit is seen again, or is removed."""
     now, sides = state.all(Knowledge).get(was.viewpoint), state.all(Side)
     marks = {mark.unit: mark for mark in (now.fallen if now else ()) if mark.side in sides}
     lost = {each: was.state.units[each].position for each in was.knowledge.in_sight if each not in in_sight}
     for unit_id, position in (lost | dict(glimpsed)).items():
         unit = state.units.get(unit_id)
-        if unit and unit.fate == "fallen" and not unit.hidden and unit.position == position:
-            marks[unit_id] = Marker(unit_id, unit.name, unit.side, position, state.turn.round, size=unit.size)
+        if unit and (_lies_down(was.state, state, unit) or (unit.fate == "fallen" and unit.position == position)):
+            if not unit.hidden:
+                marks[unit_id] = Marker(unit_id, unit.name, unit.side, position, state.turn.round, size=unit.size)
+        elif unit and not (unit.fate or unit.hidden):
+            marks.pop(unit_id, None)
     return tuple(marks[each] for each in sorted(marks) if each in state.units and each not in in_sight)
+
+
+def _lies_down(before: State, state: State, unit: Unit) -> bool:
+    """Whether it is on the map and out of the fight. One that has only just gone down may not have been seen to."""
+    is_on_its_feet = unit.id in before.standing or unit.id in state.standing
+    return not (is_on_its_feet or unit.fate or unit.hidden or unit.carrier or state.turn.phase == "deployment")
 
 
 def _outdated_doors(was: KnownState, state: State, changed: Collection[str]) -> dict[str, OpeningState]:

@@ -93,12 +93,14 @@ def seat_layers(perspective: Perspective, seat_actions: SeatActions, players: Pl
         side for side in perspective.sides.values() if seat_actions.actor.is_gm or side.id == seat_actions.actor.side
     ]
     actor = seat_actions.actor
+    is_in_the_dark = actor.role == "spectator" and perspective.spectators_lack_ground
+    notes = [Part("no-ground", "table/no_ground.html", {})] if is_in_the_dark else []
     audiences = {"sides": listeners, "players": () if actor.role == "spectator" else players, "own_seat": actor.seat}
     return [
         *([_viewing(perspective)] if seat_actions.actor.is_gm else []),
         Layer("audiences", [Part("audience", "table/log/audiences.html", audiences)]),
         Layer("call", [Part("call-text", "table/bar/call.html", call)]),
-        Layer("prompts", [*questions, Part("table-offers", "table/actions.html", actions)]),
+        Layer("prompts", [*questions, *notes, Part("table-offers", "table/actions.html", actions)]),
         Layer(
             "own",
             [Part("own-offers", "table/actions.html", {"actions": seat_actions.own_actions(), "measure": measure})],

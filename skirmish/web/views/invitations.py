@@ -38,6 +38,7 @@ def show_invitations(request: HttpRequest, battle_id: str) -> HttpResponse:
         "sides": [(side, links[side.id]) for side in access.perspective.sides.values()],
         "seats": _personal_links(request, access),
         "spectators": links[SPECTATORS],
+        "spectators_lack_ground": access.perspective.spectators_lack_ground,
     }
     return invite_dialog(request, "table/invitations/dialog.html", context)
 

@@ -36,10 +36,12 @@ export function effectOf(line) {
 
 const hasMoved = ([unit, place]) => tokenOf(unit) && distance(placeOf(tokenOf(unit)), place) > 0.01;
 
-// The latest attack or call that has been played, with what came of it. One whose units have moved on is left out.
+// The latest attack or call that has been played, with what came of it. One whose units have moved on is left out,
+// and so is one from before the exploring began.
 function latestAction() {
   let action = [];
-  const played = logged().filter((line) => !waiting.includes(line.id));
+  const since = revisionOf($("#log > .exploring:not(.struck)"));
+  const played = logged().filter((line) => revisionOf(line) >= since && !waiting.includes(line.id));
   for (const effect of played.map(effectOf).filter(({ arrows, over }) => arrows || over)) {
     const isResult = !effect.arrows && action.some(({ units }) => effect.over.some((unit) => unit in units));
     action = isResult || effect.revision === action.at(-1)?.revision ? [...action, effect] : [effect];

@@ -30,7 +30,8 @@ function isUnder(selector, point) {
 function levelAt(point) {
   const level = levelInView();
   if (!hasFloors() || level <= GROUND) return level;
-  if (level !== ROOF && isUnder(`#storey_floors > [data-level="${level}"] > .boards`, point)) return level;
+  const storey = `:is(#storey_floors, #storey_unexplored) > [data-level="${level}"]`;
+  if (level !== ROOF && isUnder(`${storey} > :is(.boards, #storey_unexplored polygon)`, point)) return level;
   return isUnder(":is(#roofs, #roof_fragments) .gable", point) ? ROOF : GROUND;
 }
 

@@ -16,13 +16,21 @@ export function lightAt([x, y], level) {
   return dim.length || (isOpen && isUnderSky) ? words.dim : words.dark;
 }
 
-// A pool is drawn where its bearer's walk ends. Until he is there, it slides along with his token's animation.
+// A pool is cut to the walls where its bearer's walk ends. Until he is there, a round one goes with his token.
 export function carryLight(walk, path) {
   const [endX, endY] = path.at(-1);
   const frames = path.map(([x, y]) => ({ transform: `translate(${x - endX}px, ${y - endY}px)` }));
   const { duration, easing } = walk.effect.getTiming();
   for (const glow of $$(".night [data-level] > radialGradient")) {
     if (Math.hypot(Number(glow.getAttribute("cx")) - endX, Number(glow.getAttribute("cy")) - endY) > 0.01) continue;
-    glow.parentElement.animate(frames, { duration, easing }).currentTime = walk.currentTime;
+    const [pool, round] = [glow.parentElement, document.createElementNS(glow.namespaceURI, "circle")];
+    if (pool.querySelector(".carried")) continue;
+    for (const name of ["cx", "cy", "r"]) round.setAttribute(name, glow.getAttribute(name));
+    round.setAttribute("fill", `url(#${glow.id})`);
+    round.classList.add("carried");
+    pool.append(round);
+    const slide = pool.animate(frames, { duration, easing });
+    slide.currentTime = walk.currentTime;
+    slide.onfinish = slide.oncancel = () => round.remove();
   }
 }

@@ -7,6 +7,9 @@ from django.conf import settings
 from django.test import Client
 from django.utils import translation
 
+from tests.support.scenes import Scene
+from tests.support.tables import Party
+
 ADDRESSES = ["http://192.168.56.1:8000", "http://192.168.1.20:8000"]
 
 
@@ -59,3 +62,11 @@ def test_the_gm_chooses_among_the_machines_addresses_and_no_other(party, setting
 def test_a_personal_link_names_the_address_that_the_player_came_by(party, settings):
     settings.LAN_URLS = [*ADDRESSES, "http://testserver"]
     assert linked_origins(party.blue) == {"http://testserver"}
+
+
+@pytest.mark.parametrize("follows", [False, True])
+def test_spectators_and_the_gm_are_told_why_spectators_get_no_ground(db, follows):
+    party = Party.at(Scene(unexplored=True, **{"spectators_see": "blue"} if follows else {}))
+    party.gm.do("edit-side", side="red", run_by_players="yes")
+    pages = party.spectator.get(), party.gm.get("invite/"), party.blue.get()
+    assert ["see no explored ground" in each.text for each in pages] == [not follows, not follows, False]
