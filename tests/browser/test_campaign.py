@@ -100,10 +100,14 @@ def test_two_players_join_once_and_play_two_battles_across_a_restart(browser, tm
         assert "Traceback" not in server.log
 
 
-def test_an_open_page_changes_sides_with_the_party(room, server):
-    links = server.demo()
+def test_an_open_page_changes_sides_with_the_party(browser, own_server):
+    with Room(browser, own_server) as room:
+        change_sides(room, own_server.demo())
+
+
+def change_sides(room, links):
     gm, player = room.gm(links), room.player(links["sides"]["Adventurers"], device=PHONE)
-    gm.page.goto(f"{server.url}/campaigns/new/?battle={links['battle']}")
+    gm.page.goto(f"{room.url}/campaigns/new/?battle={links['battle']}")
     gm.click("Start the campaign")
     gm.page.get_by_text("Wrong side?").click()
     gm.page.get_by_label("The party plays").select_option(label="Lantern Gang")

@@ -300,6 +300,7 @@ def test_a_refused_change_of_sides_leaves_the_players_where_they_were(group):
     group.bring(cellar)
     gm.do("configure", unexplored="yes")
     gm.do("delete-things", things=" ".join(load(cellar).state.all(Zone)))
+    gm.do("explore")
     with pytest.raises(Refusal, match="nowhere to arrive"):
         bring_everyone(Chapter.objects.get(battle=cellar), gm.state()["sides"][1]["id"])
     assert group.lands(ann).unit("Fighter")["side"] == "Heroes"

@@ -193,10 +193,11 @@ SENDINGS = {
 SENDINGS |= {
     "new-campaign": lambda host: form(host.gm, "/campaigns/new/", name="Saga"),
     **dict.fromkeys(
-        ("delete-campaign", "campaign-add-battle", "bring-everyone", "take-out", "campaign-add-unit"),
+        ("delete-campaign", "campaign-add-battle", "take-out", "campaign-add-unit"),
         lambda host: form(host.gm, host.group.page),
     ),
     **dict.fromkeys(("record-result", "rest-party"), lambda host: form(host.gm, host.finished())),
+    "bring-everyone": lambda host: form(host.gm, host.group.page, side=host.party.sides[1]),
     "rename-campaign": lambda host: form(host.gm, host.group.page, name="Epic"),
     "campaign-unit": lambda host: form(host.gm, host.group.page, do="leave"),
     "campaign-new-unit": lambda host: form(host.gm, f"{host.group.page}roster/new/unit/", name="Ogre"),

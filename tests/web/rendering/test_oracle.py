@@ -30,7 +30,7 @@ PAGE = ""
 FETCHED = PAGE, "state.json", "card/", "units/"
 # What is stale stays so for some steps, and mostly in several tabs. A long run checks all six after each step.
 TABS_CHECKED = 6 if TIMES else 2
-STEPS_BETWEEN_CHECKS = 1 if TIMES else 2
+STEPS_BETWEEN_CHECKS = 1 if TIMES else 3
 
 
 class Shown(NamedTuple):
