@@ -19,7 +19,7 @@ def cached_method(size: int) -> Callable[[Method], Method]:
 
         @wraps(method)
         def call(self: object, *arguments: Hashable) -> Any:
-            cached = vars(self).get(name) or vars(self).setdefault(name, cache_for(weakref.ref(self)))
+            cached = getattr(self, name, None) or vars(self).setdefault(name, cache_for(weakref.ref(self)))
             return cached(*arguments)
 
         return cast(Method, call)

@@ -50,28 +50,33 @@ def sightings_by_night(state: State, unit: Unit, route: Route, glimpses: Glimpse
     dark_sight_m = max(
         (each.dark_sight_m for each in _party(state, unit) if not state.ruleset.is_down(each)), default=0
     )
-    _trace_light(state, walk, lines)
+    # The lines of light that the walk will ask about are traced far more cheaply at once.
+    brightest = _at_its_brightest(state, walk)
+    brightest.of({*_cells_at_the_ends(lines), *(() if brightest is state.lighting else state.occupants)})
     sightings = []
     for stride in walk:
         clear = [each for each in lines if each.origin in stride.cells and each.is_clear(stride.lighting.shut, range_m)]
+        stride.lighting.of(_cells_at_the_ends(clear))
         for mark in made_out(stride.lighting, dict.fromkeys(stride.cells, dark_sight_m), clear, range_m):
             if isinstance(mark, str):
                 glimpse.doors.add(mark)
             else:
                 glimpse.units.update((other.id, other.position) for other in others[mark] if not other.hidden)
         sightings.append({unit.side, *(() if unit.hidden else _sides_watching(state, stride, clear, others))})
-    _note_those_lit_in_passing(state, unit, walk, glimpses)
+    _note_those_lit_in_passing(state, unit, walk, brightest, glimpses)
     return sightings
 
 
-def _trace_light(state: State, walk: Sequence[Stride], lines: Collection[Line]) -> None:
-    """The lines of light that a walk will ask about are traced far more cheaply at once."""
-    lighting = state.lighting
-    cells = {end for line in lines for end in (line.origin, line.mark) if isinstance(end, Position)}
-    if carried := {source for stride in walk for source in stride.lighting.sources}.difference(lighting.sources):
-        lighting = replace(lighting, sources=[*lighting.sources, *carried])
-        cells.update(state.occupants)
-    lighting.of(cells)
+def _at_its_brightest(state: State, walk: Sequence[Stride]) -> Lighting:
+    """With the walker's light at every step at once, and all the doors that he opens."""
+    if all(stride.lighting is state.lighting for stride in walk):
+        return state.lighting
+    sources = {source for stride in walk for source in stride.lighting.sources}
+    return replace(walk[-1].lighting, sources=list(sources))
+
+
+def _cells_at_the_ends(lines: Collection[Line]) -> set[Position]:
+    return {end for line in lines for end in (line.origin, line.mark) if isinstance(end, Position)}
 
 
 def _party(state: State, unit: Unit) -> list[Unit]:
@@ -88,14 +93,17 @@ def _sides_watching(
                     yield other.side
 
 
-def _note_those_lit_in_passing(state: State, unit: Unit, walk: Sequence[Stride], glimpses: Glimpses) -> None:
+def _note_those_lit_in_passing(
+    state: State, unit: Unit, walk: Sequence[Stride], brightest: Lighting, glimpses: Glimpses
+) -> None:
     """The walker's light, or a door that he opens, shows bystanders to anyone who has a line to them."""
     changed = dict.fromkeys(stride.lighting for stride in walk if stride.lighting is not state.lighting)
     if not changed:
         return
     party = {each.id for each in _party(state, unit)}
     bystanders = [each for each in state.fielded if each.id not in party and not each.hidden]
-    before = state.lighting.of({cell for each in bystanders for cell in state.cells_of(each)})
+    at_most = brightest.of({cell for each in bystanders for cell in state.cells_of(each)})
+    before = state.lighting.of([cell for cell, brightness in at_most.items() if brightness != "dark"])
     in_the_dark = [cell for cell, brightness in before.items() if brightness == "dark"]
     for lighting in changed:
         lit = {cell for cell, brightness in lighting.of(in_the_dark).items() if brightness != "dark"}

@@ -12,7 +12,7 @@ from typing import Any
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.geometry.caching import cached_property
+from skirmish.geometry.caching import cached_method, cached_property
 from skirmish.geometry.grid import GROUND
 from skirmish.rules.records.paint_order import PaintOrder
 from skirmish.rules.records.plan import TERRAIN_KINDS, Building, Floor, Label, Ladder, Prop, Stairs, Terrain, Wall, Zone
@@ -66,11 +66,11 @@ class PlanIndex:
         return {}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PiecesInOrder:
     """The pieces of one kind, by id. They are counted, since two houses may both give the wall between them."""
 
-    pieces: tuple[Piece, ...] = ()
+    pieces: tuple[Any, ...] = ()
     counts: Counter[str] = field(default_factory=Counter)
 
     def revised(self, gone: Iterable[Piece], come: Iterable[Piece]) -> "PiecesInOrder":
@@ -128,13 +128,12 @@ class KnownPlan:
         def every(kind: type) -> tuple[Any, ...]:
             return self._by_kind[kind].pieces
 
-        hosts = {each.id for each in every(Building)} | {each.id for each in every(Floor) if each.building}
         return replace(
             self._index.plan,
             buildings=every(Building),
             floors=every(Floor),
             walls=every(Wall),
-            openings=tuple([each if each.host in hosts else _hostless(each) for each in every(SeenOpening)]),
+            openings=_in_known_hosts(self._by_kind[SeenOpening], self._by_kind[Building], self._by_kind[Floor]),
             terrain=every(Terrain),
             ladders=every(Ladder),
             stairs=every(Stairs),
@@ -157,6 +156,15 @@ class KnownPlan:
 
     def _pieces_of(self, ids: Iterable[str]) -> Iterator[Piece]:
         return chain.from_iterable(self._pieces.get(each, ()) for each in ids)
+
+
+@cached_method(1)
+def _in_known_hosts(
+    openings: PiecesInOrder, buildings: PiecesInOrder, floors: PiecesInOrder
+) -> tuple[SeenOpening, ...]:
+    """An opening names its building or floor only once that is known whole."""
+    hosts = {each.id for each in buildings.pieces} | {each.id for each in floors.pieces if each.building}
+    return tuple([each if each.host in hosts else _hostless(each) for each in openings.pieces])
 
 
 @lru_cache(CACHED_OPENINGS)  # So that a rendering finds the very same one again.

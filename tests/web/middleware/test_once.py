@@ -197,7 +197,7 @@ SENDINGS |= {
         lambda host: form(host.gm, host.group.page),
     ),
     **dict.fromkeys(("record-result", "rest-party"), lambda host: form(host.gm, host.finished())),
-    "bring-everyone": lambda host: form(host.gm, host.group.page, side=host.party.sides[1]),
+    "bring-everyone": lambda host: form(host.gm, f"{host.group.page}battles/{host.prepared.uid}/"),
     "rename-campaign": lambda host: form(host.gm, host.group.page, name="Epic"),
     "campaign-unit": lambda host: form(host.gm, host.group.page, do="leave"),
     "campaign-new-unit": lambda host: form(host.gm, f"{host.group.page}roster/new/unit/", name="Ogre"),
