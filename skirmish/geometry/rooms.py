@@ -26,7 +26,7 @@ from skirmish.geometry.obstacles import Obstacles
 from skirmish.geometry.shapes import Point, as_one, edges, polygons_in, rectangle
 from skirmish.geometry.walls import solid_pieces
 
-BLOCK_CELLS = 16
+BLOCK_CELLS = 32
 CACHED_BLOCKS = 3_000
 CACHED_LEVELS = 12
 CACHED_ROWS = 500

@@ -8,8 +8,8 @@ import time
 from collections.abc import Callable
 
 # Looking for cycles stops every table, for as long as there are objects to look at. So the two young generations are
-# kept small, at a few milliseconds each, and the whole heap is left for once in some millions of objects.
-COLLECTION_THRESHOLDS = (2000, 1, 400)
+# kept small, at about ten milliseconds each, and the whole heap is left for once in a million objects or two.
+COLLECTION_THRESHOLDS = (10_000, 1, 80)
 M_ARENA_MAX = -8
 SWEEP_SECONDS = 60
 HAS_GLIBC = platform.libc_ver()[0] == "glibc"

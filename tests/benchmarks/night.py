@@ -10,7 +10,8 @@ from skirmish.rules.engine.execution import execute
 from skirmish.rules.new_battle import new_battle
 from skirmish.rules.records.forces import Side
 from skirmish.rules.records.plan import Building, Light, Opening, Wall
-from tests.benchmarks.storeys import compared
+from tests.benchmarks.moves import WARM_UP
+from tests.benchmarks.storeys import compared, turns
 from tests.benchmarks.town import town
 
 FIXED, CARRIED = 30, 20
@@ -30,4 +31,6 @@ def town_at_night():
 
 
 def by_night(moves=60):
-    return compared({"by day": town(), "at night": town_at_night()}, moves, at_most=2)
+    """Both make the night's moves, since by day a unit could go further."""
+    script = list(turns(night := town_at_night(), WARM_UP + moves))
+    return compared({"by day": town(), "at night": night}, moves, at_most=2, script=script)

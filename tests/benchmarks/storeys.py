@@ -84,10 +84,13 @@ def three_storeys(moves=60):
     return compared({"with one storey": town_with(()), "with three storeys": town_with(UPSTAIRS)}, moves, at_most=1.5)
 
 
-async def compared(towns, moves, at_most):
-    """Two towns, by their names, take turns. The second's cost is given as a multiple of the first's."""
+async def compared(towns, moves, at_most, script=None):
+    """Two towns, by their names, take turns. The second's cost is given as a multiple of the first's.
+
+    Each makes moves of its own, unless both can follow one `script`.
+    """
     states = towns.values()
-    scripts = [list(turns(state, WARM_UP + moves)) for state in states]
+    scripts = [script or list(turns(state, WARM_UP + moves)) for state in states]
     async with AsyncExitStack() as stack:
         tables = []
         for state in states:

@@ -117,7 +117,8 @@ class GroundInSight:
         for shut in {look.shut for look in glances}:
             self._glance([look for look in glances if look.shut == shut], shut)
         # With no fog, units show wherever they are, and that is not seeing the ground under them.
-        stood_on = (each for each in self._known.units if self._state.battle.fog or each.side == self._known.side)
+        side, settled, has_fog = self._known.side, self._earlier.settled, self._state.battle.fog
+        stood_on = (each for each in self._known.units if (each.id not in settled if each.side == side else has_fog))
         self._mark(cell for unit in stood_on for cell in self._state.cells_of(unit))
         if (streets := self._new(GROUND)).any():
             self._found[ROOF] |= roofs_beside(self._field, streets)
@@ -198,6 +199,8 @@ class GroundInSight:
             newly_in_line = in_line if fresh == views else cells_in(self._grid, (ground for _look, ground in fresh))
             reach, new_reach = (within_reach(self._field, each) for each in (lighting.sources, self._new_sources))
             doubtful &= (newly_in_line & reach) | new_reach
+        if lighting.daylight == "dark" and level == GROUND:
+            doubtful &= in_pools(self._field, lighting.sources, shut)
         self._mark_lit(doubtful, level, shut)
         return seen
 
