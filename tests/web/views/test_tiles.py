@@ -78,7 +78,7 @@ def received(guest):
 def shows(guest, x_m, y_m, page=""):
     for address, *place in IMAGE.findall(guest.get(page).text):
         left, top, width, height = map(float, place)
-        if left <= x_m < left + width and top <= y_m < top + height and "svg" not in address[:20]:
+        if left <= x_m < left + width and top <= y_m < top + height and not address.startswith("data:image/svg"):
             is_embedded = address.startswith("data:")
             image = Image.open(
                 io.BytesIO(b64decode(address.split(",")[1]) if is_embedded else guest.client.get(address).content)
