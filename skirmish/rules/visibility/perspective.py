@@ -112,6 +112,12 @@ class Perspective:
         return self._known.knowledge.markers
 
     @cached_property
+    def markers_drawn(self) -> tuple[Marker, ...]:
+        """A unit that was left lying is drawn among the `fallen` instead."""
+        lying = {mark.unit for mark in self._known.knowledge.fallen}
+        return tuple(marker for marker in self.markers if marker.unit not in lying)
+
+    @cached_property
     def fallen(self) -> tuple[Marker, ...]:
         """Where units fell: its own, and those that it saw fall."""
         own = (unit for unit in self.departed.values() if unit.fate == "fallen")

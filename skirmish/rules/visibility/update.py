@@ -99,9 +99,7 @@ def _markers(was: KnownState, state: State, in_sight: Set[str], glimpsed: Mappin
     lost = {each: was.state.units[each].position for each in was.knowledge.in_sight if each not in in_sight}
     for unit_id, position in (lost | dict(glimpsed)).items():
         unit = state.units.get(unit_id)
-        if unit and _lies_down(was.state, state, unit):
-            markers.pop(unit_id, None)
-        elif unit and not unit.fate and not unit.hidden and not unit.carrier:
+        if unit and not unit.fate and not unit.hidden and not unit.carrier:
             emblem = unit.emblem or state.ruleset.emblem_of(unit)
             size = was.state.units.get(unit_id, unit).size
             when = 0 if state.turn.phase == "exploring" else state.turn.round

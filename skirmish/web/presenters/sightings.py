@@ -153,6 +153,6 @@ def _places(perspective: Perspective) -> Iterator[Spot]:
     for prop in plan.props:
         if not prop.is_scenery:
             yield Spot(prop.name or prop.title, prop.points[0], prop.level)
-    for marker in perspective.markers:
+    for marker in perspective.markers_drawn:
         middle = grid.middle(marker.position, marker.size)
         yield Spot(_("%(name)s, as last seen", name=marker.name), middle, marker.position.level)

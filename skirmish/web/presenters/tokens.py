@@ -42,7 +42,7 @@ def token_sections(battle_id: str, perspective: Perspective) -> list[Section]:
     return [
         Section(_fog, setting, perspective.visibility_polygons),
         Section(_storey_fog, perspective.storey_polygons),
-        Section(_markers, battle_id, setting, perspective.markers, perspective.sides),
+        Section(_markers, battle_id, setting, perspective.markers_drawn, perspective.sides),
         Section(_tokens, battle_id, setting, perspective.units),
     ]
 

@@ -245,9 +245,18 @@ def test_an_enemy_left_lying_is_marked_as_fallen_until_he_is_seen_again():
     scene = Scene(sight_range_m=5).add("a", "blue", 5, 5).add("z", "red", 9, 5).add("y", "red", 25, 5).start()
     scene.do("adjust-hp", unit="z", by=-99)
     scene.do("place", unit="a", col=1, row=5)
-    assert (scene.view("blue").markers, [each.name for each in scene.view("blue").fallen]) == ((), ["z"])
+    assert (scene.view("blue").markers_drawn, [each.name for each in scene.view("blue").fallen]) == ((), ["z"])
     scene.do("adjust-hp", unit="z", by=200)
     assert [each.name for each in scene.view("blue").fallen] == ["z"]
     scene.do("place", unit="a", col=5, row=5)
     scene.do("place", unit="a", col=1, row=5)
-    assert ([each.name for each in scene.view("blue").markers], scene.view("blue").fallen) == (["z"], ())
+    assert ([each.name for each in scene.view("blue").markers_drawn], scene.view("blue").fallen) == (["z"], ())
+
+
+def test_an_enemy_left_lying_still_has_a_marker_that_a_script_can_read_and_clear():
+    scene = Scene(sight_range_m=5).add("a", "blue", 5, 5).add("z", "red", 9, 5).add("y", "red", 25, 5).start()
+    scene.do("adjust-hp", unit="z", by=-99)
+    scene.do("place", unit="a", col=1, row=5)
+    assert [each.name for each in scene.view("blue").markers] == ["z"]
+    scene.do("forget-marker", BLUE, unit="z")
+    assert scene.view("blue").markers == ()
